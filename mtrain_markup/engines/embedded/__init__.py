@@ -1,0 +1,1 @@
+"""The engine that needs no Moses: training, search and tuning."""

@@ -1,0 +1,13 @@
+"""Every failure that the package raises on purpose."""
+
+
+class MtrainMarkupError(Exception):
+    """The root. The message names the cause and, where there is one, the remedy."""
+
+
+class InputError(MtrainMarkupError, ValueError):
+    """A file, segment or option that the user has to correct."""
+
+
+class EngineError(MtrainMarkupError):
+    """A model that cannot be built, opened or run."""
