@@ -1,0 +1,25 @@
+"""Get inline markup through translation. The names in `__all__` are the whole public interface."""
+
+from mtrain_markup.errors import EngineError, InputError, MtrainMarkupError
+from mtrain_markup.placement.bitext import Placement, Result
+from mtrain_markup.placement.paper import Masker, Reinserter
+from mtrain_markup.progress import Progress
+from mtrain_markup.version import __version__
+from mtrain_markup.workflows.train import TrainingSummary, train
+from mtrain_markup.workflows.translate import Translator, load
+
+__all__ = [
+    "EngineError",
+    "InputError",
+    "Masker",
+    "MtrainMarkupError",
+    "Placement",
+    "Progress",
+    "Reinserter",
+    "Result",
+    "TrainingSummary",
+    "Translator",
+    "__version__",
+    "load",
+    "train",
+]

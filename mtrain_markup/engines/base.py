@@ -47,6 +47,12 @@ class Translation:
     alignment: tuple[Link, ...]
     phrases: tuple[Phrase, ...]
 
+    @classmethod
+    def copy_of(cls, request: Request) -> "Translation":
+        """The request's own words as one phrase, for when there is nothing to translate."""
+        size = len(request.words)
+        return cls(request.words, tuple((word, word) for word in range(size)), (Phrase(0, size, 0, size),))
+
 
 class Engine(ABC):
     """A running decoder."""

@@ -1,0 +1,3 @@
+from mtrain_markup.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,89 @@
+"""Chooses the command, and turns failures into one message and an exit status."""
+
+import argparse
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from mtrain_markup.cli.console import show_log
+from mtrain_markup.errors import InputError, MtrainMarkupError
+from mtrain_markup.version import __version__
+
+# Each command is the module of its name in this package, with a function run(argv) -> exit status.
+COMMANDS = {
+    "train": "train an engine on a parallel corpus",
+    "translate": "translate tagged text with an engine",
+    "transfer": "put a source's tags into an existing translation",
+    "train-transfer": "learn from a tagged corpus where tags go",
+    "evaluate": "score a translation's text and tags",
+    "compare": "train, translate and score every strategy on one corpus",
+    "grade": "export tags for people to grade, and tally their grades",
+    "inject": "put random tags into plain parallel text",
+    "prepare": "tokenize and mask or strip, for your own Moses pipeline",
+    "restore": "put the tags back into Moses's output",
+    "mtrain": "train, with mtrain's command line",
+    "mtrans": "translate, with mtrain's command line",
+    "doctor": "say which external programs were found",
+    "decode": "run the embedded decoder with Moses's flags and output",
+}
+
+_EXAMPLE = """example:
+  mtrain-markup train corpora/sample de en -o engine
+  echo 'Öffnen Sie die <b>Datei</b>.' | mtrain-markup translate engine
+
+'mtrain-markup COMMAND --help' describes a command."""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    width = max(map(len, COMMANDS)) + 2
+    listing = "\n".join(f"  {name:{width}}{summary}" for name, summary in COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        prog="mtrain-markup",
+        usage="%(prog)s COMMAND [options]",
+        description=f"Get inline markup through translation.\n\ncommands:\n{listing}",
+        epilog=_EXAMPLE,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help=argparse.SUPPRESS)
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    if not arguments:
+        parser.print_help(sys.stderr)
+        return 2
+    command = parser.parse_args(arguments[:1]).command
+    # As an exception, termination unwinds like Ctrl-C: children stop and half-written files go.
+    previous = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    try:
+        with show_log():
+            status: int = import_module(f"{__package__}.{command.replace('-', '_')}").run(arguments[1:])
+            sys.stdout.flush()
+        return status
+    except MtrainMarkupError as error:
+        return _fail(str(error), 2 if isinstance(error, InputError) else 1)
+    except KeyboardInterrupt:
+        return _fail("Interrupted.", 128 + signal.SIGINT)
+    except BrokenPipeError:
+        _abandon_stdout()
+        return 128 + signal.SIGPIPE
+    except OSError as error:
+        _abandon_stdout()
+        return _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.", 1)
+    except MemoryError:
+        return _fail("Out of memory.", 1)
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+def _fail(message: str, status: int) -> int:
+    print(f"mtrain-markup: {message}", file=sys.stderr)
+    return status
+
+
+def _abandon_stdout() -> None:
+    """Python flushes standard output once more on exit, and would report the same failure again."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,102 @@
+"""Arguments that several commands share."""
+
+import argparse
+from pathlib import Path
+from typing import get_args
+
+from mtrain_markup.engines.backends import BACKENDS
+from mtrain_markup.placement.bitext import Uncertain
+from mtrain_markup.placement.strategies import STRATEGIES
+
+
+def new_parser(command: str, description: str, example: str) -> argparse.ArgumentParser:
+    # Abbreviated flags would stop working whenever a later release adds a similar one.
+    return argparse.ArgumentParser(
+        prog=f"mtrain-markup {command}",
+        description=description,
+        epilog=f"example:\n  {example}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number of at least 1")
+    return int(text)
+
+
+def count_or_prefix(text: str) -> int | Path:
+    return int(text) if text.isdecimal() else Path(text)
+
+
+def _named_pattern(text: str) -> tuple[str, str]:
+    name, _, pattern = text.partition("=")
+    if not pattern:
+        raise argparse.ArgumentTypeError(f"'{text}' is not NAME=REGEX, such as 'ticket=[A-Z]+-[0-9]+'")
+    return name, pattern
+
+
+def add_corpus(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("corpus", metavar="CORPUS", type=Path, help="a prefix: train for train.de and train.en")
+    parser.add_argument("source_language", metavar="SRC", help="the source language, such as de")
+    parser.add_argument("target_language", metavar="TRG", help="the target language, such as en")
+
+
+def add_strategy(parser: argparse.ArgumentParser, default: str) -> None:
+    parser.add_argument(
+        "--strategy", choices=STRATEGIES, metavar="S", help=f"one of {', '.join(STRATEGIES)} (default: {default})"
+    )
+    parser.add_argument(
+        "--force-masks",
+        action=argparse.BooleanOptionalAction,
+        help="with a masking strategy, make the decoder copy each mask",
+    )
+
+
+def add_backend(parser: argparse.ArgumentParser, default: str) -> None:
+    parser.add_argument("--backend", choices=BACKENDS, help=f"whose programs do the work (default: {default})")
+
+
+def add_protection(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group(
+        "text to copy", 'URLs, e-mail addresses, placeholders and content under translate="no" are always copied.'
+    )
+    group.add_argument(
+        "--pattern",
+        action="append",
+        default=[],
+        type=_named_pattern,
+        metavar="NAME=REGEX",
+        help="also copy what this regular expression matches; repeatable",
+    )
+    group.add_argument(
+        "--copy-element",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="also copy the content of this element, such as code or span.command; repeatable",
+    )
+
+
+def add_handling(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--uncertain",
+        choices=get_args(Uncertain),
+        default="aggressive",
+        help="aggressive keeps an uncertain tag at its likeliest place (default); conservative leaves it out",
+    )
+    parser.add_argument(
+        "--threshold",
+        type=float,
+        default=0.5,
+        metavar="P",
+        help="a tag is uncertain when its confidence is below P (default: 0.5)",
+    )
+    parser.add_argument(
+        "--report", type=Path, metavar="FILE", help="write each tag's offset, confidence and status as JSON lines"
+    )
+
+
+def add_encoding(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--encoding", default="utf-8", help="of input files without a byte order mark (default: utf-8)")

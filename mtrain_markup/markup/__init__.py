@@ -1,0 +1,1 @@
+"""Segments: text with its tags beside it."""

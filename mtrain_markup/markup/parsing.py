@@ -1,0 +1,141 @@
+"""Reading tagged text, well-formed or not, into a Segment."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from mtrain_markup.markup.segment import Kind, Segment, Tag, attributes, element_name
+
+_ELEMENT_TAG = re.compile(r"""</?[^\W\d](?:"[^"]*"|'[^']*'|[^'"<>])*>|<![A-Za-z][^<>]*>""")
+# An unquoted apostrophe, as in <a title=Anna's>, defeats the pattern above.
+_SLOPPY_TAG = re.compile(r"<[^\W\d][\w:.-]*\s[^<>=]*=[^<>]*>")
+_TERMINATORS = {"<!--": "-->", "<![CDATA[": "]]>", "<?": "?>"}
+_XML_NAME = re.compile(r"[^\W\d][\w:.\-\u00b7\u0300-\u036f]*")
+
+_NATIVE_CODE = {"ph", "bpt", "ept", "it"}
+_HTML_VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param"}
+_HTML_VOID |= {"source", "track", "wbr"}
+# XLIFF and TMX write some pairs as two separate elements, which may overlap other tags.
+_RANGE_ENDS = {"bx": "ex", "bpt": "ept", "sc": "ec", "sm": "em"}
+_RANGE_ATTRIBUTES = ("startRef", "rid", "i", "id")
+
+
+def parse(line: str, *, bare_native_code: bool = False) -> Segment:
+    """Split tagged text into text and tags. Any string parses, and renders back unchanged.
+
+    A ph, bpt, ept or it element holds native code, and is one tag, if it has attributes. Without
+    them it is an ordinary pair (DITA's <ph>), unless `bare_native_code` is set, as for XLIFF and TMX.
+    """
+    if "<" not in line:
+        return Segment(line)
+    pieces, markups, offsets = [], [], []
+    done = length = 0
+    for start, end in _fold_native_code(line, list(_scan(line)), bare_native_code):
+        pieces.append(line[done:start])
+        length += start - done
+        markups.append(line[start:end])
+        offsets.append(length)
+        done = end
+    kinds, partners = _pair(markups)
+    return Segment("".join(pieces) + line[done:], tuple(map(Tag, markups, kinds, offsets, partners)))
+
+
+def is_range_half(tag: Tag) -> bool:
+    """Whether the tag is a whole XML element that stands for half a pair, such as <bx/> or <ept>."""
+    return tag.kind != "point" and _is_whole_element(tag.markup)
+
+
+def _is_whole_element(markup: str) -> bool:
+    return markup.endswith("/>") or (markup[1] != "/" and markup.endswith(f"</{element_name(markup)}>"))
+
+
+def _scan(line: str) -> Iterator[tuple[int, int]]:
+    # Knowing each terminator's last place keeps many unclosed comments from taking quadratic time.
+    last = {terminator: line.rfind(terminator) for terminator in _TERMINATORS.values()}
+    start = line.find("<")
+    while start >= 0:
+        end = 0
+        for opener, terminator in _TERMINATORS.items():
+            if line.startswith(opener, start) and last[terminator] >= start + len(opener):
+                end = line.index(terminator, start + len(opener)) + len(terminator)
+        if not end and (match := _ELEMENT_TAG.match(line, start) or _SLOPPY_TAG.match(line, start)):
+            end = match.end()
+        if end:
+            yield start, end
+        start = line.find("<", end or start + 1)
+
+
+def _fold_native_code(line: str, spans: list[tuple[int, int]], bare: bool) -> Iterator[tuple[int, int]]:
+    """Merge each native-code element, with whatever it holds, into one span."""
+    unclosed: defaultdict[str, list[int]] = defaultdict(list)
+    element_end = {}
+    for start, end in spans:
+        markup = line[start:end]
+        name = element_name(markup)
+        if (name.rpartition(":")[2] if bare else name) not in _NATIVE_CODE or markup.endswith("/>"):
+            continue
+        if markup[1] != "/":
+            unclosed[name].append(start)
+        elif unclosed[name]:
+            opening = unclosed[name].pop()
+            if bare or attributes(line[opening:end]):
+                element_end[opening] = end
+    done = 0
+    for start, end in spans:
+        if start >= done:
+            done = element_end.get(start, end)
+            yield start, done
+
+
+def _classify(markup: str) -> tuple[Kind, str, str | None]:
+    """A tag's kind, the name that its closing half has, and the id that ties the two together."""
+    name = element_name(markup)
+    if not _XML_NAME.fullmatch(name):
+        return "point", "", None
+    if markup[1] == "/":
+        return "close", "/" + name.lower(), None
+    if not _is_whole_element(markup):
+        return "open", "/" + name.lower(), None
+    name = name.rpartition(":")[2]
+    if name == "it":
+        position = attributes(markup).get("pos")
+        return "open" if position in ("open", "begin") else "close" if position else "point", "", None
+    if name in _RANGE_ENDS or name in _RANGE_ENDS.values():
+        found = attributes(markup)
+        identity = next((found[key] for key in _RANGE_ATTRIBUTES if key in found), None)
+        if name == "em" and identity is None:  # HTML's empty <em/>
+            return "point", "", None
+        family = "" if found.get("isolated") == "yes" else _RANGE_ENDS.get(name, name)
+        return "open" if name in _RANGE_ENDS else "close", family, identity
+    return "point", "", None
+
+
+def _pair(markups: list[str]) -> tuple[list[Kind], list[int | None]]:
+    classes = [_classify(markup) for markup in markups]
+    kinds = [kind for kind, _, _ in classes]
+    partners: list[int | None] = [None] * len(markups)
+
+    def match(keys: dict[int, object]) -> None:
+        unclosed: defaultdict[object, list[int]] = defaultdict(list)
+        for index, key in keys.items():
+            if kinds[index] == "open":
+                unclosed[key].append(index)
+            elif unclosed[key]:
+                opening = unclosed[key].pop()
+                partners[opening], partners[index] = index, opening
+
+    match({index: (family, identity) for index, (_, family, identity) in enumerate(classes) if family})
+    # XLIFF 1.2 lets the halves of a pair have different ids and no rid.
+    match(
+        {
+            index: family
+            for index, (_, family, _) in enumerate(classes)
+            if family in ("ex", "ept")
+            and partners[index] is None
+            and not attributes(markups[index]).keys() & {"rid", "i"}
+        }
+    )
+    for index, (kind, family, _) in enumerate(classes):
+        if kind == "open" and partners[index] is None and family[1:] in _HTML_VOID:
+            kinds[index] = "point"
+    return kinds, partners

@@ -1,0 +1,1 @@
+"""Putting tags into translated text."""

@@ -1,0 +1,31 @@
+"""The strategies, by name."""
+
+from mtrain_markup.errors import InputError
+from mtrain_markup.placement.strategies.base import Strategy
+from mtrain_markup.placement.strategies.baselines import PassThrough, Strip
+from mtrain_markup.placement.strategies.masking import AlignmentMasking, IdentityMasking
+from mtrain_markup.placement.strategies.reinsertion import (
+    AlignmentReinsertion,
+    HybridReinsertion,
+    SegmentationReinsertion,
+)
+
+STRATEGIES: dict[str, type[Strategy]] = {
+    strategy.name: strategy
+    for strategy in (
+        Strip,
+        PassThrough,
+        IdentityMasking,
+        AlignmentMasking,
+        SegmentationReinsertion,
+        AlignmentReinsertion,
+        HybridReinsertion,
+    )
+}
+DEFAULT_STRATEGY = HybridReinsertion.name
+
+
+def strategy_named(name: str) -> type[Strategy]:
+    if name not in STRATEGIES:
+        raise InputError(f"There is no strategy '{name}'. Choose one of: {', '.join(STRATEGIES)}.")
+    return STRATEGIES[name]

@@ -1,0 +1,1 @@
+"""Whole jobs: training, translating and the others that the commands run."""

@@ -1,0 +1,48 @@
+"""Which pairs of a corpus are fit to train on."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from mtrain_markup.formats.corpus import Pair
+from mtrain_markup.markup.protection import Protection
+from mtrain_markup.markup.segment import Segment
+from mtrain_markup.placement.strategies.base import Strategy
+from mtrain_markup.text.tokenizing import Tokenizer
+from mtrain_markup.workflows.engine_folder import EngineOptions
+
+LARGEST_LENGTH_RATIO = 9
+
+
+def fault(source_tokens: int, target_tokens: int, options: EngineOptions) -> str | None:
+    """Why a pair of these lengths is dropped, if it is."""
+    shorter, longer = sorted((source_tokens, target_tokens))
+    if not shorter:
+        return "an empty side"
+    if shorter < options.min_tokens:
+        return f"fewer than {options.min_tokens} tokens"
+    if longer > options.max_tokens:
+        return f"more than {options.max_tokens} tokens"
+    if longer > LARGEST_LENGTH_RATIO * shorter:
+        return f"one side over {LARGEST_LENGTH_RATIO} times as long as the other"
+    return None
+
+
+def with_equal_tags(pair: Pair) -> Pair:
+    """The pair, without its tags if one side has more: it would teach an engine to lose masks."""
+    source, target = pair
+    return pair if len(source.tags) == len(target.tags) else (Segment(source.text), Segment(target.text))
+
+
+def clean(
+    pairs: Iterable[Pair], options: EngineOptions, strategy: Strategy, dropped: Counter[str]
+) -> Iterator[tuple[Sequence[str], Sequence[str]]]:
+    """The words of each usable pair, not yet cased. The others are counted by reason in `dropped`."""
+    protection = Protection(options.patterns, options.copy_elements)
+    source_tokenizer = Tokenizer(options.source_language, protection)
+    target_tokenizer = Tokenizer(options.target_language, protection)
+    for source_segment, target_segment in map(with_equal_tags, pairs):
+        source, target = source_tokenizer.tokenize(source_segment), target_tokenizer.tokenize(target_segment)
+        if reason := fault(len(source.tokens), len(target.tokens), options):
+            dropped[reason] += 1
+        else:
+            yield strategy.encode(source).request.words, strategy.encode(target).request.words

@@ -1,0 +1,56 @@
+"""The one path from a segment to the engine's words and back, for training and translation alike."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from mtrain_markup.engines.base import Forced
+from mtrain_markup.engines.recasing import Recaser
+from mtrain_markup.markup.protection import Protection
+from mtrain_markup.markup.segment import Segment
+from mtrain_markup.placement.encoding import Encoded
+from mtrain_markup.placement.realizing import Realizer
+from mtrain_markup.placement.strategies.base import Strategy
+from mtrain_markup.text.casing import Casings, lowercase
+from mtrain_markup.text.tokenizing import Tokenized, Tokenizer
+from mtrain_markup.workflows.engine_folder import RECASING_MODEL, SOURCE_CASINGS, TARGET_CASINGS, EngineOptions
+
+
+@dataclass(frozen=True)
+class Preparer:
+    """Tokenizes, encodes and cases one side's segments. With neither `truecaser` nor `lower`, case is kept."""
+
+    tokenizer: Tokenizer
+    strategy: Strategy
+    truecaser: Casings | None = None
+    lower: bool = False
+
+    def prepare(self, segment: Segment) -> tuple[Tokenized, Encoded]:
+        source = self.tokenizer.tokenize(segment)
+        encoded = self.strategy.encode(source)
+        words = tuple(self.case(encoded.request.words))
+        forced = tuple(Forced(start, end, words[start:end]) for start, end, _ in encoded.request.forced)
+        return source, replace(encoded, request=replace(encoded.request, words=words, forced=forced))
+
+    def case(self, words: Sequence[str]) -> Sequence[str]:
+        if self.truecaser is not None:
+            return self.truecaser.truecase(words)
+        return lowercase(words) if self.lower else words
+
+
+def load_preparer(folder: Path, options: EngineOptions, strategy: Strategy, *, target: bool = False) -> Preparer:
+    """The preparer of an engine's source side, or of its target side."""
+    casings = Casings.load(folder / (TARGET_CASINGS if target else SOURCE_CASINGS))
+    language = options.target_language if target else options.source_language
+    return Preparer(
+        Tokenizer(language, Protection(options.patterns, options.copy_elements), casings),
+        strategy,
+        truecaser=casings if options.casing == "truecasing" else None,
+        lower=options.casing == "recasing" or not target,
+    )
+
+
+def load_realizer(folder: Path, options: EngineOptions) -> Realizer:
+    casings = Casings.load(folder / TARGET_CASINGS)
+    recase = Recaser(casings, folder / RECASING_MODEL).recase if options.casing == "recasing" else None
+    return Realizer(options.target_language, casings, recase)

@@ -1,0 +1,108 @@
+"""Building a folder beside its final place, step by step, so that no finished work is ever lost."""
+
+import fcntl
+import json
+import logging
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from mtrain_markup.errors import InputError
+from mtrain_markup.version import __version__
+
+logger = logging.getLogger(__name__)
+
+_STATE = "steps.json"
+
+
+class Stage:
+    """`result` becomes the output folder; `scratch` is deleted."""
+
+    def __init__(self, folder: Path, recipe: object) -> None:
+        self.result, self.scratch = folder / "result", folder / "scratch"
+        self._path = folder / _STATE
+        self._state: dict[str, Any] = json.loads(json.dumps({"recipe": [__version__, recipe], "steps": {}}))
+        try:
+            earlier = json.loads(self._path.read_bytes())
+        except (OSError, ValueError):
+            earlier = None
+        resumes = isinstance(earlier, dict) and earlier.get("recipe") == self._state["recipe"]
+        if resumes and earlier["steps"] and self.result.is_dir():
+            self._state = earlier
+            logger.info("Resuming after: %s.", ", ".join(earlier["steps"]))
+        else:
+            self._save()
+            for stale in (self.result, self.scratch):
+                shutil.rmtree(stale, ignore_errors=True)
+        self.result.mkdir(exist_ok=True)
+        self.scratch.mkdir(exist_ok=True)
+
+    def step(self, name: str, run: Callable[[], Any]) -> Any:
+        """Run a step unless an earlier try finished it. What it returns must suit JSON."""
+        if name not in self._state["steps"]:
+            self._state["steps"][name] = run()
+            self._save()
+        return self._state["steps"][name]
+
+    def _save(self) -> None:
+        temporary = self._path.with_suffix(".new")
+        temporary.write_text(json.dumps(self._state))
+        temporary.replace(self._path)
+
+
+def fingerprint(files: Iterable[Path]) -> list[object]:
+    """Changes when any of the files does."""
+    return [[str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns] for path in files]
+
+
+def check_output(output: Path, manifest: str, force: bool) -> None:
+    """Refuse to replace anything but an empty folder or, with `force`, one that holds this manifest."""
+    if (output / manifest).is_file():
+        if not force:
+            raise InputError(f"{output} is already trained. Add --force to replace it, or choose another folder.")
+    elif output.exists() and (not output.is_dir() or any(output.iterdir())):
+        raise InputError(f"{output} holds other files, which training would replace. Choose a new or empty folder.")
+
+
+@contextmanager
+def staged(output: Path, recipe: object) -> Iterator[Stage]:
+    """A stage in OUTPUT.partial, which replaces `output` if the block ends well.
+
+    Otherwise it stays, and a later run with an equal `recipe` skips the steps that were finished.
+    """
+    output = output.resolve()
+    folder = output.with_name(output.name + ".partial")
+    if folder.is_dir() and any(folder.iterdir()) and not (folder / "lock").exists():
+        raise InputError(f"Training needs the folder {folder}, which holds other files. Move it away.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = (folder / "lock").open("wb")
+    except OSError as error:
+        raise InputError(f"Cannot write {folder}: {error.strerror}.") from None
+    with lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(f"Another run is already writing {output}.") from None
+        stage = Stage(folder, recipe)
+        try:
+            yield stage
+        except InputError:
+            shutil.rmtree(folder)  # the corrected input will start afresh
+            raise
+        _install(stage.result, output, folder / "replaced")
+        shutil.rmtree(folder)
+
+
+def _install(result: Path, output: Path, replaced: Path) -> None:
+    shutil.rmtree(replaced, ignore_errors=True)
+    if output.exists():
+        output.rename(replaced)
+    try:
+        result.rename(output)
+    except BaseException:
+        if replaced.exists() and not output.exists():
+            replaced.rename(output)
+        raise

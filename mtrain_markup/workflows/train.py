@@ -1,0 +1,234 @@
+"""Training an engine."""
+
+import logging
+import os
+import random
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from mtrain_markup.engines import recasing
+from mtrain_markup.engines.backends import backend_class
+from mtrain_markup.engines.base import Backend, CorpusFiles
+from mtrain_markup.engines.escaping import to_line
+from mtrain_markup.errors import InputError
+from mtrain_markup.formats.corpus import Corpus, Pair, open_corpus
+from mtrain_markup.formats.lines import read_lines
+from mtrain_markup.placement.finish import Handling
+from mtrain_markup.placement.strategies import DEFAULT_STRATEGY, strategy_named
+from mtrain_markup.progress import SILENT, Progress
+from mtrain_markup.text.casing import Casings, is_tag
+from mtrain_markup.workflows import engine_folder
+from mtrain_markup.workflows.cleaning import clean, fault, with_equal_tags
+from mtrain_markup.workflows.engine_folder import Casing, EngineOptions
+from mtrain_markup.workflows.preparation import load_preparer
+from mtrain_markup.workflows.staging import Stage, check_output, fingerprint, staged
+
+logger = logging.getLogger(__name__)
+
+Location = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class TrainingSummary:
+    """How many pairs were trained on and tuned on, and how many were dropped for each reason."""
+
+    pairs: int
+    dropped: Mapping[str, int]
+    tuning_pairs: int
+
+
+def train(
+    corpus: Location,
+    source_language: str,
+    target_language: str,
+    output: Location,
+    *,
+    strategy: str = DEFAULT_STRATEGY,
+    tune: int | Location | None = None,
+    backend: str = "embedded",
+    casing: Casing = "truecasing",
+    order: int = 5,
+    min_tokens: int = 1,
+    max_tokens: int = 80,
+    force_masks: bool = False,
+    patterns: Mapping[str, str] | None = None,
+    copy_elements: Sequence[str] = (),
+    seed: int = 1,
+    threads: int | None = None,
+    memory_mb: int = 2048,
+    encoding: str = "utf-8",
+    force: bool = False,
+    progress: Progress = SILENT,
+) -> TrainingSummary:
+    """Train an engine on the files CORPUS.SOURCE_LANGUAGE and CORPUS.TARGET_LANGUAGE, into `output`.
+
+    `tune` is a second corpus, or a number of pairs to hold out of this one. The other arguments
+    are the options of `mtrain-markup train`. `threads` defaults to every core.
+    """
+    options = EngineOptions(
+        source_language,
+        target_language,
+        strategy=strategy,
+        backend=backend,
+        casing=casing,
+        order=order,
+        min_tokens=min_tokens,
+        max_tokens=max_tokens,
+        force_masks=force_masks,
+        patterns=dict(patterns or {}),
+        copy_elements=tuple(copy_elements),
+        seed=seed,
+    )
+    check_output(Path(output), engine_folder.MANIFEST, force)
+    training = open_corpus(Path(corpus), source_language, target_language, encoding)
+    tuning = None
+    if isinstance(tune, int):
+        training, tuning = hold_out(training, tune, seed) if tune else (training, None)
+    elif tune is not None:
+        tuning = open_corpus(Path(tune), source_language, target_language, encoding)
+    return train_on(training, tuning, options, Path(output), threads, memory_mb, progress, [str(tune), encoding])
+
+
+def hold_out(corpus: Corpus, count: int, seed: int) -> tuple[Corpus, Corpus]:
+    """The rest of the corpus, and a seeded sample of it."""
+    if not 0 < count < corpus.size:
+        raise InputError(f"Cannot hold {count} pairs out of a corpus of {corpus.size}. Choose a smaller number.")
+    chosen = set(random.Random(seed).sample(range(corpus.size), count))
+
+    def part(is_sample: bool, size: int) -> Corpus:
+        def pairs() -> Iterator[Pair]:
+            return (pair for index, pair in enumerate(corpus.pairs()) if (index in chosen) == is_sample)
+
+        return Corpus(corpus.files, size, pairs)
+
+    return part(False, corpus.size - count), part(True, count)
+
+
+def count_threads(threads: int | None) -> int:
+    if threads is None:
+        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if threads < 1:
+        raise InputError(f"The number of threads must be at least 1, not {threads}.")
+    return threads
+
+
+def train_on(
+    training: Corpus,
+    tuning: Corpus | None,
+    options: EngineOptions,
+    output: Path,
+    threads: int | None,
+    memory_mb: int,
+    progress: Progress,
+    selection: object,
+) -> TrainingSummary:
+    """Train into `output`, replacing it. `selection` says how the corpora were drawn from their files."""
+    threads = count_threads(threads)
+    recipe = [asdict(options), fingerprint(training.files + (tuning.files if tuning else ())), selection]
+    with staged(output, recipe) as stage:
+        builder = backend_class(options.backend)(
+            stage.scratch, stage.result / "logs", threads, options.seed, memory_mb, progress
+        )
+        summary = _Training(stage, builder, options, progress).run(training, tuning)
+        engine_folder.write_manifest(stage.result, options, asdict(summary))
+    return summary
+
+
+class _Training:
+    def __init__(self, stage: Stage, backend: Backend, options: EngineOptions, progress: Progress) -> None:
+        self._stage, self._backend, self._options, self._progress = stage, backend, options, progress
+        self._strategy = strategy_named(options.strategy)(Handling(), options.force_masks)
+        self._folder = stage.result
+        self._model = stage.result / engine_folder.MODEL
+        self._uncased = CorpusFiles(stage.scratch / "words.source", stage.scratch / "words.target")
+        self._corpus = CorpusFiles(stage.scratch / "corpus.source", stage.scratch / "corpus.target")
+
+    def run(self, training: Corpus, tuning: Corpus | None) -> TrainingSummary:
+        step, backend, model, order = self._stage.step, self._backend, self._model, self._options.order
+        alignment = self._stage.scratch / "alignment"
+        model.mkdir(exist_ok=True)
+        counts = step("cleaning", lambda: self._clean(training))
+        step("casing", self._case)
+        step("word alignment", lambda: backend.align(self._corpus, alignment))
+        step("language model", lambda: backend.build_language_model(self._corpus.target, model / "lm.arpa", order))
+        step("phrase tables", lambda: backend.build_tables(self._corpus, alignment, model))
+        step("assembly", lambda: backend.assemble(model, order))
+        if self._options.casing == "recasing":
+            step("recaser", self._train_recaser)
+        tuning_pairs = step("tuning", lambda: self._tune(tuning)) if tuning else 0
+        return TrainingSummary(counts["pairs"], counts["dropped"], tuning_pairs)
+
+    def _clean(self, corpus: Corpus) -> dict[str, Any]:
+        dropped: Counter[str] = Counter()
+        with (
+            self._progress.step("Cleaning the corpus", corpus.size) as advance,
+            self._uncased.source.open("wb") as sources,
+            self._uncased.target.open("wb") as targets,
+        ):
+
+            def counted() -> Iterator[Pair]:
+                for pair in corpus.pairs():
+                    advance(1)
+                    yield pair
+
+            for source, target in clean(counted(), self._options, self._strategy, dropped):
+                sources.write(" ".join(source).encode() + b"\n")
+                targets.write(" ".join(target).encode() + b"\n")
+        kept = corpus.size - dropped.total()
+        reasons = "; ".join(f"{count} with {reason}" for reason, count in dropped.most_common())
+        if not kept:
+            raise InputError(f"No pair of the corpus is fit to train on: {reasons}.")
+        logger.info("Kept %d of %d pairs; dropped %s.", kept, corpus.size, reasons or "none")
+        return {"pairs": kept, "dropped": dict(dropped.most_common())}
+
+    def _case(self) -> None:
+        sides = (
+            (self._uncased.source, self._corpus.source, engine_folder.SOURCE_CASINGS, False),
+            (self._uncased.target, self._corpus.target, engine_folder.TARGET_CASINGS, True),
+        )
+        with self._progress.step("Learning letter case", len(sides)) as advance:
+            for uncased, cased, name, is_target in sides:
+                (self._folder / name).parent.mkdir(exist_ok=True)
+                Casings.learn(_sentences(uncased)).save(self._folder / name)
+                preparer = load_preparer(self._folder, self._options, self._strategy, target=is_target)
+                _write_sentences(cased, map(preparer.case, _sentences(uncased)))
+                advance(1)
+
+    def _train_recaser(self) -> None:
+        text = self._stage.scratch / "recaser.text"
+        casings = Casings.load(self._folder / engine_folder.TARGET_CASINGS)
+        # The recaser sees finished words, from which the stand-ins for tags are gone.
+        sentences = (
+            [word for word in words if not word.startswith("__xml") and not is_tag(word)]
+            for words in _sentences(self._uncased.target)
+        )
+        _write_sentences(text, map(casings.truecase, sentences))
+        self._backend.build_language_model(text, self._folder / engine_folder.RECASING_MODEL, recasing.ORDER)
+
+    def _tune(self, corpus: Corpus) -> int:
+        source_side = load_preparer(self._folder, self._options, self._strategy)
+        target_side = load_preparer(self._folder, self._options, self._strategy, target=True)
+        requests, references = [], []
+        for source_segment, target_segment in map(with_equal_tags, corpus.pairs()):
+            source, encoded = source_side.prepare(source_segment)
+            target, reference = target_side.prepare(target_segment)
+            if not fault(len(source.tokens), len(target.tokens), self._options):
+                requests.append(encoded.request)
+                references.append(reference.request.words)
+        if requests:
+            self._backend.tune(self._model, requests, references)
+        else:
+            logger.warning("No pair of the tuning set is usable, so the engine keeps its default weights.")
+        return len(requests)
+
+
+def _sentences(path: Path) -> Iterator[list[str]]:
+    return (line.split(" ") for line in read_lines(path))
+
+
+def _write_sentences(path: Path, sentences: Iterator[Sequence[str]]) -> None:
+    with path.open("wb") as stream:
+        stream.writelines(to_line(words).encode() + b"\n" for words in sentences)

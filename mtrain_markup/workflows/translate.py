@@ -1,0 +1,105 @@
+"""Translating with a trained engine."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from mtrain_markup.engines.backends import open_engine
+from mtrain_markup.engines.base import Engine, Translation
+from mtrain_markup.engines.splitting import translate_in_pieces
+from mtrain_markup.errors import InputError
+from mtrain_markup.markup.parsing import parse
+from mtrain_markup.markup.segment import Segment
+from mtrain_markup.placement.bitext import Result, Uncertain
+from mtrain_markup.placement.finish import Handling
+from mtrain_markup.placement.realizing import Realizer
+from mtrain_markup.placement.strategies import STRATEGIES, strategy_named
+from mtrain_markup.placement.strategies.base import Strategy
+from mtrain_markup.workflows import engine_folder
+from mtrain_markup.workflows.engine_folder import EngineOptions
+from mtrain_markup.workflows.preparation import Preparer, load_preparer, load_realizer
+from mtrain_markup.workflows.streaming import ordered_map
+from mtrain_markup.workflows.train import count_threads
+
+
+class Translator:
+    """A loaded engine. Get one from `load`, and close it or use it in a `with` block."""
+
+    def __init__(
+        self, engine: Engine, preparer: Preparer, realizer: Realizer, options: EngineOptions, threads: int
+    ) -> None:
+        self._engine, self._preparer, self._realizer, self._threads = engine, preparer, realizer, threads
+        self.source_language = options.source_language
+        self.target_language = options.target_language
+        self.strategy = preparer.strategy.name
+
+    def translate(self, segment: str) -> Result:
+        """Translate one segment of tagged text. Several threads may call this at once."""
+        return self._translate(parse(segment))
+
+    def translate_all(self, segments: Iterable[str]) -> Iterator[Result]:
+        """One result for each segment, in order, each as soon as it is ready."""
+        return ordered_map(self.translate, segments, self._threads)
+
+    def _translate(self, segment: Segment) -> Result:
+        source, encoded = self._preparer.prepare(segment)
+        if source.tokens:
+            translation = translate_in_pieces(self._engine, encoded.request)
+        else:
+            translation = Translation.copy_of(encoded.request)
+        return self._preparer.strategy.restore(self._realizer.realize(source, encoded, translation), encoded)
+
+    def close(self) -> None:
+        self._engine.close()
+
+    def __enter__(self) -> "Translator":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+def load(
+    engine: str | os.PathLike[str],
+    *,
+    strategy: str | None = None,
+    uncertain: Uncertain = "aggressive",
+    threshold: float = 0.5,
+    repair: bool = True,
+    force_masks: bool | None = None,
+    patterns: Mapping[str, str] | None = None,
+    copy_elements: Sequence[str] = (),
+    backend: str | None = None,
+    threads: int = 1,
+) -> Translator:
+    """Open an engine folder. The arguments are the options of `mtrain-markup translate`.
+
+    Where one is None, the engine's own setting holds. Patterns and elements add to the engine's.
+    """
+    folder = Path(engine)
+    trained = engine_folder.read_manifest(folder)
+    options = replace(
+        trained,
+        strategy=strategy or trained.strategy,
+        backend=backend or trained.backend,
+        force_masks=trained.force_masks if force_masks is None else force_masks,
+        patterns={**trained.patterns, **(patterns or {})},
+        copy_elements=(*trained.copy_elements, *copy_elements),
+    )
+    threads = count_threads(threads)
+    chosen = _served_strategy(folder, trained.strategy, options.strategy)
+    preparer = load_preparer(folder, options, chosen(Handling(uncertain, threshold, repair), options.force_masks))
+    realizer = load_realizer(folder, options)
+    decoder = open_engine(options.backend, folder / engine_folder.MODEL / "moses.ini", threads)
+    return Translator(decoder, preparer, realizer, options, threads)
+
+
+def _served_strategy(folder: Path, trained: str, wanted: str) -> type[Strategy]:
+    served = [name for name, strategy in STRATEGIES.items() if strategy.masks == strategy_named(trained).masks]
+    if wanted not in served:
+        raise InputError(
+            f"{folder} was trained for {trained} and cannot translate with {wanted}. "
+            f"Choose one of: {', '.join(served)}; or train an engine with --strategy {wanted}."
+        )
+    return strategy_named(wanted)

@@ -1,0 +1,108 @@
+"""Engines and checks that let the markup layer be tested without a model."""
+
+import json
+import random
+from collections import Counter
+from pathlib import Path
+
+from lxml import etree
+
+from mtrain_markup.engines.base import Engine, Phrase, Translation
+from mtrain_markup.markup.parsing import parse
+from mtrain_markup.markup.protection import Protection
+from mtrain_markup.placement.finish import Handling
+from mtrain_markup.placement.realizing import Realizer
+from mtrain_markup.placement.strategies import STRATEGIES
+from mtrain_markup.text.tokenizing import Tokenizer
+from mtrain_markup.workflows.engine_folder import EngineOptions
+from mtrain_markup.workflows.preparation import Preparer
+from mtrain_markup.workflows.translate import Translator
+
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "tests" / "fixtures"
+SAMPLE = ROOT / "corpora" / "sample"
+CASES = [json.loads(line) for line in (FIXTURES / "segments.jsonl").read_bytes().split(b"\n") if line]
+GUARANTEEING = [name for name in STRATEGIES if name not in ("strip", "pass-through")]
+
+
+class ScriptedEngine(Engine):
+    """Answers in Moses's notation, such as `open the |0-1| file |2-2| ||| 0-0 2-2`; without a script, copies."""
+
+    def __init__(self, script=None):
+        self.script = script
+        self.requests = []
+
+    def translate(self, request):
+        self.requests.append(request)
+        if self.script is None:
+            return word_by_word(request, lambda word: [word], lambda phrases: None)
+        text, _, links = self.script.partition("|||")
+        words, phrases = [], []
+        for item in text.split():
+            if len(item) > 2 and item[0] == item[-1] == "|":
+                first, last = map(int, item[1:-1].split("-"))
+                phrases.append(Phrase(first, last + 1, phrases[-1].target_end if phrases else 0, len(words)))
+            else:
+                words.append(item)
+        alignment = tuple(tuple(map(int, link.split("-"))) for link in links.split())
+        return Translation(tuple(words), alignment, tuple(phrases))
+
+    def close(self):
+        pass
+
+
+class ChaoticEngine(ScriptedEngine):
+    """Reorders, loses, repeats and invents words and masks, and links them at random."""
+
+    def __init__(self, seed):
+        self.random = random.Random(seed)
+
+    def translate(self, request):
+        junk = ["house", "the", ".", "(", ")", "&", "<", ">", '"', "]", "@-@", "__xml__", "__xml_0__", "__url__"]
+
+        def translate_word(word):
+            return [self.random.choice([word, word, self.random.choice(junk)]) for _ in range(self.random.randrange(3))]
+
+        result = word_by_word(request, translate_word, self.random.shuffle)
+        links = {link for link in result.alignment if self.random.random() < 0.8}
+        forced = {word for start, end, _ in request.forced for word in range(start, end)}
+        free = [phrase for phrase in result.phrases if phrase.source_start not in forced]
+        targets = [word for phrase in free for word in range(phrase.target_start, phrase.target_end)]
+        for _ in range(len(targets) // 3):
+            links.add((self.random.choice(free).source_start, self.random.choice(targets)))
+        return Translation(result.words, tuple(sorted(links)), result.phrases)
+
+
+def word_by_word(request, translate_word, reorder):
+    forced = {start: (end, words) for start, end, words in request.forced}
+    pieces, position = [], 0
+    while position < len(request.words):
+        end, output = forced.get(position) or (position + 1, translate_word(request.words[position]))
+        pieces.append((position, end, output))
+        position = end
+    reorder(pieces)
+    words, links, phrases = [], [], []
+    for start, end, output in pieces:
+        if start not in forced:
+            links += [(start, len(words) + index) for index in range(len(output))]
+        phrases.append(Phrase(start, end, len(words), len(words) + len(output)))
+        words += output
+    return Translation(tuple(words), tuple(links), tuple(phrases))
+
+
+def translator(engine, strategy="hybrid-reinsertion", protection=None, force_masks=False, target="en", **handling):
+    chosen = STRATEGIES[strategy](Handling(**handling), force_masks)
+    preparer = Preparer(Tokenizer("de", protection or Protection()), chosen)
+    return Translator(engine, preparer, Realizer(target), EngineOptions("de", target), 1)
+
+
+def tag_bag(text):
+    return Counter(tag.markup for tag in parse(text).tags)
+
+
+def is_well_formed(text):
+    try:
+        etree.fromstring(f"<r>{text}</r>")
+    except etree.XMLSyntaxError:
+        return False
+    return True
