@@ -38,6 +38,9 @@ def run(argv: list[str]) -> int:
     model.add_argument("--min-tokens", type=int, default=1, metavar="N", help="drop shorter sentences (default: 1)")
     model.add_argument("--max-tokens", type=int, default=80, metavar="N", help="drop longer sentences (default: 80)")
     model.add_argument("--seed", type=int, default=1, metavar="N", help="the same seed gives the same engine")
+    model.add_argument(
+        "--compact-only", action="store_true", help="keep only Moses's compact tables, which only Moses reads"
+    )
     machine = parser.add_argument_group("machine")
     machine.add_argument("--threads", type=options.positive, metavar="N", help="default: every core")
     machine.add_argument(
@@ -59,6 +62,7 @@ def run(argv: list[str]) -> int:
         force_masks=bool(args.force_masks),
         patterns=dict(args.pattern),
         copy_elements=args.copy_element,
+        compact_only=args.compact_only,
         seed=args.seed,
         threads=args.threads,
         memory_mb=args.memory,

@@ -84,6 +84,7 @@ class Backend(ABC):
     seed: int = 1
     memory_mb: int = 4096
     progress: Progress = SILENT
+    compact_only: bool = False  # where the back end makes compact tables, delete the text ones
 
     @abstractmethod
     def align(self, corpus: CorpusFiles, alignment: Path) -> None:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from mtrain_markup.engines.base import Link, Phrase
+from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.tree import Element, build_tree
 from mtrain_markup.text.tokenizing import Tokenized
 
@@ -42,10 +43,19 @@ class Placement:
 
 @dataclass(frozen=True)
 class Result:
-    """Tagged output, and its tags in the order in which they stand there, followed by the dropped ones."""
+    """Tagged output, and its tags in the order in which they stand there, followed by the dropped ones.
+
+    In a batch, a segment that could not be handled is kept as it came, and `error` says why.
+    """
 
     text: str
     tags: tuple[Placement, ...] = ()
+    error: str | None = None
+
+    @classmethod
+    def failure(cls, kept: Segment, error: Exception) -> "Result":
+        tags = tuple(Placement(tag.markup, tag.offset, 0.0, "guessed") for tag in kept.tags)
+        return cls(kept.render(), tags, str(error).rstrip(".") or type(error).__name__)
 
 
 @dataclass(frozen=True)

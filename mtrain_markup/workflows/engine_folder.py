@@ -37,6 +37,7 @@ class EngineOptions:
     force_masks: bool = False
     patterns: Mapping[str, str] = field(default_factory=dict)
     copy_elements: tuple[str, ...] = ()
+    compact_only: bool = False
     seed: int = 1
 
     def __post_init__(self) -> None:
@@ -51,6 +52,8 @@ class EngineOptions:
             raise InputError(f"The language model's order must be from 2 to 6, not {self.order}.")
         if not 0 <= self.min_tokens <= self.max_tokens or self.max_tokens < 1:
             raise InputError(f"No sentence has from {self.min_tokens} to {self.max_tokens} tokens.")
+        if self.compact_only and self.backend != "moses":
+            raise InputError("Only Moses reads compact tables, so --compact-only needs --backend moses.")
         if self.seed < 0:
             raise InputError(f"The seed must not be negative, as {self.seed} is.")
 

@@ -56,6 +56,7 @@ def train(
     force_masks: bool = False,
     patterns: Mapping[str, str] | None = None,
     copy_elements: Sequence[str] = (),
+    compact_only: bool = False,
     seed: int = 1,
     threads: int | None = None,
     memory_mb: int = 2048,
@@ -80,6 +81,7 @@ def train(
         force_masks=force_masks,
         patterns=dict(patterns or {}),
         copy_elements=tuple(copy_elements),
+        compact_only=compact_only,
         seed=seed,
     )
     check_output(Path(output), engine_folder.MANIFEST, force)
@@ -130,7 +132,7 @@ def train_on(
     recipe = [asdict(options), fingerprint(training.files + (tuning.files if tuning else ())), selection]
     with staged(output, recipe) as stage:
         builder = backend_class(options.backend)(
-            stage.scratch, stage.result / "logs", threads, options.seed, memory_mb, progress
+            stage.scratch, stage.result / "logs", threads, options.seed, memory_mb, progress, options.compact_only
         )
         summary = _Training(stage, builder, options, progress).run(training, tuning)
         engine_folder.write_manifest(stage.result, options, asdict(summary))

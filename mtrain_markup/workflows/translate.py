@@ -9,6 +9,7 @@ from mtrain_markup.engines.backends import open_engine
 from mtrain_markup.engines.base import Engine, Translation
 from mtrain_markup.engines.splitting import translate_in_pieces
 from mtrain_markup.errors import InputError
+from mtrain_markup.markup.limits import check_limits
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.placement.bitext import Result, Uncertain
@@ -39,10 +40,14 @@ class Translator:
         return self._translate(parse(segment))
 
     def translate_all(self, segments: Iterable[str]) -> Iterator[Result]:
-        """One result for each segment, in order, each as soon as it is ready."""
-        return ordered_map(self.translate, segments, self._threads)
+        """One result for each segment, in order, each as soon as it is ready.
+
+        A segment that fails does not stop the rest: it comes back untranslated, with an `error`.
+        """
+        return translate_parsed(self, map(parse, segments))
 
     def _translate(self, segment: Segment) -> Result:
+        check_limits(segment)
         source, encoded = self._preparer.prepare(segment)
         if source.tokens:
             translation = translate_in_pieces(self._engine, encoded.request)
@@ -58,6 +63,18 @@ class Translator:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+def translate_parsed(translator: Translator, segments: Iterable[Segment]) -> Iterator[Result]:
+    """`Translator.translate_all` for segments that are already parsed, as those of documents are."""
+
+    def attempt(segment: Segment) -> Result:
+        try:
+            return translator._translate(segment)
+        except Exception as error:  # even a fault of ours must not cost the user the rest of the batch
+            return Result.failure(segment, error)
+
+    return ordered_map(attempt, segments, translator._threads)
 
 
 def load(
