@@ -1,11 +1,14 @@
 """Builds the compiled extension. Everything else is declared in setup.cfg."""
 
+import sys
 from pathlib import Path
 
 from pybind11.setup_helpers import ParallelCompile, Pybind11Extension
 from setuptools import setup
 
 NATIVE = Path("mtrain_markup/native")
+# Fused multiply-add rounds differently, and would make results depend on the processor.
+FLAGS = [] if sys.platform == "win32" else ["-O3", "-ffp-contract=off", "-pthread"]
 
 ParallelCompile().install()
 setup(
@@ -15,7 +18,8 @@ setup(
             sorted(map(str, NATIVE.glob("*.cpp"))),
             depends=sorted(map(str, NATIVE.glob("*.h"))),
             cxx_std=17,
-            extra_compile_args=["-O3"],
+            extra_compile_args=FLAGS,
+            extra_link_args=FLAGS,
         )
     ]
 )

@@ -1,0 +1,108 @@
+"""The compiled loops. Words are escaped, ranges half-open, and failures raise EngineError."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+class Readable(Protocol):
+    @property
+    def name(self) -> object: ...
+    def read(self, size: int, /) -> bytes: ...
+
+class Writable(Protocol):
+    def write(self, data: bytes, /) -> object: ...
+
+class Resources:
+    def __init__(self, scratch: bytes, memory_bytes: int, threads: int, /) -> None: ...
+
+def estimate_language_model(text: Readable, order: int, arpa: Writable, /) -> None: ...
+def build_tables(
+    source: Readable,
+    target: Readable,
+    alignment: Readable,
+    phrases: Writable,
+    reordering: Writable,
+    lex_f2e: Writable,
+    lex_e2f: Writable,
+    resources: Resources,
+    advance_percent: Callable[[int], object],
+    /,
+) -> int: ...
+
+class PhraseTable:
+    def __init__(self, copy: memoryview, name: str, /) -> None: ...
+    @staticmethod
+    def compile(text: Readable, copy: Writable, resources: Resources, /) -> None: ...
+
+class ReorderingTable:
+    def __init__(self, copy: memoryview, name: str, /) -> None: ...
+    @staticmethod
+    def compile(text: Readable, copy: Writable, resources: Resources, /) -> None: ...
+
+class LanguageModel:
+    def __init__(self, copy: memoryview, name: str, /) -> None: ...
+    @staticmethod
+    def compile(text: Readable, copy: Writable, resources: Resources, /) -> None: ...
+    def score(self, words: Sequence[str], /) -> float:
+        """The natural logarithm of the sentence's probability, with <s> and </s>."""
+
+class Settings:
+    def __init__(
+        self,
+        pop_limit: int,
+        stack_size: int,
+        distortion_limit: int,
+        table_limit: int,
+        max_phrase_length: int,
+        beam_threshold: float,
+    ) -> None: ...
+
+class Input:
+    def __init__(
+        self,
+        words: Sequence[bytes],
+        forced: Sequence[tuple[int, int, bytes, float]],
+        zones: Sequence[tuple[int, int]],
+        walls: Sequence[int],
+        xml_mode: str,
+        /,
+    ) -> None: ...
+
+class Result:
+    @property
+    def text(self) -> bytes: ...
+    @property
+    def links(self) -> list[tuple[int, int]]: ...
+    @property
+    def phrases(self) -> list[tuple[int, int, int, int]]: ...
+    @property
+    def features(self) -> list[float]: ...
+    @property
+    def score(self) -> float: ...
+
+class Decoder:
+    def __init__(
+        self,
+        phrases: PhraseTable,
+        reordering: ReorderingTable | None,
+        language: LanguageModel,
+        weights: Sequence[float],
+        settings: Settings,
+    ) -> None: ...
+    def translate(self, sentence: Input, count: int, distinct: bool, /) -> list[Result]: ...
+
+class Prior:
+    def __init__(self, weights: Sequence[float], strength: float, /) -> None: ...
+
+class CandidatePool:
+    def __init__(self, references: Sequence[str], /) -> None: ...
+    def extend(self, decoder: Decoder, inputs: Sequence[Input], first: int, count: int, threads: int, /) -> int: ...
+    def decoded_bleu(self) -> float: ...
+    def climb(
+        self,
+        starts: Sequence[Sequence[float]],
+        directions: Sequence[Sequence[float]],
+        prior: Prior,
+        longest_step: float,
+        threads: int,
+        /,
+    ) -> list[tuple[list[float], float]]: ...

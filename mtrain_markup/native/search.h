@@ -1,0 +1,106 @@
+// Stack decoding with cube pruning (Huang and Chiang, 2007).
+#pragma once
+
+#include "coverage.h"
+#include "options.h"
+
+namespace mtrain {
+
+struct Hypothesis;
+
+// One more phrase after a hypothesis.
+struct Step {
+    const Hypothesis* previous;  // null for the empty hypothesis
+    const Option* option;
+    int start, end;
+    float score;  // of the whole path
+};
+
+struct Hypothesis : Step {
+    LmState state;
+    // Worse steps into the same state, best first. Only kept for n-best lists.
+    const Step* rivals;
+    uint32_t rival_count;
+};
+
+inline int orientation(const Step& previous, int start, int end) {
+    return start == previous.end ? 0 : end == previous.start ? 1 : 2;
+}
+
+class Search {
+public:
+    Search(const OptionSource& source, const OptionGrid& grid, const Constraints& constraints,
+           const Settings& settings, bool keep_rivals);
+
+    // The best complete hypothesis, which lives as long as this object. Null if zones or walls
+    // led every survivor of pruning into a dead end.
+    const Hypothesis* run();
+
+private:
+    // Hypotheses that share coverage and last position, times the options of one range.
+    struct Cube {
+        const Hypothesis* hypotheses;
+        const Option* options;
+        uint32_t hypothesis_count, option_count;
+        Coverage coverage;  // afterwards
+        int start, end;
+        float future, jump;  // weighted
+        float corner_hope;
+        int32_t seen;  // where its cells' flags begin, once one has been taken
+    };
+    // Waits in the queue under an optimistic score, and meets the language model only at the top.
+    struct Cell {
+        uint32_t cube, hypothesis, option;
+        bool scored;
+        float score;
+        LmState state;
+    };
+    struct Candidate {
+        Hypothesis hypothesis;
+        Coverage coverage;
+        float future, rank;
+        uint64_t key;
+    };
+    struct Stack {
+        std::vector<Cube> cubes;
+        std::vector<Hypothesis> hypotheses;
+        std::vector<Step> rivals;
+    };
+    struct Extension {
+        int start, end;
+        const Options* options;
+        Coverage coverage;
+        float future;
+    };
+
+    void fill(Stack& stack, bool last);
+    float hope(const Cube& cube, uint32_t hypothesis, uint32_t option) const;
+    float score(const Cube& cube, Cell& cell, bool last) const;
+    void enqueue_neighbour(Cube& cube, uint32_t cube_index, uint32_t hypothesis, uint32_t option);
+    void recombine(const Cube& cube, const Cell& cell, float rank, bool last);
+    void keep_best(Stack& stack);
+    void expand(int covered);
+    void list_extensions(const Coverage& coverage, float future);
+
+    const LanguageModel& language_;
+    const Features& weights_;
+    const OptionGrid& grid_;
+    const Constraints& constraints_;
+    const Settings settings_;
+    const bool keep_rivals_;
+    const Option no_option_{};
+    std::vector<Stack> stacks_;  // by the number of words translated
+
+    // Reused from stack to stack.
+    std::vector<uint64_t> queue_;  // priority above, cell or cube below
+    std::vector<Cell> cells_;
+    std::vector<bool> seen_;
+    std::vector<Candidate> candidates_;
+    std::vector<int32_t> by_key_;
+    std::vector<std::pair<uint32_t, Step>> losers_;
+    std::vector<uint32_t> survivors_;  // candidates, in the order of the stack's hypotheses
+    std::vector<Extension> extensions_;
+    std::vector<std::vector<Cube>> spare_cubes_;
+};
+
+}  // namespace mtrain
