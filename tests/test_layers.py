@@ -1,0 +1,52 @@
+"""The package's architecture: which layer may import which, and who may print or start processes."""
+
+import ast
+
+import pytest
+
+from tests.support import ROOT
+
+PACKAGE = ROOT / "mtrain_markup"
+LAYERS = [
+    "markup",
+    "text",
+    "external",
+    "alignment",
+    "engines",
+    "placement",
+    "formats",
+    "evaluation",
+    "workflows",
+    "cli",
+]
+SHARED = {"errors", "progress", "version", "_native"}
+
+
+def imports(layer):
+    for path in (PACKAGE / layer).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                yield from ((path.name, alias.name) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                assert node.level == 0, f"{path}: a relative import would escape this check"
+                yield from ((path.name, f"{node.module}.{alias.name}") for alias in node.names)
+
+
+def test_every_package_is_a_known_layer():
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(LAYERS)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_point_only_to_earlier_layers(layer):
+    allowed = SHARED | set(LAYERS[: LAYERS.index(layer) + 1])
+    ours = [(file, name) for file, name in imports(layer) if name.startswith("mtrain_markup.")]
+    assert [(file, name) for file, name in ours if name.split(".")[1] not in allowed] == []
+
+
+@pytest.mark.parametrize("layer", [layer for layer in LAYERS if layer != "external"])
+def test_only_the_external_layer_runs_programs(layer):
+    assert [file for file, name in imports(layer) if name.split(".")[0] == "subprocess"] == []
+
+
+def test_nothing_is_unpickled():
+    assert [file for layer in LAYERS for file, name in imports(layer) if name.split(".")[0] == "pickle"] == []
