@@ -1,0 +1,26 @@
+from pathlib import Path
+
+import pytest
+
+from mtrain_markup.alignment.base import Aligner
+from mtrain_markup.alignment.in_process import InProcessAligner
+
+# Every aligner listed here takes the contract tests.
+ALIGNERS = {"in-process": InProcessAligner}
+
+
+@pytest.fixture(params=ALIGNERS)
+def aligner(request) -> Aligner:
+    return ALIGNERS[request.param]()
+
+
+@pytest.fixture(scope="session")
+def recorded():
+    """The lines of a file that Moses or fast_align read or wrote."""
+    folder = Path(__file__).parents[1] / "fixtures" / "moses-tiny"
+    return lambda name: (folder / name).read_text(encoding="utf-8").splitlines()
+
+
+@pytest.fixture(scope="session")
+def corpus(recorded):
+    return tuple([line.split() for line in recorded(name)] for name in ("corpus.de", "corpus.en"))
