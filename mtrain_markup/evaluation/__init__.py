@@ -1,0 +1,1 @@
+"""Scores, significance, reports, grading sheets and synthetic tags."""

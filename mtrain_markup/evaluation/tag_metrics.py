@@ -1,0 +1,84 @@
+"""How well tags arrived. Segments whose source has no tags count for nothing."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from lxml import etree
+
+from mtrain_markup.evaluation.figure import Figure, ratio
+from mtrain_markup.evaluation.spans import contained, match_spans, spans
+from mtrain_markup.markup.segment import Segment
+
+Fractions = dict[str, tuple[int, int]]
+
+_WITHOUT_REFERENCE = ("tags_kept", "well_formed", "stray_spaces")
+_WITH_REFERENCE = ("span_match", "reachable_span_match", "tag_accuracy", "average_distance")
+
+
+def measure_tags(
+    sources: Sequence[Segment], references: Sequence[Segment] | None, hypotheses: Sequence[Segment]
+) -> dict[str, Figure]:
+    models = references or sources
+    # Span match is defined on XML's own pairs. Data with none, as TMX often is, is scored on its ranges.
+    with_ranges = not any(
+        source.tags and spans(model, with_ranges=False) for source, model in zip(sources, models, strict=True)
+    )
+    rows: list[Fractions] = []
+    for source, model, hypothesis in zip(sources, models, hypotheses, strict=True):
+        rows.append({})
+        if source.tags:
+            rows[-1] |= _integrity(source, model, hypothesis, with_ranges)
+            if references:
+                rows[-1] |= _span_matches(model, hypothesis, with_ranges) | _positions(model, hypothesis)
+    return {
+        name: ratio([row.get(name, (0, 0)) for row in rows], scale=1 if name == "average_distance" else 100)
+        for name in _WITHOUT_REFERENCE + (_WITH_REFERENCE if references else ())
+    }
+
+
+def is_well_formed(segment: Segment) -> bool:
+    try:
+        etree.fromstring(f"<r>{segment.render()}</r>")
+    except (etree.XMLSyntaxError, ValueError):
+        return False
+    return True
+
+
+def _integrity(source: Segment, model: Segment, hypothesis: Segment, with_ranges: bool) -> Fractions:
+    def bag(segment: Segment) -> Counter[str]:
+        return Counter(tag.markup for tag in segment.tags)
+
+    def padded(segment: Segment) -> int:
+        return sum(span.is_padded for span in spans(segment, with_ranges))
+
+    return {
+        "tags_kept": (bag(source) == bag(hypothesis), 1),
+        "well_formed": (is_well_formed(hypothesis), 1),
+        "stray_spaces": (max(0, padded(hypothesis) - padded(source)), len(spans(model, with_ranges))),
+    }
+
+
+def _span_matches(reference: Segment, hypothesis: Segment, with_ranges: bool) -> Fractions:
+    wanted = spans(reference, with_ranges)
+    matches = match_spans(wanted, spans(hypothesis, with_ranges))
+    reachable = sum(map(any, zip(matches, contained(wanted, reference, hypothesis), strict=True)))
+    return {"span_match": (sum(matches), len(wanted)), "reachable_span_match": (sum(matches), reachable)}
+
+
+def _positions(reference: Segment, hypothesis: Segment) -> Fractions:
+    """The two measures of Zenkel et al. (2021). A missing tag is wrong, and has no distance."""
+    if reference.text != hypothesis.text:
+        return {}
+    wanted, found = (Counter((tag.markup, tag.offset) for tag in segment.tags) for segment in (reference, hypothesis))
+    offsets = defaultdict(list)
+    for markup, offset in found:
+        offsets[markup].append(offset)
+    distances = [
+        min(abs(tag.offset - offset) for offset in offsets[tag.markup])
+        for tag in reference.tags
+        if tag.markup in offsets
+    ]
+    return {
+        "tag_accuracy": ((wanted & found).total(), len(reference.tags)),
+        "average_distance": (sum(distances), len(distances)),
+    }

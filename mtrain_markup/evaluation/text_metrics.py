@@ -1,0 +1,100 @@
+"""BLEU, chrF and TER from sacrebleu, and METEOR from NLTK, on text without tags."""
+
+import html
+from collections.abc import Sequence
+from functools import partial
+from importlib.metadata import version
+
+import numpy as np
+from sacrebleu.metrics import BLEU, CHRF, TER
+from sacrebleu.metrics.base import Metric
+
+from mtrain_markup.evaluation.figure import Figure, ratio
+from mtrain_markup.markup.segment import Segment
+from mtrain_markup.text.tokenizing import base_language
+
+# sacrebleu's own choice for Japanese needs MeCab, which would be a dependency for one language.
+_UNSPACED_TOKENIZERS = {"zh": "zh", "ja": "char", "th": "char", "km": "char", "lo": "char", "my": "char"}
+_SNOWBALL_LANGUAGES = {
+    "ar": "arabic", "da": "danish", "de": "german", "es": "spanish", "fi": "finnish", "fr": "french",
+    "hu": "hungarian", "it": "italian", "nb": "norwegian", "nl": "dutch", "no": "norwegian", "pt": "portuguese",
+    "ro": "romanian", "ru": "russian", "sv": "swedish",
+}  # fmt: skip
+
+
+def plain(segment: Segment) -> str:
+    return " ".join(html.unescape(segment.text).split())
+
+
+class TextMetrics:
+    """Remembers each segment's counts, since several strategies often give the same text."""
+
+    def __init__(self, language: str | None = None) -> None:
+        language = base_language(language or "en")
+        self._is_unspaced = language in _UNSPACED_TOKENIZERS
+        self._bleu = BLEU(tokenize=_UNSPACED_TOKENIZERS.get(language))
+        self._metrics: dict[str, Metric] = {"bleu": self._bleu, "chrf": CHRF(), "ter": TER()}
+        self._meteor = _Meteor(language)
+        self._known: dict[tuple[str, str], dict[str, list[float]]] = {}
+
+    def measure(self, references: Sequence[Segment], hypotheses: Sequence[Segment]) -> dict[str, Figure]:
+        rows = [self._count(plain(one), plain(other)) for one, other in zip(references, hypotheses, strict=True)]
+        figures = {
+            name: Figure(np.array([row[name] for row in rows], dtype=np.float64), partial(_from_counts, metric))
+            for name, metric in self._metrics.items()
+        }
+        figures["meteor"] = ratio([(row["meteor"][0], 1) for row in rows])
+        figures["length_ratio"] = ratio([(row["bleu"][0], row["bleu"][1]) for row in rows], scale=1)
+        return figures
+
+    def signatures(self) -> dict[str, str]:
+        """Each metric's settings. sacrebleu knows them only after `measure`."""
+        found = {name: str(metric.get_signature()) for name, metric in self._metrics.items()}
+        if self._is_unspaced:
+            found["ter"] += f"|pretok:{self._bleu.tokenizer_signature}"
+        return found | {"meteor": f"{self._meteor.stages}|tok:{self._bleu.tokenizer_signature}|nltk:{version('nltk')}"}
+
+    def _count(self, reference: str, hypothesis: str) -> dict[str, list[float]]:
+        texts = reference, hypothesis
+        if texts not in self._known:
+            tokenized = [self._bleu.tokenizer(text) for text in texts]
+            counts = {"meteor": [self._meteor.score(*tokenized)]}
+            for name, metric in self._metrics.items():
+                wanted, found = tokenized if name == "ter" and self._is_unspaced else texts
+                # sacrebleu has no public way to a segment's counts; its own bootstrap uses these methods.
+                counts[name] = metric._extract_corpus_statistics([found], [[wanted]])[0]
+            self._known[texts] = counts
+        return self._known[texts]
+
+
+def _from_counts(metric: Metric, totals: Sequence[float]) -> float:
+    return float(metric._compute_score_from_stats(list(totals)).score)
+
+
+class _Meteor:
+    """Exact matches, then stems where NLTK has a stemmer. Synonyms would need WordNet, a download."""
+
+    def __init__(self, language: str) -> None:
+        # Importing NLTK takes a second, which the other commands should not pay.
+        from nltk.stem import PorterStemmer, SnowballStemmer
+        from nltk.translate.meteor_score import single_meteor_score
+
+        stemmer, self.stages = _NoMatches(), "stages:exact"
+        if language == "en":
+            stemmer, self.stages = PorterStemmer(), "stages:exact+stem|stemmer:porter"
+        elif name := _SNOWBALL_LANGUAGES.get(language):
+            stemmer, self.stages = SnowballStemmer(name), f"stages:exact+stem|stemmer:snowball-{name}"
+        self._score = partial(single_meteor_score, stemmer=stemmer, wordnet=_NoMatches())
+
+    def score(self, reference: str, hypothesis: str) -> float:
+        return float(self._score(reference.split(), hypothesis.split()))
+
+
+class _NoMatches:
+    """Switches a stage of NLTK's METEOR off, as its stemmer or as its WordNet."""
+
+    def stem(self, word: str) -> str:
+        return word
+
+    def synsets(self, word: str) -> list[object]:
+        return []
