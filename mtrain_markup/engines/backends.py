@@ -5,7 +5,7 @@ from pathlib import Path
 from mtrain_markup.engines.base import Backend, Engine
 from mtrain_markup.errors import InputError
 
-BACKENDS = ("embedded",)
+BACKENDS = ("embedded", "moses")
 
 
 def check_backend(name: str) -> None:
@@ -15,6 +15,10 @@ def check_backend(name: str) -> None:
 
 def backend_class(name: str) -> type[Backend]:
     check_backend(name)
+    if name == "moses":
+        from mtrain_markup.engines.moses.backend import MosesBackend
+
+        return MosesBackend
     from mtrain_markup.engines.embedded.backend import EmbeddedBackend
 
     return EmbeddedBackend
@@ -22,6 +26,10 @@ def backend_class(name: str) -> type[Backend]:
 
 def open_engine(name: str, ini: Path, threads: int) -> Engine:
     check_backend(name)
+    if name == "moses":
+        from mtrain_markup.engines.moses.engine import MosesEngine
+
+        return MosesEngine(ini, threads)
     from mtrain_markup.engines.embedded.engine import EmbeddedEngine
 
     return EmbeddedEngine(ini)

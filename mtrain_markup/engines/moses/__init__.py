@@ -1,0 +1,1 @@
+"""Training and translating with the real Moses."""

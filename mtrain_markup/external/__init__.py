@@ -1,0 +1,1 @@
+"""Running Moses, fast_align and their companions: the only code that starts processes."""
