@@ -1,0 +1,59 @@
+"""mtrain-markup evaluate"""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from mtrain_markup.cli import options
+from mtrain_markup.evaluation.inputs import read_translation
+from mtrain_markup.evaluation.scores import METRICS, score
+
+
+def run(argv: list[str]) -> int:
+    parser = options.new_parser(
+        "evaluate",
+        "Score a translation's text and tags. Each file has one segment a line, or is XLIFF or TMX.\n"
+        "Without a reference, you get the figures that need none.",
+        "mtrain-markup evaluate --source test.de --reference test.en --hypothesis output.en\n"
+        "  mtrain-markup evaluate translated.xlf",
+    )
+    translation = parser.add_mutually_exclusive_group()
+    translation.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a translated XLIFF or TMX file")
+    parser.add_argument("--source", type=Path, metavar="FILE", help="not needed beside an XLIFF or TMX file")
+    parser.add_argument("--reference", type=Path, metavar="FILE", help="the right translation, with its tags")
+    translation.add_argument("--hypothesis", type=Path, metavar="FILE", help="the translation to score")
+    parser.add_argument(
+        "--langs",
+        nargs=2,
+        metavar=("SRC", "TRG"),
+        help="TRG chooses the tokenizer and the stemmer (default: an XLIFF or TMX file's own, or those of English)",
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON object instead of the table")
+    options.add_encoding(parser)
+    args = parser.parse_args(argv)
+    languages = (args.langs[0], args.langs[1]) if args.langs else None
+    scores = score(
+        *read_translation(args.source, args.reference, args.file or args.hypothesis, languages, args.encoding)
+    )
+    print(json.dumps(scores, indent=2) if args.json else format_scores(scores))
+    return 0
+
+
+def format_scores(scores: Mapping[str, Any]) -> str:
+    """A line for each figure that could be computed, with its signature or what it counts."""
+    same_text = f"over the {scores['same_text_segments']} tagged segments that have the reference's text"
+    notes = {
+        "tags_kept": f"tag figures count the {scores['tagged_segments']} segments whose source has tags",
+        "tag_accuracy": same_text,
+        "average_distance": "characters",
+        **scores["signatures"],
+    }
+    rows = [("segments", str(scores["segments"]), "" if scores["tagged_segments"] else "none has tags in its source")]
+    rows += [
+        (metric.title, metric.format(scores[name]), notes.get(name, ""))
+        for name, metric in METRICS.items()
+        if scores[name] is not None
+    ]
+    width = max(len(title) for title, _, _ in rows)
+    return "\n".join(f"{title:{width}} {value:>7}  {note}".rstrip() for title, value, note in rows)

@@ -1,0 +1,94 @@
+"""Reading a translation, its source and its reference from line files, XLIFF or TMX, in any mix."""
+
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from mtrain_markup.errors import InputError
+from mtrain_markup.formats.documents import is_document, read_bilingual
+from mtrain_markup.formats.lines import read_lines
+from mtrain_markup.markup.parsing import parse
+from mtrain_markup.markup.segment import Segment
+
+logger = logging.getLogger(__name__)
+
+
+class Translated(NamedTuple):
+    sources: list[Segment]
+    references: list[Segment] | None
+    hypotheses: list[Segment]
+    language: str | None
+
+
+@dataclass(frozen=True)
+class _File:
+    """Lines stand for whichever side is asked for. Only a bilingual file has `ids`."""
+
+    path: Path
+    sources: list[Segment]
+    targets: list[Segment]
+    ids: list[str] | None = None
+    language: str | None = None
+
+
+def read_translation(
+    source: Path | None,
+    reference: Path | None,
+    hypothesis: Path | None,
+    languages: tuple[str, str] | None = None,
+    encoding: str = "utf-8",
+) -> Translated:
+    """Segments correspond by their order. A bilingual file can stand in for the source, or for all."""
+    files = {path: _read(path, languages, encoding) for path in dict.fromkeys((source, reference, hypothesis)) if path}
+    bilingual = [file for file in files.values() if file.ids is not None]
+    if hypothesis is None and source and files[source].ids is not None:
+        hypothesis = source
+    if hypothesis is None:
+        raise InputError("There is nothing to score. Give --hypothesis FILE, or one translated XLIFF or TMX file.")
+    if source is None and not bilingual:
+        raise InputError(f"{hypothesis} is not XLIFF or TMX, so its source must be given with --source FILE.")
+    _check_parallel(list(files.values()), bilingual)
+
+    sources = (files[source] if source else bilingual[0]).sources
+    model = files[reference or hypothesis]
+    kept = [index for index, target in enumerate(model.targets) if model.ids is None or target.render().strip()]
+    if not kept:
+        raise InputError(f"{model.path} has no translated segment.")
+    if len(kept) < len(sources):
+        logger.warning("Left out %d segments that %s does not translate.", len(sources) - len(kept), model.path)
+    return Translated(
+        [sources[index] for index in kept],
+        [model.targets[index] for index in kept] if reference else None,
+        [files[hypothesis].targets[index] for index in kept],
+        languages[1] if languages else next((file.language for file in bilingual if file.language), None),
+    )
+
+
+def _read(path: Path, languages: tuple[str, str] | None, encoding: str) -> _File:
+    if is_document(path):
+        document = read_bilingual(path, languages)
+        pairs = document.pairs
+        sources, targets = [pair.source for pair in pairs], [pair.target for pair in pairs]
+        file = _File(path, sources, targets, [pair.id for pair in pairs], document.target_language)
+    else:
+        lines = [parse(line) for line in read_lines(path, encoding)]
+        file = _File(path, lines, lines)
+    if not file.sources:
+        raise InputError(f"{path} has no segments.")
+    return file
+
+
+def _check_parallel(files: list[_File], bilingual: list[_File]) -> None:
+    if len({len(file.sources) for file in files}) > 1:
+        sizes = ", ".join(
+            f"{file.path} has {len(file.sources)} {'segments' if file.ids else 'lines'}" for file in files
+        )
+        raise InputError(f"{sizes}. The files must have the same segments in the same order.")
+    for other in bilingual[1:]:
+        for unit, one, two in zip(other.ids or (), bilingual[0].sources, other.sources, strict=True):
+            if one.text.split() != two.text.split():
+                raise InputError(
+                    f"{other.path}, unit {unit}: the source differs from that in {bilingual[0].path}. "
+                    "The files must have the same segments in the same order."
+                )
