@@ -1,35 +1,106 @@
-"""Writing results and their report as they arrive."""
+"""Writing results and their report as they arrive, and the closing summary."""
 
+import argparse
 import json
 import logging
 import sys
-from collections.abc import Iterable
-from contextlib import nullcontext
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
+from typing import BinaryIO
 
 from mtrain_markup.cli.console import segment_counter
+from mtrain_markup.errors import InputError
 from mtrain_markup.formats.output import open_output, write_line
 from mtrain_markup.placement.bitext import Result
+from mtrain_markup.workflows.documents import DocumentSummary, report_failure
 
 logger = logging.getLogger(__name__)
 
 
-def write_results(results: Iterable[Result], output: Path | None, report: Path | None, threshold: float) -> None:
-    """A line for each result. A closing message counts the tags whose confidence is below the threshold."""
-    tags = doubted = 0
+def add_strict(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--strict", action="store_true", help="stop at a segment that fails, instead of keeping it as it came"
+    )
+
+
+def refuse_clashes(report: Path | None, *others: Path | None) -> None:
+    """The report must not take the place of an input or of the output."""
+    for other in others:
+        if report and other and report.resolve() == other.resolve() and not report.is_char_device():
+            raise InputError(f"The report would replace {other}. Give --report a name of its own.")
+
+
+def write_results(
+    results: Iterable[Result],
+    output: Path | None,
+    report: Path | None,
+    threshold: float,
+    strict: bool = False,
+    name: object = None,
+) -> None:
+    """A line for each result. Tags whose confidence is below the threshold count as uncertain.
+
+    `name` is the input's, for messages about a segment that failed.
+    """
     with (
+        _accounting(output, report, threshold) as account,
         open_output(output) as lines,
-        open_output(report) if report else nullcontext() as records,
         segment_counter("Done", shown=output is not None or not sys.stdout.isatty()) as advance,
     ):
         for number, result in enumerate(results, 1):
+            if result.error:
+                report_failure(f"{name or 'standard input'}, line {number}", result.error, strict)
             write_line(lines, result.text)
-            if records:
-                write_line(records, json.dumps({"line": number, "tags": [asdict(tag) for tag in result.tags]}))
-            tags += len(result.tags)
-            doubted += sum(tag.confidence < threshold for tag in result.tags)
+            account.add({"line": number}, result)
             advance(1)
-    if doubted:
-        where = f"{report} lists them" if report else "--report FILE lists them"
-        logger.info("%d of %d tags are uncertain; %s.", doubted, tags, where)
+    if output or account.counts["failed"] or account.counts["uncertain"]:
+        account.summarize({})
+
+
+def write_document(
+    work: Callable[[], DocumentSummary], output: Path | None, report: Path | None, threshold: float
+) -> None:
+    """Run work that writes a document to `output`, and report on it by unit."""
+    with _accounting(output, report, threshold) as account:
+        summary = work()
+        for each in summary.results:
+            account.add({"unit": each.unit, "segment": each.segment, "line": each.line}, each.result)
+    account.summarize(summary.skipped)
+
+
+class _Account:
+    def __init__(self, records: BinaryIO | None, report: Path | None, threshold: float) -> None:
+        self._records, self._report, self._threshold = records, report, threshold
+        self.counts: Counter[str] = Counter()
+
+    def add(self, place: dict[str, object], result: Result) -> None:
+        if self._records:
+            record = place | {"tags": [asdict(tag) for tag in result.tags]}
+            write_line(self._records, json.dumps(record | ({"error": result.error} if result.error else {})))
+        self.counts["failed" if result.error else "done"] += 1
+        if not result.error:
+            self.counts["tags"] += len(result.tags)
+            self.counts["uncertain"] += sum(tag.confidence < self._threshold for tag in result.tags)
+
+    def summarize(self, skipped: Mapping[str, int]) -> None:
+        counts = self.counts
+        outcomes = [f"{counts['done']} done", *(f"{count} {reason}" for reason, count in skipped.items())]
+        if counts["failed"]:
+            outcomes.append(f"{counts['failed']} failed and kept unchanged")
+        logger.info("Segments: %s.", ", ".join(outcomes))
+        if counts["uncertain"]:
+            where = self._report or "--report FILE"
+            logger.info("%d of %d tags are uncertain; %s lists them.", counts["uncertain"], counts["tags"], where)
+
+
+@contextmanager
+def _accounting(output: Path | None, report: Path | None, threshold: float) -> Iterator[_Account]:
+    refuse_clashes(report, output)
+    if report is None:
+        yield _Account(None, None, threshold)
+        return
+    with open_output(report) as records:
+        yield _Account(records, report, threshold)

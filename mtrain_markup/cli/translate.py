@@ -1,17 +1,22 @@
 """mtrain-markup translate"""
 
+from functools import partial
 from pathlib import Path
 
 from mtrain_markup.cli import options
-from mtrain_markup.cli.results import write_results
-from mtrain_markup.formats.lines import read_lines
+from mtrain_markup.cli.console import Bars
+from mtrain_markup.cli.results import add_strict, refuse_clashes, write_document, write_results
+from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.lines import lines_of
+from mtrain_markup.workflows.documents import translate_input
 from mtrain_markup.workflows.translate import load
 
 
 def run(argv: list[str]) -> int:
     parser = options.new_parser(
         "translate",
-        "Translate tagged text, one segment a line. Each line is answered as soon as it arrives.",
+        "Translate tagged text, one segment a line, or fill the targets of an XLIFF file.\n"
+        "The content tells which it is. Each line is answered as soon as it arrives.",
         "mtrain-markup translate engine -i help.de -o help.en --report tags.jsonl",
     )
     parser.add_argument("engine", metavar="ENGINE", type=Path, help="a folder that 'train' wrote")
@@ -25,9 +30,16 @@ def run(argv: list[str]) -> int:
     options.add_backend(parser, "the engine's")
     parser.add_argument("--threads", type=options.positive, default=1, metavar="N", help="default: 1")
     options.add_encoding(parser)
+    add_strict(parser)
+    xliff = parser.add_argument_group("XLIFF")
+    xliff.add_argument("--overwrite", action="store_true", help="replace existing targets too, unless they are locked")
+    xliff.add_argument(
+        "--ignore-languages", action="store_true", help="translate a file whose languages are not the engine's"
+    )
     options.add_protection(parser)
     args = parser.parse_args(argv)
-    lines = read_lines(args.input, args.encoding)
+    refuse_clashes(args.report, args.input)
+    file = Input(args.input) if args.input else None  # a wrong name should fail before the engine loads
     with load(
         args.engine,
         strategy=args.strategy,
@@ -41,5 +53,12 @@ def run(argv: list[str]) -> int:
         threads=args.threads,
     ) as translator:
         threshold = 0 if translator.strategy == "strip" else args.threshold
-        write_results(translator.translate_all(lines), args.output, args.report, threshold)
+        source = file or Input(None)
+        if source.document_format():
+            choices = args.overwrite, args.ignore_languages, args.strict
+            work = partial(translate_input, translator, source, args.output, *choices, Bars())
+            write_document(work, args.output, args.report, threshold)
+        else:
+            results = translator.translate_all(lines_of(source, args.encoding))
+            write_results(results, args.output, args.report, threshold, args.strict, source.name)
     return 0

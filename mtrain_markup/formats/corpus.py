@@ -1,15 +1,30 @@
 """Parallel text for training and testing."""
 
-from collections.abc import Callable, Iterator
+import logging
+from array import array
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from mtrain_markup.errors import InputError
+from mtrain_markup.formats.content import EngineView
+from mtrain_markup.formats.documents import Languages, is_document, xliff_unit
+from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.languages import best_two, closeness
 from mtrain_markup.formats.lines import read_lines
+from mtrain_markup.formats.mismatch import SAMPLE_SIZE, find_shift, looks_swapped
+from mtrain_markup.formats.tmx import TmxUnit, variants
+from mtrain_markup.formats.xml_reading import XmlReader
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Segment
 
+logger = logging.getLogger(__name__)
+
 Pair = tuple[Segment, Segment]
+
+_DOCUMENT_SUFFIXES = ("tmx", "xlf", "xliff", "xml")
 
 
 @dataclass(frozen=True)
@@ -21,26 +36,161 @@ class Corpus:
     pairs: Callable[[], Iterator[Pair]]
 
 
-def open_corpus(location: Path, source_language: str, target_language: str, encoding: str = "utf-8") -> Corpus:
-    """`location` is a prefix: `train` stands for `train.de` and `train.en`."""
-    files = tuple(Path(f"{location}.{language}") for language in (source_language, target_language))
-    for path in files:
-        if not path.is_file():
-            raise InputError(
-                f"There is no file {path}. A corpus is named by its prefix: "
-                f"'train' for train.{source_language} and train.{target_language}."
-            )
-    sizes = [sum(1 for _ in read_lines(path, encoding)) for path in files]
-    if sizes[0] != sizes[1]:
+def open_corpus(
+    location: Path | Sequence[Path], source_language: str, target_language: str, encoding: str = "utf-8"
+) -> Corpus:
+    """Each location is a TMX or XLIFF file, a folder of them, or a prefix: `train` for `train.de` and `train.en`.
+
+    Logs a warning where the two sides look shifted or swapped.
+    """
+    languages = source_language, target_language
+    parts: dict[tuple[Path, ...], Corpus] = {}
+    unusable = []
+    for path in [location] if isinstance(location, Path) else location:
+        for files in _resolve(path, languages):
+            if (key := tuple(file.resolve() for file in files)) in parts:
+                continue
+            try:
+                parts[key] = (
+                    _open_document(files[0], languages) if len(files) == 1 else _open_lines(files, languages, encoding)
+                )
+            except _NoPairsError as error:
+                unusable.append(str(error))
+    if not parts:
+        raise InputError(" ".join(unusable[:3]) or "Name a corpus: a prefix, or a TMX or XLIFF file.")
+    for message in unusable:
+        logger.warning("%s", message)
+    return Corpus(
+        tuple(file for part in parts.values() for file in part.files),
+        sum(part.size for part in parts.values()),
+        lambda: chain.from_iterable(part.pairs() for part in parts.values()),
+    )
+
+
+class _NoPairsError(InputError):
+    """Fatal only if no other part of the corpus has pairs."""
+
+
+def _resolve(path: Path, languages: Languages) -> list[tuple[Path, ...]]:
+    """A document by itself, or the two files of a prefix."""
+    if is_document(path):
+        return [(path,)]
+    exact = tuple(Path(f"{path}.{language}") for language in languages)
+    if all(file.is_file() for file in exact):
+        return [exact]
+    start = f"{path.name}."
+    siblings = sorted(path.parent.iterdir()) if path.parent.is_dir() else []
+    siblings = [file for file in siblings if file.name.startswith(start) and file.is_file()]
+    codes = {file: code for file in siblings if "." not in (code := file.name[len(start) :].removesuffix(".gz"))}
+    if chosen := best_two(codes.values(), *languages):
+        files = tuple(list(codes)[index] for index in chosen)
+        _refuse_rivals(files, codes, languages)
+        return [files]
+    if path.is_dir():
+        found = [file for file in sorted(path.rglob("*")) if _is_named_as_document(file) and is_document(file)]
+        if found:
+            return [(file,) for file in found]
+    usage = "A corpus is a TMX or XLIFF file, a folder of them, or a prefix: "
+    usage += f"'train' for train.{languages[0]} and train.{languages[1]}."
+    if path.exists():
+        raise InputError(f"{path} {'holds no' if path.is_dir() else 'is no'} TMX or XLIFF file. {usage}")
+    missing = path if _is_named_as_document(path) else next(file for file in exact if not file.is_file())
+    raise InputError(f"There is no file {missing}. {usage}")
+
+
+def _is_named_as_document(path: Path) -> bool:
+    return not path.name.startswith(".") and path.name.lower().removesuffix(".gz").endswith(_DOCUMENT_SUFFIXES)
+
+
+def _refuse_rivals(files: tuple[Path, ...], codes: dict[Path, str], languages: Languages) -> None:
+    for file, language in zip(files, languages, strict=True):
+        for rival, code in codes.items():
+            is_as_close = closeness(code, language) == closeness(codes[file], language)
+            if rival not in files and is_as_close and code != codes[file]:
+                raise InputError(f"Both {file} and {rival} are in '{language}'. Give the code as the file has it.")
+
+
+def _open_lines(files: tuple[Path, ...], languages: Languages, encoding: str) -> Corpus:
+    lengths, samples = (array("I"), array("I")), (list[str](), list[str]())
+    ends = []
+    for path, side, sample in zip(files, lengths, samples, strict=True):
+        end = 0
+        for line in read_lines(path, encoding):
+            side.append(len(line))
+            end = len(side) if line.strip() else end
+            if len(sample) < SAMPLE_SIZE:
+                sample.append(line)
+        ends.append(end)
+    size = min(map(len, lengths))
+    shift = find_shift(*lengths)
+    if max(ends) > size:  # blank lines at the end of one file do no harm
         raise InputError(
-            f"{files[0]} has {sizes[0]} lines, but {files[1]} has {sizes[1]}. "
+            f"{files[0]} has {len(lengths[0])} lines, but {files[1]} has {len(lengths[1])}. "
             "Each line must be the translation of the same line in the other file."
+            + (f" They seem to part near line {shift.line}." if shift else "")
         )
-    if not sizes[0]:
-        raise InputError(f"{files[0]} and {files[1]} are empty.")
+    if not size:
+        raise _NoPairsError(f"{files[0]} and {files[1]} are empty.")
+    if shift:
+        logger.warning("%s and %s look shifted: %s. Check that each line has its translation beside it.", *files, shift)
+    if looks_swapped(*samples, *languages):
+        logger.warning("%s and %s look swapped: each seems to hold the other's language. Check their names.", *files)
 
     def pairs() -> Iterator[Pair]:
-        for source, target in zip(*(read_lines(path, encoding) for path in files), strict=True):
+        for source, target in zip(*(read_lines(path, encoding) for path in files), strict=False):
             yield parse(source), parse(target)
 
-    return Corpus(files, sizes[0], pairs)
+    return Corpus(files, size, pairs)
+
+
+def _open_document(path: Path, languages: Languages) -> Corpus:
+    for least in (2, 1):  # another region will do only if the file lacks the one asked for
+        skipped: Counter[str] = Counter()
+        lengths, sample = (array("I"), array("I")), list[tuple[str, str]]()
+        for pair in _contents(path, languages, least, skipped):
+            for side, content in zip(lengths, pair, strict=True):
+                side.append(len(content))
+            if len(sample) < SAMPLE_SIZE:
+                sample.append(pair)
+        if sample:
+            break
+    reasons = "; ".join(f"{count} {reason}" for reason, count in skipped.most_common(5))
+    if not sample:
+        raise _NoPairsError(f"{path} has no pairs in {' and '.join(languages)} (segments: {reasons or 'none'}).")
+    if skipped:
+        logger.info("%s: took %d pairs; passed over %s.", path, len(lengths[0]), reasons)
+    if shift := find_shift(*lengths):
+        logger.warning("The two sides of %s look shifted or unrelated near pair %d. Check them.", path, shift.line)
+    if looks_swapped([source for source, _ in sample], [target for _, target in sample], *languages):
+        logger.warning("The two sides of %s look swapped: each seems to hold the other's language.", path)
+
+    def pairs() -> Iterator[Pair]:
+        for source, target in _contents(path, languages, least, Counter()):
+            yield EngineView(source).segment, EngineView(target).segment
+
+    return Corpus((path,), len(lengths[0]), pairs)
+
+
+def _contents(path: Path, languages: Languages, least: int, skipped: Counter[str]) -> Iterator[tuple[str, str]]:
+    """Streams a document's pairs as written, turned round if its source is the target language."""
+    for number, node in enumerate(XmlReader(Input(path), keep=False).units(), 1):
+        if node.local_name == "tu":
+            entries = TmxUnit(node, number, languages, least).entries
+            if not entries:
+                skipped[f"in {', '.join(code for code, _ in variants(node)) or 'no language'}"] += 1
+            yield from ((entry.source, entry.target) for entry in entries)
+            continue
+        unit = xliff_unit(node)
+        source_language = unit.source_language or languages[0]
+        is_turned = closeness(source_language, languages[1]) > closeness(source_language, languages[0])
+        codes = source_language, unit.target_language or languages[not is_turned]
+        chosen = best_two(codes, *languages, least)
+        for entry in unit.entries:
+            if not entry.is_translatable and entry.target.strip() in ("", entry.source.strip()):
+                continue
+            if not chosen:
+                skipped[f"in {', '.join(filter(None, (source_language, unit.target_language)))}"] += 1
+            elif not entry.is_translated:
+                skipped["without a translation"] += 1
+            elif entry.is_equivalent:
+                yield (entry.target, entry.source) if chosen[0] else (entry.source, entry.target)

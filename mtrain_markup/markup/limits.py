@@ -6,6 +6,7 @@ from mtrain_markup.markup.segment import Segment
 MOST_CHARACTERS = 200_000  # of text, tags aside
 MOST_TAGS = 5_000
 DEEPEST_NESTING = 200
+LONGEST_ENTITY = 10_000  # characters that an entity declared in an XML file may expand to
 
 
 def check_limits(segment: Segment) -> None:

@@ -1,14 +1,19 @@
 """Which pairs of a corpus are fit to train on."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from mtrain_markup.errors import InputError
 from mtrain_markup.formats.corpus import Pair
+from mtrain_markup.markup.limits import check_limits
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.placement.strategies.base import Strategy
 from mtrain_markup.text.tokenizing import Tokenizer
 from mtrain_markup.workflows.engine_folder import EngineOptions
+
+logger = logging.getLogger(__name__)
 
 LARGEST_LENGTH_RATIO = 9
 
@@ -40,8 +45,19 @@ def clean(
     protection = Protection(options.patterns, options.copy_elements)
     source_tokenizer = Tokenizer(options.source_language, protection)
     target_tokenizer = Tokenizer(options.target_language, protection)
-    for source_segment, target_segment in map(with_equal_tags, pairs):
-        source, target = source_tokenizer.tokenize(source_segment), target_tokenizer.tokenize(target_segment)
+    for number, pair in enumerate(pairs, 1):
+        refusal = "a side past the limits"
+        try:
+            for segment in pair:
+                check_limits(segment)
+            refusal = "a pattern that timed out"
+            source_segment, target_segment = with_equal_tags(pair)
+            source, target = source_tokenizer.tokenize(source_segment), target_tokenizer.tokenize(target_segment)
+        except InputError as error:
+            if not dropped[refusal]:
+                logger.warning("Dropping pair %d, and any other like it: %s.", number, str(error).rstrip("."))
+            dropped[refusal] += 1
+            continue
         if reason := fault(len(source.tokens), len(target.tokens), options):
             dropped[reason] += 1
         else:

@@ -1,0 +1,101 @@
+"""Noticing that a corpus's two sides do not belong together as they stand."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from mtrain_markup.text.tokenizing import base_language
+
+SAMPLE_SIZE = 1000  # lines, for telling languages apart
+
+_WINDOW, _SMALLEST_WINDOW, _WIDE_WINDOW = 60, 20, 1000  # lines
+_FARTHEST_SHIFT = 20
+_TAG = re.compile(r"<[^<>]*>")
+_COMMON_WORDS = {
+    "cs": "je se pro že nebo jsou který při není také",
+    "da": "og at til ikke af det som på kan skal",
+    "de": "der die das und nicht ist mit sie für von ein eine auf wird",
+    "en": "the and of with you that this for are from your not",
+    "es": "el los las del para con una por que y",
+    "fi": "ja ei että tai jos ovat voit kun myös ole",
+    "fr": "le les des et est une pour dans vous du pas",
+    "it": "il di che per della non è gli sono nel",
+    "nl": "het een van niet voor met wordt zijn op je",
+    "pl": "się nie jest na że dla lub przez aby w",
+    "pt": "não uma para com os são você em ao é",
+    "sv": "och att är för inte med som till på av",
+    "tr": "ve bir için bu ile veya olarak değil",
+}
+_SCRIPTS = {"ja": "Hiragana", "zh": "Han", "ko": "Hangul", "el": "Greek", "he": "Hebrew", "th": "Thai"}
+_SCRIPTS |= {"ar": "Arabic", "fa": "Arabic", "hi": "Devanagari", "ru": "Cyrillic", "uk": "Cyrillic", "bg": "Cyrillic"}
+
+
+class Shift(NamedTuple):
+    """From about `line` on, translations stand `distance` lines later; None if they are nowhere near."""
+
+    line: int
+    distance: int | None
+
+    def __str__(self) -> str:
+        if self.distance is None:
+            return f"from about line {self.line} on, the lengths of their lines are unrelated"
+        direction = "later" if self.distance > 0 else "earlier"
+        return f"from about line {self.line} on, translations stand {abs(self.distance)} line(s) {direction}"
+
+
+def find_shift(source_lengths: Sequence[int], target_lengths: Sequence[int]) -> Shift | None:
+    """Long lines have long translations, so lengths correlate best at the distance at which lines match."""
+    size = min(len(source_lengths), len(target_lengths))
+    if size < _SMALLEST_WINDOW:
+        return None
+    source, target = (np.log1p(np.asarray(side, np.float32)[:size]) for side in (source_lengths, target_lengths))
+    window = min(size, _WINDOW)
+    level = _correlations(source, target, window)
+    shifts = []
+    for distance in range(-_FARTHEST_SHIFT, _FARTHEST_SHIFT + 1) if (level < 0.6).any() else ():
+        shifted = _correlations(source, np.roll(target, -distance), window)
+        found = np.flatnonzero((shifted > 0.75) & (shifted > level + 0.4))
+        if found.size:
+            shifts.append((int(found[0]), -float(shifted[found[0]]), distance))
+    if shifts:
+        index, _, distance = min(shifts)
+        # The shift begins where lines start to fit better at that distance than side by side.
+        near = slice(max(0, index - 1) * window, min(size, (index + 1) * window))
+        gaps, shifted_gaps = (source - target)[near], (source - np.roll(target, -distance))[near]
+        usual = np.median(shifted_gaps[-window:])
+        lead = np.cumsum(np.abs(gaps - usual) - np.abs(shifted_gaps - usual))
+        return Shift(near.start + int(np.argmin(np.append(0, lead))) + 1, distance)
+    window = min(size, _WIDE_WINDOW)
+    unrelated = np.flatnonzero(_correlations(source, target, window) < 0.2)
+    return Shift(int(unrelated[0]) * window + 1, None) if size >= 200 and unrelated.size else None
+
+
+def _correlations(source: NDArray[np.float32], target: NDArray[np.float32], window: int) -> NDArray[np.float32]:
+    """Pearson's r in each whole window. Lines of nearly one length show nothing, and give NaN."""
+    whole = len(source) // window * window
+    a, b = (side[:whole].reshape(-1, window) for side in (source, target))
+    a, b = a - a.mean(1, keepdims=True), b - b.mean(1, keepdims=True)
+    spread = a.std(1) * b.std(1)
+    result: NDArray[np.float32] = (a * b).mean(1) / np.where(spread > 0.02, spread, np.nan)
+    return result
+
+
+def looks_swapped(sources: Sequence[str], targets: Sequence[str], source_language: str, target_language: str) -> bool:
+    """Whether the signs of each language that has any are much more common on the other side."""
+    texts = [_TAG.sub(" ", " ".join(line[:500] for line in side)).lower() for side in (sources, targets)]
+    verdicts = []
+    for language, own, other in ((source_language, *texts), (target_language, *texts[::-1])):
+        if signs := _signs(base_language(language)):
+            verdicts.append(len(signs.findall(other)) >= 3 * len(signs.findall(own)) + 5)
+    return bool(verdicts) and all(verdicts)
+
+
+def _signs(language: str) -> "regex.Pattern[str] | None":
+    if language in _SCRIPTS:
+        return regex.compile(rf"\p{{{_SCRIPTS[language]}}}+")
+    words = _COMMON_WORDS.get(language)
+    return regex.compile(rf"\b(?:{words.replace(' ', '|')})\b") if words else None

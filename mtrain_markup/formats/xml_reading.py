@@ -1,0 +1,210 @@
+"""XML as a tree of elements that know their bytes, so that content is read exactly as it was written."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from xml.parsers import expat
+
+from mtrain_markup.errors import InputError
+from mtrain_markup.formats.input import Input, decoded
+from mtrain_markup.markup.limits import LONGEST_ENTITY
+
+_UNITS = ("trans-unit", "unit", "tu")
+_START_TAG = re.compile(rb"""<[^"'>]*(?:(?:"[^"]*"|'[^']*')[^"'>]*)*>""")
+_DECLARED_ENCODING = re.compile(r"""<\?xml[^>]*\sencoding\s*=\s*["']([^"']*)""")
+_ENTITY_REFERENCE = re.compile(r"&([^\s&;#]+);")
+_REMEDY = "Correct the encoding that the file's first line declares, or save the file as UTF-8."
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    """An element. Its positions count the bytes of the document in UTF-8."""
+
+    reader: "XmlReader"
+    parent: "Node | None"
+    name: str
+    attributes: dict[str, str]
+    namespaces: Mapping[str, str]  # by prefix, colon included
+    line: int
+    start: int
+    end_event: int = 0
+    children: list["Node"] = field(default_factory=list)
+
+    @property
+    def local_name(self) -> str:
+        return self.name.rpartition(":")[2]
+
+    @property
+    def prefix(self) -> str:
+        return self.name[: self.name.find(":") + 1]
+
+    @property
+    def namespace(self) -> str:
+        return self.namespaces.get(self.prefix, "")
+
+    @property
+    def start_tag(self) -> str:
+        return self.reader.text(self.start, self.content_start)
+
+    @property
+    def content_start(self) -> int:
+        return self.reader.tag_end(self.start)
+
+    @property
+    def is_empty_tag(self) -> bool:
+        return self.start_tag.endswith("/>")
+
+    @property
+    def content_end(self) -> int:
+        return self.content_start if self.is_empty_tag else self.end_event
+
+    @property
+    def end(self) -> int:
+        return self.content_start if self.is_empty_tag else self.reader.tag_end(self.end_event)
+
+    @property
+    def content(self) -> str:
+        return self.reader.text(self.content_start, self.content_end)
+
+    @property
+    def indentation(self) -> str:
+        """The white space before the element, from the last line break on."""
+        before = self.reader.before(self.start)
+        match = re.search(rb"\r?\n[ \t]*\Z", before)
+        return match.group().decode() if match else ""
+
+    @property
+    def declarations(self) -> dict[str, str]:
+        return {key: value for key, value in self.attributes.items() if key.partition(":")[0] == "xmlns"}
+
+    def find_all(self, *names: str, namespace: str | None = None) -> list["Node"]:
+        """The children of these names, in this element's namespace unless another is given."""
+        wanted = self.namespace if namespace is None else namespace
+        return [child for child in self.children if child.local_name in names and child.namespace == wanted]
+
+    def find(self, name: str, namespace: str | None = None) -> "Node | None":
+        return next(iter(self.find_all(name, namespace=namespace)), None)
+
+    def lineage(self) -> Iterator["Node"]:
+        """This element, its parent, and so on up to the root."""
+        node: Node | None = self
+        while node:
+            yield node
+            node = node.parent
+
+    def inherited(self, attribute: str) -> str | None:
+        return next((node.attributes[attribute] for node in self.lineage() if attribute in node.attributes), None)
+
+    def prefix_of(self, namespace: str) -> str | None:
+        return next((prefix for prefix, known in self.namespaces.items() if prefix and known == namespace), None)
+
+
+class XmlReader:
+    """Parses a document. No DTD or external entity is ever loaded, and no entity in content is expanded.
+
+    With `keep`, the tree and the bytes stay, for editing. Otherwise a unit is good until the next is read.
+    """
+
+    def __init__(self, source: Input, *, keep: bool) -> None:
+        self.name, self.bom = source.name, source.bom
+        declared = _DECLARED_ENCODING.match(source.beginning)
+        self.encoding = declared.group(1) if declared else "utf-8"
+        if self.encoding.lower().startswith(("utf-16", "utf-32", "unicode", "ucs")):
+            self.encoding = "utf-8"  # unless the bytes agree, an editor has converted the file and left the label
+        self.encoding = source.marked_encoding or self.encoding
+        self.root: Node | None = None
+        self.data = bytearray()
+        self._source, self._keep = source, keep
+        self._discarded = 0
+        self._current: Node | None = None
+        self._unit: Node | None = None
+        self._finished: list[Node] = []
+        self._entity_sizes: dict[str, int] = {}
+        self._awaited_entities: set[str] = set()
+        self._parser = expat.ParserCreate("utf-8")
+        self._parser.specified_attributes = True
+        self._parser.DefaultHandler = None  # setting this one, even to nothing, switches expansion off
+        self._parser.StartElementHandler = self._open
+        self._parser.EndElementHandler = self._close
+        self._parser.EntityDeclHandler = self._declare_entity
+
+    def units(self) -> Iterator[Node]:
+        """Each translation unit, as soon as it is complete."""
+        for text in decoded(self._source, self.encoding, _REMEDY):
+            self._parse(text.encode(errors="surrogatepass"), is_last=False)
+            yield from self._finished
+            if self._finished and not self._keep:
+                done = self._finished[-1].end
+                del self.data[: done - self._discarded]
+                self._discarded = done
+            self._finished.clear()
+        self._parse(b"", is_last=True)
+        yield from self._finished
+
+    def text(self, start: int, end: int) -> str:
+        return self.data[start - self._discarded : end - self._discarded].decode()
+
+    def before(self, position: int) -> bytes:
+        position -= self._discarded
+        return bytes(self.data[max(0, position - 200) : position])
+
+    def tag_end(self, start: int) -> int:
+        match = _START_TAG.match(self.data, start - self._discarded)
+        assert match, "the parser saw a tag here"
+        return match.end() + self._discarded
+
+    def _parse(self, block: bytes, *, is_last: bool) -> None:
+        self.data += block
+        try:
+            self._parser.Parse(block, is_last)
+        except expat.ExpatError as error:
+            cause = "the file ends too early" if is_last else expat.ErrorString(error.code)
+            raise InputError(
+                f"{self.name}, line {error.lineno}, column {error.offset + 1}: not well-formed XML: {cause}. "
+                "Correct the file, or export it again."
+            ) from None
+
+    def _open(self, name: str, attributes: dict[str, str]) -> None:
+        parent = self._current
+        namespaces = parent.namespaces if parent else {}
+        for key, value in attributes.items():
+            if key.startswith("xmlns"):
+                namespaces = {**namespaces, key[6:] and f"{key[6:]}:": value}
+        parser = self._parser
+        node = Node(self, parent, name, attributes, namespaces, parser.CurrentLineNumber, parser.CurrentByteIndex)
+        self._current = node
+        self.root = self.root or node
+        if parent and (self._keep or self._unit):
+            parent.children.append(node)
+        if not self._unit and node.local_name in _UNITS and node.namespace == self.root.namespace:
+            self._unit = node
+
+    def _close(self, name: str) -> None:
+        node = self._current
+        assert node
+        node.end_event = self._parser.CurrentByteIndex
+        if node is self._unit:
+            self._finished.append(node)
+            self._unit = None
+        self._current = node.parent
+
+    def _declare_entity(self, name: str, is_parameter: bool, value: str | None, *location: str | None) -> None:
+        """Attribute values do expand entities, so refuse those that could fill the memory."""
+        references = _ENTITY_REFERENCE.findall(value or "")
+        size = len(value or "") + sum(self._entity_sizes.get(other, 0) for other in references)
+        self._awaited_entities.update(set(references) - self._entity_sizes.keys() - {"amp", "lt", "gt"})
+        place = f"{self.name}, line {self._parser.CurrentLineNumber}: the entity '{name}'"
+        if size > LONGEST_ENTITY:
+            raise InputError(f"{place} expands to more than the limit of {LONGEST_ENTITY} characters. Remove it.")
+        if name in self._awaited_entities:
+            raise InputError(f"{place} is used in a declaration before its own ends. Declare it first.")
+        self._entity_sizes[name] = max(size, self._entity_sizes.get(name, 0))
+
+
+def is_well_formed(content: str) -> bool:
+    try:
+        # A DTD that is named but not read lets the document's own entities pass.
+        expat.ParserCreate().Parse(f'<!DOCTYPE r SYSTEM ""><r>{content}</r>', True)
+    except (expat.ExpatError, UnicodeError):
+        return False
+    return True
