@@ -13,7 +13,7 @@ from typing import IO, NamedTuple
 
 from mtrain_markup.engines.embedded.configuration import is_on
 from mtrain_markup.engines.embedded.decoder import Decoder
-from mtrain_markup.engines.moses_ini import MosesIni, format_values, parse_weights, read_ini
+from mtrain_markup.engines.moses_ini import MosesIni, parse_weights, read_ini
 from mtrain_markup.engines.moses_input import XML_MODES, parse_input
 from mtrain_markup.engines.moses_output import format_alignment, format_n_best_entry, format_translation
 from mtrain_markup.errors import InputError
@@ -152,7 +152,7 @@ def _show_weights(ini: MosesIni) -> None:
         if feature.kind == "UnknownWordPenalty":
             print(f"{feature.name} UNTUNEABLE")
         else:
-            print(format_values(feature.name, ini.weights.get(feature.name, ())))
+            print(f"{feature.name}=", *(f"{weight:f}" for weight in ini.weights.get(feature.name, ())))
 
 
 def _value(ini: MosesIni, name: str) -> str:

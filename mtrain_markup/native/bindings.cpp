@@ -57,17 +57,17 @@ void bind_training(py::module_& module) {
         py::gil_scoped_release unlocked;
         estimate_language_model(source, order, writing(arpa));
     });
-    module.def("build_tables", [](py::handle source, py::handle target, py::handle alignment, py::handle phrases,
-                                  py::handle reordering, py::handle lex_f2e, py::handle lex_e2f,
-                                  const Resources& resources, py::handle advance) {
-        Source texts[] = {reading(source), reading(target), reading(alignment)};
-        TableSinks sinks{writing(phrases), writing(reordering), writing(lex_f2e), writing(lex_e2f)};
-        py::gil_scoped_release unlocked;
-        return build_tables(texts[0], texts[1], texts[2], sinks, resources, [advance](int points) {
-            py::gil_scoped_acquire lock;
-            advance(points);
-        });
-    });
+    module.def("build_tables",
+               [](py::handle source, py::handle target, py::handle alignment, py::handle phrases, py::handle reordering,
+                  py::handle lex_f2e, py::handle lex_e2f, const Resources& resources, py::handle advance) {
+                   Source texts[] = {reading(source), reading(target), reading(alignment)};
+                   TableSinks sinks{writing(phrases), writing(reordering), writing(lex_f2e), writing(lex_e2f)};
+                   py::gil_scoped_release unlocked;
+                   return build_tables(texts[0], texts[1], texts[2], sinks, resources, [advance](int points) {
+                       py::gil_scoped_acquire lock;
+                       advance(points);
+                   });
+               });
 }
 
 void bind_search(py::module_& module) {
@@ -83,13 +83,15 @@ void bind_search(py::module_& module) {
         .def(py::init<int, int, int, int, int, float>(), "pop_limit"_a, "stack_size"_a, "distortion_limit"_a,
              "table_limit"_a, "max_phrase_length"_a, "beam_threshold"_a);
     py::class_<Input>(module, "Input")
-        .def(py::init([](std::vector<std::string> words, const std::vector<std::tuple<int, int, std::string, float>>& forced,
+        .def(py::init([](std::vector<std::string> words,
+                         const std::vector<std::tuple<int, int, std::string, float>>& forced,
                          std::vector<std::pair<int, int>> zones, std::vector<int> walls, const std::string& mode) {
             Forcing forcing = mode == "inclusive"    ? Forcing::kInclusive
                               : mode == "constraint" ? Forcing::kConstraint
                                                      : Forcing::kExclusive;
             Input input{std::move(words), {}, std::move(zones), std::move(walls), forcing};
-            for (auto& [start, end, text, probability] : forced) input.forced.push_back({start, end, text, probability});
+            for (auto& [start, end, text, probability] : forced)
+                input.forced.push_back({start, end, text, probability});
             return input;
         }));
     py::class_<Result>(module, "Result")

@@ -20,7 +20,8 @@ struct BleuCounts {
         if (!total[0]) return 0;
         double product = 1;
         for (int n = 0; n < 4; ++n) product *= (matched[n] + 0.1) / (total[n] + 0.1);
-        return std::sqrt(std::sqrt(product)) * (total[0] < reference_words ? std::exp(1 - reference_words / total[0]) : 1);
+        return std::sqrt(std::sqrt(product)) *
+               (total[0] < reference_words ? std::exp(1 - reference_words / total[0]) : 1);
     }
 };
 

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <bitset>
 #include <cstdint>
+#include <cstdlib>
 
 #include "search_types.h"
 
@@ -27,6 +29,10 @@ struct Coverage {
         for (; next.window & 1; next.window >>= 1) ++next.first_gap;
         return next;
     }
+
+    // The distortion still to come after a phrase that ends here: back to the first gap, then over
+    // the words that are done (Moore and Quirk, 2007).
+    int jumps_owed(int end) const { return std::abs(end - first_gap) + int(std::bitset<64>(window).count()); }
 
     bool operator==(const Coverage& other) const { return window == other.window && first_gap == other.first_gap; }
 };

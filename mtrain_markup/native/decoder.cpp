@@ -84,7 +84,8 @@ Result describe(const PathEnumerator::Path& path, const LanguageModel& language)
         result.phrases.emplace_back(step.start, step.end, target_start, int(words.size()));
         const size_t earlier_links = result.links.size();
         for (size_t i = 0; i + 1 < option.links.size(); i += 2) {
-            result.links.emplace_back(step.start + uint8_t(option.links[i]), target_start + uint8_t(option.links[i + 1]));
+            result.links.emplace_back(step.start + uint8_t(option.links[i]),
+                                      target_start + uint8_t(option.links[i + 1]));
         }
         std::sort(result.links.begin() + earlier_links, result.links.end());
 
@@ -147,7 +148,8 @@ Decoder::Decoder(Model model, const Features& weights, const Settings& settings)
     for (float weight : weights) {
         if (!(std::abs(weight) < 1e9f)) throw Error("a weight is out of range");
     }
-    if (settings.distortion_limit < 0 || settings.distortion_limit > kWidestJump) settings_.distortion_limit = kWidestJump;
+    if (settings.distortion_limit < 0 || settings.distortion_limit > kWidestJump)
+        settings_.distortion_limit = kWidestJump;
 }
 
 std::vector<Result> Decoder::translate(const Input& input, size_t count, bool distinct) const {

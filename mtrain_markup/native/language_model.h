@@ -46,13 +46,18 @@ public:
 
     // The two states must be different objects.
     float score(const LmState& before, uint32_t word, LmState& after) const {
+        const uint64_t unigram_key = first_key(word);
+        // The probes miss the processor's cache, so start them all before waiting for the first.
+        uint64_t key = unigram_key;
+        for (int i = 0; i < before.length; ++i) ngrams_.prefetch(key = longer_key(key, before.words[i]));
+
         const Scores* scores = &file_.element<Scores>(unigrams_, word);
         float probability = scores->probability;
         after.words[0] = word;
         after.backoffs[0] = scores->backoff;
         after.length = is_continued(*scores);
         int matched = 0;  // words of history
-        uint64_t key = first_key(word);
+        key = unigram_key;
         for (int used = 1; used <= before.length; ++used) {
             key = longer_key(key, before.words[used - 1]);
             const NgramEntry* entry = ngrams_.find(key);

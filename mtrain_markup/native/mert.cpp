@@ -22,7 +22,10 @@ void project(const Sentence& sentence, const Features& direction, std::vector<fl
 class Climber {
 public:
     Climber(const std::vector<Sentence>& sentences, double reference_words, const Prior& prior, float reach)
-        : sentences_(sentences), reference_words_(reference_words), prior_(prior), reach_(reach),
+        : sentences_(sentences),
+          reference_words_(reference_words),
+          prior_(prior),
+          reach_(reach),
           scores_(sentences.size()) {}
 
     std::pair<Features, double> climb(const Features& start, const std::vector<Features>& directions) {
@@ -61,7 +64,8 @@ private:
         BleuCounts counts;
         for (size_t i = 0; i < sentences_.size(); ++i) {
             if (scores_[i].empty()) continue;
-            counts.add(sentences_[i].counts[std::max_element(scores_[i].begin(), scores_[i].end()) - scores_[i].begin()]);
+            counts.add(
+                sentences_[i].counts[std::max_element(scores_[i].begin(), scores_[i].end()) - scores_[i].begin()]);
         }
         return counts.bleu(reference_words_) - penalty({}, 0);
     }

@@ -35,6 +35,7 @@ Option OptionSource::score_words(const PhraseTable::Target& target, bool unknown
     option.translation = target.scores;
     option.unknown = unknown;
     option.text = target.text;
+    option.words_key = hash_bytes(target.text);
     option.links = target.links;
     option.score = static_score(target) + (unknown ? weights_[kUnknownWord] * kUnknownWordValue : 0);
 
@@ -65,8 +66,11 @@ void OptionSource::add_reordering(uint64_t source_key, Option& option) const {
         option.next[i] = weights_[kReordering + 3 + i] * option.reordering[3 + i];
     }
     option.next_key = hash_bytes({reinterpret_cast<const char*>(option.next), sizeof option.next});
-    option.best_next = option.next[0];
-    option.estimate += option.previous[0] + option.best_next;
+    for (int open = 0; open < 4; ++open) {
+        option.best_next[open] =
+            std::max({option.next[open & 1 ? 0 : 2], option.next[open & 2 ? 1 : 2], option.next[2]});
+    }
+    option.estimate += *std::max_element(option.previous, option.previous + 3) + option.best_next[3];
 }
 
 Options OptionSource::load(uint64_t source_key) const {

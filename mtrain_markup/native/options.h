@@ -22,12 +22,12 @@ struct Option {
     };
 
     // Weighted, for the search.
-    float score;     // tables and penalties
-    float hope;      // with the most that the language model is likely to give
-    float previous[3], next[3];  // by orientation
-    float best_next;
-    float estimate;  // with the language model and reordering as far as they can be guessed
-    uint64_t next_key;
+    float score;                   // tables and penalties
+    float hope;                    // with the most that the language model is likely to give
+    float previous[3], next[3];    // by orientation
+    float best_next[4];            // of the orientations still open: bit 0 for monotone, bit 1 for swap
+    float estimate;                // with the language model and reordering as far as they can be guessed
+    uint64_t next_key, words_key;  // hashes of `next` and of the text
     std::vector<Word> words;
     LmState last_state;
 

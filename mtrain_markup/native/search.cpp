@@ -48,10 +48,12 @@ Search::Search(const OptionSource& source, const OptionGrid& grid, const Constra
       constraints_(constraints),
       settings_(settings),
       keep_rivals_(keep_rivals),
+      fluency_(language_),
       stacks_(grid.length() + 1) {}
 
 const Hypothesis* Search::run() {
-    Hypothesis empty{{nullptr, &no_option_, 0, 0, 0}, language_.begin_state(), nullptr, 0};
+    const History beginning{language_.begin_state(), FluencyCache::key_of(language_.begin_state())};
+    const Hypothesis empty{{nullptr, &no_option_, 0, 0, 0}, beginning, nullptr, 0};
     candidates_.push_back({empty, Coverage{}, grid_.future(0, grid_.length()), 0, 0});
     keep_best(stacks_[0]);
     for (int covered = 1; covered <= grid_.length(); ++covered) {
@@ -65,32 +67,21 @@ const Hypothesis* Search::run() {
 float Search::hope(const Cube& cube, uint32_t hypothesis, uint32_t option_index) const {
     const Hypothesis& from = cube.hypotheses[hypothesis];
     const Option& option = cube.options[option_index];
-    float outlook = cube.coverage.first_gap == grid_.length() ? 0 : cube.future + option.best_next;
+    float outlook = cube.coverage.first_gap == grid_.length() ? 0 : cube.rest_after(option);
     return from.score + option.hope + cube.jump + reordering_score(from, option, cube.start, cube.end) + outlook;
 }
 
 // Completes the cell, and returns its rank: its score and the estimate for the rest of the sentence.
-float Search::score(const Cube& cube, Cell& cell, bool last) const {
+float Search::score(const Cube& cube, Cell& cell, bool last) {
     const Hypothesis& from = cube.hypotheses[cell.hypothesis];
     const Option& option = cube.options[cell.option];
-    LmState scratch[2];
-    const LmState* state = &from.state;
-    float fluency = 0;
-    for (size_t i = 0; i < option.words.size(); ++i) {
-        fluency += language_.score(*state, option.words[i].number, scratch[i & 1]);
-        state = &scratch[i & 1];
-        if (size_t(state->length) <= i + 1) {  // the words before the phrase no longer matter
-            fluency += option.words[i].rest;
-            state = &option.last_state;
-            break;
-        }
-    }
-    cell.state = *state;
-    if (last) fluency += language_.score(cell.state, language_.end_of_sentence(), scratch[0]);
+    const FluencyCache::Answer& answer = fluency_.ask(from.history, option);
+    float fluency = answer.score;
+    if (LmState unused; last) fluency += language_.score(answer.state, language_.end_of_sentence(), unused);
     cell.scored = true;
     cell.score = from.score + (option.score + cube.jump + reordering_score(from, option, cube.start, cube.end) +
                                weights_[kLanguageModel] * fluency);
-    return last ? cell.score : cell.score + cube.future + option.best_next;
+    return last ? cell.score : cell.score + cube.rest_after(option);
 }
 
 void Search::fill(Stack& stack, bool last) {
@@ -106,7 +97,7 @@ void Search::fill(Stack& stack, bool last) {
         if (queue_[0] >> 32 < ordered_bits(threshold)) break;
         uint32_t index = uint32_t(queue_[0]);
         if (index & kCorner) {
-            cells_.push_back({index - kCorner, 0, 0, false, 0, {}});
+            cells_.push_back({index - kCorner, 0, 0, false, 0});
             index = uint32_t(cells_.size() - 1);
         }
         Cell& cell = cells_[index];
@@ -117,7 +108,7 @@ void Search::fill(Stack& stack, bool last) {
         }
         remove_top(queue_);
         ++pops;
-        float rank = last ? cell.score : cell.score + cube.future + cube.options[cell.option].best_next;
+        float rank = last ? cell.score : cell.score + cube.rest_after(cube.options[cell.option]);
         if (!(last && keep_rivals_)) threshold = std::max(threshold, rank + beam);
         recombine(cube, cell, rank, last);
         const uint32_t cube_index = cell.cube, hypothesis = cell.hypothesis, option = cell.option;
@@ -132,26 +123,27 @@ void Search::enqueue_neighbour(Cube& cube, uint32_t cube_index, uint32_t hypothe
     if (hypothesis == cube.hypothesis_count || option == cube.option_count) return;
     if (cube.seen < 0) {
         cube.seen = int32_t(seen_.size());
-        seen_.resize(seen_.size() + size_t(cube.hypothesis_count) * cube.option_count);
+        seen_.resize(seen_.size() + size_t(cube.hypothesis_count) * cube.option_count / 64 + 1);
     }
-    auto seen = seen_[cube.seen + size_t(hypothesis) * cube.option_count + option];
-    if (seen) return;
-    seen = true;
+    const size_t bit = size_t(hypothesis) * cube.option_count + option;
+    uint64_t& seen = seen_[cube.seen + bit / 64];
+    if (seen >> bit % 64 & 1) return;
+    seen |= uint64_t(1) << bit % 64;
     queue_.push_back(queue_item(hope(cube, hypothesis, option), uint32_t(cells_.size())));
     std::push_heap(queue_.begin(), queue_.end());
-    cells_.push_back({cube_index, hypothesis, option, false, 0, {}});
+    cells_.push_back({cube_index, hypothesis, option, false, 0});
 }
 
 // Of hypotheses that every continuation scores alike, only the best goes on.
 void Search::recombine(const Cube& cube, const Cell& cell, float rank, bool last) {
     const Option& option = cube.options[cell.option];
+    const FluencyCache::Answer& answer = fluency_.ask(cube.hypotheses[cell.hypothesis].history, option);
     uint64_t key = 0;
     if (!last) {
         // The start matters only while a swap can follow.
-        int start = cube.coverage.has(cube.start - 1) ? 0 : cube.start;
+        int start = cube.open_orientations & 2 ? cube.start : 0;
         key = combine(combine(option.next_key, cube.coverage.window), cube.coverage.first_gap);
-        key = combine(key, uint64_t(start) << 32 | cube.end);
-        for (int i = 0; i < cell.state.length; ++i) key = combine(key, cell.state.words[i]);
+        key = combine(combine(key, uint64_t(start) << 32 | cube.end), answer.history_key);
     }
     auto slot_of = [&](uint64_t wanted) -> int32_t& {
         for (size_t slot = wanted >> 32;; ++slot) {
@@ -168,7 +160,8 @@ void Search::recombine(const Cube& cube, const Cell& cell, float rank, bool last
     int32_t& index = slot_of(key);
     if (index < 0) {
         index = int32_t(candidates_.size());
-        candidates_.push_back({{step, cell.state, nullptr, 0}, cube.coverage, cube.future, rank, key});
+        const History history{answer.state, answer.history_key};
+        candidates_.push_back({{step, history, nullptr, 0}, cube.coverage, cube.future, rank, key});
         return;
     }
     Candidate& holder = candidates_[index];
@@ -229,7 +222,10 @@ void Search::list_extensions(const Coverage& coverage, float future) {
                 if (span.end > gap_end || (start > first_gap && span.end - first_gap > limit)) break;
                 if (!constraints_.allow(coverage, start, span.end, limit)) continue;
                 float rest = elsewhere + grid_.future(gap_start, start) + grid_.future(span.end, gap_end);
-                extensions_.push_back({start, span.end, span.options.get(), coverage.with(start, span.end), rest});
+                const Coverage after = coverage.with(start, span.end);
+                extensions_.push_back({span.options->data(), after, uint32_t(span.options->size()), start, span.end,
+                                       (span.end < gap_end ? 1 : 0) | (start > gap_start ? 2 : 0), rest,
+                                       rest - weights_[kDistortion] * after.jumps_owed(span.end)});
             }
         }
     }
@@ -254,9 +250,7 @@ void Search::expand(int covered) {
                 cubes.swap(spare_cubes_.back());
                 spare_cubes_.pop_back();
             }
-            cubes.push_back({&hypotheses[first], next.options->data(), uint32_t(after - first),
-                             uint32_t(next.options->size()), next.coverage, next.start, next.end, next.future,
-                             -weights_[kDistortion] * jump, 0, -1});
+            cubes.push_back({next, &hypotheses[first], uint32_t(after - first), -weights_[kDistortion] * jump, 0, -1});
             cubes.back().corner_hope = hope(cubes.back(), 0, 0);
         }
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "coverage.h"
-#include "options.h"
+#include "fluency.h"
 
 namespace mtrain {
 
@@ -17,7 +17,7 @@ struct Step {
 };
 
 struct Hypothesis : Step {
-    LmState state;
+    History history;
     // Worse steps into the same state, best first. Only kept for n-best lists.
     const Step* rivals;
     uint32_t rival_count;
@@ -29,31 +29,40 @@ inline int orientation(const Step& previous, int start, int end) {
 
 class Search {
 public:
-    Search(const OptionSource& source, const OptionGrid& grid, const Constraints& constraints,
-           const Settings& settings, bool keep_rivals);
+    Search(const OptionSource& source, const OptionGrid& grid, const Constraints& constraints, const Settings& settings,
+           bool keep_rivals);
 
     // The best complete hypothesis, which lives as long as this object. Null if zones or walls
     // led every survivor of pruning into a dead end.
     const Hypothesis* run();
 
 private:
-    // Hypotheses that share coverage and last position, times the options of one range.
-    struct Cube {
-        const Hypothesis* hypotheses;
+    // A range that may be translated next, and where that leaves a hypothesis.
+    struct Extension {
         const Option* options;
-        uint32_t hypothesis_count, option_count;
-        Coverage coverage;  // afterwards
+        Coverage coverage;
+        uint32_t option_count;
         int start, end;
-        float future, jump;  // weighted
+        int open_orientations;
+        float future;   // the estimate for the untranslated words
+        float outlook;  // the same, with the distortion that is owed
+
+        // What ranks a hypothesis, beside its score.
+        float rest_after(const Option& option) const { return outlook + option.best_next[open_orientations]; }
+    };
+    // Hypotheses that share coverage and last position, times the options of one range.
+    struct Cube : Extension {
+        const Hypothesis* hypotheses;
+        uint32_t hypothesis_count;
+        float jump;  // weighted
         float corner_hope;
-        int32_t seen;  // where its cells' flags begin, once one has been taken
+        int32_t seen;  // where its bits begin, once one has been taken
     };
     // Waits in the queue under an optimistic score, and meets the language model only at the top.
     struct Cell {
         uint32_t cube, hypothesis, option;
         bool scored;
         float score;
-        LmState state;
     };
     struct Candidate {
         Hypothesis hypothesis;
@@ -66,16 +75,10 @@ private:
         std::vector<Hypothesis> hypotheses;
         std::vector<Step> rivals;
     };
-    struct Extension {
-        int start, end;
-        const Options* options;
-        Coverage coverage;
-        float future;
-    };
 
     void fill(Stack& stack, bool last);
     float hope(const Cube& cube, uint32_t hypothesis, uint32_t option) const;
-    float score(const Cube& cube, Cell& cell, bool last) const;
+    float score(const Cube& cube, Cell& cell, bool last);
     void enqueue_neighbour(Cube& cube, uint32_t cube_index, uint32_t hypothesis, uint32_t option);
     void recombine(const Cube& cube, const Cell& cell, float rank, bool last);
     void keep_best(Stack& stack);
@@ -89,12 +92,13 @@ private:
     const Settings settings_;
     const bool keep_rivals_;
     const Option no_option_{};
+    FluencyCache fluency_;
     std::vector<Stack> stacks_;  // by the number of words translated
 
     // Reused from stack to stack.
     std::vector<uint64_t> queue_;  // priority above, cell or cube below
     std::vector<Cell> cells_;
-    std::vector<bool> seen_;
+    std::vector<uint64_t> seen_;  // a bit for each cell of the cubes that were opened
     std::vector<Candidate> candidates_;
     std::vector<int32_t> by_key_;
     std::vector<std::pair<uint32_t, Step>> losers_;

@@ -23,10 +23,10 @@ using Features = std::array<float, kFeatureCount>;
 
 struct Settings {
     int pop_limit, stack_size;
-    int distortion_limit;   // negative for the widest that a coverage can hold
-    int table_limit;        // 0 for none
+    int distortion_limit;  // negative for the widest that a coverage can hold
+    int table_limit;       // 0 for none
     int max_phrase_length;
-    float beam_threshold;   // a ratio to the best hypothesis; 0 for none
+    float beam_threshold;  // a ratio to the best hypothesis; 0 for none
 };
 
 struct ForcedOption {

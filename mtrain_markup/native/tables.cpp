@@ -130,7 +130,8 @@ size_t PhraseTable::longest_source() const { return file_.layout()[kLongestSourc
 std::vector<PhraseTable::Target> PhraseTable::targets(uint64_t source_key) const {
     std::vector<Target> found;
     for (size_t skip = 0; const GroupEntry* entry = groups_.find(source_key, skip); ++skip) {
-        std::string_view group = file_.read(entry->offset + sizeof(uint32_t), file_.read_value<uint32_t>(entry->offset));
+        std::string_view group =
+            file_.read(entry->offset + sizeof(uint32_t), file_.read_value<uint32_t>(entry->offset));
         auto take = [&](size_t bytes) {
             if (bytes > group.size()) file_.damaged();
             std::string_view taken = group.substr(0, bytes);

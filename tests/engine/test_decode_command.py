@@ -66,13 +66,13 @@ def test_flags_override_the_ini(decode):
 
 def test_show_weights(decode):
     assert decode("", "-show-weights", "-weight-overwrite", "LM0=", "-0.25").splitlines() == [
-        "LexicalReordering0= 0.3 0.3 0.3 0.3 0.3 0.3",
-        "Distortion0= 0.3",
-        "LM0= -0.25",
+        "LexicalReordering0= 0.300000 0.300000 0.300000 0.300000 0.300000 0.300000",
+        "Distortion0= 0.300000",
+        "LM0= -0.250000",
         "UnknownWordPenalty0 UNTUNEABLE",
-        "WordPenalty0= -1",
-        "PhrasePenalty0= 0.2",
-        "TranslationModel0= 0.2 0.2 0.2 0.2",
+        "WordPenalty0= -1.000000",
+        "PhrasePenalty0= 0.200000",
+        "TranslationModel0= 0.200000 0.200000 0.200000 0.200000",
     ]
 
 

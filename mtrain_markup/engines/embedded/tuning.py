@@ -20,7 +20,7 @@ Vector = list[float]
 _ROUNDS = 8
 _N_BEST = 100
 _BATCH = 100  # sentences between reports of progress
-_STARTS = 8
+_STARTS = 12
 _RANDOM_DIRECTIONS = 6
 # These three are relative to the sum of the initial weights' magnitudes.
 _START_SPREAD = 0.05
@@ -83,6 +83,7 @@ class _Optimizer:
             for _ in range(_STARTS - 1)
         ]
         peaks = pool.climb(starts, directions, self._prior, _LONGEST_STEP * self._scale, threads)
+        logger.debug("peaks: %s", " ".join(f"{100 * value:.2f}" for _, value in peaks))
         # The highest peak is mostly luck. The centre of the better ones varies less between seeds.
         better = [peak for peak, _ in sorted(peaks, key=lambda peak: -peak[1])[: _STARTS * 3 // 4]]
         # Rounded as moses.ini will hold them, so that the engine translates exactly as tuning saw.
