@@ -25,8 +25,9 @@ p { margin: .4rem 0 } .note, small, footer { color: #56616b; font-size: .82rem }
 .scroll { overflow-x: auto } table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }
 th, td { padding: .25rem .55rem; text-align: right; border-bottom: 1px solid #dde2e6 }
 th { font-weight: 600 } thead th { vertical-align: bottom; font-size: .85rem; border-bottom: 2px solid #9aa5ae }
-th:first-child { text-align: left; white-space: nowrap } td { white-space: nowrap } th small { display: block }
-small { font-weight: 400; font-size: .72rem } .best { font-weight: 700; background: #e3f3ea }
+th:first-child { text-align: left; white-space: nowrap } td { vertical-align: top }
+small { display: block; white-space: nowrap; font-weight: 400; font-size: .72rem; line-height: 1.1 }
+tbody th { vertical-align: top } .best { font-weight: 700; background: #e3f3ea }
 .halves { display: grid; gap: 0 2rem; grid-template-columns: repeat(auto-fit, minmax(min(34rem, 100%), 1fr)) }
 .halves > * { min-width: 0 } svg { width: 100%; max-width: 50rem } svg text { font-size: 13px; fill: #1c2126;
   stroke: none } .grid { stroke: #e6eaed } .baseline { stroke: #1c2126; stroke-dasharray: 5 4 }
@@ -86,7 +87,7 @@ def _setting(results: Results) -> str:
     if not results["repair"]:
         sentences.append("Placement is raw, without repair.")
     if PassThrough.name in results["strategies"]:
-        sentences.append(f"{PassThrough.name} runs on the reinsertions' engine, which was trained without tags.")
+        sentences.append(f"The engine of {PassThrough.name} is that of the reinsertions, trained without tags.")
     sentences += [
         f"{name} failed on {row['failed_segments']} segments, which are scored untranslated."
         for name, row in results["strategies"].items()
@@ -111,7 +112,13 @@ def _score_table(strategies: Mapping[str, Results]) -> str:
             interval = f" <small>{metric.format(low)}–{metric.format(high)}</small>" if low != high else ""
             opening = '<td class="best">' if name in leaders else "<td>"
             rows[name].append(f"{opening}{metric.format(row[figure])}{interval}</td>")
-    return _table((metric.title + " ↓" * (metric.better == "lower") for metric in COMPARED.values()), rows)
+    return _table(
+        (
+            metric.title.replace(" %", "&nbsp;%") + "&nbsp;↓" * (metric.better == "lower")
+            for metric in COMPARED.values()
+        ),
+        rows,
+    )
 
 
 def _leaders(strategies: Mapping[str, Results], figure: str) -> set[str]:
