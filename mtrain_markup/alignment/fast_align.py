@@ -10,11 +10,14 @@ from mtrain_markup.alignment.base import Aligner, Alignment, Sentences
 from mtrain_markup.alignment.pharaoh import parse_links
 from mtrain_markup.errors import InputError
 from mtrain_markup.external import programs
+from mtrain_markup.external.children import Command
 from mtrain_markup.external.steps import Step
 from mtrain_markup.progress import SILENT, Progress
 
 Pairs = Iterable[tuple[Sequence[str], Sequence[str]]]
 
+_TRAINING_FLAGS = ("-i", "corpus", "-d", "-o", "-v")
+_MERGING_FLAGS = ("-i", "forward", "-j", "reverse", "-c", "grow-diag-final-and")
 _DIRECTIONS = {"forward": (), "reverse": ("-r",)}
 # Its threads add up counts in any order, which would change links from run to run.
 _ONE_THREAD = {"OMP_NUM_THREADS": "1"}
@@ -87,7 +90,7 @@ class _Run:
         with ExitStack() as stack:
             waits = []
             for name in directions:
-                command = [self._programs["fast_align"], "-i", "corpus", "-d", "-o", "-v", *_DIRECTIONS[name]]
+                command: Command = [self._programs["fast_align"], *_TRAINING_FLAGS, *_DIRECTIONS[name]]
                 running = self._steps[name].start(command, self._folder, None, self._folder / name, _ONE_THREAD)
                 waits.append(stack.enter_context(running))
             for wait in waits:
@@ -97,7 +100,7 @@ class _Run:
 
     def symmetrize(self) -> Iterator[Alignment]:
         if self._usable:
-            command = [self._programs["atools"], "-i", "forward", "-j", "reverse", "-c", "grow-diag-final-and"]
+            command: Command = [self._programs["atools"], *_MERGING_FLAGS]
             self._steps["merged"].run(command, self._folder, stdout=self._folder / "merged")
             self._check("merged", "atools")
         return self.links("merged")

@@ -3,14 +3,18 @@ from pathlib import Path
 import pytest
 
 from mtrain_markup.alignment.base import Aligner
+from mtrain_markup.alignment.fast_align import FastAlignAligner
 from mtrain_markup.alignment.in_process import InProcessAligner
+from tests.moses.support import skip_without
 
 # Every aligner listed here takes the contract tests.
-ALIGNERS = {"in-process": InProcessAligner}
+ALIGNERS = {"in-process": InProcessAligner, "fast-align": FastAlignAligner}
 
 
 @pytest.fixture(params=ALIGNERS)
 def aligner(request) -> Aligner:
+    if request.param == "fast-align":
+        skip_without("fast_align", "atools")
     return ALIGNERS[request.param]()
 
 

@@ -7,9 +7,11 @@ import pytest
 from mtrain_markup.engines.base import CorpusFiles
 from mtrain_markup.engines.embedded.backend import EmbeddedBackend
 from mtrain_markup.engines.embedded.engine import EmbeddedEngine
+from mtrain_markup.engines.moses.engine import MosesEngine
+from tests.moses.support import skip_without
 
 # Every engine listed here takes the contract tests. Each is called with the path of a moses.ini.
-ENGINES = {"embedded": EmbeddedEngine}
+ENGINES = {"embedded": EmbeddedEngine, "moses": MosesEngine}
 
 
 @pytest.fixture(scope="session")
@@ -30,6 +32,8 @@ def tiny_copy(tiny, tmp_path) -> Path:
 
 @pytest.fixture(scope="session", params=ENGINES)
 def open_engine(request):
+    if request.param == "moses":
+        skip_without("moses")
     return ENGINES[request.param]
 
 

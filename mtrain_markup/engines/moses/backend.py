@@ -96,7 +96,7 @@ class MosesBackend(Backend):
         compacts = not programs.missing(programs.COMPACTING)
         keeps_text = not (compacts and self.compact_only)
         with self.progress.step("Converting the models for Moses", 3 if compacts else 1) as advance:
-            command = [training_programs()["build_binary"], LANGUAGE_MODEL, BINARY_LANGUAGE_MODEL]
+            command: Command = [training_programs()["build_binary"], LANGUAGE_MODEL, BINARY_LANGUAGE_MODEL]
             self._convert("Converting the language model", command, model / BINARY_LANGUAGE_MODEL)
             advance(1)
             if compacts:

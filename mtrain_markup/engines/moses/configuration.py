@@ -35,7 +35,7 @@ def for_streaming(ini: MosesIni) -> MosesIni:
 
 def working_directory(ini: MosesIni) -> Path:
     """The ini's folder, unless its models are found only from the current one, where Moses would look."""
-    folders = (ini.path.resolve().parent, ini.path.absolute().parent, Path.cwd())
+    folders = [folder.absolute() for folder in ini.model_folders()]
     for folder in folders:
         if all(_files(folder, path) for path in _model_paths(ini)):
             return folder

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from textwrap import shorten
 
 from mtrain_markup.engines.base import Engine, Request, Translation
 from mtrain_markup.engines.moses import configuration
@@ -27,6 +28,10 @@ _DEFAULT_TIMEOUT_SECONDS = 60.0
 _LOADING_SECONDS = 10.0
 _LOADING_SECONDS_PER_MB = 10.0  # text tables load at about a compressed megabyte a second
 _FLAGS = ("-t", "-print-alignment-info", "-xml-input", "exclusive", "-v", "0")
+
+
+class _NoTranslation(EngineError):
+    pass
 
 
 class MosesEngine(Engine):
@@ -58,8 +63,9 @@ class MosesEngine(Engine):
         except EngineError as error:
             if not request.zones or self._is_closed:
                 raise
-            # Zones can lead all of Moses's hypotheses into dead ends.
-            logger.debug("%s; trying again without zones", error)
+            # Zones can lead all of Moses's hypotheses into dead ends, which is no news for the user.
+            level = logging.DEBUG if isinstance(error, _NoTranslation) else logging.WARNING
+            logger.log(level, "%s. Trying '%s' again without zones.", error, shorten(" ".join(request.words), 60))
             return self.translate(replace(request, zones=()))
 
     def close(self) -> None:
@@ -73,7 +79,7 @@ class MosesEngine(Engine):
         except InputError as error:
             raise EngineError(f"Moses's answer is unreadable: {error}") from None
         if not answer.strip():
-            raise EngineError("Moses found no translation")
+            raise _NoTranslation("Moses found no translation")
         covered = sorted(word for start, end, _, _ in translation.phrases for word in range(start, min(end, 10_000)))
         size = len(request.words)
         if covered != list(range(size)) or any(source >= size for source, _ in translation.alignment):
@@ -89,7 +95,7 @@ class MosesEngine(Engine):
                 raise EngineError("the engine is closed") from None
             if alone or failure.is_guilty:
                 hint = f" (${TIMEOUT_VARIABLE} sets the limit)" if "no answer" in str(failure) else ""
-                raise EngineError(f"Moses {failure}{hint}, and is restarted for the next segment") from None
+                raise EngineError(f"Moses {failure}{hint} and is restarted") from None
         # Moses had several lines at once. Given one at a time, it shows which was to blame.
         return self._ask(line, alone=True)
 

@@ -1,0 +1,41 @@
+"""What the `mtrain` and `mtrans` commands share."""
+
+import argparse
+import logging
+import re
+
+from mtrain_markup.cli import options
+from mtrain_markup.engines.backends import BACKENDS
+from mtrain_markup.errors import InputError
+from mtrain_markup.workflows.mtrain_compatibility import XML_INPUTS
+
+_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
+_NEMATUS_FLAG = re.compile(
+    r"--(?:nematus|bpe|device|preallocate|validation_|save_freq|external_validation|max_epochs|max_updates"
+    r"|hidden_size|embedding_size|adjust_dictionary|beam_size|keep_temp_files)[\w-]*"
+)
+
+
+def new_parser(command: str, description: str, example: str) -> argparse.ArgumentParser:
+    parser = options.new_parser(command, description, example)
+    parser.allow_abbrev = True  # old command lines may rely on it
+    return parser
+
+
+def parse(parser: argparse.ArgumentParser, argv: list[str], default_backend: str) -> argparse.Namespace:
+    """Add the shared flags, refuse those for Nematus, and set the level of messages."""
+    parser.add_argument(
+        "--xml_input", choices=XML_INPUTS, help="strip-reinsert is hybrid reinsertion, and mask is alignment masking"
+    )
+    parser.add_argument("--backend", choices=BACKENDS, help=f"default: {default_backend}")
+    parser.add_argument("--logging", type=str.upper, choices=_LEVELS, default="INFO", help="default: INFO")
+    for previous, argument in zip(["", *argv], argv, strict=False):
+        flag = _NEMATUS_FLAG.match(argument)
+        if flag or "--backend=nematus" in (argument.lower(), f"{previous}={argument}".lower()):
+            raise InputError(
+                f"{flag[0] if flag else '--backend nematus'} is for mtrain's Nematus back end, which is not supported: "
+                "engines here are phrase-based. Leave it out, or use mtrain itself for a neural engine."
+            )
+    args = parser.parse_args(argv)
+    logging.getLogger("mtrain_markup").setLevel(args.logging)
+    return args
