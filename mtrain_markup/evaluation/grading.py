@@ -59,7 +59,7 @@ def tally_sheet(comparison: Comparison, path: Path) -> dict[str, dict[str, int]]
                 raise InputError(f"{path}, row {number}: an earlier row grades {identifier} otherwise. Keep one.")
         elif written and [identifier, written] != list(_COLUMNS[:2]):
             raise InputError(
-                f"{path}, row {number}: no tag of this comparison has the id '{identifier}'. "
+                f"{path}, row {number}: no tag of this comparison has the id {identifier!r}. "
                 "Give the folder that the sheet was exported from, and leave the ids as they are."
             )
     if set(grades.values()) <= {UNGRADED}:
@@ -78,7 +78,7 @@ def _grade(written: str, place: str) -> str:
         if letters == grade.replace("-", ""):
             return grade
     if written:
-        raise InputError(f"{place}: '{written}' is not a grade. Write {', '.join(GRADES)}, or leave the cell empty.")
+        raise InputError(f"{place}: {written!r} is not a grade. Write {', '.join(GRADES)}, or leave the cell empty.")
     return UNGRADED
 
 

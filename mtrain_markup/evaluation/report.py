@@ -164,8 +164,8 @@ def _disagreements(comparison: Comparison) -> str:
 def _article(comparison: Comparison, line: int) -> str:
     reference = comparison.references[line]
     names: defaultdict[Segment, list[str]] = defaultdict(list)
-    for name, output in comparison.tagged_outputs.items():
-        names[output[line]].append(name)
+    for name, lines in comparison.tagged_outputs.items():
+        names[lines[line]].append(name)
     given = _card(["source"], comparison.sources[line]) + _card(["reference"], reference)
     cards = ""
     for output, sharing in names.items():

@@ -1,5 +1,6 @@
 """How well tags arrived. Segments whose source has no tags count for nothing."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -11,6 +12,7 @@ from mtrain_markup.markup.segment import Segment
 
 Fractions = dict[str, tuple[int, int]]
 
+_PREFIX = re.compile(r"[<\s]([A-Za-z_][A-Za-z0-9_.-]*):")
 _WITHOUT_REFERENCE = ("tags_kept", "well_formed", "stray_spaces")
 _WITH_REFERENCE = ("span_match", "reachable_span_match", "tag_accuracy", "average_distance")
 
@@ -37,8 +39,11 @@ def measure_tags(
 
 
 def is_well_formed(segment: Segment) -> bool:
+    """Namespace prefixes count as declared: that is the business of the document around the segment."""
+    prefixes = {prefix for tag in segment.tags for prefix in _PREFIX.findall(tag.markup)} - {"xml", "xmlns"}
+    declarations = "".join(f' xmlns:{prefix}="urn:{prefix}"' for prefix in prefixes)
     try:
-        etree.fromstring(f"<r>{segment.render()}</r>")
+        etree.fromstring(f"<r{declarations}>{segment.render()}</r>")
     except (etree.XMLSyntaxError, ValueError):
         return False
     return True

@@ -6,7 +6,7 @@ from functools import partial
 from importlib.metadata import version
 
 import numpy as np
-from sacrebleu.metrics import BLEU, CHRF, TER
+from sacrebleu import BLEU, CHRF, TER
 from sacrebleu.metrics.base import Metric
 
 from mtrain_markup.evaluation.figure import Figure, ratio

@@ -80,6 +80,14 @@ def test_each_tag_figure():
     assert scores["reachable_span_match"] == 25
 
 
+@pytest.mark.parametrize(
+    ("hypothesis", "well_formed"),
+    [('<xlf:g fs:fs="b" xml:lang="en">a</xlf:g>', 100), ("<a:g>a</b:g>", 0), ("<b>a & b</b>", 0), ("<b>a\0</b>", 0)],
+)
+def test_a_segment_need_not_declare_its_namespaces(hypothesis, well_formed):
+    assert score(["<b>a</b>"], None, [hypothesis])["well_formed"] == well_formed
+
+
 def test_a_pair_inside_a_word_is_reachable():
     assert (
         score(["<u>D</u>atei"] * 2, ["<u>F</u>ile"] * 2, ["<u>F</u>ile", "<u>File</u>"])["reachable_span_match"] == 50
