@@ -43,7 +43,6 @@ _REPLAYS = {
     "build_binary": 'cp "$1" "$2"',
     "train-model.perl": """
         model=$(pick -root-dir "$@")/model
-        echo "(6) score phrases"
         gzip < "$tiny/phrase-table" > $model/phrase-table.gz
         gzip < "$tiny/reordering-table" > $model/reordering-table.wbe-msd-bidirectional-fe.gz""",
     "mert-moses.pl": """

@@ -58,6 +58,15 @@ def test_alignment_masks_with_only_compact_tables(tmp_path):
         translate(folder, backend="embedded")
 
 
+def test_one_pair_on_many_threads(tmp_path):
+    skip_without(*programs.TRAINING)
+    for language, text in (("de", SOURCE), ("en", TARGET)):
+        (tmp_path / f"one.{language}").write_text(text, encoding="utf-8")
+    options = {"strategy": "pass-through", "backend": "moses", "threads": 4, "memory_mb": 100}
+    mtrain_markup.train(tmp_path / "one", "de", "en", tmp_path / "engine", **options)
+    assert translate(tmp_path / "engine") == TARGET
+
+
 def test_a_forced_range_may_exceed_the_longest_phrase():
     skip_without("moses")
     with closing(MosesEngine(TINY / "moses.ini")) as engine:

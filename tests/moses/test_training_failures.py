@@ -108,7 +108,7 @@ TABLE = '$(pick -root-dir "$@")/model/phrase-table.gz'
         ("lmplz", "head -n 50 $tiny/lm.arpa", "language model lm.arpa failed: lmplz wrote an incomplete"),
         ("build_binary", ": > $2; echo 'ERROR: End of file' >&2; exit 1", "Converting .*End of file"),
         ("train-model.perl", "", "Phrase extraction failed: phrase-table.gz was not written"),
-        ("train-model.perl", "echo Aborted; echo '(6) score phrases'", "a part of train-model.perl failed"),
+        ("train-model.perl", "echo 'gzip: extract.0.gz: unexpected end of file'", "a part of train-model.perl failed"),
         ("processPhraseTableMin", "", "Compacting phrase-table.gz .* wrote no phrase-table.minphr"),
         ("mert-moses.pl", "", "Tuning failed: .* no usable weights"),
         ("mert-moses.pl", "echo 'The decoder died.'; exit 2", "Tuning failed.*status 2.*The decoder died"),

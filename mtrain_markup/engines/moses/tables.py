@@ -1,6 +1,7 @@
 """Phrase and reordering tables from train-model.perl, which mostly exits with 0 after failing."""
 
 import gzip
+import math
 import re
 import shutil
 import zlib
@@ -19,10 +20,9 @@ from mtrain_markup.external.steps import Step
 _HEURISTIC = "grow-diag-final-and"
 _REORDERING = "msd-bidirectional-fe"
 _RESERVED = re.compile(r"[<>|\[\]]")
-# Signs that a part of the pipeline lost data while the script went on.
+# Signs that a part of the pipeline lost data while the script went on. A crash alone is none: with shared
+# libraries, the programs abort after finishing. One that costs data leaves gzip a cut file, or unequal tables.
 _LOSS = re.compile(r"^(?:ERROR|WARNING: sentence|(?:g?sort|g?split|gzip|pigz|sh): )|No space left on device")
-_CRASH = re.compile(r"^(?:Exit code|terminate called|Killed|Aborted)|Segmentation fault")
-_SCORING = "(6) score phrases"
 
 
 def read_pairs(corpus: CorpusFiles) -> Iterator[tuple[list[str], list[str]]]:
@@ -40,8 +40,10 @@ def build_tables(
     script: Path, step: Step, corpus: CorpusFiles, alignment: Path, model: Path, work: Path, threads: int, sort_mb: int
 ) -> int:
     """Write both tables into the model folder, and return their number of phrase pairs."""
-    if fault := alignment_fault(alignment, _checked_lengths(corpus)):
+    lengths = list(_checked_lengths(corpus))
+    if fault := alignment_fault(alignment, lengths):
         raise EngineError(f"{step.title} failed: {alignment} {fault}.")
+    cores = min(threads, math.isqrt(len(lengths)))  # with more, the script may deal one of them no lines
     with fresh_folder(work) as root:
         built = root / "model"
         built.mkdir()
@@ -50,9 +52,9 @@ def build_tables(
         (built / f"aligned.{_HEURISTIC}").symlink_to(alignment.resolve())
         command: list[str | Path] = [script, "-root-dir", root, "-corpus", root / "corpus", "-f", "f", "-e", "e"]
         command += ["-alignment", _HEURISTIC, "-reordering", _REORDERING, "-first-step", "4", "-last-step", "7"]
-        command += ["-cores", str(threads), "-sort-buffer-size", f"{sort_mb}M"]
+        command += ["-cores", str(cores), "-sort-buffer-size", f"{sort_mb}M"]
         step.run(command, root)
-        if loss := _sign_of_loss(step):
+        if loss := next(filter(_LOSS.search, step.messages()), None):
             raise step.failure(f"a part of {script.name} failed", loss)
         tables = {
             PHRASE_TABLE: built / "phrase-table.gz",
@@ -66,17 +68,6 @@ def build_tables(
             shutil.move(table, model / name)
     shutil.rmtree(work)
     return phrases
-
-
-def _sign_of_loss(step: Step) -> str | None:
-    # From scoring on, the two tables are built apart, so their sizes show whether a crash cost anything.
-    # It may not: linked against shared libraries, `consolidate` aborts after finishing its work.
-    is_extracting = True
-    for line in step.messages():
-        is_extracting = is_extracting and not line.startswith(_SCORING)
-        if _LOSS.search(line) or (is_extracting and _CRASH.search(line)):
-            return line
-    return None
 
 
 def _checked_lengths(corpus: CorpusFiles) -> Iterator[tuple[int, int]]:

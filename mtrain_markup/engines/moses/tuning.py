@@ -16,6 +16,7 @@ from mtrain_markup.external.steps import Step
 from mtrain_markup.progress import Progress
 
 ROUNDS = 8  # as in the embedded back end
+_RESTARTS = 5  # with the script's 20, optimizing takes far longer than decoding
 
 
 def tune(
@@ -42,6 +43,7 @@ def tune(
         command += [root / name for name in ("source", "reference", "moses", "start.ini")]
         command += ["--working-dir", root / "mert", "--mertdir", root / "bin"]
         command += ["--predictable-seeds", "--return-best-dev", "--maximum-iterations", str(ROUNDS)]
+        command += ["--random-restarts", str(_RESTARTS)]
         parallel = f" -threads {threads}" if threads > 1 else ""
         command += ["--decoder-flags", f"-xml-input exclusive -v 0{parallel}"]
         if threads > 1:
