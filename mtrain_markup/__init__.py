@@ -5,10 +5,14 @@ from mtrain_markup.placement.bitext import Placement, Result
 from mtrain_markup.placement.paper import Masker, Reinserter
 from mtrain_markup.progress import Progress
 from mtrain_markup.version import __version__
+from mtrain_markup.workflows.documents import DocumentSummary, UnitResult, translate_document
 from mtrain_markup.workflows.train import TrainingSummary, train
+from mtrain_markup.workflows.train_transfer import TransferSummary, train_transfer
+from mtrain_markup.workflows.transfer import Tagger
 from mtrain_markup.workflows.translate import Translator, load
 
 __all__ = [
+    "DocumentSummary",
     "EngineError",
     "InputError",
     "Masker",
@@ -17,9 +21,14 @@ __all__ = [
     "Progress",
     "Reinserter",
     "Result",
+    "Tagger",
     "TrainingSummary",
+    "TransferSummary",
     "Translator",
+    "UnitResult",
     "__version__",
     "load",
     "train",
+    "train_transfer",
+    "translate_document",
 ]

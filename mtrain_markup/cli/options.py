@@ -38,7 +38,13 @@ def _named_pattern(text: str) -> tuple[str, str]:
 
 
 def add_corpus(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("corpus", metavar="CORPUS", type=Path, help="a prefix: train for train.de and train.en")
+    parser.add_argument(
+        "corpus",
+        metavar="CORPUS",
+        type=Path,
+        nargs="+",
+        help="a prefix (train for train.de and train.en), a TMX or XLIFF file, or a folder of those",
+    )
     parser.add_argument("source_language", metavar="SRC", help="the source language, such as de")
     parser.add_argument("target_language", metavar="TRG", help="the target language, such as en")
 

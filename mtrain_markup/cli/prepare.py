@@ -11,11 +11,11 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.formats.output import write_line
 from mtrain_markup.placement.finish import Handling
-from mtrain_markup.placement.strategies import DEFAULT_STRATEGY, strategy_named
+from mtrain_markup.placement.strategies import PLAIN_STRATEGY
 from mtrain_markup.workflows.bare_system import Conventions
 from mtrain_markup.workflows.engine_folder import EngineOptions, read_manifest
 from mtrain_markup.workflows.pipeline import Settings, prepare
-from mtrain_markup.workflows.preparation import load_preparer
+from mtrain_markup.workflows.preparation import load_preparer, load_strategy
 
 EXAMPLE = """mtrain-markup prepare --langs de en --lowercase --xml-input --save tags.jsonl < help.de |
     moses -f moses.ini -xml-input exclusive -t -print-alignment-info |
@@ -39,7 +39,7 @@ def run(argv: list[str]) -> int:
         action="store_true",
         help="write forced translations and zones, for moses -xml-input exclusive; --force-masks implies it",
     )
-    options.add_strategy(parser, f"the engine's, or {DEFAULT_STRATEGY}")
+    options.add_strategy(parser, f"the engine's, or {PLAIN_STRATEGY}")
     options.add_encoding(parser)
     add_conventions(parser)
     options.add_protection(parser)
@@ -47,7 +47,7 @@ def run(argv: list[str]) -> int:
     conventions = Conventions(args.lowercase, args.truecase_model, args.split_hyphens)
     folder = args.engine if args.engine and not args.engine.is_file() else None
     chosen = _options(args, folder, conventions)
-    strategy = strategy_named(chosen.strategy)(Handling(), chosen.force_masks)
+    strategy = load_strategy(folder, chosen.strategy, Handling(), chosen.force_masks)
     preparer = (
         load_preparer(folder, chosen, strategy) if folder else conventions.preparer(chosen, strategy, args.engine)
     )
@@ -64,7 +64,7 @@ def _options(args: argparse.Namespace, folder: Path | None, conventions: Convent
         if conventions != Conventions() or args.langs not in (None, [known.source_language, known.target_language]):
             raise InputError(f"{folder} knows its languages, case and hyphens. Leave out the options for them.")
     elif args.langs:
-        known = EngineOptions(*args.langs)
+        known = EngineOptions(args.langs[0], args.langs[1], PLAIN_STRATEGY)
     else:
         raise InputError("Name the languages, as in --langs de en, or an engine folder with --engine.")
     return replace(

@@ -46,6 +46,7 @@ def run(argv: list[str]) -> int:
     machine.add_argument(
         "--memory", type=options.positive, default=2048, metavar="MB", help="sort on disk beyond this (default: 2048)"
     )
+    machine.add_argument("--temp-dir", type=Path, metavar="DIR", help="for work files (default: beside the engine)")
     args = parser.parse_args(argv)
     train(
         args.corpus,
@@ -66,6 +67,7 @@ def run(argv: list[str]) -> int:
         seed=args.seed,
         threads=args.threads,
         memory_mb=args.memory,
+        temp_dir=args.temp_dir,
         encoding=args.encoding,
         force=args.force,
         progress=Bars(),

@@ -87,18 +87,18 @@ def _resolve(path: Path, languages: Languages) -> list[tuple[Path, ...]]:
         _refuse_rivals(files, codes, languages)
         return [files]
     if path.is_dir():
-        found = [file for file in sorted(path.rglob("*")) if _is_named_as_document(file) and is_document(file)]
+        found = [file for file in sorted(path.rglob("*")) if is_named_as_document(file) and is_document(file)]
         if found:
             return [(file,) for file in found]
     usage = "A corpus is a TMX or XLIFF file, a folder of them, or a prefix: "
     usage += f"'train' for train.{languages[0]} and train.{languages[1]}."
     if path.exists():
         raise InputError(f"{path} {'holds no' if path.is_dir() else 'is no'} TMX or XLIFF file. {usage}")
-    missing = path if _is_named_as_document(path) else next(file for file in exact if not file.is_file())
+    missing = path if is_named_as_document(path) else next(file for file in exact if not file.is_file())
     raise InputError(f"There is no file {missing}. {usage}")
 
 
-def _is_named_as_document(path: Path) -> bool:
+def is_named_as_document(path: Path) -> bool:
     return not path.name.startswith(".") and path.name.lower().removesuffix(".gz").endswith(_DOCUMENT_SUFFIXES)
 
 

@@ -31,6 +31,7 @@ class Input:
 
     def __init__(self, path: Path | None) -> None:
         self.name = str(path or "standard input")
+        self._is_file = path is not None and path.is_file()
         self._rest = self._read(path)
         self._head = next(self._rest)
         while any(bom.startswith(self._head) and bom != self._head for bom in _BOMS) and self._read_more():
@@ -62,7 +63,8 @@ class Input:
             rest = _COMMENT_OR_INSTRUCTION.sub("", text)
             if root := _ROOT.match(rest):
                 return root.group(1)
-            may_follow = "\n" not in text or (text.startswith("<?xml") and len(rest.strip()) < 100)
+            is_prolog = len(rest.strip()) < 100 and (self._is_file or text.startswith("<?xml"))
+            may_follow = is_prolog or "\n" not in text
             if not (may_follow and text[:1] in "<" and len(text) < _LONGEST_PROLOG and self._read_more()):
                 return None
 

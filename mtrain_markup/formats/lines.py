@@ -1,9 +1,12 @@
 """Text with one segment a line."""
 
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 
 from mtrain_markup.formats.input import Input, decoded
+
+logger = logging.getLogger(__name__)
 
 _REMEDY = "Name the file's encoding with --encoding, such as --encoding cp1252."
 
@@ -23,14 +26,17 @@ def lines_of(source: Input | None, encoding: str = "utf-8") -> Iterator[str]:
     if source.bom or encoding.lower() in ("utf-8", "utf-16"):
         encoding = source.marked_encoding or encoding
     pending: list[str] = []
+    has_line_feed = False
     for text in decoded(source, encoding, _REMEDY):
         *complete, rest = text.split("\n")
         if complete:
             complete[0] = "".join(pending) + complete[0]
-            pending.clear()
+            pending, has_line_feed = [], True
         pending.append(rest)
         yield from map(_trimmed, complete)
     if last := "".join(pending):
+        if not has_line_feed and "\r" in last.strip():
+            logger.warning("%s has carriage returns but no line feed, so it is all one line.", source.name)
         yield _trimmed(last)
 
 

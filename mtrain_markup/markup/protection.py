@@ -1,7 +1,7 @@
 """Finding the text that must arrive verbatim."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -56,10 +56,13 @@ class Protected(NamedTuple):
 class Protection:
     """The built-in patterns, the user's own, and the elements whose content is copied.
 
-    An element is named as `code`, or with one of its classes as `span.command`.
+    An element is named as `code`, or with one of its classes as `span.command`. `labels` are matched exactly.
     """
 
-    def __init__(self, patterns: Mapping[str, str] | None = None, elements: Sequence[str] = ()) -> None:
+    def __init__(
+        self, patterns: Mapping[str, str] | None = None, elements: Sequence[str] = (), labels: Collection[str] = ()
+    ) -> None:
+        self._labels = labels
         self._patterns = {name: compile_pattern(name, source) for name, source in (patterns or {}).items()}
         self._selectors = set()
         for selector in elements:
@@ -104,13 +107,17 @@ class Protection:
         return found
 
     def _is_copied(self, tag: Tag) -> bool | None:
-        if not self._selectors and "translate" not in tag.markup.lower() and "protected" not in tag.markup:
+        if (
+            not (self._selectors or self._labels)
+            and "translate" not in tag.markup.lower()
+            and "protected" not in tag.markup
+        ):
             return None
         found = {key.lower().rpartition(":")[2]: value for key, value in attributes(tag.markup).items()}
         if (answer := found.get("translate", "").lower()) in ("yes", "no"):
             return answer == "no"
         classes = found.get("class", "").split()
-        if found.get("mtype") == "protected" or "notranslate" in classes:
+        if found.get("mtype") == "protected" or "notranslate" in classes or tag.label in self._labels:
             return True
         name = tag.name.lower()
         return any((name, one_class) in self._selectors for one_class in (None, *classes)) or None

@@ -6,6 +6,7 @@ from typing import Literal
 
 Kind = Literal["open", "close", "point"]
 
+_KIND_ATTRIBUTES = ("class", "ctype", "subType", "role")
 _NAME = re.compile(r"</?([^\s/<>!?][^\s/<>]*)")
 _ATTRIBUTE = re.compile(r"""([^\s=<>/"']+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>]*)))?|>""")
 
@@ -43,6 +44,13 @@ class Tag:
     @property
     def name(self) -> str:
         return element_name(self.markup)
+
+    @property
+    def label(self) -> str:
+        """What tells one kind of element from another: `code`, `span.command` or `g.x-code`."""
+        found = attributes(self.markup)
+        kind = next((found[key] for key in _KIND_ATTRIBUTES if key in found), "")
+        return ".".join([self.name.lower(), *kind.split()[:1]])
 
 
 @dataclass(frozen=True, slots=True)

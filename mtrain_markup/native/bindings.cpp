@@ -5,6 +5,7 @@
 #include "kneser_ney.h"
 #include "mert.h"
 #include "phrase_scoring.h"
+#include "soft_bindings.h"
 
 namespace py = pybind11;
 using namespace mtrain;
@@ -133,4 +134,5 @@ PYBIND11_MODULE(_native, module) {
     bind_training(module);
     bind_search(module);
     bind_tuning(module);
+    bind_soft_aligner(module);
 }

@@ -42,8 +42,14 @@ def arrange(bitext: Bitext, proposals: Proposals) -> list[Position]:
     end = bitext.after(len(bitext.target.tokens) - 1)
     spans = {root: Span(0, end, 1.0)}
     copies = _copied_text(bitext)
+    rated: dict[int, float | None] = {}
     for element in elements:
-        spans[element] = _settled(bitext, element, copies) or _wanted(bitext, element, proposals, copies)
+        is_rated = all(tag in proposals and proposals[tag].confidence is not None for tag in element.tags)
+        whole = None if is_rated else _whole_segment(bitext, element)
+        settled = whole or _inside_copy(bitext, element, copies)
+        spans[element] = settled or _wanted(bitext, element, proposals, copies)
+        if is_rated and not settled:
+            rated |= {tag: proposals[tag].confidence for tag in element.tags}
     for parent in reversed(elements):
         for child in parent.children:
             if bitext.content(child) and spans[child].confidence >= spans[parent].confidence:
@@ -51,6 +57,10 @@ def arrange(bitext: Bitext, proposals: Proposals) -> list[Position]:
                 outer.move(min(outer.start, inner.start), max(outer.end, inner.end))
     for parent in (root, *elements):
         _fit_children(bitext, parent, spans)
+
+    def position(tag: int, offset: int, span: Span) -> Position:
+        own = rated.get(tag) if span.status == "placed" else None
+        return Position(tag, offset, span.confidence if own is None else own, span.status)
 
     positions = []
     pending: list[Element | Position] = [root]
@@ -61,9 +71,9 @@ def arrange(bitext: Bitext, proposals: Proposals) -> list[Position]:
             continue
         span = spans[item]
         if item.opening is not None:
-            positions.append(Position(item.opening, span.start, span.confidence, span.status))
+            positions.append(position(item.opening, span.start, span))
         if item.closing is not None:
-            pending.append(Position(item.closing, span.end, span.confidence, span.status))
+            pending.append(position(item.closing, span.end, span))
         pending += reversed(_in_target_order(item.children, spans))
     return positions
 
@@ -104,14 +114,19 @@ def _copied_text(bitext: Bitext) -> list[_Copy]:
     ]
 
 
-def _settled(bitext: Bitext, element: Element, copies: list[_Copy]) -> Span | None:
-    """The span of an element that encloses the whole segment, or only copied text."""
+def _whole_segment(bitext: Bitext, element: Element) -> Span | None:
+    tokens = bitext.source.tokens
+    if tokens and element.start <= tokens[0].start and element.end >= tokens[-1].end:
+        return Span(0, bitext.after(len(bitext.target.tokens) - 1), 1.0)
+    return None
+
+
+def _inside_copy(bitext: Bitext, element: Element, copies: list[_Copy]) -> Span | None:
+    """The span of an element that encloses only copied text."""
     source, target, content = bitext.source, bitext.target, bitext.content(element)
     start, end = element.start, element.end
     if content:
         start, end = max(start, source.tokens[content.start].start), min(end, source.tokens[content[-1]].end)
-        if (start, end) == (source.tokens[0].start, source.tokens[-1].end):
-            return Span(0, bitext.after(len(target.tokens) - 1), 1.0)
     for copy in copies:
         if copy.start <= start and end <= copy.end if content else copy.start < start < copy.end:
             end = end if content else start

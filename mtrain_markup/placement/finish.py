@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import get_args
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.markup.segment import Segment, Tag
+from mtrain_markup.markup.segment import Segment, Tag, attributes
 from mtrain_markup.placement.arranging import Position, arrange
 from mtrain_markup.placement.bitext import Bitext, Placement, Proposals, Result, Uncertain
 from mtrain_markup.placement.spacing import space_tags
@@ -31,6 +31,9 @@ class Handling:
         dropped = {position.tag for position in positions if position.confidence < self.threshold}
         if self.repair:
             dropped |= {partner for index in dropped if (partner := tags[index].partner) is not None}
+        for index in list(dropped):
+            if attributes(tags[index].markup).get("canDelete") == "no":  # XLIFF 2 forbids it
+                dropped -= {index, tags[index].partner}
         return [position for position in positions if position.tag not in dropped]
 
 

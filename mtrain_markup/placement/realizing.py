@@ -163,7 +163,12 @@ def _positions_to_capitalize(
             continue
         start = source_starts[rank]
         if mark is None:
-            wanted = not forms[start][0].islower() or forms[-1] in SENTENCE_ENDS
+            # A sentence may start with a name such as apt, or with a placeholder.
+            is_name = forms[start] in words or not forms[start][0].isalpha()
+            wanted = (
+                forms[-1] in SENTENCE_ENDS if is_name and not forms[start][0].isupper() else forms[start][0].isupper()
+            )
+            wanted |= forms[start][0].isalpha() and forms[start].lower() == forms[start].upper()  # no case
         elif words[mark] == ":":  # a German noun has its capital anyway
             wanted = forms[start][0].isupper() and shown[start][0].islower()
         else:

@@ -19,12 +19,12 @@ from mtrain_markup.markup.protection import MASK, Protection
 from mtrain_markup.placement.bitext import Uncertain
 from mtrain_markup.placement.finish import Handling
 from mtrain_markup.placement.realizing import Realizer
-from mtrain_markup.placement.strategies import DEFAULT_STRATEGY, strategy_named
+from mtrain_markup.placement.strategies import PLAIN_STRATEGY
 from mtrain_markup.placement.strategies.base import Strategy
 from mtrain_markup.text.casing import Casings
 from mtrain_markup.text.tokenizing import HYPHEN, Tokenizer
 from mtrain_markup.workflows.engine_folder import EngineOptions
-from mtrain_markup.workflows.preparation import Preparer
+from mtrain_markup.workflows.preparation import Preparer, load_strategy
 from mtrain_markup.workflows.train import Location, count_threads
 from mtrain_markup.workflows.translate import Translator
 
@@ -96,14 +96,14 @@ def load_bare(
     options = EngineOptions(
         source_language,
         target_language,
-        strategy=strategy or DEFAULT_STRATEGY,
+        strategy=strategy or PLAIN_STRATEGY,
         backend=backend or ("embedded" if programs.missing(programs.DECODING) else "moses"),
         force_masks=bool(force_masks),
         patterns=dict(patterns or {}),
         copy_elements=tuple(copy_elements),
     )
     threads = count_threads(threads)
-    chosen = strategy_named(options.strategy)(Handling(uncertain, threshold, repair), options.force_masks)
+    chosen = load_strategy(None, options.strategy, Handling(uncertain, threshold, repair), options.force_masks)
     preparer = Conventions(lowercase, truecase_model, split_hyphens).preparer(options, chosen, Path(ini))
     engine = open_engine(options.backend, Path(ini), threads)
     return Translator(engine, preparer, bare_realizer(target_language), options, threads)

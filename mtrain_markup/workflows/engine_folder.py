@@ -10,11 +10,13 @@ from mtrain_markup.engines.backends import check_backend
 from mtrain_markup.errors import EngineError, InputError
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.placement.strategies import DEFAULT_STRATEGY, strategy_named
+from mtrain_markup.placement.strategies.learned import LearnedReinsertion
 from mtrain_markup.version import __version__
 
 FORMAT_VERSION = 1
 MANIFEST = "engine.json"
 MODEL = "model"
+PLACEMENT = "placement"
 SOURCE_CASINGS = "casing/source.txt"
 TARGET_CASINGS = "casing/target.txt"
 RECASING_MODEL = "casing/recaser.arpa"
@@ -56,6 +58,10 @@ class EngineOptions:
             raise InputError("Only Moses reads compact tables, so --compact-only needs --backend moses.")
         if self.seed < 0:
             raise InputError(f"The seed must not be negative, as {self.seed} is.")
+
+
+def has_placement_model(strategy: str) -> bool:
+    return strategy == LearnedReinsertion.name
 
 
 def write_manifest(folder: Path, options: EngineOptions, corpus_counts: Mapping[str, Any]) -> None:

@@ -14,7 +14,7 @@ from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.placement.bitext import Result
-from mtrain_markup.placement.strategies import DEFAULT_STRATEGY
+from mtrain_markup.placement.strategies import PLAIN_STRATEGY
 from mtrain_markup.progress import Progress
 from mtrain_markup.text.casing import SENTENCE_ENDS, sentence_starts
 from mtrain_markup.text.tokenizing import HYPHEN, Tokenizer
@@ -37,7 +37,7 @@ def strategy_for(xml_input: str | None, masking: str | None) -> str:
     """URLs and e-mail addresses are masked under every strategy, so only the tags are in question."""
     if masking and xml_input in (None, "mask"):
         return f"{masking}-masking"
-    return XML_INPUTS[xml_input] if xml_input else DEFAULT_STRATEGY
+    return XML_INPUTS[xml_input] if xml_input else PLAIN_STRATEGY
 
 
 def engine_in(folder: Path) -> Path:

@@ -23,12 +23,10 @@ from mtrain_markup.markup.parsing import parse
 from mtrain_markup.placement.bitext import Result
 from mtrain_markup.placement.encoding import Encoded
 from mtrain_markup.placement.finish import Handling
-from mtrain_markup.placement.strategies import strategy_named
-from mtrain_markup.placement.strategies.base import Strategy
 from mtrain_markup.text.tokenizing import Token, Tokenized
 from mtrain_markup.workflows.bare_system import bare_realizer
 from mtrain_markup.workflows.engine_folder import read_manifest
-from mtrain_markup.workflows.preparation import Preparer, load_realizer
+from mtrain_markup.workflows.preparation import Preparer, load_realizer, load_strategy
 from mtrain_markup.workflows.retokenizing import MaskingCopies
 
 _FORMAT = "mtrain-markup prepare 1"
@@ -107,9 +105,10 @@ def _reading(saved: Path, line: int) -> Iterator[None]:
 
 class _Restorer:
     def __init__(self, settings: Settings, handling: Handling) -> None:
-        self.strategy: Strategy = strategy_named(settings.strategy)(handling, settings.force_masks)
-        if settings.engine:
-            self._realizer = load_realizer(Path(settings.engine), read_manifest(Path(settings.engine)))
+        folder = Path(settings.engine) if settings.engine else None
+        self.strategy = load_strategy(folder, settings.strategy, handling, settings.force_masks)
+        if folder:
+            self._realizer = load_realizer(folder, read_manifest(folder))
         else:
             self._realizer = bare_realizer(settings.target_language)
 

@@ -6,14 +6,27 @@ from pathlib import Path
 
 from mtrain_markup.engines.base import Forced
 from mtrain_markup.engines.recasing import Recaser
+from mtrain_markup.errors import InputError
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.placement.encoding import Encoded
+from mtrain_markup.placement.finish import Handling
+from mtrain_markup.placement.learned.model import PlacementModel
 from mtrain_markup.placement.realizing import Realizer
+from mtrain_markup.placement.strategies import STRATEGIES, strategy_named
 from mtrain_markup.placement.strategies.base import Strategy
+from mtrain_markup.placement.strategies.learned import LearnedReinsertion
 from mtrain_markup.text.casing import Casings, lowercase
 from mtrain_markup.text.tokenizing import Tokenized, Tokenizer
-from mtrain_markup.workflows.engine_folder import RECASING_MODEL, SOURCE_CASINGS, TARGET_CASINGS, EngineOptions
+from mtrain_markup.workflows.engine_folder import (
+    PLACEMENT,
+    RECASING_MODEL,
+    SOURCE_CASINGS,
+    TARGET_CASINGS,
+    EngineOptions,
+    has_placement_model,
+    read_manifest,
+)
 
 
 @dataclass(frozen=True)
@@ -38,12 +51,32 @@ class Preparer:
         return lowercase(words) if self.lower else words
 
 
+def load_strategy(folder: Path | None, name: str, handling: Handling, force_masks: bool) -> Strategy:
+    """A strategy that the engine in `folder` can serve; without a folder, one that any decoder can."""
+    chosen = strategy_named(name)
+    trained = strategy_named(read_manifest(folder).strategy) if folder else None
+    served = [
+        each.name
+        for each in STRATEGIES.values()
+        if (not trained or each.masks == trained.masks) and (each is trained or not has_placement_model(each.name))
+    ]
+    if name not in served:
+        subject = f"{folder} was trained for {trained.name} and" if trained else "A bare Moses system"
+        raise InputError(
+            f"{subject} cannot translate with {name}. "
+            f"Choose one of: {', '.join(served)}; or train an engine with --strategy {name}."
+        )
+    if folder and has_placement_model(name):
+        return LearnedReinsertion(handling, force_masks, PlacementModel.load(folder / PLACEMENT))
+    return chosen(handling, force_masks)
+
+
 def load_preparer(folder: Path, options: EngineOptions, strategy: Strategy, *, target: bool = False) -> Preparer:
     """The preparer of an engine's source side, or of its target side."""
     casings = Casings.load(folder / (TARGET_CASINGS if target else SOURCE_CASINGS))
     language = options.target_language if target else options.source_language
     return Preparer(
-        Tokenizer(language, Protection(options.patterns, options.copy_elements), casings),
+        Tokenizer(language, Protection(options.patterns, options.copy_elements, strategy.copied_labels), casings),
         strategy,
         truecaser=casings if options.casing == "truecasing" else None,
         lower=options.casing == "recasing" or not target,

@@ -1,8 +1,10 @@
 """Building a folder beside its final place, step by step, so that no finished work is ever lost."""
 
 import fcntl
+import hashlib
 import json
 import logging
+import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -20,8 +22,10 @@ _STATE = "steps.json"
 class Stage:
     """`result` becomes the output folder; `scratch` is deleted."""
 
-    def __init__(self, folder: Path, recipe: object) -> None:
+    def __init__(self, folder: Path, recipe: object, temp_dir: Path | None = None) -> None:
         self.result, self.scratch = folder / "result", folder / "scratch"
+        if temp_dir:  # named after the stage, so that a later run finds it
+            self.scratch = temp_dir.resolve() / f"mtrain-markup-{hashlib.sha256(os.fsencode(folder)).hexdigest()[:16]}"
         self._path = folder / _STATE
         self._state: dict[str, Any] = json.loads(json.dumps({"recipe": [__version__, recipe], "steps": {}}))
         try:
@@ -29,7 +33,7 @@ class Stage:
         except (OSError, ValueError):
             earlier = None
         resumes = isinstance(earlier, dict) and earlier.get("recipe") == self._state["recipe"]
-        if resumes and earlier["steps"] and self.result.is_dir():
+        if resumes and earlier["steps"] and self.result.is_dir() and self.scratch.is_dir():
             self._state = earlier
             logger.info("Resuming after: %s.", ", ".join(earlier["steps"]))
         else:
@@ -67,11 +71,13 @@ def check_output(output: Path, manifest: str, force: bool) -> None:
 
 
 @contextmanager
-def staged(output: Path, recipe: object) -> Iterator[Stage]:
+def staged(output: Path, recipe: object, temp_dir: Path | None = None) -> Iterator[Stage]:
     """A stage in OUTPUT.partial, which replaces `output` if the block ends well.
 
     Otherwise it stays, and a later run with an equal `recipe` skips the steps that were finished.
     """
+    if temp_dir and not temp_dir.is_dir():
+        raise InputError(f"There is no folder {temp_dir} for work files.")
     output = output.resolve()
     folder = output.with_name(output.name + ".partial")
     if folder.is_dir() and any(folder.iterdir()) and not (folder / "lock").exists():
@@ -86,13 +92,15 @@ def staged(output: Path, recipe: object) -> Iterator[Stage]:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise InputError(f"Another run is already writing {output}.") from None
-        stage = Stage(folder, recipe)
+        stage = Stage(folder, recipe, temp_dir)
         try:
             yield stage
         except InputError:
+            shutil.rmtree(stage.scratch)
             shutil.rmtree(folder)  # the corrected input will start afresh
             raise
         _install(stage.result, output, folder / "replaced")
+        shutil.rmtree(stage.scratch)
         shutil.rmtree(folder)
 
 

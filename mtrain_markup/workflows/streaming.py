@@ -42,4 +42,4 @@ def ordered_map(function: Callable[[Item], Answer], items: Iterable[Item], threa
     finally:
         abandoned.set()
         room.release()
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=False, cancel_futures=True)  # a stalled decoder must not hold up Ctrl-C

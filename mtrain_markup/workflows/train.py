@@ -17,7 +17,9 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.formats.corpus import Corpus, Pair, open_corpus
 from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.placement.finish import Handling
-from mtrain_markup.placement.strategies import DEFAULT_STRATEGY, strategy_named
+from mtrain_markup.placement.learned.training import Trainer
+from mtrain_markup.placement.methods import LEARNED
+from mtrain_markup.placement.strategies import DEFAULT_STRATEGY, PLAIN_STRATEGY, strategy_named
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.text.casing import Casings, is_tag
 from mtrain_markup.workflows import engine_folder
@@ -41,7 +43,7 @@ class TrainingSummary:
 
 
 def train(
-    corpus: Location,
+    corpus: Location | Sequence[Location],
     source_language: str,
     target_language: str,
     output: Location,
@@ -60,6 +62,7 @@ def train(
     seed: int = 1,
     threads: int | None = None,
     memory_mb: int = 2048,
+    temp_dir: Location | None = None,
     encoding: str = "utf-8",
     force: bool = False,
     progress: Progress = SILENT,
@@ -85,13 +88,18 @@ def train(
         seed=seed,
     )
     check_output(Path(output), engine_folder.MANIFEST, force)
-    training = open_corpus(Path(corpus), source_language, target_language, encoding)
+    training = open_corpus(paths_of(corpus), source_language, target_language, encoding)
     tuning = None
     if isinstance(tune, int):
         training, tuning = hold_out(training, tune, seed) if tune else (training, None)
     elif tune is not None:
         tuning = open_corpus(Path(tune), source_language, target_language, encoding)
-    return train_on(training, tuning, options, Path(output), threads, memory_mb, progress, [str(tune), encoding])
+    selection, scratch = [str(tune), encoding], None if temp_dir is None else Path(temp_dir)
+    return train_on(training, tuning, options, Path(output), threads, memory_mb, progress, selection, scratch)
+
+
+def paths_of(corpus: Location | Sequence[Location]) -> list[Path]:
+    return [Path(corpus)] if isinstance(corpus, str | os.PathLike) else [Path(location) for location in corpus]
 
 
 def hold_out(corpus: Corpus, count: int, seed: int) -> tuple[Corpus, Corpus]:
@@ -126,11 +134,12 @@ def train_on(
     memory_mb: int,
     progress: Progress,
     selection: object,
+    temp_dir: Path | None = None,
 ) -> TrainingSummary:
     """Train into `output`, replacing it. `selection` says how the corpora were drawn from their files."""
     threads = count_threads(threads)
     recipe = [asdict(options), fingerprint(training.files + (tuning.files if tuning else ())), selection]
-    with staged(output, recipe) as stage:
+    with staged(output, recipe, temp_dir) as stage:
         builder = backend_class(options.backend)(
             stage.scratch, stage.result / "logs", threads, options.seed, memory_mb, progress, options.compact_only
         )
@@ -142,7 +151,9 @@ def train_on(
 class _Training:
     def __init__(self, stage: Stage, backend: Backend, options: EngineOptions, progress: Progress) -> None:
         self._stage, self._backend, self._options, self._progress = stage, backend, options, progress
-        self._strategy = strategy_named(options.strategy)(Handling(), options.force_masks)
+        # Whichever reinsertion an engine is trained for, it gets the same tables and weights.
+        shown_as = PLAIN_STRATEGY if engine_folder.has_placement_model(options.strategy) else options.strategy
+        self._strategy = strategy_named(shown_as)(Handling(), options.force_masks)
         self._folder = stage.result
         self._model = stage.result / engine_folder.MODEL
         self._uncased = CorpusFiles(stage.scratch / "words.source", stage.scratch / "words.target")
@@ -160,6 +171,8 @@ class _Training:
         step("assembly", lambda: backend.assemble(model, order))
         if self._options.casing == "recasing":
             step("recaser", self._train_recaser)
+        if engine_folder.has_placement_model(self._options.strategy):
+            step("tag placement", lambda: self._learn_placement(training))
         tuning_pairs = step("tuning", lambda: self._tune(tuning)) if tuning else 0
         return TrainingSummary(counts["pairs"], counts["dropped"], tuning_pairs)
 
@@ -209,6 +222,14 @@ class _Training:
         )
         _write_sentences(text, map(casings.truecase, sentences))
         self._backend.build_language_model(text, self._folder / engine_folder.RECASING_MODEL, recasing.ORDER)
+
+    def _learn_placement(self, corpus: Corpus) -> None:
+        options, folder = self._options, self._folder / engine_folder.PLACEMENT
+        languages = options.source_language, options.target_language
+        folder.mkdir(exist_ok=True)
+        Trainer(languages, options.seed, self._backend.threads, self._progress).train(
+            corpus.pairs, corpus.size, LEARNED, folder
+        )
 
     def _tune(self, corpus: Corpus) -> int:
         source_side = load_preparer(self._folder, self._options, self._strategy)

@@ -8,18 +8,15 @@ from pathlib import Path
 from mtrain_markup.engines.backends import open_engine
 from mtrain_markup.engines.base import Engine, Translation
 from mtrain_markup.engines.splitting import translate_in_pieces
-from mtrain_markup.errors import InputError
 from mtrain_markup.markup.limits import check_limits
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.placement.bitext import Result, Uncertain
 from mtrain_markup.placement.finish import Handling
 from mtrain_markup.placement.realizing import Realizer
-from mtrain_markup.placement.strategies import STRATEGIES, strategy_named
-from mtrain_markup.placement.strategies.base import Strategy
 from mtrain_markup.workflows import engine_folder
 from mtrain_markup.workflows.engine_folder import EngineOptions
-from mtrain_markup.workflows.preparation import Preparer, load_preparer, load_realizer
+from mtrain_markup.workflows.preparation import Preparer, load_preparer, load_realizer, load_strategy
 from mtrain_markup.workflows.streaming import ordered_map
 from mtrain_markup.workflows.train import count_threads
 
@@ -105,18 +102,8 @@ def load(
         copy_elements=(*trained.copy_elements, *copy_elements),
     )
     threads = count_threads(threads)
-    chosen = _served_strategy(folder, trained.strategy, options.strategy)
-    preparer = load_preparer(folder, options, chosen(Handling(uncertain, threshold, repair), options.force_masks))
+    chosen = load_strategy(folder, options.strategy, Handling(uncertain, threshold, repair), options.force_masks)
+    preparer = load_preparer(folder, options, chosen)
     realizer = load_realizer(folder, options)
     decoder = open_engine(options.backend, folder / engine_folder.MODEL / "moses.ini", threads)
     return Translator(decoder, preparer, realizer, options, threads)
-
-
-def _served_strategy(folder: Path, trained: str, wanted: str) -> type[Strategy]:
-    served = [name for name, strategy in STRATEGIES.items() if strategy.masks == strategy_named(trained).masks]
-    if wanted not in served:
-        raise InputError(
-            f"{folder} was trained for {trained} and cannot translate with {wanted}. "
-            f"Choose one of: {', '.join(served)}; or train an engine with --strategy {wanted}."
-        )
-    return strategy_named(wanted)

@@ -12,8 +12,8 @@ from mtrain_markup.errors import InputError
 
 @pytest.fixture
 def pairs(recorded):
-    requests = [Request(tuple(line.split())) for line in recorded("corpus.de")[::3]]
-    return requests, [line.split() for line in recorded("corpus.en")[::3]]
+    requests = [Request(tuple(line.split())) for line in recorded("corpus.de") * 2]
+    return requests, [line.split() for line in recorded("corpus.en") * 2]
 
 
 @pytest.fixture

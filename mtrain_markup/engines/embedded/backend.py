@@ -1,15 +1,13 @@
 """Training without any outside program."""
 
 import logging
-import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
 from mtrain_markup import _native
 from mtrain_markup.alignment.in_process import InProcessAligner
-from mtrain_markup.alignment.pharaoh import format_links
 from mtrain_markup.engines.base import Backend, CorpusFiles, Request
 from mtrain_markup.engines.embedded import files
 from mtrain_markup.engines.embedded.copies import write_copy
@@ -33,9 +31,9 @@ ORDERS = range(2, 7)  # what KenLM, and so Moses, can load
 class EmbeddedBackend(Backend):
     def align(self, corpus: CorpusFiles, alignment: Path) -> None:
         aligner = InProcessAligner(self.threads, self.progress)
-        alignments = aligner.align(_read_sentences(corpus.source), _read_sentences(corpus.target))
+        pairs = zip(_read_sentences(corpus.source), _read_sentences(corpus.target), strict=True)
         with files.writing(alignment) as file:
-            file.writelines(f"{format_links(links)}\n".encode() for links in alignments)
+            file.writelines(aligner.pharaoh_lines(pairs))
 
     def build_language_model(self, text: Path, arpa: Path, order: int) -> None:
         if order not in ORDERS:
@@ -85,7 +83,7 @@ class EmbeddedBackend(Backend):
         ini.with_weights(weights).write()
 
 
-def _read_sentences(path: Path) -> list[tuple[str, ...]]:
-    # Split as the compiled steps do, so that links count the same words. Interning saves most of the memory.
+def _read_sentences(path: Path) -> Iterator[Sequence[str]]:
+    # Split as the compiled steps do, so that links count the same words.
     with path.open(encoding="utf-8", newline="\n") as lines:
-        return [tuple(map(sys.intern, split_words(line))) for line in lines]
+        yield from map(split_words, lines)

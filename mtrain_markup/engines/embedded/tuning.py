@@ -22,10 +22,11 @@ _N_BEST = 100
 _BATCH = 100  # sentences between reports of progress
 _STARTS = 12
 _RANDOM_DIRECTIONS = 6
-# These three are relative to the sum of the initial weights' magnitudes.
+# These two are relative to the sum of the initial weights' magnitudes.
 _START_SPREAD = 0.05
 _LONGEST_STEP = 0.1
-_PRIOR_SENTENCES = 10.0  # the pull towards the initial weights, which falls with the tuning set's size
+# On tuning sets smaller than about this, free weights fit noise, so the initial ones pull hard.
+_PRIOR_SENTENCES = 100
 
 
 def tune(
@@ -71,7 +72,7 @@ class _Optimizer:
         self._tunable = tunable
         self._random = random.Random(seed)
         self._scale = sum(abs(weight) for weight, free in zip(initial, tunable, strict=True) if free) or 1.0
-        self._prior = _native.Prior(initial, _PRIOR_SENTENCES / sentences / self._scale**2)
+        self._prior = _native.Prior(initial, (_PRIOR_SENTENCES / sentences / self._scale) ** 2)
 
     def improve(self, pool: _native.CandidatePool, weights: Vector, threads: int) -> Vector:
         size = len(weights)

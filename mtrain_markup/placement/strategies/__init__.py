@@ -3,6 +3,7 @@
 from mtrain_markup.errors import InputError
 from mtrain_markup.placement.strategies.base import Strategy
 from mtrain_markup.placement.strategies.baselines import PassThrough, Strip
+from mtrain_markup.placement.strategies.learned import LearnedReinsertion
 from mtrain_markup.placement.strategies.masking import AlignmentMasking, IdentityMasking
 from mtrain_markup.placement.strategies.reinsertion import (
     AlignmentReinsertion,
@@ -20,9 +21,11 @@ STRATEGIES: dict[str, type[Strategy]] = {
         SegmentationReinsertion,
         AlignmentReinsertion,
         HybridReinsertion,
+        LearnedReinsertion,
     )
 }
-DEFAULT_STRATEGY = HybridReinsertion.name
+DEFAULT_STRATEGY = LearnedReinsertion.name
+PLAIN_STRATEGY = HybridReinsertion.name  # the best one that needs nothing but a decoder
 
 
 def strategy_named(name: str) -> type[Strategy]:

@@ -21,6 +21,11 @@ class Strategy:
     handling: Handling
     force_masks: bool = False
 
+    @property
+    def copied_labels(self) -> frozenset[str]:
+        """The kinds of element whose content it copies of its own accord."""
+        return frozenset()
+
     def encode(self, source: Tokenized) -> Encoded:
         """Training encodes both sides this way."""
         return encode(source)

@@ -1,0 +1,82 @@
+"""Link probabilities from a pair of hidden Markov models that can go on learning from new text."""
+
+import struct
+import zlib
+from collections.abc import Iterable
+from functools import lru_cache
+from mmap import mmap
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mtrain_markup import _native
+from mtrain_markup.progress import Advance
+
+Floats = NDArray[np.float32]
+
+# Whether each pass models jumps. The first passes have too little to go on for that.
+_FROM_NOTHING = (False, False, True, True, True)
+_FROM_EARLIER_COUNTS = (True, True, True)
+PASSES = len(_FROM_NOTHING)
+
+
+@lru_cache(maxsize=400_000)
+def pack_word(form: str, continues: bool) -> bytes:
+    """A word as the compiled aligner reads it. Saved counts depend on these hashes."""
+    letters = 0
+    if len(form) > 3:
+        for index in range(len(form) - 1):
+            letters |= 1 << (zlib.crc32(form[index : index + 2].encode(errors="replace")) >> 7) % 64
+    return struct.pack("=IIQ", word_id(form), continues, letters)
+
+
+def word_id(form: str) -> int:
+    return max(zlib.crc32(form.encode(errors="replace")), _native.FIRST_WORD_ID)
+
+
+def pack(words: Iterable[tuple[str, int, int]]) -> bytes:
+    """A sentence, from each word's form and character span."""
+    packed, previous_end = [], -1
+    for form, start, end in words:
+        packed.append(pack_word(form, start == previous_end))
+        previous_end = end
+    return b"".join(packed)
+
+
+class SoftAligner:
+    """Add pairs, learn, then ask. `earlier` holds the `counts` of another aligner to build on."""
+
+    def __init__(self, earlier: bytes | mmap = b"") -> None:
+        self._native = _native.SoftAligner(earlier)
+        self._schedule = _FROM_EARLIER_COUNTS if earlier else _FROM_NOTHING
+
+    def add(self, source: bytes, target: bytes) -> int:
+        """Take two packed sentences, and give the pair's number."""
+        return self._native.add(source, target)
+
+    def learn(self, seed: int = 1, threads: int = 1, advance: Advance = lambda passes: None) -> None:
+        for number, with_jumps in enumerate(self._schedule):
+            self._native.run_pass(with_jumps, (seed * PASSES + number) % 2**64, threads)
+            advance(1)
+
+    def posteriors(self, pair: int, guide: Floats | None = None) -> Floats:
+        """Shape (2, source, target): where each target word comes from, then where each source word goes.
+
+        `guide`, of shape (source, target), multiplies the odds of each link.
+        """
+        both = self._native.posteriors(pair, b"" if guide is None else guide.astype(np.float32).tobytes())
+        return np.frombuffer(both, np.float32).reshape(2, *self._native.shape(pair))
+
+    def best_links(self, pairs: range, threads: int) -> list[list[list[tuple[int, int]]]]:
+        """For each pair, the likeliest source-target link of each target word, then that of each source word."""
+        return self._native.best_links(pairs.start, pairs.stop, threads)
+
+    def merged_links(self, pairs: range, threads: int) -> bytes:
+        """Those links merged by grow-diag-final-and, as lines in Pharaoh format."""
+        return self._native.merged_links(pairs.start, pairs.stop, threads)
+
+    def frequency(self, side: int, form: str) -> float:
+        return self._native.frequency(side, word_id(form))
+
+    def counts(self) -> bytes:
+        return self._native.counts()

@@ -1,0 +1,89 @@
+"""mtrain-markup transfer"""
+
+import argparse
+from pathlib import Path
+
+from mtrain_markup.cli import options
+from mtrain_markup.cli.console import Bars
+from mtrain_markup.cli.results import add_strict, refuse_clashes, write_document, write_results
+from mtrain_markup.errors import InputError
+from mtrain_markup.formats.documents import is_document
+from mtrain_markup.placement.methods import FALLBACK_METHOD, METHODS
+from mtrain_markup.workflows.transfer import ALIGNERS, Tagger, transfer_files
+
+
+def run(argv: list[str]) -> int:
+    args = _parser().parse_args(argv)
+    links = None if args.aligner in ALIGNERS else Path(args.aligner)
+    if links and not links.exists():
+        raise InputError(f"There is no aligner or file '{links}'. Give {', '.join(ALIGNERS)} or a file of links.")
+    if args.aligned_text and not links:
+        raise InputError("--aligned-text says which tokens a file of links counts. Give that file with --aligner.")
+    refuse_clashes(args.report, args.source, args.target, links)
+    if args.target is None:
+        if args.source.is_file() and not is_document(args.source):
+            raise InputError(f"{args.source} is no XLIFF or TMX file, so name its translation too: SOURCE TARGET.")
+        if links or args.strip_tags:
+            raise InputError(
+                "A file of links and --strip-tags are for line files. A document's targets keep their tags."
+            )
+    tagger = Tagger(
+        args.model,
+        languages=(args.langs[0], args.langs[1]) if args.langs else None,
+        method=args.method,
+        aligner=ALIGNERS[0] if links else args.aligner,
+        uncertain=args.uncertain,
+        threshold=args.threshold,
+        strip_tags=args.strip_tags,
+        progress=Bars(),
+    )
+    if args.target is None:
+        write_document(
+            lambda: tagger.transfer_document(args.source, args.output, strict=args.strict),
+            args.output,
+            args.report,
+            args.threshold,
+        )
+    else:
+        results = transfer_files(tagger, args.source, args.target, links, args.aligned_text, args.encoding)
+        write_results(results, args.output, args.report, args.threshold, args.strict, args.source)
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = options.new_parser(
+        "transfer",
+        "Put a source's tags into a translation that already exists, without changing a character of it.\n"
+        "Give two files with one segment a line, or one XLIFF or TMX file whose targets lack tags.",
+        "mtrain-markup transfer help.en plain.de --langs en de --model model -o help.de --report tags.jsonl",
+    )
+    parser.add_argument("source", metavar="SOURCE", type=Path, help="the tagged source, or an XLIFF or TMX file")
+    parser.add_argument("target", metavar="TARGET", type=Path, nargs="?", help="its translation, without tags")
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
+    parser.add_argument(
+        "--langs", nargs=2, metavar=("SRC", "TRG"), help="checked against the model's; chooses two of a TMX file's"
+    )
+    parser.add_argument(
+        "--model",
+        type=Path,
+        metavar="MODEL|ENGINE",
+        help="from 'train-transfer' or 'train'; without it, words are aligned on the input alone",
+    )
+    parser.add_argument("--method", choices=METHODS, help=f"default: the model's, or else {FALLBACK_METHOD}")
+    parser.add_argument(
+        "--aligner",
+        default=ALIGNERS[0],
+        metavar="A",
+        help="in-process (default), fast-align, or a file with a line of links such as '0-0 1-2' for each pair",
+    )
+    parser.add_argument(
+        "--aligned-text",
+        type=Path,
+        metavar="FILE",
+        help="the tokens that those links count, as 'source ||| target' (default: the space-separated words)",
+    )
+    parser.add_argument("--strip-tags", action="store_true", help="first remove any tags that the translation holds")
+    options.add_handling(parser)
+    options.add_encoding(parser)
+    add_strict(parser)
+    return parser

@@ -1,0 +1,195 @@
+"""What is known about which parts of a source and of its translation belong together."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from mmap import mmap
+
+import numpy as np
+
+from mtrain_markup.alignment.soft import Floats, SoftAligner, pack
+from mtrain_markup.engines.base import Link
+from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.tree import Element
+from mtrain_markup.placement.bitext import Bitext
+from mtrain_markup.progress import Advance
+from mtrain_markup.text.characters import is_inside_reference
+from mtrain_markup.text.subwords import Subwords, split_words, stems
+from mtrain_markup.text.tokens import Token, Tokenized
+
+VIEWS = ("subwords", "stems")  # each is aligned by a model of its own
+LONGEST_SIDE = 400  # subwords; the work grows with its square, so longer pairs are cut into pieces
+
+CharacterLink = tuple[int, int, int, int]  # a range of the source's text, and one of the target's
+
+_GUIDE_ODDS = 30.0
+_LINK_PROBABILITY = 0.4
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """What aligning a corpus taught: its subwords, and each view's counts."""
+
+    subwords: Subwords
+    counts: Sequence[bytes | mmap] = (b"",) * len(VIEWS)
+
+
+@dataclass(frozen=True)
+class Side:
+    """One segment, divided in each of the views."""
+
+    segment: Segment
+    words: list[Token]
+    views: tuple[list[Token], ...]
+
+    @classmethod
+    def of(cls, segment: Segment, subwords: Subwords) -> "Side":
+        words = split_words(segment)
+        return cls(segment, words, (subwords.split(words, segment.text), stems(words, segment.text)))
+
+    @property
+    def size(self) -> int:
+        return max(map(len, self.views))
+
+    @property
+    def subword_forms(self) -> list[str]:
+        """For an outside aligner, which takes no space inside a token."""
+        return ["_".join(token.form.split()) or "_" for token in self.views[0]]
+
+    def units(self, cuts: Iterable[int]) -> Tokenized:
+        """The finest division: wherever any view divides the text, and at `cuts`."""
+        text = self.segment.text
+        edges = sorted(
+            {token.start for view in self.views for token in view}.union(
+                cut for cut in cuts if not is_inside_reference(text, cut)
+            )
+        )
+        units: list[Token] = []
+        for word in self.words:
+            inner = edges[bisect_right(edges, word.start) : bisect_right(edges, word.end - 1)]
+            if inner:
+                units += (Token(text[a:b].lower(), a, b) for a, b in pairwise([word.start, *inner, word.end]))
+            else:
+                units.append(word)
+        return Tokenized(self.segment, tuple(units))
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`bitext` has units for tokens, the places between which a tag can go, and their likely links.
+
+    `probabilities` has the shape (views, 2, source units, target units), as `SoftAligner.posteriors`.
+    `frequencies` counts, for each side, how often each unit's subword has been seen.
+    """
+
+    bitext: Bitext
+    sides: tuple[Side, Side]
+    probabilities: Floats
+    frequencies: tuple[list[float], list[float]]
+
+
+class Aligning:
+    """Aligns the pairs added to it, by a lexicon and, after `learn`, by what they teach about each other."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._subwords = lexicon.subwords
+        self._aligners = [SoftAligner(counts) for counts in lexicon.counts]
+
+    def add(self, source: Side, target: Side) -> int:
+        numbers = [
+            aligner.add(pack(left), pack(right))
+            for aligner, left, right in zip(self._aligners, source.views, target.views, strict=True)
+        ]
+        return numbers[0]
+
+    def learn(self, seed: int = 1, threads: int = 1, advance: Advance = lambda passes: None) -> None:
+        for aligner in self._aligners:
+            aligner.learn(seed, threads, advance)
+
+    def lexicon(self) -> Lexicon:
+        return Lexicon(self._subwords, [aligner.counts() for aligner in self._aligners])
+
+    def evidence(self, number: int, source: Side, target: Side, guide: Sequence[CharacterLink] = ()) -> Evidence:
+        """For the pair that `add` gave this number. Links from another aligner, if any, guide this one."""
+        units = (
+            source.units(tag.offset for tag in source.segment.tags),
+            target.units(_edges_of_copies(source.segment, target.segment.text)),
+        )
+        probabilities = np.empty((len(VIEWS), 2, len(units[0].tokens), len(units[1].tokens)), np.float32)
+        frequencies = []
+        for view, aligner in enumerate(self._aligners):
+            tokens = source.views[view], target.views[view]
+            rows, columns = (_token_of_unit(*side) for side in zip(tokens, units, strict=True))
+            both = aligner.posteriors(number, _odds(source, target, view, guide) if guide else None)
+            both = probabilities[view] = both[:, rows][:, :, columns]
+            # A token's probability is shared among its units.
+            probabilities[view, 0] /= np.bincount(rows)[rows][:, None]
+            probabilities[view, 1] /= np.bincount(columns)[columns]
+            if not view:
+                for side, owners in enumerate((rows, columns)):
+                    frequencies.append([aligner.frequency(side, tokens[side][owner].form) for owner in owners])
+        in_either, in_both = probabilities.max(axis=1).mean(axis=0), probabilities.min(axis=1).max(axis=0)
+        links = tuple((s, t) for s, t in np.argwhere(in_either * in_both**0.25 > _LINK_PROBABILITY).tolist())
+        return Evidence(Bitext(*units, links), (source, target), probabilities, (frequencies[0], frequencies[1]))
+
+
+def evidence_alone(lexicon: Lexicon, source: Side, target: Side, guide: Sequence[CharacterLink] = ()) -> Evidence:
+    """For a pair that has only the lexicon to go by."""
+    aligning = Aligning(lexicon)
+    return aligning.evidence(aligning.add(source, target), source, target, guide)
+
+
+def sides_of(source: Segment, target: Segment, subwords: Subwords) -> tuple[Side, Side]:
+    """The target's tags are left out, so that they cannot give their places away."""
+    return Side.of(source, subwords), Side.of(Segment(target.text), subwords)
+
+
+def character_links(source: Sequence[Token], target: Sequence[Token], links: Iterable[Link]) -> list[CharacterLink]:
+    return [(source[s].start, source[s].end, target[t].start, target[t].end) for s, t in links]
+
+
+def token_links(source: Tokenized, target: Tokenized, links: Iterable[CharacterLink]) -> tuple[Link, ...]:
+    """Links between all the tokens that touch linked characters."""
+    found = {(s, t) for a, b, c, d in links for s in source.tokens_touching(a, b) for t in target.tokens_touching(c, d)}
+    return tuple(sorted(found))
+
+
+def enclosed_text(segment: Segment, element: Element) -> str:
+    return segment.text[element.start : element.end].strip()
+
+
+def occurrences(needle: str, text: str, most: int = 8) -> list[tuple[int, int]]:
+    """The first places where a text occurs, in any letter case if it never does in its own."""
+    if needle not in text and len(lowered := text.lower()) == len(text) and len(needle.lower()) == len(needle):
+        needle, text = needle.lower(), lowered
+    found: list[tuple[int, int]] = []
+    start = text.find(needle) if needle else -1
+    while start >= 0 and len(found) < most:
+        found.append((start, start + len(needle)))
+        start = text.find(needle, start + 1)
+    return found
+
+
+def _edges_of_copies(source: Segment, target: str) -> list[int]:
+    """Where an element's text recurs in the target, a tag may belong even if no subword ends there."""
+    edges = []
+    for tag in source.tags:
+        if tag.kind == "open" and tag.partner is not None:
+            content = source.text[tag.offset : source.tags[tag.partner].offset].strip()
+            if len(content) > 2:
+                edges += [edge for span in occurrences(content, target) for edge in span]
+    return edges
+
+
+def _token_of_unit(tokens: Sequence[Token], units: Tokenized) -> "np.ndarray[tuple[int], np.dtype[np.intp]]":
+    starts = np.array([token.start for token in tokens], np.intp)
+    return np.searchsorted(starts, np.array([unit.start for unit in units.tokens], np.intp), side="right") - 1
+
+
+def _odds(source: Side, target: Side, view: int, guide: Sequence[CharacterLink]) -> Floats:
+    left, right = (Tokenized(side.segment, tuple(side.views[view])) for side in (source, target))
+    odds = np.ones((len(left.tokens), len(right.tokens)), np.float32)
+    for s, t in token_links(left, right, guide):
+        odds[s, t] = _GUIDE_ODDS
+    return odds

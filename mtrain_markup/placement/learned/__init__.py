@@ -1,0 +1,1 @@
+"""Tag placement learned from the tagged pairs of a corpus."""

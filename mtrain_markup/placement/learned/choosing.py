@@ -1,0 +1,91 @@
+"""Choosing the likeliest places for all of a segment's tags together."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from mtrain_markup.markup.tree import Element
+from mtrain_markup.placement.bitext import Proposal, Proposals
+from mtrain_markup.placement.evidence import Evidence
+from mtrain_markup.placement.learned.features import Describer
+from mtrain_markup.placement.learned.ranker import Ranker
+
+_BEAM = 24
+_NEGLIGIBLE = 12.0  # in log probability, below the best
+_CONFLICT = 8.0  # the cost of a choice that `finish` will have to repair
+
+Span = tuple[int, int]
+
+
+class _Hypothesis(NamedTuple):
+    score: float
+    spans: tuple[Span, ...]
+
+
+def choose(evidence: Evidence, ranker: Ranker) -> Proposals:
+    """Children stay inside their parents and siblings apart. Confidences are not yet calibrated."""
+    bitext = evidence.bitext
+    describer = Describer(evidence)
+    parent_of = {child: parent for parent in (bitext.tree, *bitext.tree.descendants()) for child in parent.children}
+    options = {element: _options(describer, element, ranker) for element in parent_of}
+    number_of: dict[Element, int] = {}
+    beam = [_Hypothesis(0.0, ())]
+    for element in bitext.tree.descendants():
+        parent = parent_of[element]
+        outer = number_of.get(parent) if len(parent.tags) == 2 else None
+        siblings = [number_of[other] for other in parent.children if other in number_of]
+        extended = []
+        for score, spans in beam:
+            taken = [spans[number] for number in siblings]
+            for span, log_probability in options[element]:
+                fits = (outer is None or (spans[outer][0] <= span[0] and span[1] <= spans[outer][1])) and not any(
+                    start < span[1] and span[0] < end for start, end in taken
+                )
+                extended.append((score + log_probability - (0 if fits else _CONFLICT), spans, span))
+        extended.sort(key=lambda entry: -entry[0])
+        floor = extended[0][0] - _NEGLIGIBLE
+        beam = [_Hypothesis(score, (*spans, span)) for score, spans, span in extended[:_BEAM] if score > floor]
+        number_of[element] = len(number_of)
+
+    best = beam[0].spans
+    proposals: Proposals = {}
+    for element, number in number_of.items():
+        parent = parent_of[element]
+        others = [best[number_of[other]] for other in parent.children if other is not element]
+        confidences = _confidences(options[element], best[number], others, beam, number)
+        start, end = best[number]
+        if element.opening is not None:
+            proposals[element.opening] = Proposal(bitext.before(start), confidences[0])
+        if element.closing is not None:
+            proposals[element.closing] = Proposal(bitext.after(end - 1), confidences[1])
+    return proposals
+
+
+def _options(describer: Describer, element: Element, ranker: Ranker) -> list[tuple[Span, float]]:
+    candidates = describer.describe(element)
+    scores = ranker.log_probabilities(candidates)
+    rows = [row for row in np.argsort(-scores, kind="stable") if scores[row] > scores.max() - _NEGLIGIBLE]
+    return [((int(candidates.starts[row]), int(candidates.ends[row])), float(scores[row])) for row in rows]
+
+
+def _confidences(
+    options: list[tuple[Span, float]], chosen: Span, others: list[Span], beam: list[_Hypothesis], number: int
+) -> list[float]:
+    """For each edge, its probability in the beam or, if lower, given where the siblings went.
+
+    The beam alone forgets the rivals of early elements when there are many.
+    """
+    free = [
+        (span, math.exp(score))
+        for span, score in options
+        if span == chosen or not any(start < span[1] and span[0] < end for start, end in others)
+    ]
+    in_beam = [(hypothesis.spans[number], math.exp(hypothesis.score - beam[0].score)) for hypothesis in beam]
+    return [
+        min(
+            sum(weight for span, weight in rivals if span[edge] == chosen[edge]) / sum(weight for _, weight in rivals)
+            for rivals in (free, in_beam)
+        )
+        for edge in (0, 1)
+    ]

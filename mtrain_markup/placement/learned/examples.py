@@ -1,0 +1,110 @@
+"""Turning tagged pairs into examples for the ranker."""
+
+import random
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from mtrain_markup.markup.parsing import parse
+from mtrain_markup.markup.segment import Segment, Tag
+from mtrain_markup.markup.tree import Element, build_tree
+from mtrain_markup.placement.evidence import Evidence
+from mtrain_markup.placement.learned.features import Describer, acts_as_point
+from mtrain_markup.placement.learned.ranker import Example
+
+_POINT = "<x/>"
+
+
+def counterparts(source: Segment, target: Segment) -> list[tuple[list[Element], list[Element]]]:
+    """The elements of each side, grouped by their markup, where both sides have equally many."""
+    groups: defaultdict[str, tuple[list[Element], list[Element]]] = defaultdict(lambda: ([], []))
+    for side, segment in enumerate((source, target)):
+        for element in build_tree(segment).descendants():
+            tag = segment.tags[element.tags[0]]
+            groups[tag.markup][side].append(element)
+    # Translators change attributes too, such as a link's address.
+    leftovers: defaultdict[str, tuple[list[Element], list[Element]]] = defaultdict(lambda: ([], []))
+    for markup, (ours, theirs) in groups.items():
+        if not ours or not theirs:
+            leftover = leftovers[Tag(markup, "point", 0).label]
+            leftover[0].extend(ours)
+            leftover[1].extend(theirs)
+    return [(ours, theirs) for ours, theirs in (*groups.values(), *leftovers.values()) if len(ours) == len(theirs)]
+
+
+def examples_of(evidence: Evidence, source: Segment, target: Segment) -> Iterator[Example]:
+    """One for each element whose place in the tagged target is among its candidates."""
+    bitext = evidence.bitext
+    if not bitext.source.tokens or not bitext.target.tokens:
+        return
+    describer = Describer(evidence)
+    mean = evidence.probabilities.mean(axis=(0, 1))
+    own = {element.tags[0]: element for element in bitext.tree.descendants()}
+
+    def affinity(ours: Element, theirs: Element) -> float:
+        rows, columns = bitext.content(ours), bitext.target.tokens_touching(theirs.start, theirs.end)
+        shared = mean[rows.start : rows.stop, columns.start : columns.stop].sum() / (len(rows) + len(columns) + 1)
+        return float(shared) - 0.05 * abs(ours.start / len(source.text) - theirs.start / len(target.text))
+
+    for ours, theirs in counterparts(source, target):
+        ranked = sorted(((a, b) for a in ours for b in theirs), key=lambda pair: -affinity(*pair))
+        used: set[Element] = set()
+        for element, placed in ranked:
+            if used.isdisjoint((element, placed)):
+                used |= {element, placed}
+                candidates = describer.describe(own[element.tags[0]])
+                start, end = _span(evidence, element, placed)
+                rows = np.flatnonzero((candidates.starts == start) & (candidates.ends == end))
+                if len(rows) and len(candidates.starts) > 1:
+                    yield Example(candidates.dense.astype(np.float16), candidates.lexical, int(rows[0]))
+
+
+def _span(evidence: Evidence, element: Element, placed: Element) -> tuple[int, int]:
+    """The units that a translator's element encloses, whatever spaces slipped in; (-1, -1) if it cuts one."""
+    target = evidence.bitext.target
+    offsets = [placed.start, placed.end]
+    if acts_as_point(evidence, element):
+        offsets = [placed.end if element.opening is None else placed.start] * 2
+    gaps = [target.tokens_before(offset) for offset in offsets]
+    if any(
+        gap < len(target.tokens) and target.tokens[gap].start < offset
+        for gap, offset in zip(gaps, offsets, strict=True)
+    ):
+        return -1, -1
+    return gaps[0], gaps[1]
+
+
+def with_points(source: Segment, target: Segment, chance: random.Random) -> tuple[Segment, Segment] | None:
+    """The pair with one element turned into a point, since real points are too rare to learn from.
+
+    The point replaces the element, as an icon or a variable would, or stands for one of its halves.
+    """
+    unique = [
+        (ours[0], theirs[0])
+        for ours, theirs in counterparts(source, target)
+        if len(ours) == 1 and all(len(each.tags) == 2 and not each.children for each in (ours[0], theirs[0]))
+    ]
+    if not unique:
+        return None
+    elements, manner = chance.choice(unique), chance.choice(["whole", "whole", "whole", "opening", "closing"])
+    changed = []
+    for segment, element in zip((source, target), elements, strict=True):
+        before, after = segment.text[: element.start], segment.text[element.end :]
+        content = segment.text[element.start : element.end]
+        middle = {"whole": _POINT, "opening": _POINT + content, "closing": content + _POINT}[manner]
+        changed.append(parse(before + middle + after))
+    return changed[0], _tidied(changed[1]) if chance.random() < 0.5 else changed[1]
+
+
+def _tidied(segment: Segment) -> Segment:
+    """Without the spaces that betray where the point was, as in a translation made without tags."""
+    if len(segment.tags) != 1:
+        return segment
+    (point,) = segment.tags
+    before, after = segment.text[: point.offset], segment.text[point.offset :]
+    if re.match(r"[ .,)]|$", after):
+        before = before.rstrip(" ")
+    return Segment(before + (after if before else after.lstrip(" ")), (replace(point, offset=len(before)),))

@@ -1,0 +1,128 @@
+"""What a corpus taught about placing tags, and the folder that holds it. docs/engine-folder.md describes that."""
+
+import gzip
+import io
+import json
+import mmap
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mtrain_markup.errors import EngineError, MtrainMarkupError
+from mtrain_markup.placement.evidence import VIEWS, Lexicon
+from mtrain_markup.placement.learned.ranker import Ranker
+from mtrain_markup.placement.methods import LEARNED, check_method
+from mtrain_markup.placement.rating import LEARNED_WEIGHTS, UNSUPERVISED_WEIGHTS, Weights
+from mtrain_markup.text.subwords import Subwords
+from mtrain_markup.version import __version__
+
+FORMAT_VERSION = 1
+MANIFEST = "transfer.json"
+CORPUS = "corpus.txt.gz"
+
+_SUBWORDS = "subwords.model"
+_RANKER = "ranker.npz"
+_REMEDY = "Copy or train the model again."
+
+
+@dataclass(frozen=True)
+class PlacementModel:
+    """`method` is the best one that the corpus allowed. `weights` rate each method's proposals."""
+
+    languages: tuple[str, str]
+    method: str
+    lexicon: Lexicon
+    ranker: Ranker | None = None
+    weights: Mapping[str, Weights] = field(default_factory=dict)
+    copied_labels: frozenset[str] = frozenset()
+
+    def weights_for(self, method: str) -> Weights:
+        return self.weights.get(method) or (LEARNED_WEIGHTS if method == LEARNED else UNSUPERVISED_WEIGHTS)
+
+    def save(self, folder: Path, details: Mapping[str, Any]) -> None:
+        """Into a folder that already has the corpus. The manifest comes last: without it, a folder is unfinished."""
+        (folder / _SUBWORDS).write_bytes(self.lexicon.subwords.model)
+        for view, counts in zip(VIEWS, self.lexicon.counts, strict=True):
+            (folder / f"{view}.counts").write_bytes(counts)
+        if self.ranker:
+            with (folder / _RANKER).open("wb") as stream:
+                np.savez(stream, **vars(self.ranker))
+        files = sorted(path for path in folder.iterdir() if path.name != MANIFEST)
+        manifest = {
+            "format_version": FORMAT_VERSION,
+            "package_version": __version__,
+            "source_language": self.languages[0],
+            "target_language": self.languages[1],
+            "method": self.method,
+            **details,
+            "copied_elements": sorted(self.copied_labels),
+            "confidence_weights": self.weights,
+            "sizes": {path.name: path.stat().st_size for path in files},
+        }
+        (folder / MANIFEST).write_bytes(json.dumps(manifest, indent=2).encode() + b"\n")
+
+    @classmethod
+    def load(cls, folder: Path) -> "PlacementModel":
+        try:
+            manifest = json.loads((folder / MANIFEST).read_bytes())
+            _check(folder, manifest)
+            counts = [_mapped(folder / f"{view}.counts") for view in VIEWS]
+            weights = {method: tuple(map(float, row)) for method, row in manifest["confidence_weights"].items()}
+            check_method(manifest["method"])
+            if any(len(row) != len(LEARNED_WEIGHTS) for row in weights.values()):
+                raise ValueError("confidence_weights")
+            return cls(
+                (str(manifest["source_language"]), str(manifest["target_language"])),
+                manifest["method"],
+                Lexicon(Subwords((folder / _SUBWORDS).read_bytes()), counts),
+                _read_ranker(folder / _RANKER) if manifest["method"] == LEARNED else None,
+                weights,
+                frozenset(manifest["copied_elements"]),
+            )
+        except EngineError:
+            raise
+        except (OSError, ValueError, KeyError, TypeError, AttributeError, MtrainMarkupError) as error:
+            raise EngineError(f"The placement model in {folder} is damaged ({error!r}). {_REMEDY}") from None
+
+
+def corpus_line(source: Sequence[str], target: Sequence[str]) -> bytes:
+    """A pair's subwords, kept for an outside aligner, which can only learn from text. A tab parts the sides."""
+    return f"{' '.join(source)}\t{' '.join(target)}\n".encode(errors="replace")
+
+
+def read_corpus(folder: Path) -> Iterator[tuple[list[str], list[str]]]:
+    try:
+        with gzip.open(folder / CORPUS) as lines:
+            for line in lines:
+                source, _, target = line.decode().partition("\t")
+                yield source.split(), target.split()
+    except (OSError, EOFError, zlib.error, UnicodeDecodeError):
+        raise EngineError(f"{folder / CORPUS} is damaged. {_REMEDY}") from None
+
+
+def _check(folder: Path, manifest: Mapping[str, Any]) -> None:
+    if manifest["format_version"] > FORMAT_VERSION:
+        raise EngineError(
+            f"{folder} was written by a newer mtrain-markup ({manifest.get('package_version')}, format "
+            f"{manifest['format_version']}); this one reads formats up to {FORMAT_VERSION}. Upgrade it."
+        )
+    for name, size in manifest["sizes"].items():
+        if not (folder / name).is_file() or (folder / name).stat().st_size != size:
+            raise EngineError(f"{folder / name} is missing or truncated. {_REMEDY}")
+
+
+def _mapped(path: Path) -> mmap.mmap:
+    with path.open("rb") as stream:
+        return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+
+
+def _read_ranker(path: Path) -> Ranker:
+    try:
+        with np.load(io.BytesIO(path.read_bytes()), allow_pickle=False) as arrays:
+            return Ranker(*(arrays[each.name] for each in fields(Ranker)))
+    except Exception:  # zipfile and numpy have many ways to say so
+        raise EngineError(f"{path} is damaged. {_REMEDY}") from None

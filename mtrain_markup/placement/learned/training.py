@@ -1,0 +1,221 @@
+"""Learning from a corpus how its words align and how its translators place tags."""
+
+import gzip
+import logging
+import random
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from mtrain_markup.alignment.soft import PASSES
+from mtrain_markup.errors import InputError
+from mtrain_markup.markup.limits import check_limits
+from mtrain_markup.markup.segment import Segment
+from mtrain_markup.placement import rating
+from mtrain_markup.placement.arranging import arrange
+from mtrain_markup.placement.evidence import LONGEST_SIDE, VIEWS, Aligning, Evidence, Lexicon, sides_of
+from mtrain_markup.placement.learned import model as layout
+from mtrain_markup.placement.learned.content import copied_labels
+from mtrain_markup.placement.learned.examples import counterparts, examples_of, with_points
+from mtrain_markup.placement.learned.model import PlacementModel
+from mtrain_markup.placement.learned.ranker import EPOCHS, NETWORKS, Example, Ranker, train_ranker
+from mtrain_markup.placement.methods import FALLBACK_METHOD, LEARNED, UNSUPERVISED
+from mtrain_markup.placement.placer import Placer
+from mtrain_markup.placement.spacing import space_tags
+from mtrain_markup.progress import Progress
+from mtrain_markup.text.subwords import Subwords, split_words
+
+logger = logging.getLogger(__name__)
+
+Pair = tuple[Segment, Segment]
+
+FEWEST_TAGGED = 100  # pairs with a tag inside the text, below which the unsupervised methods do better
+
+_MOST_PAIRS = 200_000  # to align; more gain little
+_MOST_TAGGED = 20_000
+_MOST_ELEMENTS = 60_000  # each takes 25 KB
+_WRAPPED_SHARE = 0.1  # of the pairs whose tags only wrap all their text
+_POINT_SHARE = 0.4
+_STRANGE_GROUPS, _STRANGE_SIZE = 3, 2000
+_HELD_OUT_BLOCKS, _MOST_HELD_OUT = 20, 1500
+
+
+class Learned(NamedTuple):
+    model: PlacementModel
+    pairs: int
+    tagged_pairs: int
+
+
+@dataclass(frozen=True)
+class Trainer:
+    languages: tuple[str, str]
+    seed: int
+    threads: int
+    progress: Progress
+
+    def train(self, pairs: Callable[[], Iterable[Pair]], size: int, method: str, folder: Path) -> Learned:
+        """Write a model for `method` into an existing folder, or for the fallback if too few pairs are tagged."""
+        chance = random.Random(self.seed)
+        sample = self._sample(pairs, size, chance)
+        aligning, aligned = self._align(sample, folder)
+        tagged = {number: pair for number, pair in enumerate(aligned) if counterparts(*pair)}
+        telling = {number for number, (source, _) in tagged.items() if not _is_only_wrapped(source)}
+        chosen = [number for number in tagged if number in telling or chance.random() < _WRAPPED_SHARE]
+        chosen = _within_budget(chosen, tagged, chance)
+        model = PlacementModel(self.languages, method, aligning.lexicon(), copied_labels=copied_labels(tagged.values()))
+        if method == LEARNED and len(telling) < FEWEST_TAGGED:
+            logger.warning(
+                "Learning where tags go takes %d pairs with tags inside the text on both sides, and the corpus has "
+                "%d. Tags will be placed by word alignment alone (%s).",
+                FEWEST_TAGGED,
+                len(telling),
+                FALLBACK_METHOD,
+            )
+            model = replace(model, method=FALLBACK_METHOD)
+
+        def evidence(number: int) -> Evidence:
+            return aligning.evidence(number, *sides_of(*tagged[number], model.lexicon.subwords))
+
+        held_out, unexposed = _held_out(chosen), None
+        if model.method == LEARNED:
+            lessons = self._examples({number: tagged[number] for number in chosen}, evidence, model.lexicon, chance)
+            ranker, unexposed = self._rank(lessons, set(held_out))
+            model = replace(model, ranker=ranker)
+        trials = ((evidence(number), tagged[number][1]) for number in held_out)
+        model = replace(model, weights=self._calibrate(replace(model, ranker=unexposed), trials, len(held_out)))
+        model.save(folder, {"seed": self.seed, "corpus": {"pairs": len(aligned), "tagged_pairs": len(tagged)}})
+        return Learned(model, len(aligned), len(tagged))
+
+    def _sample(self, pairs: Callable[[], Iterable[Pair]], size: int, chance: random.Random) -> list[Pair]:
+        """All of an ordinary corpus. Of a huge one, tagged pairs get half the places if there are that many."""
+        shares = {True: 1.0, False: 1.0}
+        if size > _MOST_PAIRS:
+            tagged = sum(bool(source.tags) for source, _ in pairs())
+            wanted = min(tagged, max(_MOST_PAIRS // 2, _MOST_PAIRS - (size - tagged)))
+            shares = {True: wanted / max(tagged, 1), False: (_MOST_PAIRS - wanted) / max(size - tagged, 1)}
+        return [pair for pair in pairs() if chance.random() < shares[bool(pair[0].tags)] and _is_usable(pair)]
+
+    def _align(self, sample: list[Pair], folder: Path) -> tuple[Aligning, list[Pair]]:
+        words: Counter[str] = Counter()
+        with self.progress.step("Learning subwords", len(sample)) as advance:
+            for pair in sample:
+                words.update(word.form for side in pair for word in split_words(Segment(side.text)))
+                advance(1)
+            subwords = Subwords.learn(words)
+        aligning, aligned = Aligning(Lexicon(subwords)), []
+        with self.progress.step("Aligning subwords", (1 + PASSES * len(VIEWS)) * len(sample)) as advance:
+            with (folder / layout.CORPUS).open("wb") as file, gzip.GzipFile("", "wb", 3, file, mtime=0) as corpus:
+                for pair in sample:
+                    sides = sides_of(*pair, subwords)
+                    if all(0 < side.size <= LONGEST_SIDE for side in sides):
+                        aligning.add(*sides)
+                        aligned.append(pair)
+                        corpus.write(layout.corpus_line(*(side.subword_forms for side in sides)))
+                    advance(1)
+            if not aligned:
+                raise InputError(f"No pair of the corpus has from 1 to {LONGEST_SIDE} subwords on both sides.")
+            aligning.learn(self.seed, self.threads, lambda passes: advance(passes * len(sample)))
+        return aligning, aligned
+
+    def _examples(
+        self, tagged: dict[int, Pair], evidence: Callable[[int], Evidence], lexicon: Lexicon, chance: random.Random
+    ) -> list[tuple[int, Example]]:
+        """Each with its pair's number. Some pairs come again as strange text, aligned without the lexicon."""
+        numbers = list(tagged)
+        size = min(_STRANGE_SIZE, len(numbers))
+        groups = [chance.sample(numbers, size) for _ in range(min(_STRANGE_GROUPS, len(numbers) // size))]
+        lessons: list[tuple[int, Example]] = []
+        with self.progress.step("Studying the tagged pairs", len(numbers) + size * len(groups)) as advance:
+            for number, pair in tagged.items():
+                lessons += ((number, example) for example in examples_of(evidence(number), *pair))
+                advance(1)
+            for group in groups:
+                pairs = [
+                    (chance.random() < _POINT_SHARE and with_points(*tagged[number], chance)) or tagged[number]
+                    for number in group
+                ]
+                for number, pair, found in zip(group, pairs, self._as_strange(pairs, lexicon.subwords), strict=True):
+                    lessons += ((number, example) for example in examples_of(found, *pair))
+                    advance(1)
+        return lessons
+
+    def _as_strange(self, pairs: Sequence[Pair], subwords: Subwords) -> Iterator[Evidence]:
+        """Outside its domain a lexicon knows few words, and the ranker must know what links look like then."""
+        aligning = Aligning(Lexicon(subwords))
+        sides = [sides_of(*pair, subwords) for pair in pairs]
+        numbers = [aligning.add(*pair) for pair in sides]
+        aligning.learn(self.seed, self.threads)
+        return (aligning.evidence(number, *pair) for number, pair in zip(numbers, sides, strict=True))
+
+    def _rank(self, lessons: list[tuple[int, Example]], held_out: set[int]) -> tuple[Ranker, Ranker]:
+        """The ranker, and the part of it that never saw the held-out pairs."""
+        everything = [example for _, example in lessons]
+        rest = [example for number, example in lessons if number not in held_out]
+        if not rest:
+            raise InputError(f"The corpus's tags teach nothing about their places. Use --method {FALLBACK_METHOD}.")
+        with self.progress.step("Learning where tags go", NETWORKS * EPOCHS) as advance:
+            ranker = train_ranker([everything] + [rest] * (NETWORKS - 1), self.seed, advance)
+        return ranker, Ranker(*(array[1:] for array in vars(ranker).values()))
+
+    def _calibrate(
+        self, model: PlacementModel, trials: Iterable[tuple[Evidence, Segment]], count: int
+    ) -> dict[str, rating.Weights]:
+        methods = [*UNSUPERVISED, *([LEARNED] if model.ranker else [])]
+        results: dict[str, list[tuple[rating.Clues, bool]]] = {method: [] for method in methods}
+        with self.progress.step("Calibrating confidences", count) as advance:
+            for evidence, reference in trials:
+                for method in methods:
+                    results[method] += try_method(Placer(model, method), evidence, reference)
+                advance(1)
+        return {
+            method: rating.fit([row for row, _ in found], [right for _, right in found], model.weights_for(method))
+            for method, found in results.items()
+        }
+
+
+def try_method(placer: Placer, evidence: Evidence, reference: Segment) -> list[tuple[rating.Clues, bool]]:
+    """The clues to each tag that the reference has too, and whether the tag lands where it stands there."""
+    bitext, tags = evidence.bitext, evidence.bitext.source.segment.tags
+    proposals = placer.unrated(evidence, placer.method)
+    clues = rating.clues_of(evidence, proposals)
+    positions = arrange(bitext, proposals)
+    _, offsets = space_tags(bitext, [(position.tag, position.offset) for position in positions], True)
+    places = {(tag.markup, tag.offset) for tag in reference.tags}
+    ours, theirs = (Counter(tag.markup for tag in side) for side in (tags, reference.tags))
+    return [
+        (clues[position.tag], (markup, offset) in places)
+        for position, offset in zip(positions, offsets, strict=True)
+        if position.tag in clues and ours[markup := tags[position.tag].markup] == theirs[markup]
+    ]
+
+
+def _is_usable(pair: Pair) -> bool:
+    try:
+        for side in pair:
+            check_limits(side)
+    except InputError:
+        return False
+    return all(side.text.strip() for side in pair)
+
+
+def _is_only_wrapped(segment: Segment) -> bool:
+    return not any(segment.text[: tag.offset].strip() and segment.text[tag.offset :].strip() for tag in segment.tags)
+
+
+def _within_budget(numbers: list[int], tagged: dict[int, Pair], chance: random.Random) -> list[int]:
+    kept, elements = [], 0
+    for number in chance.sample(numbers, min(len(numbers), _MOST_TAGGED)):
+        elements += sum(tag.kind != "close" for tag in tagged[number][0].tags)
+        if elements > _MOST_ELEMENTS:
+            break
+        kept.append(number)
+    return sorted(kept)
+
+
+def _held_out(numbers: list[int]) -> list[int]:
+    """In blocks, since neighbours share their terms and would make the ranker look surer than it is."""
+    stride = len(numbers) // _HELD_OUT_BLOCKS
+    size = min(max(stride // 7, 1), _MOST_HELD_OUT // _HELD_OUT_BLOCKS)
+    return [number for index, number in enumerate(numbers) if stride and index % stride < size]

@@ -1,0 +1,52 @@
+"""Text as a reader sees it, character by character, with each one's place in the text as written."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+import regex
+
+from mtrain_markup.markup import entities
+from mtrain_markup.text.tokens import Token
+
+_SPACE = r"\s\x00-\x1f\x7f\u200b\ufeff"
+CHUNK = re.compile(f"[^{_SPACE}]+")
+# Accents, joined emoji and soft hyphens belong to the character before them.
+_CLUSTER = regex.compile(r"(?=.[\p{M}\u200d\p{Emoji_Modifier}]|\p{Regional_Indicator}{2})\X|\u00ad|\u2060")
+_NEEDS_READING = re.compile(r"[&\xad\u0300-\U0010ffff]")
+_INVISIBLE = str.maketrans("", "", "\u00ad\u2060")
+
+
+def read_characters(chunk: str) -> list[Token]:
+    """The chunk's characters as a reader sees them: entities resolved, accents composed."""
+    if not _NEEDS_READING.search(chunk):
+        return [Token(character, index, index + 1) for index, character in enumerate(chunk)]
+    units, position = [], 0
+    while position < len(chunk):
+        match = entities.REFERENCE.match(chunk, position)
+        resolved = entities.resolve(match.group()) if match else None
+        end = match.end() if match and resolved else position + 1
+        units += [Token(character, position, end) for character in (resolved or chunk[position])[:1]]
+        position = end
+    continuing: set[int] = set()
+    for cluster in _CLUSTER.finditer("".join(unit.form for unit in units)):
+        continuing.update(range(cluster.start() + (len(cluster.group()) > 1), cluster.end()))
+    characters: list[Token] = []
+    for index, unit in enumerate(units):
+        if index in continuing and characters and CHUNK.match(characters[-1].form):
+            characters[-1] = join_characters([characters[-1], unit])
+        else:
+            characters.append(unit)
+    return characters
+
+
+def join_characters(characters: Sequence[Token]) -> Token:
+    form = "".join(character.form for character in characters)
+    form = unicodedata.normalize("NFC", form.translate(_INVISIBLE)) or form
+    return Token(form, characters[0].start, characters[-1].end)
+
+
+def is_inside_reference(text: str, offset: int) -> bool:
+    start = text.rfind("&", max(0, offset - 66), offset)
+    match = entities.REFERENCE.match(text, start) if start >= 0 else None
+    return match is not None and match.end() > offset

@@ -1,0 +1,132 @@
+"""Dividing text finely and alike in every language, so that a tag can land inside a compound."""
+
+import io
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+import regex
+
+from mtrain_markup.errors import EngineError
+from mtrain_markup.markup.protection import Protection
+from mtrain_markup.markup.segment import Segment
+from mtrain_markup.text.characters import CHUNK, is_inside_reference, join_characters, read_characters
+from mtrain_markup.text.tokens import Token
+
+PIECES = 10_000
+
+_STEM_LENGTH = 5
+_SHORTEST_PART = 3  # of a word that a tag divides; around anything shorter, it is still one word
+_WORD = regex.compile(
+    r"\p{Han}+|\p{Hiragana}+|[\p{Katakana}ー]+|\p{N}+"
+    r"|(?:(?![\p{Han}\p{Hiragana}\p{Katakana}])\p{L}(?!(?<=\p{Ll})\p{Lu}))*"  # camelCase is two words
+    r"(?![\p{Han}\p{Hiragana}\p{Katakana}])\p{L}|[^\s\x00-\x1f\x7f\u200b\ufeff]"
+)
+_BY_CHARACTER = regex.compile(r"[\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+_BUILT_IN_PROTECTION = Protection()
+
+
+def split_words(segment: Segment) -> list[Token]:
+    """Runs of letters or digits, single other characters and whole placeholders, all in lower case."""
+    text = segment.text
+    whole = {span.start: span.end for span in _BUILT_IN_PROTECTION.find(segment, copy_elements=False)}
+    cuts = {0, len(text), *whole, *whole.values()}
+    for tag in segment.tags:
+        around = text[max(0, tag.offset - _SHORTEST_PART) : tag.offset + _SHORTEST_PART]
+        if len(around) == 2 * _SHORTEST_PART and around.isalpha() and not is_inside_reference(text, tag.offset):
+            cuts.add(tag.offset)
+    words = []
+    for start, end in pairwise(sorted(cuts)):
+        if start in whole:
+            words.append(Token(text[start:end].lower(), start, end))
+            continue
+        for chunk in CHUNK.finditer(text, start, end):
+            shift = chunk.start()
+            words += [Token(form, shift + first, shift + last) for form, first, last in _words_of(chunk.group())]
+    return words
+
+
+@lru_cache(maxsize=200_000)
+def _words_of(chunk: str) -> tuple[Token, ...]:
+    characters = read_characters(chunk)
+    matches = _WORD.finditer("".join(character.form[0] for character in characters))
+    words = (join_characters(characters[match.start() : match.end()]) for match in matches)
+    return tuple(Token(form.lower(), start, end) for form, start, end in words)
+
+
+def stems(words: Iterable[Token], text: str) -> list[Token]:
+    """Each word cut short, which unites its inflections. Scripts without spaces go by character."""
+    found = []
+    for word in words:
+        if word.form >= "\u0e00" and _BY_CHARACTER.match(word.form):
+            found += _divide(word, text, list(word.form))
+        else:
+            found.append(Token(word.form[:_STEM_LENGTH], word.start, word.end) if word.form.isalpha() else word)
+    return found
+
+
+class Subwords:
+    """One SentencePiece BPE model for both languages. It marks no word starts, as compounds have none."""
+
+    def __init__(self, model: bytes) -> None:
+        from sentencepiece import SentencePieceProcessor
+
+        self.model = model
+        try:
+            self._processor = SentencePieceProcessor(model_proto=model) if model else None
+        except (RuntimeError, OSError):
+            raise EngineError("The subword model is damaged. Copy or train the model again.") from None
+        self._pieces = lru_cache(maxsize=200_000)(self._encode)
+
+    @classmethod
+    def learn(cls, words: Counter[str]) -> "Subwords":
+        from sentencepiece import SentencePieceTrainer
+
+        rows = sorted(f"{word}\t{count}" for word, count in words.items() if word.isalpha() and len(word) < 200)
+        if not rows:
+            return cls(b"")
+        model = io.BytesIO()
+        SentencePieceTrainer.train(
+            sentence_iterator=iter(rows),
+            input_format="tsv",
+            model_writer=model,
+            model_type="bpe",
+            vocab_size=max(PIECES, 2 * len(set("".join(words)))),
+            hard_vocab_limit=False,
+            character_coverage=1.0,
+            add_dummy_prefix=False,
+            normalization_rule_name="identity",
+            num_threads=1,
+            minloglevel=2,
+        )
+        return cls(model.getvalue())
+
+    def split(self, words: Iterable[Token], text: str) -> list[Token]:
+        found = []
+        for word in words:
+            pieces = self._pieces(word.form)
+            if len(pieces) == 1:
+                found.append(word)
+            else:
+                found += _divide(word, text, pieces)
+        return found
+
+    def _encode(self, word: str) -> Sequence[str]:
+        pieces = self._processor.encode(word, out_type=str) if self._processor and word.isalpha() else []
+        return pieces if "".join(pieces) == word else [word]
+
+
+def _divide(word: Token, text: str, pieces: Sequence[str]) -> list[Token]:
+    """The pieces of a word's form as tokens; the word itself where they cannot be found in the text."""
+    starts: Sequence[int] = range(word.start, word.end + 1)
+    if word.end - word.start != len(word.form):
+        characters = read_characters(text[word.start : word.end])
+        if len(characters) != len(word.form):
+            return [word]
+        starts = [*(word.start + character.start for character in characters), word.end]
+    tokens, done = [], 0
+    for piece in pieces:
+        tokens.append(Token(piece, starts[done], starts[done + len(piece)]))
+        done += len(piece)
+    return tokens

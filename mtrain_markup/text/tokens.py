@@ -1,0 +1,54 @@
+"""Tokens, and a segment divided into them."""
+
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from mtrain_markup.markup.segment import Segment
+
+
+class Token(NamedTuple):
+    """The form that the engine sees, and the characters of the text that it stands for."""
+
+    form: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Tokenized:
+    """A segment with its tokens. `verbatim` holds the half-open ranges of tokens to be copied."""
+
+    segment: Segment
+    tokens: tuple[Token, ...]
+    verbatim: tuple[tuple[int, int], ...] = ()
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [token.start for token in self.tokens]
+
+    @cached_property
+    def _ends(self) -> list[int]:
+        return [token.end for token in self.tokens]
+
+    def tokens_before(self, offset: int) -> int:
+        """How many tokens end at or before a character offset."""
+        return bisect_right(self._ends, offset)
+
+    def tokens_touching(self, start: int, end: int) -> range:
+        """The tokens that have a character in the range."""
+        first = self.tokens_before(start)
+        return range(first, bisect_left(self._starts, end) if start < end else first)
+
+    def gap_at(self, offset: int) -> tuple[int, int]:
+        """The white space between tokens that an offset lies in or touches. Inside a token, it is empty."""
+        following = self.tokens_before(offset)
+        end = self._starts[following] if following < len(self.tokens) else len(self.segment.text)
+        if end < offset:
+            return offset, offset
+        return self._ends[following - 1] if following else 0, end
+
+    def written(self, index: int) -> str:
+        token = self.tokens[index]
+        return self.segment.text[token.start : token.end]

@@ -1,0 +1,243 @@
+"""Putting a source's tags into a translation that already exists."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+from mtrain_markup.alignment.fast_align import FastAlignAligner
+from mtrain_markup.errors import InputError
+from mtrain_markup.formats.corpus import Pair
+from mtrain_markup.formats.documents import is_document
+from mtrain_markup.formats.languages import closeness
+from mtrain_markup.formats.lines import read_lines
+from mtrain_markup.markup.limits import check_limits
+from mtrain_markup.markup.parsing import parse
+from mtrain_markup.markup.segment import Segment
+from mtrain_markup.placement.bitext import Result, Uncertain
+from mtrain_markup.placement.evidence import (
+    LONGEST_SIDE,
+    Aligning,
+    CharacterLink,
+    Lexicon,
+    Side,
+    character_links,
+    sides_of,
+)
+from mtrain_markup.placement.finish import Handling, finish
+from mtrain_markup.placement.learned import model as layout
+from mtrain_markup.placement.learned.model import PlacementModel
+from mtrain_markup.placement.methods import FALLBACK_METHOD, LEARNED, check_method
+from mtrain_markup.placement.placer import Placer
+from mtrain_markup.progress import SILENT, Progress
+from mtrain_markup.text.subwords import Subwords, split_words
+from mtrain_markup.workflows import engine_folder
+from mtrain_markup.workflows.documents import DocumentSummary, TaggingJob, tag_document
+from mtrain_markup.workflows.given_links import links_of_words, read_links
+from mtrain_markup.workflows.train import Location, count_threads
+
+logger = logging.getLogger(__name__)
+
+ALIGNERS = ("in-process", "fast-align")
+FEWEST_TO_ALIGN = 1000  # pairs, without a model
+
+Given = Sequence[Sequence[CharacterLink] | None]
+
+
+class Tagger:
+    """Places tags without changing a character of the translation. The arguments are `transfer`'s options.
+
+    `model` is a folder that `train_transfer` wrote, or an engine trained for learned-reinsertion.
+    `languages`, if given, must be the model's.
+    """
+
+    def __init__(
+        self,
+        model: Location | None = None,
+        *,
+        languages: tuple[str, str] | None = None,
+        method: str | None = None,
+        aligner: str = ALIGNERS[0],
+        uncertain: Uncertain = "aggressive",
+        threshold: float = 0.5,
+        strip_tags: bool = False,
+        progress: Progress = SILENT,
+    ) -> None:
+        if aligner not in ALIGNERS:
+            raise InputError(f"There is no aligner '{aligner}'. Choose one of: {', '.join(ALIGNERS)}.")
+        self._handling, self._languages = Handling(uncertain, threshold), languages
+        self._strip_tags, self._progress = strip_tags, progress
+        self._folder = None if model is None else _model_folder(Path(model))
+        self._model = PlacementModel.load(self._folder) if self._folder else None
+        self._check_languages(languages)
+        self._outside = FastAlignAligner(count_threads(None), progress) if aligner == "fast-align" else None
+        self.method = method or (self._model.method if self._model else FALLBACK_METHOD)
+        check_method(self.method)
+        if self.method == LEARNED and not self._model:
+            raise InputError(
+                "The learned method needs a model. Train one with train-transfer, and give it with --model."
+            )
+        if self._model and not self._model.ranker and method in (None, LEARNED):
+            self.method = self._model.method
+            logger.warning("%s has not learned from tagged pairs, so the method falls back to %s.", model, self.method)
+
+    def transfer(self, source: str, translation: str) -> Result:
+        """Tag one translation. That takes a model: one pair alone cannot teach which words belong together."""
+        (result,) = self.transfer_all([source], [translation])
+        if result.error:
+            raise InputError(f"Cannot tag the segment: {result.error}.")
+        return result
+
+    def transfer_all(
+        self,
+        sources: Iterable[str],
+        translations: Iterable[str],
+        alignments: Iterable[Iterable[tuple[int, int]]] | None = None,
+    ) -> Iterator[Result]:
+        """One result for each pair, after the aligner has learned from them all.
+
+        `alignments` are your own links between the space-separated words of each pair, tags aside.
+        A pair that fails does not stop the rest: its translation comes back as it came, with an `error`.
+        """
+        pairs = self._paired(list(sources), list(translations), ("the sources", "the translations"))
+        return self._tag(pairs, given=None if alignments is None else links_of_words(pairs, list(alignments)))
+
+    def transfer_document(
+        self, document: Location, output: Location | None, *, strict: bool = False
+    ) -> DocumentSummary:
+        """Add the tags that the targets of an XLIFF or TMX file lack, and write it to `output`."""
+
+        def place(job: TaggingJob) -> Iterator[Result]:
+            self._check_languages((job.source_language, job.target_language))
+            return self._tag(job.pairs, job.others)
+
+        threshold = self._handling.threshold
+        return tag_document(document, output, place, languages=self._languages, threshold=threshold, strict=strict)
+
+    def _paired(self, sources: Sequence[str], translations: Sequence[str], names: Sequence[object]) -> list[Pair]:
+        if len(sources) != len(translations):
+            line = min(len(sources), len(translations)) + 1
+            raise InputError(
+                f"There are {len(sources)} lines in {names[0]} but {len(translations)} in {names[1]}, so line {line} "
+                "has no counterpart. Each line must be the translation of the same line in the other."
+            )
+        pairs = []
+        for number, (source, translation) in enumerate(zip(sources, translations, strict=True), 1):
+            target = parse(translation)
+            if target.tags and not self._strip_tags:
+                raise InputError(
+                    f"Line {number} of {names[1]} already holds a tag, {target.tags[0].markup[:60]}. "
+                    "Add --strip-tags to remove such tags first."
+                )
+            pairs.append((parse(source), Segment(target.text)))
+        return pairs
+
+    def _check_languages(self, languages: Sequence[str] | None) -> None:
+        if self._model and languages and not all(map(closeness, languages, self._model.languages)):
+            raise InputError(
+                f"{self._folder} places tags from {' to '.join(self._model.languages)}, not from "
+                f"{' to '.join(languages)}. Train a model for that direction, or leave out --model."
+            )
+
+    def _tag(self, pairs: Sequence[Pair], others: Sequence[Pair] = (), given: Given | None = None) -> Iterator[Result]:
+        if not any(source.tags for source, _ in pairs):
+            return (Result(target.text) for _, target in pairs)
+        if not self._model and given is None and len(pairs) + len(others) < FEWEST_TO_ALIGN:
+            logger.warning(
+                "The input is too small to learn a reliable word alignment from (%d pairs; %d would do). "
+                "Give a model from train-transfer with --model.",
+                len(pairs) + len(others),
+                FEWEST_TO_ALIGN,
+            )
+        model = self._model or _model_of(chain(pairs, others))
+        subwords = model.lexicon.subwords
+        aligning, numbers = Aligning(model.lexicon), []
+        with self._progress.step("Aligning subwords", 2 * (len(pairs) + len(others))) as advance:
+            for pair in chain(pairs, others):
+                sides = _sides_to_align(pair, subwords)
+                numbers.append(aligning.add(*sides) if sides else None)
+                advance(1)
+            aligning.learn()
+            advance(len(numbers))
+        if self._outside and given is None:
+            given = self._align_outside(self._outside, [*pairs, *others], subwords)
+        placer = Placer(model if self._model else replace(model, lexicon=aligning.lexicon()), self.method)
+
+        def tag(index: int, source: Segment, target: Segment) -> Result:
+            check_limits(source)
+            check_limits(target)
+            sides, number = sides_of(source, target, subwords), numbers[index]
+            links = given[index] if given else None
+            if number is None:
+                bitext, proposals = placer.place(*sides, links)
+            else:
+                bitext, proposals = placer.place_by(aligning.evidence(number, *sides, links or ()), links)
+            return finish(bitext, proposals, self._handling, fixed_text=True)
+
+        def attempt(index: int) -> Result:
+            source, target = pairs[index]
+            try:
+                return tag(index, source, target) if source.tags else Result(target.text)
+            except Exception as error:  # even a fault of ours must not cost the user the rest of the batch
+                return Result.failure(target, error)
+
+        return map(attempt, range(len(pairs)))
+
+    def _align_outside(self, aligner: FastAlignAligner, pairs: Sequence[Pair], subwords: Subwords) -> Given:
+        """The aligner keeps no model, so it is trained on the input and the model's corpus together."""
+
+        def forms(pair: Pair) -> tuple[list[str], list[str]]:
+            sides = _sides_to_align(pair, subwords)
+            return (sides[0].subword_forms, sides[1].subword_forms) if sides else ([], [])
+
+        alignments = aligner.align_stream(
+            chain(map(forms, pairs), layout.read_corpus(self._folder) if self._folder else ())
+        )
+        given: list[list[CharacterLink] | None] = [None] * len(pairs)
+        for index, (pair, links) in enumerate(zip(pairs, alignments, strict=False)):
+            if pair[0].tags and links:
+                source, target = sides_of(*pair, subwords)
+                given[index] = character_links(source.views[0], target.views[0], links)
+        return given
+
+
+def transfer_files(
+    tagger: Tagger, source: Path, target: Path, links: Path | None, aligned_text: Path | None, encoding: str
+) -> Iterator[Result]:
+    """`Tagger.transfer_all` for line files, with a Pharaoh file in `links` if the user has one."""
+    for path in (source, target):
+        if path.is_file() and is_document(path):
+            raise InputError(f"{path} holds both languages. Give it alone: mtrain-markup transfer {path} -o FILE")
+    sources, translations = (list(read_lines(path, encoding)) for path in (source, target))
+    pairs = tagger._paired(sources, translations, (source, target))
+    return tagger._tag(pairs, given=read_links(pairs, links, aligned_text, encoding) if links else None)
+
+
+def _model_folder(folder: Path) -> Path:
+    if (folder / layout.MANIFEST).is_file():
+        return folder
+    if not (folder / engine_folder.MANIFEST).is_file():
+        state = "is no model, or its training did not finish" if folder.exists() else "does not exist"
+        raise InputError(f"{folder} {state}. Make a model with 'mtrain-markup train-transfer'.")
+    if not engine_folder.has_placement_model(strategy := engine_folder.read_manifest(folder).strategy):
+        raise InputError(
+            f"{folder} was trained for {strategy} and has no placement model. Make one with "
+            "'mtrain-markup train-transfer', or train the engine for learned-reinsertion."
+        )
+    return folder / engine_folder.PLACEMENT
+
+
+def _model_of(pairs: Iterable[Pair]) -> PlacementModel:
+    """Nothing but the subwords of the text at hand."""
+    words = Counter(word.form for pair in pairs for side in pair for word in split_words(Segment(side.text)))
+    return PlacementModel(("", ""), FALLBACK_METHOD, Lexicon(Subwords.learn(words)))
+
+
+def _sides_to_align(pair: Pair, subwords: Subwords) -> tuple[Side, Side] | None:
+    """None for a pair that is too long to align whole."""
+    if any(len(side.text) > 40 * LONGEST_SIDE for side in pair):
+        return None
+    sides = sides_of(*pair, subwords)
+    return sides if all(side.size <= LONGEST_SIDE for side in sides) else None

@@ -1,0 +1,77 @@
+"""Small documents, and engines whose output is easy to predict."""
+
+import re
+
+from mtrain_markup.engines.base import Engine
+from mtrain_markup.workflows.documents import translate_document
+from tests.support import translator, word_by_word
+
+MT = 'state="needs-review-translation" state-qualifier="mt-suggestion"'
+MT2 = 'state="translated" subState="mtrain-markup:mt"'
+SDL = 'xmlns:sdl="http://sdl.com/FileTypes/SdlXliff/1.0"'
+WORDS = {"Haus": "house", "Hund": "dog", "Katze": "cat", "und": "and", "Preis": "price", "Euro": "€", "rot": "red"}
+
+
+class Dictionary(Engine):
+    def __init__(self, reverse=False):
+        self.reorder = list.reverse if reverse else lambda pieces: None
+
+    def translate(self, request):
+        if "kaputt" in request.words:
+            raise RuntimeError("no luck")
+        return word_by_word(request, lambda word: [WORDS.get(word, word)], self.reorder)
+
+    def close(self):
+        pass
+
+
+def xliff1(body, root="", languages='source-language="de" target-language="en"'):
+    return (
+        f'<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2" {root}>'
+        f'<file original="a" datatype="xml" {languages}><body>{body}</body></file></xliff>'
+    )
+
+
+def xliff2(body, languages='srcLang="de" trgLang="en"'):
+    return (
+        f'<xliff version="2.0" xmlns="urn:oasis:names:tc:xliff:document:2.0" {languages}>'
+        f'<file id="f">{body}</file></xliff>'
+    )
+
+
+def tmx(*units, source="de"):
+    """Each unit is a mapping from language to content."""
+    body = "".join(
+        "<tu>" + "".join(f'<tuv xml:lang="{code}"><seg>{seg}</seg></tuv>' for code, seg in unit.items()) + "</tu>"
+        for unit in units
+    )
+    return f'<tmx version="1.4"><header srclang="{source}"/><body>{body}</body></tmx>'
+
+
+def unit1(source, rest="", details=""):
+    return f'<trans-unit id="1"{details}><source>{source}</source>{rest}</trans-unit>'
+
+
+def unit2(source, rest=""):
+    return f'<unit id="1"><segment><source>{source}</source>{rest}</segment></unit>'
+
+
+def seg(mid, content):
+    return f'<mrk mtype="seg" mid="{mid}">{content}</mrk>'
+
+
+def saved(folder, content, name="in.xlf"):
+    path = folder / name
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def translated(folder, document, engine=None, **options):
+    translate_document(engine or translator(Dictionary()), saved(folder, document), folder / "out.xlf", **options)
+    result = (folder / "out.xlf").read_bytes()
+    return result if isinstance(document, bytes) else result.decode()
+
+
+def targets(document):
+    return re.findall(r"<target[^>]*>(.*?)</target>", document, re.DOTALL)
