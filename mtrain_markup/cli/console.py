@@ -10,6 +10,8 @@ from tqdm import tqdm
 
 from mtrain_markup.progress import Advance, Progress
 
+tqdm.monitor_interval = 0  # its thread would rule out forked workers
+
 
 class Bars(Progress):
     """Bars on a terminal. In a log file, a line as each step starts and another as a long one ends."""

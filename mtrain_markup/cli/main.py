@@ -7,6 +7,8 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from threadpoolctl import threadpool_limits
+
 from mtrain_markup.cli.console import show_log
 from mtrain_markup.errors import InputError, MtrainMarkupError
 from mtrain_markup.version import __version__
@@ -56,7 +58,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     # As an exception, termination unwinds like Ctrl-C: children stop and half-written files go.
     previous = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
-        with show_log():
+        # On our small matrices, numpy's own threads only cost.
+        with show_log(), threadpool_limits(1):
             status: int = import_module(f"{__package__}.{command.replace('-', '_')}").run(arguments[1:])
             sys.stdout.flush()
         return status

@@ -57,6 +57,8 @@ class Translation:
 class Engine(ABC):
     """A running decoder."""
 
+    is_in_process = False  # then a copy of this process has a working copy of it
+
     @abstractmethod
     def translate(self, request: Request) -> Translation:
         """The best translation. Several threads may call this at once."""

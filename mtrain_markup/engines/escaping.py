@@ -13,13 +13,13 @@ _ESCAPES = {
     "[": "&#91;",
     "]": "&#93;",
 }
-_TABLE = str.maketrans(_ESCAPES)
+_RESERVED = re.compile(f"[{re.escape(''.join(_ESCAPES))}]")
 _CHARACTERS = {escaped: character for character, escaped in _ESCAPES.items()}
 _ESCAPED = re.compile("|".join(_CHARACTERS))
 
 
 def escape(text: str) -> str:
-    return text.translate(_TABLE)
+    return _RESERVED.sub(lambda match: _ESCAPES[match.group()], text)
 
 
 def unescape(text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 
 from mtrain_markup.markup.segment import Kind, Segment, Tag, attributes, element_name
 
@@ -17,6 +18,7 @@ _HTML_VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link"
 _HTML_VOID |= {"source", "track", "wbr"}
 # XLIFF and TMX write some pairs as two separate elements, which may overlap other tags.
 _RANGE_ENDS = {"bx": "ex", "bpt": "ept", "sc": "ec", "sm": "em"}
+_NATIVE_CODE_END = re.compile(f"[/:](?:{'|'.join(sorted(_NATIVE_CODE))})[\\s/>]")
 _RANGE_ATTRIBUTES = ("startRef", "rid", "i", "id")
 
 
@@ -55,7 +57,7 @@ def _scan(line: str) -> Iterator[tuple[int, int]]:
     start = line.find("<")
     while start >= 0:
         end = 0
-        for opener, terminator in _TERMINATORS.items():
+        for opener, terminator in _TERMINATORS.items() if line[start + 1 : start + 2] in "!?" else ():
             if line.startswith(opener, start) and last[terminator] >= start + len(opener):
                 end = line.index(terminator, start + len(opener)) + len(terminator)
         if not end and (match := _ELEMENT_TAG.match(line, start) or _SLOPPY_TAG.match(line, start)):
@@ -69,7 +71,7 @@ def _fold_native_code(line: str, spans: list[tuple[int, int]], bare: bool) -> It
     """Merge each native-code element, with whatever it holds, into one span."""
     unclosed: defaultdict[str, list[int]] = defaultdict(list)
     element_end = {}
-    for start, end in spans:
+    for start, end in spans if _NATIVE_CODE_END.search(line) else ():
         markup = line[start:end]
         name = element_name(markup)
         if (name.rpartition(":")[2] if bare else name) not in _NATIVE_CODE or markup.endswith("/>"):
@@ -87,6 +89,7 @@ def _fold_native_code(line: str, spans: list[tuple[int, int]], bare: bool) -> It
             yield start, done
 
 
+@lru_cache(maxsize=4096)
 def _classify(markup: str) -> tuple[Kind, str, str | None]:
     """A tag's kind, the name that its closing half has, and the id that ties the two together."""
     name = element_name(markup)

@@ -41,6 +41,9 @@ class Tag:
     offset: int
     partner: int | None = None
 
+    def __reduce__(self) -> tuple[object, ...]:  # several times as quick on the way to a worker
+        return Tag, (self.markup, self.kind, self.offset, self.partner)
+
     @property
     def name(self) -> str:
         return element_name(self.markup)
@@ -66,6 +69,9 @@ class Segment:
             if not previous <= tag.offset <= len(self.text):
                 raise ValueError(f"{tag.markup} at offset {tag.offset} is out of order or outside the text")
             previous = tag.offset
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Segment, (self.text, self.tags)
 
     def render(self) -> str:
         """The tagged text. For a parsed segment, exactly what was parsed."""

@@ -335,6 +335,7 @@ std::vector<float> SoftAligner::posteriors(size_t index, const float* guide) con
 
 std::vector<std::array<Links, 2>> SoftAligner::best_links(size_t first, size_t last, int threads) const {
     constexpr size_t JOB = 64;
+    const float ODDS = getenv("ODDS") ? atof(getenv("ODDS")) : 1;
     const size_t size = std::min(last, pairs_.size()) - std::min({first, last, pairs_.size()});
     std::vector<std::array<Links, 2>> found(size);
     const Jumps jumps[2] = {jump_probabilities(0), jump_probabilities(1)};
@@ -350,7 +351,7 @@ std::vector<std::array<Links, 2>> SoftAligner::best_links(size_t first, size_t l
                 for (int word = 0; word < int(pair.sizes[side]); ++word) {
                     const float* row = &work.posterior[side][size_t(word) * given];
                     const int best = std::max_element(row, row + given) - row;
-                    if (row[best] > 1 - sum(row, given))
+                    if (row[best] > ODDS * (1 - sum(row, given)))
                         found[index][1 - side].emplace_back(side ? best : word, side ? word : best);
                 }
             }

@@ -56,14 +56,23 @@ Writer& Writer::integer(uint64_t value) {
 }
 
 Writer& Writer::real(double value, int significant_digits) {
-    char text[40];
+    // Most numbers in a table are the same few fractions, and formatting one costs more than all the rest.
+    uint64_t bits;
+    std::memcpy(&bits, &value, sizeof bits);
+    Formatted& known = formatted_[scramble(bits) % formatted_.size()];
+    if (known.bits == bits && known.digits == significant_digits) {
+        buffer_.append(known.text, known.size);
+        return *this;
+    }
+    auto& text = known.text;
 #ifdef __cpp_lib_to_chars
     char* end = std::to_chars(text, text + sizeof text, value, std::chars_format::general, significant_digits).ptr;
 #else
     char* end = text + std::snprintf(text, sizeof text, "%.*g", significant_digits, value);
     std::replace(text, end, ',', '.');
 #endif
-    buffer_.append(text, end - text);
+    known.bits = bits, known.digits = uint8_t(significant_digits), known.size = uint8_t(end - text);
+    buffer_.append(text, known.size);
     return *this;
 }
 

@@ -45,12 +45,19 @@ public:
         return *this;
     }
     Writer& integer(uint64_t value);
-    Writer& real(double value, int significant_digits = 6);  // as printf's %g
+    Writer& real(double value, int significant_digits = 6);  // as printf's %g, to at most 12 digits
     void flush();
 
 private:
+    struct Formatted {
+        uint64_t bits;
+        uint8_t digits, size;
+        char text[22];
+    };
+
     const Sink& sink_;
     std::string buffer_;
+    std::vector<Formatted> formatted_ = std::vector<Formatted>(4096);
 };
 
 // Removes the first word from `text` and returns it; empty when none is left.

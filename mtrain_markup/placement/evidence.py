@@ -22,6 +22,7 @@ VIEWS = ("subwords", "stems")  # each is aligned by a model of its own
 LONGEST_SIDE = 400  # subwords; the work grows with its square, so longer pairs are cut into pieces
 
 CharacterLink = tuple[int, int, int, int]  # a range of the source's text, and one of the target's
+Packed = list[tuple[bytes, bytes]]  # a pair in each view, as the aligners read it
 
 _GUIDE_ODDS = 30.0
 _LINK_PROBABILITY = 0.4
@@ -97,11 +98,11 @@ class Aligning:
         self._aligners = [SoftAligner(counts) for counts in lexicon.counts]
 
     def add(self, source: Side, target: Side) -> int:
-        numbers = [
-            aligner.add(pack(left), pack(right))
-            for aligner, left, right in zip(self._aligners, source.views, target.views, strict=True)
-        ]
-        return numbers[0]
+        """Take a pair, and give its number. They count from 0."""
+        return self.add_packed(packed(source, target))
+
+    def add_packed(self, pair: Packed) -> int:
+        return max(aligner.add(*sides) for aligner, sides in zip(self._aligners, pair, strict=True))
 
     def learn(self, seed: int = 1, threads: int = 1, advance: Advance = lambda passes: None) -> None:
         for aligner in self._aligners:
@@ -132,6 +133,10 @@ class Aligning:
         in_either, in_both = probabilities.max(axis=1).mean(axis=0), probabilities.min(axis=1).max(axis=0)
         links = tuple((s, t) for s, t in np.argwhere(in_either * in_both**0.25 > _LINK_PROBABILITY).tolist())
         return Evidence(Bitext(*units, links), (source, target), probabilities, (frequencies[0], frequencies[1]))
+
+
+def packed(source: Side, target: Side) -> Packed:
+    return [(pack(left), pack(right)) for left, right in zip(source.views, target.views, strict=True)]
 
 
 def evidence_alone(lexicon: Lexicon, source: Side, target: Side, guide: Sequence[CharacterLink] = ()) -> Evidence:

@@ -12,7 +12,7 @@ from mtrain_markup.errors import EngineError
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.text.characters import CHUNK, is_inside_reference, join_characters, read_characters
-from mtrain_markup.text.tokens import Token
+from mtrain_markup.text.tokens import Token, new_token
 
 PIECES = 10_000
 
@@ -43,12 +43,27 @@ def split_words(segment: Segment) -> list[Token]:
             continue
         for chunk in CHUNK.finditer(text, start, end):
             shift = chunk.start()
-            words += [Token(form, shift + first, shift + last) for form, first, last in _words_of(chunk.group())]
+            words += [new_token((form, shift + first, shift + last)) for form, first, last in _words_of(chunk.group())]
+    return words
+
+
+def count_words(texts: Iterable[str]) -> Counter[str]:
+    """The forms that `split_words` gives, near enough to learn subwords from."""
+    chunks: Counter[str] = Counter()
+    for text in texts:
+        chunks.update(text.split())
+    words: Counter[str] = Counter()
+    for chunk, count in chunks.items():
+        for part in CHUNK.findall(chunk):
+            for word in _words_of(part):
+                words[word.form] += count
     return words
 
 
 @lru_cache(maxsize=200_000)
 def _words_of(chunk: str) -> tuple[Token, ...]:
+    if chunk.isascii() and "&" not in chunk:
+        return tuple(Token(match.group().lower(), *match.span()) for match in _WORD.finditer(chunk))
     characters = read_characters(chunk)
     matches = _WORD.finditer("".join(character.form[0] for character in characters))
     words = (join_characters(characters[match.start() : match.end()]) for match in matches)
@@ -62,7 +77,8 @@ def stems(words: Iterable[Token], text: str) -> list[Token]:
         if word.form >= "\u0e00" and _BY_CHARACTER.match(word.form):
             found += _divide(word, text, list(word.form))
         else:
-            found.append(Token(word.form[:_STEM_LENGTH], word.start, word.end) if word.form.isalpha() else word)
+            is_cut = len(word.form) > _STEM_LENGTH and word.form.isalpha()
+            found.append(new_token((word.form[:_STEM_LENGTH], word.start, word.end)) if is_cut else word)
     return found
 
 
@@ -127,6 +143,6 @@ def _divide(word: Token, text: str, pieces: Sequence[str]) -> list[Token]:
         starts = [*(word.start + character.start for character in characters), word.end]
     tokens, done = [], 0
     for piece in pieces:
-        tokens.append(Token(piece, starts[done], starts[done + len(piece)]))
+        tokens.append(new_token((piece, starts[done], starts[done + len(piece)])))
         done += len(piece)
     return tokens

@@ -9,16 +9,20 @@ from typing import Any
 
 import regex
 
-from mtrain_markup.markup.protection import Protected, Protection, mask_for
+from mtrain_markup.markup.protection import Protection, mask_for
 from mtrain_markup.markup.segment import Segment, Tag
 from mtrain_markup.text.characters import CHUNK, is_inside_reference, join_characters, read_characters
-from mtrain_markup.text.tokens import Token, Tokenized
+from mtrain_markup.text.tokens import Token, Tokenized, new_token
 
 __all__ = ["HYPHEN", "Token", "Tokenized", "Tokenizer", "base_language"]
 
 HYPHEN = "@-@"  # Moses's spelling of a hyphen that joins two words
 
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]\p{M}*|[\p{Katakana}ー]+")
+# Words with the commonest punctuation, for which sacremoses's rules are known and it need not be asked.
+_LETTERS = "[A-Za-zÀ-ÖØ-öø-ÿ]+"
+_PLAIN_CHUNK = re.compile(f"[(„“]?{_LETTERS}(?:-{_LETTERS})*[“”)]?[,:!?]?")
+_PLAIN_PART = re.compile(f"{_LETTERS}|.")
 _NO_BREAK_NAMES = {"", "wbr"}
 
 
@@ -51,28 +55,36 @@ class Tokenizer:
         cuts = {edge for span in protected for edge in (span.start, span.end)}
         cuts.update(self._word_breaks(segment))
         masks = {span.start: span for span in protected if span.name}
-        chunks = list(_chunks(segment.text, sorted(cuts), masks))
+        text, edges = segment.text, sorted(cuts)
         tokens: list[Token] = []
-        for position, (chunk, start, end) in enumerate(chunks):
-            if start in masks or (chunk.isalpha() and len(chunk) == end - start and max(chunk) < "\u0300"):
-                tokens.append(Token(chunk, start, end))
-            else:
-                following = chunks[position + 1].form[0] if position + 1 < len(chunks) else ""
-                tokens += self._split(chunk, start, following)
+        for first, last in zip([0, *edges], [*edges, len(text)], strict=True):
+            if first < last and (span := masks.get(first)):
+                tokens.append(Token(mask_for(span.name or ""), first, last))
+                continue
+            for match in CHUNK.finditer(text, first, last):
+                chunk, (start, end) = match.group(), match.span()
+                if chunk.isalpha() and (chunk.isascii() or max(chunk) < "\u0300"):
+                    tokens.append(new_token((chunk, start, end)))
+                else:
+                    pieces = self._split(chunk, text, end)
+                    tokens += [new_token((form, start + left, start + right)) for form, left, right in pieces]
         tokenized = Tokenized(segment, tuple(tokens))
         if not protected:
             return tokenized
         runs = (tokenized.tokens_touching(span.start, span.end) for span in protected)
         return Tokenized(segment, tokenized.tokens, tuple((run.start, run.stop) for run in runs if run))
 
-    def _split(self, chunk: str, start: int, following: str) -> Iterator[Token]:
-        pieces = _split_chunk(self._language, self._split_hyphens, chunk, chunk[-1] == "." and following.isdigit())
+    def _split(self, chunk: str, text: str, end: int) -> Sequence[Token]:
+        if chunk[-1] != ".":
+            return _split_chunk(self._language, self._split_hyphens, chunk, False)
+        following = CHUNK.search(text, end)
+        before_number = following is not None and text[following.start()].isdigit()
+        pieces = _split_chunk(self._language, self._split_hyphens, chunk, before_number)
         # Like the Perl tokenizer, take a final period for the sentence's, not an abbreviation's.
-        if not following and chunk[-1] == "." and (last := pieces[-1]).form.strip("."):
+        if not following and (last := pieces[-1]).form.strip("."):
             period = Token(".", last.end - 1, last.end)
-            pieces = (*pieces[:-1], Token(last.form[:-1], last.start, period.start), period)
-        for form, first, end in pieces:
-            yield Token(form, start + first, start + end)
+            return (*pieces[:-1], Token(last.form[:-1], last.start, period.start), period)
+        return pieces
 
     def _word_breaks(self, segment: Segment) -> Iterator[int]:
         """The offsets of tags that separate words although no space does."""
@@ -105,26 +117,24 @@ class Tokenizer:
         return text[offset - 1].islower() and text[offset].isupper()
 
 
-def _chunks(text: str, cuts: Sequence[int], masks: dict[int, Protected]) -> Iterator[Token]:
-    """Runs without white space, as written. A pattern's match is one chunk, with its mask as its form."""
-    for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True):
-        if start < end and (span := masks.get(start)):
-            yield Token(mask_for(span.name or ""), start, end)
-        else:
-            for match in CHUNK.finditer(text, start, end):
-                yield Token(match.group(), *match.span())
-
-
 @cache
 def _moses(language: str) -> Any:
     from sacremoses import MosesTokenizer  # slow to import
 
-    return MosesTokenizer(language)
+    tokenizer = MosesTokenizer(language)
+    # Its own two tests rebuild these large sets on every call.
+    lower, letters = frozenset(tokenizer.IsLower), frozenset(tokenizer.IsAlpha)
+    tokenizer.islower = lower.issuperset
+    tokenizer.isanyalpha = lambda text: not letters.isdisjoint(text)
+    return tokenizer
 
 
 @lru_cache(maxsize=100_000)
 def _split_chunk(language: str, split_hyphens: bool, chunk: str, before_number: bool) -> tuple[Token, ...]:
     """A chunk's tokens. Caching by chunk is what makes sacremoses fast enough."""
+    if _PLAIN_CHUNK.fullmatch(chunk) and split_hyphens:
+        parts = _PLAIN_PART.finditer(chunk)
+        return tuple(Token(HYPHEN if part.group() == "-" else part.group(), *part.span()) for part in parts)
     characters = read_characters(chunk)
     # Each character is stood in for by exactly one, so that positions carry over.
     stand_in = "".join(map(_stand_in, characters))

@@ -1,8 +1,9 @@
 """Tokens, and a segment divided into them."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from mtrain_markup.markup.segment import Segment
@@ -14,6 +15,10 @@ class Token(NamedTuple):
     form: str
     start: int
     end: int
+
+
+# Token(form, start, end) from a tuple, in a third of the time.
+new_token: Callable[[tuple[str, int, int]], Token] = partial(tuple.__new__, Token)
 
 
 @dataclass(frozen=True)

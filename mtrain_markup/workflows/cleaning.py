@@ -2,13 +2,15 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.corpus import Pair
 from mtrain_markup.markup.limits import check_limits
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.parallel import batched_map
 from mtrain_markup.placement.strategies.base import Strategy
 from mtrain_markup.text.tokenizing import Tokenizer
 from mtrain_markup.workflows.engine_folder import EngineOptions
@@ -16,6 +18,8 @@ from mtrain_markup.workflows.engine_folder import EngineOptions
 logger = logging.getLogger(__name__)
 
 LARGEST_LENGTH_RATIO = 9
+
+_BATCH = 500
 
 
 def fault(source_tokens: int, target_tokens: int, options: EngineOptions) -> str | None:
@@ -38,14 +42,20 @@ def with_equal_tags(pair: Pair) -> Pair:
     return pair if len(source.tags) == len(target.tags) else (Segment(source.text), Segment(target.text))
 
 
+class _Dropped(NamedTuple):
+    reason: str
+    error: str = ""
+
+
 def clean(
-    pairs: Iterable[Pair], options: EngineOptions, strategy: Strategy, dropped: Counter[str]
-) -> Iterator[tuple[Sequence[str], Sequence[str]]]:
-    """The words of each usable pair, not yet cased. The others are counted by reason in `dropped`."""
+    pairs: Iterable[Pair], options: EngineOptions, strategy: Strategy, dropped: Counter[str], threads: int = 1
+) -> Iterator[tuple[str, str]]:
+    """The words of each usable pair, not yet cased, joined by spaces. The others are counted in `dropped`."""
     protection = Protection(options.patterns, options.copy_elements)
     source_tokenizer = Tokenizer(options.source_language, protection)
     target_tokenizer = Tokenizer(options.target_language, protection)
-    for number, pair in enumerate(pairs, 1):
+
+    def words_of(pair: Pair) -> tuple[str, str] | _Dropped:
         refusal = "a side past the limits"
         try:
             for segment in pair:
@@ -54,11 +64,15 @@ def clean(
             source_segment, target_segment = with_equal_tags(pair)
             source, target = source_tokenizer.tokenize(source_segment), target_tokenizer.tokenize(target_segment)
         except InputError as error:
-            if not dropped[refusal]:
-                logger.warning("Dropping pair %d, and any other like it: %s.", number, str(error).rstrip("."))
-            dropped[refusal] += 1
-            continue
+            return _Dropped(refusal, str(error))
         if reason := fault(len(source.tokens), len(target.tokens), options):
-            dropped[reason] += 1
+            return _Dropped(reason)
+        return " ".join(strategy.encode(source).request.words), " ".join(strategy.encode(target).request.words)
+
+    for number, outcome in enumerate(batched_map(words_of, pairs, threads, _BATCH), 1):
+        if isinstance(outcome, _Dropped):
+            if outcome.error and not dropped[outcome.reason]:
+                logger.warning("Dropping pair %d, and any other like it: %s.", number, outcome.error.rstrip("."))
+            dropped[outcome.reason] += 1
         else:
-            yield strategy.encode(source).request.words, strategy.encode(target).request.words
+            yield outcome

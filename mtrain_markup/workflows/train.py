@@ -16,6 +16,7 @@ from mtrain_markup.engines.escaping import to_line
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.corpus import Corpus, Pair, open_corpus
 from mtrain_markup.formats.lines import read_lines
+from mtrain_markup.parallel import forked_map
 from mtrain_markup.placement.finish import Handling
 from mtrain_markup.placement.learned.training import Trainer
 from mtrain_markup.placement.methods import LEARNED
@@ -189,9 +190,9 @@ class _Training:
                     advance(1)
                     yield pair
 
-            for source, target in clean(counted(), self._options, self._strategy, dropped):
-                sources.write(" ".join(source).encode() + b"\n")
-                targets.write(" ".join(target).encode() + b"\n")
+            for source, target in clean(counted(), self._options, self._strategy, dropped, self._backend.threads):
+                sources.write(source.encode() + b"\n")
+                targets.write(target.encode() + b"\n")
         kept = corpus.size - dropped.total()
         reasons = "; ".join(f"{count} with {reason}" for reason, count in dropped.most_common())
         if not kept:
@@ -204,12 +205,16 @@ class _Training:
             (self._uncased.source, self._corpus.source, engine_folder.SOURCE_CASINGS, False),
             (self._uncased.target, self._corpus.target, engine_folder.TARGET_CASINGS, True),
         )
+
+        def case(side: tuple[Path, Path, str, bool]) -> None:
+            uncased, cased, name, is_target = side
+            (self._folder / name).parent.mkdir(exist_ok=True)
+            Casings.learn(_sentences(uncased)).save(self._folder / name)
+            preparer = load_preparer(self._folder, self._options, self._strategy, target=is_target)
+            _write_sentences(cased, map(preparer.case, _sentences(uncased)))
+
         with self._progress.step("Learning letter case", len(sides)) as advance:
-            for uncased, cased, name, is_target in sides:
-                (self._folder / name).parent.mkdir(exist_ok=True)
-                Casings.learn(_sentences(uncased)).save(self._folder / name)
-                preparer = load_preparer(self._folder, self._options, self._strategy, target=is_target)
-                _write_sentences(cased, map(preparer.case, _sentences(uncased)))
+            for _ in forked_map(case, sides, min(self._backend.threads, len(sides))):
                 advance(1)
 
     def _train_recaser(self) -> None:

@@ -1,7 +1,6 @@
 """Putting a source's tags into a translation that already exists."""
 
 import logging
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -32,7 +31,7 @@ from mtrain_markup.placement.learned.model import PlacementModel
 from mtrain_markup.placement.methods import FALLBACK_METHOD, LEARNED, check_method
 from mtrain_markup.placement.placer import Placer
 from mtrain_markup.progress import SILENT, Progress
-from mtrain_markup.text.subwords import Subwords, split_words
+from mtrain_markup.text.subwords import Subwords, count_words
 from mtrain_markup.workflows import engine_folder
 from mtrain_markup.workflows.documents import DocumentSummary, TaggingJob, tag_document
 from mtrain_markup.workflows.given_links import links_of_words, read_links
@@ -231,7 +230,7 @@ def _model_folder(folder: Path) -> Path:
 
 def _model_of(pairs: Iterable[Pair]) -> PlacementModel:
     """Nothing but the subwords of the text at hand."""
-    words = Counter(word.form for pair in pairs for side in pair for word in split_words(Segment(side.text)))
+    words = count_words(side.text for pair in pairs for side in pair)
     return PlacementModel(("", ""), FALLBACK_METHOD, Lexicon(Subwords.learn(words)))
 
 

@@ -11,13 +11,13 @@ from mtrain_markup.engines.splitting import translate_in_pieces
 from mtrain_markup.markup.limits import check_limits
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.parallel import forked_map, ordered_map
 from mtrain_markup.placement.bitext import Result, Uncertain
 from mtrain_markup.placement.finish import Handling
 from mtrain_markup.placement.realizing import Realizer
 from mtrain_markup.workflows import engine_folder
 from mtrain_markup.workflows.engine_folder import EngineOptions
 from mtrain_markup.workflows.preparation import Preparer, load_preparer, load_realizer, load_strategy
-from mtrain_markup.workflows.streaming import ordered_map
 from mtrain_markup.workflows.train import count_threads
 
 
@@ -71,7 +71,7 @@ def translate_parsed(translator: Translator, segments: Iterable[Segment]) -> Ite
         except Exception as error:  # even a fault of ours must not cost the user the rest of the batch
             return Result.failure(segment, error)
 
-    return ordered_map(attempt, segments, translator._threads)
+    return (forked_map if translator._engine.is_in_process else ordered_map)(attempt, segments, translator._threads)
 
 
 def load(

@@ -69,7 +69,7 @@ def test_training_drops_and_counts_what_it_cannot_take(impatient, caplog):
     kept = clean(
         [(parse(source), parse("good")) for source in sources], options, STRATEGIES["strip"](Handling()), dropped
     )
-    assert list(kept) == [(("gut",), ("good",))]
+    assert list(kept) == [("gut", "good")]
     assert dropped == {"a pattern that timed out": 2, "a side past the limits": 1}
     assert len(caplog.messages) == 2
 

@@ -11,6 +11,8 @@ from mtrain_markup.errors import EngineError
 
 
 class EmbeddedEngine(Engine):
+    is_in_process = True
+
     def __init__(self, ini: Path) -> None:
         self._decoder: Decoder | None = Decoder(read_ini(ini))
 

@@ -1,13 +1,13 @@
 """Files as the compiled code reads and writes them: bytes, with gzip handled here."""
 
-import gzip
 import os
-import zlib
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
+
+from isal import igzip, isal_zlib  # four times as quick as zlib, on tables of gigabytes
 
 from mtrain_markup import _native
 from mtrain_markup.errors import EngineError
@@ -22,8 +22,8 @@ def reading(path: Path) -> Iterator["_native.Readable"]:
     """Open a text model or corpus, compressed or not."""
     try:
         with path.open("rb") as file:
-            yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            yield igzip.IGzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+    except (EOFError, isal_zlib.error, igzip.BadGzipFile) as error:
         raise EngineError(f"{path} is truncated or damaged: {error}") from error
     except OSError as error:
         raise EngineError(f"{error.filename or f'while converting {path}'}: {error.strerror}") from error
@@ -46,7 +46,7 @@ def writing(path: Path) -> Iterator[BinaryIO]:
 @contextmanager
 def writing_gzip(path: Path, threads: int) -> Iterator["_native.Writable"]:
     """Without a name or a date inside, so that equal tables are equal files."""
-    with writing(path) as file, gzip.GzipFile("", "wb", 1, file, mtime=0) as compressed:
+    with writing(path) as file, igzip.IGzipFile("", "wb", 1, file, mtime=0) as compressed:
         if threads == 1:
             yield compressed
             return

@@ -16,6 +16,7 @@ from mtrain_markup.placement.learned.features import Describer, acts_as_point
 from mtrain_markup.placement.learned.ranker import Example
 
 _POINT = "<x/>"
+_FOOTNOTE_SHARE = 0.06
 
 
 def counterparts(source: Segment, target: Segment) -> list[tuple[list[Element], list[Element]]]:
@@ -81,7 +82,12 @@ def with_points(source: Segment, target: Segment, chance: random.Random) -> tupl
     """The pair with one element turned into a point, since real points are too rare to learn from.
 
     The point replaces the element, as an icon or a variable would, or stands for one of its halves.
+    Or, like a footnote, it stands before the final period.
     """
+    if chance.random() < _FOOTNOTE_SHARE and all(side.text[-1] in ".。" for side in (source, target)):
+        return parse(f"{source.text[:-1]}{_POINT}{source.text[-1]}"), parse(
+            f"{target.text[:-1]}{_POINT}{target.text[-1]}"
+        )
     unique = [
         (ours[0], theirs[0])
         for ours, theirs in counterparts(source, target)

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mtrain_markup.alignment.soft import Floats
+from mtrain_markup.parallel import forked_map
 from mtrain_markup.placement.learned.features import LABEL_COLUMNS, LEXICAL_SLOTS, Candidates
 from mtrain_markup.progress import Advance
 
@@ -54,14 +55,22 @@ class Ranker:
         return logarithms
 
 
-def train_ranker(lessons: Sequence[Sequence[Example]], seed: int, advance: Advance) -> Ranker:
+def train_ranker(lessons: Sequence[Sequence[Example]], seed: int, threads: int, advance: Advance) -> Ranker:
     """A network for each list of examples."""
-    networks = [_train(each, np.random.default_rng([seed, number]), advance) for number, each in enumerate(lessons)]
+
+    def network(number: int) -> list[Floats]:
+        return _train(lessons[number], np.random.default_rng([seed, number]))
+
+    networks = []
+    # With a worker each, three networks on two cores take the time of one and a half.
+    for arrays in forked_map(network, range(len(lessons)), len(lessons) if threads > 1 else 1):
+        networks.append(arrays)
+        advance(1)
     lexical, first, second, output = (np.stack(arrays) for arrays in zip(*networks, strict=True))
     return Ranker(lexical.astype(np.float16), first, second, output)
 
 
-def _train(examples: Sequence[Example], random: np.random.Generator, advance: Advance) -> list[Floats]:
+def _train(examples: Sequence[Example], random: np.random.Generator) -> list[Floats]:
     """Maximizes the likelihood of the chosen rows: AdamW for the layers, AdaGrad for the sparse slots."""
     inputs = examples[0].dense.shape[1] + examples[0].lexical.shape[1]
     shapes = [(inputs + 1, _HIDDEN[0]), (_HIDDEN[0] + 1, _HIDDEN[1]), (_HIDDEN[1], 1)]
@@ -84,7 +93,6 @@ def _train(examples: Sequence[Example], random: np.random.Generator, advance: Ad
             squares[slots] += summed * summed
             lexical[slots] -= _LEXICAL_RATE * summed / np.sqrt(squares[slots])
             pending[slots] = 0
-        advance(1)
     return [lexical, *layers]
 
 

@@ -4,28 +4,31 @@ import gzip
 import logging
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
+
+from threadpoolctl import threadpool_limits
 
 from mtrain_markup.alignment.soft import PASSES
 from mtrain_markup.errors import InputError
 from mtrain_markup.markup.limits import check_limits
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.parallel import batched_map
 from mtrain_markup.placement import rating
 from mtrain_markup.placement.arranging import arrange
-from mtrain_markup.placement.evidence import LONGEST_SIDE, VIEWS, Aligning, Evidence, Lexicon, sides_of
+from mtrain_markup.placement.evidence import LONGEST_SIDE, VIEWS, Aligning, Evidence, Lexicon, Packed, packed, sides_of
 from mtrain_markup.placement.learned import model as layout
 from mtrain_markup.placement.learned.content import copied_labels
 from mtrain_markup.placement.learned.examples import counterparts, examples_of, with_points
 from mtrain_markup.placement.learned.model import PlacementModel
-from mtrain_markup.placement.learned.ranker import EPOCHS, NETWORKS, Example, Ranker, train_ranker
+from mtrain_markup.placement.learned.ranker import NETWORKS, Example, Ranker, train_ranker
 from mtrain_markup.placement.methods import FALLBACK_METHOD, LEARNED, UNSUPERVISED
 from mtrain_markup.placement.placer import Placer
 from mtrain_markup.placement.spacing import space_tags
 from mtrain_markup.progress import Progress
-from mtrain_markup.text.subwords import Subwords, split_words
+from mtrain_markup.text.subwords import Subwords, count_words
 
 logger = logging.getLogger(__name__)
 
@@ -38,6 +41,7 @@ _MOST_TAGGED = 20_000
 _MOST_ELEMENTS = 60_000  # each takes 25 KB
 _WRAPPED_SHARE = 0.1  # of the pairs whose tags only wrap all their text
 _POINT_SHARE = 0.4
+_BATCH = 200
 _STRANGE_GROUPS, _STRANGE_SIZE = 3, 2000
 _HELD_OUT_BLOCKS, _MOST_HELD_OUT = 20, 1500
 
@@ -57,6 +61,10 @@ class Trainer:
 
     def train(self, pairs: Callable[[], Iterable[Pair]], size: int, method: str, folder: Path) -> Learned:
         """Write a model for `method` into an existing folder, or for the fallback if too few pairs are tagged."""
+        with threadpool_limits(1):  # on such small matrices, numpy's own threads only cost
+            return self._train(pairs, size, method, folder)
+
+    def _train(self, pairs: Callable[[], Iterable[Pair]], size: int, method: str, folder: Path) -> Learned:
         chance = random.Random(self.seed)
         sample = self._sample(pairs, size, chance)
         aligning, aligned = self._align(sample, folder)
@@ -98,21 +106,25 @@ class Trainer:
         return [pair for pair in pairs() if chance.random() < shares[bool(pair[0].tags)] and _is_usable(pair)]
 
     def _align(self, sample: list[Pair], folder: Path) -> tuple[Aligning, list[Pair]]:
-        words: Counter[str] = Counter()
-        with self.progress.step("Learning subwords", len(sample)) as advance:
-            for pair in sample:
-                words.update(word.form for side in pair for word in split_words(Segment(side.text)))
-                advance(1)
-            subwords = Subwords.learn(words)
+        with self.progress.step("Learning subwords"):
+            subwords = Subwords.learn(count_words(side.text for pair in sample for side in pair))
+
+        def divided(index: int) -> tuple[Packed, bytes] | None:
+            sides = sides_of(*sample[index], subwords)
+            if not all(0 < side.size <= LONGEST_SIDE for side in sides):
+                return None
+            return packed(*sides), layout.corpus_line(*(side.subword_forms for side in sides))
+
         aligning, aligned = Aligning(Lexicon(subwords)), []
         with self.progress.step("Aligning subwords", (1 + PASSES * len(VIEWS)) * len(sample)) as advance:
             with (folder / layout.CORPUS).open("wb") as file, gzip.GzipFile("", "wb", 3, file, mtime=0) as corpus:
-                for pair in sample:
-                    sides = sides_of(*pair, subwords)
-                    if all(0 < side.size <= LONGEST_SIDE for side in sides):
-                        aligning.add(*sides)
+                for found, pair in zip(
+                    batched_map(divided, range(len(sample)), self.threads, _BATCH), sample, strict=True
+                ):
+                    if found:
+                        aligning.add_packed(found[0])
                         aligned.append(pair)
-                        corpus.write(layout.corpus_line(*(side.subword_forms for side in sides)))
+                        corpus.write(found[1])
                     advance(1)
             if not aligned:
                 raise InputError(f"No pair of the corpus has from 1 to {LONGEST_SIDE} subwords on both sides.")
@@ -128,26 +140,30 @@ class Trainer:
         groups = [chance.sample(numbers, size) for _ in range(min(_STRANGE_GROUPS, len(numbers) // size))]
         lessons: list[tuple[int, Example]] = []
         with self.progress.step("Studying the tagged pairs", len(numbers) + size * len(groups)) as advance:
-            for number, pair in tagged.items():
-                lessons += ((number, example) for example in examples_of(evidence(number), *pair))
-                advance(1)
+
+            def study(group: list[int], examples: Callable[[int], list[Example]]) -> None:
+                found = batched_map(examples, range(len(group)), self.threads, _BATCH)
+                for examples_of_pair, number in zip(found, group, strict=True):
+                    lessons.extend((number, example) for example in examples_of_pair)
+                    advance(1)
+
+            study(numbers, lambda index: list(examples_of(evidence(numbers[index]), *tagged[numbers[index]])))
             for group in groups:
                 pairs = [
                     (chance.random() < _POINT_SHARE and with_points(*tagged[number], chance)) or tagged[number]
                     for number in group
                 ]
-                for number, pair, found in zip(group, pairs, self._as_strange(pairs, lexicon.subwords), strict=True):
-                    lessons += ((number, example) for example in examples_of(found, *pair))
-                    advance(1)
+                study(group, self._as_strange(pairs, lexicon.subwords))
         return lessons
 
-    def _as_strange(self, pairs: Sequence[Pair], subwords: Subwords) -> Iterator[Evidence]:
+    def _as_strange(self, pairs: Sequence[Pair], subwords: Subwords) -> Callable[[int], list[Example]]:
         """Outside its domain a lexicon knows few words, and the ranker must know what links look like then."""
         aligning = Aligning(Lexicon(subwords))
         sides = [sides_of(*pair, subwords) for pair in pairs]
-        numbers = [aligning.add(*pair) for pair in sides]
+        for pair in sides:
+            aligning.add(*pair)
         aligning.learn(self.seed, self.threads)
-        return (aligning.evidence(number, *pair) for number, pair in zip(numbers, sides, strict=True))
+        return lambda index: list(examples_of(aligning.evidence(index, *sides[index]), *pairs[index]))
 
     def _rank(self, lessons: list[tuple[int, Example]], held_out: set[int]) -> tuple[Ranker, Ranker]:
         """The ranker, and the part of it that never saw the held-out pairs."""
@@ -155,8 +171,8 @@ class Trainer:
         rest = [example for number, example in lessons if number not in held_out]
         if not rest:
             raise InputError(f"The corpus's tags teach nothing about their places. Use --method {FALLBACK_METHOD}.")
-        with self.progress.step("Learning where tags go", NETWORKS * EPOCHS) as advance:
-            ranker = train_ranker([everything] + [rest] * (NETWORKS - 1), self.seed, advance)
+        with self.progress.step("Learning where tags go", NETWORKS) as advance:
+            ranker = train_ranker([everything] + [rest] * (NETWORKS - 1), self.seed, self.threads, advance)
         return ranker, Ranker(*(array[1:] for array in vars(ranker).values()))
 
     def _calibrate(

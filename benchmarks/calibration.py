@@ -1,0 +1,44 @@
+"""Fit the default confidence weights of placement/rating.py, on the training text of docs-de-en."""
+
+import random
+
+from benchmarks.measuring import lines, new_parser, write_lines
+from mtrain_markup import train_transfer
+from mtrain_markup.markup.parsing import parse
+from mtrain_markup.placement import rating
+from mtrain_markup.placement.evidence import LONGEST_SIDE, Aligning, sides_of
+from mtrain_markup.placement.learned.model import PlacementModel
+from mtrain_markup.placement.learned.training import try_method
+from mtrain_markup.placement.methods import LEARNED, UNSUPERVISED
+from mtrain_markup.placement.placer import Placer
+
+TRAINING_PAIRS, TRIAL_PAIRS = 2000, 5000
+
+
+def main():
+    """Defaults matter where a corpus is small or absent, so they come from a small model."""
+    arguments = new_parser(__doc__).parse_args()
+    work = arguments.work
+    work.mkdir(parents=True, exist_ok=True)
+    pairs = list(zip(*(lines(arguments.data / f"docs-de-en/train.{side}") for side in ("en", "de")), strict=True))
+    random.Random(1).shuffle(pairs)
+    for side, language in enumerate(("en", "de")):
+        write_lines(work / f"small.{language}", (pair[side] for pair in pairs[:TRAINING_PAIRS]))
+    train_transfer(work / "small", "en", "de", work / "small-model", force=True)
+    model = PlacementModel.load(work / "small-model")
+    aligning, trials = Aligning(model.lexicon), []
+    for pair in pairs[-TRIAL_PAIRS:]:
+        source, reference = map(parse, pair)
+        sides = sides_of(source, reference, model.lexicon.subwords)
+        if all(0 < side.size <= LONGEST_SIDE for side in sides):
+            trials.append((aligning.add(*sides), sides, reference))
+    aligning.learn()
+    tagged = [(aligning.evidence(number, *sides), reference) for number, sides, reference in trials if reference.tags]
+    for name, methods in (("UNSUPERVISED_WEIGHTS", UNSUPERVISED), ("LEARNED_WEIGHTS", [LEARNED])):
+        found = [each for method in methods for trial in tagged for each in try_method(Placer(model, method), *trial)]
+        clues, outcomes = zip(*found, strict=True)
+        print(name, "=", tuple(round(weight, 2) for weight in rating.fit(clues, outcomes, [0.0] * len(clues[0]))))
+
+
+if __name__ == "__main__":
+    main()

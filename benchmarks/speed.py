@@ -1,0 +1,189 @@
+"""The embedded engine beside real moses and moses2, on docs-de-en. Set MOSES_HOME and FASTALIGN_HOME."""
+
+import os
+import time
+from contextlib import contextmanager
+from dataclasses import replace
+
+import sacrebleu
+from isal import igzip
+
+import mtrain_markup
+from benchmarks.measuring import COMMAND, Cost, kept, lines, measure, new_parser, print_table, write_lines
+from mtrain_markup.engines.base import Engine
+from mtrain_markup.engines.escaping import to_line
+from mtrain_markup.engines.moses_ini import read_ini
+from mtrain_markup.evaluation.tag_metrics import measure_tags
+from mtrain_markup.external import programs
+from mtrain_markup.markup.parsing import parse
+
+BACKENDS = ("embedded", "moses")
+STRATEGY = "hybrid-reinsertion"
+SAME_SCORE = 0.002  # Moses prints six digits
+
+
+def cpu_seconds():
+    return sum(os.times()[:4])
+
+
+class TuningClock(mtrain_markup.Progress):
+    seconds = 0.0
+
+    @contextmanager
+    def step(self, title, total=None):
+        started = cpu_seconds()
+        yield lambda units: None
+        if title.startswith("Tuning"):
+            self.seconds += cpu_seconds() - started
+
+
+def train(corpus, work, backend):
+    clock, started = TuningClock(), cpu_seconds()
+    options = {"strategy": STRATEGY, "tune": corpus / "tune", "backend": backend, "threads": 1, "force": True}
+    mtrain_markup.train(corpus / "train", "de", "en", work / backend, progress=clock, **options)
+    return {"training": cpu_seconds() - started - clock.seconds, "tuning": clock.seconds}
+
+
+def translate(corpus, work, trained, decoding):
+    output = work / f"{trained}-{decoding}.en"
+    cost = measure([*COMMAND, "translate", work / trained, "--backend", decoding], corpus / "test.de", output)
+    sides = [list(map(parse, lines(path))) for path in (corpus / "test.de", corpus / "test.en", output)]
+    references, outputs = ([segment.text for segment in side] for side in sides[1:])
+    tags = measure_tags(*sides)
+    figures = [tags[name].value for name in ("span_match", "tags_kept", "well_formed")]
+    return {"cpu": cost.cpu, "scores": [sacrebleu.corpus_bleu(outputs, [references]).score, *figures]}
+
+
+def decoder_input(corpus, work):
+    with mtrain_markup.load(work / "moses", backend="embedded") as translator:
+        requests = [translator._preparer.prepare(parse(line))[1].request for line in lines(corpus / "test.de")]
+    write_lines(work / "input.de", (to_line(request.words) for request in requests))
+    return work / "input.de"
+
+
+def for_moses2(model, work):
+    """The same model as a probing table, which holds the reordering scores too."""
+    with (
+        igzip.open(model / "phrase-table.gz") as phrases,
+        igzip.open(model / "reordering-table.gz") as orientations,
+        (work / "joined").open("wb") as joined,
+    ):
+        for phrase, orientation in zip(phrases, orientations, strict=True):
+            joined.write(b"%s {{LexRO %s}}\n" % (phrase.rstrip(), orientation.rpartition(b"||| ")[2].strip()))
+    flags = [
+        "--num-scores",
+        "4",
+        "--num-lex-scores",
+        "6",
+        "--log-prob",
+        "--input-pt",
+        "joined",
+        "--output-dir",
+        "probing",
+    ]
+    measure([programs.find("moses").with_name("CreateProbingPT"), *flags], cwd=work)
+    ini, features = read_ini(model / "moses.ini"), []
+    for feature in ini.features:
+        kind, arguments = feature.kind, dict(feature.arguments)
+        if kind.startswith("PhraseDictionary"):
+            kind, arguments["path"] = "ProbingPT", str(work / "probing")
+        elif kind == "LexicalReordering":
+            arguments["property-index"] = "0"
+            del arguments["path"]
+        features.append(replace(feature, kind=kind, arguments=arguments))
+    replace(ini, path=work / "moses2.ini", features=tuple(features)).write()
+    return work / "moses2.ini"
+
+
+def decode(corpus, work):
+    """CPU seconds for the test set less those for an empty input, and how often our best score reaches Moses's."""
+    model, source, moses = work / "moses/model", decoder_input(corpus, work), programs.find("moses")
+    commands = {
+        "embedded": [*COMMAND, "decode", "-f", "moses.ini"],
+        "moses": [moses, "-f", "moses.ini", "-v", "0"],
+        "moses2": [moses.with_name("moses2"), "-f", for_moses2(model, work), "-threads", "1"],
+    }
+    seconds = {
+        name: measure(command, source, work / f"{name}.out", model).cpu - measure(command, cwd=model).cpu
+        for name, command in commands.items()
+    }
+    scores = []
+    for name in BACKENDS:
+        measure([*commands[name], "-n-best-list", work / f"{name}.best", "1"], source, cwd=model)
+        scores.append([float(line.split(" ||| ")[3]) for line in lines(work / f"{name}.best")])
+    reached = [ours >= theirs - SAME_SCORE for ours, theirs in zip(*scores, strict=True)]
+    return seconds | {"reached": 100 * sum(reached) / len(reached)}
+
+
+def two_threads(corpus, work):
+    """Wall seconds, so the machine must be idle."""
+    write_lines(work / "long.de", lines(corpus / "train.de")[::8])
+    command = [*COMMAND, "translate", work / "embedded", "--threads"]
+    one, two = (measure([*command, count], work / "long.de", work / f"long.{count}") for count in (1, 2))
+    if lines(work / "long.1") != lines(work / "long.2"):
+        raise AssertionError("two threads changed the output")
+    return one.wall / two.wall
+
+
+class Replay(Engine):
+    """Remembers another engine's answers."""
+
+    def __init__(self, engine):
+        self.engine, self.answers = engine, {}
+
+    def translate(self, request):
+        if request not in self.answers:
+            self.answers[request] = self.engine.translate(request)
+        return self.answers[request]
+
+    def close(self):
+        self.engine.close()
+
+
+def markup_alone(corpus, work):
+    """Segments per CPU second when the decoder takes no time and the tokenizer has met the words."""
+    segments = lines(corpus / "test.de")
+    with mtrain_markup.load(work / "embedded") as translator:
+        translator._engine = Replay(translator._engine)
+        list(translator.translate_all(segments))
+        started = time.process_time()
+        list(translator.translate_all(segments * 3))
+        return 3 * len(segments) / (time.process_time() - started)
+
+
+def default_training(corpus, work):
+    return measure([*COMMAND, "train", corpus / "train", "de", "en", "--tune", corpus / "tune", "-o", work / "default"])
+
+
+def main():
+    arguments = new_parser(__doc__).parse_args()
+    corpus, work = arguments.data.resolve() / "docs-de-en", arguments.work.resolve()
+
+    def measured(name, function, *details):
+        return kept(work, name, lambda: function(corpus, work, *details))
+
+    moses, ours = (measured(f"train-{backend}", train, backend) for backend in reversed(BACKENDS))
+    runs = {(a, b): measured(f"translate-{a}-{b}", translate, a, b) for a in BACKENDS for b in BACKENDS}
+    decoding = measured("decode", decode)
+    sides = {
+        "training without tuning": (ours["training"], moses["training"]),
+        "tuning": (ours["tuning"], moses["tuning"]),
+        "decoding, beside moses": (decoding["embedded"], decoding["moses"]),
+        "decoding, beside moses2": (decoding["embedded"], decoding["moses2"]),
+        "the translate command": (runs["moses", "embedded"]["cpu"], runs["moses", "moses"]["cpu"]),
+    }
+    print_table(["CPU seconds", "embedded", "Moses", "ratio"], [[name, a, b, b / a] for name, (a, b) in sides.items()])
+    header = ["trained by", "decoded by", "BLEU", "span match", "tags kept", "well-formed"]
+    print_table(header, [[*pairing, *run["scores"]] for pairing, run in runs.items()])
+    cost = Cost(*measured("train-default", default_training))
+    rest = [
+        ("segments on which the embedded decoder reaches Moses's model score, %", decoding["reached"]),
+        ("parsing, tokenizing and hybrid placement, segments/s", f"{measured('markup', markup_alone):.0f}"),
+        ("gain of two threads", f"{measured('threads', two_threads):.2f}"),
+        ("default training with tuning: seconds, GB", f"{cost.wall:.0f}, {cost.gigabytes:.1f}"),
+    ]
+    print_table(["", ""], rest)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,132 @@
+"""Tag accuracy, calibration and speed of transfer."""
+
+import json
+import random
+from collections import Counter
+from pathlib import Path
+
+from benchmarks.measuring import COMMAND, Cost, kept, lines, measure, new_parser, print_table, write_lines
+from mtrain_markup import Tagger, train_transfer
+from mtrain_markup.external import programs
+from mtrain_markup.markup.parsing import parse
+from mtrain_markup.placement.methods import METHODS
+
+CASES = Path(__file__).parent.parent / "tests/fixtures/segments.jsonl"
+TEST_SETS = {
+    "docs-de-en": ("docs-de-en/test", "de"),
+    "Salesforce de": ("salesforce/en-de", "de"),
+    "glossary": ("eurlex/glossary", "de"),
+    "eurlex": ("eurlex/eurlex", "de"),
+    "docs-ja-en": ("docs-ja-en/test", "ja"),
+}
+SALESFORCE = ("de", "fi", "fr", "ja", "nl", "zh")
+FOLDS = 5
+
+
+def outcomes(tagger, sources, references):
+    """For each tag of the references: the confidence that it was given, and whether it is in place."""
+    found = []
+    plain = [parse(reference).text for reference in references]
+    for result, reference, text in zip(tagger.transfer_all(sources, plain), references, plain, strict=True):
+        if parse(result.text).text != text or result.error:
+            raise AssertionError(f"the text changed, or the pair failed: {result}")
+        wanted = Counter((tag.markup, tag.offset) for tag in parse(reference).tags)
+        rated = []
+        for tag in result.tags:
+            rated.append((tag.confidence, wanted[tag.tag, tag.offset] > 0))
+            wanted[tag.tag, tag.offset] -= 1
+        count = len(parse(reference).tags)
+        found += (sorted(rated, key=lambda each: not each[1]) + [(0.0, False)] * count)[:count]
+    return found
+
+
+def accuracy(found):
+    return 100 * sum(right for _, right in found) / len(found)
+
+
+def most_confident(found, share):
+    return sorted(found, key=lambda each: -each[0])[: round(share * len(found))]
+
+
+def calibration_error(found):
+    """The mean gap between confidence and accuracy over ten equal ranges of confidence, in points."""
+    gaps = Counter()
+    for confidence, right in found:
+        gaps[min(int(10 * confidence), 9)] += confidence - right
+    return 100 * sum(map(abs, gaps.values())) / len(found)
+
+
+def trained(data, work, corpus, source, target):
+    folder = work / f"{source}-{target}"
+    command = [*COMMAND, "train-transfer", data / corpus / "train", source, target, "-o", folder, "--force"]
+    return folder, Cost(*kept(work, f"train-{folder.name}", lambda: measure(command)))
+
+
+def held_out_sets(data, work):
+    models = {language: trained(data, work, f"docs-{language}-en", "en", language)[0] for language in ("de", "ja")}
+    systems = {method: (True, {"method": method}) for method in METHODS} | {"perfect-match, no model": (False, {})}
+    rows, learned = [], []
+    for system, (has_model, options) in systems.items():
+        rows.append([system])
+        for name, (prefix, language) in TEST_SETS.items():
+            tagger = Tagger(models[language] if has_model else None, **options)
+            found = outcomes(tagger, lines(data / f"{prefix}.en"), lines(data / f"{prefix}.{language}"))
+            rows[-1].append(accuracy(found))
+            if system == "learned":
+                learned.append((name, accuracy(most_confident(found, 0.7)), calibration_error(found)))
+    return rows, learned
+
+
+def with_fast_align(data, model):
+    tagger = Tagger(model, method="perfect-match", aligner="fast-align")
+    return accuracy(outcomes(tagger, *(lines(data / f"salesforce/en-de.{side}") for side in ("en", "de"))))
+
+
+def hard_cases(model):
+    cases = [json.loads(line) for line in lines(CASES)]
+    return accuracy(outcomes(Tagger(model), [case["source"] for case in cases], [case["expected"] for case in cases]))
+
+
+def cross_validate(data, work, language):
+    """Each fifth is tagged by a model that has seen only the other four."""
+    pairs = list(zip(*(lines(data / f"salesforce/en-{language}.{side}") for side in ("en", language)), strict=True))
+    random.Random(1).shuffle(pairs)
+    found = []
+    for fold in range(FOLDS):
+        for side, code in enumerate(("en", language)):
+            rest = (pair[side] for index, pair in enumerate(pairs) if index % FOLDS != fold)
+            write_lines(work / f"fold.{code}", rest)
+        train_transfer(work / "fold", "en", language, work / "fold-model", force=True)
+        found += outcomes(Tagger(work / "fold-model"), *zip(*pairs[fold::FOLDS], strict=True))
+    return accuracy(found)
+
+
+def speed(data, model):
+    test = data / "docs-de-en/test"
+    command = [*COMMAND, "transfer", f"{test}.en", f"{test}.de", "--strip-tags", "--model", model]
+    return len(lines(f"{test}.en")) / measure(command).cpu
+
+
+def main():
+    arguments = new_parser(__doc__).parse_args()
+    data, work = arguments.data, arguments.work
+    rows, learned = kept(work, "held-out", lambda: held_out_sets(data, work))
+    print_table(["tag accuracy", *TEST_SETS], rows)
+    print_table(["learned", "accuracy of the 70% most confident", "calibration error"], learned)
+    model, cost = trained(data, work, "docs-de-en", "en", "de")
+    reverse, _ = trained(data, work, "docs-de-en", "de", "en")
+    others = [
+        ("hard cases, German to English", kept(work, "cases", lambda: hard_cases(reverse))),
+        ("train-transfer: seconds, CPU seconds, GB", f"{cost.wall:.0f}, {cost.cpu:.0f}, {cost.gigabytes:.1f}"),
+        ("transfer: segments per CPU second, start included", kept(work, "speed", lambda: speed(data, model))),
+    ]
+    if not programs.missing(programs.ALIGNING):
+        figure = kept(work, "fast-align", lambda: with_fast_align(data, model))
+        others.append(("fast-align with perfect-match, Salesforce de", figure))
+    print_table(["", ""], others)
+    folds = [kept(work, f"folds-{code}", lambda code=code: cross_validate(data, work, code)) for code in SALESFORCE]
+    print_table(["five-fold cross-validation", *SALESFORCE, "mean"], [["learned", *folds, sum(folds) / len(folds)]])
+
+
+if __name__ == "__main__":
+    main()
