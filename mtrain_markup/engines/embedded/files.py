@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from isal import igzip, isal_zlib  # four times as quick as zlib, on tables of gigabytes
 
 from mtrain_markup import _native
 from mtrain_markup.errors import EngineError
+
+_DAMAGED_STREAM = cast(type[Exception], isal_zlib.error)  # its stub declares an instance
 
 
 def resources(scratch: Path, memory_mb: int, threads: int) -> _native.Resources:
@@ -23,7 +25,7 @@ def reading(path: Path) -> Iterator["_native.Readable"]:
     try:
         with path.open("rb") as file:
             yield igzip.IGzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
-    except (EOFError, isal_zlib.error, igzip.BadGzipFile) as error:
+    except (EOFError, _DAMAGED_STREAM, igzip.BadGzipFile) as error:
         raise EngineError(f"{path} is truncated or damaged: {error}") from error
     except OSError as error:
         raise EngineError(f"{error.filename or f'while converting {path}'}: {error.strerror}") from error
