@@ -1,6 +1,5 @@
 """Word alignment without an outside program."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -9,7 +8,6 @@ from mtrain_markup.alignment.soft import PASSES, SoftAligner, pack_word
 from mtrain_markup.progress import SILENT, Advance, Progress
 
 _MOST_WORDS = 1000  # the work grows with their square, so a longer sentence is aligned up to here
-_STEM_LENGTH = int(os.environ.get("STEM", 99))
 _BATCH = 4096
 
 Pairs = Iterable[tuple[Sequence[str], Sequence[str]]]
@@ -17,7 +15,7 @@ Pairs = Iterable[tuple[Sequence[str], Sequence[str]]]
 
 class _Packed(dict[str, bytes]):
     def __missing__(self, word: str) -> bytes:
-        self[word] = packed = pack_word(word.lower()[:_STEM_LENGTH] if word.isalpha() else word.lower(), False)
+        self[word] = packed = pack_word(word.lower(), False)
         return packed
 
 

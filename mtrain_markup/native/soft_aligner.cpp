@@ -104,7 +104,8 @@ SoftAligner::Jumps SoftAligner::jump_probabilities(int side) const {
             jumps[kind][jump] = 100 * initial + count(JUMP + side, 1 + kind * JUMPS + jump);
         }
         float total = sum(jumps[kind].data(), JUMPS);
-        for (float& probability : jumps[kind]) probability /= total;
+        static const float FLOOR = getenv("FLOOR") ? atof(getenv("FLOOR")) : 0;
+        for (float& probability : jumps[kind]) probability = (1 - FLOOR) * probability / total + FLOOR / JUMPS;
     }
     return jumps;
 }

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from mmap import mmap
 
 import numpy as np
@@ -114,8 +114,8 @@ class Aligning:
     def evidence(self, number: int, source: Side, target: Side, guide: Sequence[CharacterLink] = ()) -> Evidence:
         """For the pair that `add` gave this number. Links from another aligner, if any, guide this one."""
         units = (
-            source.units(tag.offset for tag in source.segment.tags),
-            target.units(_edges_of_copies(source.segment, target.segment.text)),
+            source.units(chain((tag.offset for tag in source.segment.tags), *(link[:2] for link in guide))),
+            target.units(chain(_edges_of_copies(source.segment, target.segment.text), *(link[2:] for link in guide))),
         )
         probabilities = np.empty((len(VIEWS), 2, len(units[0].tokens), len(units[1].tokens)), np.float32)
         frequencies = []

@@ -1,7 +1,7 @@
 """Cutting a long pair into pieces that translate each other, so that the work grows with its length alone."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,7 +9,15 @@ import numpy as np
 
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.tree import Element, build_tree
-from mtrain_markup.placement.evidence import LONGEST_SIDE, Lexicon, Side, evidence_alone, sides_of
+from mtrain_markup.placement.evidence import (
+    LONGEST_SIDE,
+    CharacterLink,
+    Lexicon,
+    Side,
+    evidence_alone,
+    sides_of,
+    token_links,
+)
 from mtrain_markup.text.casing import SENTENCE_ENDS
 
 # In words' worth of link probability.
@@ -25,9 +33,12 @@ class Piece(NamedTuple):
     source_start: int
     target_start: int
     tags: list[int]
+    guide: list[CharacterLink]
 
 
-def cut_into_pieces(source: Side, target: Side, lexicon: Lexicon) -> Iterator[Piece]:
+def cut_into_pieces(source: Side, target: Side, lexicon: Lexicon, guide: Sequence[CharacterLink]) -> Iterator[Piece]:
+    """Where another aligner's links are given as a guide, they decide the cuts."""
+    guide = sorted(guide)
     elements = build_tree(source.segment).descendants()
     depth = np.zeros(len(source.segment.text) + 2, np.int32)
     for element in elements:
@@ -47,20 +58,34 @@ def cut_into_pieces(source: Side, target: Side, lexicon: Lexicon) -> Iterator[Pi
             side[last] if (last := first + count * LONGEST_SIDE // max(left)) < len(side) else len(text)
             for side, first, count, text in zip(starts, firsts, left, texts, strict=True)
         ]
-        cut = _best_cut(texts[0][done[0] : ends[0]], texts[1][done[1] : ends[1]], depth[done[0] :], lexicon)
+        windows = texts[0][done[0] : ends[0]], texts[1][done[1] : ends[1]]
+        cut = _best_cut(*windows, depth[done[0] :], lexicon, _links_within(guide, done, ends))
         following = (done[0] + cut[0], done[1] + cut[1])
-        yield _piece(source.segment, target.segment, elements, done, following)
+        yield _piece(source.segment, target.segment, elements, guide, done, following)
         done = following
-    yield _piece(source.segment, target.segment, elements, done, (len(texts[0]) + 1, len(texts[1])))
+    yield _piece(source.segment, target.segment, elements, guide, done, (len(texts[0]) + 1, len(texts[1])))
 
 
-def _best_cut(source: str, target: str, depth: "np.typing.NDArray[np.int32]", lexicon: Lexicon) -> tuple[int, int]:
+def _links_within(guide: Sequence[CharacterLink], start: Sequence[int], end: Sequence[int]) -> list[CharacterLink]:
+    """Of sorted links, those inside a stretch of both texts, counted from its start."""
+    nearby = guide[bisect_left(guide, (start[0],)) : bisect_left(guide, (end[0],))]
+    return [(a - start[0], b - start[0], c - start[1], d - start[1]) for a, b, c, d in nearby if start[1] <= c < end[1]]
+
+
+def _best_cut(
+    source: str, target: str, depth: "np.typing.NDArray[np.int32]", lexicon: Lexicon, guide: Sequence[CharacterLink]
+) -> tuple[int, int]:
     """The offsets, towards the middle of two windows, that the least link probability crosses."""
     evidence = evidence_alone(lexicon, *sides_of(Segment(source), Segment(target), lexicon.subwords))
     rows, columns = evidence.bitext.source.tokens, evidence.bitext.target.tokens
     if min(len(rows), len(columns)) < 8:
         return len(source), len(target)
-    before = evidence.probabilities.min(axis=1).mean(axis=0).cumsum(axis=0).cumsum(axis=1)
+    links = evidence.probabilities.min(axis=1).mean(axis=0)
+    if guide:
+        links[:] = 0
+        for link in token_links(evidence.bitext.source, evidence.bitext.target, guide):
+            links[link] = 1
+    before = links.cumsum(axis=0).cumsum(axis=1)
     merits = (2 * before - before[:, -1:] - before[-1:])[:-1, :-1]
     merits += np.array([[_AT_SENTENCE_END * (token.form in SENTENCE_ENDS)] for token in rows[:-1]])
     merits += np.array([token.form in SENTENCE_ENDS for token in columns[:-1]])
@@ -71,7 +96,12 @@ def _best_cut(source: str, target: str, depth: "np.typing.NDArray[np.int32]", le
 
 
 def _piece(
-    source: Segment, target: Segment, elements: list[Element], start: tuple[int, int], end: tuple[int, int]
+    source: Segment,
+    target: Segment,
+    elements: list[Element],
+    guide: Sequence[CharacterLink],
+    start: tuple[int, int],
+    end: tuple[int, int],
 ) -> Piece:
     kept = sorted(
         tag
@@ -84,5 +114,5 @@ def _piece(
         replace(tag, offset=tag.offset - start[0], partner=index_of.get(tag.partner))
         for tag in map(source.tags.__getitem__, kept)
     )
-    text = source.text[start[0] : end[0]]
-    return Piece(Segment(text, tags), Segment(target.text[start[1] : end[1]]), *start, kept)
+    sides = Segment(source.text[start[0] : end[0]], tags), Segment(target.text[start[1] : end[1]])
+    return Piece(*sides, *start, kept, _links_within(guide, start, end))

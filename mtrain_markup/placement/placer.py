@@ -39,15 +39,11 @@ class Placer:
         tokens: tuple[list[Token], list[Token]] = [], []
         links: list[Link] = []
         proposals: Proposals = {}
-        for piece in cut_into_pieces(source, target, self.model.lexicon):
+        for piece in cut_into_pieces(source, target, self.model.lexicon, given or ()):
             left, right = piece.source_start, piece.target_start
-            own = given and [
-                (a - left, b - left, c - right, d - right)
-                for a, b, c, d in given
-                if 0 <= a - left < len(piece.source.text) and 0 <= c - right < len(piece.target.text)
-            ]
             sides = sides_of(piece.source, piece.target, self.model.lexicon.subwords)
-            part, found = self.place_by(evidence_alone(self.model.lexicon, *sides, own or ()), own)
+            evidence = evidence_alone(self.model.lexicon, *sides, piece.guide)
+            part, found = self.place_by(evidence, None if given is None else piece.guide)
             links += ((s + len(tokens[0]), t + len(tokens[1])) for s, t in part.links)
             for whole, side, shift in zip(tokens, (part.source, part.target), (left, right), strict=True):
                 whole.extend(Token(form, start + shift, end + shift) for form, start, end in side.tokens)

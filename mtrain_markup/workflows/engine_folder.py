@@ -96,6 +96,9 @@ def read_manifest(folder: Path) -> EngineOptions:
         for name, size in manifest["sizes"].items():
             if not (folder / name).is_file() or (folder / name).stat().st_size != size:
                 raise EngineError(f"{folder / name} is missing or truncated. Copy or train the engine again.")
+        ini = folder / MODEL / "moses.ini"  # it may be edited, so its size says nothing
+        if ini.is_file() and not ini.read_bytes().endswith(b"\n"):
+            raise EngineError(f"{ini} is truncated: its last line has no line feed. Copy or train the engine again.")
         found = manifest | manifest["options"] | {"copy_elements": tuple(manifest["options"]["copy_elements"])}
         return EngineOptions(**{each.name: found[each.name] for each in fields(EngineOptions) if each.name in found})
     except (ValueError, KeyError, TypeError, AttributeError) as error:

@@ -70,6 +70,12 @@ def check_output(output: Path, manifest: str, force: bool) -> None:
         raise InputError(f"{output} holds other files, which training would replace. Choose a new or empty folder.")
 
 
+def check_outside(output: Path, inputs: Iterable[Path]) -> None:
+    for path in inputs:
+        if path.resolve().is_relative_to(output.resolve()):
+            raise InputError(f"{path} lies in {output}, which training would replace. Move it, or choose another -o.")
+
+
 @contextmanager
 def staged(output: Path, recipe: object, temp_dir: Path | None = None) -> Iterator[Stage]:
     """A stage in OUTPUT.partial, which replaces `output` if the block ends well.
@@ -98,6 +104,9 @@ def staged(output: Path, recipe: object, temp_dir: Path | None = None) -> Iterat
         except InputError:
             shutil.rmtree(stage.scratch)
             shutil.rmtree(folder)  # the corrected input will start afresh
+            raise
+        except OSError as error:
+            error.filename = error.filename or str(folder)  # a failed write does not say where
             raise
         _install(stage.result, output, folder / "replaced")
         shutil.rmtree(stage.scratch)

@@ -27,7 +27,7 @@ from mtrain_markup.workflows import engine_folder
 from mtrain_markup.workflows.cleaning import clean, fault, with_equal_tags
 from mtrain_markup.workflows.engine_folder import Casing, EngineOptions
 from mtrain_markup.workflows.preparation import load_preparer
-from mtrain_markup.workflows.staging import Stage, check_output, fingerprint, staged
+from mtrain_markup.workflows.staging import Stage, check_output, check_outside, fingerprint, staged
 
 logger = logging.getLogger(__name__)
 
@@ -139,7 +139,9 @@ def train_on(
 ) -> TrainingSummary:
     """Train into `output`, replacing it. `selection` says how the corpora were drawn from their files."""
     threads = count_threads(threads)
-    recipe = [asdict(options), fingerprint(training.files + (tuning.files if tuning else ())), selection]
+    files = training.files + (tuning.files if tuning else ())
+    check_outside(output, files)
+    recipe = [asdict(options), fingerprint(files), selection]
     with staged(output, recipe, temp_dir) as stage:
         builder = backend_class(options.backend)(
             stage.scratch, stage.result / "logs", threads, options.seed, memory_mb, progress, options.compact_only

@@ -10,7 +10,7 @@ from mtrain_markup.placement.learned.model import MANIFEST
 from mtrain_markup.placement.learned.training import Trainer
 from mtrain_markup.placement.methods import LEARNED, check_method
 from mtrain_markup.progress import SILENT, Progress
-from mtrain_markup.workflows.staging import check_output, staged
+from mtrain_markup.workflows.staging import check_output, check_outside, staged
 from mtrain_markup.workflows.train import Location, count_threads, paths_of
 
 
@@ -45,6 +45,7 @@ def train_transfer(
     trainer = Trainer((source_language, target_language), seed, count_threads(threads), progress)
     check_output(Path(output), MANIFEST, force)
     training = open_corpus(paths_of(corpus), source_language, target_language, encoding)
+    check_outside(Path(output), training.files)
     with staged(Path(output), None) as stage:
         learned = trainer.train(training.pairs, training.size, method, stage.result)
     return TransferSummary(learned.pairs, learned.tagged_pairs, learned.model.method)

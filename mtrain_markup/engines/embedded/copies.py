@@ -41,6 +41,8 @@ def open_copy(kind: type[Mapped], text: Path) -> Mapped:
     """
     path = copy_path(text)
     try:
+        if not text.stat().st_size:
+            raise EngineError(f"{text} is empty")
         if path.exists():
             with path.open("rb") as copy:
                 header = copy.read(_HEADER_BYTES)
