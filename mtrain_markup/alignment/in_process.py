@@ -21,17 +21,23 @@ class _Packed(dict[str, bytes]):
 
 @dataclass(frozen=True)
 class InProcessAligner(Aligner):
-    """The likeliest links of the soft aligner's two models."""
+    """The likeliest links of the soft aligner's two models.
+
+    They leave a word unlinked sooner than follow it far. That makes better phrase tables, but hides
+    reorderings, unless they must link `every_word`.
+    """
 
     threads: int = 1
     progress: Progress = SILENT
+    every_word: bool = False
 
     def align_both_ways(self, sources: Sentences, targets: Sentences) -> Iterator[tuple[Alignment, Alignment]]:
         with self.progress.step("Aligning words", PASSES + 2) as advance:
             aligner, batches = self._trained(zip(sources, targets, strict=True), advance)
             advance(1)
         for batch in batches:
-            yield from ((tuple(one), tuple(other)) for one, other in aligner.best_links(batch, self.threads))
+            links = aligner.best_links(batch, self.every_word, self.threads)
+            yield from ((tuple(one), tuple(other)) for one, other in links)
 
     def pharaoh_lines(self, pairs: Pairs) -> Iterator[bytes]:
         """`align` for a corpus too large to hold as text: its result in blocks of lines."""

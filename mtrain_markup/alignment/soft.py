@@ -67,12 +67,12 @@ class SoftAligner:
         both = self._native.posteriors(pair, b"" if guide is None else guide.astype(np.float32).tobytes())
         return np.frombuffer(both, np.float32).reshape(2, *self._native.shape(pair))
 
-    def best_links(self, pairs: range, threads: int) -> list[list[list[tuple[int, int]]]]:
+    def best_links(self, pairs: range, every_word: bool, threads: int) -> list[list[list[tuple[int, int]]]]:
         """For each pair, the likeliest source-target link of each target word, then that of each source word."""
-        return self._native.best_links(pairs.start, pairs.stop, threads)
+        return self._native.best_links(pairs.start, pairs.stop, every_word, threads)
 
     def merged_links(self, pairs: range, threads: int) -> bytes:
-        """Those links merged by grow-diag-final-and, as lines in Pharaoh format."""
+        """Those that are likelier than no link, merged by grow-diag-final-and, as lines in Pharaoh format."""
         return self._native.merged_links(pairs.start, pairs.stop, threads)
 
     def frequency(self, side: int, form: str) -> float:

@@ -104,8 +104,7 @@ SoftAligner::Jumps SoftAligner::jump_probabilities(int side) const {
             jumps[kind][jump] = 100 * initial + count(JUMP + side, 1 + kind * JUMPS + jump);
         }
         float total = sum(jumps[kind].data(), JUMPS);
-        static const float FLOOR = getenv("FLOOR") ? atof(getenv("FLOOR")) : 0;
-        for (float& probability : jumps[kind]) probability = (1 - FLOOR) * probability / total + FLOOR / JUMPS;
+        for (float& probability : jumps[kind]) probability /= total;
     }
     return jumps;
 }
@@ -334,9 +333,8 @@ std::vector<float> SoftAligner::posteriors(size_t index, const float* guide) con
     return both;
 }
 
-std::vector<std::array<Links, 2>> SoftAligner::best_links(size_t first, size_t last, int threads) const {
+std::vector<std::array<Links, 2>> SoftAligner::best_links(size_t first, size_t last, bool every_word, int threads) const {
     constexpr size_t JOB = 64;
-    const float ODDS = getenv("ODDS") ? atof(getenv("ODDS")) : 1;
     const size_t size = std::min(last, pairs_.size()) - std::min({first, last, pairs_.size()});
     std::vector<std::array<Links, 2>> found(size);
     const Jumps jumps[2] = {jump_probabilities(0), jump_probabilities(1)};
@@ -352,7 +350,7 @@ std::vector<std::array<Links, 2>> SoftAligner::best_links(size_t first, size_t l
                 for (int word = 0; word < int(pair.sizes[side]); ++word) {
                     const float* row = &work.posterior[side][size_t(word) * given];
                     const int best = std::max_element(row, row + given) - row;
-                    if (row[best] > ODDS * (1 - sum(row, given)))
+                    if (every_word || row[best] > 1 - sum(row, given))
                         found[index][1 - side].emplace_back(side ? best : word, side ? word : best);
                 }
             }

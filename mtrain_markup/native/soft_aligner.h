@@ -33,8 +33,9 @@ public:
     // source word's over the target words. `guide`, if given, multiplies the odds of each link.
     std::vector<float> posteriors(size_t pair, const float* guide = nullptr) const;
 
-    // For a range of pairs: each target word's likeliest link, then each source word's, unless none is likelier.
-    std::vector<std::array<Links, 2>> best_links(size_t first, size_t last, int threads) const;
+    // For a range of pairs: each target word's likeliest link, then each source word's.
+    // Unless `every_word` is set, a word that is likelier to translate nothing gets no link.
+    std::vector<std::array<Links, 2>> best_links(size_t first, size_t last, bool every_word, int threads) const;
 
     std::pair<size_t, size_t> shape(size_t pair) const;
 

@@ -42,7 +42,7 @@ inline void bind_soft_aligner(pybind11::module_& module) {
         .def("merged_links",
              [](const SoftAligner& self, size_t first, size_t last, int threads) {
                  std::string lines;
-                 for (const auto& [forward, reverse] : self.best_links(first, last, threads)) {
+                 for (const auto& [forward, reverse] : self.best_links(first, last, false, threads)) {
                      const char* space = "";
                      for (auto [source, target] : grow_diag_final_and(forward, reverse))
                          lines += std::exchange(space, " ") + std::to_string(source) + '-' + std::to_string(target);

@@ -1,7 +1,8 @@
 """The last step of every strategy, which turns proposals into output that keeps the promise."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import get_args
 
 from mtrain_markup.errors import InputError
@@ -37,11 +38,19 @@ class Handling:
         return [position for position in positions if position.tag not in dropped]
 
 
-def finish(bitext: Bitext, proposals: Proposals, handling: Handling, *, fixed_text: bool = False) -> Result:
+def finish(
+    bitext: Bitext,
+    proposals: Proposals,
+    handling: Handling,
+    *,
+    fixed_text: bool = False,
+    contents: Mapping[int, str] | None = None,
+) -> Result:
     """Write the source's tags into the target, nested and spaced as in the source.
 
     Whatever is proposed, each tag appears once, or is dropped with its partner. White space next to
-    a tag may be adjusted, unless the text is fixed.
+    a tag may be adjusted, unless the text is fixed. `contents` gives pairs, by their opening tag, a text
+    to enclose instead of the target's, if they stand as proposed.
     """
     tags = bitext.source.segment.tags
     if not tags:
@@ -51,6 +60,8 @@ def finish(bitext: Bitext, proposals: Proposals, handling: Handling, *, fixed_te
     dropped = {position.tag for position in positions} - {position.tag for position in kept}
     if handling.repair:
         text, offsets = space_tags(bitext, [(position.tag, position.offset) for position in kept], fixed_text)
+        if contents:
+            text, offsets = _refilled(text, kept, offsets, contents)
     else:
         text, offsets = bitext.target.segment.text, [position.offset for position in kept]
     placements = [
@@ -63,6 +74,17 @@ def finish(bitext: Bitext, proposals: Proposals, handling: Handling, *, fixed_te
         if position.tag in dropped
     )
     return written(text, placements)
+
+
+def _refilled(
+    text: str, positions: Sequence[Position], offsets: Sequence[int], contents: Mapping[int, str]
+) -> tuple[str, list[int]]:
+    runs = [text[start:end] for start, end in pairwise([0, *offsets, len(text)])]
+    for index, (opening, closing) in enumerate(pairwise(positions), 1):
+        is_pair = opening.tag in contents and closing.tag == opening.tag + 1
+        if is_pair and opening.status == closing.status == "placed" and runs[index].strip():
+            runs[index] = runs[index].replace(runs[index].strip(), contents[opening.tag])
+    return "".join(runs), list(accumulate(map(len, runs[:-1])))
 
 
 def written(text: str, placements: list[Placement]) -> Result:

@@ -56,10 +56,13 @@ def word_gaps(
             split_by_tag = tokens[neighbours].end in offsets and second[0].isalnum()
             split_by_tag &= first[-1].isalnum() or left in verbatim or first in CLOSING
             is_french_mark = language.lower().startswith("fr") and second in "?!:;%" and not is_glued(neighbours + 1)
-            if not (split_by_tag or is_french_mark or is_unspaced(first) or is_unspaced(second)):
+            is_compound = first.isalpha() and second.isalpha() and left not in verbatim and right not in verbatim
+            is_compound |= HYPHEN in (first, second)  # and the translation has no hyphen
+            if not (split_by_tag or is_compound or is_french_mark or is_unspaced(first) or is_unspaced(second)):
                 in_copies = left in copies and right in copies
                 infix = words[left] in (".", ":") and left in copies  # as in .txt or host:port
-                if in_copies or infix or is_code(left) or is_code(right):
+                is_call = words[right] == second == "(" and first[-1].isalnum()  # as in SUM(A1) or row(s)
+                if in_copies or infix or is_call or is_code(left) or is_code(right):
                     gaps[right] = ""
         elif (
             gaps[right]  # the source's may be a tab or a no-break space

@@ -66,13 +66,26 @@ class Tokenizer:
                 if chunk.isalpha() and (chunk.isascii() or max(chunk) < "\u0300"):
                     tokens.append(new_token((chunk, start, end)))
                 else:
-                    pieces = self._split(chunk, text, end)
+                    is_cut = protected and (chunk[0] == "-" or chunk[-1] == "-") and self._split_hyphens
+                    pieces = self._split_at_cut(text, start, end) if is_cut else self._split(chunk, text, end)
                     tokens += [new_token((form, start + left, start + right)) for form, left, right in pieces]
         tokenized = Tokenized(segment, tuple(tokens))
         if not protected:
             return tokenized
         runs = (tokenized.tokens_touching(span.start, span.end) for span in protected)
         return Tokenized(segment, tokenized.tokens, tuple((run.start, run.stop) for run in runs if run))
+
+    def _split_at_cut(self, text: str, start: int, end: int) -> Sequence[Token]:
+        """A hyphen also joins a word to protected text, as in <code>sudo</code>-Befehl."""
+        chunk = text[start:end]
+        first = int(chunk[0] == "-" and chunk[1:2].isalpha() and bool(text[start - 1 : start].strip()))
+        last = len(chunk) - (chunk[-1] == "-" and chunk[-2:-1].isalpha() and bool(text[end : end + 1].strip()))
+        inner = self._split(chunk[first:last], text, start + last)
+        return [
+            *[Token(HYPHEN, 0, 1)][:first],
+            *(Token(form, left + first, right + first) for form, left, right in inner),
+            *[Token(HYPHEN, last, last + 1)][: len(chunk) - last],
+        ]
 
     def _split(self, chunk: str, text: str, end: int) -> Sequence[Token]:
         if chunk[-1] != ".":

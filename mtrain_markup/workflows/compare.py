@@ -202,5 +202,5 @@ def _label(
         for source, target in training.pairs():
             words.append((words_to_align(first.tokenize(source)), words_to_align(second.tokenize(target))))
             advance(1)
-    links = link_words(InProcessAligner(threads, progress), words)
+    links = link_words(InProcessAligner(threads, progress, every_word=True), words)
     return [label_elements(*pair, found) for pair, found in zip(test, links, strict=False)]

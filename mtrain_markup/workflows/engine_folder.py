@@ -18,6 +18,7 @@ MANIFEST = "engine.json"
 MODEL = "model"
 PLACEMENT = "placement"
 SOURCE_CASINGS = "casing/source.txt"
+SOURCE_COUNTS = "casing/source-counts.txt"
 TARGET_CASINGS = "casing/target.txt"
 RECASING_MODEL = "casing/recaser.arpa"
 

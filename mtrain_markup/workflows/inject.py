@@ -70,7 +70,7 @@ def inject(
             logger.warning("%d pairs already have tags. The new ones replace them.", replaced)
         words = [(words_to_align(source), words_to_align(target)) for source, target in tokenized("Tokenizing")]
         random = Random(seed)
-        links = link_words(InProcessAligner(count_threads(threads), progress), words)
+        links = link_words(InProcessAligner(count_threads(threads), progress, every_word=True), words)
         offers = [draw_offer(*pair, found, random) for pair, found in zip(words, links, strict=True)]
         chosen = choose_sites(offers, reordered, random)
         summary = _summarize(chosen)

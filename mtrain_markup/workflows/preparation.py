@@ -17,11 +17,13 @@ from mtrain_markup.placement.strategies import STRATEGIES, strategy_named
 from mtrain_markup.placement.strategies.base import Strategy
 from mtrain_markup.placement.strategies.learned import LearnedReinsertion
 from mtrain_markup.text.casing import Casings, lowercase
+from mtrain_markup.text.german import Respeller
 from mtrain_markup.text.tokenizing import Tokenized, Tokenizer
 from mtrain_markup.workflows.engine_folder import (
     PLACEMENT,
     RECASING_MODEL,
     SOURCE_CASINGS,
+    SOURCE_COUNTS,
     TARGET_CASINGS,
     EngineOptions,
     has_placement_model,
@@ -37,9 +39,12 @@ class Preparer:
     strategy: Strategy
     truecaser: Casings | None = None
     lower: bool = False
+    respeller: Respeller | None = None
 
     def prepare(self, segment: Segment) -> tuple[Tokenized, Encoded]:
         source = self.tokenizer.tokenize(segment)
+        if self.respeller:
+            source = self.respeller.tokens(source)
         encoded = self.strategy.encode(source)
         words = tuple(self.case(encoded.request.words))
         forced = tuple(Forced(start, end, words[start:end]) for start, end, _ in encoded.request.forced)
@@ -75,11 +80,13 @@ def load_preparer(folder: Path, options: EngineOptions, strategy: Strategy, *, t
     """The preparer of an engine's source side, or of its target side."""
     casings = Casings.load(folder / (TARGET_CASINGS if target else SOURCE_CASINGS))
     language = options.target_language if target else options.source_language
+    counts = folder / SOURCE_COUNTS
     return Preparer(
         Tokenizer(language, Protection(options.patterns, options.copy_elements, strategy.copied_labels), casings),
         strategy,
         truecaser=casings if options.casing == "truecasing" else None,
         lower=options.casing == "recasing" or not target,
+        respeller=Respeller.load(counts, casings) if counts.exists() and not target else None,
     )
 
 

@@ -23,6 +23,8 @@ from mtrain_markup.placement.methods import LEARNED
 from mtrain_markup.placement.strategies import DEFAULT_STRATEGY, PLAIN_STRATEGY, strategy_named
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.text.casing import Casings, is_tag
+from mtrain_markup.text.german import Respeller
+from mtrain_markup.text.tokenizing import base_language
 from mtrain_markup.workflows import engine_folder
 from mtrain_markup.workflows.cleaning import clean, fault, with_equal_tags
 from mtrain_markup.workflows.engine_folder import Casing, EngineOptions
@@ -208,16 +210,26 @@ class _Training:
             (self._uncased.target, self._corpus.target, engine_folder.TARGET_CASINGS, True),
         )
 
-        def case(side: tuple[Path, Path, str, bool]) -> None:
-            uncased, cased, name, is_target = side
+        def learn(side: tuple[Path, Path, str, bool]) -> None:
+            uncased, _, name, _ = side
             (self._folder / name).parent.mkdir(exist_ok=True)
             Casings.learn(_sentences(uncased)).save(self._folder / name)
-            preparer = load_preparer(self._folder, self._options, self._strategy, target=is_target)
-            _write_sentences(cased, map(preparer.case, _sentences(uncased)))
 
-        with self._progress.step("Learning letter case", len(sides)) as advance:
-            for _ in forked_map(case, sides, min(self._backend.threads, len(sides))):
-                advance(1)
+        def apply(side: tuple[Path, Path, str, bool]) -> None:
+            uncased, cased, _, is_target = side
+            if not is_target and base_language(self._options.source_language) == "de":
+                seen, foreign = (Casings.load(self._folder / name) for _, _, name, _ in sides)
+                Respeller.learn(_sentences(uncased), seen, foreign).save(self._folder / engine_folder.SOURCE_COUNTS)
+            preparer = load_preparer(self._folder, self._options, self._strategy, target=is_target)
+            sentences = _sentences(uncased)
+            if preparer.respeller:
+                sentences = map(preparer.respeller.words, sentences)
+            _write_sentences(cased, map(preparer.case, sentences))
+
+        with self._progress.step("Learning letter case", 2 * len(sides)) as advance:
+            for work in (learn, apply):
+                for _ in forked_map(work, sides, min(self._backend.threads, len(sides))):
+                    advance(1)
 
     def _train_recaser(self) -> None:
         text = self._stage.scratch / "recaser.text"

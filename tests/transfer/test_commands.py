@@ -45,7 +45,7 @@ def test_fast_align_learns_from_the_models_corpus(transfer, model, method):
 def test_a_file_of_links_counts_words_or_the_given_tokens(transfer, tmp_path):
     (tmp_path / "links").write_text("3-0\n\n\n")
     assert transfer("--aligner", tmp_path / "links").startswith("<b>Open</b> the file.\n")
-    (tmp_path / "links").write_text("0-0\n")
+    (tmp_path / "links").write_text("0-0 1-1\n")
     (tmp_path / "tokens").write_text("file name ||| datei@@ name\n")
     flags = "--aligner", tmp_path / "links", "--aligned-text", tmp_path / "tokens"
     assert transfer(*flags, sources="<b>file</b> name\n", translations="Dateiname\n") == "<b>Datei</b>name\n"

@@ -14,6 +14,7 @@ import numpy as np
 
 from mtrain_markup.errors import EngineError, MtrainMarkupError
 from mtrain_markup.placement.evidence import VIEWS, Lexicon
+from mtrain_markup.placement.learned.glossary import Glossary
 from mtrain_markup.placement.learned.ranker import Ranker
 from mtrain_markup.placement.methods import LEARNED, check_method
 from mtrain_markup.placement.rating import LEARNED_WEIGHTS, UNSUPERVISED_WEIGHTS, Weights
@@ -26,6 +27,7 @@ CORPUS = "corpus.txt.gz"
 
 _SUBWORDS = "subwords.model"
 _RANKER = "ranker.npz"
+_GLOSSARY = "glossary.json"
 _REMEDY = "Copy or train the model again."
 
 
@@ -39,6 +41,7 @@ class PlacementModel:
     ranker: Ranker | None = None
     weights: Mapping[str, Weights] = field(default_factory=dict)
     copied_labels: frozenset[str] = frozenset()
+    glossary: Glossary = field(default_factory=Glossary)
 
     def weights_for(self, method: str) -> Weights:
         return self.weights.get(method) or (LEARNED_WEIGHTS if method == LEARNED else UNSUPERVISED_WEIGHTS)
@@ -51,6 +54,7 @@ class PlacementModel:
         if self.ranker:
             with (folder / _RANKER).open("wb") as stream:
                 np.savez(stream, **vars(self.ranker))
+        (folder / _GLOSSARY).write_bytes(json.dumps(self.glossary.terms, indent=0).encode() + b"\n")
         files = sorted(path for path in folder.iterdir() if path.name != MANIFEST)
         manifest = {
             "format_version": FORMAT_VERSION,
@@ -60,6 +64,7 @@ class PlacementModel:
             "method": self.method,
             **details,
             "copied_elements": sorted(self.copied_labels),
+            "glossary_elements": sorted(self.glossary.labels),
             "confidence_weights": self.weights,
             "sizes": {path.name: path.stat().st_size for path in files},
         }
@@ -82,11 +87,12 @@ class PlacementModel:
                 _read_ranker(folder / _RANKER) if manifest["method"] == LEARNED else None,
                 weights,
                 frozenset(manifest["copied_elements"]),
+                Glossary(dict(json.loads((folder / _GLOSSARY).read_bytes())), frozenset(manifest["glossary_elements"])),
             )
         except EngineError:
             raise
         except (OSError, ValueError, KeyError, TypeError, AttributeError, MtrainMarkupError) as error:
-            raise EngineError(f"The placement model in {folder} is damaged ({error!r}). {_REMEDY}") from None
+            raise EngineError(f"{folder / MANIFEST} is missing or damaged ({error!r}). {_REMEDY}") from None
 
 
 def corpus_line(source: Sequence[str], target: Sequence[str]) -> bytes:

@@ -18,10 +18,22 @@ from mtrain_markup.markup.segment import Segment
 from mtrain_markup.parallel import batched_map
 from mtrain_markup.placement import rating
 from mtrain_markup.placement.arranging import arrange
-from mtrain_markup.placement.evidence import LONGEST_SIDE, VIEWS, Aligning, Evidence, Lexicon, Packed, packed, sides_of
+from mtrain_markup.placement.evidence import (
+    LONGEST_SIDE,
+    VIEWS,
+    Aligning,
+    Evidence,
+    Lexicon,
+    Packed,
+    evidence_alone,
+    packed,
+    sides_of,
+)
 from mtrain_markup.placement.learned import model as layout
 from mtrain_markup.placement.learned.content import copied_labels
+from mtrain_markup.placement.learned.disguising import Disguiser
 from mtrain_markup.placement.learned.examples import counterparts, examples_of, with_points
+from mtrain_markup.placement.learned.glossary import Glossary
 from mtrain_markup.placement.learned.model import PlacementModel
 from mtrain_markup.placement.learned.ranker import NETWORKS, Example, Ranker, train_ranker
 from mtrain_markup.placement.methods import FALLBACK_METHOD, LEARNED, UNSUPERVISED
@@ -42,7 +54,10 @@ _MOST_ELEMENTS = 60_000  # each takes 25 KB
 _WRAPPED_SHARE = 0.1  # of the pairs whose tags only wrap all their text
 _POINT_SHARE = 0.4
 _BATCH = 200
-_STRANGE_GROUPS, _STRANGE_SIZE = 3, 2000
+import os
+
+_STRANGE_GROUPS, _STRANGE_SIZE = int(os.environ.get("SG", 3)), 2000
+_DISGUISED = int(os.environ.get("DG", 0))
 _HELD_OUT_BLOCKS, _MOST_HELD_OUT = 20, 1500
 
 
@@ -67,12 +82,14 @@ class Trainer:
     def _train(self, pairs: Callable[[], Iterable[Pair]], size: int, method: str, folder: Path) -> Learned:
         chance = random.Random(self.seed)
         sample = self._sample(pairs, size, chance)
-        aligning, aligned = self._align(sample, folder)
+        words = [count_words(pair[side].text for pair in sample) for side in (0, 1)]
+        aligning, aligned = self._align(sample, words[0] + words[1], folder)
         tagged = {number: pair for number, pair in enumerate(aligned) if counterparts(*pair)}
         telling = {number for number, (source, _) in tagged.items() if not _is_only_wrapped(source)}
         chosen = [number for number in tagged if number in telling or chance.random() < _WRAPPED_SHARE]
         chosen = _within_budget(chosen, tagged, chance)
-        model = PlacementModel(self.languages, method, aligning.lexicon(), copied_labels=copied_labels(tagged.values()))
+        copied, glossary = copied_labels(tagged.values()), Glossary.learn(aligned)
+        model = PlacementModel(self.languages, method, aligning.lexicon(), copied_labels=copied, glossary=glossary)
         if method == LEARNED and len(telling) < FEWEST_TAGGED:
             logger.warning(
                 "Learning where tags go takes %d pairs with tags inside the text on both sides, and the corpus has "
@@ -88,7 +105,9 @@ class Trainer:
 
         held_out, unexposed = _held_out(chosen), None
         if model.method == LEARNED:
-            lessons = self._examples({number: tagged[number] for number in chosen}, evidence, model.lexicon, chance)
+            lessons = self._examples(
+                {number: tagged[number] for number in chosen}, evidence, model.lexicon, Disguiser(words), chance
+            )
             ranker, unexposed = self._rank(lessons, set(held_out))
             model = replace(model, ranker=ranker)
         trials = ((evidence(number), tagged[number][1]) for number in held_out)
@@ -105,9 +124,9 @@ class Trainer:
             shares = {True: wanted / max(tagged, 1), False: (_MOST_PAIRS - wanted) / max(size - tagged, 1)}
         return [pair for pair in pairs() if chance.random() < shares[bool(pair[0].tags)] and _is_usable(pair)]
 
-    def _align(self, sample: list[Pair], folder: Path) -> tuple[Aligning, list[Pair]]:
+    def _align(self, sample: list[Pair], words: Counter[str], folder: Path) -> tuple[Aligning, list[Pair]]:
         with self.progress.step("Learning subwords"):
-            subwords = Subwords.learn(count_words(side.text for pair in sample for side in pair))
+            subwords = Subwords.learn(words)
 
         def divided(index: int) -> tuple[Packed, bytes] | None:
             sides = sides_of(*sample[index], subwords)
@@ -132,7 +151,12 @@ class Trainer:
         return aligning, aligned
 
     def _examples(
-        self, tagged: dict[int, Pair], evidence: Callable[[int], Evidence], lexicon: Lexicon, chance: random.Random
+        self,
+        tagged: dict[int, Pair],
+        evidence: Callable[[int], Evidence],
+        lexicon: Lexicon,
+        disguiser: Disguiser,
+        chance: random.Random,
     ) -> list[tuple[int, Example]]:
         """Each with its pair's number. Some pairs come again as strange text, aligned without the lexicon."""
         numbers = list(tagged)
@@ -154,6 +178,22 @@ class Trainer:
                     for number in group
                 ]
                 study(group, self._as_strange(pairs, lexicon.subwords))
+            group = (chance.sample(numbers, len(numbers)) * 2)[:_DISGUISED]
+            disguised = [
+                disguiser.disguise(
+                    (chance.random() < _POINT_SHARE / 2 and with_points(*tagged[number], chance)) or tagged[number],
+                    chance,
+                )
+                for number in group
+            ]
+            study(
+                group,
+                lambda index: list(
+                    examples_of(
+                        evidence_alone(lexicon, *sides_of(*disguised[index], lexicon.subwords)), *disguised[index]
+                    )
+                ),
+            )
         return lessons
 
     def _as_strange(self, pairs: Sequence[Pair], subwords: Subwords) -> Callable[[int], list[Example]]:

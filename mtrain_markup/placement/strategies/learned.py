@@ -3,13 +3,18 @@
 from dataclasses import dataclass, replace
 
 from mtrain_markup.markup.tree import build_tree
-from mtrain_markup.placement.bitext import Bitext, Proposal, Proposals
+from mtrain_markup.placement.bitext import Bitext, Proposal, Proposals, Result
 from mtrain_markup.placement.encoding import Encoded, encode
 from mtrain_markup.placement.evidence import character_links, sides_of
+from mtrain_markup.placement.finish import finish
 from mtrain_markup.placement.learned.model import PlacementModel
 from mtrain_markup.placement.placer import Placer
 from mtrain_markup.placement.strategies.reinsertion import HybridReinsertion
+from mtrain_markup.text.casing import SENTENCE_ENDS
 from mtrain_markup.text.tokens import Tokenized
+
+_SURE_ENOUGH = 0.5
+_MOST_EXTRA_WORDS = 2
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,36 @@ class LearnedReinsertion(HybridReinsertion):
         guide = character_links(bitext.source.tokens, bitext.target.tokens, bitext.links)
         _, proposals = Placer(self.model, self.model.method).place(*sides, guide)
         return {tag: _outside_copies(bitext, tag, proposal) for tag, proposal in proposals.items()}
+
+    def restore(self, bitext: Bitext, encoded: Encoded) -> Result:
+        """Known terms are put in afterwards. Forced on the decoder, they would cost the phrases around them."""
+        if not (self.model and self.model.ranker and bitext.source.segment.tags):
+            return super().restore(bitext, encoded)
+        proposals = self.propose(bitext, encoded)
+        terms = self.model.glossary.look_up(bitext.source.segment)
+        contents = {tag: term for tag, term in terms.items() if _can_take(bitext, proposals, tag, term)}
+        return finish(bitext, proposals, self.handling, contents=contents)
+
+
+def _can_take(bitext: Bitext, proposals: Proposals, opening: int, term: str) -> bool:
+    """Whether a term can replace what a pair is to enclose, without the loss of other or of protected text."""
+    edges = [proposals[tag] for tag in (opening, opening + 1) if tag in proposals]
+    if len(edges) < 2 or any((edge.confidence or 0) < _SURE_ENOUGH for edge in edges):
+        return False
+    source, target, start, end = bitext.source, bitext.target, edges[0].offset, edges[1].offset
+    content = source.tokens_touching(*(tag.offset for tag in source.segment.tags[opening : opening + 2]))
+    words = target.tokens_touching(start, end)
+    if not words or (bitext.before(words.start), bitext.after(words[-1])) != (start, end):
+        return False
+    if any(
+        (run.start < content.stop and content.start < run.stop)
+        or (first < words.stop and words.start < first + len(run))
+        for run, first in bitext.copies
+    ):
+        return False
+    starts_sentence = not words.start or target.tokens[words.start - 1].form in SENTENCE_ENDS
+    loses_capital = starts_sentence and term[0].islower() and target.segment.text[start].isupper()
+    return not loses_capital and len(target.segment.text[start:end].split()) <= len(term.split()) + _MOST_EXTRA_WORDS
 
 
 def _zones(source: Tokenized) -> tuple[tuple[int, int], ...]:
