@@ -35,6 +35,7 @@ def run(argv: list[str]) -> int:
         uncertain=args.uncertain,
         threshold=args.threshold,
         strip_tags=args.strip_tags,
+        threads=args.threads,
         progress=Bars(),
     )
     if args.target is None:
@@ -84,6 +85,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--strip-tags", action="store_true", help="first remove any tags that the translation holds")
     options.add_handling(parser)
+    parser.add_argument("--threads", type=options.positive, metavar="N", help="default: every core")
     options.add_encoding(parser)
     add_strict(parser)
     return parser

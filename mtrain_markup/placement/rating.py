@@ -19,8 +19,12 @@ Weights = Sequence[float]
 Clues = list[float]
 
 # For text that no model has seen tagged. `python -m benchmarks.calibration` fits them.
-UNSUPERVISED_WEIGHTS: Weights = (0.0,) * 17
-LEARNED_WEIGHTS: Weights = (0.0, 0.6) + (0.0,) * 15
+UNSUPERVISED_WEIGHTS: Weights = (
+    4.4, 0.0, 2.63, 0.02, 2.16, -0.16, -1.4, -0.69, 1.96, -1.17, 1.24, -0.79, -2.29, -1.51, 0.07, -1.17, -0.44,
+)  # fmt: skip
+LEARNED_WEIGHTS: Weights = (
+    0.34, 0.5, 0.99, 0.28, 0.4, -0.05, -0.31, 0.64, 0.19, -0.35, 0.27, -0.08, -3.33, 0.26, 0.41, 0.04, 0.09,
+)  # fmt: skip
 
 _SHARPNESS = 3.0  # log odds for each word's worth of link probability
 _PRIOR_STRENGTH = 4.0

@@ -15,6 +15,7 @@ from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.markup.limits import check_limits
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.parallel import batched_map
 from mtrain_markup.placement.bitext import Result, Uncertain
 from mtrain_markup.placement.evidence import (
     LONGEST_SIDE,
@@ -42,6 +43,9 @@ logger = logging.getLogger(__name__)
 ALIGNERS = ("in-process", "fast-align")
 FEWEST_TO_ALIGN = 1000  # pairs, without a model
 
+_BATCH = 32
+_MOST_KEPT_DIVIDED = 10_000  # pairs, of about 15 KB; the rest are divided into subwords twice
+
 Given = Sequence[Sequence[CharacterLink] | None]
 
 
@@ -49,7 +53,7 @@ class Tagger:
     """Places tags without changing a character of the translation. The arguments are `transfer`'s options.
 
     `model` is a folder that `train_transfer` wrote, or an engine trained for learned-reinsertion.
-    `languages`, if given, must be the model's.
+    `languages`, if given, must be the model's. With None for `threads`, every core is used.
     """
 
     def __init__(
@@ -62,16 +66,17 @@ class Tagger:
         uncertain: Uncertain = "aggressive",
         threshold: float = 0.5,
         strip_tags: bool = False,
+        threads: int | None = 1,
         progress: Progress = SILENT,
     ) -> None:
         if aligner not in ALIGNERS:
             raise InputError(f"There is no aligner '{aligner}'. Choose one of: {', '.join(ALIGNERS)}.")
         self._handling, self._languages = Handling(uncertain, threshold), languages
-        self._strip_tags, self._progress = strip_tags, progress
+        self._strip_tags, self._threads, self._progress = strip_tags, count_threads(threads), progress
         self._folder = None if model is None else _model_folder(Path(model))
         self._model = PlacementModel.load(self._folder) if self._folder else None
         self._check_languages(languages)
-        self._outside = FastAlignAligner(count_threads(None), progress) if aligner == "fast-align" else None
+        self._outside = FastAlignAligner(self._threads, progress) if aligner == "fast-align" else None
         self.method = method or (self._model.method if self._model else FALLBACK_METHOD)
         check_method(self.method)
         if self.method == LEARNED and not self._model:
@@ -151,14 +156,17 @@ class Tagger:
                 FEWEST_TO_ALIGN,
             )
         model = self._model or _model_of(chain(pairs, others))
-        subwords = model.lexicon.subwords
+        subwords, threads = model.lexicon.subwords, self._threads if len(pairs) > 2 * _BATCH else 1
         aligning, numbers = Aligning(model.lexicon), []
+        divided: list[tuple[Side, Side] | None] = []
         with self._progress.step("Aligning subwords", 2 * (len(pairs) + len(others))) as advance:
             for pair in chain(pairs, others):
                 sides = _sides_to_align(pair, subwords)
                 numbers.append(aligning.add(*sides) if sides else None)
+                if len(divided) < _MOST_KEPT_DIVIDED:
+                    divided.append(sides)
                 advance(1)
-            aligning.learn()
+            aligning.learn(threads=threads)
             advance(len(numbers))
         if self._outside and given is None:
             given = self._align_outside(self._outside, [*pairs, *others], subwords)
@@ -167,7 +175,8 @@ class Tagger:
         def tag(index: int, source: Segment, target: Segment) -> Result:
             check_limits(source)
             check_limits(target)
-            sides, number = sides_of(source, target, subwords), numbers[index]
+            kept = divided[index] if index < len(divided) else None
+            sides, number = kept or sides_of(source, target, subwords), numbers[index]
             links = given[index] if given else None
             if number is None:
                 bitext, proposals = placer.place(*sides, links)
@@ -182,7 +191,7 @@ class Tagger:
             except Exception as error:  # even a fault of ours must not cost the user the rest of the batch
                 return Result.failure(target, error)
 
-        return map(attempt, range(len(pairs)))
+        return batched_map(attempt, range(len(pairs)), threads, _BATCH)
 
     def _align_outside(self, aligner: FastAlignAligner, pairs: Sequence[Pair], subwords: Subwords) -> Given:
         """The aligner keeps no model, so it is trained on the input and the model's corpus together."""

@@ -3,8 +3,6 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from mtrain_markup.markup.tree import Element
 from mtrain_markup.placement.bitext import Proposal, Proposals
 from mtrain_markup.placement.evidence import Evidence
@@ -64,9 +62,9 @@ def choose(evidence: Evidence, ranker: Ranker) -> Proposals:
 
 def _options(describer: Describer, element: Element, ranker: Ranker) -> list[tuple[Span, float]]:
     candidates = describer.describe(element)
-    scores = ranker.log_probabilities(candidates)
-    rows = [row for row in np.argsort(-scores, kind="stable") if scores[row] > scores.max() - _NEGLIGIBLE]
-    return [((int(candidates.starts[row]), int(candidates.ends[row])), float(scores[row])) for row in rows]
+    spans = zip(candidates.starts.tolist(), candidates.ends.tolist(), strict=True)
+    options = sorted(zip(spans, ranker.log_probabilities(candidates).tolist(), strict=True), key=lambda each: -each[1])
+    return [option for option in options if option[1] > options[0][1] - _NEGLIGIBLE]
 
 
 def _confidences(

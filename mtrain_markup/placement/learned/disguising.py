@@ -8,10 +8,8 @@ from collections.abc import Sequence
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.text.subwords import split_words
 
-import os
-
-_COMMON_WORDS = int(os.environ.get("COMMON", 150))  # of each language; every domain has them
-_SHARES = eval(os.environ.get("SHARES", "(0.2, 0.5, 0.9)"))
+_COMMON_WORDS = 150  # of each language; every domain has them
+_SHARES = (0.2, 0.5, 0.9)  # of a pair's other words
 
 Shape = tuple[int, str]
 

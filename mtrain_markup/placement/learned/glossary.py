@@ -47,7 +47,7 @@ class Glossary:
         labels = {
             label for label, count in trials.items() if count >= _FEWEST_TRIALS and hits[label] >= _RELIABLE * count
         }
-        usual = {term: _usual(found) for term, found in (plain | tagged).items()} if labels else {}
+        usual = {term: _usual(found) for term, found in (plain | tagged).items()}
         return cls({term: answer for term, answer in sorted(usual.items()) if answer}, frozenset(labels))
 
     def look_up(self, segment: Segment) -> dict[int, str]:

@@ -4,7 +4,7 @@ import gzip
 import logging
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -25,15 +25,15 @@ from mtrain_markup.placement.evidence import (
     Evidence,
     Lexicon,
     Packed,
-    evidence_alone,
     packed,
     sides_of,
 )
 from mtrain_markup.placement.learned import model as layout
 from mtrain_markup.placement.learned.content import copied_labels
 from mtrain_markup.placement.learned.disguising import Disguiser
-from mtrain_markup.placement.learned.examples import counterparts, examples_of, with_points
+from mtrain_markup.placement.learned.examples import counterparts
 from mtrain_markup.placement.learned.glossary import Glossary
+from mtrain_markup.placement.learned.lessons import Curriculum
 from mtrain_markup.placement.learned.model import PlacementModel
 from mtrain_markup.placement.learned.ranker import NETWORKS, Example, Ranker, train_ranker
 from mtrain_markup.placement.methods import FALLBACK_METHOD, LEARNED, UNSUPERVISED
@@ -52,12 +52,8 @@ _MOST_PAIRS = 200_000  # to align; more gain little
 _MOST_TAGGED = 20_000
 _MOST_ELEMENTS = 60_000  # each takes 25 KB
 _WRAPPED_SHARE = 0.1  # of the pairs whose tags only wrap all their text
-_POINT_SHARE = 0.4
 _BATCH = 200
-import os
 
-_STRANGE_GROUPS, _STRANGE_SIZE = int(os.environ.get("SG", 3)), 2000
-_DISGUISED = int(os.environ.get("DG", 0))
 _HELD_OUT_BLOCKS, _MOST_HELD_OUT = 20, 1500
 
 
@@ -105,9 +101,8 @@ class Trainer:
 
         held_out, unexposed = _held_out(chosen), None
         if model.method == LEARNED:
-            lessons = self._examples(
-                {number: tagged[number] for number in chosen}, evidence, model.lexicon, Disguiser(words), chance
-            )
+            curriculum = Curriculum(aligned, aligning, model.lexicon, Disguiser(words), glossary.terms)
+            lessons = curriculum.lessons(chosen, chance, self.threads, self.progress)
             ranker, unexposed = self._rank(lessons, set(held_out))
             model = replace(model, ranker=ranker)
         trials = ((evidence(number), tagged[number][1]) for number in held_out)
@@ -149,61 +144,6 @@ class Trainer:
                 raise InputError(f"No pair of the corpus has from 1 to {LONGEST_SIDE} subwords on both sides.")
             aligning.learn(self.seed, self.threads, lambda passes: advance(passes * len(sample)))
         return aligning, aligned
-
-    def _examples(
-        self,
-        tagged: dict[int, Pair],
-        evidence: Callable[[int], Evidence],
-        lexicon: Lexicon,
-        disguiser: Disguiser,
-        chance: random.Random,
-    ) -> list[tuple[int, Example]]:
-        """Each with its pair's number. Some pairs come again as strange text, aligned without the lexicon."""
-        numbers = list(tagged)
-        size = min(_STRANGE_SIZE, len(numbers))
-        groups = [chance.sample(numbers, size) for _ in range(min(_STRANGE_GROUPS, len(numbers) // size))]
-        lessons: list[tuple[int, Example]] = []
-        with self.progress.step("Studying the tagged pairs", len(numbers) + size * len(groups)) as advance:
-
-            def study(group: list[int], examples: Callable[[int], list[Example]]) -> None:
-                found = batched_map(examples, range(len(group)), self.threads, _BATCH)
-                for examples_of_pair, number in zip(found, group, strict=True):
-                    lessons.extend((number, example) for example in examples_of_pair)
-                    advance(1)
-
-            study(numbers, lambda index: list(examples_of(evidence(numbers[index]), *tagged[numbers[index]])))
-            for group in groups:
-                pairs = [
-                    (chance.random() < _POINT_SHARE and with_points(*tagged[number], chance)) or tagged[number]
-                    for number in group
-                ]
-                study(group, self._as_strange(pairs, lexicon.subwords))
-            group = (chance.sample(numbers, len(numbers)) * 2)[:_DISGUISED]
-            disguised = [
-                disguiser.disguise(
-                    (chance.random() < _POINT_SHARE / 2 and with_points(*tagged[number], chance)) or tagged[number],
-                    chance,
-                )
-                for number in group
-            ]
-            study(
-                group,
-                lambda index: list(
-                    examples_of(
-                        evidence_alone(lexicon, *sides_of(*disguised[index], lexicon.subwords)), *disguised[index]
-                    )
-                ),
-            )
-        return lessons
-
-    def _as_strange(self, pairs: Sequence[Pair], subwords: Subwords) -> Callable[[int], list[Example]]:
-        """Outside its domain a lexicon knows few words, and the ranker must know what links look like then."""
-        aligning = Aligning(Lexicon(subwords))
-        sides = [sides_of(*pair, subwords) for pair in pairs]
-        for pair in sides:
-            aligning.add(*pair)
-        aligning.learn(self.seed, self.threads)
-        return lambda index: list(examples_of(aligning.evidence(index, *sides[index]), *pairs[index]))
 
     def _rank(self, lessons: list[tuple[int, Example]], held_out: set[int]) -> tuple[Ranker, Ranker]:
         """The ranker, and the part of it that never saw the held-out pairs."""
