@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.text.casing import Casings
 from mtrain_markup.text.detokenizing import spaces_before
-from mtrain_markup.text.tokenizing import Tokenizer
+from mtrain_markup.text.tokenizing import _PLAIN_CHUNK, Tokenizer, _moses
 
 
 def forms(text, language="de", vocabulary=()):
@@ -24,6 +24,7 @@ def forms(text, language="de", vocabulary=()):
         ("DOTMULTI a\x01b", "DOTMULTI a b"),
         ("gut👍🏽ja 👨‍👩‍👧", "gut 👍🏽 ja 👨‍👩‍👧"),
         ("%sx www.example.org.", "__placeholder__ x __url__ ."),
+        ("%s-Datei, Unter-%s, %s -v", "__placeholder__ @-@ Datei , Unter @-@ __placeholder__ , __placeholder__ -v"),
         ("ファイルを開く", "ファイル を 開 く"),
         ("नमस्ते दुनिया", "नमस्ते दुनिया"),
     ],
@@ -74,3 +75,11 @@ def test_truecasing_lowers_a_first_word_only_if_it_is_usually_lower(tmp_path):
     casings = Casings.load(tmp_path / "casings")
     words = ["__xml__", "Das", "HAUS", ".", "Haus", "sie", "Sie", "Neu"]
     assert casings.truecase(words) == ["__xml__", "das", "Haus", ".", "Haus", "sie", "Sie", "Neu"]
+
+
+@pytest.mark.parametrize("language", ["de", "en", "fr"])
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(chunk=st.from_regex(_PLAIN_CHUNK, fullmatch=True))
+def test_the_shortcut_for_plain_words_agrees_with_sacremoses(language, chunk):
+    expected = _moses(language).tokenize(f"{chunk} X", aggressive_dash_splits=True, escape=False)
+    assert forms(f"{chunk} X", language).split() == expected

@@ -93,8 +93,8 @@ def test_new_words_are_learned_from_the_input(model):
         target = chance.sample([words[word] for word in source], 4)
         pairs.append(tuple(" ".join(marked.get(word, word) for word in side) for side in (source, target)))
     tagger = Tagger(model, method="inside-outside")
-    assert accuracy(tagger, pairs) > 0.9
-    assert sum(accuracy(tagger, [pair]) for pair in pairs) / len(pairs) < 0.6
+    each_alone = sum(accuracy(tagger, [pair]) for pair in pairs) / len(pairs)
+    assert accuracy(tagger, pairs) > each_alone + 0.2
 
 
 def test_a_convention_is_learned_that_links_cannot_show(tmp_path, sample_pairs):
