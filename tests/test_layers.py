@@ -19,7 +19,7 @@ LAYERS = [
     "workflows",
     "cli",
 ]
-SHARED = {"errors", "parallel", "progress", "version", "_native"}
+SHARED = {"errors", "manifests", "parallel", "progress", "version", "_native"}
 
 
 def imports(layer):

@@ -67,6 +67,7 @@ def word_gaps(
         elif (
             gaps[right]  # the source's may be a tab or a no-break space
             or (words[right] in (".", ":") and right in copies and is_glued(neighbours + 1))  # as in .txt
+            or (left in copies and right in copies and words[left].isalpha() and words[right].isalpha())
             or (words[left] in _BRACKETS[0] and left in copies)
             or (words[right] in _BRACKETS[1] and right in copies)
         ):

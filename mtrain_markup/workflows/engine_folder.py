@@ -8,6 +8,7 @@ from typing import Any, Literal, get_args
 
 from mtrain_markup.engines.backends import check_backend
 from mtrain_markup.errors import EngineError, InputError
+from mtrain_markup.manifests import check_folder, sizes_of
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.placement.strategies import DEFAULT_STRATEGY, strategy_named
 from mtrain_markup.placement.strategies.learned import LearnedReinsertion
@@ -21,6 +22,8 @@ SOURCE_CASINGS = "casing/source.txt"
 SOURCE_COUNTS = "casing/source-counts.txt"
 TARGET_CASINGS = "casing/target.txt"
 RECASING_MODEL = "casing/recaser.arpa"
+
+_REMEDY = "Copy or train the engine again."
 
 Casing = Literal["truecasing", "recasing", "selfcasing"]
 
@@ -68,7 +71,6 @@ def has_placement_model(strategy: str) -> bool:
 def write_manifest(folder: Path, options: EngineOptions, corpus_counts: Mapping[str, Any]) -> None:
     """Call this last: a folder without a manifest is unfinished."""
     settings = asdict(options)
-    files = sorted(path for path in folder.glob("casing/*"))
     manifest = {
         "format_version": FORMAT_VERSION,
         "package_version": __version__,
@@ -76,7 +78,7 @@ def write_manifest(folder: Path, options: EngineOptions, corpus_counts: Mapping[
         "options": settings,
         "corpus": corpus_counts,
         # The decoder checks its own files; nothing else would notice that one of these was cut short.
-        "sizes": {path.relative_to(folder).as_posix(): path.stat().st_size for path in files},
+        "sizes": sizes_of(folder, folder.glob("casing/*")),
     }
     (folder / MANIFEST).write_bytes(json.dumps(manifest, indent=2, ensure_ascii=False).encode() + b"\n")
 
@@ -89,18 +91,11 @@ def read_manifest(folder: Path) -> EngineOptions:
         raise InputError(f"{folder} has no {MANIFEST}: it is not an engine, or its training did not finish.")
     try:
         manifest = json.loads(path.read_bytes())
-        if manifest["format_version"] > FORMAT_VERSION:
-            raise EngineError(
-                f"{folder} was written by a newer mtrain-markup ({manifest.get('package_version')}, format "
-                f"{manifest['format_version']}); this one reads formats up to {FORMAT_VERSION}. Upgrade it."
-            )
-        for name, size in manifest["sizes"].items():
-            if not (folder / name).is_file() or (folder / name).stat().st_size != size:
-                raise EngineError(f"{folder / name} is missing or truncated. Copy or train the engine again.")
+        check_folder(folder, manifest, FORMAT_VERSION, _REMEDY)
         ini = folder / MODEL / "moses.ini"  # it may be edited, so its size says nothing
         if ini.is_file() and not ini.read_bytes().endswith(b"\n"):
-            raise EngineError(f"{ini} is truncated: its last line has no line feed. Copy or train the engine again.")
+            raise EngineError(f"{ini} is truncated: its last line has no line feed. {_REMEDY}")
         found = manifest | manifest["options"] | {"copy_elements": tuple(manifest["options"]["copy_elements"])}
         return EngineOptions(**{each.name: found[each.name] for each in fields(EngineOptions) if each.name in found})
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise EngineError(f"{path} is damaged ({error!r}). Copy or train the engine again.") from None
+        raise EngineError(f"{path} is damaged ({error!r}). {_REMEDY}") from None

@@ -80,6 +80,7 @@ def test_whatever_the_engine_does_tags_and_placeholders_arrive(learned, case, se
     [
         ("<code>ls</code>-Befehl", "ls |0-0| command |1-2| ||| 1-1 2-1", "<code>ls</code> command"),
         ("SUMME(A1)", "SUM ( A1 ) |0-3| ||| 0-0 1-1 2-2 3-3", "SUM(A1)"),
+        ("서울 시청", "서울 시청 |0-1| ||| 0-0 1-1", "서울 시청"),
     ],
 )
 def test_spacing_beside_copied_words(source, script, expected):

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from mtrain_markup.errors import EngineError, MtrainMarkupError
+from mtrain_markup.manifests import check_folder, sizes_of
 from mtrain_markup.placement.evidence import VIEWS, Lexicon
 from mtrain_markup.placement.learned.glossary import Glossary
 from mtrain_markup.placement.learned.ranker import Ranker
@@ -55,7 +56,6 @@ class PlacementModel:
             with (folder / _RANKER).open("wb") as stream:
                 np.savez(stream, **vars(self.ranker))
         (folder / _GLOSSARY).write_bytes(json.dumps(self.glossary.terms, indent=0).encode() + b"\n")
-        files = sorted(path for path in folder.iterdir() if path.name != MANIFEST)
         manifest = {
             "format_version": FORMAT_VERSION,
             "package_version": __version__,
@@ -66,7 +66,7 @@ class PlacementModel:
             "copied_elements": sorted(self.copied_labels),
             "glossary_elements": sorted(self.glossary.labels),
             "confidence_weights": self.weights,
-            "sizes": {path.name: path.stat().st_size for path in files},
+            "sizes": sizes_of(folder, (path for path in folder.iterdir() if path.name != MANIFEST)),
         }
         (folder / MANIFEST).write_bytes(json.dumps(manifest, indent=2).encode() + b"\n")
 
@@ -74,7 +74,7 @@ class PlacementModel:
     def load(cls, folder: Path) -> "PlacementModel":
         try:
             manifest = json.loads((folder / MANIFEST).read_bytes())
-            _check(folder, manifest)
+            check_folder(folder, manifest, FORMAT_VERSION, _REMEDY)
             counts = [_mapped(folder / f"{view}.counts") for view in VIEWS]
             weights = {method: tuple(map(float, row)) for method, row in manifest["confidence_weights"].items()}
             check_method(manifest["method"])
@@ -108,17 +108,6 @@ def read_corpus(folder: Path) -> Iterator[tuple[list[str], list[str]]]:
                 yield source.split(), target.split()
     except (OSError, EOFError, zlib.error, UnicodeDecodeError):
         raise EngineError(f"{folder / CORPUS} is damaged. {_REMEDY}") from None
-
-
-def _check(folder: Path, manifest: Mapping[str, Any]) -> None:
-    if manifest["format_version"] > FORMAT_VERSION:
-        raise EngineError(
-            f"{folder} was written by a newer mtrain-markup ({manifest.get('package_version')}, format "
-            f"{manifest['format_version']}); this one reads formats up to {FORMAT_VERSION}. Upgrade it."
-        )
-    for name, size in manifest["sizes"].items():
-        if not (folder / name).is_file() or (folder / name).stat().st_size != size:
-            raise EngineError(f"{folder / name} is missing or truncated. {_REMEDY}")
 
 
 def _mapped(path: Path) -> mmap.mmap:
