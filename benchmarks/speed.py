@@ -1,5 +1,6 @@
 """The embedded engine beside real moses and moses2, on docs-de-en. Set MOSES_HOME and FASTALIGN_HOME."""
 
+import gc
 import os
 import time
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from mtrain_markup.engines.base import Engine
 from mtrain_markup.engines.escaping import to_line
 from mtrain_markup.engines.moses_ini import read_ini
 from mtrain_markup.evaluation.tag_metrics import measure_tags
+from mtrain_markup.evaluation.text_metrics import plain
 from mtrain_markup.external import programs
 from mtrain_markup.markup.parsing import parse
 
@@ -48,7 +50,7 @@ def translate(corpus, work, trained, decoding):
     output = work / f"{trained}-{decoding}.en"
     cost = measure([*COMMAND, "translate", work / trained, "--backend", decoding], corpus / "test.de", output)
     sides = [list(map(parse, lines(path))) for path in (corpus / "test.de", corpus / "test.en", output)]
-    references, outputs = ([segment.text for segment in side] for side in sides[1:])
+    references, outputs = (list(map(plain, side)) for side in sides[1:])
     tags = measure_tags(*sides)
     figures = [tags[name].value for name in ("span_match", "tags_kept", "well_formed")]
     return {"cpu": cost.cpu, "scores": [sacrebleu.corpus_bleu(outputs, [references]).score, *figures]}
@@ -141,14 +143,25 @@ class Replay(Engine):
 
 
 def markup_alone(corpus, work):
-    """Segments per CPU second when the decoder takes no time and the tokenizer has met the words."""
+    """Segments per CPU second when the decoder takes no time and the tokenizer has met the words.
+
+    First without recasing and detokenizing the decoder's words, then with that.
+    """
     segments = lines(corpus / "test.de")
     with mtrain_markup.load(work / "embedded") as translator:
         translator._engine = Replay(translator._engine)
         list(translator.translate_all(segments))
         started = time.process_time()
         list(translator.translate_all(segments * 3))
-        return 3 * len(segments) / (time.process_time() - started)
+        whole = time.process_time() - started
+        preparer, realizer = translator._preparer, translator._realizer
+        prepared = [preparer.prepare(parse(segment)) for segment in segments * 3]
+        texts = [realizer.realize(*each, translator._engine.translate(each[1].request)) for each in prepared]
+        gc.freeze()  # or the collector would keep visiting those
+        started = time.process_time()
+        for segment, text in zip(segments * 3, texts, strict=True):
+            preparer.strategy.restore(text, preparer.prepare(parse(segment))[1])
+        return [3 * len(segments) / seconds for seconds in (time.process_time() - started, whole)]
 
 
 def default_training(corpus, work):
@@ -176,9 +189,11 @@ def main():
     header = ["trained by", "decoded by", "BLEU", "span match", "tags kept", "well-formed"]
     print_table(header, [[*pairing, *run["scores"]] for pairing, run in runs.items()])
     cost = Cost(*measured("train-default", default_training))
+    markup = measured("markup", markup_alone)
     rest = [
         ("segments on which the embedded decoder reaches Moses's model score, %", decoding["reached"]),
-        ("parsing, tokenizing and hybrid placement, segments/s", f"{measured('markup', markup_alone):.0f}"),
+        ("parsing, tokenizing and hybrid placement, segments/s", f"{markup[0]:.0f}"),
+        ("the same with recasing and detokenizing", f"{markup[1]:.0f}"),
         ("gain of two threads", f"{measured('threads', two_threads):.2f}"),
         ("default training with tuning: seconds, GB", f"{cost.wall:.0f}, {cost.gigabytes:.1f}"),
     ]

@@ -4,9 +4,8 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
-from html import unescape
+from html import escape, unescape
 from itertools import pairwise
-from xml.sax.saxutils import escape
 
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Segment, Tag, attributes
@@ -63,7 +62,9 @@ def _with_cdata_as_text(content: str) -> Segment:
     segment = parse(content, bare_native_code=True)
     if _CDATA_START not in content:
         return segment
-    tags = tuple(replace(tag, markup=escape(_inside(tag))) if _is_cdata(tag) else tag for tag in segment.tags)
+    tags = tuple(
+        replace(tag, markup=escape(_inside(tag), quote=False)) if _is_cdata(tag) else tag for tag in segment.tags
+    )
     return parse(Segment(segment.text, tags).render(), bare_native_code=True)
 
 
@@ -119,7 +120,7 @@ class EngineView:
         if self._cdata_edges is None:
             return result
         fits = _CDATA_END not in result.text and result.text.encode(encoding, "ignore").decode(encoding) == result.text
-        inside = _CDATA_START + result.text + _CDATA_END if fits else escape(result.text)
+        inside = _CDATA_START + result.text + _CDATA_END if fits else escape(result.text, quote=False)
         return replace(result, text=inside.join(self._cdata_edges))
 
     def _stand_in(self, name: str, text: str, ending: str = "/>") -> str:

@@ -14,7 +14,8 @@ from mtrain_markup.placement.bitext import Bitext, Marker
 from mtrain_markup.placement.encoding import Encoded
 from mtrain_markup.placement.word_gaps import word_gaps
 from mtrain_markup.text.casing import SENTENCE_ENDS, capitalize, is_tag, sentence_starts
-from mtrain_markup.text.tokenizing import HYPHEN, Token, Tokenized
+from mtrain_markup.text.tokenizing import HYPHEN, Tokenized
+from mtrain_markup.text.tokens import new_token
 
 
 @dataclass(frozen=True)
@@ -28,11 +29,15 @@ class Realizer:
     def realize(self, source: Tokenized, encoded: Encoded, translation: Translation) -> Bitext:
         words, links, verbatim = _locate_verbatim(source, encoded, translation)
         # Stand-ins for tags are no words of the text, and nor are masks that the engine made up.
-        kept = [index for index, word in enumerate(words) if index in verbatim or not _is_stand_in(word)]
+        kept = [
+            index
+            for index, word in enumerate(words)
+            if word[0] not in "<_" or index in verbatim or not _is_stand_in(word)
+        ]
         target_index = {position: index for index, position in enumerate(kept)}
         source_index = {position: index for index, position in enumerate(encoded.token_positions)}
         token_links = tuple(
-            sorted((source_index[s], target_index[t]) for s, t in links if s in source_index and t in target_index)
+            sorted([(source_index[s], target_index[t]) for s, t in links if s in source_index and t in target_index])
         )
         copied = {target_index[position]: token for position, token in verbatim.items()}
         forms = self._restore_case(source, encoded, [words[index] for index in kept], token_links, copied)
@@ -40,7 +45,7 @@ class Realizer:
 
         tag_at = {position: tag for tag, position in encoded.tag_positions.items()}
         tags_linked = defaultdict(list)
-        for s, t in sorted(links):
+        for s, t in sorted(links) if tag_at else ():
             if s in tag_at:
                 tags_linked[t].append(tag_at[s])
         ends = [0, *(token.end for token in target.tokens)]
@@ -49,15 +54,13 @@ class Realizer:
             for position, word in enumerate(words)
             if position not in target_index
         )
-        phrases = tuple(
-            Phrase(
-                bisect_left(encoded.token_positions, phrase.source_start),
-                bisect_left(encoded.token_positions, phrase.source_end),
-                bisect_left(kept, phrase.target_start),
-                bisect_left(kept, phrase.target_end),
+        phrases = translation.phrases
+        if tag_at or markers:
+            shown = encoded.token_positions
+            phrases = tuple(
+                Phrase(bisect_left(shown, a), bisect_left(shown, b), bisect_left(kept, c), bisect_left(kept, d))
+                for a, b, c, d in phrases
             )
-            for phrase in translation.phrases
-        )
         copy_of = {token: index for index, token in copied.items()}
         copies = tuple((range(start, end), copy_of[start]) for start, end in source.verbatim)
         return Bitext(source, target, token_links, phrases, markers, copies)
@@ -90,15 +93,16 @@ class Realizer:
         for index, form in enumerate(forms):
             if index in copied:
                 written = source.written(copied[index])
-            elif index in symbols:
-                written = source.written(symbols[index])
+            elif form.isalnum():
+                written = form
             else:
-                written = "-" if form == HYPHEN else form.translate(spelling)
-            if index not in copied and _might_become_markup(written, forms, gaps, index):
-                written = html.escape(written)
+                usual = "-" if form == HYPHEN else form.translate(spelling)
+                written = source.written(symbols[index]) if index in symbols else usual
+                if _might_become_markup(written, forms, gaps, index):
+                    written = html.escape(written)
             pieces += (gaps[index], written)
             length += len(gaps[index])
-            tokens.append(Token(form, length, length + len(written)))
+            tokens.append(new_token((form, length, length + len(written))))
             length += len(written)
         return Tokenized(Segment("".join(pieces) + gaps[-1]), tuple(tokens))
 

@@ -38,8 +38,14 @@ def word_gaps(
         return position in verbatim or (position in copies and not word[0].isalnum() and word not in _BY_LANGUAGE)
 
     same_run = {token for start, end in source.verbatim for token in range(start, end - 1)}
+    is_plainly_spaced = text.isprintable() and "  " not in text and "&" not in text
+    is_ordinary = [is_plainly_spaced and word.isalpha() and word.isascii() for word in words]
+    for position in verbatim:
+        is_ordinary[position] = False
     for right in range(1, len(words)):
         left = right - 1
+        if is_ordinary[left] and is_ordinary[right]:
+            continue
         neighbours = next((s for s in sources[left] if s + 1 in sources[right]), None)
         if verbatim.get(left) in same_run:
             gaps[right] = text[tokens[verbatim[left]].end : tokens[verbatim[left] + 1].start]

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from mtrain_markup.errors import EngineError
@@ -40,6 +41,7 @@ class Casings:
 
     def __init__(self, spellings: dict[str, str]) -> None:
         self._spellings = spellings  # joined by spaces, which loads faster than lists
+        self._inside_sentence = lru_cache(maxsize=100_000)(self._known_spelling)
 
     @classmethod
     def learn(cls, sentences: Iterable[Sequence[str]]) -> "Casings":
@@ -81,14 +83,14 @@ class Casings:
     def truecase(self, words: Sequence[str]) -> list[str]:
         """Give a sentence's first word, and any word in an unseen spelling, its usual spelling."""
         starts = _uninformative(words)
-        cased = []
-        for position, word in enumerate(words):
-            known = self._spellings.get(word.lower(), word)
-            if known != word and not is_tag(word):
-                spellings = known.split(" ")
-                word = word if word in spellings and position not in starts else spellings[0]
-            cased.append(word)
+        cased = list(map(self._inside_sentence, words))
+        for position in starts:
+            cased[position] = self.spellings(words[position])[0]
         return cased
+
+    def _known_spelling(self, word: str) -> str:
+        spellings = self.spellings(word)
+        return word if word in spellings or is_tag(word) else spellings[0]
 
 
 def capitalize(word: str) -> str:

@@ -1,5 +1,6 @@
 """Where a language puts spaces between words."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -16,6 +17,10 @@ _UNSPACED_SCRIPT = regex.compile(
 )
 # Which way these marks face depends on the language, and sacremoses knows only some of them.
 _GERMAN_STYLE = frozenset({"de", "cs", "sk", "sl", "da", "bg", "lt", "et", "is"})
+# Words and marks whose spacing sacremoses need not be asked about, unless the language has rules of its own.
+_ORDINARY = re.compile(r"(?:(?:[0-9A-Za-zÀ-ÖØ-öø-ÿ_][0-9A-Za-zÀ-ÖØ-öø-ÿ_.,-]*|@-@|[-.,:;?!()/→–])(?: |$))*")
+_OWN_RULES = frozenset({"fr", "fi"})
+_TIGHT_AFTER, _TIGHT_BEFORE = frozenset({"(", HYPHEN}), frozenset({*".,:;?!)", HYPHEN})
 
 
 @cache
@@ -28,6 +33,15 @@ def _moses(language: str) -> Any:
 def spaces_before(words: Sequence[str], language: str) -> list[str]:
     """For each word, the space that precedes it in running text: one or none."""
     language = base_language(language)
+    if language not in _OWN_RULES and _ORDINARY.fullmatch(" ".join(words)):
+        return [
+            "" if left in _TIGHT_AFTER or right in _TIGHT_BEFORE else " "
+            for left, right in zip(("(", *words), words, strict=False)
+        ]
+    return _by_sacremoses(words, language)
+
+
+def _by_sacremoses(words: Sequence[str], language: str) -> list[str]:
     shown = ["-" if word == HYPHEN else word for word in words]
     text = _moses(language).detokenize(_plain_quotes(words, language), unescape=False)
     spaces, position = [], 0

@@ -57,8 +57,9 @@ class Respeller:
 
     def tokens(self, source: Tokenized) -> Tokenized:
         """Text that is to be copied stays as it is."""
-        parts = [self._parts(token.form) for token in source.tokens]
-        if all(found[0].form == token.form for found, token in zip(parts, source.tokens, strict=True)):
+        forms = [token.form for token in source.tokens]
+        parts = list(map(self._parts, forms))
+        if [found[0].form for found in parts] == forms:
             return source
         copied = {index for start, end in source.verbatim for index in range(start, end)}
         tokens: list[Token] = []

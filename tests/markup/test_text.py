@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.text.casing import Casings
-from mtrain_markup.text.detokenizing import spaces_before
+from mtrain_markup.text.detokenizing import _by_sacremoses, spaces_before
 from mtrain_markup.text.tokenizing import _PLAIN_CHUNK, Tokenizer, _moses
 
 
@@ -83,3 +83,12 @@ def test_truecasing_lowers_a_first_word_only_if_it_is_usually_lower(tmp_path):
 def test_the_shortcut_for_plain_words_agrees_with_sacremoses(language, chunk):
     expected = _moses(language).tokenize(f"{chunk} X", aggressive_dash_splits=True, escape=False)
     assert forms(f"{chunk} X", language).split() == expected
+
+
+@pytest.mark.parametrize("language", ["de", "en", "it", "cs"])
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(
+    words=st.lists(st.sampled_from(["is", "Öl", "3,5", "z.", "a-b", "__url__", "@-@", *"-.,:;?!()/→–'"]), max_size=8)
+)
+def test_the_shortcut_for_ordinary_spacing_agrees_with_sacremoses(language, words):
+    assert spaces_before(words, language) == _by_sacremoses(words, language)
