@@ -94,7 +94,7 @@ def test_a_pruned_model_without_unk_or_some_back_offs(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "not a language model"),
+        ("", "is empty"),
         ("mmap lm http://kheafield.com/code format version 5\n", "KenLM binary"),
         (PRUNED.replace("\\end\\", ""), "ends early"),
         (PRUNED.replace("2=2", "2=3"), "not as long as announced"),

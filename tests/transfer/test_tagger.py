@@ -77,6 +77,12 @@ def test_one_segment_is_enough_with_a_model(model):
     assert [(tag.offset, tag.status) for tag in result.tags] == [(20, "placed"), (24, "placed")]
 
 
+@pytest.mark.parametrize("frame", ["<x/>{}", "<!-- a --> {}", "{}<x/>", "<?a b?>{}<x/><y/>"])
+def test_a_point_that_stands_for_no_word_keeps_its_edge(model, frame):
+    result = Tagger(model).transfer(frame.format("Öffnen Sie die <b>Datei</b>."), "Open the file.")
+    assert result.text == frame.replace(" {", "{").format("Open the <b>file</b>.")
+
+
 def test_new_words_are_learned_from_the_input(model):
     chance = random.Random(1)
     words = dict(

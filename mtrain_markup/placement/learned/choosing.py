@@ -4,10 +4,11 @@ import math
 from typing import NamedTuple
 
 from mtrain_markup.markup.tree import Element
-from mtrain_markup.placement.bitext import Proposal, Proposals
+from mtrain_markup.placement.bitext import Bitext, Proposal, Proposals
 from mtrain_markup.placement.evidence import Evidence
 from mtrain_markup.placement.learned.features import Describer
 from mtrain_markup.placement.learned.ranker import Ranker
+from mtrain_markup.text.detokenizing import is_unspaced
 
 _BEAM = 24
 _NEGLIGIBLE = 12.0  # in log probability, below the best
@@ -26,7 +27,10 @@ def choose(evidence: Evidence, ranker: Ranker) -> Proposals:
     bitext = evidence.bitext
     describer = Describer(evidence)
     parent_of = {child: parent for parent in (bitext.tree, *bitext.tree.descendants()) for child in parent.children}
-    options = {element: _options(describer, element, ranker) for element in parent_of}
+    options = {
+        element: (parent is bitext.tree and _at_edge(bitext, element)) or _options(describer, element, ranker)
+        for element, parent in parent_of.items()
+    }
     number_of: dict[Element, int] = {}
     beam = [_Hypothesis(0.0, ())]
     for element in bitext.tree.descendants():
@@ -58,6 +62,25 @@ def choose(evidence: Evidence, ranker: Ranker) -> Proposals:
         if element.closing is not None:
             proposals[element.closing] = Proposal(bitext.after(end - 1), confidences[1])
     return proposals
+
+
+def _at_edge(bitext: Bitext, element: Element) -> list[tuple[Span, float]]:
+    """The only place for a point at the segment's edge that cannot stand for a word, as a variable would."""
+    tokens, text = bitext.source.tokens, bitext.source.segment.text
+    if not element.is_point or tokens[0].start < element.start < tokens[-1].end:
+        return []
+    is_first = element.start <= tokens[0].start
+    neighbour = tokens[0 if is_first else -1]
+    is_glued = element.start in (neighbour.start, neighbour.end) and neighbour.form.isalnum()
+    is_comment = bitext.source.segment.tags[element.tags[0]].markup.startswith(("<!--", "<?"))
+    if (
+        is_comment
+        or (is_glued and not is_unspaced(neighbour.form))
+        or (not is_first and text[neighbour.end - 1] in ".!?。")
+    ):
+        gap = 0 if is_first else len(bitext.target.tokens)
+        return [((gap, gap), 0.0)]
+    return []
 
 
 def _options(describer: Describer, element: Element, ranker: Ranker) -> list[tuple[Span, float]]:
