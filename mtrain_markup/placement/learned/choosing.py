@@ -4,17 +4,14 @@ import math
 from typing import NamedTuple
 
 from mtrain_markup.markup.tree import Element
-from mtrain_markup.placement.bitext import Bitext, Proposal, Proposals
+from mtrain_markup.placement.bitext import Proposal, Proposals
 from mtrain_markup.placement.evidence import Evidence
 from mtrain_markup.placement.learned.features import Describer
+from mtrain_markup.placement.learned.options import NEGLIGIBLE, Options, Span, options_of
 from mtrain_markup.placement.learned.ranker import Ranker
-from mtrain_markup.text.detokenizing import is_unspaced
 
 _BEAM = 24
-_NEGLIGIBLE = 12.0  # in log probability, below the best
 _CONFLICT = 8.0  # the cost of a choice that `finish` will have to repair
-
-Span = tuple[int, int]
 
 
 class _Hypothesis(NamedTuple):
@@ -28,7 +25,7 @@ def choose(evidence: Evidence, ranker: Ranker) -> Proposals:
     describer = Describer(evidence)
     parent_of = {child: parent for parent in (bitext.tree, *bitext.tree.descendants()) for child in parent.children}
     options = {
-        element: (parent is bitext.tree and _at_edge(bitext, element)) or _options(describer, element, ranker)
+        element: options_of(evidence, describer, ranker, element, parent is bitext.tree)
         for element, parent in parent_of.items()
     }
     number_of: dict[Element, int] = {}
@@ -46,7 +43,7 @@ def choose(evidence: Evidence, ranker: Ranker) -> Proposals:
                 )
                 extended.append((score + log_probability - (0 if fits else _CONFLICT), spans, span))
         extended.sort(key=lambda entry: -entry[0])
-        floor = extended[0][0] - _NEGLIGIBLE
+        floor = extended[0][0] - NEGLIGIBLE
         beam = [_Hypothesis(score, (*spans, span)) for score, spans, span in extended[:_BEAM] if score > floor]
         number_of[element] = len(number_of)
 
@@ -64,34 +61,8 @@ def choose(evidence: Evidence, ranker: Ranker) -> Proposals:
     return proposals
 
 
-def _at_edge(bitext: Bitext, element: Element) -> list[tuple[Span, float]]:
-    """The only place for a point at the segment's edge that cannot stand for a word, as a variable would."""
-    tokens, text = bitext.source.tokens, bitext.source.segment.text
-    if not element.is_point or tokens[0].start < element.start < tokens[-1].end:
-        return []
-    is_first = element.start <= tokens[0].start
-    neighbour = tokens[0 if is_first else -1]
-    is_glued = element.start in (neighbour.start, neighbour.end) and neighbour.form.isalnum()
-    is_comment = bitext.source.segment.tags[element.tags[0]].markup.startswith(("<!--", "<?"))
-    if (
-        is_comment
-        or (is_glued and not is_unspaced(neighbour.form))
-        or (not is_first and text[neighbour.end - 1] in ".!?。")
-    ):
-        gap = 0 if is_first else len(bitext.target.tokens)
-        return [((gap, gap), 0.0)]
-    return []
-
-
-def _options(describer: Describer, element: Element, ranker: Ranker) -> list[tuple[Span, float]]:
-    candidates = describer.describe(element)
-    spans = zip(candidates.starts.tolist(), candidates.ends.tolist(), strict=True)
-    options = sorted(zip(spans, ranker.log_probabilities(candidates).tolist(), strict=True), key=lambda each: -each[1])
-    return [option for option in options if option[1] > options[0][1] - _NEGLIGIBLE]
-
-
 def _confidences(
-    options: list[tuple[Span, float]], chosen: Span, others: list[Span], beam: list[_Hypothesis], number: int
+    options: Options, chosen: Span, others: list[Span], beam: list[_Hypothesis], number: int
 ) -> list[float]:
     """For each edge, its probability in the beam or, if lower, given where the siblings went.
 
