@@ -52,6 +52,12 @@ def test_each_strategy_uses_its_own_evidence(strategy, expected):
     assert output("er las heute das <b>Buch</b>", script, strategy) == expected
 
 
+@pytest.mark.parametrize(("repair", "expected"), [(True, "(<b>file</b>)."), (False, "<b>(file).</b>")])
+def test_repair_keeps_a_phrases_punctuation_outside(repair, expected):
+    script = "( file ) . |0-3| ||| "
+    assert output("(<b>Datei</b>).", script, "segmentation-reinsertion", repair=repair) == expected
+
+
 def test_without_repair_alignment_reinsertion_can_close_before_it_opens():
     source, script = "er <b>Buch las</b>", "he |0-0| read |2-2| book |1-1| ||| 0-0 2-1 1-2"
     assert output(source, script, "alignment-reinsertion", repair=False) == "he read <b></b>book"

@@ -49,12 +49,16 @@ _COUNTED = [_STOP, _COMMA, _DASH, _QUOTE, _OPEN, _CLOSE, _UPPER, _DIGIT, _STARTS
 
 @dataclass(frozen=True)
 class Candidates:
-    """Spans of target units, each with a row of `dense` numbers and of `lexical` slots. A point's are empty."""
+    """Spans of target units, each with a row of `dense` numbers and of `lexical` slots. A point's are empty.
+
+    `merits` rate them by the links alone.
+    """
 
     starts: Integers
     ends: Integers
     dense: Floats
     lexical: NDArray[np.int32]
+    merits: Floats
 
 
 def acts_as_point(evidence: Evidence, element: Element) -> bool:
@@ -194,7 +198,7 @@ class Describer:
             dtype=np.float32,
         )
         lexical = self._lexical(element, is_point, first, last, around, places)
-        return Candidates(ends if is_point else starts, ends, dense, lexical)
+        return Candidates(ends if is_point else starts, ends, dense, lexical, merits)
 
     def _copies(self, element: Element) -> list[tuple[int, int]]:
         source, target = self._evidence.bitext.source, self._evidence.bitext.target

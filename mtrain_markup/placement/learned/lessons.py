@@ -1,13 +1,14 @@
 """The ranker's training set: the corpus's tagged pairs, and variations that prepare it for other text."""
 
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.parallel import batched_map
 from mtrain_markup.placement.evidence import Aligning, Evidence, Lexicon, evidence_alone, sides_of
+from mtrain_markup.placement.learned.clear_spans import with_clear_span
 from mtrain_markup.placement.learned.disguising import Disguiser
 from mtrain_markup.placement.learned.examples import examples_of, with_points
 from mtrain_markup.placement.learned.ranker import Example
@@ -17,7 +18,7 @@ from mtrain_markup.progress import Progress
 Pair = tuple[Segment, Segment]
 Numbered = list[tuple[int, Pair]]  # each with the number of the corpus's pair that it stems from
 
-_MOST_DISGUISED, _MOST_UNAIDED, _MOST_TERMS = 8000, 2000, 3000
+_MOST_DISGUISED, _MOST_UNAIDED, _MOST_TERMS, _MOST_CLEAR = 8000, 2000, 3000, 3000
 _POINT_SHARE = 0.25
 _BATCH = 200
 
@@ -39,6 +40,7 @@ class Curriculum:
         real = [(number, self.pairs[number]) for number in tagged]
         shuffled = chance.sample(list(enumerate(self.pairs)), len(self.pairs))
         terms = list(islice(tagged_terms(shuffled, self.terms, chance), min(_MOST_TERMS, len(real) // 3)))
+        terms += islice(self._clear_spans(shuffled, chance), min(_MOST_CLEAR, len(real) // 3))
         plain = real + terms[::2]
         disguised = [
             (number, self.disguiser.disguise(pair, chance))
@@ -68,6 +70,13 @@ class Curriculum:
             afresh.learn(threads=threads)
             study(unaided, lambda index, pair: afresh.evidence(index, *sides_of(*pair, subwords)))
         return lessons
+
+    def _clear_spans(self, pairs: Numbered, chance: random.Random) -> Iterator[tuple[int, Pair]]:
+        for number, pair in pairs[: 4 * _MOST_CLEAR]:
+            if not pair[0].tags:
+                evidence = self.aligning.evidence(number, *sides_of(*pair, self.lexicon.subwords))
+                if tagged := with_clear_span(evidence, chance):
+                    yield number, tagged
 
 
 def _varied(pairs: Numbered, most: int, chance: random.Random) -> Numbered:

@@ -3,6 +3,8 @@
 import math
 from collections import defaultdict
 
+import numpy as np
+
 from mtrain_markup.markup.tree import Element
 from mtrain_markup.placement.bitext import Bitext
 from mtrain_markup.placement.evidence import Evidence
@@ -16,6 +18,7 @@ NEGLIGIBLE = 12.0  # in log probability, below the best
 Span = tuple[int, int]
 Options = list[tuple[Span, float]]  # ranges of target units with their log probabilities, the best first
 
+_TRUST_IN_LINKS = 0.6  # the ranker heeds them as much as its own domain called for, and other text calls for more
 _TRUST_IN_WORD = 0.6
 
 
@@ -25,7 +28,8 @@ def options_of(
     def ranked(element: Element) -> Options:
         candidates = describer.describe(element)
         spans = zip(candidates.starts.tolist(), candidates.ends.tolist(), strict=True)
-        return list(zip(spans, ranker.log_probabilities(candidates).tolist(), strict=True))
+        scores = ranker.log_probabilities(candidates) + _TRUST_IN_LINKS * candidates.merits
+        return list(zip(spans, (scores - np.logaddexp.reduce(scores)).tolist(), strict=True))
 
     if is_outermost and (gap := _fixed_edge(evidence.bitext, element)) is not None:
         return [((gap, gap), 0.0)]

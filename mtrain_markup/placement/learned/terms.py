@@ -38,7 +38,7 @@ def tagged_terms(
         if found := [run for run in known if translations[run] in theirs]:
             run = max(found, key=lambda run: (len(run), chance.random()))
             uses[run] += 1
-            yield number, (_tagged(source.text, ours[run]), _tagged(target.text, theirs[translations[run]]))
+            yield number, (with_pair(source.text, ours[run]), with_pair(target.text, theirs[translations[run]]))
 
 
 def _words(text: str) -> Words:
@@ -57,5 +57,5 @@ def _unique_runs(text: str) -> dict[Words, Span]:
     return {run: span for run, span in runs if counts[run] == 1}
 
 
-def _tagged(text: str, span: Span) -> Segment:
+def with_pair(text: str, span: Span) -> Segment:
     return Segment(text, (Tag("<term>", "open", span[0], 1), Tag("</term>", "close", span[1], 0)))

@@ -1,5 +1,7 @@
 """Strategies that translate without tags and put them back by what the decoder reports."""
 
+from itertools import takewhile
+
 from mtrain_markup.engines.base import Phrase
 from mtrain_markup.placement.bitext import Bitext, Proposal, Proposals
 from mtrain_markup.placement.encoding import Encoded
@@ -38,18 +40,33 @@ class _Reinsertion(Strategy):
 
 
 class SegmentationReinsertion(_Reinsertion):
-    """A tag goes to the edge of its phrase's translation."""
+    """A tag goes to the edge of its phrase's translation.
+
+    Repair leaves outside what the source has outside and the phrase kept unchanged, such as a final period.
+    """
 
     name = "segmentation-reinsertion"
     needs_segmentation = True
 
     def closing(self, bitext: Bitext, content: range) -> int | None:
         phrase = bitext.phrase_of.get(content[-1])
-        return bitext.after(phrase.target_end - 1) if phrase else None
+        if not phrase:
+            return None
+        outside = range(phrase.source_end - 1, content[-1], -1), range(phrase.target_end - 1, phrase.target_start, -1)
+        return bitext.after(phrase.target_end - 1 - self._unchanged(bitext, *outside))
 
     def point(self, bitext: Bitext, following: int) -> int | None:
         phrase = bitext.phrase_of.get(following)
-        return bitext.before(phrase.target_start) if phrase else None
+        if not phrase:
+            return None
+        outside = range(phrase.source_start, following), range(phrase.target_start, phrase.target_end - 1)
+        return bitext.before(phrase.target_start + self._unchanged(bitext, *outside))
+
+    def _unchanged(self, bitext: Bitext, sources: range, targets: range) -> int:
+        """How many of these tokens, from the first on, are the same on both sides."""
+        pairs = zip(sources, targets, strict=False) if self.handling.repair else ()
+        same = (bitext.source.tokens[s].form.lower() == bitext.target.tokens[t].form.lower() for s, t in pairs)
+        return sum(takewhile(bool, same))
 
 
 class AlignmentReinsertion(_Reinsertion):
