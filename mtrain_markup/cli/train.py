@@ -1,5 +1,6 @@
 """mtrain-markup train"""
 
+import argparse
 import shlex
 import sys
 from pathlib import Path
@@ -34,6 +35,12 @@ def run(argv: list[str]) -> int:
     options.add_protection(parser)
     model = parser.add_argument_group("model")
     model.add_argument("--casing", choices=get_args(Casing), default="truecasing", help="default: truecasing")
+    model.add_argument(
+        "--split-compounds",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="from German, divide rare nouns and try other endings on unseen words; on by default",
+    )
     model.add_argument("--order", type=int, default=5, metavar="N", help="of the language model, 2 to 6 (default: 5)")
     model.add_argument("--min-tokens", type=int, default=1, metavar="N", help="drop shorter sentences (default: 1)")
     model.add_argument("--max-tokens", type=int, default=80, metavar="N", help="drop longer sentences (default: 80)")
@@ -57,6 +64,7 @@ def run(argv: list[str]) -> int:
         tune=args.tune,
         backend=args.backend or "embedded",
         casing=args.casing,
+        split_compounds=args.split_compounds,
         order=args.order,
         min_tokens=args.min_tokens,
         max_tokens=args.max_tokens,

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import regex
@@ -28,6 +28,8 @@ _PLACEHOLDER = rf"""
       % (?:\d+\$|\(\w+\))? [-+\#0',]* {_PRINTF_SIZE} (?:[tT][A-Za-z]\b|[A-Za-z@])
     | (?<!\d)(?<!\d\s) % (?:\d+\$|\(\w+\))? [-+\#0']* [ ] [-+\#0']* {_PRINTF_SIZE} [diouxXeEfFgG] \b
     | (?<!\d) %\d+ \b
+    | \{{ [ ]?\w+ [ ]?,[ ]? (?:plural|select|selectordinal) [ ]?,  # an ICU message, whole
+      (?: [^{{}}] | \{{ (?: [^{{}}] | \{{ [^{{}}]{{0,200}} \}} ){{0,500}} \}} ){{1,500}} \}}
     | \{{\{{\{{? [^{{}}]{{1,200}} \}}\}}\}}? | \{{% [^{{}}]{{1,200}} %\}}
     | [$%\#]? \{{ [ ]? (?:[$\#@]?[\w.\[\]-]{{1,64}})? (?:![rsa])? (?:[ ]?[:,][^{{}}]{{0,40}})? [ ]? \}}
     | \$\( [A-Za-z_]\w* \) | \$[A-Za-z_][A-Za-z0-9_]*\$?
@@ -42,6 +44,7 @@ _BUILT_IN = re.compile(
     re.VERBOSE,
 )
 _MAY_MATCH = re.compile(r"[%{$\\@&]|://|__|www\.", re.IGNORECASE)
+_ADDRESS_GOES_ON = re.compile(r"[/@]|[=?#]\w|&amp;\w|\.[a-z]")
 _SELECTOR = re.compile(r"([^\s.\[\]<>/]+)(?:\.(\S+))?")
 
 
@@ -79,7 +82,7 @@ class Protection:
         for name, pattern in self._patterns.items():
             for start, end in list(_free_runs(segment, found)):
                 found += (Protected(*span, name) for span in find_matches(name, pattern, text, start, end))
-        for start, end in list(_free_runs(segment, found)):
+        for start, end in list(_free_runs(segment, found, _inside_addresses(segment))):
             for match in _BUILT_IN.finditer(text[start:end]):
                 kind = match.lastgroup
                 if kind != "reference" or entities.resolve(match.group()) is None:
@@ -160,10 +163,25 @@ def find_matches(name: str, pattern: "regex.Pattern[str]", text: str, start: int
     return spans
 
 
-def _free_runs(segment: Segment, taken: list[Protected]) -> Iterator[tuple[int, int]]:
-    """Stretches of text that hold no tag and nothing already protected."""
+def _inside_addresses(segment: Segment) -> set[int]:
+    """The offsets of tags past which a URL or an e-mail address would go on, as in /<var>id</var>/edit."""
+    inside: set[int] = set()
+    if "@" in segment.text or "/" in segment.text:
+        for offset, group in groupby(segment.tags, lambda tag: tag.offset):
+            tags, left = list(group), segment.text[offset - 1 : offset]
+            opens_part = left and left in "/@=?#." and all(tag.kind != "close" for tag in tags)
+            if (opens_part or _ADDRESS_GOES_ON.match(segment.text, offset)) and not any(
+                tag.name.lower() in ("br", "hr") for tag in tags
+            ):
+                inside.add(offset)
+    return inside
+
+
+def _free_runs(segment: Segment, taken: list[Protected], joined: Collection[int] = ()) -> Iterator[tuple[int, int]]:
+    """Stretches of text that hold nothing already protected, and no tag except at the `joined` offsets."""
     ends = {span.start: span.end for span in taken}
-    edges = sorted({0, len(segment.text), *(tag.offset for tag in segment.tags), *ends, *ends.values()})
+    cuts = (tag.offset for tag in segment.tags if tag.offset not in joined)
+    edges = sorted({0, len(segment.text), *cuts, *ends, *ends.values()})
     busy_until = 0
     for start, end in pairwise(edges):
         busy_until = ends.get(start, busy_until)

@@ -1,7 +1,7 @@
 """What is known about which parts of a source and of its translation belong together."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from mmap import mmap
@@ -15,7 +15,7 @@ from mtrain_markup.markup.tree import Element
 from mtrain_markup.placement.bitext import Bitext
 from mtrain_markup.progress import Advance
 from mtrain_markup.text.characters import is_inside_reference
-from mtrain_markup.text.subwords import Subwords, split_words, stems
+from mtrain_markup.text.subwords import Subwords, is_protected, split_words, stems
 from mtrain_markup.text.tokens import Token, Tokenized
 
 VIEWS = ("subwords", "stems")  # each is aligned by a model of its own
@@ -58,12 +58,17 @@ class Side:
         """For an outside aligner, which takes no space inside a token."""
         return ["_".join(token.form.split()) or "_" for token in self.views[0]]
 
-    def units(self, cuts: Iterable[int]) -> Tokenized:
-        """The finest division: wherever any view divides the text, and at `cuts`."""
+    def units(self, cuts: Iterable[int], tags: Iterable[int]) -> Tokenized:
+        """The finest division: wherever any view divides the text, and at `cuts` and `tags`.
+
+        Only the latter divide a placeholder or an address.
+        """
         text = self.segment.text
+        whole = {at for word in self.words if is_protected(word) for at in range(word.start, word.end)}
+        wanted = (set(cuts) - whole).union(tags)
         edges = sorted(
             {token.start for view in self.views for token in view}.union(
-                cut for cut in cuts if not is_inside_reference(text, cut)
+                cut for cut in wanted if not is_inside_reference(text, cut)
             )
         )
         units: list[Token] = []
@@ -113,9 +118,12 @@ class Aligning:
 
     def evidence(self, number: int, source: Side, target: Side, guide: Sequence[CharacterLink] = ()) -> Evidence:
         """For the pair that `add` gave this number. Links from another aligner, if any, guide this one."""
+        text, offsets = target.segment.text, [tag.offset for tag in source.segment.tags]
+        addresses = list(_tagged_addresses(source, text))
+        cuts = chain(_edges_of_copies(source.segment, text), *(link[2:] for link in guide))
         units = (
-            source.units(chain((tag.offset for tag in source.segment.tags), *(link[:2] for link in guide))),
-            target.units(chain(_edges_of_copies(source.segment, target.segment.text), *(link[2:] for link in guide))),
+            source.units(chain(*(link[:2] for link in guide)), offsets),
+            target.units(cuts, (at + shift for start, end, shift in addresses for at in offsets if start < at < end)),
         )
         probabilities = np.empty((len(VIEWS), 2, len(units[0].tokens), len(units[1].tokens)), np.float32)
         frequencies = []
@@ -132,7 +140,14 @@ class Aligning:
                     frequencies.append([aligner.frequency(side, tokens[side][owner].form) for owner in owners])
         in_either, in_both = probabilities.max(axis=1).mean(axis=0), probabilities.min(axis=1).max(axis=0)
         links = tuple((s, t) for s, t in np.argwhere(in_either * in_both**0.25 > _LINK_PROBABILITY).tolist())
-        return Evidence(Bitext(*units, links), (source, target), probabilities, (frequencies[0], frequencies[1]))
+        copies = tuple(
+            (units[0].tokens_touching(start, end), first)
+            for start, end, shift in addresses
+            if units[1].tokens[first := units[1].tokens_before(start + shift)].start == start + shift
+        )
+        return Evidence(
+            Bitext(*units, links, copies=copies), (source, target), probabilities, (frequencies[0], frequencies[1])
+        )
 
 
 def packed(source: Side, target: Side) -> Packed:
@@ -185,6 +200,14 @@ def _edges_of_copies(source: Segment, target: str) -> list[int]:
             if len(content) > 2:
                 edges += [edge for span in occurrences(content, target) for edge in span]
     return edges
+
+
+def _tagged_addresses(source: Side, target: str) -> Iterator[tuple[int, int, int]]:
+    """Each address with tags inside that the target has once: its range, and how much further on it stands there."""
+    for _, start, end in filter(is_protected, source.words):
+        has_tags = any(start < tag.offset < end for tag in source.segment.tags)
+        if has_tags and target.count(address := source.segment.text[start:end]) == 1:
+            yield start, end, target.index(address) - start
 
 
 def _token_of_unit(tokens: Sequence[Token], units: Tokenized) -> "np.ndarray[tuple[int], np.dtype[np.intp]]":

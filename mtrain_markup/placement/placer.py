@@ -59,7 +59,7 @@ class Placer:
         if method == LEARNED and len(bitext.source.segment.tags) > _MOST_TAGS_TO_RANK:
             method = FALLBACK_METHOD
         if method != LEARNED and given is not None:
-            bitext = Bitext(bitext.source, bitext.target, token_links(bitext.source, bitext.target, given))
+            bitext = replace(bitext, links=token_links(bitext.source, bitext.target, given))
             evidence = replace(evidence, bitext=bitext)
         return bitext, rate(evidence, self.unrated(evidence, method), self.model.weights_for(method))
 

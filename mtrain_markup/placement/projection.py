@@ -5,9 +5,10 @@ from itertools import accumulate
 
 from mtrain_markup.markup.tree import Element
 from mtrain_markup.placement.bitext import Bitext, Proposal, Proposals
-from mtrain_markup.placement.evidence import enclosed_text
+from mtrain_markup.placement.evidence import enclosed_text, occurrences
 from mtrain_markup.placement.points import attach_points
 from mtrain_markup.text.detokenizing import is_unspaced
+from mtrain_markup.text.subwords import is_protected
 from mtrain_markup.text.tokens import Tokenized
 
 # Both are below one link's worth, so they only choose among spans that the links leave open.
@@ -49,9 +50,13 @@ def perfect_match(bitext: Bitext, element: Element, within: range) -> range | No
     """The only occurrence of the enclosed text, if it is a whole word there just when it is in the source."""
     source, target = bitext.source, bitext.target
     text, content = enclosed_text(source.segment, element), bitext.content(element)
-    start = target.segment.text.find(text)
-    if start >= 0 and start == target.segment.text.rfind(text):
-        found = target.tokens_touching(start, start + len(text))
+    copies = [
+        target.tokens_touching(start, end)
+        for start, end in occurrences(text, target.segment.text)
+        if target.segment.text[start:end] == text and not any(_divides_protected(target, at) for at in (start, end))
+    ]
+    if len(copies) == 1:
+        (found,) = copies
         is_within = found and within.start <= found.start and found.stop <= within.stop
         if is_within and _is_whole(source, content) == _is_whole(target, found):
             return found
@@ -119,6 +124,11 @@ def is_inside_word(text: Tokenized, gap: int) -> bool:
     left, right = text.tokens[gap - 1], text.tokens[gap]
     are_letters = left.form[-1].isalnum() and right.form[0].isalnum()
     return left.end == right.start and are_letters and not (is_unspaced(left.form) or is_unspaced(right.form))
+
+
+def _divides_protected(text: Tokenized, offset: int) -> bool:
+    following = text.tokens[text.tokens_before(offset) :][:1]
+    return any(token.start < offset and is_protected(token) for token in following)
 
 
 def _is_whole(text: Tokenized, tokens: range) -> bool:

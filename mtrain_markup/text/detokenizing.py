@@ -12,6 +12,7 @@ from mtrain_markup.text.tokenizing import HYPHEN, base_language
 OPENING = frozenset("([{„‚«‹¿¡「『（")
 CLOSING = frozenset(".,;:!?)]}”»›…。、，！？」』）")
 
+_CURRENCIES = frozenset("$€£¥₹₽₩¢")
 _UNSPACED_SCRIPT = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u303f\uff01-\uff65\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 )
@@ -63,7 +64,13 @@ def _plain_quotes(words: Sequence[str], language: str) -> list[str]:
     if language == "fr":  # guillemets stand apart
         opening, closing = "“‘„‚", "”’"
     stand_ins = dict.fromkeys(opening, "(") | dict.fromkeys(closing, ")") | {HYPHEN: "-", "\\": "x"}
-    return [stand_ins.get(word, word) for word in words]
+    return [
+        # A currency sign leans on a number that follows it, not on any word.
+        "x"
+        if word in _CURRENCIES and not (following[:1].isdigit() or following == "__placeholder__")
+        else stand_ins.get(word, word)
+        for word, following in zip(words, [*words[1:], ""], strict=False)
+    ]
 
 
 def is_unspaced(word: str) -> bool:

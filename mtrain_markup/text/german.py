@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 
 from mtrain_markup.errors import EngineError
@@ -12,34 +13,34 @@ from mtrain_markup.text.tokens import Token, Tokenized, new_token
 
 _COMMON = 4  # occurrences from which a compound stays whole
 _USABLE = 3  # and from which a word can be a part
+_FOREIGN = 4  # times as common in the translations
 _SHORTEST_PART, _SHORTEST_STEM, _LONGEST_WORD, _MOST_PARTS = 4, 5, 60, 4
 # What a first part loses and gains: Arbeit-s-fläche, Zeile-n-höhe, Farb(e)-wert, Druck(en)-bereich.
 _JOINTS = (("", ""), ("s", ""), ("n", ""), ("es", ""), ("en", ""), ("", "e"), ("", "en"))
 _ENDINGS = ("", "e", "en", "er", "es", "em", "s", "n")
 
+Sentences = Iterable[Sequence[str]]
+
 
 class Respeller:
     """Divides rare compounds (Koehn and Knight 2003), and gives an unseen word a known ending.
 
-    `counts` holds words in lower case. `seen` holds all words of the corpus, the rarest too.
+    `counts` holds words in lower case, and 0 for foreign ones. `seen` holds all words of the corpus, the rarest too.
     """
 
     def __init__(self, counts: dict[str, int], seen: Container[str]) -> None:
-        self._counts, self._seen = counts, seen
+        self._all_counts, self._seen = counts, seen
+        self._counts = {word: count for word, count in counts.items() if count}
         self._parts = lru_cache(maxsize=100_000)(self._find_parts)
 
     @classmethod
-    def learn(cls, sentences: Iterable[Sequence[str]], seen: Container[str], foreign: Container[str]) -> "Respeller":
-        """Words that are `foreign`, as they stand in the translations too, are names and stay whole."""
-        spellings: Counter[str] = Counter()
-        for words in sentences:
-            spellings.update(words)
-        counts: Counter[str] = Counter()
-        for word, count in spellings.items():
-            if word.isalpha() and len(word) >= _SHORTEST_PART:
-                counts[word.lower()] += count
-        counts.update({word: _COMMON for word, count in counts.items() if count < _COMMON and word in foreign})
-        return cls({word: count for word, count in counts.items() if count >= _USABLE}, seen)
+    def learn(cls, sources: Sentences, translations: Sentences) -> "Respeller":
+        """Words that the translations have too are names or loans, and stay whole."""
+        ours, theirs = _count(sources), _count(translations)
+        counts = {word: max(count, _COMMON * (word in theirs)) for word, count in ours.items()}
+        # Nor are mostly foreign words parts, or Sharepoint would be a compound.
+        foreign = {word: 0 for word, count in ours.items() if theirs[word] > _FOREIGN * count}
+        return cls({word: count for word, count in counts.items() if count >= _USABLE} | foreign, ours)
 
     @classmethod
     def load(cls, path: Path, seen: Container[str]) -> "Respeller":
@@ -50,7 +51,7 @@ class Respeller:
             raise EngineError(f"Cannot read {path}: {error}. Copy or train the engine again.") from None
 
     def save(self, path: Path) -> None:
-        path.write_bytes("".join(f"{word} {count}\n" for word, count in sorted(self._counts.items())).encode())
+        path.write_bytes("".join(f"{word} {count}\n" for word, count in sorted(self._all_counts.items())).encode())
 
     def words(self, words: Iterable[str]) -> list[str]:
         return [part.form for word in words for part in self._parts(word)]
@@ -76,7 +77,7 @@ class Respeller:
     def _find_parts(self, word: str) -> Sequence[Token]:
         lower = word.lower()
         is_plain = word.isalpha() and word[1:].islower() and len(lower) == len(word) <= _LONGEST_WORD
-        if is_plain and self._counts.get(lower, 0) < _COMMON:
+        if is_plain and 0 < self._all_counts.get(lower, 1) < _COMMON:
             # Only nouns: a long word in lower case is more often a command than a compound.
             if word[0].isupper() and (parts := self._divided(lower, 0, _MOST_PARTS)):
                 return [Token(form.capitalize(), start, end) for form, start, end in parts]
@@ -106,6 +107,15 @@ class Respeller:
         stems = [word.removesuffix(ending) for ending in _ENDINGS if word.endswith(ending)]
         forms = [stem + ending for stem in stems if len(stem) >= _SHORTEST_STEM for ending in _ENDINGS]
         return max(filter(self._counts.__contains__, forms), key=self._counts.__getitem__, default=None)
+
+
+def _count(sentences: Sentences) -> Counter[str]:
+    spellings = Counter(chain.from_iterable(sentences))
+    counts: Counter[str] = Counter()
+    for word, count in spellings.items():
+        if word.isalpha() and len(word) >= _SHORTEST_PART:
+            counts[word.lower()] += count
+    return counts
 
 
 def _located(parts: Sequence[Token], token: Token, text: str) -> list[Token]:

@@ -24,6 +24,7 @@ _WORD = regex.compile(
     r"(?![\p{Han}\p{Hiragana}\p{Katakana}])\p{L}|[^\s\x00-\x1f\x7f\u200b\ufeff]"
 )
 _BY_CHARACTER = regex.compile(r"[\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+_SIGNS = frozenset("%{$\\@&:._")
 _BUILT_IN_PROTECTION = Protection()
 
 
@@ -45,6 +46,11 @@ def split_words(segment: Segment) -> list[Token]:
             shift = chunk.start()
             words += [new_token((form, shift + first, shift + last)) for form, first, last in _words_of(chunk.group())]
     return words
+
+
+def is_protected(word: Token) -> bool:
+    """Of the words that `split_words` gives, only a placeholder or an address is long and holds such a sign."""
+    return len(word.form) > 1 and not _SIGNS.isdisjoint(word.form)
 
 
 def count_words(texts: Iterable[str]) -> Counter[str]:

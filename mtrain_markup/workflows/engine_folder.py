@@ -37,6 +37,7 @@ class EngineOptions:
     strategy: str = DEFAULT_STRATEGY
     backend: str = "embedded"
     casing: Casing = "truecasing"
+    split_compounds: bool = True
     order: int = 5
     min_tokens: int = 1
     max_tokens: int = 80

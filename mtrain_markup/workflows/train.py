@@ -55,6 +55,7 @@ def train(
     tune: int | Location | None = None,
     backend: str = "embedded",
     casing: Casing = "truecasing",
+    split_compounds: bool = True,
     order: int = 5,
     min_tokens: int = 1,
     max_tokens: int = 80,
@@ -81,6 +82,7 @@ def train(
         strategy=strategy,
         backend=backend,
         casing=casing,
+        split_compounds=split_compounds,
         order=order,
         min_tokens=min_tokens,
         max_tokens=max_tokens,
@@ -217,9 +219,9 @@ class _Training:
 
         def apply(side: tuple[Path, Path, str, bool]) -> None:
             uncased, cased, _, is_target = side
-            if not is_target and base_language(self._options.source_language) == "de":
-                seen, foreign = (Casings.load(self._folder / name) for _, _, name, _ in sides)
-                Respeller.learn(_sentences(uncased), seen, foreign).save(self._folder / engine_folder.SOURCE_COUNTS)
+            if not is_target and self._options.split_compounds and base_language(self._options.source_language) == "de":
+                respeller = Respeller.learn(_sentences(uncased), _sentences(self._uncased.target))
+                respeller.save(self._folder / engine_folder.SOURCE_COUNTS)
             preparer = load_preparer(self._folder, self._options, self._strategy, target=is_target)
             sentences = _sentences(uncased)
             if preparer.respeller:

@@ -4,14 +4,14 @@ from mtrain_markup.markup.parsing import parse
 from mtrain_markup.text.german import Respeller
 from mtrain_markup.text.tokenizing import Tokenizer
 
-COMMON = "Arbeit Fläche Zeile Höhe Farbe Wert Datei Name Dateiname Donner Vogel arabische Größe"
+COMMON = "Arbeit Fläche Zeile Höhe Farbe Wert Datei Name Dateiname Donner Vogel arabische Größe Share"
 RARE = "Donnervogel arabischer"
 
 
 @pytest.fixture(scope="module")
 def respeller(tmp_path_factory):
     seen, path = set(f"{COMMON} {RARE}".lower().split()), tmp_path_factory.mktemp("german") / "counts"
-    Respeller.learn([COMMON.split()] * 5 + [RARE.split()], seen, foreign={"donnervogel"}).save(path)
+    Respeller.learn([COMMON.split()] * 5 + [RARE.split()], [["Donnervogel", "name"], ["share"] * 30]).save(path)
     return Respeller.load(path, seen)
 
 
@@ -27,6 +27,7 @@ def respeller(tmp_path_factory):
         ("arabischen", "arabische"),
         ("Dateiname", "Dateiname"),  # common enough to have a translation of its own
         ("Donnervogel", "Donnervogel"),  # the translations have it too
+        ("Sharewert", "Sharewert"),
         ("arabischer", "arabischer"),
         ("farbwert", "farbwert"),
         ("FarbWert", "FarbWert"),

@@ -83,6 +83,31 @@ def test_a_point_that_stands_for_no_word_keeps_its_edge(model, frame):
     assert result.text == frame.replace(" {", "{").format("Open the <b>file</b>.")
 
 
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    "protected", ["{datei_name}", "%(datei)s", "https://example.org/datei.html", "datei@example.org"]
+)
+def test_no_tag_lands_inside_a_placeholder_or_an_address(model, method, protected):
+    result = Tagger(model, method=method).transfer(
+        f"Öffnen Sie die <b>datei</b> {protected}", f"Open the file {protected}"
+    )
+    assert result.text == f"Open the <b>file</b> {protected}"
+
+
+@pytest.mark.parametrize("method", ["perfect-match", "learned"])
+def test_a_tag_inside_an_address_keeps_its_place_there(model, method):
+    address = "https://example.org/<var>id</var>/id.html"
+    result = Tagger(model, method=method).transfer(
+        f"Öffnen Sie {address} im Ordner.", f"Open {parse(address).text} in the folder."
+    )
+    assert result.text == f"Open {address} in the folder."
+
+
+def test_points_fill_the_gaps_that_their_removal_left(model):
+    result = Tagger(model).transfer('Schritt <x id="1"/> von <x id="2"/>', "Step  of ")
+    assert result.text == 'Step <x id="1"/> of <x id="2"/>'
+
+
 def test_new_words_are_learned_from_the_input(model):
     chance = random.Random(1)
     words = dict(

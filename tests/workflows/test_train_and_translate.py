@@ -28,6 +28,13 @@ def test_every_casing_gives_cased_output(tmp_path, casing):
         assert translator.translate(SOURCE).text == EXPECTED
 
 
+@pytest.mark.parametrize(("flags", "expected"), [((), "window folder"), (("--no-split-compounds",), "fensterordner")])
+def test_an_unseen_compound_is_translated_by_its_parts(tmp_path, flags, expected):
+    assert run("train", SAMPLE, "de", "en", "--strategy", "strip", "-o", tmp_path / "engine", *flags) == 0
+    with mtrain_markup.load(tmp_path / "engine") as translator:
+        assert translator.translate("Fensterordner").text.lower() == expected
+
+
 def test_the_same_seed_gives_the_same_engine_on_any_number_of_threads(tmp_path):
     for threads in (1, 2):
         assert run("train", SAMPLE, "de", "en", "--tune", 30, "-o", tmp_path / str(threads), "--threads", threads) == 0

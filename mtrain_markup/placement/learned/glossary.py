@@ -4,7 +4,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from itertools import pairwise
+from typing import NamedTuple
 from unicodedata import normalize
 
 from mtrain_markup.markup.segment import Segment
@@ -12,15 +14,26 @@ from mtrain_markup.markup.segment import Segment
 _MOST_WORDS, _MOST_CHARACTERS = 8, 100
 # A translation with one of these could break a line or the XML, or bring a placeholder that the source lacks.
 _RISKY = re.compile(r"[<%{$\\@\x00-\x1f]|&(?!amp;|lt;|gt;|quot;|apos;)|]]>|://|__|www\.")
-_MAJORITY = 0.6
+_MAJORITY, _ALIKE = 0.6, 0.5
+_FEWEST_LETTERS = 3  # in bytes, so that one ideograph is enough
+_NUMBER = re.compile(r"\d+")
 _FEWEST_TRIALS, _RELIABLE = 20, 0.75
+
+
+class Term(NamedTuple):
+    translation: str
+    sightings: int
+
+    def may_replace(self, text: str) -> bool:
+        """One sighting may be a slip, so it only corrects a text that is much like it."""
+        return self.sightings > 1 or SequenceMatcher(None, text.lower(), self.translation.lower()).ratio() >= _ALIKE
 
 
 @dataclass(frozen=True)
 class Glossary:
-    """`labels` are the kinds of element for which looking up proved better than a guess from context."""
+    """`labels` are the kinds of element for which looking up proved reliable."""
 
-    terms: Mapping[str, str] = field(default_factory=dict)
+    terms: Mapping[str, Term] = field(default_factory=dict)
     labels: frozenset[str] = frozenset()
 
     @classmethod
@@ -43,14 +56,19 @@ class Glossary:
             # Each sighting is predicted from the others.
             if answer := _usual(tagged[term] - Counter([translation]) or plain.get(term)):
                 trials[label] += count
-                hits[label] += count * (answer == translation)
+                hits[label] += count * (answer.translation == translation)
         labels = {
             label for label, count in trials.items() if count >= _FEWEST_TRIALS and hits[label] >= _RELIABLE * count
         }
         usual = {term: _usual(found) for term, found in (plain | tagged).items()}
-        return cls({term: answer for term, answer in sorted(usual.items()) if answer}, frozenset(labels))
+        kept = {
+            term: answer
+            for term, answer in sorted(usual.items())
+            if answer and _NUMBER.findall(term) == _NUMBER.findall(answer.translation)
+        }
+        return cls(kept, frozenset(labels))
 
-    def look_up(self, segment: Segment) -> dict[int, str]:
+    def look_up(self, segment: Segment) -> dict[int, Term]:
         """The usual translation of each known term, by the index of its opening tag."""
         return {
             index: translation
@@ -72,22 +90,30 @@ def _terms(segment: Segment) -> Iterator[tuple[int, int, int]]:
 
 
 def _term_pairs(source: Segment, target: Segment) -> Iterator[tuple[str, str, str]]:
-    """Label, term and translation. Equal tags may have changed places, which the majority evens out."""
+    """Label, term and translation. Tags may have changed places, which shows where a term was copied."""
     sides: tuple[dict[str, list[tuple[int, int, int]]], ...] = defaultdict(list), defaultdict(list)
     for found, segment in zip(sides, (source, target), strict=True):
-        for term in _terms(segment):
-            found[segment.tags[term[0]].markup].append(term)
+        for place in _terms(segment):
+            found[segment.tags[place[0]].markup].append(place)
+    terms, translations = (
+        {_key(segment.text[start:end]) for group in found.values() for _, start, end in group}
+        for found, segment in zip(sides, (source, target), strict=True)
+    )
+    copies = terms & translations
     for markup, ours in sides[0].items():
         if len(ours) == len(theirs := sides[1].get(markup, [])):
             for (index, start, end), (_, first, last) in zip(ours, theirs, strict=True):
-                yield source.tags[index].label, _key(source.text[start:end]), target.text[first:last]
+                term, translation = _key(source.text[start:end]), target.text[first:last]
+                if term == _key(translation) or copies.isdisjoint((term, _key(translation))):
+                    yield source.tags[index].label, term, translation
 
 
-def _usual(translations: Counter[str] | None) -> str | None:
+def _usual(translations: Counter[str] | None) -> Term | None:
     if not translations:
         return None
     ((translation, count),) = translations.most_common(1)
-    return translation if count > _MAJORITY * translations.total() and not _RISKY.search(translation) else None
+    is_usable = count > _MAJORITY * translations.total() and not _RISKY.search(translation)
+    return Term(translation, count) if is_usable else None
 
 
 def _key(text: str) -> str:
@@ -95,7 +121,10 @@ def _key(text: str) -> str:
 
 
 def _is_short(text: str) -> bool:
-    return len(text) <= _MOST_CHARACTERS and len(text.split()) <= _MOST_WORDS and any(map(str.isalpha, text))
+    """But no single letter: what key or variable it names depends on the context."""
+    if len(text) > _MOST_CHARACTERS or len(text.split()) > _MOST_WORDS:
+        return False
+    return sum(len(letter.encode()) for letter in text if letter.isalpha()) >= _FEWEST_LETTERS
 
 
 def _is_inside_word(text: str, offset: int) -> bool:

@@ -15,7 +15,7 @@ import numpy as np
 from mtrain_markup.errors import EngineError, MtrainMarkupError
 from mtrain_markup.manifests import check_folder, sizes_of
 from mtrain_markup.placement.evidence import VIEWS, Lexicon
-from mtrain_markup.placement.learned.glossary import Glossary
+from mtrain_markup.placement.learned.glossary import Glossary, Term
 from mtrain_markup.placement.learned.ranker import Ranker
 from mtrain_markup.placement.methods import LEARNED, check_method
 from mtrain_markup.placement.rating import LEARNED_WEIGHTS, UNSUPERVISED_WEIGHTS, Weights
@@ -55,7 +55,7 @@ class PlacementModel:
         if self.ranker:
             with (folder / _RANKER).open("wb") as stream:
                 np.savez(stream, **vars(self.ranker))
-        (folder / _GLOSSARY).write_bytes(json.dumps(self.glossary.terms, indent=0).encode() + b"\n")
+        (folder / _GLOSSARY).write_bytes(json.dumps(self.glossary.terms).encode() + b"\n")
         manifest = {
             "format_version": FORMAT_VERSION,
             "package_version": __version__,
@@ -87,7 +87,7 @@ class PlacementModel:
                 _read_ranker(folder / _RANKER) if manifest["method"] == LEARNED else None,
                 weights,
                 frozenset(manifest["copied_elements"]),
-                Glossary(dict(json.loads((folder / _GLOSSARY).read_bytes())), frozenset(manifest["glossary_elements"])),
+                Glossary(_read_terms(folder / _GLOSSARY), frozenset(manifest["glossary_elements"])),
             )
         except EngineError:
             raise
@@ -113,6 +113,10 @@ def read_corpus(folder: Path) -> Iterator[tuple[list[str], list[str]]]:
 def _mapped(path: Path) -> mmap.mmap:
     with path.open("rb") as stream:
         return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+
+
+def _read_terms(path: Path) -> dict[str, Term]:
+    return {term: Term._make(entry) for term, entry in json.loads(path.read_bytes()).items()}
 
 
 def _read_ranker(path: Path) -> Ranker:

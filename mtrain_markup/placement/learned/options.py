@@ -10,6 +10,7 @@ from mtrain_markup.placement.bitext import Bitext
 from mtrain_markup.placement.evidence import Evidence
 from mtrain_markup.placement.learned.features import Describer, acts_as_point
 from mtrain_markup.placement.learned.ranker import Ranker
+from mtrain_markup.placement.projection import is_vacant
 from mtrain_markup.text.casing import SENTENCE_ENDS
 from mtrain_markup.text.detokenizing import is_unspaced
 
@@ -20,6 +21,7 @@ Options = list[tuple[Span, float]]  # ranges of target units with their log prob
 
 _TRUST_IN_LINKS = 0.6  # the ranker heeds them as much as its own domain called for, and other text calls for more
 _TRUST_IN_WORD = 0.6
+_VACANCY = 4.0  # log odds for a gap whose spacing shows that something was taken out of it
 
 
 def options_of(
@@ -29,6 +31,8 @@ def options_of(
         candidates = describer.describe(element)
         spans = zip(candidates.starts.tolist(), candidates.ends.tolist(), strict=True)
         scores = ranker.log_probabilities(candidates) + _TRUST_IN_LINKS * candidates.merits
+        if element.is_point and _stands_free(evidence.bitext, element):
+            scores += [_VACANCY * is_vacant(evidence.bitext.target, gap) for gap in candidates.ends.tolist()]
         return list(zip(spans, (scores - np.logaddexp.reduce(scores)).tolist(), strict=True))
 
     if is_outermost and (gap := _fixed_edge(evidence.bitext, element)) is not None:
@@ -45,6 +49,10 @@ def options_of(
     return [option for option in options if option[1] > options[0][1] - NEGLIGIBLE]
 
 
+def _stands_free(bitext: Bitext, point: Element) -> bool:
+    return is_vacant(bitext.source, bitext.source.tokens_before(point.start))
+
+
 def _fixed_edge(bitext: Bitext, element: Element) -> int | None:
     """The only gap for a point at the segment's edge that cannot stand for a word, as a variable would."""
     tokens = bitext.source.tokens
@@ -53,8 +61,9 @@ def _fixed_edge(bitext: Bitext, element: Element) -> int | None:
     is_first = element.start <= tokens[0].start
     form, start, end = tokens[0 if is_first else -1]
     is_glued = element.start in (start, end) and form.isalnum() and not is_unspaced(form)
-    is_comment = bitext.source.segment.tags[element.tags[0]].markup.startswith(("<!--", "<?"))
-    if is_comment or is_glued or (not is_first and form in SENTENCE_ENDS):
+    tag = bitext.source.segment.tags[element.tags[0]]
+    is_wordless = tag.markup.startswith(("<!--", "<?")) or tag.name.lower() in ("br", "hr")
+    if is_wordless or is_glued or (not is_first and form in SENTENCE_ENDS):
         return 0 if is_first else len(bitext.target.tokens)
     return None
 

@@ -101,7 +101,8 @@ class Trainer:
 
         held_out, unexposed = _held_out(chosen), None
         if model.method == LEARNED:
-            curriculum = Curriculum(aligned, aligning, model.lexicon, Disguiser(words), glossary.terms)
+            terms = {term: found.translation for term, found in glossary.terms.items()}
+            curriculum = Curriculum(aligned, aligning, model.lexicon, Disguiser(words), terms)
             lessons = curriculum.lessons(chosen, chance, self.threads, self.progress)
             ranker, unexposed = self._rank(lessons, set(held_out))
             model = replace(model, ranker=ranker)

@@ -7,6 +7,7 @@ from mtrain_markup.placement.bitext import Bitext, Proposal, Proposals, Result
 from mtrain_markup.placement.encoding import Encoded, encode
 from mtrain_markup.placement.evidence import character_links, sides_of
 from mtrain_markup.placement.finish import finish
+from mtrain_markup.placement.learned.glossary import Term
 from mtrain_markup.placement.learned.model import PlacementModel
 from mtrain_markup.placement.placer import Placer
 from mtrain_markup.placement.strategies.reinsertion import HybridReinsertion
@@ -49,11 +50,11 @@ class LearnedReinsertion(HybridReinsertion):
             return super().restore(bitext, encoded)
         proposals = self.propose(bitext, encoded)
         terms = self.model.glossary.look_up(bitext.source.segment)
-        contents = {tag: term for tag, term in terms.items() if _can_take(bitext, proposals, tag, term)}
+        contents = {tag: term.translation for tag, term in terms.items() if _can_take(bitext, proposals, tag, term)}
         return finish(bitext, proposals, self.handling, contents=contents)
 
 
-def _can_take(bitext: Bitext, proposals: Proposals, opening: int, term: str) -> bool:
+def _can_take(bitext: Bitext, proposals: Proposals, opening: int, term: Term) -> bool:
     """Whether a term can replace what a pair is to enclose, without the loss of other or of protected text."""
     edges = [proposals[tag] for tag in (opening, opening + 1) if tag in proposals]
     if len(edges) < 2 or any((edge.confidence or 0) < _SURE_ENOUGH for edge in edges):
@@ -70,8 +71,10 @@ def _can_take(bitext: Bitext, proposals: Proposals, opening: int, term: str) -> 
     ):
         return False
     starts_sentence = not words.start or target.tokens[words.start - 1].form in SENTENCE_ENDS
-    loses_capital = starts_sentence and term[0].islower() and target.segment.text[start].isupper()
-    return not loses_capital and len(target.segment.text[start:end].split()) <= len(term.split()) + _MOST_EXTRA_WORDS
+    present = target.segment.text[start:end]
+    if starts_sentence and term.translation[0].islower() and present[0].isupper():
+        return False
+    return len(present.split()) <= len(term.translation.split()) + _MOST_EXTRA_WORDS and term.may_replace(present)
 
 
 def _zones(source: Tokenized) -> tuple[tuple[int, int], ...]:
