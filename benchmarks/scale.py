@@ -44,6 +44,7 @@ def train(data, work, size):
     for language in ("de", "en"):
         write_lines(f"{corpus}.{language}", grown(lines(data / f"docs-de-en/train.{language}"), size))
     command = [*COMMAND, "train", corpus, "de", "en", "-o", engine, "--strategy", "hybrid-reinsertion", "--force"]
+    command += ["--threads", 1]
     cost = measure(command)
     write_lines(work / "one.de", lines(data / "docs-de-en/tune.de")[:1])
     start = min(measure([*COMMAND, "translate", engine], work / "one.de").wall for _ in range(3))
@@ -59,7 +60,7 @@ def plot(results, path):
 
     figure = Figure(figsize=(8, 3), layout="constrained")
     millions = [result["pairs"] / 1e6 for result in results]
-    panels = (("wall", "minutes", 60), ("gigabytes", "peak memory, GB", 1))
+    panels = (("cpu", "CPU minutes", 60), ("gigabytes", "peak memory, GB", 1))
     for axes, (key, label, unit) in zip(figure.subplots(1, 2), panels, strict=True):
         values = [result[key] / unit for result in results]
         axes.plot(millions, values, "o-")
@@ -77,10 +78,10 @@ def main():
     data, work = arguments.data, arguments.work
     results = [kept(work, f"scale-{size}", lambda size=size: train(data, work, size)) for size in arguments.sizes]
     print_table(
-        ["pairs", "German words", "phrase pairs", "seconds", "CPU seconds", "GB", "seconds to the first translation"],
+        ["pairs", "German words", "phrase pairs", "CPU seconds", "GB", "seconds to the first translation"],
         [
             [
-                *(f"{row[key]:,.0f}" for key in ("pairs", "words", "phrases", "wall", "cpu")),
+                *(f"{row[key]:,.0f}" for key in ("pairs", "words", "phrases", "cpu")),
                 row["gigabytes"],
                 row["start"],
             ]
