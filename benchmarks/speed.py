@@ -5,6 +5,7 @@ import os
 import time
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
 import sacrebleu
 from isal import igzip
@@ -65,6 +66,8 @@ def decoder_input(corpus, work):
 
 def for_moses2(model, work):
     """The same model as a probing table, which holds the reordering scores too."""
+    if (work / "moses2.ini").exists():
+        return work / "moses2.ini"
     with (
         igzip.open(model / "phrase-table.gz") as phrases,
         igzip.open(model / "reordering-table.gz") as orientations,
@@ -105,8 +108,12 @@ def decode(corpus, work):
         "moses": [moses, "-f", "moses.ini", "-v", "0"],
         "moses2": [moses.with_name("moses2"), "-f", for_moses2(model, work), "-threads", "1"],
     }
+
+    def net_seconds(command, output):
+        return measure(command, source, output, model).cpu - measure(command, cwd=model).cpu
+
     seconds = {
-        name: measure(command, source, work / f"{name}.out", model).cpu - measure(command, cwd=model).cpu
+        name: kept(work, f"decode-{name}", partial(net_seconds, command, work / f"{name}.out"))
         for name, command in commands.items()
     }
     scores = []
