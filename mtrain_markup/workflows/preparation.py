@@ -1,10 +1,10 @@
 """The one path from a segment to the engine's words and back, for training and translation alike."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from mtrain_markup.engines.base import Forced
+from mtrain_markup.engines.base import Forced, Request
 from mtrain_markup.engines.recasing import Recaser
 from mtrain_markup.errors import InputError
 from mtrain_markup.markup.protection import Protection
@@ -48,7 +48,8 @@ class Preparer:
         encoded = self.strategy.encode(source)
         words = tuple(self.case(encoded.request.words))
         forced = tuple(Forced(start, end, words[start:end]) for start, end, _ in encoded.request.forced)
-        return source, replace(encoded, request=replace(encoded.request, words=words, forced=forced))
+        request = Request(words, forced, encoded.request.zones)
+        return source, Encoded(request, encoded.token_positions, encoded.tag_positions)
 
     def case(self, words: Sequence[str]) -> Sequence[str]:
         if self.truecaser is not None:
