@@ -3,6 +3,7 @@
 import gc
 import os
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -125,13 +126,18 @@ def decode(corpus, work):
 
 
 def two_threads(corpus, work):
-    """Wall seconds, so the machine must be idle."""
+    """Wall seconds, so the machine must be idle. The gain of two threads, then that of two separate processes."""
     write_lines(work / "long.de", lines(corpus / "train.de")[::8])
     command = [*COMMAND, "translate", work / "embedded", "--threads"]
     one, two = (measure([*command, count], work / "long.de", work / f"long.{count}") for count in (1, 2))
     if lines(work / "long.1") != lines(work / "long.2"):
         raise AssertionError("two threads changed the output")
-    return one.wall / two.wall
+    halves = [work / "even.de", work / "odd.de"]
+    for first, half in enumerate(halves):
+        write_lines(half, lines(work / "long.de")[first::2])
+    with ThreadPoolExecutor() as pool:
+        apart = max(cost.wall for cost in pool.map(partial(measure, [*command, 1]), halves))
+    return [one.wall / two.wall, one.wall / apart]
 
 
 class Replay(Engine):
@@ -201,7 +207,7 @@ def main():
         ("segments on which the embedded decoder reaches Moses's model score, %", decoding["reached"]),
         ("parsing, tokenizing and hybrid placement, segments/s", f"{markup[0]:.0f}"),
         ("the same with recasing and detokenizing", f"{markup[1]:.0f}"),
-        ("gain of two threads", f"{measured('threads', two_threads):.2f}"),
+        ("gain of two threads, and of two processes", "{:.2f}, {:.2f}".format(*measured("threads", two_threads))),
         ("default training with tuning: seconds, GB", f"{cost.wall:.0f}, {cost.gigabytes:.1f}"),
     ]
     print_table(["", ""], rest)

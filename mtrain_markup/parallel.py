@@ -19,6 +19,7 @@ Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
 _AHEAD_PER_THREAD = 32
+_ITEMS_PER_COPY = 2  # one waits in its pipe, so that it never idles while an answer travels
 
 
 def ordered_map(
@@ -70,7 +71,7 @@ def forked_map(
         yield from ordered_map(function, items, workers, ahead)
         return
     with _copies(function, workers) as call:
-        yield from ordered_map(call, items, workers, ahead)
+        yield from ordered_map(call, items, workers * _ITEMS_PER_COPY, max(ahead // _ITEMS_PER_COPY, 1))
 
 
 def batched_map(function: Callable[[Item], Answer], items: Iterable[Item], workers: int, size: int) -> Iterator[Answer]:
@@ -84,18 +85,23 @@ def batched_map(function: Callable[[Item], Answer], items: Iterable[Item], worke
 @contextmanager
 def _copies(function: Callable[[Item], Answer], count: int) -> Iterator[Callable[[Item], Answer]]:
     children: dict[int, Connection] = {}
-    idle: SimpleQueue[Connection] = SimpleQueue()
+    idle: SimpleQueue[tuple[Connection, threading.Lock, threading.Lock]] = SimpleQueue()
 
     def call(item: Item) -> Answer:
-        connection = idle.get()
+        connection, sending, receiving = turn = idle.get()
         try:
-            connection.send(item)
-            answer: Answer
-            answer, error = connection.recv()
+            with sending:
+                connection.send(item)
+                receiving.acquire()  # before anyone else sends, so that answers reach their callers
+            try:
+                answer: Answer
+                answer, error = connection.recv()
+            finally:
+                receiving.release()
         except (EOFError, OSError):
             raise EngineError("A worker was killed, probably for lack of memory. Try --threads 1.") from None
         finally:
-            idle.put(connection)
+            idle.put(turn)
         if error:
             raise error
         return answer
@@ -107,7 +113,8 @@ def _copies(function: Callable[[Item], Answer], count: int) -> Iterator[Callable
                 _serve(function, theirs, [ours, *children.values()])
             theirs.close()
             children[child] = ours
-            idle.put(ours)
+        for turn in [(ours, threading.Lock(), threading.Lock()) for ours in children.values()] * _ITEMS_PER_COPY:
+            idle.put(turn)
         yield call
     finally:
         for child in children:
