@@ -65,7 +65,7 @@ def plot(results, path):
         values = [result[key] / unit for result in results]
         axes.plot(millions, values, "o-")
         for point in zip(millions, values, strict=True):
-            axes.annotate(f"{point[1]:.1f}", point, xytext=(-4, 7), textcoords="offset points", ha="center")
+            axes.annotate(f"{point[1]:.1f}", point, xytext=(3, 9), textcoords="offset points", ha="center")
         axes.set(xlabel="million pairs", ylabel=label, xlim=0, ylim=(0, 1.2 * max(values)))
         axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(path, dpi=110)
