@@ -171,7 +171,7 @@ def _inside_addresses(segment: Segment) -> set[int]:
             tags, left = list(group), segment.text[offset - 1 : offset]
             opens_part = left and left in "/@=?#." and all(tag.kind != "close" for tag in tags)
             if (opens_part or _ADDRESS_GOES_ON.match(segment.text, offset)) and not any(
-                tag.name.lower() in ("br", "hr") for tag in tags
+                tag.is_line_break for tag in tags
             ):
                 inside.add(offset)
     return inside

@@ -49,6 +49,10 @@ class Tag:
         return element_name(self.markup)
 
     @property
+    def is_line_break(self) -> bool:
+        return self.name.lower() in ("br", "hr")
+
+    @property
     def label(self) -> str:
         """What tells one kind of element from another: `code`, `span.command` or `g.x-code`."""
         found = attributes(self.markup)

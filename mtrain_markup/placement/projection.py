@@ -127,8 +127,8 @@ def is_inside_word(text: Tokenized, gap: int) -> bool:
 
 
 def _divides_protected(text: Tokenized, offset: int) -> bool:
-    following = text.tokens[text.tokens_before(offset) :][:1]
-    return any(token.start < offset and is_protected(token) for token in following)
+    index = text.tokens_before(offset)
+    return index < len(text.tokens) and text.tokens[index].start < offset and is_protected(text.tokens[index])
 
 
 def _is_whole(text: Tokenized, tokens: range) -> bool:

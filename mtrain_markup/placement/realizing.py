@@ -29,11 +29,7 @@ class Realizer:
     def realize(self, source: Tokenized, encoded: Encoded, translation: Translation) -> Bitext:
         words, links, verbatim = _locate_verbatim(source, encoded, translation)
         # Stand-ins for tags are no words of the text, and nor are masks that the engine made up.
-        kept = [
-            index
-            for index, word in enumerate(words)
-            if word[0] not in "<_" or index in verbatim or not _is_stand_in(word)
-        ]
+        kept = [index for index, word in enumerate(words) if index in verbatim or not _is_stand_in(word)]
         target_index = {position: index for index, position in enumerate(kept)}
         source_index = {position: index for index, position in enumerate(encoded.token_positions)}
         token_links = tuple(
@@ -117,7 +113,7 @@ def _might_become_markup(written: str, forms: Sequence[str], gaps: Sequence[str]
 
 
 def _is_stand_in(word: str) -> bool:
-    return is_tag(word) or MASK.fullmatch(word) is not None
+    return word[0] in "<_" and (is_tag(word) or MASK.fullmatch(word) is not None)
 
 
 def _locate_verbatim(

@@ -81,11 +81,11 @@ class Tokenizer:
         first = int(chunk[0] == "-" and chunk[1:2].isalpha() and bool(text[start - 1 : start].strip()))
         last = len(chunk) - (chunk[-1] == "-" and chunk[-2:-1].isalpha() and bool(text[end : end + 1].strip()))
         inner = self._split(chunk[first:last], text, start + last)
-        return [
-            *[Token(HYPHEN, 0, 1)][:first],
-            *(Token(form, left + first, right + first) for form, left, right in inner),
-            *[Token(HYPHEN, last, last + 1)][: len(chunk) - last],
-        ]
+        tokens = [Token(HYPHEN, 0, 1)] if first else []
+        tokens += (Token(form, left + first, right + first) for form, left, right in inner)
+        if last < len(chunk):
+            tokens.append(Token(HYPHEN, last, last + 1))
+        return tokens
 
     def _split(self, chunk: str, text: str, end: int) -> Sequence[Token]:
         if chunk[-1] != ".":
@@ -118,7 +118,7 @@ class Tokenizer:
     def _separates(self, text: str, offset: int, tags: Sequence[Tag]) -> bool:
         before = re.split(r"\W", text[max(0, offset - 60) : offset])[-1].lower()
         after = re.split(r"\W", text[offset : offset + 60])[0].lower()
-        if any(tag.name.lower() in ("br", "hr") for tag in tags):
+        if any(tag.is_line_break for tag in tags):
             return True
         if before + after in self._vocabulary:
             return False

@@ -212,13 +212,10 @@ class _Training:
             (self._uncased.target, self._corpus.target, engine_folder.TARGET_CASINGS, True),
         )
 
-        def learn(side: tuple[Path, Path, str, bool]) -> None:
-            uncased, _, name, _ = side
+        def case(side: tuple[Path, Path, str, bool]) -> None:
+            uncased, cased, name, is_target = side
             (self._folder / name).parent.mkdir(exist_ok=True)
             Casings.learn(_sentences(uncased)).save(self._folder / name)
-
-        def apply(side: tuple[Path, Path, str, bool]) -> None:
-            uncased, cased, _, is_target = side
             if not is_target and self._options.split_compounds and base_language(self._options.source_language) == "de":
                 respeller = Respeller.learn(_sentences(uncased), _sentences(self._uncased.target))
                 respeller.save(self._folder / engine_folder.SOURCE_COUNTS)
@@ -228,10 +225,9 @@ class _Training:
                 sentences = map(preparer.respeller.words, sentences)
             _write_sentences(cased, map(preparer.case, sentences))
 
-        with self._progress.step("Learning letter case", 2 * len(sides)) as advance:
-            for work in (learn, apply):
-                for _ in forked_map(work, sides, min(self._backend.threads, len(sides))):
-                    advance(1)
+        with self._progress.step("Learning letter case", len(sides)) as advance:
+            for _ in forked_map(case, sides, min(self._backend.threads, len(sides))):
+                advance(1)
 
     def _train_recaser(self) -> None:
         text = self._stage.scratch / "recaser.text"

@@ -62,7 +62,7 @@ def _fixed_edge(bitext: Bitext, element: Element) -> int | None:
     form, start, end = tokens[0 if is_first else -1]
     is_glued = element.start in (start, end) and form.isalnum() and not is_unspaced(form)
     tag = bitext.source.segment.tags[element.tags[0]]
-    is_wordless = tag.markup.startswith(("<!--", "<?")) or tag.name.lower() in ("br", "hr")
+    is_wordless = tag.markup.startswith(("<!--", "<?")) or tag.is_line_break
     if is_wordless or is_glued or (not is_first and form in SENTENCE_ENDS):
         return 0 if is_first else len(bitext.target.tokens)
     return None

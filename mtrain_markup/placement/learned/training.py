@@ -33,7 +33,7 @@ from mtrain_markup.placement.learned.content import copied_labels
 from mtrain_markup.placement.learned.disguising import Disguiser
 from mtrain_markup.placement.learned.examples import counterparts
 from mtrain_markup.placement.learned.glossary import Glossary
-from mtrain_markup.placement.learned.lessons import Curriculum
+from mtrain_markup.placement.learned.lessons import Curriculum, Pair
 from mtrain_markup.placement.learned.model import PlacementModel
 from mtrain_markup.placement.learned.ranker import NETWORKS, Example, Ranker, train_ranker
 from mtrain_markup.placement.methods import FALLBACK_METHOD, LEARNED, UNSUPERVISED
@@ -43,8 +43,6 @@ from mtrain_markup.progress import Progress
 from mtrain_markup.text.subwords import Subwords, count_words
 
 logger = logging.getLogger(__name__)
-
-Pair = tuple[Segment, Segment]
 
 FEWEST_TAGGED = 100  # pairs with a tag inside the text, below which the unsupervised methods do better
 
