@@ -9,7 +9,7 @@ from benchmarks.measuring import COMMAND, Cost, kept, lines, measure, new_parser
 from mtrain_markup import Tagger, train_transfer
 from mtrain_markup.external import programs
 from mtrain_markup.markup.parsing import parse
-from mtrain_markup.placement.methods import METHODS
+from mtrain_markup.placement.methods import LEARNED, UNSUPERVISED
 
 CASES = Path(__file__).parent.parent / "tests/fixtures/segments.jsonl"
 TEST_SETS = {
@@ -23,13 +23,24 @@ SALESFORCE = ("de", "fi", "fr", "ja", "nl", "zh")
 FOLDS = 5
 
 
+def tag_all(tagger, sources, references):
+    plain = [parse(reference).text for reference in references]
+    results = list(tagger.transfer_all(sources, plain))
+    for result, source, text in zip(results, sources, plain, strict=True):
+        ours, theirs = (sorted(tag.markup for tag in parse(each).tags) for each in (result.text, source))
+        if parse(result.text).text != text or ours != theirs or result.error:
+            raise AssertionError(f"the text or the tags changed, or the pair failed: {result}")
+    return results
+
+
 def outcomes(tagger, sources, references):
+    return judged(tag_all(tagger, sources, references), references)
+
+
+def judged(results, references):
     """For each tag of the references: the confidence that it was given, and whether it is in place."""
     found = []
-    plain = [parse(reference).text for reference in references]
-    for result, reference, text in zip(tagger.transfer_all(sources, plain), references, plain, strict=True):
-        if parse(result.text).text != text or result.error:
-            raise AssertionError(f"the text changed, or the pair failed: {result}")
+    for result, reference in zip(results, references, strict=True):
         wanted = Counter((tag.markup, tag.offset) for tag in parse(reference).tags)
         rated = []
         for tag in result.tags:
@@ -64,7 +75,9 @@ def trained(data, work, corpus, source, target):
 
 def held_out_sets(data, work):
     models = {language: trained(data, work, f"docs-{language}-en", "en", language)[0] for language in ("de", "ja")}
-    systems = {method: (True, {"method": method}) for method in METHODS} | {"perfect-match, no model": (False, {})}
+    systems = {method: (True, {"method": method}) for method in (*UNSUPERVISED, LEARNED)} | {
+        "perfect-match, no model": (False, {})
+    }
     rows, learned = [], []
     for system, (has_model, options) in systems.items():
         rows.append([system])
@@ -87,7 +100,7 @@ def hard_cases(model):
     return accuracy(outcomes(Tagger(model), [case["source"] for case in cases], [case["expected"] for case in cases]))
 
 
-def cross_validate(data, work, language):
+def cross_validate(data, work, language, **options):
     """Each fifth is tagged by a model that has seen only the other four."""
     pairs = list(zip(*(lines(data / f"salesforce/en-{language}.{side}") for side in ("en", language)), strict=True))
     random.Random(1).shuffle(pairs)
@@ -96,8 +109,10 @@ def cross_validate(data, work, language):
         for side, code in enumerate(("en", language)):
             rest = (pair[side] for index, pair in enumerate(pairs) if index % FOLDS != fold)
             write_lines(work / f"fold.{code}", rest)
-        train_transfer(work / "fold", "en", language, work / "fold-model", force=True)
-        found += outcomes(Tagger(work / "fold-model"), *zip(*pairs[fold::FOLDS], strict=True))
+        train_transfer(work / "fold", "en", language, work / "fold-model", force=True, **options)
+        found += outcomes(
+            Tagger(work / "fold-model", threads=options.get("threads")), *zip(*pairs[fold::FOLDS], strict=True)
+        )
     return accuracy(found)
 
 

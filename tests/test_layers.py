@@ -12,6 +12,7 @@ LAYERS = [
     "text",
     "external",
     "alignment",
+    "neural",
     "engines",
     "placement",
     "formats",
@@ -46,6 +47,11 @@ def test_imports_point_only_to_earlier_layers(layer):
 @pytest.mark.parametrize("layer", [layer for layer in LAYERS if layer != "external"])
 def test_only_the_external_layer_runs_programs(layer):
     assert [file for file, name in imports(layer) if name.split(".")[0] == "subprocess"] == []
+
+
+@pytest.mark.parametrize("layer", [layer for layer in LAYERS if layer != "neural"])
+def test_only_the_neural_layer_uses_the_extra(layer):
+    assert [file for file, name in imports(layer) if name.split(".")[0] in ("torch", "transformers")] == []
 
 
 def test_nothing_is_unpickled():

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 
+from mtrain_markup import neural
 from mtrain_markup.cli import options
 from mtrain_markup.engines.moses.backend import training_programs
 from mtrain_markup.errors import EngineError
@@ -48,6 +49,9 @@ def _report() -> Iterator[str]:
     yield f"  {'the embedded back end':32}available; it needs none of these programs"
     for use, needed in _USES:
         yield f"  {use:32}{_verdict(needed)}"
+    lacking = " and ".join(neural.missing())
+    verdict = f"ruled out: needs {lacking}. Run: {neural.INSTALL_COMMAND}" if lacking else "available"
+    yield f"  {'the neural aligner and seq2seq':32}{verdict}"
 
 
 def _verdict(needed: Sequence[str]) -> str:

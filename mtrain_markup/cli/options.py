@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from typing import get_args
 
+from mtrain_markup import neural
 from mtrain_markup.engines.backends import BACKENDS
 from mtrain_markup.placement.bitext import Uncertain
 from mtrain_markup.placement.strategies import STRATEGIES
@@ -102,6 +103,20 @@ def add_handling(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--report", type=Path, metavar="FILE", help="write each tag's offset, confidence and status as JSON lines"
     )
+
+
+def add_neural(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
+    group = parser.add_argument_group("neural networks", f"These need the extra: {neural.INSTALL_COMMAND}")
+    group.add_argument(
+        "--encoder",
+        metavar="NAME|FOLDER",
+        help=f"for --aligner neural, a multilingual encoder (default: {neural.DEFAULT_ENCODER})",
+    )
+    group.add_argument(
+        "--encoder-layers", type=positive, metavar="N", help="how many of its layers to run (default: two thirds)"
+    )
+    group.add_argument("--device", choices=neural.DEVICES, default="auto", help="default: a GPU if there is one")
+    return group
 
 
 def add_encoding(parser: argparse.ArgumentParser) -> None:

@@ -56,7 +56,7 @@ def write_results(
             write_line(lines, result.text)
             account.add({"line": number}, result)
             advance(1)
-    if output or account.counts["failed"] or account.counts["uncertain"]:
+    if output or account.counts["failed"] or account.counts["uncertain"] or account.counts["fell back"]:
         account.summarize({})
 
 
@@ -79,8 +79,10 @@ class _Account:
     def add(self, place: dict[str, object], result: Result) -> None:
         if self._records:
             record = place | {"tags": [asdict(tag) for tag in result.tags]}
+            record |= {"fell_back": True} if result.fell_back else {}
             write_line(self._records, json.dumps(record | ({"error": result.error} if result.error else {})))
         self.counts["failed" if result.error else "done"] += 1
+        self.counts["fell back"] += result.fell_back
         if not result.error:
             self.counts["tags"] += len(result.tags)
             self.counts["uncertain"] += sum(tag.confidence < self._threshold for tag in result.tags)
@@ -91,6 +93,8 @@ class _Account:
         if counts["failed"]:
             outcomes.append(f"{counts['failed']} failed and kept unchanged")
         logger.info("Segments: %s.", ", ".join(outcomes))
+        if counts["fell back"]:
+            logger.info("Seq2Seq fell back on the alignment in %d of %d segments.", counts["fell back"], counts["done"])
         if counts["uncertain"]:
             where = self._report or "--report FILE"
             logger.info("%d of %d tags are uncertain; %s lists them.", counts["uncertain"], counts["tags"], where)

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from mtrain_markup.cli import options
 from mtrain_markup.cli.console import Bars
-from mtrain_markup.placement.methods import LEARNED, METHODS
-from mtrain_markup.workflows.train_transfer import train_transfer
+from mtrain_markup.neural import DEFAULT_TRANSLATOR
+from mtrain_markup.placement.methods import IN_PROCESS, LEARNED, METHODS, TRAINING_ALIGNERS
+from mtrain_markup.workflows.train_transfer import USUAL_MINUTES, train_transfer
 
 
 def run(argv: list[str]) -> int:
@@ -24,11 +25,36 @@ def run(argv: list[str]) -> int:
         "--method",
         choices=METHODS,
         default=LEARNED,
-        help="the model's default method; all but learned (the default) only align words, which is quicker",
+        help="learned (default) and seq2seq learn from the corpus's tags; the others only align words",
+    )
+    parser.add_argument(
+        "--aligner",
+        choices=TRAINING_ALIGNERS,
+        default=IN_PROCESS,
+        help="neural adds a pretrained encoder to the model (default: in-process)",
     )
     parser.add_argument("--seed", type=int, default=1, metavar="N", help="the same seed gives the same model")
     parser.add_argument("--threads", type=options.positive, metavar="N", help="default: every core")
     options.add_encoding(parser)
+    neural = options.add_neural(parser)
+    neural.add_argument("--fine-tune", action="store_true", help="train the encoder on the corpus's surest word links")
+    neural.add_argument(
+        "--pretrained",
+        metavar="NAME|FOLDER",
+        help=f"for --method seq2seq, the translation model to start from (default: {DEFAULT_TRANSLATOR})",
+    )
+    neural.add_argument(
+        "--minutes",
+        type=float,
+        metavar="M",
+        help=f"the most time for fine-tuning (default: {USUAL_MINUTES:.0f}); the same command resumes a stopped run",
+    )
+    neural.add_argument(
+        "--steps",
+        type=options.positive,
+        metavar="N",
+        help="fine-tune for this many batches, instead of the usual number",
+    )
     args = parser.parse_args(argv)
     summary = train_transfer(
         args.corpus,
@@ -36,6 +62,14 @@ def run(argv: list[str]) -> int:
         args.target_language,
         args.output,
         method=args.method,
+        aligner=args.aligner,
+        encoder=args.encoder,
+        encoder_layers=args.encoder_layers,
+        fine_tune=args.fine_tune,
+        pretrained=args.pretrained,
+        minutes=args.minutes,
+        steps=args.steps,
+        device=args.device,
         seed=args.seed,
         threads=args.threads,
         encoding=args.encoding,

@@ -8,13 +8,13 @@ from mtrain_markup.cli.console import Bars
 from mtrain_markup.cli.results import add_strict, refuse_clashes, write_document, write_results
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.documents import is_document
-from mtrain_markup.placement.methods import FALLBACK_METHOD, METHODS
-from mtrain_markup.workflows.transfer import ALIGNERS, Tagger, transfer_files
+from mtrain_markup.placement.methods import ALIGNERS, FALLBACK_METHOD, METHODS, SEARCHES
+from mtrain_markup.workflows.transfer import Tagger, transfer_files
 
 
 def run(argv: list[str]) -> int:
     args = _parser().parse_args(argv)
-    links = None if args.aligner in ALIGNERS else Path(args.aligner)
+    links = None if args.aligner in (None, *ALIGNERS) else Path(args.aligner)
     if links and not links.exists():
         raise InputError(f"There is no aligner or file '{links}'. Give {', '.join(ALIGNERS)} or a file of links.")
     if args.aligned_text and not links:
@@ -31,7 +31,11 @@ def run(argv: list[str]) -> int:
         args.model,
         languages=(args.langs[0], args.langs[1]) if args.langs else None,
         method=args.method,
-        aligner=ALIGNERS[0] if links else args.aligner,
+        aligner=None if links else args.aligner,
+        encoder=args.encoder,
+        encoder_layers=args.encoder_layers,
+        search=args.search,
+        device=args.device,
         uncertain=args.uncertain,
         threshold=args.threshold,
         strip_tags=args.strip_tags,
@@ -73,9 +77,9 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--method", choices=METHODS, help=f"default: the model's, or else {FALLBACK_METHOD}")
     parser.add_argument(
         "--aligner",
-        default=ALIGNERS[0],
         metavar="A",
-        help="in-process (default), fast-align, or a file with a line of links such as '0-0 1-2' for each pair",
+        help="in-process, neural, fast-align, or a file with a line of links such as '0-0 1-2' for each pair "
+        "(default: the model's, or else in-process)",
     )
     parser.add_argument(
         "--aligned-text",
@@ -88,4 +92,10 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--threads", type=options.positive, metavar="N", help="default: every core")
     options.add_encoding(parser)
     add_strict(parser)
+    options.add_neural(parser).add_argument(
+        "--search",
+        choices=SEARCHES,
+        help="for --method seq2seq: fallback (default) searches greedily, and uses the alignment where that "
+        "changes the text or the tags; constrained considers only outputs that keep both",
+    )
     return parser

@@ -46,11 +46,13 @@ class Result:
     """Tagged output, and its tags in the order in which they stand there, followed by the dropped ones.
 
     In a batch, a segment that could not be handled is kept as it came, and `error` says why.
+    `fell_back` says that the seq2seq method left the tags to the word alignment.
     """
 
     text: str
     tags: tuple[Placement, ...] = ()
     error: str | None = None
+    fell_back: bool = False
 
     @classmethod
     def failure(cls, kept: Segment, error: Exception) -> "Result":

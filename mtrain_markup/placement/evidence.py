@@ -8,6 +8,7 @@ from mmap import mmap
 
 import numpy as np
 
+from mtrain_markup.alignment.similarity import Similarity
 from mtrain_markup.alignment.soft import Floats, SoftAligner, pack
 from mtrain_markup.engines.base import Link
 from mtrain_markup.markup.segment import Segment
@@ -25,7 +26,7 @@ CharacterLink = tuple[int, int, int, int]  # a range of the source's text, and o
 Packed = list[tuple[bytes, bytes]]  # a pair in each view, as the aligners read it
 
 _GUIDE_ODDS = 30.0
-_LINK_PROBABILITY = 0.4
+_LINK_PROBABILITY, _NEURAL_LINK_PROBABILITY = 0.4, 0.3
 
 
 @dataclass(frozen=True)
@@ -63,14 +64,14 @@ class Side:
 
         Only the latter divide a placeholder or an address.
         """
-        text = self.segment.text
         whole = {at for word in self.words if is_protected(word) for at in range(word.start, word.end)}
-        wanted = (set(cuts) - whole).union(tags)
-        edges = sorted(
-            {token.start for view in self.views for token in view}.union(
-                cut for cut in wanted if not is_inside_reference(text, cut)
-            )
-        )
+        starts = {token.start for view in self.views for token in view}
+        return Tokenized(self.segment, tuple(self.words_cut_at((set(cuts) - whole).union(tags), starts)))
+
+    def words_cut_at(self, cuts: Iterable[int], safe_cuts: Iterable[int] = ()) -> list[Token]:
+        """Never inside a character reference, where `safe_cuts` are known not to lie."""
+        text = self.segment.text
+        edges = sorted({*safe_cuts, *(cut for cut in cuts if not is_inside_reference(text, cut))})
         units: list[Token] = []
         for word in self.words:
             inner = edges[bisect_right(edges, word.start) : bisect_right(edges, word.end - 1)]
@@ -78,7 +79,7 @@ class Side:
                 units += (Token(text[a:b].lower(), a, b) for a, b in pairwise([word.start, *inner, word.end]))
             else:
                 units.append(word)
-        return Tokenized(self.segment, tuple(units))
+        return units
 
 
 @dataclass(frozen=True)
@@ -87,12 +88,14 @@ class Evidence:
 
     `probabilities` has the shape (views, 2, source units, target units), as `SoftAligner.posteriors`.
     `frequencies` counts, for each side, how often each unit's subword has been seen.
+    `likeness` is `Judgement.likeness` of the units, if an encoder has had a say in the probabilities.
     """
 
     bitext: Bitext
     sides: tuple[Side, Side]
     probabilities: Floats
     frequencies: tuple[list[float], list[float]]
+    likeness: Floats | None = None
 
 
 class Aligning:
@@ -116,11 +119,19 @@ class Aligning:
     def lexicon(self) -> Lexicon:
         return Lexicon(self._subwords, [aligner.counts() for aligner in self._aligners])
 
-    def evidence(self, number: int, source: Side, target: Side, guide: Sequence[CharacterLink] = ()) -> Evidence:
-        """For the pair that `add` gave this number. Links from another aligner, if any, guide this one."""
+    def evidence(
+        self,
+        number: int,
+        source: Side,
+        target: Side,
+        guide: Sequence[CharacterLink] = (),
+        similarity: Similarity | None = None,
+    ) -> Evidence:
+        """For the pair that `add` gave this number. Another aligner's links and an encoder's cosines guide this one."""
+        judgement = similarity.judge() if similarity else None
         text, offsets = target.segment.text, [tag.offset for tag in source.segment.tags]
         addresses = list(_tagged_addresses(source, text))
-        cuts = chain(_edges_of_copies(source.segment, text), *(link[2:] for link in guide))
+        cuts = chain(edges_of_copies(source.segment, text), *(link[2:] for link in guide))
         units = (
             source.units(chain(*(link[:2] for link in guide)), offsets),
             target.units(cuts, (at + shift for start, end, shift in addresses for at in offsets if start < at < end)),
@@ -130,7 +141,10 @@ class Aligning:
         for view, aligner in enumerate(self._aligners):
             tokens = source.views[view], target.views[view]
             rows, columns = (_token_of_unit(*side) for side in zip(tokens, units, strict=True))
-            both = aligner.posteriors(number, _odds(source, target, view, guide) if guide else None)
+            odds = _odds(source, target, view, guide) if guide else None
+            if judgement:
+                odds = judgement.odds(*tokens) * (1 if odds is None else odds)
+            both = aligner.posteriors(number, odds)
             both = probabilities[view] = both[:, rows][:, :, columns]
             # A token's probability is shared among its units.
             probabilities[view, 0] /= np.bincount(rows)[rows][:, None]
@@ -139,25 +153,32 @@ class Aligning:
                 for side, owners in enumerate((rows, columns)):
                     frequencies.append([aligner.frequency(side, tokens[side][owner].form) for owner in owners])
         in_either, in_both = probabilities.max(axis=1).mean(axis=0), probabilities.min(axis=1).max(axis=0)
-        links = tuple((s, t) for s, t in np.argwhere(in_either * in_both**0.25 > _LINK_PROBABILITY).tolist())
+        least = _NEURAL_LINK_PROBABILITY if judgement else _LINK_PROBABILITY
+        links = tuple((s, t) for s, t in np.argwhere(in_either * in_both**0.25 > least).tolist())
         copies = tuple(
             (units[0].tokens_touching(start, end), first)
             for start, end, shift in addresses
             if units[1].tokens[first := units[1].tokens_before(start + shift)].start == start + shift
         )
-        return Evidence(
-            Bitext(*units, links, copies=copies), (source, target), probabilities, (frequencies[0], frequencies[1])
-        )
+        likeness = judgement.likeness(units[0].tokens, units[1].tokens) if judgement else None
+        bitext = Bitext(*units, links, copies=copies)
+        return Evidence(bitext, (source, target), probabilities, (frequencies[0], frequencies[1]), likeness)
 
 
 def packed(source: Side, target: Side) -> Packed:
     return [(pack(left), pack(right)) for left, right in zip(source.views, target.views, strict=True)]
 
 
-def evidence_alone(lexicon: Lexicon, source: Side, target: Side, guide: Sequence[CharacterLink] = ()) -> Evidence:
-    """For a pair that has only the lexicon to go by."""
+def evidence_alone(
+    lexicon: Lexicon,
+    source: Side,
+    target: Side,
+    guide: Sequence[CharacterLink] = (),
+    similarity: Similarity | None = None,
+) -> Evidence:
+    """For a pair that no other pair of the input helps to align."""
     aligning = Aligning(lexicon)
-    return aligning.evidence(aligning.add(source, target), source, target, guide)
+    return aligning.evidence(aligning.add(source, target), source, target, guide, similarity)
 
 
 def sides_of(source: Segment, target: Segment, subwords: Subwords) -> tuple[Side, Side]:
@@ -191,7 +212,7 @@ def occurrences(needle: str, text: str, most: int = 8) -> list[tuple[int, int]]:
     return found
 
 
-def _edges_of_copies(source: Segment, target: str) -> list[int]:
+def edges_of_copies(source: Segment, target: str) -> list[int]:
     """Where an element's text recurs in the target, a tag may belong even if no subword ends there."""
     edges = []
     for tag in source.tags:

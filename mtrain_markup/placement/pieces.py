@@ -1,7 +1,7 @@
 """Cutting a long pair into pieces that translate each other, so that the work grows with its length alone."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,16 +9,10 @@ import numpy as np
 
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.tree import Element, build_tree
-from mtrain_markup.placement.evidence import (
-    LONGEST_SIDE,
-    CharacterLink,
-    Lexicon,
-    Side,
-    evidence_alone,
-    sides_of,
-    token_links,
-)
+from mtrain_markup.placement.evidence import CharacterLink, Evidence, Side, token_links
 from mtrain_markup.text.casing import SENTENCE_ENDS
+
+Align = Callable[[Segment, Segment], Evidence]
 
 # In words' worth of link probability.
 _AT_SENTENCE_END = 3.0
@@ -36,8 +30,10 @@ class Piece(NamedTuple):
     guide: list[CharacterLink]
 
 
-def cut_into_pieces(source: Side, target: Side, lexicon: Lexicon, guide: Sequence[CharacterLink]) -> Iterator[Piece]:
-    """Where another aligner's links are given as a guide, they decide the cuts."""
+def cut_into_pieces(
+    source: Side, target: Side, align: Align, guide: Sequence[CharacterLink], longest: int
+) -> Iterator[Piece]:
+    """Of at most `longest` subwords a side. Another aligner's links, if given as a guide, decide the cuts."""
     guide = sorted(guide)
     elements = build_tree(source.segment).descendants()
     depth = np.zeros(len(source.segment.text) + 2, np.int32)
@@ -51,15 +47,15 @@ def cut_into_pieces(source: Side, target: Side, lexicon: Lexicon, guide: Sequenc
     while True:
         firsts = [bisect_left(side, offset) for side, offset in zip(starts, done, strict=True)]
         left = [len(side) - first for side, first in zip(starts, firsts, strict=True)]
-        if max(left) <= LONGEST_SIDE:
+        if max(left) <= longest:
             break
         # Windows in proportion to what is left keep the two sides from drifting apart.
         ends = [
-            side[last] if (last := first + count * LONGEST_SIDE // max(left)) < len(side) else len(text)
+            side[last] if (last := first + count * longest // max(left)) < len(side) else len(text)
             for side, first, count, text in zip(starts, firsts, left, texts, strict=True)
         ]
         windows = texts[0][done[0] : ends[0]], texts[1][done[1] : ends[1]]
-        cut = _best_cut(*windows, depth[done[0] :], lexicon, _links_within(guide, done, ends))
+        cut = _best_cut(*windows, depth[done[0] :], align, _links_within(guide, done, ends))
         following = (done[0] + cut[0], done[1] + cut[1])
         yield _piece(source.segment, target.segment, elements, guide, done, following)
         done = following
@@ -73,10 +69,10 @@ def _links_within(guide: Sequence[CharacterLink], start: Sequence[int], end: Seq
 
 
 def _best_cut(
-    source: str, target: str, depth: "np.typing.NDArray[np.int32]", lexicon: Lexicon, guide: Sequence[CharacterLink]
+    source: str, target: str, depth: "np.typing.NDArray[np.int32]", align: Align, guide: Sequence[CharacterLink]
 ) -> tuple[int, int]:
     """The offsets, towards the middle of two windows, that the least link probability crosses."""
-    evidence = evidence_alone(lexicon, *sides_of(Segment(source), Segment(target), lexicon.subwords))
+    evidence = align(Segment(source), Segment(target))
     rows, columns = evidence.bitext.source.tokens, evidence.bitext.target.tokens
     if min(len(rows), len(columns)) < 8:
         return len(source), len(target)

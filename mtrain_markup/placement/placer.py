@@ -2,8 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
+from mtrain_markup.alignment.similarity import Compare
 from mtrain_markup.engines.base import Link
+from mtrain_markup.markup.segment import Segment
 from mtrain_markup.placement.bitext import Bitext, Proposal, Proposals
 from mtrain_markup.placement.evidence import (
     LONGEST_SIDE,
@@ -16,55 +20,102 @@ from mtrain_markup.placement.evidence import (
 )
 from mtrain_markup.placement.learned.choosing import choose
 from mtrain_markup.placement.learned.model import PlacementModel
-from mtrain_markup.placement.methods import FALLBACK_METHOD, LEARNED
+from mtrain_markup.placement.methods import FALLBACK_METHOD, LEARNED, SEARCHES, SEQ2SEQ
 from mtrain_markup.placement.pieces import cut_into_pieces
-from mtrain_markup.placement.projection import PROJECTIONS, project
+from mtrain_markup.placement.projection import PROJECTIONS, perfect_match, project
 from mtrain_markup.placement.rating import rate
+from mtrain_markup.placement.seq2seq import writing
+from mtrain_markup.placement.soft_spans import SoftSpans
 from mtrain_markup.text.tokens import Token, Tokenized
+
+if TYPE_CHECKING:
+    from mtrain_markup.neural.writer import Writer
 
 _MOST_TAGS_TO_RANK = 200  # choosing among all their combinations takes quadratic time
 
 
+class Placed(NamedTuple):
+    """`fell_back` says that Seq2Seq left the pair, or a piece of it, to the alignment."""
+
+    bitext: Bitext
+    proposals: Proposals
+    fell_back: bool = False
+
+
 @dataclass(frozen=True)
 class Placer:
-    """`given` links come from another aligner. They guide the learned method, and the others follow them."""
+    """`given` links come from another aligner. They guide the learned method, and the others follow them.
+
+    `compare` is the neural aligner's encoder, and `writer` the Transformer of the Seq2Seq method.
+    """
 
     model: PlacementModel
     method: str
+    compare: Compare | None = None
+    writer: "Writer | None" = None
+    search: str = SEARCHES[0]
 
-    def place(self, source: Side, target: Side, given: Sequence[CharacterLink] | None) -> tuple[Bitext, Proposals]:
-        """For a pair of any length, by the model's lexicon alone."""
-        if max(source.size, target.size) <= LONGEST_SIDE:
-            return self.place_by(evidence_alone(self.model.lexicon, source, target, given or ()), given)
+    def takes_whole(self, source: Side, target: Side) -> bool:
+        return max(source.size, target.size) <= self._longest
+
+    def place(self, source: Side, target: Side, given: Sequence[CharacterLink] | None) -> Placed:
+        """For a pair of any length, without what the rest of the input teaches."""
+        if self.takes_whole(source, target):
+            return self.place_by(self._evidence(source, target, given or ()), given)
         tokens: tuple[list[Token], list[Token]] = [], []
         links: list[Link] = []
         proposals: Proposals = {}
-        for piece in cut_into_pieces(source, target, self.model.lexicon, given or ()):
+        fell_back = False
+        for piece in cut_into_pieces(source, target, self._align, given or (), self._longest):
             left, right = piece.source_start, piece.target_start
-            sides = sides_of(piece.source, piece.target, self.model.lexicon.subwords)
-            evidence = evidence_alone(self.model.lexicon, *sides, piece.guide)
-            part, found = self.place_by(evidence, None if given is None else piece.guide)
+            evidence = self._align(piece.source, piece.target, piece.guide)
+            part, found, failed = self.place_by(evidence, None if given is None else piece.guide)
             links += ((s + len(tokens[0]), t + len(tokens[1])) for s, t in part.links)
             for whole, side, shift in zip(tokens, (part.source, part.target), (left, right), strict=True):
                 whole.extend(Token(form, start + shift, end + shift) for form, start, end in side.tokens)
             proposals |= {piece.tags[tag]: Proposal(at + right, confidence) for tag, (at, confidence) in found.items()}
+            fell_back |= failed
         divided = Tokenized(source.segment, tuple(tokens[0])), Tokenized(target.segment, tuple(tokens[1]))
-        return Bitext(*divided, tuple(links)), proposals
+        return Placed(Bitext(*divided, tuple(links)), proposals, fell_back)
 
-    def place_by(self, evidence: Evidence, given: Sequence[CharacterLink] | None) -> tuple[Bitext, Proposals]:
+    def place_by(self, evidence: Evidence, given: Sequence[CharacterLink] | None) -> Placed:
         bitext = evidence.bitext
         if not (bitext.source.tokens and bitext.target.tokens and bitext.source.segment.tags):
-            return bitext, {}
+            return Placed(bitext, {})
         method = self.method
         if method == LEARNED and len(bitext.source.segment.tags) > _MOST_TAGS_TO_RANK:
             method = FALLBACK_METHOD
         if method != LEARNED and given is not None:
             bitext = replace(bitext, links=token_links(bitext.source, bitext.target, given))
-            evidence = replace(evidence, bitext=bitext)
-        return bitext, rate(evidence, self.unrated(evidence, method), self.model.weights_for(method))
+            evidence = replace(evidence, bitext=bitext, likeness=None)
+        proposals = self.unrated(evidence, method)
+        if fell_back := method == SEQ2SEQ and not proposals:
+            method, proposals = FALLBACK_METHOD, self.unrated(evidence, FALLBACK_METHOD)
+        return Placed(bitext, rate(evidence, proposals, self.model.weights_for(method)), fell_back)
 
     def unrated(self, evidence: Evidence, method: str) -> Proposals:
+        """Empty where Seq2Seq fails."""
         if method == LEARNED:
             assert self.model.ranker is not None
-            return choose(evidence, self.model.ranker)
-        return project(evidence.bitext, PROJECTIONS[method])
+            # A ranker that learned without an encoder has no place for its features.
+            return choose(evidence if self.model.has_encoder else replace(evidence, likeness=None), self.model.ranker)
+        if method == SEQ2SEQ:
+            assert self.writer is not None
+            return writing.write_tags(evidence, self.writer, self.search, self.unrated(evidence, FALLBACK_METHOD)) or {}
+        if evidence.likeness is None or method == "min-max":
+            return project(evidence.bitext, PROJECTIONS[method])
+        by_links = SoftSpans(evidence).inside_outside
+        return project(
+            evidence.bitext, partial(perfect_match, otherwise=by_links) if method == "perfect-match" else by_links
+        )
+
+    @property
+    def _longest(self) -> int:
+        return writing.LONGEST_SIDE if self.method == SEQ2SEQ else LONGEST_SIDE
+
+    def _align(self, source: Segment, target: Segment, guide: Sequence[CharacterLink] = ()) -> Evidence:
+        return self._evidence(*sides_of(source, target, self.model.lexicon.subwords), guide)
+
+    def _evidence(self, source: Side, target: Side, guide: Sequence[CharacterLink]) -> Evidence:
+        similarity = self.compare([(source.segment.text, target.segment.text)])[0] if self.compare else None
+        return evidence_alone(self.model.lexicon, source, target, guide, similarity)

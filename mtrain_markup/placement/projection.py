@@ -46,7 +46,7 @@ def inside_outside(bitext: Bitext, element: Element, within: range) -> range | N
     return best
 
 
-def perfect_match(bitext: Bitext, element: Element, within: range) -> range | None:
+def perfect_match(bitext: Bitext, element: Element, within: range, otherwise: Method = inside_outside) -> range | None:
     """The only occurrence of the enclosed text, if it is a whole word there just when it is in the source."""
     source, target = bitext.source, bitext.target
     text, content = enclosed_text(source.segment, element), bitext.content(element)
@@ -60,7 +60,7 @@ def perfect_match(bitext: Bitext, element: Element, within: range) -> range | No
         is_within = found and within.start <= found.start and found.stop <= within.stop
         if is_within and _is_whole(source, content) == _is_whole(target, found):
             return found
-    return inside_outside(bitext, element, within)
+    return otherwise(bitext, element, within)
 
 
 PROJECTIONS: dict[str, Method] = {"min-max": min_max, "inside-outside": inside_outside, "perfect-match": perfect_match}

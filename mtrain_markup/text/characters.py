@@ -50,3 +50,14 @@ def is_inside_reference(text: str, offset: int) -> bool:
     start = text.rfind("&", max(0, offset - 66), offset)
     match = entities.REFERENCE.match(text, start) if start >= 0 else None
     return match is not None and match.end() > offset
+
+
+def as_read(text: str) -> tuple[str, Sequence[int]]:
+    """The text with its entities resolved, and where each of its characters, and its end, stands as written."""
+    if "&" not in text and text.isprintable() and unicodedata.is_normalized("NFC", text):
+        return text, range(len(text) + 1)
+    letters = [(letter, start) for form, start, _ in read_characters(text) for letter in form]
+    read = "".join(
+        letter if CHUNK.match(letter) and not "\ud800" <= letter <= "\udfff" else " " for letter, _ in letters
+    )
+    return read, [*(start for _, start in letters), len(text)]

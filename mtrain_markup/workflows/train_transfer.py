@@ -4,14 +4,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from mtrain_markup import neural
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.corpus import open_corpus
 from mtrain_markup.placement.learned.model import MANIFEST
 from mtrain_markup.placement.learned.training import Trainer
-from mtrain_markup.placement.methods import LEARNED, check_method
+from mtrain_markup.placement.methods import (
+    IN_PROCESS,
+    LEARNED,
+    NEURAL,
+    SEQ2SEQ,
+    TRAINING_ALIGNERS,
+    check_choice,
+    check_method,
+)
 from mtrain_markup.progress import SILENT, Progress
-from mtrain_markup.workflows.staging import check_output, check_outside, staged
+from mtrain_markup.workflows.staging import check_output, check_outside, fingerprint, staged
 from mtrain_markup.workflows.train import Location, count_threads, paths_of
+
+USUAL_MINUTES = 50.0
 
 
 @dataclass(frozen=True)
@@ -30,6 +41,14 @@ def train_transfer(
     output: Location,
     *,
     method: str = LEARNED,
+    aligner: str = IN_PROCESS,
+    encoder: Location | None = None,
+    encoder_layers: int | None = None,
+    fine_tune: bool = False,
+    pretrained: Location | None = None,
+    minutes: float | None = None,
+    steps: int | None = None,
+    device: str = "auto",
     seed: int = 1,
     threads: int | None = None,
     encoding: str = "utf-8",
@@ -38,14 +57,46 @@ def train_transfer(
 ) -> TransferSummary:
     """Train a model for `Tagger` into `output`. The arguments are the options of `mtrain-markup train-transfer`."""
     check_method(method)
+    check_choice("aligner for training", aligner, TRAINING_ALIGNERS)
+    check_choice("device", device, neural.DEVICES)
     if source_language.lower() == target_language.lower():
         raise InputError(f"The source and the target language are both '{source_language}'.")
     if seed < 0:
         raise InputError(f"The seed must not be negative, as {seed} is.")
-    trainer = Trainer((source_language, target_language), seed, count_threads(threads), progress)
+    if aligner != NEURAL and (fine_tune or (encoder, encoder_layers) != (None, None)):
+        raise InputError("--encoder, --encoder-layers and --fine-tune are for --aligner neural.")
+    if method != SEQ2SEQ and pretrained is not None:
+        raise InputError("--pretrained is for --method seq2seq. The neural aligner's model is named with --encoder.")
+    _check_budget(minutes, steps, is_used=fine_tune or method == SEQ2SEQ)
+    threads = count_threads(threads)
     check_output(Path(output), MANIFEST, force)
     training = open_corpus(paths_of(corpus), source_language, target_language, encoding)
     check_outside(Path(output), training.files)
-    with staged(Path(output), None) as stage:
+
+    loaded_encoder = writer = None
+    if aligner == NEURAL:
+        loaded_encoder = neural.load_encoder(encoder, encoder_layers, device, threads, progress, exact=True)
+    if method == SEQ2SEQ:
+        writer = neural.load_translator(pretrained, seed, device, threads, progress)
+    # The budget is left out, so that a resumed run can be given another.
+    recipe = [fingerprint(training.files), source_language, target_language, encoding, seed, steps, fine_tune]
+    recipe += [loaded_encoder and [loaded_encoder.name, loaded_encoder.layers], writer and writer.name]
+    with staged(Path(output), recipe) as stage:
+        networks = None
+        if loaded_encoder or writer:
+            from mtrain_markup.placement.networks import Networks
+
+            stage.step("loading the networks", lambda: None)  # from here on, a later run keeps the checkpoints
+            budget = minutes or USUAL_MINUTES
+            networks = Networks(loaded_encoder, fine_tune, writer, budget, steps, seed, stage.scratch, progress, {})
+        trainer = Trainer((source_language, target_language), seed, threads, progress, networks)
         learned = trainer.train(training.pairs, training.size, method, stage.result)
     return TransferSummary(learned.pairs, learned.tagged_pairs, learned.model.method)
+
+
+def _check_budget(minutes: float | None, steps: int | None, is_used: bool) -> None:
+    for flag, value in (("--minutes", minutes), ("--steps", steps)):
+        if value is not None and not is_used:
+            raise InputError(f"{flag} is for fine-tuning: --method seq2seq, or --aligner neural with --fine-tune.")
+        if value is not None and not value > 0:
+            raise InputError(f"{flag} must be more than 0, not {value}.")

@@ -6,7 +6,9 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+from mtrain_markup import neural
 from mtrain_markup.alignment.fast_align import FastAlignAligner
+from mtrain_markup.alignment.similarity import Similarity
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.corpus import Pair
 from mtrain_markup.formats.documents import is_document
@@ -28,8 +30,20 @@ from mtrain_markup.placement.evidence import (
 )
 from mtrain_markup.placement.finish import Handling, finish
 from mtrain_markup.placement.learned import model as layout
+from mtrain_markup.placement.learned.lessons import texts_of
 from mtrain_markup.placement.learned.model import PlacementModel
-from mtrain_markup.placement.methods import FALLBACK_METHOD, LEARNED, check_method
+from mtrain_markup.placement.methods import (
+    ALIGNERS,
+    FALLBACK_METHOD,
+    FAST_ALIGN,
+    IN_PROCESS,
+    LEARNED,
+    NEURAL,
+    SEARCHES,
+    SEQ2SEQ,
+    check_choice,
+    check_method,
+)
 from mtrain_markup.placement.placer import Placer
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.text.subwords import Subwords, count_words
@@ -40,10 +54,10 @@ from mtrain_markup.workflows.train import Location, count_threads
 
 logger = logging.getLogger(__name__)
 
-ALIGNERS = ("in-process", "fast-align")
 FEWEST_TO_ALIGN = 1000  # pairs, without a model
 
 _BATCH = 32
+_ENCODED_TOGETHER = 128  # pairs
 _MOST_KEPT_DIVIDED = 10_000  # pairs, of about 15 KB; the rest are divided into subwords twice
 
 Given = Sequence[Sequence[CharacterLink] | None]
@@ -53,7 +67,8 @@ class Tagger:
     """Places tags without changing a character of the translation. The arguments are `transfer`'s options.
 
     `model` is a folder that `train_transfer` wrote, or an engine trained for learned-reinsertion.
-    `languages`, if given, must be the model's. With None for `threads`, every core is used.
+    `languages`, if given, must be the model's. `method` and `aligner` default to the model's.
+    With None for `threads`, every core is used.
     """
 
     def __init__(
@@ -62,33 +77,42 @@ class Tagger:
         *,
         languages: tuple[str, str] | None = None,
         method: str | None = None,
-        aligner: str = ALIGNERS[0],
+        aligner: str | None = None,
+        encoder: Location | None = None,
+        encoder_layers: int | None = None,
+        search: str | None = None,
+        device: str = "auto",
         uncertain: Uncertain = "aggressive",
         threshold: float = 0.5,
         strip_tags: bool = False,
         threads: int | None = 1,
         progress: Progress = SILENT,
     ) -> None:
-        if aligner not in ALIGNERS:
-            raise InputError(f"There is no aligner '{aligner}'. Choose one of: {', '.join(ALIGNERS)}.")
+        for kind, name, choices in (
+            ("aligner", aligner, ALIGNERS),
+            ("search", search, SEARCHES),
+            ("device", device, neural.DEVICES),
+        ):
+            if name is not None:
+                check_choice(kind, name, choices)
         self._handling, self._languages = Handling(uncertain, threshold), languages
         self._strip_tags, self._threads, self._progress = strip_tags, count_threads(threads), progress
         self._folder = None if model is None else _model_folder(Path(model))
         self._model = PlacementModel.load(self._folder) if self._folder else None
         self._check_languages(languages)
-        self._outside = FastAlignAligner(self._threads, progress) if aligner == "fast-align" else None
-        self.method = method or (self._model.method if self._model else FALLBACK_METHOD)
-        check_method(self.method)
-        if self.method == LEARNED and not self._model:
-            raise InputError(
-                "The learned method needs a model. Train one with train-transfer, and give it with --model."
-            )
-        if self._model and not self._model.ranker and method in (None, LEARNED):
-            self.method = self._model.method
-            logger.warning("%s has not learned from tagged pairs, so the method falls back to %s.", model, self.method)
+        self._outside = FastAlignAligner(self._threads, progress) if aligner == FAST_ALIGN else None
+        self.method, self._search = self._choose_method(method), search or SEARCHES[0]
+        if search and self.method != SEQ2SEQ:
+            raise InputError(f"--search is for --method seq2seq, and the method is {self.method}.")
+        self._encoder = self._writer = None
+        if self._is_neural(aligner, is_named=(encoder, encoder_layers) != (None, None)):
+            own = self._folder / layout.ENCODER if self._folder and self._model and self._model.has_encoder else None
+            self._encoder = neural.load_encoder(encoder or own, encoder_layers, device, self._threads, progress)
+        if self._folder and self.method == SEQ2SEQ:
+            self._writer = neural.load_writer(self._folder / layout.WRITER, device, self._threads, progress)
 
     def transfer(self, source: str, translation: str) -> Result:
-        """Tag one translation. That takes a model: one pair alone cannot teach which words belong together."""
+        """Tag one translation. That takes a model or the neural aligner: one pair cannot teach its own links."""
         (result,) = self.transfer_all([source], [translation])
         if result.error:
             raise InputError(f"Cannot tag the segment: {result.error}.")
@@ -120,6 +144,38 @@ class Tagger:
         threshold = self._handling.threshold
         return tag_document(document, output, place, languages=self._languages, threshold=threshold, strict=strict)
 
+    def _choose_method(self, asked: str | None) -> str:
+        own = self._model.method if self._model else FALLBACK_METHOD
+        method = asked or own
+        check_method(method)
+        if method == LEARNED and not self._model:
+            raise InputError(
+                "The learned method needs a model. Train one with train-transfer, and give it with --model."
+            )
+        if method != own and (method == SEQ2SEQ or (method, own) == (LEARNED, SEQ2SEQ)):
+            raise InputError(
+                f"The {method} method needs a model of its own. "
+                f"Train one with 'train-transfer --method {method}', and give it with --model."
+            )
+        if self._model and own not in (LEARNED, SEQ2SEQ) and asked in (None, LEARNED):
+            logger.warning("%s has not learned from tagged pairs, so the method falls back to %s.", self._folder, own)
+            return own
+        return method
+
+    def _is_neural(self, aligner: str | None, is_named: bool) -> bool:
+        has_encoder = self._model is not None and self._model.has_encoder
+        if has_encoder and self.method == LEARNED:
+            if is_named or aligner == IN_PROCESS:
+                raise InputError(
+                    f"{self._folder} learned with its own encoder, and needs that one. "
+                    "Leave out --aligner, --encoder and --encoder-layers, or choose another --method."
+                )
+            return True
+        is_neural = aligner == NEURAL or (aligner is None and has_encoder)
+        if is_named and not is_neural:
+            raise InputError("--encoder and --encoder-layers are for --aligner neural.")
+        return is_neural
+
     def _paired(self, sources: Sequence[str], translations: Sequence[str], names: Sequence[object]) -> list[Pair]:
         if len(sources) != len(translations):
             line = min(len(sources), len(translations)) + 1
@@ -148,10 +204,10 @@ class Tagger:
     def _tag(self, pairs: Sequence[Pair], others: Sequence[Pair] = (), given: Given | None = None) -> Iterator[Result]:
         if not any(source.tags for source, _ in pairs):
             return (Result(target.text) for _, target in pairs)
-        if not self._model and given is None and len(pairs) + len(others) < FEWEST_TO_ALIGN:
+        if not (self._model or self._encoder) and given is None and len(pairs) + len(others) < FEWEST_TO_ALIGN:
             logger.warning(
                 "The input is too small to learn a reliable word alignment from (%d pairs; %d would do). "
-                "Give a model from train-transfer with --model.",
+                "Give a model from train-transfer with --model, or use --aligner neural.",
                 len(pairs) + len(others),
                 FEWEST_TO_ALIGN,
             )
@@ -170,28 +226,45 @@ class Tagger:
             advance(len(numbers))
         if self._outside and given is None:
             given = self._align_outside(self._outside, [*pairs, *others], subwords)
-        placer = Placer(model if self._model else replace(model, lexicon=aligning.lexicon()), self.method)
+        compare = self._encoder.compare if self._encoder else None
+        model = model if self._model else replace(model, lexicon=aligning.lexicon())
+        placer = Placer(model, self.method, compare, self._writer, self._search)
 
-        def tag(index: int, source: Segment, target: Segment) -> Result:
+        def tag(index: int, source: Segment, target: Segment, similarity: Similarity | None) -> Result:
             check_limits(source)
             check_limits(target)
             kept = divided[index] if index < len(divided) else None
             sides, number = kept or sides_of(source, target, subwords), numbers[index]
             links = given[index] if given else None
-            if number is None:
-                bitext, proposals = placer.place(*sides, links)
+            if number is None or not placer.takes_whole(*sides):
+                bitext, proposals, fell_back = placer.place(*sides, links)
             else:
-                bitext, proposals = placer.place_by(aligning.evidence(number, *sides, links or ()), links)
-            return finish(bitext, proposals, self._handling, fixed_text=True)
+                evidence = aligning.evidence(number, *sides, links or (), similarity)
+                bitext, proposals, fell_back = placer.place_by(evidence, links)
+            result = finish(bitext, proposals, self._handling, fixed_text=True)
+            return replace(result, fell_back=True) if fell_back else result
 
-        def attempt(index: int) -> Result:
+        def attempt(index: int, similarity: Similarity | None = None) -> Result:
             source, target = pairs[index]
             try:
-                return tag(index, source, target) if source.tags else Result(target.text)
+                return tag(index, source, target, similarity) if source.tags else Result(target.text)
             except Exception as error:  # even a fault of ours must not cost the user the rest of the batch
                 return Result.failure(target, error)
 
+        if self._encoder or self._writer:  # their own threads use the cores, and would not survive a fork
+            return map(attempt, range(len(pairs)), self._similarities(pairs, numbers))
         return batched_map(attempt, range(len(pairs)), threads, _BATCH)
+
+    def _similarities(self, pairs: Sequence[Pair], numbers: Sequence[int | None]) -> Iterator[Similarity | None]:
+        """For each pair, if it has tags and was aligned whole. They are encoded many at a time."""
+        wanted = [index for index, (source, _) in enumerate(pairs) if source.tags and numbers[index] is not None]
+        found: dict[int, Similarity] = {}
+        done = 0
+        for index in range(len(pairs)):
+            if self._encoder and wanted[done : done + 1] == [index]:
+                batch, done = wanted[done : done + _ENCODED_TOGETHER], done + _ENCODED_TOGETHER
+                found = dict(zip(batch, self._encoder.compare([texts_of(pairs[each]) for each in batch]), strict=True))
+            yield found.get(index)
 
     def _align_outside(self, aligner: FastAlignAligner, pairs: Sequence[Pair], subwords: Subwords) -> Given:
         """The aligner keeps no model, so it is trained on the input and the model's corpus together."""

@@ -13,11 +13,16 @@ def sample_pairs():
 
 
 @pytest.fixture(scope="session")
-def model(tmp_path_factory, sample_pairs):
-    """Learned from all but the last 100 pairs of the sample."""
+def corpus(tmp_path_factory, sample_pairs):
+    """All but the last 100 pairs of the sample."""
     folder = tmp_path_factory.mktemp("transfer")
     for side, language in enumerate(("de", "en")):
         (folder / f"train.{language}").write_text("".join(f"{pair[side]}\n" for pair in sample_pairs[:-100]), "utf-8")
-    summary = mtrain_markup.train_transfer(folder / "train", "de", "en", folder / "model", threads=1)
+    return folder / "train"
+
+
+@pytest.fixture(scope="session")
+def model(corpus):
+    summary = mtrain_markup.train_transfer(corpus, "de", "en", corpus.parent / "model", threads=1)
     assert (summary.pairs, summary.method) == (500, "learned")
-    return folder / "model"
+    return corpus.parent / "model"

@@ -42,8 +42,18 @@ def examples_of(evidence: Evidence, source: Segment, target: Segment) -> Iterato
     if not bitext.source.tokens or not bitext.target.tokens:
         return
     describer = Describer(evidence)
-    mean = evidence.probabilities.mean(axis=(0, 1))
     own = {element.tags[0]: element for element in bitext.tree.descendants()}
+    for element, placed in matched_elements(evidence, source, target):
+        candidates = describer.describe(own[element.tags[0]])
+        start, end = _span(evidence, element, placed)
+        rows = np.flatnonzero((candidates.starts == start) & (candidates.ends == end))
+        if len(rows) and len(candidates.starts) > 1:
+            yield Example(candidates.dense.astype(np.float16), candidates.lexical, int(rows[0]))
+
+
+def matched_elements(evidence: Evidence, source: Segment, target: Segment) -> Iterator[tuple[Element, Element]]:
+    """Each source element with its counterpart. Among those with the same markup, the links decide."""
+    bitext, mean = evidence.bitext, evidence.probabilities.mean(axis=(0, 1))
 
     def affinity(ours: Element, theirs: Element) -> float:
         rows, columns = bitext.content(ours), bitext.target.tokens_touching(theirs.start, theirs.end)
@@ -56,11 +66,7 @@ def examples_of(evidence: Evidence, source: Segment, target: Segment) -> Iterato
         for element, placed in ranked:
             if used.isdisjoint((element, placed)):
                 used |= {element, placed}
-                candidates = describer.describe(own[element.tags[0]])
-                start, end = _span(evidence, element, placed)
-                rows = np.flatnonzero((candidates.starts == start) & (candidates.ends == end))
-                if len(rows) and len(candidates.starts) > 1:
-                    yield Example(candidates.dense.astype(np.float16), candidates.lexical, int(rows[0]))
+                yield element, placed
 
 
 def _span(evidence: Evidence, element: Element, placed: Element) -> tuple[int, int]:

@@ -158,6 +158,7 @@ class Describer:
                 [in_others @ self._mean, (1 - beside) @ self._same > 0, beside @ self._same > 0],
                 self._mean[around],
                 self._same[around],
+                *self._likeness(first, last),
             ],
             dtype=np.float32,
         ).T
@@ -199,6 +200,14 @@ class Describer:
         )
         lexical = self._lexical(element, is_point, first, last, around, places)
         return Candidates(ends if is_point else starts, ends, dense, lexical, merits)
+
+    def _likeness(self, first: int, last: int) -> list[Floats]:
+        """With an encoder: its own links from inside and from outside, and each target unit's best match in each."""
+        if (likeness := self._evidence.likeness) is None:
+            return []
+        parts = likeness[:, first:last], np.delete(likeness, slice(first, last), axis=1)
+        sums = [part[:2].sum(axis=1) for part in parts]
+        return sums + [part[2:].max(axis=1, initial=0) * np.array([[0.4], [1.0]], np.float32) for part in parts]
 
     def _copies(self, element: Element) -> list[tuple[int, int]]:
         source, target = self._evidence.bitext.source, self._evidence.bitext.target

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from mtrain_markup.alignment.similarity import Compare, Similarity
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.parallel import batched_map
 from mtrain_markup.placement.evidence import Aligning, Evidence, Lexicon, evidence_alone, sides_of
@@ -25,13 +26,17 @@ _BATCH = 200
 
 @dataclass(frozen=True)
 class Curriculum:
-    """`aligning` has learned from `pairs`, in this order, and `lexicon` is what it learned."""
+    """`aligning` has learned from `pairs`, in this order, and `lexicon` is what it learned.
+
+    `compare` is the neural aligner's encoder, if the ranker is to learn with one.
+    """
 
     pairs: Sequence[Pair]
     aligning: Aligning
     lexicon: Lexicon
     disguiser: Disguiser
     terms: Mapping[str, str]
+    compare: Compare | None = None
 
     def lessons(
         self, tagged: Sequence[int], chance: random.Random, threads: int, progress: Progress
@@ -42,33 +47,34 @@ class Curriculum:
         terms = list(islice(tagged_terms(shuffled, self.terms, chance), min(_MOST_TERMS, len(real) // 3)))
         terms += islice(self._clear_spans(shuffled, chance), min(_MOST_CLEAR, len(real) // 3))
         plain = real + terms[::2]
-        disguised = [
-            (number, self.disguiser.disguise(pair, chance))
-            for number, pair in _varied(real * 2, _MOST_DISGUISED, chance) + terms[1::2]
-        ]
+        originals = _varied(real * 2, _MOST_DISGUISED, chance) + terms[1::2]
+        disguised = [(number, self.disguiser.disguise(pair, chance)) for number, pair in originals]
         unaided = _varied(real, _MOST_UNAIDED, chance)
+        similarities = compare_all(self.compare, [pair for _, pair in plain + originals + unaided], progress)
         lessons: list[tuple[int, Example]] = []
+        subwords = self.lexicon.subwords
         with progress.step("Studying the tagged pairs", len(plain) + len(disguised) + len(unaided)) as advance:
 
-            def study(group: Numbered, evidence: Callable[[int, Pair], Evidence]) -> None:
+            def study(group: Numbered, as_encoded: Numbered, evidence: Callable[..., Evidence]) -> None:
                 def examples(index: int) -> list[Example]:
                     pair = group[index][1]
-                    return list(examples_of(evidence(index, pair), *pair))
+                    similarity = similarities.get(texts_of(as_encoded[index][1]))
+                    return list(examples_of(evidence(index, *sides_of(*pair, subwords), (), similarity), *pair))
 
                 found = batched_map(examples, range(len(group)), threads, _BATCH)
                 for examples_of_pair, (number, _) in zip(found, group, strict=True):
                     lessons.extend((number, example) for example in examples_of_pair)
                     advance(1)
 
-            subwords = self.lexicon.subwords
-            study(plain, lambda index, pair: self.aligning.evidence(plain[index][0], *sides_of(*pair, subwords)))
-            study(disguised, lambda _, pair: evidence_alone(self.lexicon, *sides_of(*pair, subwords)))
+            study(plain, plain, lambda index, *pair: self.aligning.evidence(plain[index][0], *pair))
+            # An encoder knows other domains as well as this one, so it reads these pairs without their disguise.
+            study(disguised, originals, lambda _, *pair: evidence_alone(self.lexicon, *pair))
             # Links look different again when the aligner has little but the input to learn from.
             afresh = Aligning(Lexicon(subwords))
             for _, pair in unaided:
                 afresh.add(*sides_of(*pair, subwords))
             afresh.learn(threads=threads)
-            study(unaided, lambda index, pair: afresh.evidence(index, *sides_of(*pair, subwords)))
+            study(unaided, unaided, afresh.evidence)
         return lessons
 
     def _clear_spans(self, pairs: Numbered, chance: random.Random) -> Iterator[tuple[int, Pair]]:
@@ -77,6 +83,25 @@ class Curriculum:
                 evidence = self.aligning.evidence(number, *sides_of(*pair, self.lexicon.subwords))
                 if tagged := with_clear_span(evidence, chance):
                     yield number, tagged
+
+
+def texts_of(pair: Pair) -> tuple[str, str]:
+    return pair[0].text, pair[1].text
+
+
+def compare_all(
+    compare: Compare | None, pairs: Sequence[Pair], progress: Progress
+) -> dict[tuple[str, str], Similarity]:
+    """Beforehand, since a forked worker cannot run the encoder. Nothing without one."""
+    found: dict[tuple[str, str], Similarity] = {}
+    if compare:
+        texts = sorted(set(map(texts_of, pairs)), key=lambda pair: (len(pair[0]), pair))
+        with progress.step("Encoding the tagged pairs", len(texts)) as advance:
+            for start in range(0, len(texts), _BATCH):
+                batch = texts[start : start + _BATCH]
+                found |= zip(batch, compare(batch), strict=True)
+                advance(len(batch))
+    return found
 
 
 def _varied(pairs: Numbered, most: int, chance: random.Random) -> Numbered:

@@ -17,14 +17,15 @@ from mtrain_markup.manifests import check_folder, sizes_of
 from mtrain_markup.placement.evidence import VIEWS, Lexicon
 from mtrain_markup.placement.learned.glossary import Glossary, Term
 from mtrain_markup.placement.learned.ranker import Ranker
-from mtrain_markup.placement.methods import LEARNED, check_method
+from mtrain_markup.placement.methods import LEARNED, SEQ2SEQ, UNSUPERVISED, check_method
 from mtrain_markup.placement.rating import LEARNED_WEIGHTS, UNSUPERVISED_WEIGHTS, Weights
 from mtrain_markup.text.subwords import Subwords
 from mtrain_markup.version import __version__
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # a model without networks is still written as format 1, which older releases read
 MANIFEST = "transfer.json"
 CORPUS = "corpus.txt.gz"
+ENCODER, WRITER = "encoder", "seq2seq"  # folders, and the manifest's entries on them
 
 _SUBWORDS = "subwords.model"
 _RANKER = "ranker.npz"
@@ -34,7 +35,10 @@ _REMEDY = "Copy or train the model again."
 
 @dataclass(frozen=True)
 class PlacementModel:
-    """`method` is the best one that the corpus allowed. `weights` rate each method's proposals."""
+    """`method` is the best one that the corpus allowed. `weights` rate each method's proposals.
+
+    With `has_encoder`, those weights and the ranker learned from the neural aligner's evidence.
+    """
 
     languages: tuple[str, str]
     method: str
@@ -43,9 +47,10 @@ class PlacementModel:
     weights: Mapping[str, Weights] = field(default_factory=dict)
     copied_labels: frozenset[str] = frozenset()
     glossary: Glossary = field(default_factory=Glossary)
+    has_encoder: bool = False
 
     def weights_for(self, method: str) -> Weights:
-        return self.weights.get(method) or (LEARNED_WEIGHTS if method == LEARNED else UNSUPERVISED_WEIGHTS)
+        return self.weights.get(method) or (UNSUPERVISED_WEIGHTS if method in UNSUPERVISED else LEARNED_WEIGHTS)
 
     def save(self, folder: Path, details: Mapping[str, Any]) -> None:
         """Into a folder that already has the corpus. The manifest comes last: without it, a folder is unfinished."""
@@ -57,7 +62,7 @@ class PlacementModel:
                 np.savez(stream, **vars(self.ranker))
         (folder / _GLOSSARY).write_bytes(json.dumps(self.glossary.terms).encode() + b"\n")
         manifest = {
-            "format_version": FORMAT_VERSION,
+            "format_version": FORMAT_VERSION if self.has_encoder or self.method == SEQ2SEQ else 1,
             "package_version": __version__,
             "source_language": self.languages[0],
             "target_language": self.languages[1],
@@ -66,7 +71,7 @@ class PlacementModel:
             "copied_elements": sorted(self.copied_labels),
             "glossary_elements": sorted(self.glossary.labels),
             "confidence_weights": self.weights,
-            "sizes": sizes_of(folder, (path for path in folder.iterdir() if path.name != MANIFEST)),
+            "sizes": sizes_of(folder, (path for path in folder.rglob("*") if path.is_file() and path.name != MANIFEST)),
         }
         (folder / MANIFEST).write_bytes(json.dumps(manifest, indent=2).encode() + b"\n")
 
@@ -88,6 +93,7 @@ class PlacementModel:
                 weights,
                 frozenset(manifest["copied_elements"]),
                 Glossary(_read_terms(folder / _GLOSSARY), frozenset(manifest["glossary_elements"])),
+                ENCODER in manifest,
             )
         except EngineError:
             raise

@@ -7,10 +7,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from threadpoolctl import threadpool_limits
 
+from mtrain_markup.alignment.similarity import Similarity
 from mtrain_markup.alignment.soft import PASSES
 from mtrain_markup.errors import InputError
 from mtrain_markup.markup.limits import check_limits
@@ -25,22 +26,26 @@ from mtrain_markup.placement.evidence import (
     Evidence,
     Lexicon,
     Packed,
+    evidence_alone,
     packed,
     sides_of,
 )
 from mtrain_markup.placement.learned import model as layout
 from mtrain_markup.placement.learned.content import copied_labels
 from mtrain_markup.placement.learned.disguising import Disguiser
-from mtrain_markup.placement.learned.examples import counterparts
+from mtrain_markup.placement.learned.examples import counterparts, with_points
 from mtrain_markup.placement.learned.glossary import Glossary
-from mtrain_markup.placement.learned.lessons import Curriculum, Pair
+from mtrain_markup.placement.learned.lessons import Curriculum, Pair, compare_all, texts_of
 from mtrain_markup.placement.learned.model import PlacementModel
 from mtrain_markup.placement.learned.ranker import NETWORKS, Example, Ranker, train_ranker
-from mtrain_markup.placement.methods import FALLBACK_METHOD, LEARNED, UNSUPERVISED
+from mtrain_markup.placement.methods import FALLBACK_METHOD, LEARNED, SEQ2SEQ, UNSUPERVISED
 from mtrain_markup.placement.placer import Placer
 from mtrain_markup.placement.spacing import space_tags
-from mtrain_markup.progress import Progress
+from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.text.subwords import Subwords, count_words
+
+if TYPE_CHECKING:
+    from mtrain_markup.placement.networks import Networks
 
 logger = logging.getLogger(__name__)
 
@@ -53,6 +58,8 @@ _WRAPPED_SHARE = 0.1  # of the pairs whose tags only wrap all their text
 _BATCH = 200
 
 _HELD_OUT_BLOCKS, _MOST_HELD_OUT = 20, 1500
+_MOST_HELD_OUT_FROM_WRITER = 400  # it reads a tenth as fast as the ranker
+_POINT_SHARE = 0.1  # of the Transformer's examples
 
 
 class Learned(NamedTuple):
@@ -67,6 +74,7 @@ class Trainer:
     seed: int
     threads: int
     progress: Progress
+    networks: "Networks | None" = None
 
     def train(self, pairs: Callable[[], Iterable[Pair]], size: int, method: str, folder: Path) -> Learned:
         """Write a model for `method` into an existing folder, or for the fallback if too few pairs are tagged."""
@@ -94,19 +102,27 @@ class Trainer:
             )
             model = replace(model, method=FALLBACK_METHOD)
 
-        def evidence(number: int) -> Evidence:
-            return aligning.evidence(number, *sides_of(*tagged[number], model.lexicon.subwords))
+        def evidence(number: int, similarity: Similarity | None = None) -> Evidence:
+            return aligning.evidence(number, *sides_of(*aligned[number], model.lexicon.subwords), (), similarity)
 
-        held_out, unexposed = _held_out(chosen), None
+        compare = self.networks.prepare_encoder(len(aligned), evidence, folder) if self.networks else None
+        model = replace(model, has_encoder=compare is not None)
+        held_out = _held_out(chosen, _MOST_HELD_OUT_FROM_WRITER if method == SEQ2SEQ else _MOST_HELD_OUT)
+        unexposed = None
+        if method == SEQ2SEQ:
+            taught = [aligned[number] for number in sorted(set(chosen) - set(held_out))]
+            self._teach_writer(taught, model.lexicon, chance, folder)
         if model.method == LEARNED:
             terms = {term: found.translation for term, found in glossary.terms.items()}
-            curriculum = Curriculum(aligned, aligning, model.lexicon, Disguiser(words), terms)
+            curriculum = Curriculum(aligned, aligning, model.lexicon, Disguiser(words), terms, compare)
             lessons = curriculum.lessons(chosen, chance, self.threads, self.progress)
             ranker, unexposed = self._rank(lessons, set(held_out))
             model = replace(model, ranker=ranker)
-        trials = ((evidence(number), tagged[number][1]) for number in held_out)
+        similarities = compare_all(compare, [aligned[number] for number in held_out], SILENT)
+        trials = ((evidence(n, similarities.get(texts_of(aligned[n]))), aligned[n][1]) for n in held_out)
         model = replace(model, weights=self._calibrate(replace(model, ranker=unexposed), trials, len(held_out)))
-        model.save(folder, {"seed": self.seed, "corpus": {"pairs": len(aligned), "tagged_pairs": len(tagged)}})
+        details = {"seed": self.seed, "corpus": {"pairs": len(aligned), "tagged_pairs": len(tagged)}}
+        model.save(folder, details | (self.networks.details if self.networks else {}))
         return Learned(model, len(aligned), len(tagged))
 
     def _sample(self, pairs: Callable[[], Iterable[Pair]], size: int, chance: random.Random) -> list[Pair]:
@@ -154,15 +170,24 @@ class Trainer:
             ranker = train_ranker([everything] + [rest] * (NETWORKS - 1), self.seed, self.threads, advance)
         return ranker, Ranker(*(array[1:] for array in vars(ranker).values()))
 
+    def _teach_writer(self, pairs: list[Pair], lexicon: Lexicon, chance: random.Random, folder: Path) -> None:
+        assert self.networks is not None
+        if 0 < len(pairs) < FEWEST_TAGGED:
+            logger.warning("%d tagged pairs are too few for seq2seq to learn much. It takes thousands.", len(pairs))
+        varied = [(chance.random() < _POINT_SHARE and with_points(*pair, chance)) or pair for pair in pairs]
+        tagged = ((evidence_alone(lexicon, *sides_of(*pair, lexicon.subwords)), pair[1]) for pair in varied)
+        self.networks.teach_writer(tagged, len(varied), folder)
+
     def _calibrate(
         self, model: PlacementModel, trials: Iterable[tuple[Evidence, Segment]], count: int
     ) -> dict[str, rating.Weights]:
-        methods = [*UNSUPERVISED, *([LEARNED] if model.ranker else [])]
+        methods = dict.fromkeys([*UNSUPERVISED, model.method])
+        writer = self.networks.writer if self.networks else None
         results: dict[str, list[tuple[rating.Clues, bool]]] = {method: [] for method in methods}
         with self.progress.step("Calibrating confidences", count) as advance:
             for evidence, reference in trials:
                 for method in methods:
-                    results[method] += try_method(Placer(model, method), evidence, reference)
+                    results[method] += try_method(Placer(model, method, writer=writer), evidence, reference)
                 advance(1)
         return {
             method: rating.fit([row for row, _ in found], [right for _, right in found], model.weights_for(method))
@@ -209,8 +234,8 @@ def _within_budget(numbers: list[int], tagged: dict[int, Pair], chance: random.R
     return sorted(kept)
 
 
-def _held_out(numbers: list[int]) -> list[int]:
+def _held_out(numbers: list[int], most: int) -> list[int]:
     """In blocks, since neighbours share their terms and would make the ranker look surer than it is."""
     stride = len(numbers) // _HELD_OUT_BLOCKS
-    size = min(max(stride // 7, 1), _MOST_HELD_OUT // _HELD_OUT_BLOCKS)
+    size = min(max(stride // 7, 1), most // _HELD_OUT_BLOCKS)
     return [number for index, number in enumerate(numbers) if stride and index % stride < size]

@@ -41,7 +41,7 @@ class LearnedReinsertion(HybridReinsertion):
             return super().propose(bitext, encoded)
         sides = sides_of(bitext.source.segment, bitext.target.segment, self.model.lexicon.subwords)
         guide = character_links(bitext.source.tokens, bitext.target.tokens, bitext.links)
-        _, proposals = Placer(self.model, self.model.method).place(*sides, guide)
+        proposals = Placer(self.model, self.model.method).place(*sides, guide).proposals
         return {tag: _outside_copies(bitext, tag, proposal) for tag, proposal in proposals.items()}
 
     def restore(self, bitext: Bitext, encoded: Encoded) -> Result:

@@ -1,0 +1,112 @@
+"""The systems of Zenkel et al. side by side, and the neural ones' speed. It takes hours on two cores."""
+
+import time
+
+from benchmarks.measuring import COMMAND, Cost, kept, lines, measure, new_parser, print_table
+from benchmarks.transfer import SALESFORCE, TEST_SETS, accuracy, calibration_error, cross_validate, judged, tag_all
+from mtrain_markup import Tagger, neural
+from mtrain_markup.external import programs
+from mtrain_markup.markup.parsing import parse
+from mtrain_markup.placement.methods import SEARCHES, UNSUPERVISED
+from mtrain_markup.progress import SILENT
+
+THREADS = 2
+ENCODERS = ("FacebookAI/xlm-roberta-base", "sentence-transformers/LaBSE")
+MODELS = {
+    "seq2seq": ["--method", "seq2seq"],
+    "learned": ["--aligner", "neural"],
+    "untuned": ["--aligner", "neural", "--method", "perfect-match"],
+    "tuned": ["--aligner", "neural", "--method", "perfect-match", "--fine-tune"],
+}
+GERMAN_SETS = {name: prefix for name, (prefix, language) in TEST_SETS.items() if language == "de"}
+
+
+class Benchmark:
+    def __init__(self, data, work):
+        self.data, self.work = data, work
+
+    def scores(self, name, prefix, language, **options):
+        """Tag accuracy, the calibration error, the percentage of tagged segments that fell back, and the seconds."""
+
+        def run():
+            sources, references = (lines(self.data / f"{prefix}.{side}") for side in ("en", language))
+            tagger, started = Tagger(threads=THREADS, **options), time.perf_counter()
+            results = tag_all(tagger, sources, references)
+            seconds, found = time.perf_counter() - started, judged(results, references)
+            fell_back = [result.fell_back for result in results if result.tags]
+            return accuracy(found), calibration_error(found), 100 * sum(fell_back) / len(fell_back), seconds
+
+        return kept(self.work, f"{name}-{prefix}".replace("/", "-"), run)
+
+    def on_salesforce(self, name, **options):
+        return [self.scores(name, f"salesforce/en-{code}", code, **options)[0] for code in SALESFORCE]
+
+    def on_german(self, name, **options):
+        return [self.scores(name, prefix, "de", **options) for prefix in GERMAN_SETS.values()]
+
+    def trained(self, name):
+        command = [*COMMAND, "train-transfer", self.data / "docs-de-en/train", "en", "de", "-o", self.work / name]
+        command += [*MODELS[name], "--threads", THREADS, "--force"]
+        return self.work / name, Cost(*kept(self.work, f"train-{name}", lambda: measure(command)))
+
+    def cross_validated(self, name, **options):
+        return [
+            kept(self.work, f"{name}-{code}", lambda code=code: cross_validate(self.data, self.work, code, **options))
+            for code in SALESFORCE
+        ]
+
+    def without_training(self):
+        aligners = ["neural"] if programs.missing(programs.ALIGNING) else ["fast-align", "neural"]
+        systems = {f"{a} {method}": {"aligner": a, "method": method} for a in aligners for method in UNSUPERVISED}
+        systems["in-process perfect-match"] = {}
+        systems |= {name: {"aligner": "neural", "encoder": name} for name in ENCODERS}
+        return {name: self.on_salesforce(name, **options) for name, options in systems.items()}
+
+    def with_training(self):
+        systems = {search: {"model": self.trained("seq2seq")[0], "search": search} for search in SEARCHES}
+        systems |= {name: {"model": self.trained(name)[0]} for name in MODELS if name != "seq2seq"}
+        return {name: self.on_german(name, **options) for name, options in systems.items()}
+
+    def encoder_speed(self):
+        """Pairs a second for the encoder alone, on segments that all have tags."""
+        texts = ([parse(line).text for line in lines(self.data / f"docs-de-en/test.{side}")] for side in ("en", "de"))
+        pairs, rates = list(zip(*texts, strict=True))[::4], {}
+        variants = {"12 layers, one pair at a time": (12, True, 1), "8 layers": (8, True, 1)}
+        variants |= {"and batches by length": (8, True, 128), "and int8": (8, False, 128)}
+        for name, (layers, exact, size) in variants.items():
+            encoder = neural.load_encoder(None, layers, "cpu", THREADS, SILENT, exact=exact)
+            encoder.compare(pairs[:8])
+            started = time.perf_counter()
+            for first in range(0, len(pairs), size):
+                encoder.compare(pairs[first : first + size])
+            rates[name] = len(pairs) / (time.perf_counter() - started)
+        return rates
+
+    def command_speed(self):
+        """Segments a second for the whole command, its start included."""
+        test = self.data / "docs-de-en/test"
+        command = [*COMMAND, "transfer", f"{test}.en", f"{test}.de", "--strip-tags", "--threads", THREADS]
+        systems = {aligner: ["--aligner", aligner] for aligner in ("in-process", "neural")}
+        systems |= {search: ["--model", self.trained("seq2seq")[0], "--search", search] for search in SEARCHES}
+        return {name: len(lines(f"{test}.en")) / measure(command + more).wall for name, more in systems.items()}
+
+
+def main():
+    arguments = new_parser(__doc__).parse_args()
+    benchmark = Benchmark(arguments.data, arguments.work)
+    rows = benchmark.without_training()
+    rows["learned with neural features, cross-validated"] = benchmark.cross_validated("folds", aligner="neural")
+    print_table(["Salesforce", *SALESFORCE, "mean"], [[name, *row, sum(row) / len(row)] for name, row in rows.items()])
+    trained = benchmark.with_training()
+    for column, title in enumerate(("tag accuracy", "calibration error", "fell back")):
+        print_table([title, *GERMAN_SETS], [[name, *(each[column] for each in row)] for name, row in trained.items()])
+    costs = {name: benchmark.trained(name)[1] for name in MODELS}
+    print_table(["training", "minutes", "GB"], [[name, cost.wall / 60, cost.gigabytes] for name, cost in costs.items()])
+    for measured in (benchmark.encoder_speed, benchmark.command_speed):
+        rates = kept(arguments.work, measured.__name__, measured)
+        first = next(iter(rates.values()))
+        print_table(["", "a second", "ratio"], [[name, rate, f"{rate / first:.2f}"] for name, rate in rates.items()])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,70 @@
+"""Word links from how alike an encoder finds the pieces of two texts. Saved rankers depend on all of it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mtrain_markup.alignment.soft import Floats
+from mtrain_markup.text.tokens import Token
+
+Ranges = NDArray[np.intp]  # the start and the end of each piece, in characters
+
+_SHARPNESS = 7.0  # log odds for each standard deviation of the cosines
+_TRUST, _FLOOR = 15.0, 0.1  # where the encoder sees no likeness, the statistical links still count
+
+
+@dataclass(frozen=True)
+class Similarity:
+    """The cosine of each source piece with each target piece."""
+
+    source: Ranges
+    target: Ranges
+    cosines: NDArray[np.float16]
+
+    def judge(self) -> "Judgement":
+        cosines = self.cosines.astype(np.float32)
+        # Encoders differ in how alike they find unrelated words, so only the contrast within the pair counts.
+        contrast = (cosines - cosines.mean()) / (cosines.std() + 1e-3) if cosines.size else cosines
+        return Judgement(self, contrast)
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """What the cosines say about tokens of any size. A token counts as the mean of its pieces."""
+
+    similarity: Similarity
+    contrast: Floats
+
+    def odds(self, source: Sequence[Token], target: Sequence[Token]) -> Floats:
+        """By how much each link is likelier than the statistical aligner would think."""
+        agreed = np.sqrt(self._shares.prod(axis=0) * self.contrast.size)
+        return _TRUST * self._pooled(agreed, source, target) + _FLOOR
+
+    def likeness(self, source: Sequence[Token], target: Sequence[Token]) -> Floats:
+        """Shape (4, source, target): the encoder's own links in each direction, the contrast, and the cosines."""
+        return self._pooled(
+            np.array([*self._shares, self.contrast, self.similarity.cosines], np.float32), source, target
+        )
+
+    @cached_property
+    def _shares(self) -> Floats:
+        """Where each target piece comes from, then where each source piece goes."""
+        scores = _SHARPNESS * self.contrast
+        weights = [np.exp(scores - scores.max(axis, keepdims=True, initial=-np.inf)) for axis in (0, 1)]
+        return np.array([each / each.sum(axis, keepdims=True) for axis, each in enumerate(weights)])
+
+    def _pooled(self, values: Floats, source: Sequence[Token], target: Sequence[Token]) -> Floats:
+        return overlaps(source, self.similarity.source) @ values @ overlaps(target, self.similarity.target).T
+
+
+Compare = Callable[[Sequence[tuple[str, str]]], list[Similarity]]
+
+
+def overlaps(tokens: Sequence[Token], pieces: Ranges) -> Floats:
+    """For each token, the share of it that each piece covers. Zeros for a token that the encoder did not read."""
+    ranges = np.array([token[1:] for token in tokens], np.intp).reshape(-1, 2)
+    shared = np.maximum(np.minimum(ranges[:, 1:], pieces[:, 1]) - np.maximum(ranges[:, :1], pieces[:, 0]), 0)
+    return np.asarray(shared / np.maximum(shared.sum(axis=1, keepdims=True), 1), np.float32)

@@ -1,0 +1,62 @@
+"""Pretrained Transformers. The other modules of this layer import torch, so nothing imports them before it has to."""
+
+from importlib.util import find_spec
+from os import PathLike, fspath
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mtrain_markup.errors import EngineError
+from mtrain_markup.progress import Progress
+
+if TYPE_CHECKING:
+    from mtrain_markup.neural.encoder import Encoder
+    from mtrain_markup.neural.runtime import Runtime
+    from mtrain_markup.neural.writer import Writer
+
+DEFAULT_ENCODER = "google-bert/bert-base-multilingual-cased"
+DEFAULT_TRANSLATOR = "google-t5/t5-small"
+DEVICES = ("auto", "cpu", "cuda")
+INSTALL_COMMAND = "pip install '.[neural]'"
+
+Name = str | PathLike[str] | None
+
+
+def missing() -> list[str]:
+    return [name for name in ("torch", "transformers") if find_spec(name) is None]
+
+
+def load_encoder(
+    name: Name, layers: int | None, device: str, threads: int, progress: Progress, *, exact: bool = False
+) -> "Encoder":
+    runtime = _runtime("The neural aligner", device, threads)
+    with progress.step("Loading the encoder"):
+        from mtrain_markup.neural.encoder import Encoder
+
+        return Encoder(DEFAULT_ENCODER if name is None else fspath(name), layers, runtime, exact=exact)
+
+
+def load_translator(name: Name, seed: int, device: str, threads: int, progress: Progress) -> "Writer":
+    """A pretrained translation model, ready to learn to write tags."""
+    runtime = _runtime("The seq2seq method", device, threads)
+    with progress.step("Loading the translation model"):
+        from mtrain_markup.neural.writer import Writer
+
+        return Writer.from_translator(DEFAULT_TRANSLATOR if name is None else fspath(name), seed, runtime)
+
+
+def load_writer(folder: Path, device: str, threads: int, progress: Progress) -> "Writer":
+    runtime = _runtime("The seq2seq method", device, threads)
+    with progress.step("Loading the Transformer"):
+        from mtrain_markup.neural.writer import Writer
+
+        return Writer.load(folder, runtime)
+
+
+def _runtime(purpose: str, device: str, threads: int) -> "Runtime":
+    try:
+        from mtrain_markup.neural.runtime import Runtime
+    except ImportError as error:
+        raise EngineError(
+            f"{purpose} needs the 'neural' extra ({error}). In mtrain-markup's source folder, run: {INSTALL_COMMAND}"
+        ) from None
+    return Runtime.choose(device, threads)

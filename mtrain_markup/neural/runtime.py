@@ -1,0 +1,114 @@
+"""Where and how a network runs, and how it is read and written."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+
+from mtrain_markup.errors import EngineError, InputError
+
+# The hub has moved these, and not every mirror of it follows the move.
+_FULL_NAMES = {
+    "bert-base-multilingual-cased": "google-bert/bert-base-multilingual-cased",
+    "xlm-roberta-base": "FacebookAI/xlm-roberta-base",
+    "t5-small": "google-t5/t5-small",
+    "t5-base": "google-t5/t5-base",
+}
+
+
+@dataclass(frozen=True)
+class Runtime:
+    device: torch.device
+    threads: int
+
+    @classmethod
+    def choose(cls, device: str, threads: int) -> "Runtime":
+        has_gpu = device != "cpu" and torch.cuda.is_available()
+        if device == "cuda" and not has_gpu:
+            raise InputError("PyTorch finds no CUDA GPU. Use --device cpu, or install a build of torch for CUDA.")
+        return cls(torch.device("cuda" if has_gpu else "cpu"), threads)
+
+    @property
+    def has_bfloat16(self) -> bool:
+        """In hardware, where it doubles the speed. Emulated, it is many times slower than float32."""
+        if self.device.type == "cuda":
+            return bool(torch.cuda.get_device_capability(self.device)[0] >= 8)
+        return cpu_has("avx512_bf16")
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """The number of threads is the whole process's, so the caller's own comes back afterwards."""
+        before = torch.get_num_threads()
+        torch.set_num_threads(self.threads)
+        try:
+            yield
+        except torch.OutOfMemoryError:
+            raise EngineError("The GPU ran out of memory. Free some, or use --device cpu.") from None
+        finally:
+            torch.set_num_threads(before)
+
+    def padded(self, rows: Sequence[Sequence[int]], filler: int) -> tuple[torch.Tensor, torch.Tensor]:
+        """Rows of ids as one tensor, and the mask of those that are no filler."""
+        width = max(map(len, rows))
+        ids = torch.tensor([[*row, *[filler] * (width - len(row))] for row in rows], device=self.device)
+        return ids, torch.tensor([[at < len(row) for at in range(width)] for row in rows], device=self.device)
+
+
+def cpu_has(feature: str) -> bool:
+    return bool(getattr(torch.cpu, f"_is_{feature}_supported", bool)())
+
+
+def locate(name: str) -> str:
+    """A folder's absolute path, or a name on the hub."""
+    if Path(name).is_dir():
+        return str(Path(name).resolve())
+    if Path(name).exists() or name.startswith((".", "/", "~")) or name.count("/") > 1 or not name:
+        raise InputError(f"'{name}' is neither a folder nor a model's name on the Hugging Face hub.")
+    return _FULL_NAMES.get(name, name)
+
+
+def read(reader: Any, name: str, **options: Any) -> Any:
+    """`reader.from_pretrained`. No code that comes with a model is run."""
+    try:
+        with quiet():
+            return reader.from_pretrained(name, trust_remote_code=False, **options)
+    except Exception as error:  # the hub, the tokenizers and safetensors each have their own
+        reason = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
+        raise EngineError(
+            f"Cannot load the model {name}: {reason}. It must be a folder, or a name on the Hugging Face hub that "
+            "this machine can reach, with a tokenizer and weights as safetensors."
+        ) from None
+
+
+def read_network(reader: Any, name: str, **options: Any) -> Any:
+    """Never from a pickle, which could run code. Dropout is off: in so short a training it only costs."""
+    return read(reader, name, use_safetensors=True, dtype=torch.float32, **options).eval()
+
+
+def write(folder: Path, network: Any, tokenizer: Any) -> None:
+    """As a folder that `transformers` reads."""
+    with quiet():
+        network.save_pretrained(folder)
+        tokenizer.save_pretrained(folder)
+    for weights in folder.glob("*.safetensors"):  # they are written for their owner alone
+        shutil.copymode(folder / "config.json", weights)
+
+
+@contextmanager
+def quiet() -> Iterator[None]:
+    """Without the reports on unused layers and new tokens, which are as intended."""
+    logging: Any = transformers.logging
+    verbosity, has_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if has_bars:
+            logging.enable_progress_bar()

@@ -1,0 +1,139 @@
+"""A translation Transformer that writes a tagged target from a tagged source and the plain target."""
+
+import random
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
+
+from mtrain_markup.alignment.soft import Floats
+from mtrain_markup.errors import EngineError, InputError
+from mtrain_markup.neural import runtime as storage
+from mtrain_markup.neural.fitting import Course, Schedule, fit
+from mtrain_markup.neural.pieces import Divider
+from mtrain_markup.neural.rows import Lookup, learning_only_rows
+from mtrain_markup.neural.runtime import Runtime
+from mtrain_markup.progress import Progress
+
+Ids = Sequence[int]
+
+# Elements are numbered in a cycle, so that each token is frequent enough to learn. Saved models depend on all this.
+NUMBERS = 6
+_LOOKALIKES = {"open": " (", "close": ")", "point": " *"}  # which a translation model already carries across
+_SEPARATOR = "<markup:target>"
+
+_BATCH, _USUAL_STEPS, _RATE = 16, 1200, 0.003
+_RIVALS = 1500  # pieces that a batch's own have to beat; the whole vocabulary would take a quarter of the time
+
+
+class Writer:
+    """`tags` has the id of each kind of tag, by its element's number in the cycle."""
+
+    def __init__(self, name: str, network: Any, tokenizer: Any, runtime: Runtime) -> None:
+        self.name = name
+        self._network, self._tokenizer, self._runtime = network.to(runtime.device), tokenizer, runtime
+        self.divider, ids = Divider(tokenizer), tokenizer.get_vocab()
+        self.tags = {kind: [ids[_tag_token(kind, number)] for number in range(NUMBERS)] for kind in _LOOKALIKES}
+        self.end: int = tokenizer.eos_token_id
+        self.unknown: int = tokenizer.unk_token_id
+        self.longest: int = min(getattr(network.config, "max_position_embeddings", 512), 512)
+        self._separator = ids[_SEPARATOR]
+        start = getattr(network.config, "decoder_start_token_id", None)
+        self._start: int = self.end if start is None else start
+
+    @classmethod
+    def load(cls, folder: Path, runtime: Runtime) -> "Writer":
+        network = storage.read_network(AutoModelForSeq2SeqLM, str(folder))
+        try:
+            return cls(str(folder), network, storage.read(AutoTokenizer, str(folder)), runtime)
+        except KeyError:
+            raise EngineError(f"The tokenizer in {folder} has no tags. Copy or train the model again.") from None
+
+    @classmethod
+    def from_translator(cls, name: str, seed: int, runtime: Runtime) -> "Writer":
+        """A pretrained model, with new tokens for the tags."""
+        name = storage.locate(name)
+        config = storage.read(AutoConfig, name)
+        if not config.is_encoder_decoder or not getattr(config, "share_encoder_decoder_embeddings", True):
+            raise InputError(f"{name} is no encoder-decoder with one vocabulary for both languages, as t5-small is.")
+        network, tokenizer = storage.read_network(AutoModelForSeq2SeqLM, name), storage.read(AutoTokenizer, name)
+        models = {_SEPARATOR: (tokenizer.eos_token_id, NUMBERS)}
+        for kind, lookalike in _LOOKALIKES.items():
+            piece = tokenizer(f"a{lookalike}", add_special_tokens=False)["input_ids"][-1]
+            models |= {_tag_token(kind, number): (piece, number) for number in range(NUMBERS)}
+        new = {token: model for token, model in models.items() if token not in tokenizer.get_vocab()}
+        tokenizer.add_tokens(list(new), special_tokens=True)
+        with torch.random.fork_rng(), torch.no_grad(), storage.quiet():
+            torch.manual_seed(seed)
+            if len(tokenizer) > len(network.get_input_embeddings().weight):
+                network.resize_token_embeddings(len(tokenizer), mean_resizing=False)
+            for table in dict.fromkeys([network.get_input_embeddings().weight, network.get_output_embeddings().weight]):
+                numbers = torch.randn(NUMBERS + 1, table.shape[1])
+                for token, (piece, number) in new.items():
+                    row = tokenizer.convert_tokens_to_ids(token)
+                    table[row] = 0.8 * table[piece] + 0.6 * table[piece].std() * numbers[number]
+        return cls(name, network, tokenizer, runtime)
+
+    def save(self, folder: Path) -> None:
+        storage.write(folder, self._network, self._tokenizer)
+
+    def prompt(self, tagged_source: Ids, plain_target: Ids) -> list[int]:
+        return [*tagged_source, self._separator, *plain_target, self.end]
+
+    def scorer(self, prompt: Ids) -> Callable[[Ids], Floats]:
+        """A function that reads a whole output at once, and gives every piece's log probability at each place in it."""
+        with self._runtime.running(), torch.inference_mode():
+            memory = self._network.get_encoder()(input_ids=self._runtime.padded([prompt], self.end)[0])
+
+        def score(output: Ids) -> Floats:
+            with self._runtime.running(), torch.inference_mode():
+                written, _ = self._runtime.padded([[self._start, *output[:-1]]], self.end)
+                logits = self._network(encoder_outputs=memory, decoder_input_ids=written, use_cache=False).logits
+                scores: Floats = logits[0].log_softmax(-1).cpu().numpy()
+                return scores
+
+        return score
+
+    def learn(self, examples: Sequence[tuple[Ids, Ids]], schedule: Schedule, progress: Progress) -> int:
+        """From prompts and their outputs. Give the number of steps taken."""
+        everything = [id for _, output in examples for id in output]
+        always = {self._separator}.union(*self.tags.values())
+        typical = _BATCH * len(everything) / len(examples)
+
+        def loss(batch: list[int]) -> torch.Tensor:
+            prompts, outputs = zip(*(examples[number] for number in batch), strict=True)
+            chance = random.Random(f"{schedule.seed} {batch}")
+            rivals = chance.choices(range(len(self._tokenizer)), k=_RIVALS) + chance.choices(everything, k=_RIVALS)
+            return self._loss(prompts, outputs, always.union(rivals, *prompts), head_rows) / typical
+
+        lengths = [len(prompt) for prompt, _ in examples]
+        course = Course("Teaching the Transformer to write tags", lengths, loss, _BATCH, _USUAL_STEPS, _RATE)
+        with learning_only_rows(self._network, sorted(always)) as (trained, head_rows):
+            return fit(trained, course, schedule, self._runtime, progress)
+
+    def _loss(
+        self, prompts: Sequence[Ids], outputs: Sequence[Ids], vocabulary: set[int], head_rows: Lookup
+    ) -> torch.Tensor:
+        read, mask = self._runtime.padded(prompts, self.end)
+        wanted, counts = self._runtime.padded(outputs, self.end)
+        written, _ = self._runtime.padded([[self._start, *output[:-1]] for output in outputs], self.end)
+        head, states = self._network.get_output_embeddings(), []
+
+        def intercept(_: Any, arguments: tuple[torch.Tensor]) -> tuple[torch.Tensor]:
+            states.append(arguments[0])
+            return (arguments[0][:, :0],)
+
+        with head.register_forward_pre_hook(intercept):
+            self._network(input_ids=read, attention_mask=mask, decoder_input_ids=written, use_cache=False)
+        rows = torch.tensor(sorted(vocabulary), device=self._runtime.device)
+        with torch.autocast(self._runtime.device.type, enabled=False):
+            logits = states[0][counts].float() @ head_rows(rows).T
+        for bias in (head.bias, getattr(self._network, "final_logits_bias", None)):
+            logits = logits if bias is None else logits + bias.view(-1)[rows]
+        return torch.nn.functional.cross_entropy(logits, torch.searchsorted(rows, wanted[counts]), reduction="sum")
+
+
+def _tag_token(kind: str, number: int) -> str:
+    return f"<markup:{kind}-{number}>"

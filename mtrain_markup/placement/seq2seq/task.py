@@ -1,0 +1,87 @@
+"""One pair as the Transformer reads and writes it."""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from mtrain_markup.markup.tree import Element
+from mtrain_markup.placement.bitext import Proposal, Proposals
+from mtrain_markup.placement.evidence import Evidence, Side, edges_of_copies
+from mtrain_markup.placement.seq2seq.grammar import Grammar, Mark, Moves
+
+if TYPE_CHECKING:
+    from mtrain_markup.neural.pieces import Piece
+    from mtrain_markup.neural.writer import Writer
+
+
+@dataclass(frozen=True)
+class Task:
+    """`tags` has the index of each of the grammar's marks among the source's tags."""
+
+    prompt: list[int]
+    grammar: Grammar
+    pieces: Sequence["Piece"]
+    tags: Sequence[int]
+
+    @classmethod
+    def of(cls, evidence: Evidence, writer: "Writer") -> "Task":
+        """It takes the text from `evidence`, and the places where a tag may stand. It does not look at the links."""
+        source, target = evidence.sides
+        marks, tags = _marks(evidence.bitext.tree, writer.tags)
+        offsets = [source.segment.tags[tag].offset for tag in tags]
+        own = _divided(source, offsets, writer)
+        pieces = _divided(target, edges_of_copies(source.segment, target.segment.text), writer)
+        tagged = [piece.id for piece in own]
+        for mark, offset in reversed(list(zip(marks, offsets, strict=True))):
+            tagged.insert(_gap_at(own, offset), mark.id)
+        starts = {unit.start for unit in evidence.bitext.target.tokens}
+        inner = (gap for gap in range(1, len(pieces)) if pieces[gap - 1].end <= pieces[gap].start in starts)
+        plain = [piece.id for piece in pieces]
+        grammar = Grammar([*plain, writer.end], marks, frozenset([0, *inner, len(pieces)]))
+        return cls(writer.prompt(tagged, plain), grammar, pieces, tags)
+
+    def wishes(self, offsets: Mapping[int, int]) -> dict[int, int]:
+        """The gap of each mark, from the offsets of the tags."""
+        return {number: _gap_at(self.pieces, offsets[tag]) for number, tag in enumerate(self.tags)}
+
+    def output_for(self, offsets: Mapping[int, int]) -> Moves | None:
+        """The moves that put the tags at these offsets, if any do."""
+        wishes = self.wishes(offsets)
+        moves = self.grammar.completed((), wishes)
+        cuts_piece = any(piece.start < offset < piece.end for piece in self.pieces for offset in offsets.values())
+        return moves if self.grammar.places(moves) == wishes and not cuts_piece else None
+
+    def proposals(self, moves: Moves, confidences: Mapping[int, float]) -> Proposals:
+        """Each at the start of the gap's white space. `finish` shares that out."""
+        return {
+            self.tags[number]: Proposal(self._offset(gap, self.grammar.marks[number]), confidences[number])
+            for number, gap in self.grammar.places(moves).items()
+        }
+
+    def _offset(self, gap: int, mark: Mark) -> int:
+        if gap == len(self.pieces) or (gap and mark.kind == "close"):
+            return self.pieces[gap - 1].end
+        return self.pieces[gap].start
+
+
+def _divided(side: Side, cuts: Sequence[int], writer: "Writer") -> list["Piece"]:
+    return writer.divider.divide(side.segment.text, side.words_cut_at(cuts))
+
+
+def _gap_at(pieces: Sequence["Piece"], offset: int) -> int:
+    return bisect_right(pieces, offset, key=lambda piece: piece.end)
+
+
+def _marks(root: Element, ids: Mapping[str, Sequence[int]]) -> tuple[list[Mark], list[int]]:
+    """In the order of their tags, and those tags. An isolated half is a point."""
+    found: dict[int, tuple[int, str, int | None]] = {}
+    around: dict[Element, int | None] = dict.fromkeys(root.children)
+    for number, element in enumerate(root.descendants()):
+        is_pair = len(element.tags) == 2
+        kinds = {"open": around[element], "close": element.opening} if is_pair else {"point": around[element]}
+        for tag, (kind, parent) in zip(element.tags, kinds.items(), strict=True):
+            found[tag] = ids[kind][number % len(ids[kind])], kind, parent
+        around |= dict.fromkeys(element.children, element.opening if is_pair else around[element])
+    tags = sorted(found)
+    return [Mark(*found[tag]) for tag in tags], tags

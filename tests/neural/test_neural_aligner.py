@@ -1,0 +1,69 @@
+import json
+import shutil
+
+import pytest
+from hypothesis import given, settings
+
+from mtrain_markup import EngineError, Tagger, neural
+from mtrain_markup.markup.parsing import parse
+from mtrain_markup.neural import encoder_tuning
+from mtrain_markup.placement.learned.model import PlacementModel
+from mtrain_markup.placement.methods import LEARNED, UNSUPERVISED
+from mtrain_markup.progress import SILENT
+from tests.support import CASES, tag_bag
+from tests.transfer.support import TEXT, TREES, accuracy, nesting
+
+
+@pytest.fixture(scope="module", params=[*UNSUPERVISED, LEARNED])
+def tagger(request, neural_model):
+    return Tagger(neural_model, method=request.param)
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(source=TREES, translation=TEXT)
+def test_the_text_stays_and_every_tag_arrives_nested_as_it_was(tagger, source, translation):
+    result = tagger.transfer(source, translation)
+    assert (parse(result.text).text, nesting(result.text)) == (translation, nesting(source))
+
+
+def test_no_hard_case_loses_text_or_tags(tagger):
+    results = tagger.transfer_all(*([case[key] for case in CASES] for key in ("source", "plain")))
+    for case, result in zip(CASES, results, strict=True):
+        assert (parse(result.text).text, tag_bag(result.text), result.error) == (
+            case["plain"],
+            tag_bag(case["source"]),
+            None,
+        )
+
+
+def test_the_ranker_gets_more_features_and_learns_with_them(neural_model, model, sample_pairs):
+    ours, plain = (PlacementModel.load(folder).ranker.first.shape[1] for folder in (neural_model, model))
+    assert ours > plain
+    assert accuracy(Tagger(neural_model), sample_pairs[-100:]) > 0.9
+
+
+def test_it_serves_models_that_learned_without_it(model, taught_model, bert, sample_pairs):
+    for folder in (model, taught_model):
+        assert accuracy(Tagger(folder, aligner="neural", encoder=bert), sample_pairs[-30:]) > 0.7
+
+
+def test_fine_tuning_teaches_the_encoder_the_corpus_s_words(train, bert, sample_pairs, monkeypatch, caplog):
+    monkeypatch.setattr(encoder_tuning, "_RATE", 0.1)  # random weights have further to go than pretrained ones
+    folder = train(method="min-max", aligner="neural", encoder=bert, fine_tune=True, steps=300)
+    pairs = [pair for pair in sample_pairs[-100:] if tag_bag(pair[0]) and tag_bag(pair[0]) == tag_bag(pair[1])]
+
+    def each_alone(encoder):
+        tagger = Tagger(aligner="neural", encoder=encoder)
+        return sum(accuracy(tagger, [pair]) for pair in pairs) / len(pairs)
+
+    assert each_alone(folder / "encoder") > max(each_alone(bert) + 0.1, 0.8)
+    assert "too small" not in caplog.text
+
+
+def test_a_model_carries_its_encoder(neural_model, bert, tmp_path):
+    moved = shutil.copytree(neural_model, tmp_path / "moved")
+    assert json.loads((moved / "transfer.json").read_bytes())["encoder"] == {"from": str(bert), "layers": 2, "steps": 0}
+    assert neural.load_encoder(moved / "encoder", None, "cpu", 1, SILENT).layers == 2
+    (moved / "encoder/model.safetensors").write_bytes(b"cut short")
+    with pytest.raises(EngineError, match=r"model\.safetensors is missing or truncated"):
+        Tagger(moved)

@@ -1,0 +1,132 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mtrain_markup import InputError, Tagger, neural, train_transfer
+from mtrain_markup.markup.parsing import parse
+from mtrain_markup.neural import fitting
+from mtrain_markup.placement.methods import SEARCHES
+from mtrain_markup.progress import SILENT
+from mtrain_markup.text.subwords import split_words
+from tests.neural import tiny
+from tests.support import CASES, tag_bag
+from tests.transfer.support import TEXT, TREES, accuracy, nesting
+
+
+@pytest.fixture(scope="module", params=SEARCHES)
+def untaught(request, untaught_model):
+    return Tagger(untaught_model, search=request.param)
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(source=TREES, translation=st.one_of(TEXT, st.text(st.characters(exclude_characters="<"), max_size=12)))
+def test_whatever_the_model_writes_the_text_stays_and_every_tag_arrives(untaught, source, translation):
+    result = untaught.transfer(source, translation)
+    assert parse(result.text).text == translation
+    assert nesting(result.text) == nesting(source)
+
+
+@pytest.mark.parametrize("search", SEARCHES)
+def test_no_hard_case_loses_text_or_tags(taught_model, search):
+    results = Tagger(taught_model, search=search).transfer_all(
+        *([case[key] for case in CASES] for key in ("source", "plain"))
+    )
+    for case, result in zip(CASES, results, strict=True):
+        assert (parse(result.text).text, tag_bag(result.text)) == (case["plain"], tag_bag(case["source"]))
+        assert result.error is None
+
+
+def test_only_greedy_search_falls_back_and_it_says_so(untaught_model):
+    pair = "Öffnen Sie die <b>Datei</b>.", "Open the file."
+    assert not Tagger(untaught_model, search="constrained").transfer(*pair).fell_back
+    result = Tagger(untaught_model).transfer(*pair)
+    assert (result.text, result.fell_back) == ("Open the <b>file</b>.", True)
+
+
+def test_training_teaches_the_transformer_itself(taught_model, untaught_model, sample_pairs):
+    pairs = sample_pairs[-100:]
+    taught, untaught = (accuracy(Tagger(each, search="constrained"), pairs) for each in (taught_model, untaught_model))
+    assert taught > 0.7 > untaught
+    results = Tagger(taught_model).transfer_all([pair[0] for pair in pairs], [parse(pair[1]).text for pair in pairs])
+    assert sum(bool(result.tags) and not result.fell_back for result in results) >= 10
+
+
+def test_a_paragraph_is_tagged_in_pieces(taught_model, sample_pairs):
+    pairs = [pair for pair in sample_pairs if tag_bag(pair[0]) == tag_bag(pair[1])][:80]
+    assert accuracy(Tagger(taught_model), [tuple(" ".join(side) for side in zip(*pairs, strict=True))]) > 0.9
+
+
+def test_a_pair_that_does_not_fit_the_model_is_left_to_the_alignment(untaught):
+    word = "9" * 600
+    result = untaught.transfer(f"die <b>Datei</b> {word}", f"the file {word}")
+    assert (result.text, result.fell_back) == (f"the <b>file</b> {word}", True)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("die Datei.", "▁die=die ▁Datei=Datei .=."),
+        ("(ab &amp; 文", "▁(=( a=a b=b ▁=&amp; &=&amp; ▁=文 <unk>=文"),
+        ("die  Datei", "▁die=die ▁=Datei ▁Datei=Datei"),
+        ("&lt;/s&gt;", "▁=&lt; <unk>=&lt; /=/ s=s >=&gt;"),
+    ],
+)
+def test_each_piece_knows_its_characters_even_if_the_model_does_not(t5, text, expected):
+    writer = neural.load_translator(t5, 1, "cpu", 1, SILENT)
+    pieces = writer.divider.divide(text, split_words(parse(text)))
+    form = writer._tokenizer.convert_ids_to_tokens
+    assert " ".join(f"{form(id)}={text[start:end]}" for id, start, end in pieces) == expected
+
+
+@pytest.mark.parametrize("make", [tiny.t5, tiny.marian, tiny.bart])
+def test_any_translation_model_keeps_in_its_folder_what_it_learned(make, tmp_path, monkeypatch):
+    monkeypatch.setattr("mtrain_markup.neural.writer._RATE", 0.03)
+    writer = neural.load_translator(make(tmp_path / "base"), 1, "cpu", 1, SILENT)
+    text = "die Datei ü"
+    first, *rest = (piece.id for piece in writer.divider.divide(text, split_words(parse(text))))
+    outputs = [[first, tag, *rest, writer.end] for tag in writer.tags["point"][:2]]
+    examples = [(writer.prompt(output[:-1], [first, *rest]), output) for output in outputs]
+    writer.learn(examples, fitting.Schedule(5, 200, 1, tmp_path / "checkpoint"), SILENT)
+    writer.save(tmp_path / "taught")
+    loaded = neural.load_writer(tmp_path / "taught", "cpu", 1, SILENT)
+    assert [loaded.scorer(prompt)(output).argmax(axis=1).tolist() for prompt, output in examples] == outputs
+
+
+def test_a_stopped_training_resumes_and_ends_as_an_unbroken_one(train, t5, tmp_path, monkeypatch, caplog):
+    options = {"method": "seq2seq", "pretrained": t5, "steps": 6}
+    unbroken, save = train(**options), fitting._save
+
+    def save_and_stop(*arguments):
+        save(*arguments)
+        if arguments[-1].done == 3:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(fitting, "_CHECKPOINT_SECONDS", 0)
+        patch.setattr(fitting, "_save", save_and_stop)
+        train(output=tmp_path / "model", **options)
+    with caplog.at_level("INFO", "mtrain_markup"):
+        resumed = train(output=tmp_path / "model", **options)
+    assert "after step 3" in caplog.text
+    assert json.loads((resumed / "transfer.json").read_bytes())["seq2seq"]["steps"] == 6
+    ours, theirs = ((folder / "seq2seq/model.safetensors").read_bytes() for folder in (resumed, unbroken))
+    assert ours == theirs
+    assert not (tmp_path / "model.partial").exists()
+
+
+def test_a_corpus_that_the_model_cannot_read_draws_a_warning(t5, tmp_path, caplog):
+    (tmp_path / "c.en").write_text("Open the <b>file</b>\n")
+    (tmp_path / "c.ru").write_text("Откройте этот <b>файл</b>\n", "utf-8")
+    train_transfer(tmp_path / "c", "en", "ru", tmp_path / "model", method="seq2seq", pretrained=t5, steps=1)
+    assert "does not know" in caplog.text
+
+
+def test_a_corpus_without_tags_and_a_model_that_cannot_write_are_refused(t5, bert, train, tmp_path):
+    for language in ("en", "de"):
+        (tmp_path / f"c.{language}").write_text("plain text\n")
+    with pytest.raises(InputError, match="has none"):
+        train_transfer(tmp_path / "c", "en", "de", tmp_path / "model", method="seq2seq", pretrained=t5)
+    with pytest.raises(InputError, match="no encoder-decoder"):
+        train(method="seq2seq", pretrained=bert)
