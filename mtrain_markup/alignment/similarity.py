@@ -12,8 +12,8 @@ from mtrain_markup.text.tokens import Token
 
 Ranges = NDArray[np.intp]  # the start and the end of each piece, in characters
 
-_SHARPNESS = 7.0  # log odds for each standard deviation of the cosines
-_TRUST, _FLOOR = 15.0, 0.1  # where the encoder sees no likeness, the statistical links still count
+_SHARPNESS = 5.5  # log odds for each standard deviation of the cosines
+_TRUST, _FLOOR = 6.0, 0.1  # where the encoder sees no likeness, the statistical links still count
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from mtrain_markup.alignment.similarity import Compare
@@ -22,7 +21,7 @@ from mtrain_markup.placement.learned.choosing import choose
 from mtrain_markup.placement.learned.model import PlacementModel
 from mtrain_markup.placement.methods import FALLBACK_METHOD, LEARNED, SEARCHES, SEQ2SEQ
 from mtrain_markup.placement.pieces import cut_into_pieces
-from mtrain_markup.placement.projection import PROJECTIONS, perfect_match, project
+from mtrain_markup.placement.projection import PROJECTIONS, project
 from mtrain_markup.placement.rating import rate
 from mtrain_markup.placement.seq2seq import writing
 from mtrain_markup.placement.soft_spans import SoftSpans
@@ -104,10 +103,8 @@ class Placer:
             return writing.write_tags(evidence, self.writer, self.search, self.unrated(evidence, FALLBACK_METHOD)) or {}
         if evidence.likeness is None or method == "min-max":
             return project(evidence.bitext, PROJECTIONS[method])
-        by_links = SoftSpans(evidence).inside_outside
-        return project(
-            evidence.bitext, partial(perfect_match, otherwise=by_links) if method == "perfect-match" else by_links
-        )
+        spans = SoftSpans(evidence)
+        return project(evidence.bitext, spans.perfect_match if method == "perfect-match" else spans.inside_outside)
 
     @property
     def _longest(self) -> int:

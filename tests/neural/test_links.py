@@ -54,7 +54,10 @@ def test_the_encoder_alone_finds_words_that_moved(method):
         ("open <b>file (red)</b> now", "jetzt <b>Datei (rote)</b> öffnen"),
         ("open the <b>file</b> tab", "die <b>Datei</b> (Reiter) öffnen"),
         ("now <b>open</b> file", "jetzt 文件を<b>開く</b>"),
-        ("now open <b>file</b>", "jetzt「<b>文件</b>」を開く"),
+        ("now open <b>file</b>", "jetzt<b>[文件]</b>を開く"),
+        ('now open "<b>file</b>"', "jetzt「<b>文件</b>」を開く"),
+        ("now open <b>file</b>", "jetzt 開「<b>文件</b>」"),
+        ("open <b>file</b>", "開<b>文件</b>"),
         ("open the <b>file</b> file now", "jetzt die <b>Datei</b> Datei öffnen"),
     ],
 )
