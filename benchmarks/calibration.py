@@ -7,8 +7,8 @@ from mtrain_markup import train_transfer
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.placement import rating
 from mtrain_markup.placement.evidence import LONGEST_SIDE, Aligning, sides_of
+from mtrain_markup.placement.learned.calibrating import try_method
 from mtrain_markup.placement.learned.model import PlacementModel
-from mtrain_markup.placement.learned.training import try_method
 from mtrain_markup.placement.methods import LEARNED, UNSUPERVISED
 from mtrain_markup.placement.placer import Placer
 

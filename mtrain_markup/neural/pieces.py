@@ -41,7 +41,7 @@ class Divider:
 
     def _divide_word(self, written: str, follows_space: bool) -> tuple[Piece, ...]:
         characters = read_characters(written)
-        word = join_characters(characters).form
+        word = join_characters(characters).form.encode(errors="replace").decode()  # no tokenizer takes a surrogate
         ids = self._encode(word, follows_space)
         forms = [self._forms[id].lstrip(_WORD_START + "Ġ") for id in ids]
         if "".join(forms) != word or len(word) != len(characters):

@@ -186,6 +186,10 @@ def sides_of(source: Segment, target: Segment, subwords: Subwords) -> tuple[Side
     return Side.of(source, subwords), Side.of(Segment(target.text), subwords)
 
 
+def texts_of(pair: tuple[Segment, Segment]) -> tuple[str, str]:
+    return pair[0].text, pair[1].text
+
+
 def character_links(source: Sequence[Token], target: Sequence[Token], links: Iterable[Link]) -> list[CharacterLink]:
     return [(source[s].start, source[s].end, target[t].start, target[t].end) for s, t in links]
 

@@ -15,6 +15,7 @@ from mtrain_markup.placement.evidence import (
     Side,
     evidence_alone,
     sides_of,
+    texts_of,
     token_links,
 )
 from mtrain_markup.placement.learned.choosing import choose
@@ -114,5 +115,5 @@ class Placer:
         return self._evidence(*sides_of(source, target, self.model.lexicon.subwords), guide)
 
     def _evidence(self, source: Side, target: Side, guide: Sequence[CharacterLink]) -> Evidence:
-        similarity = self.compare([(source.segment.text, target.segment.text)])[0] if self.compare else None
+        similarity = self.compare([texts_of((source.segment, target.segment))])[0] if self.compare else None
         return evidence_alone(self.model.lexicon, source, target, guide, similarity)

@@ -27,30 +27,19 @@ from mtrain_markup.placement.evidence import (
     Side,
     character_links,
     sides_of,
+    texts_of,
 )
 from mtrain_markup.placement.finish import Handling, finish
 from mtrain_markup.placement.learned import model as layout
-from mtrain_markup.placement.learned.lessons import texts_of
 from mtrain_markup.placement.learned.model import PlacementModel
-from mtrain_markup.placement.methods import (
-    ALIGNERS,
-    FALLBACK_METHOD,
-    FAST_ALIGN,
-    IN_PROCESS,
-    LEARNED,
-    NEURAL,
-    SEARCHES,
-    SEQ2SEQ,
-    check_choice,
-    check_method,
-)
+from mtrain_markup.placement.methods import ALIGNERS, FALLBACK_METHOD, FAST_ALIGN, SEARCHES, SEQ2SEQ, check_choice
 from mtrain_markup.placement.placer import Placer
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.text.subwords import Subwords, count_words
-from mtrain_markup.workflows import engine_folder
 from mtrain_markup.workflows.documents import DocumentSummary, TaggingJob, tag_document
 from mtrain_markup.workflows.given_links import links_of_words, read_links
 from mtrain_markup.workflows.train import Location, count_threads
+from mtrain_markup.workflows.transfer_choices import choose_method, model_folder, needs_encoder
 
 logger = logging.getLogger(__name__)
 
@@ -97,15 +86,15 @@ class Tagger:
                 check_choice(kind, name, choices)
         self._handling, self._languages = Handling(uncertain, threshold), languages
         self._strip_tags, self._threads, self._progress = strip_tags, count_threads(threads), progress
-        self._folder = None if model is None else _model_folder(Path(model))
+        self._folder = None if model is None else model_folder(Path(model))
         self._model = PlacementModel.load(self._folder) if self._folder else None
         self._check_languages(languages)
         self._outside = FastAlignAligner(self._threads, progress) if aligner == FAST_ALIGN else None
-        self.method, self._search = self._choose_method(method), search or SEARCHES[0]
+        self.method, self._search = choose_method(method, self._model, model), search or SEARCHES[0]
         if search and self.method != SEQ2SEQ:
             raise InputError(f"--search is for --method seq2seq, and the method is {self.method}.")
         self._encoder = self._writer = None
-        if self._is_neural(aligner, is_named=(encoder, encoder_layers) != (None, None)):
+        if needs_encoder(aligner, self.method, self._model, names_encoder=(encoder, encoder_layers) != (None, None)):
             own = self._folder / layout.ENCODER if self._folder and self._model and self._model.has_encoder else None
             self._encoder = neural.load_encoder(encoder or own, encoder_layers, device, self._threads, progress)
         if self._folder and self.method == SEQ2SEQ:
@@ -143,38 +132,6 @@ class Tagger:
 
         threshold = self._handling.threshold
         return tag_document(document, output, place, languages=self._languages, threshold=threshold, strict=strict)
-
-    def _choose_method(self, asked: str | None) -> str:
-        own = self._model.method if self._model else FALLBACK_METHOD
-        method = asked or own
-        check_method(method)
-        if method == LEARNED and not self._model:
-            raise InputError(
-                "The learned method needs a model. Train one with train-transfer, and give it with --model."
-            )
-        if method != own and (method == SEQ2SEQ or (method, own) == (LEARNED, SEQ2SEQ)):
-            raise InputError(
-                f"The {method} method needs a model of its own. "
-                f"Train one with 'train-transfer --method {method}', and give it with --model."
-            )
-        if self._model and own not in (LEARNED, SEQ2SEQ) and asked in (None, LEARNED):
-            logger.warning("%s has not learned from tagged pairs, so the method falls back to %s.", self._folder, own)
-            return own
-        return method
-
-    def _is_neural(self, aligner: str | None, is_named: bool) -> bool:
-        has_encoder = self._model is not None and self._model.has_encoder
-        if has_encoder and self.method == LEARNED:
-            if is_named or aligner == IN_PROCESS:
-                raise InputError(
-                    f"{self._folder} learned with its own encoder, and needs that one. "
-                    "Leave out --aligner, --encoder and --encoder-layers, or choose another --method."
-                )
-            return True
-        is_neural = aligner == NEURAL or (aligner is None and has_encoder)
-        if is_named and not is_neural:
-            raise InputError("--encoder and --encoder-layers are for --aligner neural.")
-        return is_neural
 
     def _paired(self, sources: Sequence[str], translations: Sequence[str], names: Sequence[object]) -> list[Pair]:
         if len(sources) != len(translations):
@@ -294,20 +251,6 @@ def transfer_files(
     sources, translations = (list(read_lines(path, encoding)) for path in (source, target))
     pairs = tagger._paired(sources, translations, (source, target))
     return tagger._tag(pairs, given=read_links(pairs, links, aligned_text, encoding) if links else None)
-
-
-def _model_folder(folder: Path) -> Path:
-    if (folder / layout.MANIFEST).is_file():
-        return folder
-    if not (folder / engine_folder.MANIFEST).is_file():
-        state = "is no model, or its training did not finish" if folder.exists() else "does not exist"
-        raise InputError(f"{folder} {state}. Make a model with 'mtrain-markup train-transfer'.")
-    if not engine_folder.has_placement_model(strategy := engine_folder.read_manifest(folder).strategy):
-        raise InputError(
-            f"{folder} was trained for {strategy} and has no placement model. Make one with "
-            "'mtrain-markup train-transfer', or train the engine for learned-reinsertion."
-        )
-    return folder / engine_folder.PLACEMENT
 
 
 def _model_of(pairs: Iterable[Pair]) -> PlacementModel:

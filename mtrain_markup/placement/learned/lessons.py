@@ -8,7 +8,7 @@ from itertools import islice
 from mtrain_markup.alignment.similarity import Compare, Similarity
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.parallel import batched_map
-from mtrain_markup.placement.evidence import Aligning, Evidence, Lexicon, evidence_alone, sides_of
+from mtrain_markup.placement.evidence import Aligning, Evidence, Lexicon, evidence_alone, sides_of, texts_of
 from mtrain_markup.placement.learned.clear_spans import with_clear_span
 from mtrain_markup.placement.learned.disguising import Disguiser
 from mtrain_markup.placement.learned.examples import examples_of, with_points
@@ -83,10 +83,6 @@ class Curriculum:
                 evidence = self.aligning.evidence(number, *sides_of(*pair, self.lexicon.subwords))
                 if tagged := with_clear_span(evidence, chance):
                     yield number, tagged
-
-
-def texts_of(pair: Pair) -> tuple[str, str]:
-    return pair[0].text, pair[1].text
 
 
 def compare_all(

@@ -17,8 +17,6 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.markup.limits import check_limits
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.parallel import batched_map
-from mtrain_markup.placement import rating
-from mtrain_markup.placement.arranging import arrange
 from mtrain_markup.placement.evidence import (
     LONGEST_SIDE,
     VIEWS,
@@ -29,18 +27,19 @@ from mtrain_markup.placement.evidence import (
     evidence_alone,
     packed,
     sides_of,
+    texts_of,
 )
 from mtrain_markup.placement.learned import model as layout
+from mtrain_markup.placement.learned.calibrating import calibrate, hold_out
 from mtrain_markup.placement.learned.content import copied_labels
 from mtrain_markup.placement.learned.disguising import Disguiser
 from mtrain_markup.placement.learned.examples import counterparts, with_points
 from mtrain_markup.placement.learned.glossary import Glossary
-from mtrain_markup.placement.learned.lessons import Curriculum, Pair, compare_all, texts_of
+from mtrain_markup.placement.learned.lessons import Curriculum, Pair, compare_all
 from mtrain_markup.placement.learned.model import PlacementModel
 from mtrain_markup.placement.learned.ranker import NETWORKS, Example, Ranker, train_ranker
-from mtrain_markup.placement.methods import FALLBACK_METHOD, LEARNED, SEQ2SEQ, UNSUPERVISED
+from mtrain_markup.placement.methods import FALLBACK_METHOD, LEARNED, SEQ2SEQ
 from mtrain_markup.placement.placer import Placer
-from mtrain_markup.placement.spacing import space_tags
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.text.subwords import Subwords, count_words
 
@@ -56,9 +55,6 @@ _MOST_TAGGED = 20_000
 _MOST_ELEMENTS = 60_000  # each takes 25 KB
 _WRAPPED_SHARE = 0.1  # of the pairs whose tags only wrap all their text
 _BATCH = 200
-
-_HELD_OUT_BLOCKS, _MOST_HELD_OUT = 20, 1500
-_MOST_HELD_OUT_FROM_WRITER = 400  # it reads a tenth as fast as the ranker
 _POINT_SHARE = 0.1  # of the Transformer's examples
 
 
@@ -107,8 +103,7 @@ class Trainer:
 
         compare = self.networks.prepare_encoder(len(aligned), evidence, folder) if self.networks else None
         model = replace(model, has_encoder=compare is not None)
-        held_out = _held_out(chosen, _MOST_HELD_OUT_FROM_WRITER if method == SEQ2SEQ else _MOST_HELD_OUT)
-        unexposed = None
+        held_out, unexposed = hold_out(chosen, method), None
         if method == SEQ2SEQ:
             taught = [aligned[number] for number in sorted(set(chosen) - set(held_out))]
             self._teach_writer(taught, model.lexicon, chance, folder)
@@ -120,7 +115,9 @@ class Trainer:
             model = replace(model, ranker=ranker)
         similarities = compare_all(compare, [aligned[number] for number in held_out], SILENT)
         trials = ((evidence(n, similarities.get(texts_of(aligned[n]))), aligned[n][1]) for n in held_out)
-        model = replace(model, weights=self._calibrate(replace(model, ranker=unexposed), trials, len(held_out)))
+        writer = self.networks.writer if self.networks else None
+        placer = Placer(replace(model, ranker=unexposed), model.method, writer=writer)
+        model = replace(model, weights=calibrate(placer, trials, len(held_out), self.progress))
         details = {"seed": self.seed, "corpus": {"pairs": len(aligned), "tagged_pairs": len(tagged)}}
         model.save(folder, details | (self.networks.details if self.networks else {}))
         return Learned(model, len(aligned), len(tagged))
@@ -178,38 +175,6 @@ class Trainer:
         tagged = ((evidence_alone(lexicon, *sides_of(*pair, lexicon.subwords)), pair[1]) for pair in varied)
         self.networks.teach_writer(tagged, len(varied), folder)
 
-    def _calibrate(
-        self, model: PlacementModel, trials: Iterable[tuple[Evidence, Segment]], count: int
-    ) -> dict[str, rating.Weights]:
-        methods = dict.fromkeys([*UNSUPERVISED, model.method])
-        writer = self.networks.writer if self.networks else None
-        results: dict[str, list[tuple[rating.Clues, bool]]] = {method: [] for method in methods}
-        with self.progress.step("Calibrating confidences", count) as advance:
-            for evidence, reference in trials:
-                for method in methods:
-                    results[method] += try_method(Placer(model, method, writer=writer), evidence, reference)
-                advance(1)
-        return {
-            method: rating.fit([row for row, _ in found], [right for _, right in found], model.weights_for(method))
-            for method, found in results.items()
-        }
-
-
-def try_method(placer: Placer, evidence: Evidence, reference: Segment) -> list[tuple[rating.Clues, bool]]:
-    """The clues to each tag that the reference has too, and whether the tag lands where it stands there."""
-    bitext, tags = evidence.bitext, evidence.bitext.source.segment.tags
-    proposals = placer.unrated(evidence, placer.method)
-    clues = rating.clues_of(evidence, proposals)
-    positions = arrange(bitext, proposals)
-    _, offsets = space_tags(bitext, [(position.tag, position.offset) for position in positions], True)
-    places = {(tag.markup, tag.offset) for tag in reference.tags}
-    ours, theirs = (Counter(tag.markup for tag in side) for side in (tags, reference.tags))
-    return [
-        (clues[position.tag], (markup, offset) in places)
-        for position, offset in zip(positions, offsets, strict=True)
-        if position.tag in clues and ours[markup := tags[position.tag].markup] == theirs[markup]
-    ]
-
 
 def _is_usable(pair: Pair) -> bool:
     try:
@@ -232,10 +197,3 @@ def _within_budget(numbers: list[int], tagged: dict[int, Pair], chance: random.R
             break
         kept.append(number)
     return sorted(kept)
-
-
-def _held_out(numbers: list[int], most: int) -> list[int]:
-    """In blocks, since neighbours share their terms and would make the ranker look surer than it is."""
-    stride = len(numbers) // _HELD_OUT_BLOCKS
-    size = min(max(stride // 7, 1), most // _HELD_OUT_BLOCKS)
-    return [number for index, number in enumerate(numbers) if stride and index % stride < size]

@@ -1,0 +1,59 @@
+"""Which model, method and aligner a transfer uses, given what was asked for and what the model has."""
+
+import logging
+from pathlib import Path
+
+from mtrain_markup.errors import InputError
+from mtrain_markup.placement.learned import model as layout
+from mtrain_markup.placement.learned.model import PlacementModel
+from mtrain_markup.placement.methods import FALLBACK_METHOD, IN_PROCESS, LEARNED, NEURAL, SEQ2SEQ, check_method
+from mtrain_markup.workflows import engine_folder
+
+logger = logging.getLogger(__name__)
+
+
+def model_folder(folder: Path) -> Path:
+    if (folder / layout.MANIFEST).is_file():
+        return folder
+    if not (folder / engine_folder.MANIFEST).is_file():
+        state = "is no model, or its training did not finish" if folder.exists() else "does not exist"
+        raise InputError(f"{folder} {state}. Make a model with 'mtrain-markup train-transfer'.")
+    if not engine_folder.has_placement_model(strategy := engine_folder.read_manifest(folder).strategy):
+        raise InputError(
+            f"{folder} was trained for {strategy} and has no placement model. Make one with "
+            "'mtrain-markup train-transfer', or train the engine for learned-reinsertion."
+        )
+    return folder / engine_folder.PLACEMENT
+
+
+def choose_method(asked: str | None, model: PlacementModel | None, name: object) -> str:
+    """`name` is the model's, for messages."""
+    own = model.method if model else FALLBACK_METHOD
+    method = asked or own
+    check_method(method)
+    if method == LEARNED and not model:
+        raise InputError("The learned method needs a model. Train one with train-transfer, and give it with --model.")
+    if method != own and (method == SEQ2SEQ or (method, own) == (LEARNED, SEQ2SEQ)):
+        raise InputError(
+            f"The {method} method needs a model of its own. "
+            f"Train one with 'train-transfer --method {method}', and give it with --model."
+        )
+    if model and own not in (LEARNED, SEQ2SEQ) and asked in (None, LEARNED):
+        logger.warning("%s has not learned from tagged pairs, so the method falls back to %s.", name, own)
+        return own
+    return method
+
+
+def needs_encoder(aligner: str | None, method: str, model: PlacementModel | None, names_encoder: bool) -> bool:
+    has_encoder = model is not None and model.has_encoder
+    if has_encoder and method == LEARNED:
+        if names_encoder or aligner == IN_PROCESS:
+            raise InputError(
+                "The model's learned method needs its own encoder. "
+                "Leave out --aligner, --encoder and --encoder-layers, or choose another --method."
+            )
+        return True
+    is_neural = aligner == NEURAL or (aligner is None and has_encoder)
+    if names_encoder and not is_neural:
+        raise InputError("--encoder and --encoder-layers are for --aligner neural.")
+    return is_neural
