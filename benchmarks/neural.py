@@ -3,7 +3,7 @@
 import time
 
 from benchmarks.measuring import COMMAND, Cost, kept, lines, measure, new_parser, print_table
-from benchmarks.transfer import SALESFORCE, TEST_SETS, accuracy, calibration_error, cross_validate, judged, tag_all
+from benchmarks.transfer import SALESFORCE, accuracy, calibration_error, cross_validate, judged, tag_all
 from mtrain_markup import Tagger, neural
 from mtrain_markup.external import programs
 from mtrain_markup.markup.parsing import parse
@@ -18,7 +18,8 @@ MODELS = {
     "untuned": ["--aligner", "neural", "--method", "perfect-match"],
     "tuned": ["--aligner", "neural", "--method", "perfect-match", "--fine-tune"],
 }
-GERMAN_SETS = {name: prefix for name, (prefix, language) in TEST_SETS.items() if language == "de"}
+DOCS = "docs-de-en/test"
+GERMAN_SETS = (DOCS, "salesforce/en-de")
 
 
 class Benchmark:
@@ -42,7 +43,7 @@ class Benchmark:
         return [self.scores(name, f"salesforce/en-{code}", code, **options)[0] for code in SALESFORCE]
 
     def on_german(self, name, **options):
-        return [self.scores(name, prefix, "de", **options) for prefix in GERMAN_SETS.values()]
+        return [self.scores(name, prefix, "de", **options) for prefix in GERMAN_SETS]
 
     def trained(self, name):
         command = [*COMMAND, "train-transfer", self.data / "docs-de-en/train", "en", "de", "-o", self.work / name]
@@ -69,7 +70,7 @@ class Benchmark:
 
     def encoder_speed(self):
         """Pairs a second for the encoder alone, on segments that all have tags."""
-        texts = ([parse(line).text for line in lines(self.data / f"docs-de-en/test.{side}")] for side in ("en", "de"))
+        texts = ([parse(line).text for line in lines(self.data / f"{DOCS}.{side}")] for side in ("en", "de"))
         pairs, rates = list(zip(*texts, strict=True))[::4], {}
         variants = {"12 layers, one pair at a time": (12, True, 1), "8 layers": (8, True, 1)}
         variants |= {"and batches by length": (8, True, 128), "and int8": (8, False, 128)}
@@ -84,11 +85,10 @@ class Benchmark:
 
     def command_speed(self):
         """Segments a second for the whole command, its start included."""
-        test = self.data / "docs-de-en/test"
+        test = self.data / DOCS
         command = [*COMMAND, "transfer", f"{test}.en", f"{test}.de", "--strip-tags", "--threads", THREADS]
-        systems = {aligner: ["--aligner", aligner] for aligner in ("in-process", "neural")}
-        systems |= {search: ["--model", self.trained("seq2seq")[0], "--search", search] for search in SEARCHES}
-        return {name: len(lines(f"{test}.en")) / measure(command + more).wall for name, more in systems.items()}
+        count = len(lines(f"{test}.en"))
+        return {name: count / measure([*command, "--aligner", name]).wall for name in ("in-process", "neural")}
 
 
 def main():
@@ -98,10 +98,11 @@ def main():
     rows["learned with neural features, cross-validated"] = benchmark.cross_validated("folds", aligner="neural")
     print_table(["Salesforce", *SALESFORCE, "mean"], [[name, *row, sum(row) / len(row)] for name, row in rows.items()])
     trained = benchmark.with_training()
-    for column, title in enumerate(("tag accuracy", "calibration error", "fell back")):
+    for column, title in enumerate(("tag accuracy", "calibration error", "fell back", "seconds")):
         print_table([title, *GERMAN_SETS], [[name, *(each[column] for each in row)] for name, row in trained.items()])
     costs = {name: benchmark.trained(name)[1] for name in MODELS}
-    print_table(["training", "minutes", "GB"], [[name, cost.wall / 60, cost.gigabytes] for name, cost in costs.items()])
+    rows = [[name, cost.wall / 60, cost.cpu / 60, cost.gigabytes] for name, cost in costs.items()]
+    print_table(["training", "minutes", "CPU minutes", "GB"], rows)
     for measured in (benchmark.encoder_speed, benchmark.command_speed):
         rates = kept(arguments.work, measured.__name__, measured)
         first = next(iter(rates.values()))

@@ -84,6 +84,7 @@ class _Account:
         self.counts["failed" if result.error else "done"] += 1
         self.counts["fell back"] += result.fell_back
         if not result.error:
+            self.counts["tagged"] += bool(result.tags)
             self.counts["tags"] += len(result.tags)
             self.counts["uncertain"] += sum(tag.confidence < self._threshold for tag in result.tags)
 
@@ -94,7 +95,9 @@ class _Account:
             outcomes.append(f"{counts['failed']} failed and kept unchanged")
         logger.info("Segments: %s.", ", ".join(outcomes))
         if counts["fell back"]:
-            logger.info("Seq2Seq fell back on the alignment in %d of %d segments.", counts["fell back"], counts["done"])
+            logger.info(
+                "Seq2Seq fell back on the alignment in %d of %d tagged segments.", counts["fell back"], counts["tagged"]
+            )
         if counts["uncertain"]:
             where = self._report or "--report FILE"
             logger.info("%d of %d tags are uncertain; %s lists them.", counts["uncertain"], counts["tags"], where)

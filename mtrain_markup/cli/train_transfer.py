@@ -33,7 +33,13 @@ def run(argv: list[str]) -> int:
         default=IN_PROCESS,
         help="neural adds a pretrained encoder to the model (default: in-process)",
     )
-    parser.add_argument("--seed", type=int, default=1, metavar="N", help="the same seed gives the same model")
+    parser.add_argument(
+        "--seed",
+        type=int,
+        default=1,
+        metavar="N",
+        help="the same seed gives the same model, unless --minutes cuts it short",
+    )
     parser.add_argument("--threads", type=options.positive, metavar="N", help="default: every core")
     options.add_encoding(parser)
     neural = options.add_neural(parser)

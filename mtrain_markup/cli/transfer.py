@@ -8,7 +8,7 @@ from mtrain_markup.cli.console import Bars
 from mtrain_markup.cli.results import add_strict, refuse_clashes, write_document, write_results
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.documents import is_document
-from mtrain_markup.placement.methods import ALIGNERS, FALLBACK_METHOD, METHODS, SEARCHES
+from mtrain_markup.placement.methods import ALIGNERS, FALLBACK_METHOD, IN_PROCESS, LEARNED, METHODS, SEARCHES
 from mtrain_markup.workflows.transfer import Tagger, transfer_files
 
 
@@ -27,11 +27,13 @@ def run(argv: list[str]) -> int:
             raise InputError(
                 "A file of links and --strip-tags are for line files. A document's targets keep their tags."
             )
+    # Only the learned method has any use for a model's encoder beside a file of links.
+    aligner = args.aligner if not links else None if args.method in (None, LEARNED) else IN_PROCESS
     tagger = Tagger(
         args.model,
         languages=(args.langs[0], args.langs[1]) if args.langs else None,
         method=args.method,
-        aligner=None if links else args.aligner,
+        aligner=aligner,
         encoder=args.encoder,
         encoder_layers=args.encoder_layers,
         search=args.search,

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 DEFAULT_ENCODER = "google-bert/bert-base-multilingual-cased"
 DEFAULT_TRANSLATOR = "google-t5/t5-small"
 DEVICES = ("auto", "cpu", "cuda")
+ENCODER, WRITER = "encoder", "seq2seq"  # in a model: their folders, and the manifest's entries on them
 INSTALL_COMMAND = "pip install '.[neural]'"
 
 Name = str | PathLike[str] | None

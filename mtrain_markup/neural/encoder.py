@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel
 
 from mtrain_markup.alignment.similarity import Ranges, Similarity
 from mtrain_markup.errors import InputError
+from mtrain_markup.neural import ENCODER
 from mtrain_markup.neural import runtime as storage
 from mtrain_markup.neural.int8 import use_int8
 from mtrain_markup.neural.runtime import Runtime
@@ -32,7 +33,7 @@ class Encoder:
 
     def __init__(self, name: str, layers: int | None, runtime: Runtime, *, exact: bool = False) -> None:
         """Unless `exact`, a processor with instructions for 8-bit integers uses them."""
-        self.name, self.runtime = storage.locate(name), runtime
+        self.name, self.runtime = storage.locate(name, ENCODER), runtime
         config = storage.read(AutoConfig, self.name)
         if config.is_encoder_decoder or not hasattr(config, "num_hidden_layers"):
             raise InputError(f"{name} is no text encoder, as bert-base-multilingual-cased and xlm-roberta-base are.")
@@ -41,11 +42,11 @@ class Encoder:
         if not 1 <= self.layers <= depth:
             raise InputError(f"{name} has {depth} layers, so it cannot run {self.layers}.")
         config.num_hidden_layers = config.alignment_layers = self.layers
-        self._tokenizer = storage.read(AutoTokenizer, self.name)
+        self._tokenizer = storage.read_tokenizer(self.name, config)
         self._frame: list[int] = self._tokenizer("")["input_ids"]
         if not self._tokenizer.is_fast or len(self._frame) != 2:
             raise InputError(f"{name} has no tokenizer of BERT's or XLM-R's kind, which says where each piece stands.")
-        self.network = storage.read_network(AutoModel, self.name, config=config).to(runtime.device)
+        self.network = storage.read_network(AutoModel, self.name, runtime, config=config)
         if hasattr(self.network, "pooler"):
             self.network.pooler = None
         self._window = min(WINDOW, getattr(config, "max_position_embeddings", 512) - 4)

@@ -57,6 +57,7 @@ class Course:
 @dataclass
 class _Standing:
     steps: int
+    minutes: float
     done: int = 0
     seconds: float = 0.0
 
@@ -64,11 +65,13 @@ class _Standing:
 def fit(
     weights: Sequence[torch.Tensor], course: Course, schedule: Schedule, runtime: Runtime, progress: Progress
 ) -> int:
-    """Give the number of steps taken. Asking for that many, with the same seed, gives the same weights."""
+    """Give the number of steps taken. Unless the time ran out, asking for that many gives the same weights again."""
     scales = [max(float(tensor.detach().square().mean().sqrt()), _SMALLEST_SCALE) for tensor in weights]
     optimizer = torch.optim.Adam([{"params": [tensor]} for tensor in weights], betas=(0.9, 0.98), fused=True)
-    usual = min(course.steps, _MOST_EPOCHS * math.ceil(len(course.lengths) / course.batch))
-    standing = _resume(schedule.checkpoint, weights, optimizer) or _Standing(schedule.steps or usual)
+    planned = schedule.steps or min(course.steps, _MOST_EPOCHS * math.ceil(len(course.lengths) / course.batch))
+    standing = _resume(schedule.checkpoint, weights, optimizer) or _Standing(planned, schedule.minutes)
+    if standing.minutes != schedule.minutes:
+        standing.steps, standing.minutes = planned, schedule.minutes
     budget, shown = 60 * schedule.minutes, 0
     started, saved = time.monotonic() - standing.seconds, standing.seconds
     with runtime.running(), progress.step(course.title, 100) as advance:
@@ -99,7 +102,18 @@ def fit(
             advance(percent - shown)
             shown = percent
     if standing.done < standing.steps:
-        logger.warning("The time ran out after %d of %d steps. --minutes gives more.", standing.done, standing.steps)
+        logger.warning(
+            "The time ran out after %d of %d steps. For a better model, train again with --force and more --minutes.",
+            standing.done,
+            standing.steps,
+        )
+    elif standing.done < planned:
+        logger.info(
+            "The time allowed %d of the usual %d steps. '--steps %d' repeats them.",
+            standing.done,
+            planned,
+            standing.done,
+        )
     return standing.done
 
 

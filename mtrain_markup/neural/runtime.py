@@ -12,6 +12,8 @@ import transformers
 
 from mtrain_markup.errors import EngineError, InputError
 
+_NO_MEMORY = "The GPU ran out of memory. Free some, or use --device cpu."
+
 # The hub has moved these, and not every mirror of it follows the move.
 _FULL_NAMES = {
     "bert-base-multilingual-cased": "google-bert/bert-base-multilingual-cased",
@@ -48,7 +50,7 @@ class Runtime:
         try:
             yield
         except torch.OutOfMemoryError:
-            raise EngineError("The GPU ran out of memory. Free some, or use --device cpu.") from None
+            raise EngineError(_NO_MEMORY) from None
         finally:
             torch.set_num_threads(before)
 
@@ -63,10 +65,10 @@ def cpu_has(feature: str) -> bool:
     return bool(getattr(torch.cpu, f"_is_{feature}_supported", bool)())
 
 
-def locate(name: str) -> str:
-    """A folder's absolute path, or a name on the hub."""
-    if Path(name).is_dir():
-        return str(Path(name).resolve())
+def locate(name: str, part: str) -> str:
+    """A folder's absolute path, or a name on the hub. A model from `train-transfer` has the network in `part`."""
+    if name and Path(name).is_dir():
+        return str(Path(name, part if Path(name, part, "config.json").is_file() else "").resolve())
     if Path(name).exists() or name.startswith((".", "/", "~")) or name.count("/") > 1 or not name:
         raise InputError(f"'{name}' is neither a folder nor a model's name on the Hugging Face hub.")
     return _FULL_NAMES.get(name, name)
@@ -85,9 +87,23 @@ def read(reader: Any, name: str, **options: Any) -> Any:
         ) from None
 
 
-def read_network(reader: Any, name: str, **options: Any) -> Any:
+def read_network(reader: Any, name: str, runtime: Runtime, **options: Any) -> Any:
     """Never from a pickle, which could run code. Dropout is off: in so short a training it only costs."""
-    return read(reader, name, use_safetensors=True, dtype=torch.float32, **options).eval()
+    network, report = read(reader, name, use_safetensors=True, dtype=torch.float32, output_loading_info=True, **options)
+    # `transformers` would fill these in at random.
+    if absent := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
+        raise EngineError(f"The model {name} lacks {len(absent)} of its tensors, such as {absent[0]}. Copy it again.")
+    try:
+        return network.eval().to(runtime.device)
+    except torch.OutOfMemoryError:
+        raise EngineError(_NO_MEMORY) from None
+
+
+def read_tokenizer(name: str, config: Any) -> Any:
+    tokenizer = read(transformers.AutoTokenizer, name)
+    if len(tokenizer) < config.vocab_size / 2:  # without its files, it makes do with the special tokens
+        raise EngineError(f"The model {name} has no tokenizer of its own. Save that into the same folder.")
+    return tokenizer
 
 
 def write(folder: Path, network: Any, tokenizer: Any) -> None:

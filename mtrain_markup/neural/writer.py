@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers import AutoConfig, AutoModelForSeq2SeqLM
 
 from mtrain_markup.alignment.soft import Floats
 from mtrain_markup.errors import EngineError, InputError
+from mtrain_markup.neural import WRITER
 from mtrain_markup.neural import runtime as storage
 from mtrain_markup.neural.fitting import Course, Schedule, fit
 from mtrain_markup.neural.pieces import Divider
@@ -24,7 +25,7 @@ NUMBERS = 6
 _LOOKALIKES = {"open": " (", "close": ")", "point": " *"}  # which a translation model already carries across
 _SEPARATOR = "<markup:target>"
 
-_BATCH, _USUAL_STEPS, _RATE = 16, 1200, 0.003
+_BATCH, _USUAL_STEPS, _RATE = 16, 1000, 0.003
 _RIVALS = 1500  # pieces that a batch's own have to beat; the whole vocabulary would take a quarter of the time
 
 
@@ -33,7 +34,7 @@ class Writer:
 
     def __init__(self, name: str, network: Any, tokenizer: Any, runtime: Runtime) -> None:
         self.name = name
-        self._network, self._tokenizer, self._runtime = network.to(runtime.device), tokenizer, runtime
+        self._network, self._tokenizer, self._runtime = network, tokenizer, runtime
         self.divider, ids = Divider(tokenizer), tokenizer.get_vocab()
         self.tags = {kind: [ids[_tag_token(kind, number)] for number in range(NUMBERS)] for kind in _LOOKALIKES}
         self.end: int = tokenizer.eos_token_id
@@ -45,32 +46,33 @@ class Writer:
 
     @classmethod
     def load(cls, folder: Path, runtime: Runtime) -> "Writer":
-        network = storage.read_network(AutoModelForSeq2SeqLM, str(folder))
+        network = storage.read_network(AutoModelForSeq2SeqLM, str(folder), runtime)
         try:
-            return cls(str(folder), network, storage.read(AutoTokenizer, str(folder)), runtime)
+            return cls(str(folder), network, storage.read_tokenizer(str(folder), network.config), runtime)
         except KeyError:
             raise EngineError(f"The tokenizer in {folder} has no tags. Copy or train the model again.") from None
 
     @classmethod
     def from_translator(cls, name: str, seed: int, runtime: Runtime) -> "Writer":
         """A pretrained model, with new tokens for the tags."""
-        name = storage.locate(name)
+        name = storage.locate(name, WRITER)
         config = storage.read(AutoConfig, name)
         if not config.is_encoder_decoder or not getattr(config, "share_encoder_decoder_embeddings", True):
             raise InputError(f"{name} is no encoder-decoder with one vocabulary for both languages, as t5-small is.")
-        network, tokenizer = storage.read_network(AutoModelForSeq2SeqLM, name), storage.read(AutoTokenizer, name)
+        tokenizer = storage.read_tokenizer(name, config)
+        network = storage.read_network(AutoModelForSeq2SeqLM, name, runtime)
         models = {_SEPARATOR: (tokenizer.eos_token_id, NUMBERS)}
         for kind, lookalike in _LOOKALIKES.items():
             piece = tokenizer(f"a{lookalike}", add_special_tokens=False)["input_ids"][-1]
             models |= {_tag_token(kind, number): (piece, number) for number in range(NUMBERS)}
         new = {token: model for token, model in models.items() if token not in tokenizer.get_vocab()}
         tokenizer.add_tokens(list(new), special_tokens=True)
-        with torch.random.fork_rng(), torch.no_grad(), storage.quiet():
-            torch.manual_seed(seed)
+        chance = torch.Generator().manual_seed(seed % 2**64)
+        with torch.no_grad(), storage.quiet():
             if len(tokenizer) > len(network.get_input_embeddings().weight):
                 network.resize_token_embeddings(len(tokenizer), mean_resizing=False)
             for table in dict.fromkeys([network.get_input_embeddings().weight, network.get_output_embeddings().weight]):
-                numbers = torch.randn(NUMBERS + 1, table.shape[1])
+                numbers = torch.randn(NUMBERS + 1, table.shape[1], generator=chance).to(table.device)
                 for token, (piece, number) in new.items():
                     row = tokenizer.convert_tokens_to_ids(token)
                     table[row] = 0.8 * table[piece] + 0.6 * table[piece].std() * numbers[number]

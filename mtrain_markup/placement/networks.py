@@ -11,12 +11,11 @@ import numpy as np
 from mtrain_markup.alignment.similarity import Compare
 from mtrain_markup.errors import InputError
 from mtrain_markup.markup.segment import Segment
-from mtrain_markup.neural import encoder_tuning
+from mtrain_markup.neural import ENCODER, WRITER, encoder_tuning
 from mtrain_markup.neural.encoder import Encoder
 from mtrain_markup.neural.fitting import Schedule
 from mtrain_markup.neural.writer import Writer
 from mtrain_markup.placement.evidence import Evidence
-from mtrain_markup.placement.learned import model as layout
 from mtrain_markup.placement.seq2seq.examples import example_of
 from mtrain_markup.progress import Progress
 
@@ -51,11 +50,11 @@ class Networks:
             linked = [each for each in map(_sure_links, map(evidence, numbers)) if each.links]
             if not linked:
                 raise InputError("The corpus is too small to guide the encoder. Leave out --fine-tune.")
-            schedule = self._schedule(layout.ENCODER, _ENCODER_SHARE if self.writer else 1)
+            schedule = self._schedule(ENCODER, _ENCODER_SHARE if self.writer else 1)
             steps = encoder_tuning.tune(self.encoder, linked, schedule, self.progress)
-        self.details[layout.ENCODER] = {"from": self.encoder.name, "layers": self.encoder.layers, "steps": steps}
-        self.encoder.save(folder / layout.ENCODER)
-        return Encoder(str(folder / layout.ENCODER), None, self.encoder.runtime).compare
+        self.details[ENCODER] = {"from": self.encoder.name, "layers": self.encoder.layers, "steps": steps}
+        self.encoder.save(folder / ENCODER)
+        return Encoder(str(folder / ENCODER), None, self.encoder.runtime).compare
 
     def teach_writer(self, tagged: Iterable[tuple[Evidence, Segment]], count: int, folder: Path) -> None:
         """From the evidence for each pair, and its tagged target."""
@@ -71,10 +70,10 @@ class Networks:
                 "seq2seq learns from short pairs with the same tags on both sides, and the corpus has none."
             )
         self._check_vocabulary([id for prompt, _ in examples for id in prompt])
-        schedule = self._schedule(layout.WRITER, 1 - _ENCODER_SHARE if self.tunes_encoder else 1)
+        schedule = self._schedule(WRITER, 1 - _ENCODER_SHARE if self.tunes_encoder else 1)
         steps = self.writer.learn(examples, schedule, self.progress)
-        self.details[layout.WRITER] = {"from": self.writer.name, "examples": len(examples), "steps": steps}
-        self.writer.save(folder / layout.WRITER)
+        self.details[WRITER] = {"from": self.writer.name, "examples": len(examples), "steps": steps}
+        self.writer.save(folder / WRITER)
 
     def _check_vocabulary(self, ids: Sequence[int]) -> None:
         assert self.writer is not None

@@ -75,6 +75,10 @@ class Placer:
                 whole.extend(Token(form, start + shift, end + shift) for form, start, end in side.tokens)
             proposals |= {piece.tags[tag]: Proposal(at + right, confidence) for tag, (at, confidence) in found.items()}
             fell_back |= failed
+        if self.method == SEQ2SEQ and len(proposals) < len(source.segment.tags):
+            # The Transformer saw no element that reaches over a cut.
+            aligned = replace(self, method=FALLBACK_METHOD).place(source, target, given).proposals
+            proposals, fell_back = aligned | proposals, True
         divided = Tokenized(source.segment, tuple(tokens[0])), Tokenized(target.segment, tuple(tokens[1]))
         return Placed(Bitext(*divided, tuple(links)), proposals, fell_back)
 

@@ -37,6 +37,8 @@ class Stage:
             self._state = earlier
             logger.info("Resuming after: %s.", ", ".join(earlier["steps"]))
         else:
+            if isinstance(earlier, dict) and earlier.get("steps") and not resumes:
+                logger.info("Starting afresh: the unfinished run had other options or another corpus.")
             self._save()
             for stale in (self.result, self.scratch):
                 shutil.rmtree(stale, ignore_errors=True)

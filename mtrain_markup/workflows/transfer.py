@@ -95,10 +95,10 @@ class Tagger:
             raise InputError(f"--search is for --method seq2seq, and the method is {self.method}.")
         self._encoder = self._writer = None
         if needs_encoder(aligner, self.method, self._model, names_encoder=(encoder, encoder_layers) != (None, None)):
-            own = self._folder / layout.ENCODER if self._folder and self._model and self._model.has_encoder else None
+            own = self._folder / neural.ENCODER if self._folder and self._model and self._model.has_encoder else None
             self._encoder = neural.load_encoder(encoder or own, encoder_layers, device, self._threads, progress)
         if self._folder and self.method == SEQ2SEQ:
-            self._writer = neural.load_writer(self._folder / layout.WRITER, device, self._threads, progress)
+            self._writer = neural.load_writer(self._folder / neural.WRITER, device, self._threads, progress)
 
     def transfer(self, source: str, translation: str) -> Result:
         """Tag one translation. That takes a model or the neural aligner: one pair cannot teach its own links."""

@@ -3,6 +3,7 @@ import shutil
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import load_file, save_file
 
 from mtrain_markup import EngineError, InputError, neural
 from mtrain_markup.neural import encoder as reading
@@ -78,6 +79,20 @@ def test_weights_in_a_pickle_are_refused(bert, encoder, tmp_path):
     (tmp_path / "model.safetensors").unlink()
     torch.save(encoder.network.state_dict(), tmp_path / "pytorch_model.bin")
     with pytest.raises(EngineError, match="safetensors"):
+        load(tmp_path)
+
+
+def test_a_folder_without_its_tokenizer_or_some_weights_is_refused(bert, tmp_path):
+    shutil.copytree(bert, tmp_path, dirs_exist_ok=True)
+    weights = load_file(bert / "model.safetensors")
+    save_file(
+        {name: tensor for name, tensor in weights.items() if "layer.1." not in name}, tmp_path / "model.safetensors"
+    )
+    with pytest.raises(EngineError, match="lacks 16 of its tensors"):
+        load(tmp_path)
+    for path in tmp_path.glob("tokenizer*"):
+        path.unlink()
+    with pytest.raises(EngineError, match="tokenizer"):
         load(tmp_path)
 
 

@@ -59,6 +59,12 @@ def test_the_budget_counts_the_time_before_a_stop(fit):
     assert fit("a", minutes=10).seconds <= 600 - 180
 
 
+def test_a_resumed_run_uses_a_larger_budget(fit):
+    with pytest.raises(KeyboardInterrupt):
+        fit("a", minutes=5, stop_at=25)
+    assert fit("a", minutes=60).steps == 100
+
+
 def test_a_short_budget_is_kept_and_its_steps_can_be_repeated(fit):
     cut = fit("a", minutes=5)
     assert 270 <= cut.seconds <= 300

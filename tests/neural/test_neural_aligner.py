@@ -63,7 +63,7 @@ def test_fine_tuning_teaches_the_encoder_the_corpus_s_words(train, bert, sample_
 def test_a_model_carries_its_encoder(neural_model, bert, tmp_path):
     moved = shutil.copytree(neural_model, tmp_path / "moved")
     assert json.loads((moved / "transfer.json").read_bytes())["encoder"] == {"from": str(bert), "layers": 2, "steps": 0}
-    assert neural.load_encoder(moved / "encoder", None, "cpu", 1, SILENT).layers == 2
+    assert neural.load_encoder(moved, None, "cpu", 1, SILENT).layers == 2
     (moved / "encoder/model.safetensors").write_bytes(b"cut short")
     with pytest.raises(EngineError, match=r"model\.safetensors is missing or truncated"):
         Tagger(moved)

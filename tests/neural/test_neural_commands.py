@@ -42,12 +42,19 @@ def test_without_the_extra_a_message_names_the_command_that_installs_it(files, c
     assert not list(tmp_path.glob("model*"))
 
 
+def test_a_file_of_links_needs_no_encoder_even_if_the_model_has_one(files, neural_model, tmp_path):
+    (tmp_path / "links").write_text("0-0 2-1 3-2\n0-0\n")
+    options = ["--model", neural_model, "--method", "min-max", "--aligner", tmp_path / "links"]
+    done = run(["transfer", *files, *options], before="sys.modules['torch'] = None")
+    assert done.stdout.startswith("Open the <b>file</b>."), done.stderr
+
+
 def test_a_fallback_is_counted_and_reported(files, untaught_model, tmp_path, capsys):
     report = tmp_path / "report.jsonl"
     assert main(["transfer", *files, "--model", str(untaught_model), "--report", str(report)]) == 0
     output, messages = capsys.readouterr()
     assert output == "Open the <b>file</b>.\nWithout tags.\n"
-    assert "fell back on the alignment in 1 of 2 segments" in messages
+    assert "fell back on the alignment in 1 of 1 tagged segments" in messages
     assert [json.loads(line).get("fell_back") for line in report.read_text().splitlines()] == [True, None]
 
 

@@ -58,6 +58,16 @@ def test_a_paragraph_is_tagged_in_pieces(taught_model, sample_pairs):
     assert accuracy(Tagger(taught_model), [tuple(" ".join(side) for side in zip(*pairs, strict=True))]) > 0.9
 
 
+def test_an_element_that_reaches_over_a_cut_is_left_to_the_alignment(untaught):
+    source, target = "Öffnen Sie die Datei. " * 45, "Open the file. " * 45
+    result = untaught.transfer(f"Speichern Sie das Bild. <b>{source}</b>Ordner", f"Save the image. {target}folder")
+    assert (result.fell_back, [tag.status for tag in result.tags]) == (True, ["placed", "placed"])
+
+
+def test_a_lone_surrogate_is_one_more_unknown_character(untaught):
+    assert parse(untaught.transfer("die <b>Datei</b>", "the \ud800 file").text).text == "the \ud800 file"
+
+
 def test_a_pair_that_does_not_fit_the_model_is_left_to_the_alignment(untaught):
     word = "9" * 600
     result = untaught.transfer(f"die <b>Datei</b> {word}", f"the file {word}")
@@ -117,9 +127,12 @@ def test_a_stopped_training_resumes_and_ends_as_an_unbroken_one(train, t5, tmp_p
 
 
 def test_a_corpus_that_the_model_cannot_read_draws_a_warning(t5, tmp_path, caplog):
-    (tmp_path / "c.en").write_text("Open the <b>file</b>\n")
-    (tmp_path / "c.ru").write_text("Откройте этот <b>файл</b>\n", "utf-8")
-    train_transfer(tmp_path / "c", "en", "ru", tmp_path / "model", method="seq2seq", pretrained=t5, steps=1)
+    (tmp_path / "c.en").write_text("Open the <b>file</b>\n" * 30)
+    (tmp_path / "c.ru").write_text("Откройте этот <b>файл</b>\n" * 30, "utf-8")
+    train_transfer(
+        tmp_path / "c", "en", "ru", tmp_path / "model", method="seq2seq", pretrained=t5, steps=1, seed=10**30
+    )
+    assert "30 tagged pairs are too few" in caplog.text
     assert "does not know" in caplog.text
 
 

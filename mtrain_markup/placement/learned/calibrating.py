@@ -20,6 +20,8 @@ _MOST_HELD_OUT, _MOST_FOR_SEQ2SEQ = 1500, 400  # the Transformer takes far longe
 def hold_out(numbers: list[int], method: str) -> list[int]:
     """In blocks, since neighbours share their terms and would make the model look surer than it is."""
     stride = len(numbers) // _BLOCKS
+    if method == SEQ2SEQ and stride < 7:  # it never learns from these, and so few cannot be spared
+        return []
     size = min(max(stride // 7, 1), (_MOST_FOR_SEQ2SEQ if method == SEQ2SEQ else _MOST_HELD_OUT) // _BLOCKS)
     return [number for index, number in enumerate(numbers) if stride and index % stride < size]
 

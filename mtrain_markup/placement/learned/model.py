@@ -14,6 +14,7 @@ import numpy as np
 
 from mtrain_markup.errors import EngineError, MtrainMarkupError
 from mtrain_markup.manifests import check_folder, sizes_of
+from mtrain_markup.neural import ENCODER
 from mtrain_markup.placement.evidence import VIEWS, Lexicon
 from mtrain_markup.placement.learned.glossary import Glossary, Term
 from mtrain_markup.placement.learned.ranker import Ranker
@@ -25,7 +26,6 @@ from mtrain_markup.version import __version__
 FORMAT_VERSION = 2  # a model without networks is still written as format 1, which older releases read
 MANIFEST = "transfer.json"
 CORPUS = "corpus.txt.gz"
-ENCODER, WRITER = "encoder", "seq2seq"  # folders, and the manifest's entries on them
 
 _SUBWORDS = "subwords.model"
 _RANKER = "ranker.npz"
