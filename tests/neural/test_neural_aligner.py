@@ -60,6 +60,13 @@ def test_fine_tuning_teaches_the_encoder_the_corpus_s_words(train, bert, sample_
     assert "too small" not in caplog.text
 
 
+def test_only_a_model_with_a_network_needs_the_newer_format(model, neural_model, untaught_model):
+    manifests = (
+        json.loads((folder / "transfer.json").read_bytes()) for folder in (model, neural_model, untaught_model)
+    )
+    assert [manifest["format_version"] for manifest in manifests] == [1, 2, 2]
+
+
 def test_a_model_carries_its_encoder(neural_model, bert, tmp_path):
     moved = shutil.copytree(neural_model, tmp_path / "moved")
     assert json.loads((moved / "transfer.json").read_bytes())["encoder"] == {"from": str(bert), "layers": 2, "steps": 0}

@@ -8,13 +8,17 @@ import mtrain_markup
 from tests.support import FIXTURES
 
 
+def unpacked(name, folder):
+    with tarfile.open(FIXTURES / f"{name}.tar.xz") as archive:
+        for member in filter(tarfile.TarInfo.isfile, archive):
+            (folder / member.name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / member.name).write_bytes(archive.extractfile(member).read())
+    return folder
+
+
 @pytest.fixture(params=["format-1"])
 def engine(request, tmp_path):
-    with tarfile.open(FIXTURES / f"{request.param}.tar.xz") as archive:
-        for member in filter(tarfile.TarInfo.isfile, archive):
-            (tmp_path / member.name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / member.name).write_bytes(archive.extractfile(member).read())
-    return tmp_path / "engine"
+    return unpacked(request.param, tmp_path) / "engine"
 
 
 @pytest.mark.parametrize("strategy", [None, "hybrid-reinsertion"])
@@ -29,3 +33,11 @@ def test_a_placement_model_tags_as_surely_as_it_did(engine):
     result = tagger.transfer("Sie können die <b>Datei</b> nicht öffnen.", "You cannot open the file.")
     assert (tagger.method, result.text) == ("learned", "You cannot open the <b>file</b>.")
     assert min(tag.confidence for tag in result.tags) > 0.9
+
+
+@pytest.mark.parametrize("method", ["learned", "seq2seq"])
+def test_a_model_with_a_network_tags_as_surely_as_it_did(method, tmp_path):
+    tagger = mtrain_markup.Tagger(unpacked("format-2", tmp_path) / method)
+    result = tagger.transfer("Öffnen Sie die <b>Datei</b>.", "Open the file.")
+    assert (tagger.method, result.text, result.fell_back) == (method, "Open the <b>file</b>.", False)
+    assert min(tag.confidence for tag in result.tags) > 0.99
