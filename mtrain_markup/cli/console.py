@@ -12,9 +12,11 @@ from mtrain_markup.progress import Advance, Progress
 
 tqdm.monitor_interval = 0  # its thread would rule out forked workers
 
+_QUIET_SECONDS = 120
+
 
 class Bars(Progress):
-    """Bars on a terminal. In a log file, a line as each step starts and another as a long one ends."""
+    """Bars on a terminal. In a log file, a line as each step starts, and more as a long one goes on and ends."""
 
     @contextmanager
     def step(self, title: str, total: int | None = None) -> Iterator[Advance]:
@@ -25,9 +27,22 @@ class Bars(Progress):
             return
         print(f"{title}...", file=sys.stderr, flush=True)
         started = time.monotonic()
-        yield lambda units: None
+        yield _sign_of_life(title, total) if total else lambda units: None
         if (seconds := time.monotonic() - started) >= 5:
             print(f"{title}: done in {seconds:.0f} s.", file=sys.stderr, flush=True)
+
+
+def _sign_of_life(title: str, total: int) -> Advance:
+    done, last_line = 0, time.monotonic()
+
+    def advance(units: int) -> None:
+        nonlocal done, last_line
+        done += units
+        if time.monotonic() - last_line >= _QUIET_SECONDS:
+            print(f"{title}: {done / total:.0%}.", file=sys.stderr, flush=True)
+            last_line = time.monotonic()
+
+    return advance
 
 
 @contextmanager
