@@ -5,12 +5,12 @@ import random
 from benchmarks.measuring import lines, new_parser, write_lines
 from mtrain_markup import train_transfer
 from mtrain_markup.markup.parsing import parse
-from mtrain_markup.placement import rating
+from mtrain_markup.placement import confidence as rating
 from mtrain_markup.placement.evidence import LONGEST_SIDE, Aligning, sides_of
-from mtrain_markup.placement.learned.calibrating import try_method
-from mtrain_markup.placement.learned.model import PlacementModel
 from mtrain_markup.placement.methods import LEARNED, UNSUPERVISED
+from mtrain_markup.placement.model import PlacementModel
 from mtrain_markup.placement.placer import Placer
+from mtrain_markup.placement.training.calibration import try_method
 
 TRAINING_PAIRS, TRIAL_PAIRS = 2000, 5000
 

@@ -13,9 +13,9 @@ from isal import igzip
 
 import mtrain_markup
 from benchmarks.measuring import COMMAND, Cost, kept, lines, measure, new_parser, print_table, write_lines
-from mtrain_markup.engines.base import Engine
-from mtrain_markup.engines.escaping import to_line
-from mtrain_markup.engines.moses_ini import read_ini
+from mtrain_markup.engines.phrase_based.base import Engine
+from mtrain_markup.engines.phrase_based.moses_formats.escaping import to_line
+from mtrain_markup.engines.phrase_based.moses_formats.ini import read_ini
 from mtrain_markup.evaluation.tag_metrics import measure_tags
 from mtrain_markup.evaluation.text_metrics import plain
 from mtrain_markup.external import programs

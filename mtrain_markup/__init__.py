@@ -1,8 +1,8 @@
 """Get inline markup through translation. The names in `__all__` are the whole public interface."""
 
+from mtrain_markup.engines.phrase_based.string_api import Masker, Reinserter
 from mtrain_markup.errors import EngineError, InputError, MtrainMarkupError
-from mtrain_markup.placement.bitext import Placement, Result
-from mtrain_markup.placement.paper import Masker, Reinserter
+from mtrain_markup.markup.result import Placement, Result
 from mtrain_markup.progress import Progress
 from mtrain_markup.version import __version__
 from mtrain_markup.workflows.documents import DocumentSummary, UnitResult, translate_document

@@ -7,15 +7,16 @@ from pathlib import Path
 
 from lxml import etree
 
-from mtrain_markup.engines.base import Engine, Phrase, Translation
+from mtrain_markup.alignment.links import Phrase
+from mtrain_markup.engines.phrase_based.base import Engine, Translation
+from mtrain_markup.engines.phrase_based.engine_folder import EngineOptions
+from mtrain_markup.engines.phrase_based.preparation import Preparer
+from mtrain_markup.engines.phrase_based.strategies import STRATEGIES
+from mtrain_markup.engines.phrase_based.target_text import Realizer
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
-from mtrain_markup.placement.finish import Handling
-from mtrain_markup.placement.realizing import Realizer
-from mtrain_markup.placement.strategies import STRATEGIES
+from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.text.tokenizing import Tokenizer
-from mtrain_markup.workflows.engine_folder import EngineOptions
-from mtrain_markup.workflows.preparation import Preparer
 from mtrain_markup.workflows.translate import Translator
 
 ROOT = Path(__file__).parent.parent

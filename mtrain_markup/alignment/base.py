@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 
-from mtrain_markup.alignment.symmetrization import Link, grow_diag_final_and
+from mtrain_markup.alignment.links import Link
+from mtrain_markup.alignment.symmetrization import grow_diag_final_and
 from mtrain_markup.errors import InputError
 
 Sentences = Sequence[Sequence[str]]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from mtrain_markup.alignment.symmetrization import Link
+from mtrain_markup.alignment.links import Link
 from mtrain_markup.errors import InputError
 
 

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 
 from mtrain_markup import _native
-
-Link = tuple[int, int]  # source word, target word
+from mtrain_markup.alignment.links import Link
 
 
 def grow_diag_final_and(forward: Iterable[Link], reverse: Iterable[Link]) -> tuple[Link, ...]:

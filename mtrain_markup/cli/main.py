@@ -13,7 +13,7 @@ from mtrain_markup.cli.console import show_log
 from mtrain_markup.errors import InputError, MtrainMarkupError
 from mtrain_markup.version import __version__
 
-# Each command is the module of its name in this package, with a function run(argv) -> exit status.
+# Each command is the module of its name in `commands`, with a function run(argv) -> exit status.
 COMMANDS = {
     "train": "train an engine on a parallel corpus",
     "translate": "translate tagged text with an engine",
@@ -60,7 +60,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         # On our small matrices, numpy's own threads only cost.
         with show_log(), threadpool_limits(1):
-            status: int = import_module(f"{__package__}.{command.replace('-', '_')}").run(arguments[1:])
+            status: int = import_module(f"{__package__}.commands.{command.replace('-', '_')}").run(arguments[1:])
             sys.stdout.flush()
         return status
     except MtrainMarkupError as error:

@@ -5,9 +5,9 @@ import logging
 import re
 
 from mtrain_markup.cli import options
-from mtrain_markup.engines.backends import BACKENDS
+from mtrain_markup.engines.phrase_based.backends import BACKENDS
 from mtrain_markup.errors import InputError
-from mtrain_markup.workflows.mtrain_compatibility import XML_INPUTS
+from mtrain_markup.workflows.moses_compat.mtrain import XML_INPUTS
 
 _LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 _NEMATUS_FLAG = re.compile(

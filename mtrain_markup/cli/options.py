@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import get_args
 
 from mtrain_markup import neural
-from mtrain_markup.engines.backends import BACKENDS
+from mtrain_markup.engines.phrase_based.backends import BACKENDS
+from mtrain_markup.engines.phrase_based.strategies import STRATEGIES
 from mtrain_markup.placement.bitext import Uncertain
-from mtrain_markup.placement.strategies import STRATEGIES
 
 
 def new_parser(command: str, description: str, example: str) -> argparse.ArgumentParser:

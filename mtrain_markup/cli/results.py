@@ -14,7 +14,7 @@ from typing import BinaryIO
 from mtrain_markup.cli.console import segment_counter
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.output import open_output, write_line
-from mtrain_markup.placement.bitext import Result
+from mtrain_markup.markup.result import Result
 from mtrain_markup.workflows.documents import DocumentSummary, report_failure
 
 logger = logging.getLogger(__name__)

@@ -1,1 +1,1 @@
-"""Phrase-based engines: what builds a model, and what decodes with it."""
+"""What turns a source into its translation."""

@@ -8,7 +8,7 @@ from mtrain_markup.evaluation.figure import rounded
 from mtrain_markup.evaluation.reordering import Box, Links
 from mtrain_markup.evaluation.spans import match_points, match_spans, points, spans
 from mtrain_markup.markup.segment import Segment
-from mtrain_markup.text.tokenizing import Tokenized
+from mtrain_markup.text.tokens import Tokenized
 
 GROUPS = {
     "kind": ("pair", "nested pair", "self-closing"),

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from mtrain_markup.engines.phrase_based.strategies.baselines import Strip
 from mtrain_markup.evaluation.figure import rounded
 from mtrain_markup.evaluation.scores import METRICS
 from mtrain_markup.evaluation.significance import RESAMPLES, Estimate, resample
 from mtrain_markup.evaluation.tag_metrics import measure_tags
 from mtrain_markup.evaluation.text_metrics import TextMetrics
 from mtrain_markup.markup.segment import Segment
-from mtrain_markup.placement.strategies.baselines import Strip
 from mtrain_markup.progress import SILENT, Progress
 
 # These two count only the segments that a strategy happens to translate exactly, so they compare nothing.

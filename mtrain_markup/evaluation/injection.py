@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from mtrain_markup.evaluation.reordering import Box, Links
-from mtrain_markup.text.tokenizing import Tokenized
+from mtrain_markup.text.tokens import Tokenized
 
 _MOST_ELEMENTS = 4  # planned for one segment
 _TOKENS_PER_ELEMENT = 4  # at least, so that short segments are not all tags

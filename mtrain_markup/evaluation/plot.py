@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from mtrain_markup.placement.strategies.baselines import Strip
+from mtrain_markup.engines.phrase_based.strategies.baselines import Strip
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 56, 490, 22, 296
 _LABEL_HEIGHT = 20

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from mtrain_markup.alignment.base import Aligner
-from mtrain_markup.alignment.symmetrization import Link, grow_diag_final_and
-from mtrain_markup.text.tokenizing import Tokenized
+from mtrain_markup.alignment.links import Link
+from mtrain_markup.alignment.symmetrization import grow_diag_final_and
+from mtrain_markup.text.tokens import Tokenized
 
 Words = tuple[str, ...]
 

@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from html import escape
 from typing import Any
 
+from mtrain_markup.engines.phrase_based.strategies.baselines import PassThrough, Strip
 from mtrain_markup.evaluation.breakdown import in_place
 from mtrain_markup.evaluation.comparison import COMPARED, Comparison
 from mtrain_markup.evaluation.plot import plot
 from mtrain_markup.evaluation.significance import SIGNIFICANCE
 from mtrain_markup.evaluation.spans import placement_key
 from mtrain_markup.markup.segment import Segment
-from mtrain_markup.placement.strategies.baselines import PassThrough, Strip
 
 Results = Mapping[str, Any]
 

@@ -11,7 +11,7 @@ from sacrebleu.metrics.base import Metric
 
 from mtrain_markup.evaluation.figure import Figure, ratio
 from mtrain_markup.markup.segment import Segment
-from mtrain_markup.text.tokenizing import base_language
+from mtrain_markup.text.languages import base_language
 
 # sacrebleu's own choice for Japanese needs MeCab, which would be a dependency for one language.
 _UNSPACED_TOKENIZERS = {"zh": "zh", "ja": "char", "th": "char", "km": "char", "lo": "char", "my": "char"}

@@ -9,20 +9,19 @@ from itertools import chain
 from pathlib import Path
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.content import EngineView
 from mtrain_markup.formats.documents import Languages, is_document, xliff_unit
 from mtrain_markup.formats.input import Input
-from mtrain_markup.formats.languages import best_two, closeness
 from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.formats.mismatch import SAMPLE_SIZE, find_shift, looks_swapped
 from mtrain_markup.formats.tmx import TmxUnit, variants
-from mtrain_markup.formats.xml_reading import XmlReader
+from mtrain_markup.formats.xml.content import EngineView
+from mtrain_markup.formats.xml.reading import XmlReader
 from mtrain_markup.markup.parsing import parse
-from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.segment import Pair
+from mtrain_markup.text.languages import best_two, closeness
 
 logger = logging.getLogger(__name__)
 
-Pair = tuple[Segment, Segment]
 
 _DOCUMENT_SUFFIXES = ("tmx", "xlf", "xliff", "xml")
 

@@ -6,17 +6,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats import vendors
-from mtrain_markup.formats.content import read_content
 from mtrain_markup.formats.input import Input
-from mtrain_markup.formats.languages import closeness
 from mtrain_markup.formats.tmx import TmxUnit, variants
-from mtrain_markup.formats.units import Changes, Unit, new_notes
-from mtrain_markup.formats.xliff1 import Xliff1Unit
-from mtrain_markup.formats.xliff2 import Xliff2Unit
-from mtrain_markup.formats.xml_editing import Editor
-from mtrain_markup.formats.xml_reading import Node, XmlReader
+from mtrain_markup.formats.xliff import vendors
+from mtrain_markup.formats.xliff.version1 import Xliff1Unit
+from mtrain_markup.formats.xliff.version2 import Xliff2Unit
+from mtrain_markup.formats.xml.content import read_content
+from mtrain_markup.formats.xml.editing import Editor
+from mtrain_markup.formats.xml.reading import Node, XmlReader
+from mtrain_markup.formats.xml.units import Changes, Unit, new_notes
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.text.languages import closeness
 
 Languages = tuple[str, str]
 

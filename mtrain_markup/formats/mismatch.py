@@ -8,7 +8,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from mtrain_markup.text.tokenizing import base_language
+from mtrain_markup.text.languages import base_language
 
 SAMPLE_SIZE = 1000  # lines, for telling languages apart
 

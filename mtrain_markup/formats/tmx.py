@@ -1,9 +1,9 @@
 """TMX 1.1 to 1.4b."""
 
-from mtrain_markup.formats.languages import best_two
-from mtrain_markup.formats.units import Changes, Entry, Unit, new_notes
-from mtrain_markup.formats.xml_editing import Editor, element
-from mtrain_markup.formats.xml_reading import Node
+from mtrain_markup.formats.xml.editing import Editor, element
+from mtrain_markup.formats.xml.reading import Node
+from mtrain_markup.formats.xml.units import Changes, Entry, Unit, new_notes
+from mtrain_markup.text.languages import best_two
 
 
 def variants(unit: Node) -> list[tuple[str, Node]]:

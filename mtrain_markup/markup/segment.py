@@ -85,3 +85,6 @@ class Segment:
             pieces += (self.text[done : tag.offset], tag.markup)
             done = tag.offset
         return "".join(pieces) + self.text[done:]
+
+
+Pair = tuple[Segment, Segment]  # a source and its translation

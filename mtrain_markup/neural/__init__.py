@@ -11,7 +11,7 @@ from mtrain_markup.progress import Progress
 if TYPE_CHECKING:
     from mtrain_markup.neural.encoder import Encoder
     from mtrain_markup.neural.runtime import Runtime
-    from mtrain_markup.neural.writer import Writer
+    from mtrain_markup.neural.seq2seq_model import Writer
 
 DEFAULT_ENCODER = "google-bert/bert-base-multilingual-cased"
 DEFAULT_TRANSLATOR = "google-t5/t5-small"
@@ -40,7 +40,7 @@ def load_translator(name: Name, seed: int, device: str, threads: int, progress: 
     """A pretrained translation model, ready to learn to write tags."""
     runtime = _runtime("The seq2seq method", device, threads)
     with progress.step("Loading the translation model"):
-        from mtrain_markup.neural.writer import Writer
+        from mtrain_markup.neural.seq2seq_model import Writer
 
         return Writer.from_translator(DEFAULT_TRANSLATOR if name is None else fspath(name), seed, runtime)
 
@@ -48,7 +48,7 @@ def load_translator(name: Name, seed: int, device: str, threads: int, progress: 
 def load_writer(folder: Path, device: str, threads: int, progress: Progress) -> "Writer":
     runtime = _runtime("The seq2seq method", device, threads)
     with progress.step("Loading the Transformer"):
-        from mtrain_markup.neural.writer import Writer
+        from mtrain_markup.neural.seq2seq_model import Writer
 
         return Writer.load(folder, runtime)
 

@@ -4,12 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from mtrain_markup.engines.base import Link, Phrase
-from mtrain_markup.markup.segment import Segment
+from mtrain_markup.alignment.links import Link, Phrase
 from mtrain_markup.markup.tree import Element, build_tree
-from mtrain_markup.text.tokenizing import Tokenized
+from mtrain_markup.text.tokens import Tokenized
 
-Status = Literal["placed", "guessed", "repaired", "dropped"]
 Uncertain = Literal["aggressive", "conservative"]
 
 
@@ -29,35 +27,6 @@ class Proposal(NamedTuple):
 
 
 Proposals = dict[int, Proposal]  # by tag index; a tag without evidence has no entry
-
-
-@dataclass(frozen=True)
-class Placement:
-    """What became of one tag. `offset` counts the output's characters before it, tags aside."""
-
-    tag: str
-    offset: int | None
-    confidence: float
-    status: Status
-
-
-@dataclass(frozen=True)
-class Result:
-    """Tagged output, and its tags in the order in which they stand there, followed by the dropped ones.
-
-    In a batch, a segment that could not be handled is kept as it came, and `error` says why.
-    `fell_back` says that the seq2seq method left the tags to the word alignment.
-    """
-
-    text: str
-    tags: tuple[Placement, ...] = ()
-    error: str | None = None
-    fell_back: bool = False
-
-    @classmethod
-    def failure(cls, kept: Segment, error: Exception) -> "Result":
-        tags = tuple(Placement(tag.markup, tag.offset, 0.0, "guessed") for tag in kept.tags)
-        return cls(kept.render(), tags, str(error).rstrip(".") or type(error).__name__)
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from mmap import mmap
 
 import numpy as np
 
+from mtrain_markup.alignment.links import CharacterLink, Link
 from mtrain_markup.alignment.similarity import Similarity
 from mtrain_markup.alignment.soft import Floats, SoftAligner, pack
-from mtrain_markup.engines.base import Link
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.tree import Element
 from mtrain_markup.placement.bitext import Bitext
@@ -22,7 +22,6 @@ from mtrain_markup.text.tokens import Token, Tokenized
 VIEWS = ("subwords", "stems")  # each is aligned by a model of its own
 LONGEST_SIDE = 400  # subwords; the work grows with its square, so longer pairs are cut into pieces
 
-CharacterLink = tuple[int, int, int, int]  # a range of the source's text, and one of the target's
 Packed = list[tuple[bytes, bytes]]  # a pair in each view, as the aligners read it
 
 _GUIDE_ODDS = 30.0

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
+from mtrain_markup.alignment.links import CharacterLink, Link
 from mtrain_markup.alignment.similarity import Compare
-from mtrain_markup.engines.base import Link
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.placement.bitext import Bitext, Proposal, Proposals
+from mtrain_markup.placement.confidence import rate
 from mtrain_markup.placement.evidence import (
     LONGEST_SIDE,
-    CharacterLink,
     Evidence,
     Side,
     evidence_alone,
@@ -19,17 +19,16 @@ from mtrain_markup.placement.evidence import (
     token_links,
 )
 from mtrain_markup.placement.learned.choosing import choose
-from mtrain_markup.placement.learned.model import PlacementModel
+from mtrain_markup.placement.long_pairs import cut_into_pieces
 from mtrain_markup.placement.methods import FALLBACK_METHOD, LEARNED, SEARCHES, SEQ2SEQ
-from mtrain_markup.placement.pieces import cut_into_pieces
-from mtrain_markup.placement.projection import PROJECTIONS, project
-from mtrain_markup.placement.rating import rate
-from mtrain_markup.placement.seq2seq import writing
-from mtrain_markup.placement.soft_spans import SoftSpans
+from mtrain_markup.placement.model import PlacementModel
+from mtrain_markup.placement.projection.soft_spans import SoftSpans
+from mtrain_markup.placement.projection.word_links import PROJECTIONS, project
+from mtrain_markup.placement.seq2seq import method as writing
 from mtrain_markup.text.tokens import Token, Tokenized
 
 if TYPE_CHECKING:
-    from mtrain_markup.neural.writer import Writer
+    from mtrain_markup.neural.seq2seq_model import Writer
 
 _MOST_TAGS_TO_RANK = 200  # choosing among all their combinations takes quadratic time
 

@@ -7,7 +7,8 @@ from typing import Any
 
 import regex
 
-from mtrain_markup.text.tokenizing import HYPHEN, base_language
+from mtrain_markup.text.languages import base_language
+from mtrain_markup.text.tokenizing import HYPHEN
 
 OPENING = frozenset("([{„‚«‹¿¡「『（")
 CLOSING = frozenset(".,;:!?)]}”»›…。、，！？」』）")

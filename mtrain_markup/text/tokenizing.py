@@ -12,9 +12,8 @@ import regex
 from mtrain_markup.markup.protection import Protection, mask_for
 from mtrain_markup.markup.segment import Segment, Tag
 from mtrain_markup.text.characters import CHUNK, is_inside_reference, join_characters, read_characters
+from mtrain_markup.text.languages import base_language
 from mtrain_markup.text.tokens import Token, Tokenized, new_token
-
-__all__ = ["HYPHEN", "Token", "Tokenized", "Tokenizer", "base_language"]
 
 HYPHEN = "@-@"  # Moses's spelling of a hyphen that joins two words
 
@@ -24,11 +23,6 @@ _LETTERS = "[A-Za-zÀ-ÖØ-öø-ÿ]+"
 _PLAIN_CHUNK = re.compile(f"[(„“]?{_LETTERS}(?:-{_LETTERS})*[“”)]?[,:!?]?")
 _PLAIN_PART = re.compile(f"{_LETTERS}|.")
 _NO_BREAK_NAMES = {"", "wbr"}
-
-
-def base_language(code: str) -> str:
-    """`de` for de-DE, DE or de_at."""
-    return re.split("[-_]", code.lower())[0]
 
 
 class Tokenizer:

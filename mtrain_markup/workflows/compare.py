@@ -8,21 +8,21 @@ from pathlib import Path
 from typing import Any
 
 from mtrain_markup.alignment.in_process import InProcessAligner
+from mtrain_markup.engines.phrase_based.engine_folder import MANIFEST, EngineOptions
+from mtrain_markup.engines.phrase_based.strategies import DEFAULT_STRATEGY, STRATEGIES, strategy_named
+from mtrain_markup.engines.phrase_based.strategies.reinsertion import HybridReinsertion
 from mtrain_markup.errors import InputError
 from mtrain_markup.evaluation.breakdown import Labels, break_down, label_elements
 from mtrain_markup.evaluation.comparison import Comparison, score_strategies
 from mtrain_markup.evaluation.reordering import link_words, words_to_align
 from mtrain_markup.evaluation.report import render_report
-from mtrain_markup.formats.corpus import Corpus, Pair
+from mtrain_markup.formats.corpus import Corpus
 from mtrain_markup.markup.parsing import parse
-from mtrain_markup.markup.segment import Segment
-from mtrain_markup.placement.strategies import DEFAULT_STRATEGY, STRATEGIES, strategy_named
-from mtrain_markup.placement.strategies.reinsertion import HybridReinsertion
+from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.text.tokenizing import Tokenizer
 from mtrain_markup.version import __version__
 from mtrain_markup.workflows import comparison_folder as layout
-from mtrain_markup.workflows.engine_folder import MANIFEST, EngineOptions
 from mtrain_markup.workflows.train import count_threads, hold_out, train_on
 from mtrain_markup.workflows.translate import load, translate_parsed
 

@@ -9,18 +9,17 @@ from functools import partial
 from pathlib import Path
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats import codes
-from mtrain_markup.formats.completing import complete
-from mtrain_markup.formats.content import EngineView, plain_text, read_content
-from mtrain_markup.formats.corpus import Pair
 from mtrain_markup.formats.documents import Document, Languages
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.output import open_output
-from mtrain_markup.formats.units import Change, Entry
-from mtrain_markup.formats.xliff2 import Xliff2Unit
-from mtrain_markup.formats.xml_reading import is_well_formed
-from mtrain_markup.markup.segment import Segment
-from mtrain_markup.placement.bitext import Result
+from mtrain_markup.formats.xliff import codes
+from mtrain_markup.formats.xliff.completing import complete
+from mtrain_markup.formats.xliff.version2 import Xliff2Unit
+from mtrain_markup.formats.xml.content import EngineView, read_content
+from mtrain_markup.formats.xml.reading import is_well_formed
+from mtrain_markup.formats.xml.units import Change, Entry
+from mtrain_markup.markup.result import Result, plain_text
+from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.workflows.translate import Translator, translate_parsed
 

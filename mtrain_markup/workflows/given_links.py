@@ -4,13 +4,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from mtrain_markup.alignment.given import locate, spaced_words
+from mtrain_markup.alignment.links import CharacterLink, Link
 from mtrain_markup.alignment.pharaoh import parse_links
-from mtrain_markup.engines.base import Link
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.corpus import Pair
 from mtrain_markup.formats.lines import read_lines
-from mtrain_markup.markup.segment import Segment
-from mtrain_markup.placement.evidence import CharacterLink
+from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.text.subwords import split_words
 from mtrain_markup.text.tokens import Token, Tokenized
 

@@ -9,27 +9,27 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from mtrain_markup.engines import recasing
-from mtrain_markup.engines.backends import backend_class
-from mtrain_markup.engines.base import Backend, CorpusFiles
-from mtrain_markup.engines.escaping import to_line
+from mtrain_markup.engines.phrase_based import engine_folder, recasing
+from mtrain_markup.engines.phrase_based.backends import backend_class
+from mtrain_markup.engines.phrase_based.base import Backend, CorpusFiles
+from mtrain_markup.engines.phrase_based.engine_folder import Casing, EngineOptions
+from mtrain_markup.engines.phrase_based.moses_formats.escaping import to_line
+from mtrain_markup.engines.phrase_based.preparation import load_preparer
+from mtrain_markup.engines.phrase_based.strategies import DEFAULT_STRATEGY, PLAIN_STRATEGY, strategy_named
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.corpus import Corpus, Pair, open_corpus
+from mtrain_markup.formats.corpus import Corpus, open_corpus
 from mtrain_markup.formats.lines import read_lines
+from mtrain_markup.markup.segment import Pair
 from mtrain_markup.parallel import forked_map
-from mtrain_markup.placement.finish import Handling
-from mtrain_markup.placement.learned.training import Trainer
+from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.placement.methods import LEARNED
-from mtrain_markup.placement.strategies import DEFAULT_STRATEGY, PLAIN_STRATEGY, strategy_named
+from mtrain_markup.placement.training.trainer import Trainer
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.text.casing import Casings, is_tag
 from mtrain_markup.text.german import Respeller
-from mtrain_markup.text.tokenizing import base_language
-from mtrain_markup.workflows import engine_folder
-from mtrain_markup.workflows.cleaning import clean, fault, with_equal_tags
-from mtrain_markup.workflows.engine_folder import Casing, EngineOptions
-from mtrain_markup.workflows.preparation import load_preparer
-from mtrain_markup.workflows.staging import Stage, check_output, check_outside, fingerprint, staged
+from mtrain_markup.text.languages import base_language
+from mtrain_markup.workflows.training.cleaning import clean, fault, with_equal_tags
+from mtrain_markup.workflows.training.staging import Stage, check_output, check_outside, fingerprint, staged
 
 logger = logging.getLogger(__name__)
 

@@ -7,8 +7,6 @@ from pathlib import Path
 from mtrain_markup import neural
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.corpus import open_corpus
-from mtrain_markup.placement.learned.model import MANIFEST
-from mtrain_markup.placement.learned.training import Trainer
 from mtrain_markup.placement.methods import (
     IN_PROCESS,
     LEARNED,
@@ -18,9 +16,11 @@ from mtrain_markup.placement.methods import (
     check_choice,
     check_method,
 )
+from mtrain_markup.placement.model import MANIFEST
+from mtrain_markup.placement.training.trainer import Trainer
 from mtrain_markup.progress import SILENT, Progress
-from mtrain_markup.workflows.staging import check_output, check_outside, fingerprint, staged
 from mtrain_markup.workflows.train import Location, count_threads, paths_of
+from mtrain_markup.workflows.training.staging import check_output, check_outside, fingerprint, staged
 
 USUAL_MINUTES = 50.0
 
@@ -84,7 +84,7 @@ def train_transfer(
     with staged(Path(output), recipe) as stage:
         networks = None
         if loaded_encoder or writer:
-            from mtrain_markup.placement.networks import Networks
+            from mtrain_markup.placement.training.pretrained import Networks
 
             stage.step("loading the networks", lambda: None)  # from here on, a later run keeps the checkpoints
             budget = minutes or USUAL_MINUTES

@@ -8,33 +8,25 @@ from pathlib import Path
 
 from mtrain_markup import neural
 from mtrain_markup.alignment.fast_align import FastAlignAligner
+from mtrain_markup.alignment.links import CharacterLink
 from mtrain_markup.alignment.similarity import Similarity
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.corpus import Pair
 from mtrain_markup.formats.documents import is_document
-from mtrain_markup.formats.languages import closeness
 from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.markup.limits import check_limits
 from mtrain_markup.markup.parsing import parse
-from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.result import Result
+from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.parallel import batched_map
-from mtrain_markup.placement.bitext import Result, Uncertain
-from mtrain_markup.placement.evidence import (
-    LONGEST_SIDE,
-    Aligning,
-    CharacterLink,
-    Lexicon,
-    Side,
-    character_links,
-    sides_of,
-    texts_of,
-)
-from mtrain_markup.placement.finish import Handling, finish
-from mtrain_markup.placement.learned import model as layout
-from mtrain_markup.placement.learned.model import PlacementModel
+from mtrain_markup.placement import model as layout
+from mtrain_markup.placement.bitext import Uncertain
+from mtrain_markup.placement.evidence import LONGEST_SIDE, Aligning, Lexicon, Side, character_links, sides_of, texts_of
+from mtrain_markup.placement.finishing.finish import Handling, finish
 from mtrain_markup.placement.methods import ALIGNERS, FALLBACK_METHOD, FAST_ALIGN, SEARCHES, SEQ2SEQ, check_choice
+from mtrain_markup.placement.model import PlacementModel
 from mtrain_markup.placement.placer import Placer
 from mtrain_markup.progress import SILENT, Progress
+from mtrain_markup.text.languages import closeness
 from mtrain_markup.text.subwords import Subwords, count_words
 from mtrain_markup.workflows.documents import DocumentSummary, TaggingJob, tag_document
 from mtrain_markup.workflows.given_links import links_of_words, read_links

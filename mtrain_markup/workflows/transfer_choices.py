@@ -3,11 +3,11 @@
 import logging
 from pathlib import Path
 
+from mtrain_markup.engines.phrase_based import engine_folder
 from mtrain_markup.errors import InputError
-from mtrain_markup.placement.learned import model as layout
-from mtrain_markup.placement.learned.model import PlacementModel
+from mtrain_markup.placement import model as layout
 from mtrain_markup.placement.methods import FALLBACK_METHOD, IN_PROCESS, LEARNED, NEURAL, SEQ2SEQ, check_method
-from mtrain_markup.workflows import engine_folder
+from mtrain_markup.placement.model import PlacementModel
 
 logger = logging.getLogger(__name__)
 

@@ -5,19 +5,20 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from mtrain_markup.engines.backends import open_engine
-from mtrain_markup.engines.base import Engine, Translation
-from mtrain_markup.engines.splitting import translate_in_pieces
+from mtrain_markup.engines.phrase_based import engine_folder
+from mtrain_markup.engines.phrase_based.backends import open_engine
+from mtrain_markup.engines.phrase_based.base import Engine, Translation
+from mtrain_markup.engines.phrase_based.engine_folder import EngineOptions
+from mtrain_markup.engines.phrase_based.preparation import Preparer, load_preparer, load_realizer, load_strategy
+from mtrain_markup.engines.phrase_based.splitting import translate_in_pieces
+from mtrain_markup.engines.phrase_based.target_text import Realizer
 from mtrain_markup.markup.limits import check_limits
 from mtrain_markup.markup.parsing import parse
+from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.parallel import forked_map, ordered_map
-from mtrain_markup.placement.bitext import Result, Uncertain
-from mtrain_markup.placement.finish import Handling
-from mtrain_markup.placement.realizing import Realizer
-from mtrain_markup.workflows import engine_folder
-from mtrain_markup.workflows.engine_folder import EngineOptions
-from mtrain_markup.workflows.preparation import Preparer, load_preparer, load_realizer, load_strategy
+from mtrain_markup.placement.bitext import Uncertain
+from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.workflows.train import count_threads
 
 

@@ -1,11 +1,10 @@
-from pathlib import Path
-
 import pytest
 
 from mtrain_markup.alignment.base import Aligner
 from mtrain_markup.alignment.fast_align import FastAlignAligner
 from mtrain_markup.alignment.in_process import InProcessAligner
-from tests.moses.support import skip_without
+from tests.engines.phrase_based.moses.support import skip_without
+from tests.support import FIXTURES
 
 # Every aligner listed here takes the contract tests.
 ALIGNERS = {"in-process": InProcessAligner, "fast-align": FastAlignAligner}
@@ -21,7 +20,7 @@ def aligner(request) -> Aligner:
 @pytest.fixture(scope="session")
 def recorded():
     """The lines of a file that Moses or fast_align read or wrote."""
-    folder = Path(__file__).parents[1] / "fixtures" / "moses-tiny"
+    folder = FIXTURES / "moses-tiny"
     return lambda name: (folder / name).read_text(encoding="utf-8").splitlines()
 
 

@@ -4,10 +4,10 @@ import shutil
 import pytest
 
 from mtrain_markup.cli.main import main
+from mtrain_markup.engines.phrase_based.strategies import DEFAULT_STRATEGY, STRATEGIES
 from mtrain_markup.evaluation.comparison import COMPARED
 from mtrain_markup.evaluation.scores import score
 from mtrain_markup.formats.corpus import open_corpus
-from mtrain_markup.placement.strategies import DEFAULT_STRATEGY, STRATEGIES
 from mtrain_markup.workflows import compare as workflow
 from tests.support import SAMPLE
 

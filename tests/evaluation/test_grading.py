@@ -6,11 +6,11 @@ import re
 import pytest
 
 from mtrain_markup.cli.main import main
+from mtrain_markup.engines.phrase_based.strategies import STRATEGIES
 from mtrain_markup.errors import InputError
 from mtrain_markup.evaluation.comparison import Comparison
 from mtrain_markup.evaluation.grading import export_sheet, tally_sheet
 from mtrain_markup.markup.parsing import parse
-from mtrain_markup.placement.strategies import STRATEGIES
 
 SOURCES = [parse("<b>Größe</b>; <i>ändern</i>"), parse("ohne"), parse('"eins", <br/>zwei')]
 RIGHT = [parse("<i>Change</i> <b>size</b>"), parse("without"), parse('"one", <br/>two')]

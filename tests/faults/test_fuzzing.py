@@ -9,14 +9,13 @@ import pytest
 from lxml import etree
 
 from mtrain_markup import EngineError, InputError
-from mtrain_markup.engines.base import Request
-from mtrain_markup.engines.embedded.engine import EmbeddedEngine
+from mtrain_markup.engines.phrase_based.base import Request
+from mtrain_markup.engines.phrase_based.embedded.decoder import EmbeddedEngine
 from mtrain_markup.formats.documents import Document
 from mtrain_markup.formats.input import Input
 from mtrain_markup.markup.parsing import parse
+from mtrain_markup.markup.result import Placement, written
 from mtrain_markup.markup.tree import build_tree
-from mtrain_markup.placement.bitext import Placement
-from mtrain_markup.placement.finish import written
 from mtrain_markup.workflows.documents import tag_document, translate_document
 from tests.formats.documents import SDL, saved, seg, tmx, unit1, unit2, xliff1, xliff2
 from tests.support import CASES, FIXTURES, GUARANTEEING, ChaoticEngine, is_well_formed, tag_bag, translator

@@ -4,13 +4,13 @@ import pytest
 
 import mtrain_markup
 from mtrain_markup import InputError
+from mtrain_markup.engines.phrase_based.engine_folder import EngineOptions
+from mtrain_markup.engines.phrase_based.strategies import STRATEGIES
 from mtrain_markup.formats.corpus import open_corpus
 from mtrain_markup.markup import limits, protection
 from mtrain_markup.markup.parsing import parse
-from mtrain_markup.placement.finish import Handling
-from mtrain_markup.placement.strategies import STRATEGIES
-from mtrain_markup.workflows.cleaning import clean
-from mtrain_markup.workflows.engine_folder import EngineOptions
+from mtrain_markup.placement.finishing.finish import Handling
+from mtrain_markup.workflows.training.cleaning import clean
 from tests.formats.documents import saved, targets, tmx, translated, unit1, xliff1
 from tests.support import ROOT, ScriptedEngine, translator
 

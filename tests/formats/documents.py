@@ -2,7 +2,7 @@
 
 import re
 
-from mtrain_markup.engines.base import Engine
+from mtrain_markup.engines.phrase_based.base import Engine
 from mtrain_markup.workflows.documents import translate_document
 from tests.support import translator, word_by_word
 

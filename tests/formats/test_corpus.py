@@ -7,8 +7,8 @@ import mtrain_markup
 from mtrain_markup import InputError
 from mtrain_markup.formats.corpus import open_corpus
 from mtrain_markup.formats.input import Input
-from mtrain_markup.formats.languages import closeness
-from mtrain_markup.formats.xml_reading import XmlReader
+from mtrain_markup.formats.xml.reading import XmlReader
+from mtrain_markup.text.languages import closeness
 from tests.formats.documents import saved, seg, tmx, unit1, unit2, xliff1, xliff2
 from tests.support import SAMPLE
 

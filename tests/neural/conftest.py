@@ -1,9 +1,9 @@
 import pytest
 
 import mtrain_markup
-from mtrain_markup.neural import writer
+from mtrain_markup.neural import seq2seq_model as writer
 from tests.neural import tiny
-from tests.transfer.conftest import corpus, model, sample_pairs  # noqa: F401
+from tests.placement.conftest import corpus, model, sample_pairs  # noqa: F401
 
 
 @pytest.fixture(scope="session")

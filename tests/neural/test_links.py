@@ -10,9 +10,9 @@ import pytest
 from mtrain_markup.alignment.similarity import Similarity
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.placement.evidence import Lexicon, sides_of
-from mtrain_markup.placement.finish import Handling, finish
-from mtrain_markup.placement.learned.model import PlacementModel
+from mtrain_markup.placement.finishing.finish import Handling, finish
 from mtrain_markup.placement.methods import UNSUPERVISED
+from mtrain_markup.placement.model import PlacementModel
 from mtrain_markup.placement.placer import Placer
 from mtrain_markup.text.subwords import Subwords
 

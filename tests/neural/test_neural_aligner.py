@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from mtrain_markup import EngineError, Tagger, neural
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.neural import encoder_tuning
-from mtrain_markup.placement.learned.model import PlacementModel
 from mtrain_markup.placement.methods import LEARNED, UNSUPERVISED
+from mtrain_markup.placement.model import PlacementModel
 from mtrain_markup.progress import SILENT
+from tests.placement.support import TEXT, TREES, accuracy, nesting
 from tests.support import CASES, tag_bag
-from tests.transfer.support import TEXT, TREES, accuracy, nesting
 
 
 @pytest.fixture(scope="module", params=[*UNSUPERVISED, LEARNED])

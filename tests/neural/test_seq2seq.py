@@ -11,8 +11,8 @@ from mtrain_markup.placement.methods import SEARCHES
 from mtrain_markup.progress import SILENT
 from mtrain_markup.text.subwords import split_words
 from tests.neural import tiny
+from tests.placement.support import TEXT, TREES, accuracy, nesting
 from tests.support import CASES, tag_bag
-from tests.transfer.support import TEXT, TREES, accuracy, nesting
 
 
 @pytest.fixture(scope="module", params=SEARCHES)
@@ -92,7 +92,7 @@ def test_each_piece_knows_its_characters_even_if_the_model_does_not(t5, text, ex
 
 @pytest.mark.parametrize("make", [tiny.t5, tiny.marian, tiny.bart])
 def test_any_translation_model_keeps_in_its_folder_what_it_learned(make, tmp_path, monkeypatch):
-    monkeypatch.setattr("mtrain_markup.neural.writer._RATE", 0.03)
+    monkeypatch.setattr("mtrain_markup.neural.seq2seq_model._RATE", 0.03)
     writer = neural.load_translator(make(tmp_path / "base"), 1, "cpu", 1, SILENT)
     text = "die Datei ü"
     first, *rest = (piece.id for piece in writer.divider.divide(text, split_words(parse(text))))

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from mtrain_markup.alignment.soft import Floats
 from mtrain_markup.markup.tree import Element
 from mtrain_markup.placement.evidence import Evidence, Side, enclosed_text, occurrences
-from mtrain_markup.placement.projection import is_vacant
+from mtrain_markup.placement.projection.word_links import is_vacant
 from mtrain_markup.text.tokens import Tokenized
 
 Integers = NDArray[np.int64]

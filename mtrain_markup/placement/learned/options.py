@@ -10,7 +10,7 @@ from mtrain_markup.placement.bitext import Bitext
 from mtrain_markup.placement.evidence import Evidence
 from mtrain_markup.placement.learned.features import Describer, acts_as_point
 from mtrain_markup.placement.learned.ranker import Ranker
-from mtrain_markup.placement.projection import is_vacant
+from mtrain_markup.placement.projection.word_links import is_vacant
 from mtrain_markup.text.casing import SENTENCE_ENDS
 from mtrain_markup.text.detokenizing import is_unspaced
 

@@ -12,7 +12,7 @@ from mtrain_markup.placement.seq2seq.grammar import Grammar, Mark, Moves
 
 if TYPE_CHECKING:
     from mtrain_markup.neural.pieces import Piece
-    from mtrain_markup.neural.writer import Writer
+    from mtrain_markup.neural.seq2seq_model import Writer
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,85 @@
+"""mtrain-markup compare"""
+
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from mtrain_markup.cli import options
+from mtrain_markup.cli.console import Bars
+from mtrain_markup.cli.tables import format_table
+from mtrain_markup.engines.phrase_based.engine_folder import EngineOptions
+from mtrain_markup.engines.phrase_based.strategies import STRATEGIES
+from mtrain_markup.evaluation.comparison import COMPARED
+from mtrain_markup.formats.corpus import Corpus, open_corpus
+from mtrain_markup.workflows.compare import compare, split_corpus
+from mtrain_markup.workflows.comparison_folder import REPORT
+
+_SHOWN = ("bleu", "tags_kept", "well_formed", "span_match", "reachable_span_match")
+
+
+def run(argv: list[str]) -> int:
+    parser = options.new_parser(
+        "compare",
+        "Train what the strategies need, translate a test set with each, and write a report.\n"
+        "Run again, an interrupted comparison resumes.",
+        "mtrain-markup compare corpora/sample de en --test 100 --tune 100 -o comparison",
+    )
+    options.add_corpus(parser)
+    parser.add_argument("-o", "--output", required=True, type=Path, metavar="DIR", help="the folder to write")
+    parser.add_argument("--force", action="store_true", help="start afresh, replacing a comparison there")
+    for flag, verb in (("--test", "score"), ("--tune", "tune the engines")):
+        parser.add_argument(
+            flag,
+            required=flag == "--test",
+            type=options.count_or_prefix,
+            metavar="N|PREFIX",
+            help=f"{verb} on N pairs held out of the corpus, or on another corpus",
+        )
+    parser.add_argument(
+        "--strategies",
+        nargs="+",
+        choices=STRATEGIES,
+        default=[],
+        metavar="S",
+        help=f"some of {', '.join(STRATEGIES)} (default: all)",
+    )
+    parser.add_argument("--no-repair", action="store_true", help="score the paper's raw placement")
+    options.add_backend(parser, "embedded")
+    parser.add_argument("--seed", type=int, default=1, metavar="N", help="of the split, the training and the bootstrap")
+    parser.add_argument("--threads", type=options.positive, metavar="N", help="default: every core")
+    options.add_encoding(parser)
+    options.add_protection(parser)
+    args = parser.parse_args(argv)
+    engine_options = EngineOptions(
+        args.source_language,
+        args.target_language,
+        backend=args.backend or "embedded",
+        patterns=dict(args.pattern),
+        copy_elements=tuple(args.copy_element),
+        seed=args.seed,
+    )
+
+    def opened(location: Path) -> Corpus:
+        return open_corpus(location, args.source_language, args.target_language, args.encoding)
+
+    corpus = opened(args.corpus)
+    test, tune = (opened(part) if isinstance(part, Path) else part for part in (args.test, args.tune))
+    results = compare(
+        split_corpus(corpus, test, tune, args.seed),
+        engine_options,
+        args.output,
+        strategies=args.strategies,
+        repair=not args.no_repair,
+        threads=args.threads,
+        force=args.force,
+        progress=Bars(),
+    )
+    print(_summary(results["strategies"]))
+    print(f"Done. Open {args.output / REPORT} for intervals, breakdowns and examples.", file=sys.stderr)
+    return 0
+
+
+def _summary(strategies: Mapping[str, Any]) -> str:
+    rows = [[name, *(COMPARED[figure].format(row[figure]) for figure in _SHOWN)] for name, row in strategies.items()]
+    return format_table([["strategy", *(COMPARED[figure].title for figure in _SHOWN)], *rows])

@@ -1,0 +1,57 @@
+"""mtrain-markup mtrans"""
+
+import logging
+from pathlib import Path
+
+from mtrain_markup.cli import mtrain_flags, options
+from mtrain_markup.cli.results import write_results
+from mtrain_markup.engines.phrase_based.engine_folder import read_manifest
+from mtrain_markup.external import programs
+from mtrain_markup.formats.lines import read_lines
+from mtrain_markup.markup.parsing import parse
+from mtrain_markup.markup.protection import Protection
+from mtrain_markup.markup.result import Result
+from mtrain_markup.workflows.moses_compat import mtrain as compatibility
+from mtrain_markup.workflows.translate import load
+
+logger = logging.getLogger(__name__)
+
+
+def run(argv: list[str]) -> int:
+    parser = mtrain_flags.new_parser(
+        "mtrans",
+        "Translate standard input, with the command line of mtrain's mtrans.",
+        "mtrain-markup mtrans engine --xml_input strip-reinsert < help.de > help.en",
+    )
+    parser.add_argument("engine", metavar="ENGINE", type=Path, help="the folder that 'mtrain' or 'train' wrote")
+    parser.add_argument("-l", "--lowercase", action="store_true", help="lowercase the output, except tags and URLs")
+    parser.add_argument("--skip_preprocess", action="store_true", help="the input is tokenized and cased already")
+    parser.add_argument("--skip_detokenize", action="store_true", help="leave spaces between all tokens and tags")
+    parser.add_argument("--threads", type=options.positive, default=1, metavar="N", help="default: 1")
+    args = mtrain_flags.parse(parser, argv, "the engine's; embedded if Moses is not installed")
+    folder = compatibility.engine_in(args.engine)
+    compatibility.refuse_mtrain_engine(folder)
+    trained = read_manifest(folder if folder.is_dir() else args.engine)
+    backend = args.backend or trained.backend
+    if backend == "moses" and not (args.backend or trained.compact_only) and programs.missing(programs.DECODING):
+        logger.warning("Moses was not found, so the embedded decoder translates. See 'mtrain-markup doctor'.")
+        backend = "embedded"
+    # An engine knows only the masks that it was trained on.
+    keeps_strategy = not args.xml_input or (args.xml_input == "mask" and trained.strategy == "identity-masking")
+    strategy = None if keeps_strategy else compatibility.XML_INPUTS[args.xml_input]
+    protection = Protection(trained.patterns, trained.copy_elements)
+    rewrite = compatibility.Rewriter(
+        trained.target_language,
+        protection,
+        lowercase=args.lowercase,
+        tokenize=args.skip_detokenize,
+        capitalize=args.skip_preprocess,
+    )
+    lines = read_lines(None)
+    with load(folder, strategy=strategy, backend=backend, threads=args.threads) as translator:
+        if args.skip_preprocess:
+            results = compatibility.translate_pretokenized(translator, lines)
+        else:
+            results = translator.translate_all(lines)
+        write_results((each if each.error else Result(rewrite(parse(each.text))) for each in results), None, None, 0)
+    return 0

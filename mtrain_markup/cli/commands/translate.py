@@ -1,0 +1,89 @@
+"""mtrain-markup translate"""
+
+import argparse
+import logging
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from mtrain_markup.cli import options
+from mtrain_markup.cli.console import Bars
+from mtrain_markup.cli.conventions import add_conventions
+from mtrain_markup.cli.results import add_strict, refuse_clashes, write_document, write_results
+from mtrain_markup.errors import InputError
+from mtrain_markup.formats.corpus import is_named_as_document
+from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.lines import lines_of
+from mtrain_markup.workflows.documents import translate_input
+from mtrain_markup.workflows.moses_compat.bare_system import load_bare
+from mtrain_markup.workflows.translate import Translator, load
+
+logger = logging.getLogger(__name__)
+
+
+def run(argv: list[str]) -> int:
+    parser = options.new_parser(
+        "translate",
+        "Translate tagged text, one segment a line, or fill the targets of an XLIFF file.\n"
+        "The content tells which it is. Each line is answered as soon as it arrives.",
+        "mtrain-markup translate engine -i help.de -o help.en --report tags.jsonl",
+    )
+    parser.add_argument(
+        "engine", metavar="ENGINE", type=Path, help="a folder that 'train' wrote, or your own moses.ini"
+    )
+    parser.add_argument("-i", "--input", type=Path, metavar="FILE", help="default: standard input")
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
+    options.add_strategy(parser, "the engine's")
+    options.add_handling(parser)
+    parser.add_argument(
+        "--no-repair", action="store_true", help="give the paper's raw placement, which may be ill-formed"
+    )
+    options.add_backend(parser, "the engine's")
+    parser.add_argument("--threads", type=options.positive, default=1, metavar="N", help="default: 1")
+    options.add_encoding(parser)
+    add_strict(parser)
+    xliff = parser.add_argument_group("XLIFF")
+    xliff.add_argument("--overwrite", action="store_true", help="replace existing targets too, unless they are locked")
+    xliff.add_argument(
+        "--ignore-languages", action="store_true", help="translate a file whose languages are not the engine's"
+    )
+    options.add_protection(parser)
+    parser.add_argument("--langs", nargs=2, metavar=("SRC", "TRG"), help="the languages of a moses.ini")
+    add_conventions(parser)
+    args = parser.parse_args(argv)
+    refuse_clashes(args.report, args.input)
+    file = Input(args.input) if args.input else None  # a wrong name should fail before the engine loads
+    with _loader(args)(
+        strategy=args.strategy,
+        uncertain=args.uncertain,
+        threshold=args.threshold,
+        repair=not args.no_repair,
+        force_masks=args.force_masks,
+        patterns=dict(args.pattern),
+        copy_elements=args.copy_element,
+        backend=args.backend,
+        threads=args.threads,
+    ) as translator:
+        threshold = 0 if translator.strategy == "strip" else args.threshold
+        source = file or Input(None)
+        if source.document_format():
+            choices = args.overwrite, args.ignore_languages, args.strict
+            work = partial(translate_input, translator, source, args.output, *choices, Bars())
+            write_document(work, args.output, args.report, threshold)
+        else:
+            if args.input and is_named_as_document(args.input):
+                logger.warning("%s does not hold XLIFF, so it is read as one segment a line.", args.input)
+            results = translator.translate_all(lines_of(source, args.encoding))
+            write_results(results, args.output, args.report, threshold, args.strict, source.name)
+    return 0
+
+
+def _loader(args: argparse.Namespace) -> Callable[..., Translator]:
+    conventions = {name: getattr(args, name) for name in ("lowercase", "truecase_model", "split_hyphens")}
+    if args.engine.is_file():
+        if not args.langs:
+            raise InputError(f"{args.engine} is a file. If it is a moses.ini, name its languages, as in --langs de en.")
+        return partial(load_bare, args.engine, *args.langs, **conventions)
+    if args.engine.is_dir() and (args.langs or any(value is not None for value in conventions.values())):
+        raise InputError(f"{args.engine} knows its languages, case and hyphens. Leave out the options for them.")
+    return partial(load, args.engine)

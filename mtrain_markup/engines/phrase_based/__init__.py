@@ -1,0 +1,1 @@
+"""Phrase-based engines: all the code that knows Moses's tokens."""

@@ -1,0 +1,92 @@
+"""Memory-mapped copies of text models. They are caches, which the text can always rebuild."""
+
+import hashlib
+import logging
+import mmap
+import os
+import sys
+import tempfile
+from pathlib import Path
+from typing import IO, TypeVar
+
+from mtrain_markup import _native
+from mtrain_markup.engines.phrase_based.embedded import files
+from mtrain_markup.errors import EngineError
+
+logger = logging.getLogger(__name__)
+
+Mapped = TypeVar("Mapped", _native.PhraseTable, _native.ReorderingTable, _native.LanguageModel)
+
+_MAGIC = b"mtrain-markup\n"
+_VERSION = 1
+_HEADER_BYTES = 64  # a cache line, which the tables after it are aligned to
+_SAMPLES, _SAMPLE_BYTES = 64, 16384
+_REBUILD_MEMORY_MB = 1024
+
+
+def copy_path(text: Path) -> Path:
+    return text.with_name(text.name + ".mmap")
+
+
+def write_copy(kind: type[Mapped], text: Path, resources: _native.Resources) -> None:
+    with files.writing(copy_path(text)) as copy:
+        _compile(kind, text, copy, resources)
+
+
+def open_copy(kind: type[Mapped], text: Path) -> Mapped:
+    """Map the copy beside a text model.
+
+    An outdated copy is replaced if its folder can be written. Where there is none, the folder is
+    left alone, and a temporary copy lasts as long as the model is open.
+    """
+    path = copy_path(text)
+    try:
+        if not text.stat().st_size:
+            raise EngineError(f"{text} is empty")
+        if path.exists():
+            with path.open("rb") as copy:
+                header = copy.read(_HEADER_BYTES)
+                if len(header) < _HEADER_BYTES or not header.startswith(_MAGIC):
+                    raise EngineError(f"{path} is truncated or damaged; delete it, and {text.name} is used instead")
+                if header == _header(kind, text):
+                    return _map(kind, copy, path)
+        logger.info("%s has no current memory-mapped copy; making one", text)
+        with tempfile.TemporaryDirectory(prefix="mtrain-markup-") as scratch:
+            resources = files.resources(Path(scratch), _REBUILD_MEMORY_MB, 1)
+            if path.exists() and os.access(path.parent, os.W_OK):
+                write_copy(kind, text, resources)
+                with path.open("rb") as copy:
+                    return _map(kind, copy, path)
+            with tempfile.TemporaryFile() as temporary:
+                _compile(kind, text, temporary, resources)
+                return _map(kind, temporary, path)
+    except OSError as error:
+        raise EngineError(f"cannot open {error.filename or path}: {error.strerror}") from error
+
+
+def _compile(kind: type[Mapped], text: Path, copy: IO[bytes], resources: _native.Resources) -> None:
+    with files.reading(text) as lines:
+        copy.write(_header(kind, text))
+        kind.compile(lines, copy, resources)
+    copy.flush()
+
+
+def _map(kind: type[Mapped], copy: IO[bytes], path: Path) -> Mapped:
+    mapping = mmap.mmap(copy.fileno(), 0, access=mmap.ACCESS_READ)
+    return kind(memoryview(mapping)[_HEADER_BYTES:], str(path))
+
+
+def _header(kind: type[Mapped], text: Path) -> bytes:
+    form = f"{_VERSION} {sys.byteorder} {kind.__name__}\n".encode()
+    return (_MAGIC + form + _fingerprint(text)).ljust(_HEADER_BYTES, b"\0")
+
+
+def _fingerprint(text: Path) -> bytes:
+    """Of the size and a megabyte of samples: the whole of a small file, and always gzip's checksum."""
+    size = text.stat().st_size
+    digest = hashlib.sha256(str(size).encode())
+    with text.open("rb") as file:
+        for sample in range(_SAMPLES):
+            file.seek(max(size - _SAMPLE_BYTES, 0) * sample // (_SAMPLES - 1))
+            digest.update(file.read(_SAMPLE_BYTES))
+    return digest.digest()[:16]

@@ -1,0 +1,1 @@
+"""The text that Moses's programs read and write."""

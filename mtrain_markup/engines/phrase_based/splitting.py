@@ -1,0 +1,46 @@
+"""Translating a long paragraph sentence by sentence, so that its cost grows with its length alone."""
+
+from collections.abc import Iterator
+
+from mtrain_markup.alignment.links import Link, Phrase
+from mtrain_markup.engines.phrase_based.base import Engine, Forced, Request, Translation
+from mtrain_markup.text.casing import SENTENCE_ENDS
+
+LONGEST_PIECE = 100  # words
+
+
+def translate_in_pieces(engine: Engine, request: Request) -> Translation:
+    if len(request.words) <= LONGEST_PIECE:
+        return engine.translate(request)
+    words: list[str] = []
+    links: list[Link] = []
+    phrases: list[Phrase] = []
+    for start, piece in _pieces(request):
+        shift = len(words)
+        is_copy = piece.forced == (Forced(0, len(piece.words), piece.words),)  # such a piece may be long
+        part = Translation.copy_of(piece) if is_copy else engine.translate(piece)
+        words += part.words
+        links += ((source + start, target + shift) for source, target in part.alignment)
+        phrases += (Phrase(a + start, b + start, c + shift, d + shift) for a, b, c, d in part.phrases)
+    return Translation(tuple(words), tuple(links), tuple(phrases))
+
+
+def _pieces(request: Request) -> Iterator[tuple[int, Request]]:
+    """Each piece with its first word's position. Cuts follow sentences, and never divide forced words."""
+    words = request.words
+    forced_end = {position: end for start, end, _ in request.forced for position in range(start + 1, end)}
+    in_zone = {position for start, end in request.zones for position in range(start + 1, end)}
+
+    def merit(cut: int) -> tuple[bool, bool, bool, int]:
+        return cut not in in_zone, words[cut - 1] in SENTENCE_ENDS, words[cut - 1] in (",", ";", ":"), cut
+
+    start = 0
+    while start < len(words):
+        end = len(words)
+        if end - start > LONGEST_PIECE:
+            cuts = [cut for cut in range(start + 1, start + LONGEST_PIECE + 1) if cut not in forced_end]
+            end = max(cuts, key=merit) if cuts else forced_end[start + 1]
+        forced = tuple(Forced(a - start, b - start, text) for a, b, text in request.forced if start <= a < end)
+        zones = tuple((a - start, b - start) for a, b in request.zones if start <= a and b <= end)
+        yield start, Request(words[start:end], forced, zones)
+        start = end

@@ -1,0 +1,39 @@
+"""What a strategy is."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from mtrain_markup.engines.phrase_based.request import Encoded, encode
+from mtrain_markup.markup.result import Result
+from mtrain_markup.placement.bitext import Bitext, Proposals
+from mtrain_markup.placement.finishing.finish import Handling, finish
+from mtrain_markup.text.tokens import Tokenized
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """Shows a segment to the engine, and afterwards proposes where its tags go."""
+
+    name: ClassVar[str]
+    masks: ClassVar[str | None] = None  # the kind of masks that the engine must have been trained on
+    needs_alignment: ClassVar[bool] = False
+    needs_segmentation: ClassVar[bool] = False
+
+    handling: Handling
+    force_masks: bool = False
+
+    @property
+    def copied_labels(self) -> frozenset[str]:
+        """The kinds of element whose content it copies of its own accord."""
+        return frozenset()
+
+    def encode(self, source: Tokenized) -> Encoded:
+        """Training encodes both sides this way."""
+        return encode(source)
+
+    def propose(self, bitext: Bitext, encoded: Encoded) -> Proposals:
+        return {}
+
+    def restore(self, bitext: Bitext, encoded: Encoded) -> Result:
+        proposals = self.propose(bitext, encoded) if bitext.source.segment.tags else {}
+        return finish(bitext, proposals, self.handling)

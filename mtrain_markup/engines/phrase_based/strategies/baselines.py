@@ -1,0 +1,49 @@
+"""The two strategies that promise nothing about tags."""
+
+import re
+from collections import Counter
+
+from mtrain_markup.engines.phrase_based.request import Encoded, encode
+from mtrain_markup.engines.phrase_based.strategies.base import Strategy
+from mtrain_markup.markup.result import Placement, Result, written
+from mtrain_markup.placement.bitext import Bitext
+from mtrain_markup.text.tokens import Tokenized
+
+_VISIBLE_SPACE = "\u2423"
+
+
+class Strip(Strategy):
+    name = "strip"
+
+    def restore(self, bitext: Bitext, encoded: Encoded) -> Result:
+        dropped = (Placement(tag.markup, None, 0.0, "dropped") for tag in bitext.source.segment.tags)
+        return Result(bitext.target.segment.text, tuple(dropped))
+
+
+class PassThrough(Strategy):
+    """Each tag is a word like any other, which the engine may move, lose or replace."""
+
+    name = "pass-through"
+
+    def encode(self, source: Tokenized) -> Encoded:
+        return encode(source, lambda tag: _as_word(source.segment.tags[tag].markup))
+
+    def restore(self, bitext: Bitext, encoded: Encoded) -> Result:
+        tags = bitext.source.segment.tags
+        originals = {_as_word(tag.markup): tag.markup for tag in tags}
+        missing = Counter(tag.markup for tag in tags)
+        placements, floor = [], 0
+        for word, offset, _ in bitext.markers:
+            if word.startswith("<"):
+                markup = originals.get(word) or word.replace(_VISIBLE_SPACE, " ")
+                start, end = bitext.target.gap_at(offset)
+                floor = max(floor, start if word.startswith("</") else end)
+                missing[markup] -= 1
+                is_expected = missing[markup] >= 0
+                placements.append(Placement(markup, floor, 0.5 * is_expected, "placed" if is_expected else "guessed"))
+        placements += (Placement(markup, None, 0.0, "dropped") for markup in missing.elements())
+        return written(bitext.target.segment.text, placements)
+
+
+def _as_word(markup: str) -> str:
+    return re.sub(r"[\s\x00-\x1f]", _VISIBLE_SPACE, markup)

@@ -1,0 +1,107 @@
+"""Reinsertion by what the corpus taught about its tags."""
+
+from dataclasses import dataclass, replace
+
+from mtrain_markup.engines.phrase_based.request import Encoded, encode
+from mtrain_markup.engines.phrase_based.strategies.reinsertion import HybridReinsertion
+from mtrain_markup.markup.result import Result
+from mtrain_markup.markup.tree import build_tree
+from mtrain_markup.placement.bitext import Bitext, Proposal, Proposals
+from mtrain_markup.placement.evidence import character_links, sides_of
+from mtrain_markup.placement.finishing.finish import finish
+from mtrain_markup.placement.learned.glossary import Term
+from mtrain_markup.placement.model import PlacementModel
+from mtrain_markup.placement.placer import Placer
+from mtrain_markup.text.casing import SENTENCE_ENDS
+from mtrain_markup.text.tokens import Tokenized
+
+_SURE_ENOUGH = 0.5
+_MOST_EXTRA_WORDS = 2
+
+
+@dataclass(frozen=True)
+class LearnedReinsertion(HybridReinsertion):
+    """Keeps each element's words together in the search. Without a ranker, it places tags by the hybrid rules."""
+
+    name = "learned-reinsertion"
+
+    model: PlacementModel | None = None
+
+    @property
+    def copied_labels(self) -> frozenset[str]:
+        return self.model.copied_labels if self.model else frozenset()
+
+    def encode(self, source: Tokenized) -> Encoded:
+        encoded = encode(source)
+        if not source.segment.tags:
+            return encoded
+        return replace(encoded, request=replace(encoded.request, zones=_zones(source)))
+
+    def propose(self, bitext: Bitext, encoded: Encoded) -> Proposals:
+        if not (self.model and self.model.ranker):
+            return super().propose(bitext, encoded)
+        sides = sides_of(bitext.source.segment, bitext.target.segment, self.model.lexicon.subwords)
+        guide = character_links(bitext.source.tokens, bitext.target.tokens, bitext.links)
+        proposals = Placer(self.model, self.model.method).place(*sides, guide).proposals
+        return {tag: _outside_copies(bitext, tag, proposal) for tag, proposal in proposals.items()}
+
+    def restore(self, bitext: Bitext, encoded: Encoded) -> Result:
+        """Known terms are put in afterwards. Forced on the decoder, they would cost the phrases around them."""
+        if not (self.model and self.model.ranker and bitext.source.segment.tags):
+            return super().restore(bitext, encoded)
+        proposals = self.propose(bitext, encoded)
+        terms = self.model.glossary.look_up(bitext.source.segment)
+        contents = {tag: term.translation for tag, term in terms.items() if _can_take(bitext, proposals, tag, term)}
+        return finish(bitext, proposals, self.handling, contents=contents)
+
+
+def _can_take(bitext: Bitext, proposals: Proposals, opening: int, term: Term) -> bool:
+    """Whether a term can replace what a pair is to enclose, without the loss of other or of protected text."""
+    edges = [proposals[tag] for tag in (opening, opening + 1) if tag in proposals]
+    if len(edges) < 2 or any((edge.confidence or 0) < _SURE_ENOUGH for edge in edges):
+        return False
+    source, target, start, end = bitext.source, bitext.target, edges[0].offset, edges[1].offset
+    content = source.tokens_touching(*(tag.offset for tag in source.segment.tags[opening : opening + 2]))
+    words = target.tokens_touching(start, end)
+    if not words or (bitext.before(words.start), bitext.after(words[-1])) != (start, end):
+        return False
+    if any(
+        (run.start < content.stop and content.start < run.stop)
+        or (first < words.stop and words.start < first + len(run))
+        for run, first in bitext.copies
+    ):
+        return False
+    starts_sentence = not words.start or target.tokens[words.start - 1].form in SENTENCE_ENDS
+    present = target.segment.text[start:end]
+    if starts_sentence and term.translation[0].islower() and present[0].isupper():
+        return False
+    return len(present.split()) <= len(term.translation.split()) + _MOST_EXTRA_WORDS and term.may_replace(present)
+
+
+def _zones(source: Tokenized) -> tuple[tuple[int, int], ...]:
+    """The words of each element, unless they would cross another zone or text that is copied."""
+    inside_copy = {gap for start, end in source.verbatim for gap in range(start + 1, end)}
+    zones: list[tuple[int, int]] = []
+    around = [(0, len(source.tokens))]
+    for element in build_tree(source.segment).descendants():
+        content = source.tokens_touching(element.start, element.end)
+        zone = content.start, content.stop
+        while len(around) > 1 and around[-1][1] <= zone[0]:
+            around.pop()
+        is_nested = around[-1][0] <= zone[0] and zone[1] <= around[-1][1] and zone != around[-1]
+        if len(content) > 1 and is_nested and inside_copy.isdisjoint(zone) and zone not in source.verbatim:
+            zones.append(zone)
+            around.append(zone)
+    return tuple(zones)
+
+
+def _outside_copies(bitext: Bitext, tag: int, proposal: Proposal) -> Proposal:
+    """A tag must not divide protected text, unless it stands inside that text in the source."""
+    source = bitext.source
+    own = source.segment.tags[tag].offset
+    for run, first in bitext.copies:
+        start, end = bitext.before(first), bitext.after(first + len(run) - 1)
+        if start < proposal.offset < end:
+            shift = own - source.tokens[run.start].start
+            return proposal._replace(offset=min(max(start + shift, start), end))
+    return proposal

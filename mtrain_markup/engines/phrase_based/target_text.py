@@ -1,0 +1,179 @@
+"""From the engine's words to finished target text, keeping the links to the source."""
+
+import html
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass
+
+from mtrain_markup.alignment.links import Link, Phrase
+from mtrain_markup.engines.phrase_based.base import Translation
+from mtrain_markup.engines.phrase_based.request import Encoded
+from mtrain_markup.engines.phrase_based.word_gaps import word_gaps
+from mtrain_markup.markup import entities
+from mtrain_markup.markup.protection import MASK
+from mtrain_markup.markup.segment import Segment
+from mtrain_markup.placement.bitext import Bitext, Marker
+from mtrain_markup.text.casing import SENTENCE_ENDS, capitalize, is_tag, sentence_starts
+from mtrain_markup.text.tokenizing import HYPHEN
+from mtrain_markup.text.tokens import Tokenized, new_token
+
+
+@dataclass(frozen=True)
+class Realizer:
+    """`vocabulary` holds the target language's words in lower case; None leaves all case as it is."""
+
+    language: str
+    vocabulary: Container[str] | None = None
+    recase: Callable[[Sequence[str]], Sequence[str]] | None = None
+
+    def realize(self, source: Tokenized, encoded: Encoded, translation: Translation) -> Bitext:
+        words, links, verbatim = _locate_verbatim(source, encoded, translation)
+        # Stand-ins for tags are no words of the text, and nor are masks that the engine made up.
+        kept = [index for index, word in enumerate(words) if index in verbatim or not _is_stand_in(word)]
+        target_index = {position: index for index, position in enumerate(kept)}
+        source_index = {position: index for index, position in enumerate(encoded.token_positions)}
+        token_links = tuple(
+            sorted([(source_index[s], target_index[t]) for s, t in links if s in source_index and t in target_index])
+        )
+        copied = {target_index[position]: token for position, token in verbatim.items()}
+        forms = self._restore_case(source, encoded, [words[index] for index in kept], token_links, copied)
+        target = self._write(source, forms, token_links, copied)
+
+        tag_at = {position: tag for tag, position in encoded.tag_positions.items()}
+        tags_linked = defaultdict(list)
+        for s, t in sorted(links) if tag_at else ():
+            if s in tag_at:
+                tags_linked[t].append(tag_at[s])
+        ends = [0, *(token.end for token in target.tokens)]
+        markers = tuple(
+            Marker(word, ends[bisect_left(kept, position)], tuple(tags_linked[position]))
+            for position, word in enumerate(words)
+            if position not in target_index
+        )
+        phrases = translation.phrases
+        if tag_at or markers:
+            shown = encoded.token_positions
+            phrases = tuple(
+                Phrase(bisect_left(shown, a), bisect_left(shown, b), bisect_left(kept, c), bisect_left(kept, d))
+                for a, b, c, d in phrases
+            )
+        copy_of = {token: index for index, token in copied.items()}
+        copies = tuple((range(start, end), copy_of[start]) for start, end in source.verbatim)
+        return Bitext(source, target, token_links, phrases, markers, copies)
+
+    def _restore_case(
+        self, source: Tokenized, encoded: Encoded, words: list[str], links: Sequence[Link], copied: dict[int, int]
+    ) -> list[str]:
+        if self.vocabulary is None:
+            return words
+        cased = list(self.recase(words) if self.recase else words)
+        settled = set(copied)
+        forms = [token.form for token in source.tokens]
+        shown = [encoded.request.words[position] for position in encoded.token_positions]
+        for s, t in links:
+            if words[t] == shown[s] and words[t].lower() not in self.vocabulary:
+                cased[t] = forms[s]
+            if cased[t] == forms[s] and forms[s].islower():  # a name such as apt
+                settled.add(t)
+        for position in _positions_to_capitalize(forms, shown, cased, links):
+            if position not in settled:
+                cased[position] = capitalize(cased[position])
+        return cased
+
+    def _write(self, source: Tokenized, forms: list[str], links: Sequence[Link], copied: dict[int, int]) -> Tokenized:
+        spelling = entities.spelling(source.segment.text)
+        gaps = word_gaps(source, forms, links, copied, self.language)
+        symbols = {t: s for s, t in links if forms[t] == source.tokens[s].form and not forms[t][-1].isalnum()}
+        pieces: list[str] = []
+        tokens, length = [], 0
+        for index, form in enumerate(forms):
+            if index in copied:
+                written = source.written(copied[index])
+            elif form.isalnum():
+                written = form
+            else:
+                usual = "-" if form == HYPHEN else form.translate(spelling)
+                written = source.written(symbols[index]) if index in symbols else usual
+                if _might_become_markup(written, forms, gaps, index):
+                    written = html.escape(written)
+            pieces += (gaps[index], written)
+            length += len(gaps[index])
+            tokens.append(new_token((form, length, length + len(written))))
+            length += len(written)
+        return Tokenized(Segment("".join(pieces) + gaps[-1]), tuple(tokens))
+
+
+def _might_become_markup(written: str, forms: Sequence[str], gaps: Sequence[str], index: int) -> bool:
+    """Whether a bare angle bracket, harmless in the source, now starts a tag or ends a CDATA section."""
+    if written == ">":
+        return not gaps[index] and forms[max(0, index - 2) : index] == ["]", "]"]
+    if written != "<" or gaps[index + 1] or index + 1 == len(forms):
+        return False
+    return forms[index + 1][0].isalpha() or forms[index + 1][0] in "/!?_"
+
+
+def _is_stand_in(word: str) -> bool:
+    return word[0] in "<_" and (is_tag(word) or MASK.fullmatch(word) is not None)
+
+
+def _locate_verbatim(
+    source: Tokenized, encoded: Encoded, translation: Translation
+) -> tuple[list[str], set[Link], dict[int, int]]:
+    """The output's words and links, with forced words linked, and the source token behind each copy."""
+    words, links = list(translation.words), set(translation.alignment)
+    target_ranges = {phrase[:2]: phrase[2:] for phrase in translation.phrases}
+    token_ranges = {encoded.token_positions[start]: range(start, end) for start, end in source.verbatim}
+    taken: set[int] = set()
+    verbatim = {}
+    for start, end, forced in encoded.request.forced:
+        first, last = target_ranges.get((start, end), (0, 0))
+        if tuple(words[first:last]) != forced:
+            # Someone else's decoder may not have been told to force it.
+            matches = [
+                index
+                for index in range(len(words))
+                if tuple(words[index : index + len(forced)]) == forced
+                and taken.isdisjoint(range(index, index + len(forced)))
+            ]
+            first = min(matches, key=lambda index: (start, index) not in links, default=len(words))
+            words[first : first + len(forced)] = forced
+            links = {(s, t) for s, t in links if not (start <= s < end or first <= t < first + len(forced))}
+        taken.update(range(first, first + len(forced)))
+        links.update((position, first + position - start) for position in range(start, end))
+        for token in token_ranges.get(start, ()):
+            verbatim[first + encoded.token_positions[token] - start] = token
+    return words, links, verbatim
+
+
+def _positions_to_capitalize(
+    forms: Sequence[str], shown: Sequence[str], words: Sequence[str], links: Sequence[Link]
+) -> list[int]:
+    """The target's sentence starts whose counterparts in the source show that they take a capital."""
+    ends = SENTENCE_ENDS | {":"}
+    source_starts = list(sentence_starts(forms, ends))
+    source_of = {t: s for s, t in links if forms[s] in ends}
+    positions, previous = [], -1
+    for position in sentence_starts(words, ends):
+        mark = next((index for index in range(position, previous, -1) if words[index] in ends), None)
+        previous = position
+        if mark is not None and mark not in source_of:
+            continue
+        rank = 0 if mark is None else bisect_left(source_starts, source_of[mark])
+        if rank == len(source_starts):
+            continue
+        start = source_starts[rank]
+        if mark is None:
+            # A sentence may start with a name such as apt, or with a placeholder.
+            is_name = forms[start] in words or not forms[start][0].isalpha()
+            wanted = (
+                forms[-1] in SENTENCE_ENDS if is_name and not forms[start][0].isupper() else forms[start][0].isupper()
+            )
+            wanted |= forms[start][0].isalpha() and forms[start].lower() == forms[start].upper()  # no case
+        elif words[mark] == ":":  # a German noun has its capital anyway
+            wanted = forms[start][0].isupper() and shown[start][0].islower()
+        else:
+            wanted = not forms[start][0].islower()
+        if wanted:
+            positions.append(position)
+    return positions

@@ -1,0 +1,1 @@
+"""XLIFF, its dialects and its inline codes."""

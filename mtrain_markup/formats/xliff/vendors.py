@@ -1,0 +1,63 @@
+"""What Trados Studio and memoQ add to XLIFF 1.2. Both go by their own status and not by the target's state."""
+
+import uuid
+from datetime import datetime, timezone
+
+from mtrain_markup.formats.xml.editing import Editor, element
+from mtrain_markup.formats.xml.reading import Node
+from mtrain_markup.formats.xml.units import TOOL, Change
+
+SDL = "http://sdl.com/FileTypes/SdlXliff/1.0"
+MEMOQ = "MQXliff"
+
+
+def sdl_segments(unit: Node) -> dict[str, Node]:
+    """Each <sdl:seg> by the mid of its marker, where the space in a split segment's id is spelled out."""
+    return {
+        segment.attributes.get("id", "").replace(" ", "_x0020_"): segment
+        for definitions in unit.find_all("seg-defs", namespace=SDL)
+        for segment in definitions.find_all("seg")
+    }
+
+
+def mark_sdl_segment(editor: Editor, segment: Node, change: Change) -> None:
+    if change.needs_review:
+        editor.set_attributes(segment, {"conf": "Draft"})
+    if change.is_machine:
+        editor.set_attributes(segment, {"origin": "mt", "origin-system": TOOL, "percent": None, "text-match": None})
+
+
+def mark_memoq_unit(editor: Editor, unit: Node, is_machine: bool) -> None:
+    if prefix := unit.prefix_of(MEMOQ):
+        status = "PreTranslated" if is_machine else "PartiallyEdited"
+        editor.set_attributes(unit, {f"{prefix}status": status, f"{prefix}segmentproofread": None})
+        if is_machine:
+            editor.set_attributes(unit, {f"{prefix}percent": None})
+
+
+def add_sdl_comments(editor: Editor, root: Node, notes: dict[Node, list[str]]) -> None:
+    """Studio has comments instead of notes: defined at the top of the document, and referred to by a unit."""
+    information = root.find("doc-info", SDL)
+    existing = information.find("cmt-defs") if information else None
+    defined = {node.attributes.get("id"): node for node in existing.children} if existing else {}
+    details = {"severity": "Medium", "user": TOOL, "date": datetime.now(timezone.utc).isoformat(timespec="seconds")}
+    definitions = ""
+    for unit, texts in notes.items():
+        comments = "".join(element("Comment", details | {"version": "1.0"}, text) for text in texts)
+        reference = unit.find("cmt", SDL)
+        if reference and (earlier := defined.get(reference.attributes.get("id"))) and earlier.children:
+            editor.append(earlier.children[0], comments)
+            continue
+        name = str(uuid.uuid4())
+        definitions += element("cmt-def", {"xmlns": SDL, "id": name}, element("Comments", {"xmlns": ""}, comments))
+        editor.insert_after(unit.children[-1], f'<{unit.prefix_of(SDL)}cmt id="{name}"/>')
+    if not definitions:
+        return
+    if existing:
+        editor.append(existing, definitions)
+    elif information:
+        editor.append(information, element(f"{information.prefix}cmt-defs", {}, definitions))
+    else:
+        editor.insert_before(
+            root.children[0], element("doc-info", {"xmlns": SDL}, element("cmt-defs", {}, definitions))
+        )

@@ -1,0 +1,136 @@
+"""XLIFF 2.0 to 2.2."""
+
+from typing import NamedTuple
+
+from mtrain_markup.formats.xml.content import has_text
+from mtrain_markup.formats.xml.editing import Editor, element, with_attributes
+from mtrain_markup.formats.xml.reading import Node
+from mtrain_markup.formats.xml.units import TOOL, Changes, Entry, Unit, is_locked, new_notes, outdated_notes
+from mtrain_markup.markup.parsing import parse
+from mtrain_markup.markup.protection import Protection
+from mtrain_markup.markup.segment import attributes
+
+_UNIT_ANNOTATION = f"{TOOL}-unit"
+
+
+class _Part(NamedTuple):
+    """A <segment> or an <ignorable>."""
+
+    node: Node
+    source: Node
+    target: Node | None
+
+
+class Xliff2Unit(Unit):
+    """A <unit>. Its ignorables are entries that are not to be translated."""
+
+    def __init__(self, node: Node) -> None:
+        self.node = node
+        self.source_language, self.target_language = node.inherited("srcLang"), node.inherited("trgLang")
+        parts = [
+            _Part(child, source, child.find("target"))
+            for child in node.find_all("segment", "ignorable")
+            if (source := child.find("source"))
+        ]
+        is_segmented = len(node.find_all("segment")) > 1
+        annotations = {_UNIT_ANNOTATION: "no"} if node.inherited("translate") == "no" else {}
+        self._parts: dict[Entry, _Part] = {}
+        number = 0
+        for part in parts:
+            is_segment = part.node.local_name == "segment"
+            number += is_segment
+            frame = _frame(part.source.content, annotations)
+            entry = Entry(
+                node.attributes.get("id", "without id"),
+                part.node.attributes.get("id", str(number)) if is_segmented else None,
+                part.node.line,
+                part.source.content,
+                part.target.content if part.target else "",
+                is_translatable=is_segment and not _is_excluded(part.source.content, frame),
+                is_ignorable=not is_segment,
+                is_locked=is_locked(part.node) or part.node.attributes.get("subState", "").endswith(":locked"),
+                awaits_translation=part.node.attributes.get("state") == "initial",
+                preserves_space=part.source.inherited("xml:space") == "preserve",
+                frame=frame,
+            )
+            self._parts[entry] = part
+        self.entries = list(self._parts)
+
+    def write(self, editor: Editor, changes: Changes, target_language: str | None) -> None:
+        language = self.target_language or target_language
+        if not self.target_language:
+            editor.set_attributes(list(self.node.lineage())[-1], {"trgLang": language})
+        orders = self._free_orders()
+        is_machine = any(change.is_machine for change in changes.values())
+        for entry, (node, source, target) in self._parts.items():
+            change = changes.get(entry)
+            # A code may open in a translated segment and close in a part that is not translated.
+            is_copied = is_machine and not target and not entry.is_translatable and bool(source.children)
+            if change and target:
+                editor.set_attributes(target, source.declarations)
+                editor.set_content(target, change.target)
+            elif change or is_copied:
+                details = {
+                    "xml:lang": language if source.inherited("xml:lang") else None,
+                    "xml:space": source.attributes.get("xml:space"),
+                    "order": orders.get(entry),
+                }
+                content = change.target if change else entry.source
+                markup = element(f"{source.prefix}target", source.declarations | details, content)
+                editor.insert_after(source, source.indentation + markup)
+            if change and change.needs_review:
+                reason = "mt" if change.is_machine else "check-tags"
+                editor.set_attributes(node, {"state": "translated", "subState": f"{TOOL}:{reason}"})
+        self._write_notes(editor, changes)
+
+    def _free_orders(self) -> dict[Entry, str]:
+        """An `order` for each missing target whose own position another target has taken."""
+        positions = {entry: str(position) for position, entry in enumerate(self._parts, 1)}
+        taken = {
+            part.target.attributes.get("order", positions[entry]) for entry, part in self._parts.items() if part.target
+        }
+        displaced = [entry for entry, part in self._parts.items() if not part.target and positions[entry] in taken]
+        free = [
+            positions[entry] for entry, part in self._parts.items() if part.target and positions[entry] not in taken
+        ]
+        return dict(zip(displaced, free, strict=False))
+
+    def _write_notes(self, editor: Editor, changes: Changes) -> None:
+        prefix, notes = self.node.prefix, self.node.find("notes")
+        details = {"category": TOOL, "appliesTo": "target"}
+        added = "".join(element(f"{prefix}note", details, note) for note in new_notes(changes))
+        outdated = outdated_notes(notes.children, changes) if notes else []
+        if notes and outdated and outdated == notes.children and not added:
+            editor.remove(notes)  # it may not be empty
+        elif notes:
+            for note in outdated:
+                editor.remove(note)
+            if added:
+                editor.append(notes, added)
+        elif added:
+            following = self.node.find_all("originalData", "segment", "ignorable")[0]
+            editor.insert_before(following, element(f"{prefix}notes", {}, added) + following.indentation)
+
+
+def _frame(content: str, annotations: dict[str, str]) -> tuple[str, str]:
+    """Markers that complete the translate annotations around a part. Updates those that are open, by id."""
+    opening = "".join(with_attributes("<sm/>", {"id": name, "translate": say}) for name, say in annotations.items())
+    for tag in parse(content).tags if annotations or "translate" in content else ():
+        name, found = tag.name.rpartition(":")[2], attributes(tag.markup)
+        if name == "sm" and "translate" in found:
+            annotations[found.get("id", "")] = found["translate"]
+        elif name == "em":
+            annotations.pop(found.get("startRef", ""), None)
+    return opening, "".join(with_attributes("<em/>", {"startRef": name}) for name in reversed(annotations))
+
+
+def _is_excluded(content: str, frame: tuple[str, str]) -> bool:
+    """Whether translate="no" reaches into a segment from outside, and nothing in it says otherwise."""
+    if 'translate="no"' not in frame[0]:
+        return False
+    segment = parse(frame[0] + content + frame[1])
+    text = segment.text
+    for start, end, name in reversed(Protection().find(segment)):
+        if name is None:
+            text = text[:start] + text[end:]
+    return not has_text(text)

@@ -1,0 +1,1 @@
+"""What XLIFF and TMX share: XML that is read and edited byte by byte."""

@@ -1,0 +1,82 @@
+"""Changing a few places in an XML document, and leaving every other byte as it was."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from xml.sax.saxutils import escape
+
+from mtrain_markup.formats.xml.reading import Node, XmlReader
+
+Attributes = Mapping[str, str | None]  # None stands for an attribute that must be absent
+
+_ATTRIBUTE = re.compile(r"""\s+([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*')""")
+
+
+def element(name: str, attributes: Attributes, content: str) -> str:
+    return f"<{name}{_written(attributes)}>{content}</{name}>"
+
+
+def with_attributes(start_tag: str, attributes: Attributes) -> str:
+    remaining = dict(attributes)
+
+    def replace(match: re.Match[str]) -> str:
+        key = match.group(1)
+        return _written({key: remaining.pop(key)}) if key in remaining else match.group()
+
+    tag = _ATTRIBUTE.sub(replace, start_tag)
+    end = len(tag.removesuffix(">").removesuffix("/").rstrip())
+    return tag[:end] + _written(remaining) + tag[end:]
+
+
+def _written(attributes: Attributes) -> str:
+    quote = {'"': "&quot;"}
+    return "".join(f' {key}="{escape(value, quote)}"' for key, value in attributes.items() if value is not None)
+
+
+class Editor:
+    """Collects changes, none of which may lie inside content that another replaces."""
+
+    def __init__(self, reader: XmlReader) -> None:
+        self._reader = reader
+        self._splices: list[tuple[int, int, str]] = []
+        self._attributes: defaultdict[Node, dict[str, str | None]] = defaultdict(dict)
+        self._fillings: defaultdict[Node, list[str]] = defaultdict(list)  # for elements written as <name/>
+
+    def set_attributes(self, node: Node, attributes: Attributes) -> None:
+        self._attributes[node].update(attributes)
+
+    def set_content(self, node: Node, content: str) -> None:
+        self._splices.append((node.content_start, node.content_end, ""))
+        self.append(node, content)
+
+    def append(self, node: Node, markup: str) -> None:
+        if node.is_empty_tag:
+            self._fillings[node].append(markup)
+        else:
+            self._splices.append((node.content_end, node.content_end, markup))
+
+    def insert_before(self, node: Node, markup: str) -> None:
+        self._splices.append((node.start, node.start, markup))
+
+    def insert_after(self, node: Node, markup: str) -> None:
+        """What is inserted at one place stands there in the order of the calls."""
+        self._splices.append((node.end, node.end, markup))
+
+    def remove(self, node: Node) -> None:
+        self._splices.append((node.start - len(node.indentation), node.end, ""))
+
+    def render(self) -> bytes:
+        """The document in its own encoding. A new character that this lacks becomes a reference."""
+        splices = list(self._splices)
+        for node in self._attributes.keys() | self._fillings.keys():
+            tag = with_attributes(node.start_tag, self._attributes[node])
+            if node in self._fillings:
+                tag = f"{tag[:-2].rstrip()}>{''.join(self._fillings[node])}</{node.name}>"
+            splices.append((node.start, node.content_start, tag))
+        reader, pieces, done = self._reader, [], 0
+        for start, end, markup in sorted(splices, key=lambda splice: splice[:2]):
+            assert start >= done, "changes overlap"
+            pieces += [reader.text(done, start), markup]
+            done = end
+        pieces.append(reader.text(done, len(reader.data)))
+        return reader.bom + "".join(pieces).encode(reader.encoding, "xmlcharrefreplace")

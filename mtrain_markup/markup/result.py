@@ -1,0 +1,54 @@
+"""Tagged output, and what became of each tag."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from mtrain_markup.markup.segment import Segment, Tag
+
+Status = Literal["placed", "guessed", "repaired", "dropped"]
+
+
+@dataclass(frozen=True)
+class Placement:
+    """What became of one tag. `offset` counts the output's characters before it, tags aside."""
+
+    tag: str
+    offset: int | None
+    confidence: float
+    status: Status
+
+
+@dataclass(frozen=True)
+class Result:
+    """Tagged output, and its tags in the order in which they stand there, followed by the dropped ones.
+
+    In a batch, a segment that could not be handled is kept as it came, and `error` says why.
+    `fell_back` says that the seq2seq method left the tags to the word alignment.
+    """
+
+    text: str
+    tags: tuple[Placement, ...] = ()
+    error: str | None = None
+    fell_back: bool = False
+
+    @classmethod
+    def failure(cls, kept: Segment, error: Exception) -> "Result":
+        tags = tuple(Placement(tag.markup, tag.offset, 0.0, "guessed") for tag in kept.tags)
+        return cls(kept.render(), tags, str(error).rstrip(".") or type(error).__name__)
+
+
+def written(text: str, placements: list[Placement]) -> Result:
+    """The result of putting tags, given in order, into a text."""
+    tags = tuple(Tag(placed.tag, "point", placed.offset) for placed in placements if placed.offset is not None)
+    return Result(Segment(text, tags).render(), tuple(placements))
+
+
+def plain_text(result: Result) -> str:
+    """The text that the offsets of a result's tags count."""
+    pieces, done, length = [], 0, 0
+    for placed in result.tags:
+        if placed.offset is not None:
+            pieces.append(result.text[done : placed.offset + length])
+            length += len(placed.tag)
+            done = placed.offset + length
+    return "".join(pieces) + result.text[done:]

@@ -1,0 +1,140 @@
+"""How likely each proposed tag is to stand where a translator would put it.
+
+A logistic regression over a few clues. Saved weights depend on every one of them, and on their order.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from mtrain_markup.alignment.soft import Floats
+from mtrain_markup.markup.tree import Element
+from mtrain_markup.placement.bitext import Proposal, Proposals
+from mtrain_markup.placement.evidence import Evidence, enclosed_text
+from mtrain_markup.placement.projection.word_links import is_inside_word, is_vacant
+from mtrain_markup.text.tokens import Tokenized
+
+Weights = Sequence[float]
+Clues = list[float]
+
+# For text that no model has seen tagged. `python -m benchmarks.calibration` fits them.
+UNSUPERVISED_WEIGHTS: Weights = (
+    4.4, 0.0, 2.63, 0.02, 2.16, -0.16, -1.4, -0.69, 1.96, -1.17, 1.24, -0.79, -2.29, -1.51, 0.07, -1.17, -0.44,
+)  # fmt: skip
+LEARNED_WEIGHTS: Weights = (
+    0.03, 0.52, 0.5, 0.41, 0.42, 0.26, -0.01, 0.44, 0.29, -0.63, 0.02, -0.08, -3.43, 0.37, 0.32, 0.02, -0.17,
+)  # fmt: skip
+
+_SHARPNESS = 3.0  # log odds for each word's worth of link probability
+_PRIOR_STRENGTH = 4.0
+
+
+def rate(evidence: Evidence, proposals: Proposals, weights: Weights) -> Proposals:
+    """The proposals, each with its probability of being right."""
+    clues = clues_of(evidence, proposals)
+    return {
+        tag: Proposal(proposals[tag].offset, 1 / (1 + math.exp(-max(-30.0, min(30.0, float(np.dot(row, weights)))))))
+        for tag, row in clues.items()
+    }
+
+
+def fit(clues: Sequence[Clues], outcomes: Sequence[bool], prior: Weights, strength: float = _PRIOR_STRENGTH) -> Weights:
+    """The likeliest weights, by Newton's method. With few outcomes they stay near the prior ones."""
+    if not clues:
+        return tuple(prior)
+    rows, truth, start = np.array(clues), np.array(outcomes, float), np.array(prior)
+
+    def loss(weights: Floats) -> float:
+        scores = rows @ weights
+        return float((np.logaddexp(0, scores) - truth * scores).sum() + strength / 2 * ((weights - start) ** 2).sum())
+
+    weights = start.copy()
+    for _ in range(30):
+        predicted = (1 + np.tanh(rows @ weights / 2)) / 2
+        slope = rows.T @ (predicted - truth) + strength * (weights - start)
+        curvature = (rows.T * (predicted * (1 - predicted))) @ rows + strength * np.eye(len(start))
+        step = np.linalg.solve(curvature, slope)
+        weights = min((weights - share * step for share in (1, 0.3, 0.1, 0)), key=loss)
+    return tuple(round(float(weight), 4) for weight in weights)
+
+
+def clues_of(evidence: Evidence, proposals: Proposals) -> dict[int, Clues]:
+    """By tag, for the elements whose tags all have a proposal."""
+    bitext = evidence.bitext
+    mean = evidence.probabilities.mean(axis=(0, 1))
+    totals = mean.sum(axis=0)
+    clues: dict[int, Clues] = {}
+    for element in bitext.tree.descendants():
+        if all(tag in proposals for tag in element.tags):
+            clues |= _element_clues(evidence, element, proposals, mean, totals)
+    return clues
+
+
+def _element_clues(
+    evidence: Evidence, element: Element, proposals: Proposals, mean: Floats, totals: Floats
+) -> dict[int, Clues]:
+    source, target = evidence.bitext.source, evidence.bitext.target
+    content, text = evidence.bitext.content(element), source.segment.text
+    gaps = [target.tokens_before(proposals[tag].offset) for tag in element.tags]
+    is_pair = len(gaps) == 2 and bool(content)
+    own_gaps = [source.tokens_before(source.segment.tags[tag].offset) for tag in element.tags]
+    inside = mean[content.start : content.stop] if is_pair else mean[: own_gaps[0]]
+    gains = 2 * inside.sum(axis=0) - totals
+    sums = _SHARPNESS * np.concatenate([[0.0], np.cumsum(gains)])
+    if is_pair:
+        starts = np.logaddexp.accumulate(sums[:0:-1])[::-1] - sums[:-1]
+        ends = np.logaddexp.accumulate(-sums[:-1]) + sums[1:]
+        support = [_log_share(starts, gaps[0]), _log_share(ends, gaps[1] - 1)]
+    else:
+        support = [_log_share(sums, gaps[0])] * 2
+    wanted = enclosed_text(source.segment, element) if is_pair else ""
+    found = target.segment.text[proposals[element.tags[0]].offset : proposals[element.tags[-1]].offset]
+    stretch = len(target.segment.text) / len(text)
+    clues = {}
+    for edge, tag in enumerate(element.tags):
+        gap, own_gap, offset = gaps[edge], own_gaps[edge], source.segment.tags[tag].offset
+        confidence = proposals[tag].confidence
+        at_edge = (own_gap, gap) in ((0, 0), (len(source.tokens), len(target.tokens)))
+        clues[tag] = [
+            1.0,
+            0.0 if confidence is None else math.log((confidence + 1e-4) / (1 - confidence + 1e-4)),
+            support[edge],
+            support[1 - edge],
+            float(is_pair and wanted == found),
+            float(is_pair and wanted != found and wanted in target.segment.text),
+            abs(math.log((len(found) + 3) / (len(wanted) * stretch + 3))) if is_pair else 0.0,
+            math.log1p(len(content)) / 2,
+            float(at_edge),
+            float(not is_pair),
+            float(not is_pair and is_vacant(target, gap)),
+            float(is_pair and is_vacant(target, gap)),
+            float(is_pair and (text[offset - edge : offset - edge + 1]).isspace()),
+            float(is_inside_word(target, gap)),
+            float(_surroundings(source, own_gap) == _surroundings(target, gap)),
+            float(_is_spaced(source, own_gap) != _is_spaced(target, gap)),
+            _linked_outside(mean, own_gap, gap, edge),
+        ]
+    return clues
+
+
+def _log_share(scores: Floats, index: int) -> float:
+    """The log probability of a choice, softened so that hopeless ones do not dominate."""
+    if not 0 <= index < len(scores):
+        return -3.0
+    return -math.log1p(float(np.logaddexp.reduce(scores) - scores[index]))
+
+
+def _is_spaced(text: Tokenized, gap: int) -> bool:
+    return not 0 < gap < len(text.tokens) or text.tokens[gap - 1].end < text.tokens[gap].start
+
+
+def _surroundings(text: Tokenized, gap: int) -> list[bool]:
+    """Whether a word, rather than punctuation, stands on each side."""
+    return [0 <= index < len(text.tokens) and text.tokens[index].form[0].isalnum() for index in (gap - 1, gap)]
+
+
+def _linked_outside(mean: Floats, own_gap: int, gap: int, edge: int) -> float:
+    """How surely the words just outside the tag translate each other."""
+    row, column = own_gap - 1 + edge, gap - 1 + edge
+    return float(mean[row, column]) if 0 <= row < mean.shape[0] and 0 <= column < mean.shape[1] else 0.0

@@ -1,0 +1,100 @@
+"""The last step of every strategy, which turns proposals into output that keeps the promise."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from typing import get_args
+
+from mtrain_markup.errors import InputError
+from mtrain_markup.markup.result import Placement, Result, written
+from mtrain_markup.markup.segment import Tag, attributes
+from mtrain_markup.placement.bitext import Bitext, Proposals, Uncertain
+from mtrain_markup.placement.finishing.nesting import Position, arrange
+from mtrain_markup.placement.finishing.spacing import space_tags
+
+
+@dataclass(frozen=True)
+class Handling:
+    """A tag is uncertain when its confidence is below `threshold`; conservative handling drops it."""
+
+    uncertain: Uncertain = "aggressive"
+    threshold: float = 0.5
+    repair: bool = True
+
+    def __post_init__(self) -> None:
+        if self.uncertain not in get_args(Uncertain):
+            raise InputError(f"Uncertain tags are handled as aggressive or conservative, not '{self.uncertain}'.")
+        if not 0 <= self.threshold <= 1:
+            raise InputError(f"The confidence threshold must lie between 0 and 1, not {self.threshold}.")
+
+    def kept(self, positions: list[Position], tags: Sequence[Tag]) -> list[Position]:
+        if self.uncertain == "aggressive":
+            return positions
+        dropped = {position.tag for position in positions if position.confidence < self.threshold}
+        if self.repair:
+            dropped |= {partner for index in dropped if (partner := tags[index].partner) is not None}
+        for index in list(dropped):
+            if attributes(tags[index].markup).get("canDelete") == "no":  # XLIFF 2 forbids it
+                dropped -= {index, tags[index].partner}
+        return [position for position in positions if position.tag not in dropped]
+
+
+def finish(
+    bitext: Bitext,
+    proposals: Proposals,
+    handling: Handling,
+    *,
+    fixed_text: bool = False,
+    contents: Mapping[int, str] | None = None,
+) -> Result:
+    """Write the source's tags into the target, nested and spaced as in the source.
+
+    Whatever is proposed, each tag appears once, or is dropped with its partner. White space next to
+    a tag may be adjusted, unless the text is fixed. `contents` gives pairs, by their opening tag, a text
+    to enclose instead of the target's, if they stand as proposed.
+    """
+    tags = bitext.source.segment.tags
+    if not tags:
+        return Result(bitext.target.segment.text)
+    positions = arrange(bitext, proposals) if handling.repair else raw_positions(bitext, proposals)
+    kept = handling.kept(positions, tags)
+    dropped = {position.tag for position in positions} - {position.tag for position in kept}
+    if handling.repair:
+        text, offsets = space_tags(bitext, [(position.tag, position.offset) for position in kept], fixed_text)
+        if contents:
+            text, offsets = _refilled(text, kept, offsets, contents)
+    else:
+        text, offsets = bitext.target.segment.text, [position.offset for position in kept]
+    placements = [
+        Placement(tags[position.tag].markup, offset, round(position.confidence, 4), position.status)
+        for position, offset in zip(kept, offsets, strict=True)
+    ]
+    placements += (
+        Placement(tags[position.tag].markup, None, round(position.confidence, 4), "dropped")
+        for position in positions
+        if position.tag in dropped
+    )
+    return written(text, placements)
+
+
+def _refilled(
+    text: str, positions: Sequence[Position], offsets: Sequence[int], contents: Mapping[int, str]
+) -> tuple[str, list[int]]:
+    runs = [text[start:end] for start, end in pairwise([0, *offsets, len(text)])]
+    for index, (opening, closing) in enumerate(pairwise(positions), 1):
+        is_pair = opening.tag in contents and closing.tag == opening.tag + 1
+        if is_pair and opening.status == closing.status == "placed" and runs[index].strip():
+            runs[index] = runs[index].replace(runs[index].strip(), contents[opening.tag])
+    return "".join(runs), list(accumulate(map(len, runs[:-1])))
+
+
+def raw_positions(bitext: Bitext, proposals: Proposals) -> list[Position]:
+    """Each tag on its own, where it was proposed and in that order, or else at the end."""
+    target, tags = bitext.target, bitext.source.segment.tags
+    positions, floor = [], 0
+    for tag, proposal in sorted(proposals.items(), key=lambda item: target.gap_at(item[1].offset)):
+        start, end = target.gap_at(proposal.offset)
+        floor = max(floor, start if tags[tag].kind == "close" else end)
+        positions.append(Position(tag, floor, proposal.confidence or 0.5, "placed"))
+    end = len(target.segment.text)
+    return positions + [Position(tag, end, 0.0, "guessed") for tag in range(len(tags)) if tag not in proposals]

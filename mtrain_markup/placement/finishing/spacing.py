@@ -1,0 +1,203 @@
+"""Sharing out the white space around tags as the source does.
+
+The tags between two words form a cluster. A cluster of n tags has n + 1 slots for white space.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate, groupby, pairwise
+
+from mtrain_markup.markup.entities import REFERENCE
+from mtrain_markup.markup.segment import Kind
+from mtrain_markup.placement.bitext import Bitext
+from mtrain_markup.text.detokenizing import CLOSING, OPENING, is_unspaced
+from mtrain_markup.text.tokens import Tokenized
+
+_ONE_SPACE = re.compile(f"{REFERENCE.pattern}|.", re.DOTALL)
+_QUOTES = frozenset("\"'“”‘’«»")
+
+
+@dataclass(frozen=True, slots=True)
+class _Setting:
+    """How a tag stands in the source. The tags of an element without words all have the role of a point."""
+
+    role: Kind
+    unit: int  # the first tag of the outermost element without words around it, or else itself
+    before: str
+    after: str
+    cluster: range
+    left_word: str  # empty at the segment's edge
+    right_word: str
+    is_word: bool  # it stands apart like a word, as an icon or a variable does
+
+
+def space_tags(bitext: Bitext, positions: Sequence[tuple[int, int]], fixed_text: bool) -> tuple[str, list[int]]:
+    """The final text, and the final offset of each (tag, offset of the white space that it touches)."""
+    settings = _settings(bitext)
+    target, text = bitext.target, bitext.target.segment.text
+    pieces: list[str] = []
+    offsets, done, length = [], 0, 0
+    for offset, group in groupby(positions, lambda position: position[1]):
+        start, end = target.gap_at(offset)
+        tags = [tag for tag, _ in group]
+        gap = text[start:end]
+        slots = _slots(tags, settings, gap, *_neighbours(target, start, end))
+        if fixed_text:
+            slots = _share(gap, slots, _default_slot([settings[tag] for tag in tags]))
+        pieces += (text[done:start], *slots)
+        lengths = list(accumulate(map(len, slots), initial=length + start - done))
+        offsets += lengths[1:-1]
+        done, length = end, lengths[-1]
+    return "".join(pieces) + text[done:], offsets
+
+
+def _neighbours(text: Tokenized, start: int, end: int) -> tuple[str, str]:
+    """The forms of the tokens on either side of a gap."""
+    following = text.tokens_before(start)
+    right = text.tokens[following].form if following < len(text.tokens) else ""
+    if right and text.tokens[following].start < end:
+        return right, right
+    return text.tokens[following - 1].form if following else "", right
+
+
+def _is_word(form: str) -> bool:
+    return len(form) > 3 or form[:1].isalnum() or form[-1:].isalnum()
+
+
+def _settings(bitext: Bitext) -> list[_Setting]:
+    source = bitext.source
+    text, tags = source.segment.text, source.segment.tags
+    units: dict[int, int] = {}
+    for element in bitext.tree.descendants():
+        if element.tags[0] not in units and not bitext.content(element):
+            inside = [tag for part in (element, *element.descendants()) for tag in part.tags]
+            units |= dict.fromkeys(inside, min(inside))
+    settings = []
+    for (start, end), group in groupby(range(len(tags)), lambda index: source.gap_at(tags[index].offset)):
+        members = list(group)
+        cluster = range(members[0], members[-1] + 1)
+        slots = [text[a:b] for a, b in pairwise([start, *(tags[index].offset for index in members), end])]
+        left, right = _neighbours(source, start, end)
+        spaced = [slot for slot, space in enumerate(slots) if space]
+        for unit, indices in groupby(members, lambda index: units.get(index, index)):
+            places = [index - cluster.start for index in indices]
+            space_left = bool(spaced) and spaced[0] <= places[0]
+            space_right = bool(spaced) and spaced[-1] > places[-1]
+            is_word = (
+                unit in units
+                and (space_left or not left or left in OPENING or left in _QUOTES)
+                and (space_right or not right or right in CLOSING or right in _QUOTES)
+            )
+            for place in places:
+                role = "point" if unit in units else tags[members[place]].kind
+                settings.append(_Setting(role, unit, slots[place], slots[place + 1], cluster, left, right, is_word))
+    return settings
+
+
+def _slots(tags: list[int], settings: list[_Setting], gap: str, left: str, right: str) -> list[str]:
+    """The white space for each slot of a cluster that lies in `gap`, between the words `left` and `right`."""
+    cluster = [settings[tag] for tag in tags]
+    first = cluster[0]
+    if tags == list(first.cluster):
+        original = [first.before, *(setting.after for setting in cluster)]
+        if _fits_unchanged(cluster, "".join(original), gap, left, right):
+            return original
+    slots = [""] * (len(tags) + 1)
+    for slot, (one, other) in enumerate(pairwise(cluster), 1):
+        if one.unit == other.unit:
+            slots[slot] = one.after
+    # Tags that stand like words divide the cluster into stretches, each of which has a space or none.
+    words = [place for place, setting in enumerate(cluster) if setting.is_word]
+    for previous, following in pairwise([-1, *words, len(tags)]):
+        at_left, at_right = previous < 0, following == len(tags)
+        if at_left and at_right:
+            space = gap if left and right and not any(slots) else ""
+        elif at_left or at_right:
+            beside = cluster[following].before if at_left else cluster[previous].after
+            space = (beside or " ") if _needs_space(left, right, gap, at_left, bool(beside)) else ""
+        elif cluster[previous].unit == cluster[following].unit:
+            continue
+        elif following == previous + 1 and tags[following] == tags[previous] + 1:
+            space = cluster[previous].after if tags[following] in cluster[previous].cluster else " "
+        else:
+            space = " "
+        if space:
+            slots[previous + 1 + _default_slot(cluster[previous + 1 : following])] = space
+    if not left or not right:
+        _keep_edges(slots, cluster, gap, left, right)
+    return slots
+
+
+def _fits_unchanged(cluster: list[_Setting], original: str, gap: str, left: str, right: str) -> bool:
+    """Whether a cluster that stayed together also stands in the target as it did in the source."""
+    first = cluster[0]
+    if (not left, not right) != (not first.left_word, not first.right_word):
+        return False
+    if not left or not right:
+        return not any(setting.is_word for setting in cluster) or _is_word(left or right) == _is_word(
+            first.left_word or first.right_word
+        )
+    if any(setting.is_word for setting in cluster):
+        return (left, right) == (first.left_word, first.right_word)
+    if original or not gap:
+        return bool(original) == bool(gap)
+    # A line break, or the seam between two elements, keeps words apart without a space.
+    roles = {setting.role for setting in cluster}
+    return (
+        ("point" in roles or len(roles) > 1)
+        and _is_word(first.right_word)
+        and (_is_word(first.left_word) or first.left_word in CLOSING)
+        and first.left_word != first.right_word
+        and not (is_unspaced(first.left_word) or is_unspaced(first.right_word))
+    )
+
+
+def _needs_space(left: str, right: str, gap: str, at_left: bool, had_space: bool) -> bool:
+    """Whether a space goes between a tag that stands like a word and the word on one side of it."""
+    word, hugging, apart = (left, OPENING, CLOSING) if at_left else (right, CLOSING, OPENING)
+    if not word or word in hugging or is_unspaced(word) or (not gap and _is_word(left) and _is_word(right)):
+        return False
+    return had_space or _is_word(word) or word in apart
+
+
+def _default_slot(cluster: Sequence[_Setting]) -> int:
+    """Where a single space goes: inside a pair if the source has it there, or else outside all pairs."""
+    for place, setting in enumerate(cluster):
+        if setting.role == "close" and setting.before and setting.right_word:
+            return place
+        if setting.role == "open" and setting.after and setting.left_word:
+            return place + 1
+    steps = ({"open": 1, "close": -1, "point": 0}[setting.role] for setting in cluster)
+    depths = list(accumulate(steps, initial=0))
+
+    def rank(slot: int) -> tuple[bool, int, bool, int]:
+        one = cluster[slot - 1] if slot else None
+        other = cluster[slot] if slot < len(cluster) else None
+        splits_unit = one is not None and other is not None and one.unit == other.unit
+        had_space = bool((one and one.after) or (other and (other.before or not other.left_word)))
+        return splits_unit, depths[slot], not had_space, -slot
+
+    return min(range(len(depths)), key=rank)
+
+
+def _keep_edges(slots: list[str], cluster: list[_Setting], gap: str, left: str, right: str) -> None:
+    """White space at the segment's edge stays outermost, and a pair there keeps the space inside it."""
+    for place, setting in enumerate(cluster):
+        if setting.role == "open" and not left and not setting.left_word:
+            slots[place + 1] = slots[place + 1] or setting.after
+        if setting.role == "close" and not right and not setting.right_word:
+            slots[place] = slots[place] or setting.before
+    slots[-1 if left else 0] = gap
+
+
+def _share(gap: str, wanted: list[str], default: int) -> list[str]:
+    """Deal exactly the gap's characters to the slots that want some."""
+    spaces = _ONE_SPACE.findall(gap)
+    slots = []
+    for want in wanted:
+        count = len(_ONE_SPACE.findall(want))
+        slots.append("".join(spaces[:count]))
+        del spaces[:count]
+    slots[max((slot for slot, want in enumerate(wanted) if want), default=default)] += "".join(spaces)
+    return slots

@@ -1,0 +1,133 @@
+"""What a corpus taught about placing tags, and the folder that holds it. docs/engine-folder.md describes that."""
+
+import gzip
+import io
+import json
+import mmap
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mtrain_markup.errors import EngineError, MtrainMarkupError
+from mtrain_markup.manifests import check_folder, sizes_of
+from mtrain_markup.neural import ENCODER
+from mtrain_markup.placement.confidence import LEARNED_WEIGHTS, UNSUPERVISED_WEIGHTS, Weights
+from mtrain_markup.placement.evidence import VIEWS, Lexicon
+from mtrain_markup.placement.learned.glossary import Glossary, Term
+from mtrain_markup.placement.learned.ranker import Ranker
+from mtrain_markup.placement.methods import LEARNED, SEQ2SEQ, UNSUPERVISED, check_method
+from mtrain_markup.text.subwords import Subwords
+from mtrain_markup.version import __version__
+
+FORMAT_VERSION = 2  # a model without networks is still written as format 1, which older releases read
+MANIFEST = "transfer.json"
+CORPUS = "corpus.txt.gz"
+
+_SUBWORDS = "subwords.model"
+_RANKER = "ranker.npz"
+_GLOSSARY = "glossary.json"
+_REMEDY = "Copy or train the model again."
+
+
+@dataclass(frozen=True)
+class PlacementModel:
+    """`method` is the best one that the corpus allowed. `weights` rate each method's proposals.
+
+    With `has_encoder`, those weights and the ranker learned from the neural aligner's evidence.
+    """
+
+    languages: tuple[str, str]
+    method: str
+    lexicon: Lexicon
+    ranker: Ranker | None = None
+    weights: Mapping[str, Weights] = field(default_factory=dict)
+    copied_labels: frozenset[str] = frozenset()
+    glossary: Glossary = field(default_factory=Glossary)
+    has_encoder: bool = False
+
+    def weights_for(self, method: str) -> Weights:
+        return self.weights.get(method) or (UNSUPERVISED_WEIGHTS if method in UNSUPERVISED else LEARNED_WEIGHTS)
+
+    def save(self, folder: Path, details: Mapping[str, Any]) -> None:
+        """Into a folder that already has the corpus. The manifest comes last: without it, a folder is unfinished."""
+        (folder / _SUBWORDS).write_bytes(self.lexicon.subwords.model)
+        for view, counts in zip(VIEWS, self.lexicon.counts, strict=True):
+            (folder / f"{view}.counts").write_bytes(counts)
+        if self.ranker:
+            with (folder / _RANKER).open("wb") as stream:
+                np.savez(stream, **vars(self.ranker))
+        (folder / _GLOSSARY).write_bytes(json.dumps(self.glossary.terms).encode() + b"\n")
+        manifest = {
+            "format_version": FORMAT_VERSION if self.has_encoder or self.method == SEQ2SEQ else 1,
+            "package_version": __version__,
+            "source_language": self.languages[0],
+            "target_language": self.languages[1],
+            "method": self.method,
+            **details,
+            "copied_elements": sorted(self.copied_labels),
+            "glossary_elements": sorted(self.glossary.labels),
+            "confidence_weights": self.weights,
+            "sizes": sizes_of(folder, (path for path in folder.rglob("*") if path.is_file() and path.name != MANIFEST)),
+        }
+        (folder / MANIFEST).write_bytes(json.dumps(manifest, indent=2).encode() + b"\n")
+
+    @classmethod
+    def load(cls, folder: Path) -> "PlacementModel":
+        try:
+            manifest = json.loads((folder / MANIFEST).read_bytes())
+            check_folder(folder, manifest, FORMAT_VERSION, _REMEDY)
+            counts = [_mapped(folder / f"{view}.counts") for view in VIEWS]
+            weights = {method: tuple(map(float, row)) for method, row in manifest["confidence_weights"].items()}
+            check_method(manifest["method"])
+            if any(len(row) != len(LEARNED_WEIGHTS) for row in weights.values()):
+                raise ValueError("confidence_weights")
+            return cls(
+                (str(manifest["source_language"]), str(manifest["target_language"])),
+                manifest["method"],
+                Lexicon(Subwords((folder / _SUBWORDS).read_bytes()), counts),
+                _read_ranker(folder / _RANKER) if manifest["method"] == LEARNED else None,
+                weights,
+                frozenset(manifest["copied_elements"]),
+                Glossary(_read_terms(folder / _GLOSSARY), frozenset(manifest["glossary_elements"])),
+                ENCODER in manifest,
+            )
+        except EngineError:
+            raise
+        except (OSError, ValueError, KeyError, TypeError, AttributeError, MtrainMarkupError) as error:
+            raise EngineError(f"{folder / MANIFEST} is missing or damaged ({error!r}). {_REMEDY}") from None
+
+
+def corpus_line(source: Sequence[str], target: Sequence[str]) -> bytes:
+    """A pair's subwords, kept for an outside aligner, which can only learn from text. A tab parts the sides."""
+    return f"{' '.join(source)}\t{' '.join(target)}\n".encode(errors="replace")
+
+
+def read_corpus(folder: Path) -> Iterator[tuple[list[str], list[str]]]:
+    try:
+        with gzip.open(folder / CORPUS) as lines:
+            for line in lines:
+                source, _, target = line.decode().partition("\t")
+                yield source.split(), target.split()
+    except (OSError, EOFError, zlib.error, UnicodeDecodeError):
+        raise EngineError(f"{folder / CORPUS} is damaged. {_REMEDY}") from None
+
+
+def _mapped(path: Path) -> mmap.mmap:
+    with path.open("rb") as stream:
+        return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+
+
+def _read_terms(path: Path) -> dict[str, Term]:
+    return {term: Term._make(entry) for term, entry in json.loads(path.read_bytes()).items()}
+
+
+def _read_ranker(path: Path) -> Ranker:
+    try:
+        with np.load(io.BytesIO(path.read_bytes()), allow_pickle=False) as arrays:
+            return Ranker(*(arrays[each.name] for each in fields(Ranker)))
+    except Exception:  # zipfile and numpy have many ways to say so
+        raise EngineError(f"{path} is damaged. {_REMEDY}") from None

@@ -1,0 +1,1 @@
+"""Placing tags by word links, without learning from tagged pairs."""

@@ -1,0 +1,1 @@
+"""Learning a placement model from a corpus."""

@@ -1,0 +1,107 @@
+"""The ranker's training set: the corpus's tagged pairs, and variations that prepare it for other text."""
+
+import random
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from mtrain_markup.alignment.similarity import Compare, Similarity
+from mtrain_markup.markup.segment import Pair
+from mtrain_markup.parallel import batched_map
+from mtrain_markup.placement.evidence import Aligning, Evidence, Lexicon, evidence_alone, sides_of, texts_of
+from mtrain_markup.placement.learned.ranker import Example
+from mtrain_markup.placement.training.augmentation.clear_spans import with_clear_span
+from mtrain_markup.placement.training.augmentation.terms import tagged_terms
+from mtrain_markup.placement.training.augmentation.word_replacement import Disguiser
+from mtrain_markup.placement.training.examples import examples_of, with_points
+from mtrain_markup.progress import Progress
+
+Numbered = list[tuple[int, Pair]]  # each with the number of the corpus's pair that it stems from
+
+_MOST_DISGUISED, _MOST_UNAIDED, _MOST_TERMS, _MOST_CLEAR = 8000, 2000, 3000, 3000
+_POINT_SHARE = 0.25
+_BATCH = 200
+
+
+@dataclass(frozen=True)
+class Curriculum:
+    """`aligning` has learned from `pairs`, in this order, and `lexicon` is what it learned.
+
+    `compare` is the neural aligner's encoder, if the ranker is to learn with one.
+    """
+
+    pairs: Sequence[Pair]
+    aligning: Aligning
+    lexicon: Lexicon
+    disguiser: Disguiser
+    terms: Mapping[str, str]
+    compare: Compare | None = None
+
+    def lessons(
+        self, tagged: Sequence[int], chance: random.Random, threads: int, progress: Progress
+    ) -> list[tuple[int, Example]]:
+        """The examples of the pairs with these numbers, and of variations, each with its pair's number."""
+        real = [(number, self.pairs[number]) for number in tagged]
+        shuffled = chance.sample(list(enumerate(self.pairs)), len(self.pairs))
+        terms = list(islice(tagged_terms(shuffled, self.terms, chance), min(_MOST_TERMS, len(real) // 3)))
+        terms += islice(self._clear_spans(shuffled, chance), min(_MOST_CLEAR, len(real) // 3))
+        plain = real + terms[::2]
+        originals = _varied(real * 2, _MOST_DISGUISED, chance) + terms[1::2]
+        disguised = [(number, self.disguiser.disguise(pair, chance)) for number, pair in originals]
+        unaided = _varied(real, _MOST_UNAIDED, chance)
+        similarities = compare_all(self.compare, [pair for _, pair in plain + originals + unaided], progress)
+        lessons: list[tuple[int, Example]] = []
+        subwords = self.lexicon.subwords
+        with progress.step("Studying the tagged pairs", len(plain) + len(disguised) + len(unaided)) as advance:
+
+            def study(group: Numbered, as_encoded: Numbered, evidence: Callable[..., Evidence]) -> None:
+                def examples(index: int) -> list[Example]:
+                    pair = group[index][1]
+                    similarity = similarities.get(texts_of(as_encoded[index][1]))
+                    return list(examples_of(evidence(index, *sides_of(*pair, subwords), (), similarity), *pair))
+
+                found = batched_map(examples, range(len(group)), threads, _BATCH)
+                for examples_of_pair, (number, _) in zip(found, group, strict=True):
+                    lessons.extend((number, example) for example in examples_of_pair)
+                    advance(1)
+
+            study(plain, plain, lambda index, *pair: self.aligning.evidence(plain[index][0], *pair))
+            # An encoder knows other domains as well as this one, so it reads these pairs without their disguise.
+            study(disguised, originals, lambda _, *pair: evidence_alone(self.lexicon, *pair))
+            # Links look different again when the aligner has little but the input to learn from.
+            afresh = Aligning(Lexicon(subwords))
+            for _, pair in unaided:
+                afresh.add(*sides_of(*pair, subwords))
+            afresh.learn(threads=threads)
+            study(unaided, unaided, afresh.evidence)
+        return lessons
+
+    def _clear_spans(self, pairs: Numbered, chance: random.Random) -> Iterator[tuple[int, Pair]]:
+        for number, pair in pairs[: 4 * _MOST_CLEAR]:
+            if not pair[0].tags:
+                evidence = self.aligning.evidence(number, *sides_of(*pair, self.lexicon.subwords))
+                if tagged := with_clear_span(evidence, chance):
+                    yield number, tagged
+
+
+def compare_all(
+    compare: Compare | None, pairs: Sequence[Pair], progress: Progress
+) -> dict[tuple[str, str], Similarity]:
+    """Beforehand, since a forked worker cannot run the encoder. Nothing without one."""
+    found: dict[tuple[str, str], Similarity] = {}
+    if compare:
+        texts = sorted(set(map(texts_of, pairs)), key=lambda pair: (len(pair[0]), pair))
+        with progress.step("Encoding the tagged pairs", len(texts)) as advance:
+            for start in range(0, len(texts), _BATCH):
+                batch = texts[start : start + _BATCH]
+                found |= zip(batch, compare(batch), strict=True)
+                advance(len(batch))
+    return found
+
+
+def _varied(pairs: Numbered, most: int, chance: random.Random) -> Numbered:
+    """A sample, in some of which an element is turned into a point."""
+    return [
+        (number, (chance.random() < _POINT_SHARE and with_points(*pair, chance)) or pair)
+        for number, pair in chance.sample(pairs, min(most, len(pairs)))
+    ]

@@ -1,0 +1,58 @@
+"""Fitting each method's confidences on pairs that the model has not learned from."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from mtrain_markup.markup.segment import Segment
+from mtrain_markup.placement import confidence as rating
+from mtrain_markup.placement.evidence import Evidence
+from mtrain_markup.placement.finishing.nesting import arrange
+from mtrain_markup.placement.finishing.spacing import space_tags
+from mtrain_markup.placement.methods import SEQ2SEQ, UNSUPERVISED
+from mtrain_markup.placement.placer import Placer
+from mtrain_markup.progress import Progress
+
+_BLOCKS = 20
+_MOST_HELD_OUT, _MOST_FOR_SEQ2SEQ = 1500, 400  # the Transformer takes far longer over each
+
+
+def hold_out(numbers: list[int], method: str) -> list[int]:
+    """In blocks, since neighbours share their terms and would make the model look surer than it is."""
+    stride = len(numbers) // _BLOCKS
+    if method == SEQ2SEQ and stride < 7:  # it never learns from these, and so few cannot be spared
+        return []
+    size = min(max(stride // 7, 1), (_MOST_FOR_SEQ2SEQ if method == SEQ2SEQ else _MOST_HELD_OUT) // _BLOCKS)
+    return [number for index, number in enumerate(numbers) if stride and index % stride < size]
+
+
+def calibrate(
+    placer: Placer, trials: Iterable[tuple[Evidence, Segment]], count: int, progress: Progress
+) -> dict[str, rating.Weights]:
+    """For the placer's method and the unsupervised ones, from the evidence for each pair and its tagged target."""
+    results: dict[str, list[tuple[rating.Clues, bool]]] = {method: [] for method in (*UNSUPERVISED, placer.method)}
+    with progress.step("Calibrating confidences", count) as advance:
+        for evidence, reference in trials:
+            for method, found in results.items():
+                found += try_method(replace(placer, method=method), evidence, reference)
+            advance(1)
+    return {
+        method: rating.fit([row for row, _ in found], [right for _, right in found], placer.model.weights_for(method))
+        for method, found in results.items()
+    }
+
+
+def try_method(placer: Placer, evidence: Evidence, reference: Segment) -> list[tuple[rating.Clues, bool]]:
+    """The clues to each tag that the reference has too, and whether the tag lands where it stands there."""
+    bitext, tags = evidence.bitext, evidence.bitext.source.segment.tags
+    proposals = placer.unrated(evidence, placer.method)
+    clues = rating.clues_of(evidence, proposals)
+    positions = arrange(bitext, proposals)
+    _, offsets = space_tags(bitext, [(position.tag, position.offset) for position in positions], True)
+    places = {(tag.markup, tag.offset) for tag in reference.tags}
+    ours, theirs = (Counter(tag.markup for tag in side) for side in (tags, reference.tags))
+    return [
+        (clues[position.tag], (markup, offset) in places)
+        for position, offset in zip(positions, offsets, strict=True)
+        if position.tag in clues and ours[markup := tags[position.tag].markup] == theirs[markup]
+    ]

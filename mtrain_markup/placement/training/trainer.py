@@ -1,0 +1,199 @@
+"""Learning from a corpus how its words align and how its translators place tags."""
+
+import gzip
+import logging
+import random
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from threadpoolctl import threadpool_limits
+
+from mtrain_markup.alignment.similarity import Similarity
+from mtrain_markup.alignment.soft import PASSES
+from mtrain_markup.errors import InputError
+from mtrain_markup.markup.limits import check_limits
+from mtrain_markup.markup.segment import Pair, Segment
+from mtrain_markup.parallel import batched_map
+from mtrain_markup.placement import model as layout
+from mtrain_markup.placement.evidence import (
+    LONGEST_SIDE,
+    VIEWS,
+    Aligning,
+    Evidence,
+    Lexicon,
+    Packed,
+    evidence_alone,
+    packed,
+    sides_of,
+    texts_of,
+)
+from mtrain_markup.placement.learned.glossary import Glossary
+from mtrain_markup.placement.learned.ranker import NETWORKS, Example, Ranker, train_ranker
+from mtrain_markup.placement.methods import FALLBACK_METHOD, LEARNED, SEQ2SEQ
+from mtrain_markup.placement.model import PlacementModel
+from mtrain_markup.placement.placer import Placer
+from mtrain_markup.placement.training.augmentation.training_set import Curriculum, compare_all
+from mtrain_markup.placement.training.augmentation.word_replacement import Disguiser
+from mtrain_markup.placement.training.calibration import calibrate, hold_out
+from mtrain_markup.placement.training.examples import counterparts, with_points
+from mtrain_markup.placement.training.untranslated import copied_labels
+from mtrain_markup.progress import SILENT, Progress
+from mtrain_markup.text.subwords import Subwords, count_words
+
+if TYPE_CHECKING:
+    from mtrain_markup.placement.training.pretrained import Networks
+
+logger = logging.getLogger(__name__)
+
+FEWEST_TAGGED = 100  # pairs with a tag inside the text, below which the unsupervised methods do better
+
+_MOST_PAIRS = 200_000  # to align; more gain little
+_MOST_TAGGED = 20_000
+_MOST_ELEMENTS = 60_000  # each takes 25 KB
+_WRAPPED_SHARE = 0.1  # of the pairs whose tags only wrap all their text
+_BATCH = 200
+_POINT_SHARE = 0.1  # of the Transformer's examples
+
+
+class Learned(NamedTuple):
+    model: PlacementModel
+    pairs: int
+    tagged_pairs: int
+
+
+@dataclass(frozen=True)
+class Trainer:
+    languages: tuple[str, str]
+    seed: int
+    threads: int
+    progress: Progress
+    networks: "Networks | None" = None
+
+    def train(self, pairs: Callable[[], Iterable[Pair]], size: int, method: str, folder: Path) -> Learned:
+        """Write a model for `method` into an existing folder, or for the fallback if too few pairs are tagged."""
+        with threadpool_limits(1):  # on such small matrices, numpy's own threads only cost
+            return self._train(pairs, size, method, folder)
+
+    def _train(self, pairs: Callable[[], Iterable[Pair]], size: int, method: str, folder: Path) -> Learned:
+        chance = random.Random(self.seed)
+        sample = self._sample(pairs, size, chance)
+        words = [count_words(pair[side].text for pair in sample) for side in (0, 1)]
+        aligning, aligned = self._align(sample, words[0] + words[1], folder)
+        tagged = {number: pair for number, pair in enumerate(aligned) if counterparts(*pair)}
+        telling = {number for number, (source, _) in tagged.items() if not _is_only_wrapped(source)}
+        chosen = [number for number in tagged if number in telling or chance.random() < _WRAPPED_SHARE]
+        chosen = _within_budget(chosen, tagged, chance)
+        copied, glossary = copied_labels(tagged.values()), Glossary.learn(aligned)
+        model = PlacementModel(self.languages, method, aligning.lexicon(), copied_labels=copied, glossary=glossary)
+        if method == LEARNED and len(telling) < FEWEST_TAGGED:
+            logger.warning(
+                "Learning where tags go takes %d pairs with tags inside the text on both sides, and the corpus has "
+                "%d. Tags will be placed by word alignment alone (%s).",
+                FEWEST_TAGGED,
+                len(telling),
+                FALLBACK_METHOD,
+            )
+            model = replace(model, method=FALLBACK_METHOD)
+
+        def evidence(number: int, similarity: Similarity | None = None) -> Evidence:
+            return aligning.evidence(number, *sides_of(*aligned[number], model.lexicon.subwords), (), similarity)
+
+        compare = self.networks.prepare_encoder(len(aligned), evidence, folder) if self.networks else None
+        model = replace(model, has_encoder=compare is not None)
+        held_out, unexposed = hold_out(chosen, method), None
+        if method == SEQ2SEQ:
+            taught = [aligned[number] for number in sorted(set(chosen) - set(held_out))]
+            self._teach_writer(taught, model.lexicon, chance, folder)
+        if model.method == LEARNED:
+            terms = {term: found.translation for term, found in glossary.terms.items()}
+            curriculum = Curriculum(aligned, aligning, model.lexicon, Disguiser(words), terms, compare)
+            lessons = curriculum.lessons(chosen, chance, self.threads, self.progress)
+            ranker, unexposed = self._rank(lessons, set(held_out))
+            model = replace(model, ranker=ranker)
+        similarities = compare_all(compare, [aligned[number] for number in held_out], SILENT)
+        trials = ((evidence(n, similarities.get(texts_of(aligned[n]))), aligned[n][1]) for n in held_out)
+        writer = self.networks.writer if self.networks else None
+        placer = Placer(replace(model, ranker=unexposed), model.method, writer=writer)
+        model = replace(model, weights=calibrate(placer, trials, len(held_out), self.progress))
+        details = {"seed": self.seed, "corpus": {"pairs": len(aligned), "tagged_pairs": len(tagged)}}
+        model.save(folder, details | (self.networks.details if self.networks else {}))
+        return Learned(model, len(aligned), len(tagged))
+
+    def _sample(self, pairs: Callable[[], Iterable[Pair]], size: int, chance: random.Random) -> list[Pair]:
+        """All of an ordinary corpus. Of a huge one, tagged pairs get half the places if there are that many."""
+        shares = {True: 1.0, False: 1.0}
+        if size > _MOST_PAIRS:
+            tagged = sum(bool(source.tags) for source, _ in pairs())
+            wanted = min(tagged, max(_MOST_PAIRS // 2, _MOST_PAIRS - (size - tagged)))
+            shares = {True: wanted / max(tagged, 1), False: (_MOST_PAIRS - wanted) / max(size - tagged, 1)}
+        return [pair for pair in pairs() if chance.random() < shares[bool(pair[0].tags)] and _is_usable(pair)]
+
+    def _align(self, sample: list[Pair], words: Counter[str], folder: Path) -> tuple[Aligning, list[Pair]]:
+        with self.progress.step("Learning subwords"):
+            subwords = Subwords.learn(words)
+
+        def divided(index: int) -> tuple[Packed, bytes] | None:
+            sides = sides_of(*sample[index], subwords)
+            if not all(0 < side.size <= LONGEST_SIDE for side in sides):
+                return None
+            return packed(*sides), layout.corpus_line(*(side.subword_forms for side in sides))
+
+        aligning, aligned = Aligning(Lexicon(subwords)), []
+        with self.progress.step("Aligning subwords", (1 + PASSES * len(VIEWS)) * len(sample)) as advance:
+            with (folder / layout.CORPUS).open("wb") as file, gzip.GzipFile("", "wb", 3, file, mtime=0) as corpus:
+                for found, pair in zip(
+                    batched_map(divided, range(len(sample)), self.threads, _BATCH), sample, strict=True
+                ):
+                    if found:
+                        aligning.add_packed(found[0])
+                        aligned.append(pair)
+                        corpus.write(found[1])
+                    advance(1)
+            if not aligned:
+                raise InputError(f"No pair of the corpus has from 1 to {LONGEST_SIDE} subwords on both sides.")
+            aligning.learn(self.seed, self.threads, lambda passes: advance(passes * len(sample)))
+        return aligning, aligned
+
+    def _rank(self, lessons: list[tuple[int, Example]], held_out: set[int]) -> tuple[Ranker, Ranker]:
+        """The ranker, and the part of it that never saw the held-out pairs."""
+        everything = [example for _, example in lessons]
+        rest = [example for number, example in lessons if number not in held_out]
+        if not rest:
+            raise InputError(f"The corpus's tags teach nothing about their places. Use --method {FALLBACK_METHOD}.")
+        with self.progress.step("Learning where tags go", NETWORKS) as advance:
+            ranker = train_ranker([everything] + [rest] * (NETWORKS - 1), self.seed, self.threads, advance)
+        return ranker, Ranker(*(array[1:] for array in vars(ranker).values()))
+
+    def _teach_writer(self, pairs: list[Pair], lexicon: Lexicon, chance: random.Random, folder: Path) -> None:
+        assert self.networks is not None
+        if 0 < len(pairs) < FEWEST_TAGGED:
+            logger.warning("%d tagged pairs are too few for seq2seq to learn much. It takes thousands.", len(pairs))
+        varied = [(chance.random() < _POINT_SHARE and with_points(*pair, chance)) or pair for pair in pairs]
+        tagged = ((evidence_alone(lexicon, *sides_of(*pair, lexicon.subwords)), pair[1]) for pair in varied)
+        self.networks.teach_writer(tagged, len(varied), folder)
+
+
+def _is_usable(pair: Pair) -> bool:
+    try:
+        for side in pair:
+            check_limits(side)
+    except InputError:
+        return False
+    return all(side.text.strip() for side in pair)
+
+
+def _is_only_wrapped(segment: Segment) -> bool:
+    return not any(segment.text[: tag.offset].strip() and segment.text[tag.offset :].strip() for tag in segment.tags)
+
+
+def _within_budget(numbers: list[int], tagged: dict[int, Pair], chance: random.Random) -> list[int]:
+    kept, elements = [], 0
+    for number in chance.sample(numbers, min(len(numbers), _MOST_TAGGED)):
+        elements += sum(tag.kind != "close" for tag in tagged[number][0].tags)
+        if elements > _MOST_ELEMENTS:
+            break
+        kept.append(number)
+    return sorted(kept)

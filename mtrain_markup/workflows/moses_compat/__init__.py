@@ -1,0 +1,1 @@
+"""Working with Moses systems, pipelines and command lines that users already have."""

@@ -1,0 +1,157 @@
+"""The two halves of translating, for people who run the decoder between them themselves.
+
+They meet in a file of JSON lines: the settings, then each segment with its tokens.
+"""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from mtrain_markup.engines.phrase_based.base import Forced, Request, Translation
+from mtrain_markup.engines.phrase_based.engine_folder import read_manifest
+from mtrain_markup.engines.phrase_based.moses_formats.escaping import to_line
+from mtrain_markup.engines.phrase_based.moses_formats.input import format_request
+from mtrain_markup.engines.phrase_based.moses_formats.output import parse_translation, unescaped
+from mtrain_markup.engines.phrase_based.preparation import Preparer, load_realizer, load_strategy
+from mtrain_markup.engines.phrase_based.request import Encoded
+from mtrain_markup.engines.phrase_based.retokenizing import MaskingCopies
+from mtrain_markup.errors import InputError, MtrainMarkupError
+from mtrain_markup.formats.lines import read_lines
+from mtrain_markup.formats.output import write_line
+from mtrain_markup.markup.limits import check_limits
+from mtrain_markup.markup.parsing import parse
+from mtrain_markup.markup.result import Result
+from mtrain_markup.placement.finishing.finish import Handling
+from mtrain_markup.text.tokens import Token, Tokenized
+from mtrain_markup.workflows.moses_compat.bare_system import bare_realizer
+
+_FORMAT = "mtrain-markup prepare 1"
+_LONGEST_FORCED = 10  # tokens; with masks between them, Moses's limit of 20 is near
+_ONE_EACH = "It must answer each prepared line with one line; see whether it stopped with an error."
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What `restore` must know. `engine` is the absolute path of an engine folder, if one is used."""
+
+    target_language: str
+    strategy: str
+    force_masks: bool
+    engine: str | None
+
+
+def prepare(
+    lines: Iterable[str], preparer: Preparer, settings: Settings, saved: Path, xml_input: bool
+) -> Iterator[str]:
+    """A line of the decoder's input for each segment, each after its record is in the file `saved`."""
+    preparer = replace(preparer, tokenizer=MaskingCopies(preparer.tokenizer, _LONGEST_FORCED if xml_input else 0))
+    try:
+        records = saved.open("wb")  # in place, as the other end of the pipe reads it while it grows
+    except OSError as error:
+        raise InputError(f"Cannot write {saved}: {error.strerror}.") from None
+    with records:
+        write_line(records, json.dumps({"format": _FORMAT, **asdict(settings)}))
+        for line in lines:
+            record: dict[str, Any] = {"segment": line}
+            try:
+                segment = parse(line)
+                check_limits(segment)
+                source, encoded = preparer.prepare(segment)
+                request = encoded.request
+                record |= {"tokens": source.tokens, "verbatim": source.verbatim, "words": request.words}
+            except MtrainMarkupError as error:
+                request, record["error"] = Request(()), str(error)
+            write_line(records, json.dumps(record, ensure_ascii=False))
+            yield format_request(request) if xml_input else to_line(request.words)
+
+
+def restore(outputs: Iterable[str], saved: Path, handling: Handling) -> tuple[str, Iterator[Result]]:
+    """The strategy's name, and a result for each line of the decoder's output."""
+    outputs = iter(outputs)
+    first = list(islice(outputs, 1))  # in a pipe, the file is ready only once the decoder has answered
+    records = enumerate(read_lines(saved))
+    with _reading(saved, 1):
+        header = json.loads(next(records, (0, ""))[1])
+        if header.pop("format") != _FORMAT:
+            raise ValueError
+        restorer = _Restorer(Settings(**header), handling)
+
+    def results() -> Iterator[Result]:
+        number = 0
+        for output in chain(first, outputs):
+            if (entry := next(records, None)) is None:
+                raise InputError(f"The decoder wrote more than the {number} lines that {saved} holds. {_ONE_EACH}")
+            number, record = entry
+            yield restorer.restore(output, record, saved, number)
+        if next(records, None):
+            raise InputError(f"The decoder's output ends after {number} lines, but {saved} holds more. {_ONE_EACH}")
+
+    return restorer.strategy.name, results()
+
+
+@contextmanager
+def _reading(saved: Path, line: int) -> Iterator[None]:
+    try:
+        yield
+    except MtrainMarkupError:
+        raise
+    except (ValueError, KeyError, TypeError, AttributeError, IndexError):
+        raise InputError(f"{saved}, line {line}: not what 'mtrain-markup prepare --save' writes.") from None
+
+
+class _Restorer:
+    def __init__(self, settings: Settings, handling: Handling) -> None:
+        folder = Path(settings.engine) if settings.engine else None
+        self.strategy = load_strategy(folder, settings.strategy, handling, settings.force_masks)
+        if folder:
+            self._realizer = load_realizer(folder, read_manifest(folder))
+        else:
+            self._realizer = bare_realizer(settings.target_language)
+
+    def restore(self, output: str, line: str, saved: Path, number: int) -> Result:
+        with _reading(saved, number + 1):
+            record = json.loads(line)
+            segment = parse(record["segment"])
+            if "error" in record:
+                return Result.failure(segment, InputError(record["error"]))
+            verbatim = tuple((start, end) for start, end in record["verbatim"])
+            source = Tokenized(segment, tuple(map(Token._make, record["tokens"])), verbatim)
+            encoded = self._encoded(source, tuple(record["words"]))
+        if not source.tokens:
+            translation = Translation.copy_of(encoded.request)
+        elif not output.strip():
+            return Result.failure(segment, InputError("the decoder gave no translation"))
+        else:
+            try:
+                translation = self._checked(output, encoded, bool(segment.tags))
+            except InputError as error:
+                raise InputError(f"The decoder's output, line {number}: {error}.") from None
+        return self.strategy.restore(self._realizer.realize(source, encoded, translation), encoded)
+
+    def _encoded(self, source: Tokenized, words: tuple[str, ...]) -> Encoded:
+        """As `prepare` had it, in the case that it gave the words."""
+        encoded = self.strategy.encode(source)
+        if len(words) != len(encoded.request.words):
+            raise ValueError
+        forced = tuple(Forced(start, end, words[start:end]) for start, end, _ in encoded.request.forced)
+        return replace(encoded, request=replace(encoded.request, words=words, forced=forced))
+
+    def _checked(self, output: str, encoded: Encoded, has_tags: bool) -> Translation:
+        translation = unescaped(parse_translation(output))
+        name, flags = self.strategy.name, "Run the decoder with -t -print-alignment-info"
+        if self.strategy.needs_segmentation and has_tags and not translation.phrases:
+            raise InputError(f"{name} needs the phrase segmentation. {flags}")
+        if self.strategy.needs_alignment and has_tags and "|||" not in output:
+            raise InputError(f"{name} needs the word alignment. {flags}")
+        size = len(encoded.request.words)
+        covered = max((phrase.source_end for phrase in translation.phrases), default=size)
+        if covered != size or any(source >= size for source, _ in translation.alignment):
+            raise InputError(
+                f"it is no translation of the {size} words that were prepared. Nothing in between may add or remove "
+                "words or lines, and 'prepare --xml-input' needs the decoder's -xml-input exclusive"
+            )
+        return translation

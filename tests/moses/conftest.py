@@ -1,3 +1,0 @@
-from tests.moses.fixtures import no_programs, stand_ins
-
-__all__ = ["no_programs", "stand_ins"]
