@@ -44,6 +44,11 @@ private:
 
 class CountTable {
 public:
+    CountTable() = default;
+    explicit CountTable(std::vector<CountSlot> slots) : slots_(std::move(slots)) {
+        used_ = std::count_if(slots_.begin(), slots_.end(), [](auto& slot) { return slot.left | slot.right; });
+    }
+
     CountView view() const { return {slots_.data(), slots_.size()}; }
     const std::vector<CountSlot>& slots() const { return slots_; }
 

@@ -74,6 +74,44 @@ CountTable SoftAligner::counts() const {
     return kept;
 }
 
+template <class Item>
+static void append_items(std::string& state, const Item* items, size_t count) {
+    state.append(reinterpret_cast<const char*>(&count), sizeof count);
+    if (count) state.append(reinterpret_cast<const char*>(items), count * sizeof(Item));
+}
+
+template <class Item>
+static std::vector<Item> take_items(std::string_view& state) {
+    size_t count = 0;
+    if (state.size() >= sizeof count) std::memcpy(&count, state.data(), sizeof count);
+    if (state.size() < sizeof count + count * sizeof(Item)) throw Error("an aligner's state is cut short");
+    std::vector<Item> items(count);
+    if (count) std::memcpy(items.data(), state.data() + sizeof count, count * sizeof(Item));
+    state.remove_prefix(sizeof count + count * sizeof(Item));
+    return items;
+}
+
+std::string SoftAligner::state() const {
+    std::string state;
+    append_items(state, own_.slots().data(), own_.slots().size());
+    for (const Pair& pair : pairs_) {
+        for (int side : {0, 1}) append_items(state, words(pair, side), pair.sizes[side]);
+        append_items(state, pair.links.data(), pair.links.size());
+    }
+    return state;
+}
+
+void SoftAligner::restore(std::string_view state) {
+    CountTable own(take_items<CountSlot>(state));
+    while (!state.empty()) {
+        auto source = take_items<SoftWord>(state);
+        auto target = take_items<SoftWord>(state);
+        size_t number = add(source.data(), source.size(), target.data(), target.size());
+        pairs_[number].links = take_items<Link>(state);
+    }
+    own_ = std::move(own);
+}
+
 void SoftAligner::replace_links(Pair& pair, std::vector<Link> links) {
     const SoftWord* sides[2] = {words(pair, 0), words(pair, 1)};
     for (const Link& link : links) own_.view().prefetch(sides[0][link.source].id, sides[1][link.target].id);

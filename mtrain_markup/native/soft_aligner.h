@@ -45,6 +45,10 @@ public:
     // This aligner's own counts, without the negligible ones.
     CountTable counts() const;
 
+    // Its pairs and what they taught, for a worker process whose aligner has the same `earlier`.
+    std::string state() const;
+    void restore(std::string_view state);
+
 private:
     static constexpr int BAND = 7;                // longer jumps share one probability
     static constexpr int JUMPS = 2 * BAND + 2;    // the last is that of all longer jumps together

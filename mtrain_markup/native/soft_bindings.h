@@ -50,6 +50,8 @@ inline void bind_soft_aligner(pybind11::module_& module) {
                  }
                  return py::bytes(lines);
              })
+        .def("state", [](const SoftAligner& self) { return py::bytes(self.state()); })
+        .def("restore", &SoftAligner::restore)
         .def("shape", &SoftAligner::shape)
         .def("frequency", &SoftAligner::frequency)
         .def("counts", [](const SoftAligner& self) { return bytes_of(self.counts().slots()); })
