@@ -1,12 +1,12 @@
-"""Fit the default confidence weights of placement/rating.py, on the training text of docs-de-en."""
+"""Fit the default confidence weights of placement/confidence.py, on the training text of docs-de-en."""
 
 import random
 
 from benchmarks.measuring import lines, new_parser, write_lines
 from mtrain_markup import train_transfer
 from mtrain_markup.markup.parsing import parse
-from mtrain_markup.placement import confidence as rating
-from mtrain_markup.placement.evidence import LONGEST_SIDE, Aligning, sides_of
+from mtrain_markup.placement import confidence
+from mtrain_markup.placement.evidence import LONGEST_SIDE, PairAligner, split_pair
 from mtrain_markup.placement.methods import LEARNED, UNSUPERVISED
 from mtrain_markup.placement.model import PlacementModel
 from mtrain_markup.placement.placer import Placer
@@ -26,18 +26,24 @@ def main():
         write_lines(work / f"small.{language}", (pair[side] for pair in pairs[:TRAINING_PAIRS]))
     train_transfer(work / "small", "en", "de", work / "small-model", force=True)
     model = PlacementModel.load(work / "small-model")
-    aligning, trials = Aligning(model.lexicon), []
+    pair_aligner, trials = PairAligner(model.lexicon), []
     for pair in pairs[-TRIAL_PAIRS:]:
         source, reference = map(parse, pair)
-        sides = sides_of(source, reference, model.lexicon.subwords)
+        sides = split_pair(source, reference, model.lexicon.subwords)
         if all(0 < side.size <= LONGEST_SIDE for side in sides):
-            trials.append((aligning.add(*sides), sides, reference))
-    aligning.learn()
-    tagged = [(aligning.evidence(number, *sides), reference) for number, sides, reference in trials if reference.tags]
+            trials.append((pair_aligner.add(*sides), sides, reference))
+    pair_aligner.learn()
+    tagged = [
+        (pair_aligner.evidence(number, *sides), reference) for number, sides, reference in trials if reference.tags
+    ]
     for name, methods in (("UNSUPERVISED_WEIGHTS", UNSUPERVISED), ("LEARNED_WEIGHTS", [LEARNED])):
         found = [each for method in methods for trial in tagged for each in try_method(Placer(model, method), *trial)]
-        clues, outcomes = zip(*found, strict=True)
-        print(name, "=", tuple(round(weight, 2) for weight in rating.fit(clues, outcomes, [0.0] * len(clues[0]))))
+        features, outcomes = zip(*found, strict=True)
+        print(
+            name,
+            "=",
+            tuple(round(weight, 2) for weight in confidence.fit(features, outcomes, [0.0] * len(features[0]))),
+        )
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from isal import igzip
 
 import mtrain_markup
 from benchmarks.measuring import COMMAND, Cost, kept, lines, measure, new_parser, print_table, write_lines
-from mtrain_markup.engines.phrase_based.base import Engine
+from mtrain_markup.engines.phrase_based.base import Decoder
 from mtrain_markup.engines.phrase_based.moses_formats.escaping import to_line
 from mtrain_markup.engines.phrase_based.moses_formats.ini import read_ini
 from mtrain_markup.evaluation.tag_metrics import measure_tags
@@ -140,7 +140,7 @@ def two_threads(corpus, work):
     return [one.wall / two.wall, one.wall / apart]
 
 
-class Replay(Engine):
+class Replay(Decoder):
     """Remembers another engine's answers."""
 
     def __init__(self, engine):
@@ -167,9 +167,9 @@ def markup_alone(corpus, work):
         started = time.process_time()
         list(translator.translate_all(segments * 3))
         whole = time.process_time() - started
-        preparer, realizer = translator._preparer, translator._realizer
+        preparer, target_writer = translator._preparer, translator._target_writer
         prepared = [preparer.prepare(parse(segment)) for segment in segments * 3]
-        texts = [realizer.realize(*each, translator._engine.translate(each[1].request)) for each in prepared]
+        texts = [target_writer.write(*each, translator._engine.translate(each[1].request)) for each in prepared]
         gc.freeze()  # or the collector would keep visiting those
         started = time.process_time()
         for segment, text in zip(segments * 3, texts, strict=True):

@@ -8,11 +8,11 @@ from pathlib import Path
 from lxml import etree
 
 from mtrain_markup.alignment.links import Phrase
-from mtrain_markup.engines.phrase_based.base import Engine, Translation
+from mtrain_markup.engines.phrase_based.base import Decoder, Translation
 from mtrain_markup.engines.phrase_based.engine_folder import EngineOptions
 from mtrain_markup.engines.phrase_based.preparation import Preparer
 from mtrain_markup.engines.phrase_based.strategies import STRATEGIES
-from mtrain_markup.engines.phrase_based.target_text import Realizer
+from mtrain_markup.engines.phrase_based.target_text import TargetWriter
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.placement.finishing.finish import Handling
@@ -26,7 +26,7 @@ CASES = [json.loads(line) for line in (FIXTURES / "segments.jsonl").read_bytes()
 GUARANTEEING = [name for name in STRATEGIES if name not in ("strip", "pass-through")]
 
 
-class ScriptedEngine(Engine):
+class ScriptedDecoder(Decoder):
     """Answers in Moses's notation, such as `open the |0-1| file |2-2| ||| 0-0 2-2`; without a script, copies."""
 
     def __init__(self, script=None):
@@ -52,7 +52,7 @@ class ScriptedEngine(Engine):
         pass
 
 
-class ChaoticEngine(ScriptedEngine):
+class ChaoticDecoder(ScriptedDecoder):
     """Reorders, loses, repeats and invents words and masks, and links them at random."""
 
     def __init__(self, seed):
@@ -94,7 +94,7 @@ def word_by_word(request, translate_word, reorder):
 def translator(engine, strategy="hybrid-reinsertion", protection=None, force_masks=False, target="en", **handling):
     chosen = STRATEGIES[strategy](Handling(**handling), force_masks)
     preparer = Preparer(Tokenizer("de", protection or Protection()), chosen)
-    return Translator(engine, preparer, Realizer(target), EngineOptions("de", target), 1)
+    return Translator(engine, preparer, TargetWriter(target), EngineOptions("de", target), 1)
 
 
 def tag_bag(text):

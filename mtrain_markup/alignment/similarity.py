@@ -43,7 +43,7 @@ class Judgement:
         agreed = np.sqrt(self._shares.prod(axis=0) * self.contrast.size)
         return _TRUST * self._pooled(agreed, source, target) + _FLOOR
 
-    def likeness(self, source: Sequence[Token], target: Sequence[Token]) -> Floats:
+    def encoder_scores(self, source: Sequence[Token], target: Sequence[Token]) -> Floats:
         """Shape (4, source, target): the encoder's own links in each direction, the contrast, and the cosines."""
         return self._pooled(
             np.array([*self._shares, self.contrast, self.similarity.cosines], np.float32), source, target

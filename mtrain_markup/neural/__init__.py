@@ -11,12 +11,12 @@ from mtrain_markup.progress import Progress
 if TYPE_CHECKING:
     from mtrain_markup.neural.encoder import Encoder
     from mtrain_markup.neural.runtime import Runtime
-    from mtrain_markup.neural.seq2seq_model import Writer
+    from mtrain_markup.neural.seq2seq_model import Seq2SeqModel
 
 DEFAULT_ENCODER = "google-bert/bert-base-multilingual-cased"
 DEFAULT_TRANSLATOR = "google-t5/t5-small"
 DEVICES = ("auto", "cpu", "cuda")
-ENCODER, WRITER = "encoder", "seq2seq"  # in a model: their folders, and the manifest's entries on them
+ENCODER, SEQ2SEQ_FOLDER = "encoder", "seq2seq"  # in a model: their folders, and the manifest's entries on them
 INSTALL_COMMAND = "pip install '.[neural]'"
 
 Name = str | PathLike[str] | None
@@ -36,21 +36,21 @@ def load_encoder(
         return Encoder(DEFAULT_ENCODER if name is None else fspath(name), layers, runtime, exact=exact)
 
 
-def load_translator(name: Name, seed: int, device: str, threads: int, progress: Progress) -> "Writer":
+def load_translator(name: Name, seed: int, device: str, threads: int, progress: Progress) -> "Seq2SeqModel":
     """A pretrained translation model, ready to learn to write tags."""
     runtime = _runtime("The seq2seq method", device, threads)
     with progress.step("Loading the translation model"):
-        from mtrain_markup.neural.seq2seq_model import Writer
+        from mtrain_markup.neural.seq2seq_model import Seq2SeqModel
 
-        return Writer.from_translator(DEFAULT_TRANSLATOR if name is None else fspath(name), seed, runtime)
+        return Seq2SeqModel.from_translator(DEFAULT_TRANSLATOR if name is None else fspath(name), seed, runtime)
 
 
-def load_writer(folder: Path, device: str, threads: int, progress: Progress) -> "Writer":
+def load_seq2seq(folder: Path, device: str, threads: int, progress: Progress) -> "Seq2SeqModel":
     runtime = _runtime("The seq2seq method", device, threads)
     with progress.step("Loading the Transformer"):
-        from mtrain_markup.neural.seq2seq_model import Writer
+        from mtrain_markup.neural.seq2seq_model import Seq2SeqModel
 
-        return Writer.load(folder, runtime)
+        return Seq2SeqModel.load(folder, runtime)
 
 
 def _runtime(purpose: str, device: str, threads: int) -> "Runtime":

@@ -10,7 +10,7 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM
 
 from mtrain_markup.alignment.soft import Floats
 from mtrain_markup.errors import EngineError, InputError
-from mtrain_markup.neural import WRITER
+from mtrain_markup.neural import SEQ2SEQ_FOLDER
 from mtrain_markup.neural import runtime as storage
 from mtrain_markup.neural.fitting import Course, Schedule, fit
 from mtrain_markup.neural.pieces import Divider
@@ -29,7 +29,7 @@ _BATCH, _USUAL_STEPS, _RATE = 16, 1000, 0.003
 _RIVALS = 1500  # pieces that a batch's own have to beat; the whole vocabulary would take a quarter of the time
 
 
-class Writer:
+class Seq2SeqModel:
     """`tags` has the id of each kind of tag, by its element's number in the cycle."""
 
     def __init__(self, name: str, network: Any, tokenizer: Any, runtime: Runtime) -> None:
@@ -45,7 +45,7 @@ class Writer:
         self._start: int = self.end if start is None else start
 
     @classmethod
-    def load(cls, folder: Path, runtime: Runtime) -> "Writer":
+    def load(cls, folder: Path, runtime: Runtime) -> "Seq2SeqModel":
         network = storage.read_network(AutoModelForSeq2SeqLM, str(folder), runtime)
         try:
             return cls(str(folder), network, storage.read_tokenizer(str(folder), network.config), runtime)
@@ -53,9 +53,9 @@ class Writer:
             raise EngineError(f"The tokenizer in {folder} has no tags. Copy or train the model again.") from None
 
     @classmethod
-    def from_translator(cls, name: str, seed: int, runtime: Runtime) -> "Writer":
+    def from_translator(cls, name: str, seed: int, runtime: Runtime) -> "Seq2SeqModel":
         """A pretrained model, with new tokens for the tags."""
-        name = storage.locate(name, WRITER)
+        name = storage.locate(name, SEQ2SEQ_FOLDER)
         config = storage.read(AutoConfig, name)
         if not config.is_encoder_decoder or not getattr(config, "share_encoder_decoder_embeddings", True):
             raise InputError(f"{name} is no encoder-decoder with one vocabulary for both languages, as t5-small is.")

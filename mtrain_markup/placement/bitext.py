@@ -33,7 +33,7 @@ Proposals = dict[int, Proposal]  # by tag index; a tag without evidence has no e
 class Bitext:
     """A tagged source and an untagged target. Links and phrases index their tokens.
 
-    `copies` pairs a range of source tokens with the target token at which its verbatim copy starts.
+    `verbatim` pairs a range of source tokens with the target token at which its verbatim copy starts.
     """
 
     source: Tokenized
@@ -41,7 +41,7 @@ class Bitext:
     links: tuple[Link, ...]
     phrases: tuple[Phrase, ...] = ()
     markers: tuple[Marker, ...] = ()
-    copies: tuple[tuple[range, int], ...] = ()
+    verbatim: tuple[tuple[range, int], ...] = ()
 
     @cached_property
     def tree(self) -> Element:

@@ -1,6 +1,6 @@
 """How likely each proposed tag is to stand where a translator would put it.
 
-A logistic regression over a few clues. Saved weights depend on every one of them, and on their order.
+A logistic regression over a few features. Saved weights depend on every one of them, and on their order.
 """
 
 import math
@@ -16,7 +16,7 @@ from mtrain_markup.placement.projection.word_links import is_inside_word, is_vac
 from mtrain_markup.text.tokens import Tokenized
 
 Weights = Sequence[float]
-Clues = list[float]
+Features = list[float]
 
 # For text that no model has seen tagged. `python -m benchmarks.calibration` fits them.
 UNSUPERVISED_WEIGHTS: Weights = (
@@ -32,18 +32,20 @@ _PRIOR_STRENGTH = 4.0
 
 def rate(evidence: Evidence, proposals: Proposals, weights: Weights) -> Proposals:
     """The proposals, each with its probability of being right."""
-    clues = clues_of(evidence, proposals)
+    features = features_of(evidence, proposals)
     return {
         tag: Proposal(proposals[tag].offset, 1 / (1 + math.exp(-max(-30.0, min(30.0, float(np.dot(row, weights)))))))
-        for tag, row in clues.items()
+        for tag, row in features.items()
     }
 
 
-def fit(clues: Sequence[Clues], outcomes: Sequence[bool], prior: Weights, strength: float = _PRIOR_STRENGTH) -> Weights:
+def fit(
+    features: Sequence[Features], outcomes: Sequence[bool], prior: Weights, strength: float = _PRIOR_STRENGTH
+) -> Weights:
     """The likeliest weights, by Newton's method. With few outcomes they stay near the prior ones."""
-    if not clues:
+    if not features:
         return tuple(prior)
-    rows, truth, start = np.array(clues), np.array(outcomes, float), np.array(prior)
+    rows, truth, start = np.array(features), np.array(outcomes, float), np.array(prior)
 
     def loss(weights: Floats) -> float:
         scores = rows @ weights
@@ -59,21 +61,21 @@ def fit(clues: Sequence[Clues], outcomes: Sequence[bool], prior: Weights, streng
     return tuple(round(float(weight), 4) for weight in weights)
 
 
-def clues_of(evidence: Evidence, proposals: Proposals) -> dict[int, Clues]:
+def features_of(evidence: Evidence, proposals: Proposals) -> dict[int, Features]:
     """By tag, for the elements whose tags all have a proposal."""
     bitext = evidence.bitext
     mean = evidence.probabilities.mean(axis=(0, 1))
     totals = mean.sum(axis=0)
-    clues: dict[int, Clues] = {}
+    features: dict[int, Features] = {}
     for element in bitext.tree.descendants():
         if all(tag in proposals for tag in element.tags):
-            clues |= _element_clues(evidence, element, proposals, mean, totals)
-    return clues
+            features |= _element_features(evidence, element, proposals, mean, totals)
+    return features
 
 
-def _element_clues(
+def _element_features(
     evidence: Evidence, element: Element, proposals: Proposals, mean: Floats, totals: Floats
-) -> dict[int, Clues]:
+) -> dict[int, Features]:
     source, target = evidence.bitext.source, evidence.bitext.target
     content, text = evidence.bitext.content(element), source.segment.text
     gaps = [target.tokens_before(proposals[tag].offset) for tag in element.tags]
@@ -91,12 +93,12 @@ def _element_clues(
     wanted = enclosed_text(source.segment, element) if is_pair else ""
     found = target.segment.text[proposals[element.tags[0]].offset : proposals[element.tags[-1]].offset]
     stretch = len(target.segment.text) / len(text)
-    clues = {}
+    features = {}
     for edge, tag in enumerate(element.tags):
         gap, own_gap, offset = gaps[edge], own_gaps[edge], source.segment.tags[tag].offset
         confidence = proposals[tag].confidence
         at_edge = (own_gap, gap) in ((0, 0), (len(source.tokens), len(target.tokens)))
-        clues[tag] = [
+        features[tag] = [
             1.0,
             0.0 if confidence is None else math.log((confidence + 1e-4) / (1 - confidence + 1e-4)),
             support[edge],
@@ -115,7 +117,7 @@ def _element_clues(
             float(_is_spaced(source, own_gap) != _is_spaced(target, gap)),
             _linked_outside(mean, own_gap, gap, edge),
         ]
-    return clues
+    return features
 
 
 def _log_share(scores: Floats, index: int) -> float:

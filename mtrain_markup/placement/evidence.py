@@ -19,10 +19,10 @@ from mtrain_markup.text.characters import is_inside_reference
 from mtrain_markup.text.subwords import Subwords, is_protected, split_words, stems
 from mtrain_markup.text.tokens import Token, Tokenized
 
-VIEWS = ("subwords", "stems")  # each is aligned by a model of its own
+TOKENIZATIONS = ("subwords", "stems")  # each is aligned by a model of its own
 LONGEST_SIDE = 400  # subwords; the work grows with its square, so longer pairs are cut into pieces
 
-Packed = list[tuple[bytes, bytes]]  # a pair in each view, as the aligners read it
+Packed = list[tuple[bytes, bytes]]  # a pair in each tokenization, as the aligners read it
 
 _GUIDE_ODDS = 30.0
 _LINK_PROBABILITY, _NEURAL_LINK_PROBABILITY = 0.4, 0.3
@@ -30,81 +30,81 @@ _LINK_PROBABILITY, _NEURAL_LINK_PROBABILITY = 0.4, 0.3
 
 @dataclass(frozen=True)
 class Lexicon:
-    """What aligning a corpus taught: its subwords, and each view's counts."""
+    """What aligning a corpus taught: its subwords, and each tokenization's counts."""
 
     subwords: Subwords
-    counts: Sequence[bytes | mmap] = (b"",) * len(VIEWS)
+    counts: Sequence[bytes | mmap] = (b"",) * len(TOKENIZATIONS)
 
 
 @dataclass(frozen=True)
-class Side:
-    """One segment, divided in each of the views."""
+class SplitSegment:
+    """One segment, divided in each of the tokenizations."""
 
     segment: Segment
     words: list[Token]
-    views: tuple[list[Token], ...]
+    tokenizations: tuple[list[Token], ...]
 
     @classmethod
-    def of(cls, segment: Segment, subwords: Subwords) -> "Side":
+    def of(cls, segment: Segment, subwords: Subwords) -> "SplitSegment":
         words = split_words(segment)
         return cls(segment, words, (subwords.split(words, segment.text), stems(words, segment.text)))
 
     @property
     def size(self) -> int:
-        return max(map(len, self.views))
+        return max(map(len, self.tokenizations))
 
     @property
     def subword_forms(self) -> list[str]:
         """For an outside aligner, which takes no space inside a token."""
-        return ["_".join(token.form.split()) or "_" for token in self.views[0]]
+        return ["_".join(token.form.split()) or "_" for token in self.tokenizations[0]]
 
-    def units(self, cuts: Iterable[int], tags: Iterable[int]) -> Tokenized:
-        """The finest division: wherever any view divides the text, and at `cuts` and `tags`.
+    def fragments(self, cuts: Iterable[int], tags: Iterable[int]) -> Tokenized:
+        """The finest division: wherever any tokenization divides the text, and at `cuts` and `tags`.
 
         Only the latter divide a placeholder or an address.
         """
         whole = {at for word in self.words if is_protected(word) for at in range(word.start, word.end)}
-        starts = {token.start for view in self.views for token in view}
+        starts = {token.start for tokenization in self.tokenizations for token in tokenization}
         return Tokenized(self.segment, tuple(self.words_cut_at((set(cuts) - whole).union(tags), starts)))
 
     def words_cut_at(self, cuts: Iterable[int], safe_cuts: Iterable[int] = ()) -> list[Token]:
         """Never inside a character reference, where `safe_cuts` are known not to lie."""
         text = self.segment.text
         edges = sorted({*safe_cuts, *(cut for cut in cuts if not is_inside_reference(text, cut))})
-        units: list[Token] = []
+        fragments: list[Token] = []
         for word in self.words:
             inner = edges[bisect_right(edges, word.start) : bisect_right(edges, word.end - 1)]
             if inner:
-                units += (Token(text[a:b].lower(), a, b) for a, b in pairwise([word.start, *inner, word.end]))
+                fragments += (Token(text[a:b].lower(), a, b) for a, b in pairwise([word.start, *inner, word.end]))
             else:
-                units.append(word)
-        return units
+                fragments.append(word)
+        return fragments
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """`bitext` has units for tokens, the places between which a tag can go, and their likely links.
+    """`bitext` has fragments for tokens, the places between which a tag can go, and their likely links.
 
-    `probabilities` has the shape (views, 2, source units, target units), as `SoftAligner.posteriors`.
-    `frequencies` counts, for each side, how often each unit's subword has been seen.
-    `likeness` is `Judgement.likeness` of the units, if an encoder has had a say in the probabilities.
+    `probabilities` has the shape (tokenizations, 2, source fragments, target fragments), as `SoftAligner.posteriors`.
+    `frequencies` counts, for each side, how often each fragment's subword has been seen.
+    `encoder_scores` is `Judgement.encoder_scores` of the fragments, if an encoder has had a say in the probabilities.
     """
 
     bitext: Bitext
-    sides: tuple[Side, Side]
+    sides: tuple[SplitSegment, SplitSegment]
     probabilities: Floats
     frequencies: tuple[list[float], list[float]]
-    likeness: Floats | None = None
+    encoder_scores: Floats | None = None
 
 
-class Aligning:
+class PairAligner:
     """Aligns the pairs added to it, by a lexicon and, after `learn`, by what they teach about each other."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._subwords = lexicon.subwords
         self._aligners = [SoftAligner(counts) for counts in lexicon.counts]
 
-    def add(self, source: Side, target: Side) -> int:
+    def add(self, source: SplitSegment, target: SplitSegment) -> int:
         """Take a pair, and give its number. They count from 0."""
         return self.add_packed(packed(source, target))
 
@@ -121,8 +121,8 @@ class Aligning:
     def evidence(
         self,
         number: int,
-        source: Side,
-        target: Side,
+        source: SplitSegment,
+        target: SplitSegment,
         guide: Sequence[CharacterLink] = (),
         similarity: Similarity | None = None,
     ) -> Evidence:
@@ -130,59 +130,63 @@ class Aligning:
         judgement = similarity.judge() if similarity else None
         text, offsets = target.segment.text, [tag.offset for tag in source.segment.tags]
         addresses = list(_tagged_addresses(source, text))
-        cuts = chain(edges_of_copies(source.segment, text), *(link[2:] for link in guide))
-        units = (
-            source.units(chain(*(link[:2] for link in guide)), offsets),
-            target.units(cuts, (at + shift for start, end, shift in addresses for at in offsets if start < at < end)),
+        cuts = chain(edges_of_verbatim(source.segment, text), *(link[2:] for link in guide))
+        fragments = (
+            source.fragments(chain(*(link[:2] for link in guide)), offsets),
+            target.fragments(
+                cuts, (at + shift for start, end, shift in addresses for at in offsets if start < at < end)
+            ),
         )
-        probabilities = np.empty((len(VIEWS), 2, len(units[0].tokens), len(units[1].tokens)), np.float32)
+        probabilities = np.empty(
+            (len(TOKENIZATIONS), 2, len(fragments[0].tokens), len(fragments[1].tokens)), np.float32
+        )
         frequencies = []
-        for view, aligner in enumerate(self._aligners):
-            tokens = source.views[view], target.views[view]
-            rows, columns = (_token_of_unit(*side) for side in zip(tokens, units, strict=True))
-            odds = _odds(source, target, view, guide) if guide else None
+        for tokenization, aligner in enumerate(self._aligners):
+            tokens = source.tokenizations[tokenization], target.tokenizations[tokenization]
+            rows, columns = (_token_of_fragment(*side) for side in zip(tokens, fragments, strict=True))
+            odds = _odds(source, target, tokenization, guide) if guide else None
             if judgement:
                 odds = judgement.odds(*tokens) * (1 if odds is None else odds)
             both = aligner.posteriors(number, odds)
-            both = probabilities[view] = both[:, rows][:, :, columns]
-            # A token's probability is shared among its units.
-            probabilities[view, 0] /= np.bincount(rows)[rows][:, None]
-            probabilities[view, 1] /= np.bincount(columns)[columns]
-            if not view:
+            both = probabilities[tokenization] = both[:, rows][:, :, columns]
+            # A token's probability is shared among its fragments.
+            probabilities[tokenization, 0] /= np.bincount(rows)[rows][:, None]
+            probabilities[tokenization, 1] /= np.bincount(columns)[columns]
+            if not tokenization:
                 for side, owners in enumerate((rows, columns)):
                     frequencies.append([aligner.frequency(side, tokens[side][owner].form) for owner in owners])
         in_either, in_both = probabilities.max(axis=1).mean(axis=0), probabilities.min(axis=1).max(axis=0)
         least = _NEURAL_LINK_PROBABILITY if judgement else _LINK_PROBABILITY
         links = tuple((s, t) for s, t in np.argwhere(in_either * in_both**0.25 > least).tolist())
-        copies = tuple(
-            (units[0].tokens_touching(start, end), first)
+        verbatim = tuple(
+            (fragments[0].tokens_touching(start, end), first)
             for start, end, shift in addresses
-            if units[1].tokens[first := units[1].tokens_before(start + shift)].start == start + shift
+            if fragments[1].tokens[first := fragments[1].tokens_before(start + shift)].start == start + shift
         )
-        likeness = judgement.likeness(units[0].tokens, units[1].tokens) if judgement else None
-        bitext = Bitext(*units, links, copies=copies)
-        return Evidence(bitext, (source, target), probabilities, (frequencies[0], frequencies[1]), likeness)
+        encoder_scores = judgement.encoder_scores(fragments[0].tokens, fragments[1].tokens) if judgement else None
+        bitext = Bitext(*fragments, links, verbatim=verbatim)
+        return Evidence(bitext, (source, target), probabilities, (frequencies[0], frequencies[1]), encoder_scores)
 
 
-def packed(source: Side, target: Side) -> Packed:
-    return [(pack(left), pack(right)) for left, right in zip(source.views, target.views, strict=True)]
+def packed(source: SplitSegment, target: SplitSegment) -> Packed:
+    return [(pack(left), pack(right)) for left, right in zip(source.tokenizations, target.tokenizations, strict=True)]
 
 
 def evidence_alone(
     lexicon: Lexicon,
-    source: Side,
-    target: Side,
+    source: SplitSegment,
+    target: SplitSegment,
     guide: Sequence[CharacterLink] = (),
     similarity: Similarity | None = None,
 ) -> Evidence:
     """For a pair that no other pair of the input helps to align."""
-    aligning = Aligning(lexicon)
-    return aligning.evidence(aligning.add(source, target), source, target, guide, similarity)
+    pair_aligner = PairAligner(lexicon)
+    return pair_aligner.evidence(pair_aligner.add(source, target), source, target, guide, similarity)
 
 
-def sides_of(source: Segment, target: Segment, subwords: Subwords) -> tuple[Side, Side]:
+def split_pair(source: Segment, target: Segment, subwords: Subwords) -> tuple[SplitSegment, SplitSegment]:
     """The target's tags are left out, so that they cannot give their places away."""
-    return Side.of(source, subwords), Side.of(Segment(target.text), subwords)
+    return SplitSegment.of(source, subwords), SplitSegment.of(Segment(target.text), subwords)
 
 
 def texts_of(pair: tuple[Segment, Segment]) -> tuple[str, str]:
@@ -215,7 +219,7 @@ def occurrences(needle: str, text: str, most: int = 8) -> list[tuple[int, int]]:
     return found
 
 
-def edges_of_copies(source: Segment, target: str) -> list[int]:
+def edges_of_verbatim(source: Segment, target: str) -> list[int]:
     """Where an element's text recurs in the target, a tag may belong even if no subword ends there."""
     edges = []
     for tag in source.tags:
@@ -226,7 +230,7 @@ def edges_of_copies(source: Segment, target: str) -> list[int]:
     return edges
 
 
-def _tagged_addresses(source: Side, target: str) -> Iterator[tuple[int, int, int]]:
+def _tagged_addresses(source: SplitSegment, target: str) -> Iterator[tuple[int, int, int]]:
     """Each address with tags inside that the target has once: its range, and how much further on it stands there."""
     for _, start, end in filter(is_protected, source.words):
         has_tags = any(start < tag.offset < end for tag in source.segment.tags)
@@ -234,13 +238,15 @@ def _tagged_addresses(source: Side, target: str) -> Iterator[tuple[int, int, int
             yield start, end, target.index(address) - start
 
 
-def _token_of_unit(tokens: Sequence[Token], units: Tokenized) -> "np.ndarray[tuple[int], np.dtype[np.intp]]":
+def _token_of_fragment(tokens: Sequence[Token], fragments: Tokenized) -> "np.ndarray[tuple[int], np.dtype[np.intp]]":
     starts = np.array([token.start for token in tokens], np.intp)
-    return np.searchsorted(starts, np.array([unit.start for unit in units.tokens], np.intp), side="right") - 1
+    return (
+        np.searchsorted(starts, np.array([fragment.start for fragment in fragments.tokens], np.intp), side="right") - 1
+    )
 
 
-def _odds(source: Side, target: Side, view: int, guide: Sequence[CharacterLink]) -> Floats:
-    left, right = (Tokenized(side.segment, tuple(side.views[view])) for side in (source, target))
+def _odds(source: SplitSegment, target: SplitSegment, tokenization: int, guide: Sequence[CharacterLink]) -> Floats:
+    left, right = (Tokenized(side.segment, tuple(side.tokenizations[tokenization])) for side in (source, target))
     odds = np.ones((len(left.tokens), len(right.tokens)), np.float32)
     for s, t in token_links(left, right, guide):
         odds[s, t] = _GUIDE_ODDS

@@ -1,4 +1,4 @@
-"""Cutting a long pair into pieces that translate each other, so that the work grows with its length alone."""
+"""Cutting a long pair into parts that translate each other, so that the work grows with its length alone."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
@@ -10,7 +10,7 @@ import numpy as np
 from mtrain_markup.alignment.links import CharacterLink
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.tree import Element, build_tree
-from mtrain_markup.placement.evidence import Evidence, Side, token_links
+from mtrain_markup.placement.evidence import Evidence, SplitSegment, token_links
 from mtrain_markup.text.casing import SENTENCE_ENDS
 
 Align = Callable[[Segment, Segment], Evidence]
@@ -20,8 +20,8 @@ _AT_SENTENCE_END = 3.0
 _INSIDE_ELEMENT = 4.0
 
 
-class Piece(NamedTuple):
-    """`source` has the elements that lie wholly in the piece, and `tags` are their indices in the whole."""
+class Part(NamedTuple):
+    """`source` has the elements that lie wholly in the part, and `tags` are their indices in the whole."""
 
     source: Segment
     target: Segment
@@ -31,9 +31,9 @@ class Piece(NamedTuple):
     guide: list[CharacterLink]
 
 
-def cut_into_pieces(
-    source: Side, target: Side, align: Align, guide: Sequence[CharacterLink], longest: int
-) -> Iterator[Piece]:
+def cut_into_parts(
+    source: SplitSegment, target: SplitSegment, align: Align, guide: Sequence[CharacterLink], longest: int
+) -> Iterator[Part]:
     """Of at most `longest` subwords a side. Another aligner's links, if given as a guide, decide the cuts."""
     guide = sorted(guide)
     elements = build_tree(source.segment).descendants()
@@ -43,7 +43,7 @@ def cut_into_pieces(
             depth[element.start + 1] += 1
             depth[element.end] -= 1
     depth = np.cumsum(depth, dtype=np.int32)
-    starts = [[token.start for token in max(side.views, key=len)] for side in (source, target)]
+    starts = [[token.start for token in max(side.tokenizations, key=len)] for side in (source, target)]
     texts, done = (source.segment.text, target.segment.text), (0, 0)
     while True:
         firsts = [bisect_left(side, offset) for side, offset in zip(starts, done, strict=True)]
@@ -58,9 +58,9 @@ def cut_into_pieces(
         windows = texts[0][done[0] : ends[0]], texts[1][done[1] : ends[1]]
         cut = _best_cut(*windows, depth[done[0] :], align, _links_within(guide, done, ends))
         following = (done[0] + cut[0], done[1] + cut[1])
-        yield _piece(source.segment, target.segment, elements, guide, done, following)
+        yield _part(source.segment, target.segment, elements, guide, done, following)
         done = following
-    yield _piece(source.segment, target.segment, elements, guide, done, (len(texts[0]) + 1, len(texts[1])))
+    yield _part(source.segment, target.segment, elements, guide, done, (len(texts[0]) + 1, len(texts[1])))
 
 
 def _links_within(guide: Sequence[CharacterLink], start: Sequence[int], end: Sequence[int]) -> list[CharacterLink]:
@@ -92,14 +92,14 @@ def _best_cut(
     return rows[first + row + 1].start, columns[column + 1].start
 
 
-def _piece(
+def _part(
     source: Segment,
     target: Segment,
     elements: list[Element],
     guide: Sequence[CharacterLink],
     start: tuple[int, int],
     end: tuple[int, int],
-) -> Piece:
+) -> Part:
     kept = sorted(
         tag
         for element in elements
@@ -112,4 +112,4 @@ def _piece(
         for tag in map(source.tags.__getitem__, kept)
     )
     sides = Segment(source.text[start[0] : end[0]], tags), Segment(target.text[start[1] : end[1]])
-    return Piece(*sides, *start, kept, _links_within(guide, start, end))
+    return Part(*sides, *start, kept, _links_within(guide, start, end))

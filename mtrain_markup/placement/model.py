@@ -16,7 +16,7 @@ from mtrain_markup.errors import EngineError, MtrainMarkupError
 from mtrain_markup.manifests import check_folder, sizes_of
 from mtrain_markup.neural import ENCODER
 from mtrain_markup.placement.confidence import LEARNED_WEIGHTS, UNSUPERVISED_WEIGHTS, Weights
-from mtrain_markup.placement.evidence import VIEWS, Lexicon
+from mtrain_markup.placement.evidence import TOKENIZATIONS, Lexicon
 from mtrain_markup.placement.learned.glossary import Glossary, Term
 from mtrain_markup.placement.learned.ranker import Ranker
 from mtrain_markup.placement.methods import LEARNED, SEQ2SEQ, UNSUPERVISED, check_method
@@ -55,8 +55,8 @@ class PlacementModel:
     def save(self, folder: Path, details: Mapping[str, Any]) -> None:
         """Into a folder that already has the corpus. The manifest comes last: without it, a folder is unfinished."""
         (folder / _SUBWORDS).write_bytes(self.lexicon.subwords.model)
-        for view, counts in zip(VIEWS, self.lexicon.counts, strict=True):
-            (folder / f"{view}.counts").write_bytes(counts)
+        for tokenization, counts in zip(TOKENIZATIONS, self.lexicon.counts, strict=True):
+            (folder / f"{tokenization}.counts").write_bytes(counts)
         if self.ranker:
             with (folder / _RANKER).open("wb") as stream:
                 np.savez(stream, **vars(self.ranker))
@@ -80,7 +80,7 @@ class PlacementModel:
         try:
             manifest = json.loads((folder / MANIFEST).read_bytes())
             check_folder(folder, manifest, FORMAT_VERSION, _REMEDY)
-            counts = [_mapped(folder / f"{view}.counts") for view in VIEWS]
+            counts = [_mapped(folder / f"{tokenization}.counts") for tokenization in TOKENIZATIONS]
             weights = {method: tuple(map(float, row)) for method, row in manifest["confidence_weights"].items()}
             check_method(manifest["method"])
             if any(len(row) != len(LEARNED_WEIGHTS) for row in weights.values()):

@@ -253,10 +253,10 @@ class _Training:
         target_side = load_preparer(self._folder, self._options, self._strategy, target=True)
         requests, references = [], []
         for source_segment, target_segment in map(with_equal_tags, corpus.pairs()):
-            source, encoded = source_side.prepare(source_segment)
+            source, prepared = source_side.prepare(source_segment)
             target, reference = target_side.prepare(target_segment)
             if not fault(len(source.tokens), len(target.tokens), self._options):
-                requests.append(encoded.request)
+                requests.append(prepared.request)
                 references.append(reference.request.words)
         if requests:
             self._backend.tune(self._model, requests, references)

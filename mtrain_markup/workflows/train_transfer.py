@@ -73,23 +73,25 @@ def train_transfer(
     training = open_corpus(paths_of(corpus), source_language, target_language, encoding)
     check_outside(Path(output), training.files)
 
-    loaded_encoder = writer = None
+    loaded_encoder = seq2seq = None
     if aligner == NEURAL:
         loaded_encoder = neural.load_encoder(encoder, encoder_layers, device, threads, progress, exact=True)
     if method == SEQ2SEQ:
-        writer = neural.load_translator(pretrained, seed, device, threads, progress)
+        seq2seq = neural.load_translator(pretrained, seed, device, threads, progress)
     # The budget is left out, so that a resumed run can be given another.
     recipe = [fingerprint(training.files), source_language, target_language, encoding, seed, steps, fine_tune]
-    recipe += [loaded_encoder and [loaded_encoder.name, loaded_encoder.layers], writer and writer.name]
+    recipe += [loaded_encoder and [loaded_encoder.name, loaded_encoder.layers], seq2seq and seq2seq.name]
     with staged(Path(output), recipe) as stage:
-        networks = None
-        if loaded_encoder or writer:
-            from mtrain_markup.placement.training.pretrained import Networks
+        pretrained_models = None
+        if loaded_encoder or seq2seq:
+            from mtrain_markup.placement.training.pretrained import PretrainedModels
 
             stage.step("loading the networks", lambda: None)  # from here on, a later run keeps the checkpoints
             budget = minutes or USUAL_MINUTES
-            networks = Networks(loaded_encoder, fine_tune, writer, budget, steps, seed, stage.scratch, progress, {})
-        trainer = Trainer((source_language, target_language), seed, threads, progress, networks)
+            pretrained_models = PretrainedModels(
+                loaded_encoder, fine_tune, seq2seq, budget, steps, seed, stage.scratch, progress, {}
+            )
+        trainer = Trainer((source_language, target_language), seed, threads, progress, pretrained_models)
         learned = trainer.train(training.pairs, training.size, method, stage.result)
     return TransferSummary(learned.pairs, learned.tagged_pairs, learned.model.method)
 

@@ -20,7 +20,15 @@ from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.parallel import batched_map
 from mtrain_markup.placement import model as layout
 from mtrain_markup.placement.bitext import Uncertain
-from mtrain_markup.placement.evidence import LONGEST_SIDE, Aligning, Lexicon, Side, character_links, sides_of, texts_of
+from mtrain_markup.placement.evidence import (
+    LONGEST_SIDE,
+    Lexicon,
+    PairAligner,
+    SplitSegment,
+    character_links,
+    split_pair,
+    texts_of,
+)
 from mtrain_markup.placement.finishing.finish import Handling, finish
 from mtrain_markup.placement.methods import ALIGNERS, FALLBACK_METHOD, FAST_ALIGN, SEARCHES, SEQ2SEQ, check_choice
 from mtrain_markup.placement.model import PlacementModel
@@ -85,12 +93,12 @@ class Tagger:
         self.method, self._search = choose_method(method, self._model, model), search or SEARCHES[0]
         if search and self.method != SEQ2SEQ:
             raise InputError(f"--search is for --method seq2seq, and the method is {self.method}.")
-        self._encoder = self._writer = None
+        self._encoder = self._seq2seq = None
         if needs_encoder(aligner, self.method, self._model, names_encoder=(encoder, encoder_layers) != (None, None)):
             own = self._folder / neural.ENCODER if self._folder and self._model and self._model.has_encoder else None
             self._encoder = neural.load_encoder(encoder or own, encoder_layers, device, self._threads, progress)
         if self._folder and self.method == SEQ2SEQ:
-            self._writer = neural.load_writer(self._folder / neural.WRITER, device, self._threads, progress)
+            self._seq2seq = neural.load_seq2seq(self._folder / neural.SEQ2SEQ_FOLDER, device, self._threads, progress)
 
     def transfer(self, source: str, translation: str) -> Result:
         """Tag one translation. That takes a model or the neural aligner: one pair cannot teach its own links."""
@@ -162,33 +170,33 @@ class Tagger:
             )
         model = self._model or _model_of(chain(pairs, others))
         subwords, threads = model.lexicon.subwords, self._threads if len(pairs) > 2 * _BATCH else 1
-        aligning, numbers = Aligning(model.lexicon), []
-        divided: list[tuple[Side, Side] | None] = []
-        with self._progress.step("Aligning subwords", 2 * (len(pairs) + len(others))) as advance:
+        pair_aligner, numbers = PairAligner(model.lexicon), []
+        divided: list[tuple[SplitSegment, SplitSegment] | None] = []
+        with self._progress.step("PairAligner subwords", 2 * (len(pairs) + len(others))) as advance:
             for pair in chain(pairs, others):
-                sides = _sides_to_align(pair, subwords)
-                numbers.append(aligning.add(*sides) if sides else None)
+                sides = _split_to_align(pair, subwords)
+                numbers.append(pair_aligner.add(*sides) if sides else None)
                 if len(divided) < _MOST_KEPT_DIVIDED:
                     divided.append(sides)
                 advance(1)
-            aligning.learn(threads=threads)
+            pair_aligner.learn(threads=threads)
             advance(len(numbers))
         if self._outside and given is None:
             given = self._align_outside(self._outside, [*pairs, *others], subwords)
         compare = self._encoder.compare if self._encoder else None
-        model = model if self._model else replace(model, lexicon=aligning.lexicon())
-        placer = Placer(model, self.method, compare, self._writer, self._search)
+        model = model if self._model else replace(model, lexicon=pair_aligner.lexicon())
+        placer = Placer(model, self.method, compare, self._seq2seq, self._search)
 
         def tag(index: int, source: Segment, target: Segment, similarity: Similarity | None) -> Result:
             check_limits(source)
             check_limits(target)
             kept = divided[index] if index < len(divided) else None
-            sides, number = kept or sides_of(source, target, subwords), numbers[index]
+            sides, number = kept or split_pair(source, target, subwords), numbers[index]
             links = given[index] if given else None
             if number is None or not placer.takes_whole(*sides):
                 bitext, proposals, fell_back = placer.place(*sides, links)
             else:
-                evidence = aligning.evidence(number, *sides, links or (), similarity)
+                evidence = pair_aligner.evidence(number, *sides, links or (), similarity)
                 bitext, proposals, fell_back = placer.place_by(evidence, links)
             result = finish(bitext, proposals, self._handling, fixed_text=True)
             return replace(result, fell_back=True) if fell_back else result
@@ -200,7 +208,7 @@ class Tagger:
             except Exception as error:  # even a fault of ours must not cost the user the rest of the batch
                 return Result.failure(target, error)
 
-        if self._encoder or self._writer:  # their own threads use the cores, and would not survive a fork
+        if self._encoder or self._seq2seq:  # their own threads use the cores, and would not survive a fork
             return map(attempt, range(len(pairs)), self._similarities(pairs, numbers))
         return batched_map(attempt, range(len(pairs)), threads, _BATCH)
 
@@ -219,7 +227,7 @@ class Tagger:
         """The aligner keeps no model, so it is trained on the input and the model's corpus together."""
 
         def forms(pair: Pair) -> tuple[list[str], list[str]]:
-            sides = _sides_to_align(pair, subwords)
+            sides = _split_to_align(pair, subwords)
             return (sides[0].subword_forms, sides[1].subword_forms) if sides else ([], [])
 
         alignments = aligner.align_stream(
@@ -228,8 +236,8 @@ class Tagger:
         given: list[list[CharacterLink] | None] = [None] * len(pairs)
         for index, (pair, links) in enumerate(zip(pairs, alignments, strict=False)):
             if pair[0].tags and links:
-                source, target = sides_of(*pair, subwords)
-                given[index] = character_links(source.views[0], target.views[0], links)
+                source, target = split_pair(*pair, subwords)
+                given[index] = character_links(source.tokenizations[0], target.tokenizations[0], links)
         return given
 
 
@@ -251,9 +259,9 @@ def _model_of(pairs: Iterable[Pair]) -> PlacementModel:
     return PlacementModel(("", ""), FALLBACK_METHOD, Lexicon(Subwords.learn(words)))
 
 
-def _sides_to_align(pair: Pair, subwords: Subwords) -> tuple[Side, Side] | None:
+def _split_to_align(pair: Pair, subwords: Subwords) -> tuple[SplitSegment, SplitSegment] | None:
     """None for a pair that is too long to align whole."""
     if any(len(side.text) > 40 * LONGEST_SIDE for side in pair):
         return None
-    sides = sides_of(*pair, subwords)
+    sides = split_pair(*pair, subwords)
     return sides if all(side.size <= LONGEST_SIDE for side in sides) else None

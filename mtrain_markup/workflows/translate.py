@@ -6,12 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from mtrain_markup.engines.phrase_based import engine_folder
-from mtrain_markup.engines.phrase_based.backends import open_engine
-from mtrain_markup.engines.phrase_based.base import Engine, Translation
+from mtrain_markup.engines.phrase_based.backends import open_decoder
+from mtrain_markup.engines.phrase_based.base import Decoder, Translation
 from mtrain_markup.engines.phrase_based.engine_folder import EngineOptions
-from mtrain_markup.engines.phrase_based.preparation import Preparer, load_preparer, load_realizer, load_strategy
-from mtrain_markup.engines.phrase_based.splitting import translate_in_pieces
-from mtrain_markup.engines.phrase_based.target_text import Realizer
+from mtrain_markup.engines.phrase_based.preparation import Preparer, load_preparer, load_strategy, load_target_writer
+from mtrain_markup.engines.phrase_based.splitting import translate_in_parts
+from mtrain_markup.engines.phrase_based.target_text import TargetWriter
 from mtrain_markup.markup.limits import check_limits
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.result import Result
@@ -26,9 +26,9 @@ class Translator:
     """A loaded engine. Get one from `load`, and close it or use it in a `with` block."""
 
     def __init__(
-        self, engine: Engine, preparer: Preparer, realizer: Realizer, options: EngineOptions, threads: int
+        self, engine: Decoder, preparer: Preparer, target_writer: TargetWriter, options: EngineOptions, threads: int
     ) -> None:
-        self._engine, self._preparer, self._realizer, self._threads = engine, preparer, realizer, threads
+        self._engine, self._preparer, self._target_writer, self._threads = engine, preparer, target_writer, threads
         self.source_language = options.source_language
         self.target_language = options.target_language
         self.strategy = preparer.strategy.name
@@ -46,12 +46,12 @@ class Translator:
 
     def _translate(self, segment: Segment) -> Result:
         check_limits(segment)
-        source, encoded = self._preparer.prepare(segment)
+        source, prepared = self._preparer.prepare(segment)
         if source.tokens:
-            translation = translate_in_pieces(self._engine, encoded.request)
+            translation = translate_in_parts(self._engine, prepared.request)
         else:
-            translation = Translation.copy_of(encoded.request)
-        return self._preparer.strategy.restore(self._realizer.realize(source, encoded, translation), encoded)
+            translation = Translation.copy_of(prepared.request)
+        return self._preparer.strategy.restore(self._target_writer.write(source, prepared, translation), prepared)
 
     def close(self) -> None:
         self._engine.close()
@@ -105,6 +105,6 @@ def load(
     threads = count_threads(threads)
     chosen = load_strategy(folder, options.strategy, Handling(uncertain, threshold, repair), options.force_masks)
     preparer = load_preparer(folder, options, chosen)
-    realizer = load_realizer(folder, options)
-    decoder = open_engine(options.backend, folder / engine_folder.MODEL / "moses.ini", threads)
-    return Translator(decoder, preparer, realizer, options, threads)
+    target_writer = load_target_writer(folder, options)
+    decoder = open_decoder(options.backend, folder / engine_folder.MODEL / "moses.ini", threads)
+    return Translator(decoder, preparer, target_writer, options, threads)

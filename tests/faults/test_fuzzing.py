@@ -10,7 +10,7 @@ from lxml import etree
 
 from mtrain_markup import EngineError, InputError
 from mtrain_markup.engines.phrase_based.base import Request
-from mtrain_markup.engines.phrase_based.embedded.decoder import EmbeddedEngine
+from mtrain_markup.engines.phrase_based.embedded.decoder import EmbeddedDecoder
 from mtrain_markup.formats.documents import Document
 from mtrain_markup.formats.input import Input
 from mtrain_markup.markup.parsing import parse
@@ -18,7 +18,7 @@ from mtrain_markup.markup.result import Placement, written
 from mtrain_markup.markup.tree import build_tree
 from mtrain_markup.workflows.documents import tag_document, translate_document
 from tests.formats.documents import SDL, saved, seg, tmx, unit1, unit2, xliff1, xliff2
-from tests.support import CASES, FIXTURES, GUARANTEEING, ChaoticEngine, is_well_formed, tag_bag, translator
+from tests.support import CASES, FIXTURES, GUARANTEEING, ChaoticDecoder, is_well_formed, tag_bag, translator
 
 SCALE = int(os.environ.get("FUZZ_SCALE", "1"))
 
@@ -134,7 +134,7 @@ def test_any_segment_parses_and_comes_back():
 @pytest.mark.parametrize("strategy", GUARANTEEING)
 def test_any_segment_is_translated_with_all_its_tags(strategy):
     for number, line in enumerate(segments(200, strategy)):
-        result = translator(ChaoticEngine(number), strategy).translate(line)
+        result = translator(ChaoticDecoder(number), strategy).translate(line)
         assert sorted(placed.tag for placed in result.tags) == sorted(tag_bag(line).elements()), line
         if is_well_formed(line):
             assert is_well_formed(result.text), (number, line)
@@ -152,7 +152,7 @@ def test_a_damaged_model_is_refused_or_works(tmp_path, name):
         text = "".join([*lines[:index], mutated(lines[index], MODEL, dice), *lines[index + 1 :]])
         (model / name).write_text(text, encoding="latin-1")
         try:
-            result = EmbeddedEngine(model / "moses.ini").translate(Request(("das", "haus", "ist", "klein", ".")))
+            result = EmbeddedDecoder(model / "moses.ini").translate(Request(("das", "haus", "ist", "klein", ".")))
         except EngineError:
             refusals += 1
             continue
@@ -211,7 +211,7 @@ def test_any_document_is_refused_or_stays_well_formed(tmp_path):
     for number in range(300 * SCALE):
         document = restructured(dice.choice(DOCUMENTS), dice)
         path = saved(tmp_path, mutated(document, MARKUP, dice) if number % 3 == 0 else document)
-        engine = translator(ChaoticEngine(number), uncertain=dice.choice(["aggressive", "conservative"]))
+        engine = translator(ChaoticDecoder(number), uncertain=dice.choice(["aggressive", "conservative"]))
         try:
             if number % 2:
                 tag_document(path, output, place)

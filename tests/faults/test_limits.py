@@ -12,7 +12,7 @@ from mtrain_markup.markup.parsing import parse
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.workflows.training.cleaning import clean
 from tests.formats.documents import saved, targets, tmx, translated, unit1, xliff1
-from tests.support import ROOT, ScriptedEngine, translator
+from tests.support import ROOT, ScriptedDecoder, translator
 
 SLOW_PATTERN, SLOW_TEXT = {"slow": "(a|aa)+$"}, "a" * 80 + "!"
 SEGMENTS = {
@@ -29,7 +29,7 @@ def impatient(monkeypatch):
 
 @pytest.mark.parametrize("limit", SEGMENTS)
 def test_a_segment_at_a_limit_is_translated_and_one_past_it_refused(limit):
-    engine = ScriptedEngine()
+    engine = ScriptedDecoder()
     with pytest.raises(InputError, match=f"limit of {limit}"):
         translator(engine).translate(SEGMENTS[limit](limit + 1))
     assert not engine.requests
@@ -43,7 +43,7 @@ def test_the_manual_states_the_limits():
 
 
 def test_a_long_paragraph_reaches_the_engine_in_whole_sentences():
-    engine = ScriptedEngine()
+    engine = ScriptedDecoder()
     translator(engine).translate("<p>" + "Eins zwei <b>drei vier</b> fünf sechs. " * 300 + "</p>")
     assert all(len(request.words) <= 100 and request.words[-1] == "." for request in engine.requests)
     assert sum(len(request.words) for request in engine.requests) == 300 * 7

@@ -2,7 +2,7 @@
 
 import re
 
-from mtrain_markup.engines.phrase_based.base import Engine
+from mtrain_markup.engines.phrase_based.base import Decoder
 from mtrain_markup.workflows.documents import translate_document
 from tests.support import translator, word_by_word
 
@@ -12,7 +12,7 @@ SDL = 'xmlns:sdl="http://sdl.com/FileTypes/SdlXliff/1.0"'
 WORDS = {"Haus": "house", "Hund": "dog", "Katze": "cat", "und": "and", "Preis": "price", "Euro": "€", "rot": "red"}
 
 
-class Dictionary(Engine):
+class Dictionary(Decoder):
     def __init__(self, reverse=False):
         self.reorder = list.reverse if reverse else lambda pieces: None
 

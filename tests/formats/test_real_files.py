@@ -9,7 +9,7 @@ from mtrain_markup.formats.documents import Document, read_bilingual
 from mtrain_markup.formats.input import Input
 from mtrain_markup.workflows.documents import translate_document
 from tests.formats.documents import translated, unit1, xliff1
-from tests.support import ROOT, ChaoticEngine, translator
+from tests.support import ROOT, ChaoticDecoder, translator
 
 SHARED = ROOT.parent / "shared"
 FILES = sorted(SHARED.glob("files/*/*"))
@@ -34,7 +34,7 @@ def all_but_targets(path):
 def test_xliff_is_translated_without_loss(tmp_path, path):
     output = tmp_path / path.name
     summary = translate_document(
-        translator(ChaoticEngine(1)), path, output, overwrite=True, ignore_languages=True, strict=True
+        translator(ChaoticDecoder(1)), path, output, overwrite=True, ignore_languages=True, strict=True
     )
     assert summary.results
     assert all_but_targets(output) == all_but_targets(path)
@@ -70,7 +70,7 @@ def test_translate_toolkit_opens_the_results(tmp_path, name):
     if not FILES:
         pytest.skip("needs ../shared/files")
     path, output = SHARED / "files" / "okapi" / name, tmp_path / name
-    summary = translate_document(translator(ChaoticEngine(1)), path, output, overwrite=True, ignore_languages=True)
+    summary = translate_document(translator(ChaoticDecoder(1)), path, output, overwrite=True, ignore_languages=True)
     reviewable = {unit.xmlelement.get("id") for unit in reader.parsefile(str(output)).units if unit.isreview()}
     assert reviewable == {each.unit for each in summary.results}
 

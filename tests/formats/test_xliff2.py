@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tests.formats.documents import MT2, Dictionary, targets, translated, unit2, xliff2
-from tests.support import ChaoticEngine, is_well_formed, translator
+from tests.support import ChaoticDecoder, is_well_formed, translator
 
 FIRST, NEXT = (f'canCopy="no" canDelete="no" canReorder="{order}"' for order in ("firstNo", "no"))
 
@@ -95,7 +95,7 @@ def test_hints_hold_whatever_the_engine_does(tmp_path, handling):
         f'a <pc id="0">b</pc> <pc id="1" {FIRST}>c <ph id="2" {NEXT}/> d</pc> e <ph id="3" {NEXT}/> '
         f'<pc id="4">f <sc id="5" {FIRST}/>g</pc> h<ec startRef="5" {NEXT}/> i'
     )
-    chaotic = translator(ChaoticEngine(1), uncertain=handling, threshold=0.8)
+    chaotic = translator(ChaoticDecoder(1), uncertain=handling, threshold=0.8)
     found = targets(translated(tmp_path, xliff2(unit2(source) * 200), chaotic))
     assert len(found) == 200
     for target in found:

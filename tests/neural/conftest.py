@@ -1,7 +1,7 @@
 import pytest
 
 import mtrain_markup
-from mtrain_markup.neural import seq2seq_model as writer
+from mtrain_markup.neural import seq2seq_model as seq2seq
 from tests.neural import tiny
 from tests.placement.conftest import corpus, model, sample_pairs  # noqa: F401
 
@@ -35,7 +35,7 @@ def untaught_model(train, t5):
 @pytest.fixture(scope="session")
 def taught_model(train, t5):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(writer, "_RATE", 0.04)  # random weights have further to go than pretrained ones
+        patch.setattr(seq2seq, "_RATE", 0.04)  # random weights have further to go than pretrained ones
         return train(method="seq2seq", pretrained=t5, steps=900)
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from mtrain_markup.alignment.similarity import Similarity
 from mtrain_markup.markup.parsing import parse
-from mtrain_markup.placement.evidence import Lexicon, sides_of
+from mtrain_markup.placement.evidence import Lexicon, split_pair
 from mtrain_markup.placement.finishing.finish import Handling, finish
 from mtrain_markup.placement.methods import UNSUPERVISED
 from mtrain_markup.placement.model import PlacementModel
@@ -34,7 +34,7 @@ def compare(pairs):
 def tagged(source, translation, method="inside-outside", encoder=compare):
     model = PlacementModel(("en", "de"), method, Lexicon(Subwords(b"")))
     placed = Placer(model, method, encoder).place(
-        *sides_of(parse(source), parse(translation), model.lexicon.subwords), None
+        *split_pair(parse(source), parse(translation), model.lexicon.subwords), None
     )
     return finish(placed.bitext, placed.proposals, Handling(), fixed_text=True).text
 

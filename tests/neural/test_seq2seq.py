@@ -84,23 +84,23 @@ def test_a_pair_that_does_not_fit_the_model_is_left_to_the_alignment(untaught):
     ],
 )
 def test_each_piece_knows_its_characters_even_if_the_model_does_not(t5, text, expected):
-    writer = neural.load_translator(t5, 1, "cpu", 1, SILENT)
-    pieces = writer.divider.divide(text, split_words(parse(text)))
-    form = writer._tokenizer.convert_ids_to_tokens
+    seq2seq = neural.load_translator(t5, 1, "cpu", 1, SILENT)
+    pieces = seq2seq.divider.divide(text, split_words(parse(text)))
+    form = seq2seq._tokenizer.convert_ids_to_tokens
     assert " ".join(f"{form(id)}={text[start:end]}" for id, start, end in pieces) == expected
 
 
 @pytest.mark.parametrize("make", [tiny.t5, tiny.marian, tiny.bart])
 def test_any_translation_model_keeps_in_its_folder_what_it_learned(make, tmp_path, monkeypatch):
     monkeypatch.setattr("mtrain_markup.neural.seq2seq_model._RATE", 0.03)
-    writer = neural.load_translator(make(tmp_path / "base"), 1, "cpu", 1, SILENT)
+    seq2seq = neural.load_translator(make(tmp_path / "base"), 1, "cpu", 1, SILENT)
     text = "die Datei ü"
-    first, *rest = (piece.id for piece in writer.divider.divide(text, split_words(parse(text))))
-    outputs = [[first, tag, *rest, writer.end] for tag in writer.tags["point"][:2]]
-    examples = [(writer.prompt(output[:-1], [first, *rest]), output) for output in outputs]
-    writer.learn(examples, fitting.Schedule(5, 200, 1, tmp_path / "checkpoint"), SILENT)
-    writer.save(tmp_path / "taught")
-    loaded = neural.load_writer(tmp_path / "taught", "cpu", 1, SILENT)
+    first, *rest = (piece.id for piece in seq2seq.divider.divide(text, split_words(parse(text))))
+    outputs = [[first, tag, *rest, seq2seq.end] for tag in seq2seq.tags["point"][:2]]
+    examples = [(seq2seq.prompt(output[:-1], [first, *rest]), output) for output in outputs]
+    seq2seq.learn(examples, fitting.Schedule(5, 200, 1, tmp_path / "checkpoint"), SILENT)
+    seq2seq.save(tmp_path / "taught")
+    loaded = neural.load_seq2seq(tmp_path / "taught", "cpu", 1, SILENT)
     assert [loaded.scorer(prompt)(output).argmax(axis=1).tolist() for prompt, output in examples] == outputs
 
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 import mtrain_markup
 from mtrain_markup import InputError, Tagger
 from mtrain_markup.markup.parsing import parse
-from mtrain_markup.placement import confidence as rating
+from mtrain_markup.placement import confidence
 from mtrain_markup.placement.methods import LEARNED, UNSUPERVISED
 from tests.placement.support import TEXT, TREES, accuracy, nesting
 from tests.support import CASES, is_well_formed, tag_bag
@@ -135,9 +135,9 @@ def test_an_unrelated_translation_is_doubted_and_conservative_handling_drops_its
 
 
 def test_fitted_weights_reproduce_observed_frequencies():
-    clues = [[1.0, 0.0]] * 1000 + [[1.0, 1.0]] * 1000
+    features = [[1.0, 0.0]] * 1000 + [[1.0, 1.0]] * 1000
     outcomes = [index < 500 for index in range(1000)] + [index < 900 for index in range(1000)]
-    assert rating.fit(clues, outcomes, [3.0, -3.0], strength=0.01) == pytest.approx([0.0, 2.197], abs=0.01)
+    assert confidence.fit(features, outcomes, [3.0, -3.0], strength=0.01) == pytest.approx([0.0, 2.197], abs=0.01)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from mtrain_markup.engines.phrase_based.embedded.configuration import is_on
-from mtrain_markup.engines.phrase_based.embedded.search import Decoder
+from mtrain_markup.engines.phrase_based.embedded.search import Search
 from mtrain_markup.engines.phrase_based.moses_formats.ini import MosesIni, parse_weights, read_ini
 from mtrain_markup.engines.phrase_based.moses_formats.input import XML_MODES, parse_input
 from mtrain_markup.engines.phrase_based.moses_formats.output import (
@@ -194,7 +194,7 @@ class _LineTranslator:
         self._n_best_size = _count(n_best[1], "the size of -n-best-list") if n_best else 0
         self._distinct = len(n_best) == 3
         self._switches = {name for name, values in {"labeled-n-best-list": (), **ini.settings}.items() if is_on(values)}
-        self._decoder = Decoder(ini)
+        self._decoder = Search(ini)
 
     def __call__(self, index: int, raw_line: bytes) -> Output:
         line = raw_line.decode("utf-8", "surrogateescape")

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from mtrain_markup.engines.phrase_based.base import Backend, Engine
+from mtrain_markup.engines.phrase_based.base import Backend, Decoder
 from mtrain_markup.errors import InputError
 
 BACKENDS = ("embedded", "moses")
@@ -24,12 +24,12 @@ def backend_class(name: str) -> type[Backend]:
     return EmbeddedBackend
 
 
-def open_engine(name: str, ini: Path, threads: int) -> Engine:
+def open_decoder(name: str, ini: Path, threads: int) -> Decoder:
     check_backend(name)
     if name == "moses":
-        from mtrain_markup.engines.phrase_based.moses.decoder import MosesEngine
+        from mtrain_markup.engines.phrase_based.moses.decoder import MosesDecoder
 
-        return MosesEngine(ini, threads)
-    from mtrain_markup.engines.phrase_based.embedded.decoder import EmbeddedEngine
+        return MosesDecoder(ini, threads)
+    from mtrain_markup.engines.phrase_based.embedded.decoder import EmbeddedDecoder
 
-    return EmbeddedEngine(ini)
+    return EmbeddedDecoder(ini)

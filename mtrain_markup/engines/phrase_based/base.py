@@ -46,7 +46,7 @@ class Translation:
         return cls(request.words, tuple((word, word) for word in range(size)), (Phrase(0, size, 0, size),))
 
 
-class Engine(ABC):
+class Decoder(ABC):
     """A running decoder."""
 
     is_in_process = False  # then a copy of this process has a working copy of it

@@ -16,11 +16,11 @@ from mtrain_markup.engines.phrase_based.engine_folder import (
     read_manifest,
 )
 from mtrain_markup.engines.phrase_based.recasing import Recaser
-from mtrain_markup.engines.phrase_based.request import Encoded
+from mtrain_markup.engines.phrase_based.request import PreparedRequest
 from mtrain_markup.engines.phrase_based.strategies import STRATEGIES, strategy_named
 from mtrain_markup.engines.phrase_based.strategies.base import Strategy
 from mtrain_markup.engines.phrase_based.strategies.learned import LearnedReinsertion
-from mtrain_markup.engines.phrase_based.target_text import Realizer
+from mtrain_markup.engines.phrase_based.target_text import TargetWriter
 from mtrain_markup.errors import InputError
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.segment import Segment
@@ -42,15 +42,15 @@ class Preparer:
     lower: bool = False
     respeller: Respeller | None = None
 
-    def prepare(self, segment: Segment) -> tuple[Tokenized, Encoded]:
+    def prepare(self, segment: Segment) -> tuple[Tokenized, PreparedRequest]:
         source = self.tokenizer.tokenize(segment)
         if self.respeller:
             source = self.respeller.tokens(source)
-        encoded = self.strategy.encode(source)
-        words = tuple(self.case(encoded.request.words))
-        forced = tuple(Forced(start, end, words[start:end]) for start, end, _ in encoded.request.forced)
-        request = Request(words, forced, encoded.request.zones)
-        return source, Encoded(request, encoded.token_positions, encoded.tag_positions)
+        prepared = self.strategy.request_for(source)
+        words = tuple(self.case(prepared.request.words))
+        forced = tuple(Forced(start, end, words[start:end]) for start, end, _ in prepared.request.forced)
+        request = Request(words, forced, prepared.request.zones)
+        return source, PreparedRequest(request, prepared.token_positions, prepared.tag_positions)
 
     def case(self, words: Sequence[str]) -> Sequence[str]:
         if self.truecaser is not None:
@@ -92,7 +92,7 @@ def load_preparer(folder: Path, options: EngineOptions, strategy: Strategy, *, t
     )
 
 
-def load_realizer(folder: Path, options: EngineOptions) -> Realizer:
+def load_target_writer(folder: Path, options: EngineOptions) -> TargetWriter:
     casings = Casings.load(folder / TARGET_CASINGS)
     recase = Recaser(casings, folder / RECASING_MODEL).recase if options.casing == "recasing" else None
-    return Realizer(options.target_language, casings, recase)
+    return TargetWriter(options.target_language, casings, recase)

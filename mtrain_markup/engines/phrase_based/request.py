@@ -9,7 +9,7 @@ from mtrain_markup.text.tokens import Tokenized
 
 
 @dataclass(frozen=True)
-class Encoded:
+class PreparedRequest:
     """A request, with the position among its words of each source token and of each tag that it shows."""
 
     request: Request
@@ -17,11 +17,11 @@ class Encoded:
     tag_positions: dict[int, int]
 
 
-def encode(
+def build_request(
     source: Tokenized,
     word_for_tag: Callable[[int], str] | None = None,
     force_tags: bool = False,
-) -> Encoded:
+) -> PreparedRequest:
     """With `word_for_tag`, each tag becomes the word that it returns for the tag's index."""
     words = [token.form for token in source.tokens]
     token_positions: Sequence[int] = range(len(words))
@@ -42,7 +42,7 @@ def encode(
         taken = {position for start, end in ranges for position in range(start, end)}
         ranges += [(position, position + 1) for position in tag_positions.values() if position not in taken]
     forced = tuple(Forced(start, end, tuple(words[start:end])) for start, end in sorted(ranges))
-    return Encoded(Request(tuple(words), forced), token_positions, tag_positions)
+    return PreparedRequest(Request(tuple(words), forced), token_positions, tag_positions)
 
 
 def tags_by_gap(source: Tokenized) -> list[list[int]]:

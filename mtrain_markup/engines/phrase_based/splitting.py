@@ -3,30 +3,32 @@
 from collections.abc import Iterator
 
 from mtrain_markup.alignment.links import Link, Phrase
-from mtrain_markup.engines.phrase_based.base import Engine, Forced, Request, Translation
+from mtrain_markup.engines.phrase_based.base import Decoder, Forced, Request, Translation
 from mtrain_markup.text.casing import SENTENCE_ENDS
 
-LONGEST_PIECE = 100  # words
+LONGEST_PART = 100  # words
 
 
-def translate_in_pieces(engine: Engine, request: Request) -> Translation:
-    if len(request.words) <= LONGEST_PIECE:
-        return engine.translate(request)
+def translate_in_parts(decoder: Decoder, request: Request) -> Translation:
+    if len(request.words) <= LONGEST_PART:
+        return decoder.translate(request)
     words: list[str] = []
     links: list[Link] = []
     phrases: list[Phrase] = []
-    for start, piece in _pieces(request):
+    for start, part_request in _parts(request):
         shift = len(words)
-        is_copy = piece.forced == (Forced(0, len(piece.words), piece.words),)  # such a piece may be long
-        part = Translation.copy_of(piece) if is_copy else engine.translate(piece)
+        is_copy = part_request.forced == (
+            Forced(0, len(part_request.words), part_request.words),
+        )  # such a part may be long
+        part = Translation.copy_of(part_request) if is_copy else decoder.translate(part_request)
         words += part.words
         links += ((source + start, target + shift) for source, target in part.alignment)
         phrases += (Phrase(a + start, b + start, c + shift, d + shift) for a, b, c, d in part.phrases)
     return Translation(tuple(words), tuple(links), tuple(phrases))
 
 
-def _pieces(request: Request) -> Iterator[tuple[int, Request]]:
-    """Each piece with its first word's position. Cuts follow sentences, and never divide forced words."""
+def _parts(request: Request) -> Iterator[tuple[int, Request]]:
+    """Each part with its first word's position. Cuts follow sentences, and never divide forced words."""
     words = request.words
     forced_end = {position: end for start, end, _ in request.forced for position in range(start + 1, end)}
     in_zone = {position for start, end in request.zones for position in range(start + 1, end)}
@@ -37,8 +39,8 @@ def _pieces(request: Request) -> Iterator[tuple[int, Request]]:
     start = 0
     while start < len(words):
         end = len(words)
-        if end - start > LONGEST_PIECE:
-            cuts = [cut for cut in range(start + 1, start + LONGEST_PIECE + 1) if cut not in forced_end]
+        if end - start > LONGEST_PART:
+            cuts = [cut for cut in range(start + 1, start + LONGEST_PART + 1) if cut not in forced_end]
             end = max(cuts, key=merit) if cuts else forced_end[start + 1]
         forced = tuple(Forced(a - start, b - start, text) for a, b, text in request.forced if start <= a < end)
         zones = tuple((a - start, b - start) for a, b in request.zones if start <= a and b <= end)

@@ -8,7 +8,7 @@ import regex
 
 from mtrain_markup.alignment.links import Phrase
 from mtrain_markup.engines.phrase_based.base import Request
-from mtrain_markup.engines.phrase_based.request import Encoded
+from mtrain_markup.engines.phrase_based.request import PreparedRequest
 from mtrain_markup.engines.phrase_based.strategies import STRATEGIES
 from mtrain_markup.engines.phrase_based.strategies.masking import match_masks
 from mtrain_markup.errors import InputError
@@ -125,7 +125,7 @@ class Reinserter:
                     f"and a translation of {len(target.tokens)}. Count from 0, without tags."
                 )
         bitext = Bitext(tagged, target, links, tuple(sorted(phrases, key=lambda phrase: phrase.target_start)))
-        proposals = self._strategy.propose(bitext, Encoded(Request(()), (), {}))
+        proposals = self._strategy.propose(bitext, PreparedRequest(Request(()), (), {}))
         handling = self._strategy.handling
         positions = arrange(bitext, proposals) if handling.repair else raw_positions(bitext, proposals)
         words, done = [], 0

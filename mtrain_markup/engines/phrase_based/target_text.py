@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from mtrain_markup.alignment.links import Link, Phrase
 from mtrain_markup.engines.phrase_based.base import Translation
-from mtrain_markup.engines.phrase_based.request import Encoded
+from mtrain_markup.engines.phrase_based.request import PreparedRequest
 from mtrain_markup.engines.phrase_based.word_gaps import word_gaps
 from mtrain_markup.markup import entities
 from mtrain_markup.markup.protection import MASK
@@ -20,27 +20,27 @@ from mtrain_markup.text.tokens import Tokenized, new_token
 
 
 @dataclass(frozen=True)
-class Realizer:
+class TargetWriter:
     """`vocabulary` holds the target language's words in lower case; None leaves all case as it is."""
 
     language: str
     vocabulary: Container[str] | None = None
     recase: Callable[[Sequence[str]], Sequence[str]] | None = None
 
-    def realize(self, source: Tokenized, encoded: Encoded, translation: Translation) -> Bitext:
-        words, links, verbatim = _locate_verbatim(source, encoded, translation)
+    def write(self, source: Tokenized, prepared: PreparedRequest, translation: Translation) -> Bitext:
+        words, links, verbatim = _locate_verbatim(source, prepared, translation)
         # Stand-ins for tags are no words of the text, and nor are masks that the engine made up.
         kept = [index for index, word in enumerate(words) if index in verbatim or not _is_stand_in(word)]
         target_index = {position: index for index, position in enumerate(kept)}
-        source_index = {position: index for index, position in enumerate(encoded.token_positions)}
+        source_index = {position: index for index, position in enumerate(prepared.token_positions)}
         token_links = tuple(
             sorted([(source_index[s], target_index[t]) for s, t in links if s in source_index and t in target_index])
         )
         copied = {target_index[position]: token for position, token in verbatim.items()}
-        forms = self._restore_case(source, encoded, [words[index] for index in kept], token_links, copied)
+        forms = self._restore_case(source, prepared, [words[index] for index in kept], token_links, copied)
         target = self._write(source, forms, token_links, copied)
 
-        tag_at = {position: tag for tag, position in encoded.tag_positions.items()}
+        tag_at = {position: tag for tag, position in prepared.tag_positions.items()}
         tags_linked = defaultdict(list)
         for s, t in sorted(links) if tag_at else ():
             if s in tag_at:
@@ -53,7 +53,7 @@ class Realizer:
         )
         phrases = translation.phrases
         if tag_at or markers:
-            shown = encoded.token_positions
+            shown = prepared.token_positions
             phrases = tuple(
                 Phrase(bisect_left(shown, a), bisect_left(shown, b), bisect_left(kept, c), bisect_left(kept, d))
                 for a, b, c, d in phrases
@@ -63,14 +63,19 @@ class Realizer:
         return Bitext(source, target, token_links, phrases, markers, copies)
 
     def _restore_case(
-        self, source: Tokenized, encoded: Encoded, words: list[str], links: Sequence[Link], copied: dict[int, int]
+        self,
+        source: Tokenized,
+        prepared: PreparedRequest,
+        words: list[str],
+        links: Sequence[Link],
+        copied: dict[int, int],
     ) -> list[str]:
         if self.vocabulary is None:
             return words
         cased = list(self.recase(words) if self.recase else words)
         settled = set(copied)
         forms = [token.form for token in source.tokens]
-        shown = [encoded.request.words[position] for position in encoded.token_positions]
+        shown = [prepared.request.words[position] for position in prepared.token_positions]
         for s, t in links:
             if words[t] == shown[s] and words[t].lower() not in self.vocabulary:
                 cased[t] = forms[s]
@@ -118,15 +123,15 @@ def _is_stand_in(word: str) -> bool:
 
 
 def _locate_verbatim(
-    source: Tokenized, encoded: Encoded, translation: Translation
+    source: Tokenized, prepared: PreparedRequest, translation: Translation
 ) -> tuple[list[str], set[Link], dict[int, int]]:
     """The output's words and links, with forced words linked, and the source token behind each copy."""
     words, links = list(translation.words), set(translation.alignment)
     target_ranges = {phrase[:2]: phrase[2:] for phrase in translation.phrases}
-    token_ranges = {encoded.token_positions[start]: range(start, end) for start, end in source.verbatim}
+    token_ranges = {prepared.token_positions[start]: range(start, end) for start, end in source.verbatim}
     taken: set[int] = set()
     verbatim = {}
-    for start, end, forced in encoded.request.forced:
+    for start, end, forced in prepared.request.forced:
         first, last = target_ranges.get((start, end), (0, 0))
         if tuple(words[first:last]) != forced:
             # Someone else's decoder may not have been told to force it.
@@ -142,7 +147,7 @@ def _locate_verbatim(
         taken.update(range(first, first + len(forced)))
         links.update((position, first + position - start) for position in range(start, end))
         for token in token_ranges.get(start, ()):
-            verbatim[first + encoded.token_positions[token] - start] = token
+            verbatim[first + prepared.token_positions[token] - start] = token
     return words, links, verbatim
 
 

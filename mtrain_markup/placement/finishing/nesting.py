@@ -100,7 +100,7 @@ class _Copy(NamedTuple):
 def _copied_text(bitext: Bitext) -> list[_Copy]:
     """Protected text, and the words with a tag inside that came through unchanged."""
     source, target = bitext.source, bitext.target
-    runs = list(bitext.copies)
+    runs = list(bitext.verbatim)
     for tag in source.segment.tags:
         token = source.tokens_before(tag.offset)
         if token < len(source.tokens) and source.tokens[token].start < tag.offset:

@@ -23,7 +23,7 @@ class _Setting:
     """How a tag stands in the source. The tags of an element without words all have the role of a point."""
 
     role: Kind
-    unit: int  # the first tag of the outermost element without words around it, or else itself
+    group_id: int  # the first tag of the outermost element without words around it, or else itself
     before: str
     after: str
     cluster: range
@@ -68,11 +68,11 @@ def _is_word(form: str) -> bool:
 def _settings(bitext: Bitext) -> list[_Setting]:
     source = bitext.source
     text, tags = source.segment.text, source.segment.tags
-    units: dict[int, int] = {}
+    groups: dict[int, int] = {}
     for element in bitext.tree.descendants():
-        if element.tags[0] not in units and not bitext.content(element):
+        if element.tags[0] not in groups and not bitext.content(element):
             inside = [tag for part in (element, *element.descendants()) for tag in part.tags]
-            units |= dict.fromkeys(inside, min(inside))
+            groups |= dict.fromkeys(inside, min(inside))
     settings = []
     for (start, end), group in groupby(range(len(tags)), lambda index: source.gap_at(tags[index].offset)):
         members = list(group)
@@ -80,18 +80,18 @@ def _settings(bitext: Bitext) -> list[_Setting]:
         slots = [text[a:b] for a, b in pairwise([start, *(tags[index].offset for index in members), end])]
         left, right = _neighbours(source, start, end)
         spaced = [slot for slot, space in enumerate(slots) if space]
-        for unit, indices in groupby(members, lambda index: units.get(index, index)):
+        for group_id, indices in groupby(members, lambda index: groups.get(index, index)):
             places = [index - cluster.start for index in indices]
             space_left = bool(spaced) and spaced[0] <= places[0]
             space_right = bool(spaced) and spaced[-1] > places[-1]
             is_word = (
-                unit in units
+                group_id in groups
                 and (space_left or not left or left in OPENING or left in _QUOTES)
                 and (space_right or not right or right in CLOSING or right in _QUOTES)
             )
             for place in places:
-                role = "point" if unit in units else tags[members[place]].kind
-                settings.append(_Setting(role, unit, slots[place], slots[place + 1], cluster, left, right, is_word))
+                role = "point" if group_id in groups else tags[members[place]].kind
+                settings.append(_Setting(role, group_id, slots[place], slots[place + 1], cluster, left, right, is_word))
     return settings
 
 
@@ -105,7 +105,7 @@ def _slots(tags: list[int], settings: list[_Setting], gap: str, left: str, right
             return original
     slots = [""] * (len(tags) + 1)
     for slot, (one, other) in enumerate(pairwise(cluster), 1):
-        if one.unit == other.unit:
+        if one.group_id == other.group_id:
             slots[slot] = one.after
     # Tags that stand like words divide the cluster into stretches, each of which has a space or none.
     words = [place for place, setting in enumerate(cluster) if setting.is_word]
@@ -116,7 +116,7 @@ def _slots(tags: list[int], settings: list[_Setting], gap: str, left: str, right
         elif at_left or at_right:
             beside = cluster[following].before if at_left else cluster[previous].after
             space = (beside or " ") if _needs_space(left, right, gap, at_left, bool(beside)) else ""
-        elif cluster[previous].unit == cluster[following].unit:
+        elif cluster[previous].group_id == cluster[following].group_id:
             continue
         elif following == previous + 1 and tags[following] == tags[previous] + 1:
             space = cluster[previous].after if tags[following] in cluster[previous].cluster else " "
@@ -174,9 +174,9 @@ def _default_slot(cluster: Sequence[_Setting]) -> int:
     def rank(slot: int) -> tuple[bool, int, bool, int]:
         one = cluster[slot - 1] if slot else None
         other = cluster[slot] if slot < len(cluster) else None
-        splits_unit = one is not None and other is not None and one.unit == other.unit
+        splits_group = one is not None and other is not None and one.group_id == other.group_id
         had_space = bool((one and one.after) or (other and (other.before or not other.left_word)))
-        return splits_unit, depths[slot], not had_space, -slot
+        return splits_group, depths[slot], not had_space, -slot
 
     return min(range(len(depths)), key=rank)
 

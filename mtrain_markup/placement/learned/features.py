@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from mtrain_markup.alignment.soft import Floats
 from mtrain_markup.markup.tree import Element
-from mtrain_markup.placement.evidence import Evidence, Side, enclosed_text, occurrences
+from mtrain_markup.placement.evidence import Evidence, SplitSegment, enclosed_text, occurrences
 from mtrain_markup.placement.projection.word_links import is_vacant
 from mtrain_markup.text.tokens import Tokenized
 
@@ -24,7 +24,7 @@ LEXICAL_SLOTS = 1 << 19
 LABEL_COLUMNS = 8  # the last lexical columns, which depend on the tag's name
 
 _EDGES = 12  # starts, and ends, from which candidate spans are combined
-_PAD = 2  # rows for the places before the first unit and after the last
+_PAD = 2  # rows for the places before the first fragment and after the last
 _FURTHER = np.array([-1, 1, -1, 1])
 _CLASSES = [
     regex.compile(pattern)
@@ -49,7 +49,7 @@ _COUNTED = [_STOP, _COMMA, _DASH, _QUOTE, _OPEN, _CLOSE, _UPPER, _DIGIT, _STARTS
 
 @dataclass(frozen=True)
 class Candidates:
-    """Spans of target units, each with a row of `dense` numbers and of `lexical` slots. A point's are empty.
+    """Spans of target fragments, each with a row of `dense` numbers and of `lexical` slots. A point's are empty.
 
     `merits` rate them by the links alone.
     """
@@ -86,11 +86,11 @@ def _spelling(form: str, is_capital: bool) -> tuple[float, ...]:
     return (*classes, _hash(form))
 
 
-class _Units:
-    """One side's units as arrays, with `_PAD` rows before and after them."""
+class _Fragments:
+    """One side's fragments as arrays, with `_PAD` rows before and after them."""
 
-    def __init__(self, units: Tokenized, side: Side, frequencies: list[float]) -> None:
-        tokens, text, count = units.tokens, units.segment.text, len(units.tokens)
+    def __init__(self, fragments: Tokenized, side: SplitSegment, frequencies: list[float]) -> None:
+        tokens, text, count = fragments.tokens, fragments.segment.text, len(fragments.tokens)
         spelled = np.array([_spelling(form, text[start].isupper()) for form, start, _ in tokens])
         self.starts = np.array([token.start for token in tokens])
         self.ends = np.array([token.end for token in tokens])
@@ -106,7 +106,7 @@ class _Units:
         inner[:, _SPACE_BEFORE : _ENDS_WORD + 1] = 1
         inner[1:, _SPACE_BEFORE] = inner[:-1, _SPACE_AFTER] = self.starts[1:] > self.ends[:-1]
         inner[1:, _STARTS_WORD] = inner[:-1, _ENDS_WORD] = word[1:] != word[:-1]
-        self.traits[_PAD:-1, _VACANT] = [is_vacant(units, gap) for gap in range(count + 1)]
+        self.traits[_PAD:-1, _VACANT] = [is_vacant(fragments, gap) for gap in range(count + 1)]
         inner[:, _FREQUENCY] = np.log1p(frequencies) / 8
         inner[:, _LENGTH] = np.log(np.bincount(word, self.ends - self.starts)[word]) / 2
         self.kinds = self.traits[:, :_FREQUENCY].astype(np.int64) @ (1 << np.arange(_FREQUENCY))
@@ -119,13 +119,13 @@ class Describer:
     def __init__(self, evidence: Evidence) -> None:
         self._evidence = evidence
         bitext = evidence.bitext
-        self._source = _Units(bitext.source, evidence.sides[0], evidence.frequencies[0])
-        self._target = _Units(bitext.target, evidence.sides[1], evidence.frequencies[1])
+        self._source = _Fragments(bitext.source, evidence.sides[0], evidence.frequencies[0])
+        self._target = _Fragments(bitext.target, evidence.sides[1], evidence.frequencies[1])
         each = evidence.probabilities
         agreed = np.sqrt(each[:, :1] * each[:, 1:])
         models = np.concatenate([each, agreed], axis=1).reshape(-1, *each.shape[2:])
         self._mean = _padded(each.mean(axis=(0, 1)), _PAD, _PAD)
-        # Running sums over source units give the mass of any range of them at once.
+        # Running sums over source fragments give the mass of any range of them at once.
         self._mass = _padded(np.cumsum(models, axis=1), 1, 0, axis=1)
         self._same = self._source.forms[:, None] == self._target.forms[None, _PAD:-_PAD]
         self._tagged = np.zeros(len(self._source.forms), np.float32)
@@ -158,7 +158,7 @@ class Describer:
                 [in_others @ self._mean, (1 - beside) @ self._same > 0, beside @ self._same > 0],
                 self._mean[around],
                 self._same[around],
-                *self._likeness(first, last),
+                *self._encoder_scores(first, last),
             ],
             dtype=np.float32,
         ).T
@@ -201,11 +201,11 @@ class Describer:
         lexical = self._lexical(element, is_point, first, last, around, places)
         return Candidates(ends if is_point else starts, ends, dense, lexical, merits)
 
-    def _likeness(self, first: int, last: int) -> list[Floats]:
-        """With an encoder: its own links from inside and from outside, and each target unit's best match in each."""
-        if (likeness := self._evidence.likeness) is None:
+    def _encoder_scores(self, first: int, last: int) -> list[Floats]:
+        """With an encoder: its own links from inside and from outside, and each fragment's best match in each."""
+        if (encoder_scores := self._evidence.encoder_scores) is None:
             return []
-        parts = likeness[:, first:last], np.delete(likeness, slice(first, last), axis=1)
+        parts = encoder_scores[:, first:last], np.delete(encoder_scores, slice(first, last), axis=1)
         sums = [part[:2].sum(axis=1) for part in parts]
         return sums + [part[2:].max(axis=1, initial=0) * np.array([[0.4], [1.0]], np.float32) for part in parts]
 
@@ -214,9 +214,9 @@ class Describer:
         found = occurrences(enclosed_text(source.segment, element), target.segment.text)
         spans = [(target.tokens_touching(start, end), start, end) for start, end in found]
         return [
-            (units.start, units.stop)
-            for units, start, end in spans
-            if units and (target.tokens[units.start].start, target.tokens[units[-1]].end) == (start, end)
+            (fragments.start, fragments.stop)
+            for fragments, start, end in spans
+            if fragments and (target.tokens[fragments.start].start, target.tokens[fragments[-1]].end) == (start, end)
         ]
 
     def _spans(self, sums: Floats, copies: list[tuple[int, int]]) -> tuple[Integers, Integers, Floats]:

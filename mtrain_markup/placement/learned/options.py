@@ -17,7 +17,7 @@ from mtrain_markup.text.detokenizing import is_unspaced
 NEGLIGIBLE = 12.0  # in log probability, below the best
 
 Span = tuple[int, int]
-Options = list[tuple[Span, float]]  # ranges of target units with their log probabilities, the best first
+Options = list[tuple[Span, float]]  # ranges of target fragments with their log probabilities, the best first
 
 _TRUST_IN_LINKS = 0.6  # the ranker heeds them as much as its own domain called for, and other text calls for more
 _TRUST_IN_WORD = 0.6

@@ -55,15 +55,15 @@ class Ranker:
         return logarithms
 
 
-def train_ranker(lessons: Sequence[Sequence[Example]], seed: int, threads: int, advance: Advance) -> Ranker:
+def train_ranker(example_sets: Sequence[Sequence[Example]], seed: int, threads: int, advance: Advance) -> Ranker:
     """A network for each list of examples."""
 
     def network(number: int) -> list[Floats]:
-        return _train(lessons[number], np.random.default_rng([seed, number]))
+        return _train(example_sets[number], np.random.default_rng([seed, number]))
 
     networks = []
     # With a worker each, three networks on two cores take the time of one and a half.
-    for arrays in forked_map(network, range(len(lessons)), len(lessons) if threads > 1 else 1):
+    for arrays in forked_map(network, range(len(example_sets)), len(example_sets) if threads > 1 else 1):
         networks.append(arrays)
         advance(1)
     lexical, first, second, output = (np.stack(arrays) for arrays in zip(*networks, strict=True))

@@ -13,7 +13,7 @@ from mtrain_markup.placement.evidence import Evidence
 from mtrain_markup.placement.projection.word_links import perfect_match
 from mtrain_markup.text.tokens import Tokenized
 
-_VIEW_WEIGHTS = (1, 3)  # a Chinese subword often reaches over the edge of a word, and blurs it
+_TOKENIZATION_WEIGHTS = (1, 3)  # a Chinese subword often reaches over the edge of a word, and blurs it
 _ENCODER_ALONE = 0.3  # its share beside the guided links, which a small input leaves too fond of the source's order
 
 # In links' worth.
@@ -39,7 +39,7 @@ def _kind(character: str) -> str:
 
 
 class _Shape:
-    """The kind of each of one side's units, and the brackets and quotation marks before each gap."""
+    """The kind of each of one side's fragments, and the brackets and quotation marks before each gap."""
 
     def __init__(self, side: Tokenized) -> None:
         self.kinds = np.array([_kind(token.form[0]) for token in side.tokens])
@@ -51,13 +51,13 @@ class SoftSpans:
     """For one pair that an encoder has read, neither side of which is empty."""
 
     def __init__(self, evidence: Evidence) -> None:
-        assert evidence.likeness is not None
-        guided = np.average(np.sqrt(evidence.probabilities.prod(axis=1)), axis=0, weights=_VIEW_WEIGHTS)
-        own = np.sqrt(evidence.likeness[:2].prod(axis=0))
+        assert evidence.encoder_scores is not None
+        guided = np.average(np.sqrt(evidence.probabilities.prod(axis=1)), axis=0, weights=_TOKENIZATION_WEIGHTS)
+        own = np.sqrt(evidence.encoder_scores[:2].prod(axis=0))
         self._links: Floats = (1 - _ENCODER_ALONE) * guided + _ENCODER_ALONE * own
         self._source, self._target = _Shape(evidence.bitext.source), _Shape(evidence.bitext.target)
         self._is_japanese = bool(np.isin(self._target.kinds, ("hiragana", "katakana")).any())
-        subwords = {token.start for token in evidence.sides[1].views[0]}
+        subwords = {token.start for token in evidence.sides[1].tokenizations[0]}
         costs = (
             self._cost(_kind(left.form[-1]), _kind(right.form[0]), right.start in subwords) * (left.end == right.start)
             for left, right in pairwise(evidence.bitext.target.tokens)
@@ -71,7 +71,7 @@ class SoftSpans:
         return self._with_brackets(bitext, element, within, perfect_match(bitext, element, within, self._best))
 
     def _cost(self, left: str, right: str, parts_subwords: bool) -> float:
-        """Of a tag between two units that touch."""
+        """Of a tag between two fragments that touch."""
         if left not in _SCRIPTS or right not in _SCRIPTS:
             return 0
         if left == right == "letter":

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from mtrain_markup.markup.tree import Element
 from mtrain_markup.placement.bitext import Proposal, Proposals
-from mtrain_markup.placement.evidence import Evidence, Side, edges_of_copies
+from mtrain_markup.placement.evidence import Evidence, SplitSegment, edges_of_verbatim
 from mtrain_markup.placement.seq2seq.grammar import Grammar, Mark, Moves
 
 if TYPE_CHECKING:
     from mtrain_markup.neural.pieces import Piece
-    from mtrain_markup.neural.seq2seq_model import Writer
+    from mtrain_markup.neural.seq2seq_model import Seq2SeqModel
 
 
 @dataclass(frozen=True)
@@ -25,21 +25,21 @@ class Task:
     tags: Sequence[int]
 
     @classmethod
-    def of(cls, evidence: Evidence, writer: "Writer") -> "Task":
+    def of(cls, evidence: Evidence, seq2seq: "Seq2SeqModel") -> "Task":
         """It takes the text from `evidence`, and the places where a tag may stand. It does not look at the links."""
         source, target = evidence.sides
-        marks, tags = _marks(evidence.bitext.tree, writer.tags)
+        marks, tags = _marks(evidence.bitext.tree, seq2seq.tags)
         offsets = [source.segment.tags[tag].offset for tag in tags]
-        own = _divided(source, offsets, writer)
-        pieces = _divided(target, edges_of_copies(source.segment, target.segment.text), writer)
+        own = _divided(source, offsets, seq2seq)
+        pieces = _divided(target, edges_of_verbatim(source.segment, target.segment.text), seq2seq)
         tagged = [piece.id for piece in own]
         for mark, offset in reversed(list(zip(marks, offsets, strict=True))):
             tagged.insert(_gap_at(own, offset), mark.id)
-        starts = {unit.start for unit in evidence.bitext.target.tokens}
+        starts = {fragment.start for fragment in evidence.bitext.target.tokens}
         inner = (gap for gap in range(1, len(pieces)) if pieces[gap - 1].end <= pieces[gap].start in starts)
         plain = [piece.id for piece in pieces]
-        grammar = Grammar([*plain, writer.end], marks, frozenset([0, *inner, len(pieces)]))
-        return cls(writer.prompt(tagged, plain), grammar, pieces, tags)
+        grammar = Grammar([*plain, seq2seq.end], marks, frozenset([0, *inner, len(pieces)]))
+        return cls(seq2seq.prompt(tagged, plain), grammar, pieces, tags)
 
     def wishes(self, offsets: Mapping[int, int]) -> dict[int, int]:
         """The gap of each mark, from the offsets of the tags."""
@@ -65,8 +65,8 @@ class Task:
         return self.pieces[gap].start
 
 
-def _divided(side: Side, cuts: Sequence[int], writer: "Writer") -> list["Piece"]:
-    return writer.divider.divide(side.segment.text, side.words_cut_at(cuts))
+def _divided(side: SplitSegment, cuts: Sequence[int], seq2seq: "Seq2SeqModel") -> list["Piece"]:
+    return seq2seq.divider.divide(side.segment.text, side.words_cut_at(cuts))
 
 
 def _gap_at(pieces: Sequence["Piece"], offset: int) -> int:

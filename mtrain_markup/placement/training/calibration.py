@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from mtrain_markup.markup.segment import Segment
-from mtrain_markup.placement import confidence as rating
+from mtrain_markup.placement import confidence
 from mtrain_markup.placement.evidence import Evidence
 from mtrain_markup.placement.finishing.nesting import arrange
 from mtrain_markup.placement.finishing.spacing import space_tags
@@ -28,31 +28,35 @@ def hold_out(numbers: list[int], method: str) -> list[int]:
 
 def calibrate(
     placer: Placer, trials: Iterable[tuple[Evidence, Segment]], count: int, progress: Progress
-) -> dict[str, rating.Weights]:
+) -> dict[str, confidence.Weights]:
     """For the placer's method and the unsupervised ones, from the evidence for each pair and its tagged target."""
-    results: dict[str, list[tuple[rating.Clues, bool]]] = {method: [] for method in (*UNSUPERVISED, placer.method)}
+    results: dict[str, list[tuple[confidence.Features, bool]]] = {
+        method: [] for method in (*UNSUPERVISED, placer.method)
+    }
     with progress.step("Calibrating confidences", count) as advance:
         for evidence, reference in trials:
             for method, found in results.items():
                 found += try_method(replace(placer, method=method), evidence, reference)
             advance(1)
     return {
-        method: rating.fit([row for row, _ in found], [right for _, right in found], placer.model.weights_for(method))
+        method: confidence.fit(
+            [row for row, _ in found], [right for _, right in found], placer.model.weights_for(method)
+        )
         for method, found in results.items()
     }
 
 
-def try_method(placer: Placer, evidence: Evidence, reference: Segment) -> list[tuple[rating.Clues, bool]]:
-    """The clues to each tag that the reference has too, and whether the tag lands where it stands there."""
+def try_method(placer: Placer, evidence: Evidence, reference: Segment) -> list[tuple[confidence.Features, bool]]:
+    """The features of each tag that the reference has too, and whether the tag lands where it stands there."""
     bitext, tags = evidence.bitext, evidence.bitext.source.segment.tags
     proposals = placer.unrated(evidence, placer.method)
-    clues = rating.clues_of(evidence, proposals)
+    features = confidence.features_of(evidence, proposals)
     positions = arrange(bitext, proposals)
     _, offsets = space_tags(bitext, [(position.tag, position.offset) for position in positions], True)
     places = {(tag.markup, tag.offset) for tag in reference.tags}
     ours, theirs = (Counter(tag.markup for tag in side) for side in (tags, reference.tags))
     return [
-        (clues[position.tag], (markup, offset) in places)
+        (features[position.tag], (markup, offset) in places)
         for position, offset in zip(positions, offsets, strict=True)
-        if position.tag in clues and ours[markup := tags[position.tag].markup] == theirs[markup]
+        if position.tag in features and ours[markup := tags[position.tag].markup] == theirs[markup]
     ]

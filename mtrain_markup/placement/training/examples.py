@@ -70,7 +70,7 @@ def matched_elements(evidence: Evidence, source: Segment, target: Segment) -> It
 
 
 def _span(evidence: Evidence, element: Element, placed: Element) -> tuple[int, int]:
-    """The units that a translator's element encloses, whatever spaces slipped in; (-1, -1) if it cuts one."""
+    """The fragments that a translator's element encloses, whatever spaces slipped in; (-1, -1) if it cuts one."""
     target = evidence.bitext.target
     offsets = [placed.start, placed.end]
     if acts_as_point(evidence, element):

@@ -11,28 +11,28 @@ import numpy as np
 from mtrain_markup.alignment.similarity import Compare
 from mtrain_markup.errors import InputError
 from mtrain_markup.markup.segment import Segment
-from mtrain_markup.neural import ENCODER, WRITER, encoder_tuning
+from mtrain_markup.neural import ENCODER, SEQ2SEQ_FOLDER, encoder_tuning
 from mtrain_markup.neural.encoder import Encoder
 from mtrain_markup.neural.fitting import Schedule
-from mtrain_markup.neural.seq2seq_model import Writer
+from mtrain_markup.neural.seq2seq_model import Seq2SeqModel
 from mtrain_markup.placement.evidence import Evidence
 from mtrain_markup.placement.training.seq2seq_examples import example_of
 from mtrain_markup.progress import Progress
 
 logger = logging.getLogger(__name__)
 
-_SURE_LINK = 0.6  # in both directions and both views
+_SURE_LINK = 0.6  # in both directions and both tokenizations
 _ENCODER_SHARE = 0.2  # of the time, when both networks are fine-tuned
 _MOST_UNKNOWN = 0.1  # of the pieces
 
 
 @dataclass(frozen=True)
-class Networks:
+class PretrainedModels:
     """`minutes` bound all their fine-tuning together. `details` collects what the manifest says about them."""
 
     encoder: Encoder | None
     tunes_encoder: bool
-    writer: Writer | None
+    seq2seq: Seq2SeqModel | None
     minutes: float
     steps: int | None
     seed: int
@@ -50,19 +50,19 @@ class Networks:
             linked = [each for each in map(_sure_links, map(evidence, numbers)) if each.links]
             if not linked:
                 raise InputError("The corpus is too small to guide the encoder. Leave out --fine-tune.")
-            schedule = self._schedule(ENCODER, _ENCODER_SHARE if self.writer else 1)
+            schedule = self._schedule(ENCODER, _ENCODER_SHARE if self.seq2seq else 1)
             steps = encoder_tuning.tune(self.encoder, linked, schedule, self.progress)
         self.details[ENCODER] = {"from": self.encoder.name, "layers": self.encoder.layers, "steps": steps}
         self.encoder.save(folder / ENCODER)
         return Encoder(str(folder / ENCODER), None, self.encoder.runtime).compare
 
-    def teach_writer(self, tagged: Iterable[tuple[Evidence, Segment]], count: int, folder: Path) -> None:
+    def teach_seq2seq(self, tagged: Iterable[tuple[Evidence, Segment]], count: int, folder: Path) -> None:
         """From the evidence for each pair, and its tagged target."""
-        assert self.writer is not None
+        assert self.seq2seq is not None
         examples = []
         with self.progress.step("Writing out the tagged pairs", count) as advance:
             for evidence, target in tagged:
-                if example := example_of(evidence, target, self.writer):
+                if example := example_of(evidence, target, self.seq2seq):
                     examples.append(example)
                 advance(1)
         if not examples:
@@ -70,18 +70,18 @@ class Networks:
                 "seq2seq learns from short pairs with the same tags on both sides, and the corpus has none."
             )
         self._check_vocabulary([id for prompt, _ in examples for id in prompt])
-        schedule = self._schedule(WRITER, 1 - _ENCODER_SHARE if self.tunes_encoder else 1)
-        steps = self.writer.learn(examples, schedule, self.progress)
-        self.details[WRITER] = {"from": self.writer.name, "examples": len(examples), "steps": steps}
-        self.writer.save(folder / WRITER)
+        schedule = self._schedule(SEQ2SEQ_FOLDER, 1 - _ENCODER_SHARE if self.tunes_encoder else 1)
+        steps = self.seq2seq.learn(examples, schedule, self.progress)
+        self.details[SEQ2SEQ_FOLDER] = {"from": self.seq2seq.name, "examples": len(examples), "steps": steps}
+        self.seq2seq.save(folder / SEQ2SEQ_FOLDER)
 
     def _check_vocabulary(self, ids: Sequence[int]) -> None:
-        assert self.writer is not None
-        if (share := ids.count(self.writer.unknown) / len(ids)) > _MOST_UNKNOWN:
+        assert self.seq2seq is not None
+        if (share := ids.count(self.seq2seq.unknown) / len(ids)) > _MOST_UNKNOWN:
             logger.warning(
                 "%s does not know %.0f%% of the corpus's pieces, so it will place tags poorly. "
                 "Name a model for these languages with --pretrained, or use --method learned.",
-                self.writer.name,
+                self.seq2seq.name,
                 100 * share,
             )
 

@@ -8,12 +8,12 @@ from mtrain_markup.placement.seq2seq.task import Task
 from mtrain_markup.placement.training.examples import matched_elements
 
 if TYPE_CHECKING:
-    from mtrain_markup.neural.seq2seq_model import Writer
+    from mtrain_markup.neural.seq2seq_model import Seq2SeqModel
 
 _LONGEST_PROMPT = 256  # pieces; longer ones cost more than they teach
 
 
-def example_of(evidence: Evidence, target: Segment, writer: "Writer") -> tuple[list[int], list[int]] | None:
+def example_of(evidence: Evidence, target: Segment, seq2seq: "Seq2SeqModel") -> tuple[list[int], list[int]] | None:
     """None unless the translator placed every tag, and in a way that the grammar allows."""
     source = evidence.bitext.source.segment
     if not evidence.bitext.source.tokens or not evidence.bitext.target.tokens:
@@ -23,8 +23,8 @@ def example_of(evidence: Evidence, target: Segment, writer: "Writer") -> tuple[l
         for element, placed in matched_elements(evidence, source, target)
         for ours, theirs in zip(element.tags, placed.tags, strict=False)
     }
-    task = Task.of(evidence, writer)
-    if len(offsets) < len(source.tags) or len(task.prompt) > min(_LONGEST_PROMPT, writer.longest):
+    task = Task.of(evidence, seq2seq)
+    if len(offsets) < len(source.tags) or len(task.prompt) > min(_LONGEST_PROMPT, seq2seq.longest):
         return None
     moves = task.output_for(offsets)
     return None if moves is None else (task.prompt, task.grammar.ids(moves))

@@ -20,14 +20,14 @@ from mtrain_markup.parallel import batched_map
 from mtrain_markup.placement import model as layout
 from mtrain_markup.placement.evidence import (
     LONGEST_SIDE,
-    VIEWS,
-    Aligning,
+    TOKENIZATIONS,
     Evidence,
     Lexicon,
     Packed,
+    PairAligner,
     evidence_alone,
     packed,
-    sides_of,
+    split_pair,
     texts_of,
 )
 from mtrain_markup.placement.learned.glossary import Glossary
@@ -35,8 +35,8 @@ from mtrain_markup.placement.learned.ranker import NETWORKS, Example, Ranker, tr
 from mtrain_markup.placement.methods import FALLBACK_METHOD, LEARNED, SEQ2SEQ
 from mtrain_markup.placement.model import PlacementModel
 from mtrain_markup.placement.placer import Placer
-from mtrain_markup.placement.training.augmentation.training_set import Curriculum, compare_all
-from mtrain_markup.placement.training.augmentation.word_replacement import Disguiser
+from mtrain_markup.placement.training.augmentation.training_set import TrainingSet, compare_all
+from mtrain_markup.placement.training.augmentation.word_replacement import WordReplacer
 from mtrain_markup.placement.training.calibration import calibrate, hold_out
 from mtrain_markup.placement.training.examples import counterparts, with_points
 from mtrain_markup.placement.training.untranslated import copied_labels
@@ -44,7 +44,7 @@ from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.text.subwords import Subwords, count_words
 
 if TYPE_CHECKING:
-    from mtrain_markup.placement.training.pretrained import Networks
+    from mtrain_markup.placement.training.pretrained import PretrainedModels
 
 logger = logging.getLogger(__name__)
 
@@ -70,7 +70,7 @@ class Trainer:
     seed: int
     threads: int
     progress: Progress
-    networks: "Networks | None" = None
+    pretrained_models: "PretrainedModels | None" = None
 
     def train(self, pairs: Callable[[], Iterable[Pair]], size: int, method: str, folder: Path) -> Learned:
         """Write a model for `method` into an existing folder, or for the fallback if too few pairs are tagged."""
@@ -81,13 +81,13 @@ class Trainer:
         chance = random.Random(self.seed)
         sample = self._sample(pairs, size, chance)
         words = [count_words(pair[side].text for pair in sample) for side in (0, 1)]
-        aligning, aligned = self._align(sample, words[0] + words[1], folder)
+        pair_aligner, aligned = self._align(sample, words[0] + words[1], folder)
         tagged = {number: pair for number, pair in enumerate(aligned) if counterparts(*pair)}
         telling = {number for number, (source, _) in tagged.items() if not _is_only_wrapped(source)}
         chosen = [number for number in tagged if number in telling or chance.random() < _WRAPPED_SHARE]
         chosen = _within_budget(chosen, tagged, chance)
         copied, glossary = copied_labels(tagged.values()), Glossary.learn(aligned)
-        model = PlacementModel(self.languages, method, aligning.lexicon(), copied_labels=copied, glossary=glossary)
+        model = PlacementModel(self.languages, method, pair_aligner.lexicon(), copied_labels=copied, glossary=glossary)
         if method == LEARNED and len(telling) < FEWEST_TAGGED:
             logger.warning(
                 "Learning where tags go takes %d pairs with tags inside the text on both sides, and the corpus has "
@@ -99,27 +99,29 @@ class Trainer:
             model = replace(model, method=FALLBACK_METHOD)
 
         def evidence(number: int, similarity: Similarity | None = None) -> Evidence:
-            return aligning.evidence(number, *sides_of(*aligned[number], model.lexicon.subwords), (), similarity)
+            return pair_aligner.evidence(number, *split_pair(*aligned[number], model.lexicon.subwords), (), similarity)
 
-        compare = self.networks.prepare_encoder(len(aligned), evidence, folder) if self.networks else None
+        compare = (
+            self.pretrained_models.prepare_encoder(len(aligned), evidence, folder) if self.pretrained_models else None
+        )
         model = replace(model, has_encoder=compare is not None)
         held_out, unexposed = hold_out(chosen, method), None
         if method == SEQ2SEQ:
             taught = [aligned[number] for number in sorted(set(chosen) - set(held_out))]
-            self._teach_writer(taught, model.lexicon, chance, folder)
+            self._teach_seq2seq(taught, model.lexicon, chance, folder)
         if model.method == LEARNED:
             terms = {term: found.translation for term, found in glossary.terms.items()}
-            curriculum = Curriculum(aligned, aligning, model.lexicon, Disguiser(words), terms, compare)
-            lessons = curriculum.lessons(chosen, chance, self.threads, self.progress)
-            ranker, unexposed = self._rank(lessons, set(held_out))
+            training_set = TrainingSet(aligned, pair_aligner, model.lexicon, WordReplacer(words), terms, compare)
+            numbered_examples = training_set.numbered_examples(chosen, chance, self.threads, self.progress)
+            ranker, unexposed = self._rank(numbered_examples, set(held_out))
             model = replace(model, ranker=ranker)
         similarities = compare_all(compare, [aligned[number] for number in held_out], SILENT)
         trials = ((evidence(n, similarities.get(texts_of(aligned[n]))), aligned[n][1]) for n in held_out)
-        writer = self.networks.writer if self.networks else None
-        placer = Placer(replace(model, ranker=unexposed), model.method, writer=writer)
+        seq2seq = self.pretrained_models.seq2seq if self.pretrained_models else None
+        placer = Placer(replace(model, ranker=unexposed), model.method, seq2seq=seq2seq)
         model = replace(model, weights=calibrate(placer, trials, len(held_out), self.progress))
         details = {"seed": self.seed, "corpus": {"pairs": len(aligned), "tagged_pairs": len(tagged)}}
-        model.save(folder, details | (self.networks.details if self.networks else {}))
+        model.save(folder, details | (self.pretrained_models.details if self.pretrained_models else {}))
         return Learned(model, len(aligned), len(tagged))
 
     def _sample(self, pairs: Callable[[], Iterable[Pair]], size: int, chance: random.Random) -> list[Pair]:
@@ -131,49 +133,49 @@ class Trainer:
             shares = {True: wanted / max(tagged, 1), False: (_MOST_PAIRS - wanted) / max(size - tagged, 1)}
         return [pair for pair in pairs() if chance.random() < shares[bool(pair[0].tags)] and _is_usable(pair)]
 
-    def _align(self, sample: list[Pair], words: Counter[str], folder: Path) -> tuple[Aligning, list[Pair]]:
+    def _align(self, sample: list[Pair], words: Counter[str], folder: Path) -> tuple[PairAligner, list[Pair]]:
         with self.progress.step("Learning subwords"):
             subwords = Subwords.learn(words)
 
         def divided(index: int) -> tuple[Packed, bytes] | None:
-            sides = sides_of(*sample[index], subwords)
+            sides = split_pair(*sample[index], subwords)
             if not all(0 < side.size <= LONGEST_SIDE for side in sides):
                 return None
             return packed(*sides), layout.corpus_line(*(side.subword_forms for side in sides))
 
-        aligning, aligned = Aligning(Lexicon(subwords)), []
-        with self.progress.step("Aligning subwords", (1 + PASSES * len(VIEWS)) * len(sample)) as advance:
+        pair_aligner, aligned = PairAligner(Lexicon(subwords)), []
+        with self.progress.step("PairAligner subwords", (1 + PASSES * len(TOKENIZATIONS)) * len(sample)) as advance:
             with (folder / layout.CORPUS).open("wb") as file, gzip.GzipFile("", "wb", 3, file, mtime=0) as corpus:
                 for found, pair in zip(
                     batched_map(divided, range(len(sample)), self.threads, _BATCH), sample, strict=True
                 ):
                     if found:
-                        aligning.add_packed(found[0])
+                        pair_aligner.add_packed(found[0])
                         aligned.append(pair)
                         corpus.write(found[1])
                     advance(1)
             if not aligned:
                 raise InputError(f"No pair of the corpus has from 1 to {LONGEST_SIDE} subwords on both sides.")
-            aligning.learn(self.seed, self.threads, lambda passes: advance(passes * len(sample)))
-        return aligning, aligned
+            pair_aligner.learn(self.seed, self.threads, lambda passes: advance(passes * len(sample)))
+        return pair_aligner, aligned
 
-    def _rank(self, lessons: list[tuple[int, Example]], held_out: set[int]) -> tuple[Ranker, Ranker]:
+    def _rank(self, numbered_examples: list[tuple[int, Example]], held_out: set[int]) -> tuple[Ranker, Ranker]:
         """The ranker, and the part of it that never saw the held-out pairs."""
-        everything = [example for _, example in lessons]
-        rest = [example for number, example in lessons if number not in held_out]
+        everything = [example for _, example in numbered_examples]
+        rest = [example for number, example in numbered_examples if number not in held_out]
         if not rest:
             raise InputError(f"The corpus's tags teach nothing about their places. Use --method {FALLBACK_METHOD}.")
         with self.progress.step("Learning where tags go", NETWORKS) as advance:
             ranker = train_ranker([everything] + [rest] * (NETWORKS - 1), self.seed, self.threads, advance)
         return ranker, Ranker(*(array[1:] for array in vars(ranker).values()))
 
-    def _teach_writer(self, pairs: list[Pair], lexicon: Lexicon, chance: random.Random, folder: Path) -> None:
-        assert self.networks is not None
+    def _teach_seq2seq(self, pairs: list[Pair], lexicon: Lexicon, chance: random.Random, folder: Path) -> None:
+        assert self.pretrained_models is not None
         if 0 < len(pairs) < FEWEST_TAGGED:
             logger.warning("%d tagged pairs are too few for seq2seq to learn much. It takes thousands.", len(pairs))
         varied = [(chance.random() < _POINT_SHARE and with_points(*pair, chance)) or pair for pair in pairs]
-        tagged = ((evidence_alone(lexicon, *sides_of(*pair, lexicon.subwords)), pair[1]) for pair in varied)
-        self.networks.teach_writer(tagged, len(varied), folder)
+        tagged = ((evidence_alone(lexicon, *split_pair(*pair, lexicon.subwords)), pair[1]) for pair in varied)
+        self.pretrained_models.teach_seq2seq(tagged, len(varied), folder)
 
 
 def _is_usable(pair: Pair) -> bool:

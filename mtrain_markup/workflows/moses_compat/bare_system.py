@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from mtrain_markup.engines.phrase_based.backends import open_engine
+from mtrain_markup.engines.phrase_based.backends import open_decoder
 from mtrain_markup.engines.phrase_based.engine_folder import EngineOptions
 from mtrain_markup.engines.phrase_based.moses_formats.escaping import unescape
 from mtrain_markup.engines.phrase_based.moses_formats.ini import MosesIni, read_ini
 from mtrain_markup.engines.phrase_based.preparation import Preparer, load_strategy
 from mtrain_markup.engines.phrase_based.strategies import PLAIN_STRATEGY
 from mtrain_markup.engines.phrase_based.strategies.base import Strategy
-from mtrain_markup.engines.phrase_based.target_text import Realizer
+from mtrain_markup.engines.phrase_based.target_text import TargetWriter
 from mtrain_markup.errors import InputError
 from mtrain_markup.external import programs
 from mtrain_markup.formats.lines import read_lines
@@ -66,9 +66,9 @@ class Conventions:
         return Preparer(tokenizer, strategy, truecaser=truecaser, lower=bool(lowercase))
 
 
-def bare_realizer(target_language: str) -> Realizer:
+def bare_target_writer(target_language: str) -> TargetWriter:
     """Without a vocabulary, sentences get their capital, and copied words the source's spelling."""
-    return Realizer(target_language, vocabulary=())
+    return TargetWriter(target_language, vocabulary=())
 
 
 def load_bare(
@@ -105,8 +105,8 @@ def load_bare(
     threads = count_threads(threads)
     chosen = load_strategy(None, options.strategy, Handling(uncertain, threshold, repair), options.force_masks)
     preparer = Conventions(lowercase, truecase_model, split_hyphens).preparer(options, chosen, Path(ini))
-    engine = open_engine(options.backend, Path(ini), threads)
-    return Translator(engine, preparer, bare_realizer(target_language), options, threads)
+    engine = open_decoder(options.backend, Path(ini), threads)
+    return Translator(engine, preparer, bare_target_writer(target_language), options, threads)
 
 
 def read_truecase_model(path: Path) -> Casings:

@@ -16,8 +16,8 @@ from mtrain_markup.engines.phrase_based.engine_folder import read_manifest
 from mtrain_markup.engines.phrase_based.moses_formats.escaping import to_line
 from mtrain_markup.engines.phrase_based.moses_formats.input import format_request
 from mtrain_markup.engines.phrase_based.moses_formats.output import parse_translation, unescaped
-from mtrain_markup.engines.phrase_based.preparation import Preparer, load_realizer, load_strategy
-from mtrain_markup.engines.phrase_based.request import Encoded
+from mtrain_markup.engines.phrase_based.preparation import Preparer, load_strategy, load_target_writer
+from mtrain_markup.engines.phrase_based.request import PreparedRequest
 from mtrain_markup.engines.phrase_based.retokenizing import MaskingCopies
 from mtrain_markup.errors import InputError, MtrainMarkupError
 from mtrain_markup.formats.lines import read_lines
@@ -27,7 +27,7 @@ from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.result import Result
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.text.tokens import Token, Tokenized
-from mtrain_markup.workflows.moses_compat.bare_system import bare_realizer
+from mtrain_markup.workflows.moses_compat.bare_system import bare_target_writer
 
 _FORMAT = "mtrain-markup prepare 1"
 _LONGEST_FORCED = 10  # tokens; with masks between them, Moses's limit of 20 is near
@@ -60,8 +60,8 @@ def prepare(
             try:
                 segment = parse(line)
                 check_limits(segment)
-                source, encoded = preparer.prepare(segment)
-                request = encoded.request
+                source, prepared = preparer.prepare(segment)
+                request = prepared.request
                 record |= {"tokens": source.tokens, "verbatim": source.verbatim, "words": request.words}
             except MtrainMarkupError as error:
                 request, record["error"] = Request(()), str(error)
@@ -108,9 +108,9 @@ class _Restorer:
         folder = Path(settings.engine) if settings.engine else None
         self.strategy = load_strategy(folder, settings.strategy, handling, settings.force_masks)
         if folder:
-            self._realizer = load_realizer(folder, read_manifest(folder))
+            self._target_writer = load_target_writer(folder, read_manifest(folder))
         else:
-            self._realizer = bare_realizer(settings.target_language)
+            self._target_writer = bare_target_writer(settings.target_language)
 
     def restore(self, output: str, line: str, saved: Path, number: int) -> Result:
         with _reading(saved, number + 1):
@@ -120,34 +120,34 @@ class _Restorer:
                 return Result.failure(segment, InputError(record["error"]))
             verbatim = tuple((start, end) for start, end in record["verbatim"])
             source = Tokenized(segment, tuple(map(Token._make, record["tokens"])), verbatim)
-            encoded = self._encoded(source, tuple(record["words"]))
+            prepared = self._prepared(source, tuple(record["words"]))
         if not source.tokens:
-            translation = Translation.copy_of(encoded.request)
+            translation = Translation.copy_of(prepared.request)
         elif not output.strip():
             return Result.failure(segment, InputError("the decoder gave no translation"))
         else:
             try:
-                translation = self._checked(output, encoded, bool(segment.tags))
+                translation = self._checked(output, prepared, bool(segment.tags))
             except InputError as error:
                 raise InputError(f"The decoder's output, line {number}: {error}.") from None
-        return self.strategy.restore(self._realizer.realize(source, encoded, translation), encoded)
+        return self.strategy.restore(self._target_writer.write(source, prepared, translation), prepared)
 
-    def _encoded(self, source: Tokenized, words: tuple[str, ...]) -> Encoded:
+    def _prepared(self, source: Tokenized, words: tuple[str, ...]) -> PreparedRequest:
         """As `prepare` had it, in the case that it gave the words."""
-        encoded = self.strategy.encode(source)
-        if len(words) != len(encoded.request.words):
+        prepared = self.strategy.request_for(source)
+        if len(words) != len(prepared.request.words):
             raise ValueError
-        forced = tuple(Forced(start, end, words[start:end]) for start, end, _ in encoded.request.forced)
-        return replace(encoded, request=replace(encoded.request, words=words, forced=forced))
+        forced = tuple(Forced(start, end, words[start:end]) for start, end, _ in prepared.request.forced)
+        return replace(prepared, request=replace(prepared.request, words=words, forced=forced))
 
-    def _checked(self, output: str, encoded: Encoded, has_tags: bool) -> Translation:
+    def _checked(self, output: str, prepared: PreparedRequest, has_tags: bool) -> Translation:
         translation = unescaped(parse_translation(output))
         name, flags = self.strategy.name, "Run the decoder with -t -print-alignment-info"
         if self.strategy.needs_segmentation and has_tags and not translation.phrases:
             raise InputError(f"{name} needs the phrase segmentation. {flags}")
         if self.strategy.needs_alignment and has_tags and "|||" not in output:
             raise InputError(f"{name} needs the word alignment. {flags}")
-        size = len(encoded.request.words)
+        size = len(prepared.request.words)
         covered = max((phrase.source_end for phrase in translation.phrases), default=size)
         if covered != size or any(source >= size for source, _ in translation.alignment):
             raise InputError(

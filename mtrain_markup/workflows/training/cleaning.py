@@ -66,7 +66,9 @@ def clean(
             return _Dropped(refusal, str(error))
         if reason := fault(len(source.tokens), len(target.tokens), options):
             return _Dropped(reason)
-        return " ".join(strategy.encode(source).request.words), " ".join(strategy.encode(target).request.words)
+        return " ".join(strategy.request_for(source).request.words), " ".join(
+            strategy.request_for(target).request.words
+        )
 
     for number, outcome in enumerate(batched_map(words_of, pairs, threads, _BATCH), 1):
         if isinstance(outcome, _Dropped):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from mtrain_markup.markup.parsing import parse
-from tests.support import CASES, GUARANTEEING, ChaoticEngine, ScriptedEngine, is_well_formed, tag_bag, translator
+from tests.support import CASES, GUARANTEEING, ChaoticDecoder, ScriptedDecoder, is_well_formed, tag_bag, translator
 
 seeded = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 
@@ -43,7 +43,7 @@ def parents(text):
 @seeded
 @given(source=trees(TEXT | TEXT | POINTS | st.sampled_from(VERBATIM)), seed=st.integers(0, 999), force=st.booleans())
 def test_every_tag_arrives_well_formed_and_nested_as_in_the_source(strategy, source, seed, force):
-    result = translator(ChaoticEngine(seed), strategy, force_masks=force).translate(source)
+    result = translator(ChaoticDecoder(seed), strategy, force_masks=force).translate(source)
     assert tag_bag(result.text) == tag_bag(source)
     assert is_well_formed(result.text)
     assert parents(result.text) == parents(source)
@@ -56,7 +56,7 @@ def test_every_tag_arrives_well_formed_and_nested_as_in_the_source(strategy, sou
 @seeded
 @given(source=trees(TEXT | POINTS | RANGES), seed=st.integers(0, 999))
 def test_overlapping_xliff_ranges_leave_the_xml_well_formed(strategy, source, seed):
-    output = translator(ChaoticEngine(seed), strategy).translate(source).text
+    output = translator(ChaoticDecoder(seed), strategy).translate(source).text
     assert tag_bag(output) == tag_bag(source)
     assert is_well_formed(output)
 
@@ -65,7 +65,7 @@ def test_overlapping_xliff_ranges_leave_the_xml_well_formed(strategy, source, se
 @seeded
 @given(source=trees(TEXT | POINTS), seed=st.integers(0, 999))
 def test_conservative_handling_drops_whole_pairs_and_reports_them(strategy, source, seed):
-    result = translator(ChaoticEngine(seed), strategy, uncertain="conservative").translate(source)
+    result = translator(ChaoticDecoder(seed), strategy, uncertain="conservative").translate(source)
     dropped = "".join(tag.tag for tag in result.tags if tag.status == "dropped")
     assert is_well_formed(result.text)
     assert tag_bag(result.text) + tag_bag(dropped) == tag_bag(source)
@@ -80,7 +80,7 @@ def test_conservative_handling_drops_whole_pairs_and_reports_them(strategy, sour
 )
 def test_ill_formed_input_keeps_its_tags(strategy, pieces, seed):
     source = "".join(pieces)
-    assert tag_bag(translator(ChaoticEngine(seed), strategy).translate(source).text) == tag_bag(source)
+    assert tag_bag(translator(ChaoticDecoder(seed), strategy).translate(source).text) == tag_bag(source)
 
 
 @pytest.mark.parametrize("strategy", GUARANTEEING)
@@ -90,7 +90,7 @@ def test_ill_formed_input_keeps_its_tags(strategy, pieces, seed):
     seed=st.integers(0, 999),
 )
 def test_no_space_appears_just_inside_a_pair(strategy, words, seed):
-    output = translator(ChaoticEngine(seed), strategy).translate(" ".join(words)).text
+    output = translator(ChaoticDecoder(seed), strategy).translate(" ".join(words)).text
     assert not [name for name in "biu" if f"<{name}> " in output or f" </{name}>" in output]
 
 
@@ -99,6 +99,8 @@ def test_no_space_appears_just_inside_a_pair(strategy, words, seed):
 def test_an_engine_that_copies_gives_back_the_source(strategy, case):
     source = case["source"]
     if case["id"] in ("lm-symbol-2", "punct-5", "nbsp-4", "emoji-3"):  # spacing and spelling are normalized
-        assert tag_bag(translator(ScriptedEngine(), strategy, target="de-AT").translate(source).text) == tag_bag(source)
+        assert tag_bag(translator(ScriptedDecoder(), strategy, target="de-AT").translate(source).text) == tag_bag(
+            source
+        )
     else:
-        assert translator(ScriptedEngine(), strategy, target="de-AT").translate(source).text == source
+        assert translator(ScriptedDecoder(), strategy, target="de-AT").translate(source).text == source

@@ -9,7 +9,7 @@ from mtrain_markup.markup.protection import Protection
 from mtrain_markup.placement.learned.glossary import Glossary, Term
 from mtrain_markup.placement.model import PlacementModel
 from mtrain_markup.placement.training.untranslated import copied_labels
-from tests.support import CASES, GUARANTEEING, ChaoticEngine, ScriptedEngine, is_well_formed, tag_bag, translator
+from tests.support import CASES, GUARANTEEING, ChaoticDecoder, ScriptedDecoder, is_well_formed, tag_bag, translator
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +32,7 @@ def parsed(pairs):
 
 
 def test_each_elements_words_are_a_zone(learned):
-    engine = ScriptedEngine()
+    engine = ScriptedDecoder()
     learned(engine).translate("<p>eins <a>zwei <b>drei vier</b></a> <i>fünf</i> <u>sechs %s</u></p>")
     assert engine.requests[0].zones == ((1, 4), (2, 4), (5, 7))
 
@@ -60,7 +60,7 @@ def test_the_glossary_serves_the_elements_whose_terms_are_steady():
 
 
 def test_a_known_term_replaces_the_decoders_words_and_later_offsets_follow(learned):
-    engine = ScriptedEngine("Open the file in the folder . |0-6| ||| 0-0 2-1 3-2 4-3 4-4 5-5 6-6")
+    engine = ScriptedDecoder("Open the file in the folder . |0-6| ||| 0-0 2-1 3-2 4-3 4-4 5-5 6-6")
     result = learned(engine, Datei="Data File").translate("Öffnen Sie die <b>Datei</b> im <i>Ordner</i>.")
     assert result.text == "Open the <b>Data File</b> in the <i>folder</i>."
     assert [tag.offset for tag in result.tags] == [9, 18, 26, 32]
@@ -68,7 +68,7 @@ def test_a_known_term_replaces_the_decoders_words_and_later_offsets_follow(learn
 
 @pytest.mark.parametrize(("term", "expected"), [("Files", "Files"), ("Commands", "file")])
 def test_a_term_seen_once_only_corrects_a_like_text(learned, term, expected):
-    made = learned(ScriptedEngine("Open the file . |0-4| ||| 0-0 2-1 3-2 4-3"), sightings=1, Datei=term)
+    made = learned(ScriptedDecoder("Open the file . |0-4| ||| 0-0 2-1 3-2 4-3"), sightings=1, Datei=term)
     assert made.translate("Öffnen Sie die <b>Datei</b>.").text == f"Open the <b>{expected}</b>."
 
 
@@ -84,13 +84,13 @@ def test_a_term_seen_once_only_corrects_a_like_text(learned, term, expected):
 )
 def test_an_address_with_tags_inside_arrives_whole(learned, strategy, address):
     for seed in range(20):
-        engine = ChaoticEngine(seed)
+        engine = ChaoticDecoder(seed)
         made = learned(engine) if strategy == "learned-reinsertion" else translator(engine, strategy)
         assert address in made.translate(f"Öffnen Sie {address} heute.").text
 
 
 def test_a_known_term_never_replaces_protected_text(learned):
-    made = learned(ScriptedEngine(), Protection({"name": "Datei"}), Datei="File")
+    made = learned(ScriptedDecoder(), Protection({"name": "Datei"}), Datei="File")
     assert made.translate("Öffnen Sie die <b>Datei</b>.").text == "Öffnen Sie die <b>Datei</b>."
 
 
@@ -98,7 +98,7 @@ def test_a_known_term_never_replaces_protected_text(learned):
 @given(case=st.sampled_from(CASES), seed=st.integers(0, 10_000))
 def test_whatever_the_engine_does_tags_and_placeholders_arrive(learned, case, seed):
     source = f"Die <b>Datei</b> %1$s {case['source']}"
-    text = learned(ChaoticEngine(seed), Datei="File").translate(source).text
+    text = learned(ChaoticDecoder(seed), Datei="File").translate(source).text
     assert tag_bag(text) == tag_bag(source)
     assert "%1$s" in text
     assert is_well_formed(text) or not is_well_formed(source)
@@ -115,5 +115,5 @@ def test_whatever_the_engine_does_tags_and_placeholders_arrive(learned, case, se
 )
 def test_spacing_beside_copied_words(source, script, expected):
     assert (
-        translator(ScriptedEngine(script), protection=Protection(elements=["code"])).translate(source).text == expected
+        translator(ScriptedDecoder(script), protection=Protection(elements=["code"])).translate(source).text == expected
     )

@@ -5,11 +5,11 @@ import pytest
 from mtrain_markup.engines.phrase_based.base import Forced
 from mtrain_markup.engines.phrase_based.strategies import STRATEGIES
 from mtrain_markup.markup.protection import Protection
-from tests.support import ChaoticEngine, ScriptedEngine, translator
+from tests.support import ChaoticDecoder, ScriptedDecoder, translator
 
 
 def output(source, script, strategy="hybrid-reinsertion", **options):
-    return translator(ScriptedEngine(script), strategy, **options).translate(source).text
+    return translator(ScriptedDecoder(script), strategy, **options).translate(source).text
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_identity_masks_are_found_by_number_and_alignment_masks_by_link():
 
 def test_a_lost_mask_is_guessed_left_at_the_end_or_dropped():
     source, script = "ein <b>Haus</b> hier", "a __xml_0__ house here |0-4| ||| 0-0 1-1 2-2 4-3"
-    result = translator(ScriptedEngine(script), "identity-masking").translate(source)
+    result = translator(ScriptedDecoder(script), "identity-masking").translate(source)
     assert result.text == "a <b>house</b> here"
     assert [(tag.offset, tag.status) for tag in result.tags] == [(2, "guessed"), (7, "guessed")]
     assert output(source, script, "identity-masking", repair=False) == "a <b>house here</b>"
@@ -80,7 +80,7 @@ def test_a_lost_mask_is_guessed_left_at_the_end_or_dropped():
 
 
 def test_masks_are_forced_on_request():
-    engine = ScriptedEngine()
+    engine = ScriptedDecoder()
     translator(engine, "identity-masking", force_masks=True).translate("ein <b>Haus</b>")
     assert engine.requests[0].forced == (Forced(1, 2, ("__xml_0__",)), Forced(3, 4, ("__xml_1__",)))
 
@@ -95,12 +95,12 @@ def test_protected_text_arrives_under_every_strategy(strategy, seed):
     pieces = ["%2$.1f", "{{name}}", "https://example.org/Haus?a=1&amp;b", "AB-12", "Das  Haus, e\u0301", "ls -l | wc"]
     source = 'Für {} und {} ist {} in {} <b translate="no">{}</b> oder <code>{}</code>.'.format(*pieces)
     protection = Protection({"ticket": r"[A-Z]+-\d+"}, ["code"])
-    text = translator(ChaoticEngine(seed), strategy, protection).translate(source).text
+    text = translator(ChaoticDecoder(seed), strategy, protection).translate(source).text
     assert [text.count(piece) for piece in pieces] == [1] * len(pieces)
     assert "__" not in text
 
 
 def test_a_long_paragraph_is_translated_by_sentence():
-    engine, source = ScriptedEngine(), " ".join(["Das ist <b>ein Haus</b> in %s."] * 60)
+    engine, source = ScriptedDecoder(), " ".join(["Das ist <b>ein Haus</b> in %s."] * 60)
     assert translator(engine).translate(source).text == source
     assert all(len(request.words) <= 100 and request.words[-1] == "." for request in engine.requests)

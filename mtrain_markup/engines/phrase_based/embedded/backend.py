@@ -10,7 +10,7 @@ from mtrain_markup import _native
 from mtrain_markup.alignment.in_process import InProcessAligner
 from mtrain_markup.engines.phrase_based.base import Backend, CorpusFiles, Request
 from mtrain_markup.engines.phrase_based.embedded import files
-from mtrain_markup.engines.phrase_based.embedded.cache import write_copy
+from mtrain_markup.engines.phrase_based.embedded.cache import write_cache
 from mtrain_markup.engines.phrase_based.embedded.tuning import tune
 from mtrain_markup.engines.phrase_based.moses_formats.ini import (
     INI,
@@ -68,12 +68,12 @@ class EmbeddedBackend(Backend):
         workers = min(self.threads, 3)
         share = files.resources(self.scratch, self.memory_mb // workers, self.threads // workers)
         with self.progress.step("Indexing the models", 3) as advance, ThreadPoolExecutor(workers) as pool:
-            for copy in [
-                pool.submit(write_copy, _native.PhraseTable, model / PHRASE_TABLE, share),
-                pool.submit(write_copy, _native.ReorderingTable, model / REORDERING_TABLE, share),
-                pool.submit(write_copy, _native.LanguageModel, model / LANGUAGE_MODEL, share),
+            for cache in [
+                pool.submit(write_cache, _native.PhraseTable, model / PHRASE_TABLE, share),
+                pool.submit(write_cache, _native.ReorderingTable, model / REORDERING_TABLE, share),
+                pool.submit(write_cache, _native.LanguageModel, model / LANGUAGE_MODEL, share),
             ]:
-                copy.result()
+                cache.result()
                 advance(1)
         untuned_ini(model, order).write()
 

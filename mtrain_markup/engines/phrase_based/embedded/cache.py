@@ -1,4 +1,4 @@
-"""Memory-mapped copies of text models. They are caches, which the text can always rebuild."""
+"""Memory-mapped caches of text models, which the text can always rebuild."""
 
 import hashlib
 import logging
@@ -24,39 +24,39 @@ _SAMPLES, _SAMPLE_BYTES = 64, 16384
 _REBUILD_MEMORY_MB = 1024
 
 
-def copy_path(text: Path) -> Path:
+def cache_path(text: Path) -> Path:
     return text.with_name(text.name + ".mmap")
 
 
-def write_copy(kind: type[Mapped], text: Path, resources: _native.Resources) -> None:
-    with files.writing(copy_path(text)) as copy:
-        _compile(kind, text, copy, resources)
+def write_cache(kind: type[Mapped], text: Path, resources: _native.Resources) -> None:
+    with files.writing(cache_path(text)) as cache:
+        _compile(kind, text, cache, resources)
 
 
-def open_copy(kind: type[Mapped], text: Path) -> Mapped:
-    """Map the copy beside a text model.
+def open_cache(kind: type[Mapped], text: Path) -> Mapped:
+    """Map the cache beside a text model.
 
-    An outdated copy is replaced if its folder can be written. Where there is none, the folder is
-    left alone, and a temporary copy lasts as long as the model is open.
+    An outdated cache is replaced if its folder can be written. Where there is none, the folder is
+    left alone, and a temporary cache lasts as long as the model is open.
     """
-    path = copy_path(text)
+    path = cache_path(text)
     try:
         if not text.stat().st_size:
             raise EngineError(f"{text} is empty")
         if path.exists():
-            with path.open("rb") as copy:
-                header = copy.read(_HEADER_BYTES)
+            with path.open("rb") as cache:
+                header = cache.read(_HEADER_BYTES)
                 if len(header) < _HEADER_BYTES or not header.startswith(_MAGIC):
                     raise EngineError(f"{path} is truncated or damaged; delete it, and {text.name} is used instead")
                 if header == _header(kind, text):
-                    return _map(kind, copy, path)
-        logger.info("%s has no current memory-mapped copy; making one", text)
+                    return _map(kind, cache, path)
+        logger.info("%s has no current memory-mapped cache; making one", text)
         with tempfile.TemporaryDirectory(prefix="mtrain-markup-") as scratch:
             resources = files.resources(Path(scratch), _REBUILD_MEMORY_MB, 1)
             if path.exists() and os.access(path.parent, os.W_OK):
-                write_copy(kind, text, resources)
-                with path.open("rb") as copy:
-                    return _map(kind, copy, path)
+                write_cache(kind, text, resources)
+                with path.open("rb") as cache:
+                    return _map(kind, cache, path)
             with tempfile.TemporaryFile() as temporary:
                 _compile(kind, text, temporary, resources)
                 return _map(kind, temporary, path)
@@ -64,15 +64,15 @@ def open_copy(kind: type[Mapped], text: Path) -> Mapped:
         raise EngineError(f"cannot open {error.filename or path}: {error.strerror}") from error
 
 
-def _compile(kind: type[Mapped], text: Path, copy: IO[bytes], resources: _native.Resources) -> None:
+def _compile(kind: type[Mapped], text: Path, cache: IO[bytes], resources: _native.Resources) -> None:
     with files.reading(text) as lines:
-        copy.write(_header(kind, text))
-        kind.compile(lines, copy, resources)
-    copy.flush()
+        cache.write(_header(kind, text))
+        kind.compile(lines, cache, resources)
+    cache.flush()
 
 
-def _map(kind: type[Mapped], copy: IO[bytes], path: Path) -> Mapped:
-    mapping = mmap.mmap(copy.fileno(), 0, access=mmap.ACCESS_READ)
+def _map(kind: type[Mapped], cache: IO[bytes], path: Path) -> Mapped:
+    mapping = mmap.mmap(cache.fileno(), 0, access=mmap.ACCESS_READ)
     return kind(memoryview(mapping)[_HEADER_BYTES:], str(path))
 
 

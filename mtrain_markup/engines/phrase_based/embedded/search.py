@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from mtrain_markup import _native
 from mtrain_markup.alignment.links import Phrase
 from mtrain_markup.engines.phrase_based.base import Translation
-from mtrain_markup.engines.phrase_based.embedded.cache import open_copy
+from mtrain_markup.engines.phrase_based.embedded.cache import open_cache
 from mtrain_markup.engines.phrase_based.embedded.configuration import LANGUAGE, PHRASES, REORDERING, Configuration
 from mtrain_markup.engines.phrase_based.moses_formats.ini import MosesIni
 from mtrain_markup.engines.phrase_based.moses_formats.input import MosesInput
 from mtrain_markup.engines.phrase_based.moses_formats.output import ScoredTranslation
 
 
-class Decoder:
+class Search:
     """Several threads may translate at once; the search runs outside the interpreter lock."""
 
     def __init__(self, ini: MosesIni) -> None:
@@ -20,9 +20,9 @@ class Decoder:
         self._settings = configuration.search_settings()
         phrases, language = configuration.text_model(PHRASES), configuration.text_model(LANGUAGE)
         reordering = configuration.text_model(REORDERING) if configuration.has(REORDERING) else None
-        self._language = open_copy(_native.LanguageModel, language)
-        self._phrases = open_copy(_native.PhraseTable, phrases)
-        self._reordering = open_copy(_native.ReorderingTable, reordering) if reordering else None
+        self._language = open_cache(_native.LanguageModel, language)
+        self._phrases = open_cache(_native.PhraseTable, phrases)
+        self._reordering = open_cache(_native.ReorderingTable, reordering) if reordering else None
         self._search = self.search_with(configuration.weights())
 
     def search_with(self, weights: Sequence[float]) -> _native.Decoder:

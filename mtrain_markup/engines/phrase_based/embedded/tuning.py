@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from mtrain_markup import _native
 from mtrain_markup.engines.phrase_based.base import Request
-from mtrain_markup.engines.phrase_based.embedded.search import Decoder, native_input
+from mtrain_markup.engines.phrase_based.embedded.search import Search, native_input
 from mtrain_markup.engines.phrase_based.moses_formats.escaping import to_line
 from mtrain_markup.engines.phrase_based.moses_formats.ini import MosesIni, Weights
 from mtrain_markup.engines.phrase_based.moses_formats.input import from_request
@@ -41,7 +41,7 @@ def tune(
     """The weights whose translations scored the best BLEU, the initial ones included."""
     if not requests or len(requests) != len(references):
         raise InputError(f"cannot tune on {len(requests)} sentences with {len(references)} references")
-    decoder = Decoder(ini)
+    decoder = Search(ini)
     inputs = [native_input(from_request(request)) for request in requests]
     pool = _native.CandidatePool([to_line(words) for words in references])
     weights = best_weights = decoder.configuration.weights()

@@ -1,4 +1,4 @@
-"""One long-lived `moses` process behind the `Engine` interface."""
+"""One long-lived `moses` process behind the `Decoder` interface."""
 
 import logging
 import math
@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from textwrap import shorten
 
-from mtrain_markup.engines.phrase_based.base import Engine, Request, Translation
+from mtrain_markup.engines.phrase_based.base import Decoder, Request, Translation
 from mtrain_markup.engines.phrase_based.moses import configuration
 from mtrain_markup.engines.phrase_based.moses.requests import Shortened, longest_phrase
 from mtrain_markup.engines.phrase_based.moses_formats.ini import INI, read_ini
@@ -34,7 +34,7 @@ class _NoTranslation(EngineError):
     pass
 
 
-class MosesEngine(Engine):
+class MosesDecoder(Decoder):
     """If Moses dies or stalls, it is restarted, and only the request that caused it fails."""
 
     def __init__(self, ini: Path, threads: int = 1) -> None:

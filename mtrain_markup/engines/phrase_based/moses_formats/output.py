@@ -22,7 +22,7 @@ class ScoredTranslation:
 
 
 def unescaped(translation: Translation) -> Translation:
-    """As an `Engine` returns it, with sorted links."""
+    """As an `Decoder` returns it, with sorted links."""
     words = tuple(map(unescape, translation.words))
     return Translation(words, tuple(sorted(translation.alignment)), translation.phrases)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from mtrain_markup.engines.phrase_based.request import Encoded, encode
+from mtrain_markup.engines.phrase_based.request import PreparedRequest, build_request
 from mtrain_markup.markup.result import Result
 from mtrain_markup.placement.bitext import Bitext, Proposals
 from mtrain_markup.placement.finishing.finish import Handling, finish
@@ -27,13 +27,13 @@ class Strategy:
         """The kinds of element whose content it copies of its own accord."""
         return frozenset()
 
-    def encode(self, source: Tokenized) -> Encoded:
+    def request_for(self, source: Tokenized) -> PreparedRequest:
         """Training encodes both sides this way."""
-        return encode(source)
+        return build_request(source)
 
-    def propose(self, bitext: Bitext, encoded: Encoded) -> Proposals:
+    def propose(self, bitext: Bitext, prepared: PreparedRequest) -> Proposals:
         return {}
 
-    def restore(self, bitext: Bitext, encoded: Encoded) -> Result:
-        proposals = self.propose(bitext, encoded) if bitext.source.segment.tags else {}
+    def restore(self, bitext: Bitext, prepared: PreparedRequest) -> Result:
+        proposals = self.propose(bitext, prepared) if bitext.source.segment.tags else {}
         return finish(bitext, proposals, self.handling)

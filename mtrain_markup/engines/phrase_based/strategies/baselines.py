@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from mtrain_markup.engines.phrase_based.request import Encoded, encode
+from mtrain_markup.engines.phrase_based.request import PreparedRequest, build_request
 from mtrain_markup.engines.phrase_based.strategies.base import Strategy
 from mtrain_markup.markup.result import Placement, Result, written
 from mtrain_markup.placement.bitext import Bitext
@@ -15,7 +15,7 @@ _VISIBLE_SPACE = "\u2423"
 class Strip(Strategy):
     name = "strip"
 
-    def restore(self, bitext: Bitext, encoded: Encoded) -> Result:
+    def restore(self, bitext: Bitext, prepared: PreparedRequest) -> Result:
         dropped = (Placement(tag.markup, None, 0.0, "dropped") for tag in bitext.source.segment.tags)
         return Result(bitext.target.segment.text, tuple(dropped))
 
@@ -25,10 +25,10 @@ class PassThrough(Strategy):
 
     name = "pass-through"
 
-    def encode(self, source: Tokenized) -> Encoded:
-        return encode(source, lambda tag: _as_word(source.segment.tags[tag].markup))
+    def request_for(self, source: Tokenized) -> PreparedRequest:
+        return build_request(source, lambda tag: _as_word(source.segment.tags[tag].markup))
 
-    def restore(self, bitext: Bitext, encoded: Encoded) -> Result:
+    def restore(self, bitext: Bitext, prepared: PreparedRequest) -> Result:
         tags = bitext.source.segment.tags
         originals = {_as_word(tag.markup): tag.markup for tag in tags}
         missing = Counter(tag.markup for tag in tags)

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from mtrain_markup.engines.phrase_based.request import Encoded, encode
+from mtrain_markup.engines.phrase_based.request import PreparedRequest, build_request
 from mtrain_markup.engines.phrase_based.strategies.reinsertion import HybridReinsertion
 from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.tree import build_tree
 from mtrain_markup.placement.bitext import Bitext, Proposal, Proposals
-from mtrain_markup.placement.evidence import character_links, sides_of
+from mtrain_markup.placement.evidence import character_links, split_pair
 from mtrain_markup.placement.finishing.finish import finish
 from mtrain_markup.placement.learned.glossary import Term
 from mtrain_markup.placement.model import PlacementModel
@@ -31,25 +31,25 @@ class LearnedReinsertion(HybridReinsertion):
     def copied_labels(self) -> frozenset[str]:
         return self.model.copied_labels if self.model else frozenset()
 
-    def encode(self, source: Tokenized) -> Encoded:
-        encoded = encode(source)
+    def request_for(self, source: Tokenized) -> PreparedRequest:
+        prepared = build_request(source)
         if not source.segment.tags:
-            return encoded
-        return replace(encoded, request=replace(encoded.request, zones=_zones(source)))
+            return prepared
+        return replace(prepared, request=replace(prepared.request, zones=_zones(source)))
 
-    def propose(self, bitext: Bitext, encoded: Encoded) -> Proposals:
+    def propose(self, bitext: Bitext, prepared: PreparedRequest) -> Proposals:
         if not (self.model and self.model.ranker):
-            return super().propose(bitext, encoded)
-        sides = sides_of(bitext.source.segment, bitext.target.segment, self.model.lexicon.subwords)
+            return super().propose(bitext, prepared)
+        sides = split_pair(bitext.source.segment, bitext.target.segment, self.model.lexicon.subwords)
         guide = character_links(bitext.source.tokens, bitext.target.tokens, bitext.links)
         proposals = Placer(self.model, self.model.method).place(*sides, guide).proposals
-        return {tag: _outside_copies(bitext, tag, proposal) for tag, proposal in proposals.items()}
+        return {tag: _outside_verbatim(bitext, tag, proposal) for tag, proposal in proposals.items()}
 
-    def restore(self, bitext: Bitext, encoded: Encoded) -> Result:
+    def restore(self, bitext: Bitext, prepared: PreparedRequest) -> Result:
         """Known terms are put in afterwards. Forced on the decoder, they would cost the phrases around them."""
         if not (self.model and self.model.ranker and bitext.source.segment.tags):
-            return super().restore(bitext, encoded)
-        proposals = self.propose(bitext, encoded)
+            return super().restore(bitext, prepared)
+        proposals = self.propose(bitext, prepared)
         terms = self.model.glossary.look_up(bitext.source.segment)
         contents = {tag: term.translation for tag, term in terms.items() if _can_take(bitext, proposals, tag, term)}
         return finish(bitext, proposals, self.handling, contents=contents)
@@ -68,7 +68,7 @@ def _can_take(bitext: Bitext, proposals: Proposals, opening: int, term: Term) ->
     if any(
         (run.start < content.stop and content.start < run.stop)
         or (first < words.stop and words.start < first + len(run))
-        for run, first in bitext.copies
+        for run, first in bitext.verbatim
     ):
         return False
     starts_sentence = not words.start or target.tokens[words.start - 1].form in SENTENCE_ENDS
@@ -95,11 +95,11 @@ def _zones(source: Tokenized) -> tuple[tuple[int, int], ...]:
     return tuple(zones)
 
 
-def _outside_copies(bitext: Bitext, tag: int, proposal: Proposal) -> Proposal:
+def _outside_verbatim(bitext: Bitext, tag: int, proposal: Proposal) -> Proposal:
     """A tag must not divide protected text, unless it stands inside that text in the source."""
     source = bitext.source
     own = source.segment.tags[tag].offset
-    for run, first in bitext.copies:
+    for run, first in bitext.verbatim:
         start, end = bitext.before(first), bitext.after(first + len(run) - 1)
         if start < proposal.offset < end:
             shift = own - source.tokens[run.start].start

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import count
 
-from mtrain_markup.engines.phrase_based.request import Encoded, encode
+from mtrain_markup.engines.phrase_based.request import PreparedRequest, build_request
 from mtrain_markup.engines.phrase_based.strategies.base import Strategy
 from mtrain_markup.markup.protection import mask_for
 from mtrain_markup.placement.bitext import Bitext, Proposal, Proposals
@@ -11,8 +11,8 @@ from mtrain_markup.text.tokens import Tokenized
 
 
 class _Masking(Strategy):
-    def propose(self, bitext: Bitext, encoded: Encoded) -> Proposals:
-        masks = {tag: encoded.request.words[position] for tag, position in encoded.tag_positions.items()}
+    def propose(self, bitext: Bitext, prepared: PreparedRequest) -> Proposals:
+        masks = {tag: prepared.request.words[position] for tag, position in prepared.tag_positions.items()}
         matched = match_masks(masks, [(marker.word, marker.tags) for marker in bitext.markers])
         return {tag: Proposal(bitext.markers[marker].offset) for marker, tag in sorted(matched.items())}
 
@@ -21,9 +21,9 @@ class IdentityMasking(_Masking):
     name = "identity-masking"
     masks = "identity"
 
-    def encode(self, source: Tokenized) -> Encoded:
+    def request_for(self, source: Tokenized) -> PreparedRequest:
         numbers = count()
-        return encode(source, lambda tag: mask_for("xml", next(numbers)), self.force_masks)
+        return build_request(source, lambda tag: mask_for("xml", next(numbers)), self.force_masks)
 
 
 class AlignmentMasking(_Masking):
@@ -31,8 +31,8 @@ class AlignmentMasking(_Masking):
     masks = "alignment"
     needs_alignment = True
 
-    def encode(self, source: Tokenized) -> Encoded:
-        return encode(source, lambda tag: mask_for("xml"), self.force_masks)
+    def request_for(self, source: Tokenized) -> PreparedRequest:
+        return build_request(source, lambda tag: mask_for("xml"), self.force_masks)
 
 
 def match_masks(masks: dict[int, str], output: Sequence[tuple[str, Iterable[int]]]) -> dict[int, int]:

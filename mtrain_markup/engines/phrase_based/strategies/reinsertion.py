@@ -3,7 +3,7 @@
 from itertools import takewhile
 
 from mtrain_markup.alignment.links import Phrase
-from mtrain_markup.engines.phrase_based.request import Encoded
+from mtrain_markup.engines.phrase_based.request import PreparedRequest
 from mtrain_markup.engines.phrase_based.strategies.base import Strategy
 from mtrain_markup.placement.bitext import Bitext, Proposal, Proposals
 from mtrain_markup.placement.projection.points import attach_points
@@ -22,7 +22,7 @@ class _Reinsertion(Strategy):
         """The offset for a tag before the source token `following`."""
         raise NotImplementedError
 
-    def propose(self, bitext: Bitext, encoded: Encoded) -> Proposals:
+    def propose(self, bitext: Bitext, prepared: PreparedRequest) -> Proposals:
         offsets: dict[int | None, int | None] = {}
         for element in bitext.tree.descendants():
             if content := bitext.content(element):
@@ -125,8 +125,8 @@ class HybridReinsertion(_Reinsertion):
         linked = bitext.linked(range(following, phrase.source_end))
         return bitext.before(min(linked, default=phrase.target_end))
 
-    def propose(self, bitext: Bitext, encoded: Encoded) -> Proposals:
-        proposals = super().propose(bitext, encoded)
+    def propose(self, bitext: Bitext, prepared: PreparedRequest) -> Proposals:
+        proposals = super().propose(bitext, prepared)
         attach_points(bitext, proposals)
         return proposals
 

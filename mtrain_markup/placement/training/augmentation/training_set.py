@@ -8,36 +8,36 @@ from itertools import islice
 from mtrain_markup.alignment.similarity import Compare, Similarity
 from mtrain_markup.markup.segment import Pair
 from mtrain_markup.parallel import batched_map
-from mtrain_markup.placement.evidence import Aligning, Evidence, Lexicon, evidence_alone, sides_of, texts_of
+from mtrain_markup.placement.evidence import Evidence, Lexicon, PairAligner, evidence_alone, split_pair, texts_of
 from mtrain_markup.placement.learned.ranker import Example
 from mtrain_markup.placement.training.augmentation.clear_spans import with_clear_span
 from mtrain_markup.placement.training.augmentation.terms import tagged_terms
-from mtrain_markup.placement.training.augmentation.word_replacement import Disguiser
+from mtrain_markup.placement.training.augmentation.word_replacement import WordReplacer
 from mtrain_markup.placement.training.examples import examples_of, with_points
 from mtrain_markup.progress import Progress
 
 Numbered = list[tuple[int, Pair]]  # each with the number of the corpus's pair that it stems from
 
-_MOST_DISGUISED, _MOST_UNAIDED, _MOST_TERMS, _MOST_CLEAR = 8000, 2000, 3000, 3000
+_MOST_REWORDED, _MOST_UNAIDED, _MOST_TERMS, _MOST_CLEAR = 8000, 2000, 3000, 3000
 _POINT_SHARE = 0.25
 _BATCH = 200
 
 
 @dataclass(frozen=True)
-class Curriculum:
-    """`aligning` has learned from `pairs`, in this order, and `lexicon` is what it learned.
+class TrainingSet:
+    """`pair_aligner` has learned from `pairs`, in this order, and `lexicon` is what it learned.
 
     `compare` is the neural aligner's encoder, if the ranker is to learn with one.
     """
 
     pairs: Sequence[Pair]
-    aligning: Aligning
+    pair_aligner: PairAligner
     lexicon: Lexicon
-    disguiser: Disguiser
+    replacer: WordReplacer
     terms: Mapping[str, str]
     compare: Compare | None = None
 
-    def lessons(
+    def numbered_examples(
         self, tagged: Sequence[int], chance: random.Random, threads: int, progress: Progress
     ) -> list[tuple[int, Example]]:
         """The examples of the pairs with these numbers, and of variations, each with its pair's number."""
@@ -46,40 +46,40 @@ class Curriculum:
         terms = list(islice(tagged_terms(shuffled, self.terms, chance), min(_MOST_TERMS, len(real) // 3)))
         terms += islice(self._clear_spans(shuffled, chance), min(_MOST_CLEAR, len(real) // 3))
         plain = real + terms[::2]
-        originals = _varied(real * 2, _MOST_DISGUISED, chance) + terms[1::2]
-        disguised = [(number, self.disguiser.disguise(pair, chance)) for number, pair in originals]
+        originals = _varied(real * 2, _MOST_REWORDED, chance) + terms[1::2]
+        reworded = [(number, self.replacer.replace_words(pair, chance)) for number, pair in originals]
         unaided = _varied(real, _MOST_UNAIDED, chance)
         similarities = compare_all(self.compare, [pair for _, pair in plain + originals + unaided], progress)
-        lessons: list[tuple[int, Example]] = []
+        numbered_examples: list[tuple[int, Example]] = []
         subwords = self.lexicon.subwords
-        with progress.step("Studying the tagged pairs", len(plain) + len(disguised) + len(unaided)) as advance:
+        with progress.step("Studying the tagged pairs", len(plain) + len(reworded) + len(unaided)) as advance:
 
             def study(group: Numbered, as_encoded: Numbered, evidence: Callable[..., Evidence]) -> None:
                 def examples(index: int) -> list[Example]:
                     pair = group[index][1]
                     similarity = similarities.get(texts_of(as_encoded[index][1]))
-                    return list(examples_of(evidence(index, *sides_of(*pair, subwords), (), similarity), *pair))
+                    return list(examples_of(evidence(index, *split_pair(*pair, subwords), (), similarity), *pair))
 
                 found = batched_map(examples, range(len(group)), threads, _BATCH)
                 for examples_of_pair, (number, _) in zip(found, group, strict=True):
-                    lessons.extend((number, example) for example in examples_of_pair)
+                    numbered_examples.extend((number, example) for example in examples_of_pair)
                     advance(1)
 
-            study(plain, plain, lambda index, *pair: self.aligning.evidence(plain[index][0], *pair))
-            # An encoder knows other domains as well as this one, so it reads these pairs without their disguise.
-            study(disguised, originals, lambda _, *pair: evidence_alone(self.lexicon, *pair))
+            study(plain, plain, lambda index, *pair: self.pair_aligner.evidence(plain[index][0], *pair))
+            # An encoder knows other domains as well as this one, so it reads these pairs with their own words.
+            study(reworded, originals, lambda _, *pair: evidence_alone(self.lexicon, *pair))
             # Links look different again when the aligner has little but the input to learn from.
-            afresh = Aligning(Lexicon(subwords))
+            afresh = PairAligner(Lexicon(subwords))
             for _, pair in unaided:
-                afresh.add(*sides_of(*pair, subwords))
+                afresh.add(*split_pair(*pair, subwords))
             afresh.learn(threads=threads)
             study(unaided, unaided, afresh.evidence)
-        return lessons
+        return numbered_examples
 
     def _clear_spans(self, pairs: Numbered, chance: random.Random) -> Iterator[tuple[int, Pair]]:
         for number, pair in pairs[: 4 * _MOST_CLEAR]:
             if not pair[0].tags:
-                evidence = self.aligning.evidence(number, *sides_of(*pair, self.lexicon.subwords))
+                evidence = self.pair_aligner.evidence(number, *split_pair(*pair, self.lexicon.subwords))
                 if tagged := with_clear_span(evidence, chance):
                     yield number, tagged
 

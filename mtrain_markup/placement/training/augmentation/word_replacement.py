@@ -14,7 +14,7 @@ _SHARES = (0.2, 0.5, 0.9)  # of a pair's other words
 Shape = tuple[int, str]
 
 
-class Disguiser:
+class WordReplacer:
     """Replaces words by others of the same length and script, so that every tag keeps its offset."""
 
     def __init__(self, words_of_sides: Sequence[Counter[str]]) -> None:
@@ -26,7 +26,7 @@ class Disguiser:
                 if word.isalpha():
                     self._stand_ins[-1][_shape(word)].append(word)
 
-    def disguise(self, pair: tuple[Segment, Segment], chance: random.Random) -> tuple[Segment, Segment]:
+    def replace_words(self, pair: tuple[Segment, Segment], chance: random.Random) -> tuple[Segment, Segment]:
         """A word gets the same stand-in wherever it occurs in the pair, so copies remain copies."""
         share = chance.choice(_SHARES)
         chosen: dict[str, str | None] = {}

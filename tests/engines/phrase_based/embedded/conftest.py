@@ -6,13 +6,13 @@ import pytest
 
 from mtrain_markup.engines.phrase_based.base import CorpusFiles
 from mtrain_markup.engines.phrase_based.embedded.backend import EmbeddedBackend
-from mtrain_markup.engines.phrase_based.embedded.decoder import EmbeddedEngine
-from mtrain_markup.engines.phrase_based.moses.decoder import MosesEngine
+from mtrain_markup.engines.phrase_based.embedded.decoder import EmbeddedDecoder
+from mtrain_markup.engines.phrase_based.moses.decoder import MosesDecoder
 from tests.engines.phrase_based.moses.support import skip_without
 from tests.support import FIXTURES
 
 # Every engine listed here takes the contract tests. Each is called with the path of a moses.ini.
-ENGINES = {"embedded": EmbeddedEngine, "moses": MosesEngine}
+ENGINES = {"embedded": EmbeddedDecoder, "moses": MosesDecoder}
 
 
 @pytest.fixture(scope="session")
@@ -32,15 +32,15 @@ def tiny_copy(tiny, tmp_path) -> Path:
 
 
 @pytest.fixture(scope="session", params=ENGINES)
-def open_engine(request):
+def open_decoder(request):
     if request.param == "moses":
         skip_without("moses")
     return ENGINES[request.param]
 
 
 @pytest.fixture(scope="session")
-def engine(open_engine, tiny):
-    with closing(open_engine(tiny / "moses.ini")) as opened:
+def engine(open_decoder, tiny):
+    with closing(open_decoder(tiny / "moses.ini")) as opened:
         yield opened
 
 

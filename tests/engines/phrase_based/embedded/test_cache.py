@@ -4,15 +4,15 @@ import shutil
 import pytest
 
 from mtrain_markup.engines.phrase_based.base import Request
-from mtrain_markup.engines.phrase_based.embedded import cache as copies
-from mtrain_markup.engines.phrase_based.embedded.decoder import EmbeddedEngine
+from mtrain_markup.engines.phrase_based.embedded import cache
+from mtrain_markup.engines.phrase_based.embedded.decoder import EmbeddedDecoder
 from mtrain_markup.errors import EngineError
 
 COPIES = ["phrase-table.gz.mmap", "reordering-table.gz.mmap", "lm.arpa.mmap"]
 
 
 def translate(model, text="das haus ist klein ."):
-    return " ".join(EmbeddedEngine(model / "moses.ini").translate(Request(tuple(text.split()))).words)
+    return " ".join(EmbeddedDecoder(model / "moses.ini").translate(Request(tuple(text.split()))).words)
 
 
 def test_a_bare_moses_folder_is_left_as_it_was(tiny_copy):
@@ -24,7 +24,7 @@ def test_a_bare_moses_folder_is_left_as_it_was(tiny_copy):
 def test_copies_survive_moving_and_new_dates(train, tmp_path, monkeypatch):
     moved = shutil.move(train(), tmp_path / "with space")
     os.utime(moved / "lm.arpa", (0, 0))
-    monkeypatch.delattr(copies, "_compile")
+    monkeypatch.delattr(cache, "_compile")
     assert translate(moved) == "the house is small ."
 
 
@@ -38,7 +38,7 @@ def test_an_edited_model_replaces_its_copy(train):
 
 def test_a_copy_of_another_version_is_rebuilt(train, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(copies, "_VERSION", 0)
+        patch.setattr(cache, "_VERSION", 0)
         old = train("old")
     assert translate(old) == "the house is small ."
     new = train("new")

@@ -52,15 +52,15 @@ def test_threads_get_their_own_answers(engine, recorded):
         assert list(pool.map(engine.translate, requests)) == list(map(engine.translate, requests))
 
 
-def test_a_closed_engine_refuses_and_closes_again(open_engine, tiny):
-    engine = open_engine(tiny / "moses.ini")
+def test_a_closed_engine_refuses_and_closes_again(open_decoder, tiny):
+    engine = open_decoder(tiny / "moses.ini")
     engine.close()
     engine.close()
     with pytest.raises(EngineError, match="closed"):
         engine.translate(request("haus"))
 
 
-def test_a_missing_model_is_named(open_engine, tiny_copy):
+def test_a_missing_model_is_named(open_decoder, tiny_copy):
     (tiny_copy / "phrase-table").unlink()
     with pytest.raises(EngineError, match="phrase-table"):
-        open_engine(tiny_copy / "moses.ini").translate(request("haus"))
+        open_decoder(tiny_copy / "moses.ini").translate(request("haus"))

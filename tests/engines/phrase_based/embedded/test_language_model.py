@@ -5,7 +5,7 @@ import kenlm
 import pytest
 
 from mtrain_markup import _native
-from mtrain_markup.engines.phrase_based.embedded.cache import open_copy
+from mtrain_markup.engines.phrase_based.embedded.cache import open_cache
 from mtrain_markup.errors import EngineError, InputError
 
 
@@ -20,7 +20,7 @@ def random_sentences(seed, count):
 
 
 def assert_scores_as_kenlm(arpa, sentences):
-    ours, theirs = open_copy(_native.LanguageModel, arpa), kenlm.Model(str(arpa))
+    ours, theirs = open_cache(_native.LanguageModel, arpa), kenlm.Model(str(arpa))
     for words in sentences:
         assert ours.score(words) == pytest.approx(theirs.score(" ".join(words)) * math.log(10), rel=1e-5)
 
@@ -86,7 +86,7 @@ ngram 3=1
 
 def test_a_pruned_model_without_unk_or_some_back_offs(tmp_path):
     (tmp_path / "lm.arpa").write_text(PRUNED)
-    model = open_copy(_native.LanguageModel, tmp_path / "lm.arpa")
+    model = open_cache(_native.LanguageModel, tmp_path / "lm.arpa")
     assert model.score(["a", "b", "c"]) / math.log(10) == pytest.approx(-0.4 - 0.1 - 0.3 - 0.05 - 0.9)
     assert model.score(["x"]) / math.log(10) == pytest.approx(-0.3 - 100 - 0.9)
 
@@ -107,7 +107,7 @@ def test_a_pruned_model_without_unk_or_some_back_offs(tmp_path):
 def test_a_bad_arpa_file_is_explained(tmp_path, text, message):
     (tmp_path / "lm.arpa").write_text(text)
     with pytest.raises(EngineError, match=message):
-        open_copy(_native.LanguageModel, tmp_path / "lm.arpa")
+        open_cache(_native.LanguageModel, tmp_path / "lm.arpa")
 
 
 def test_unusable_text_and_orders_are_refused(estimate):

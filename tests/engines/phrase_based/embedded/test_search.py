@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from mtrain_markup.engines.phrase_based.embedded.search import Decoder
+from mtrain_markup.engines.phrase_based.embedded.search import Search
 from mtrain_markup.engines.phrase_based.moses_formats.ini import read_ini
 from mtrain_markup.engines.phrase_based.moses_formats.input import Choice, MosesInput, parse_input
 from mtrain_markup.errors import EngineError
@@ -17,7 +17,7 @@ def ini(tiny):
 
 @pytest.fixture(scope="module")
 def decoder(ini):
-    return Decoder(ini)
+    return Search(ini)
 
 
 def text(decoder, line, mode="exclusive"):
@@ -40,7 +40,7 @@ def test_scores_are_the_weighted_features(decoder, ini, recorded):
 
 
 def test_an_unpruned_search_lists_every_order(ini):
-    decoder = Decoder(ini.with_settings({"beam-threshold": ("0",), "distortion-limit": ("-1",)}))
+    decoder = Search(ini.with_settings({"beam-threshold": ("0",), "distortion-limit": ("-1",)}))
     entries = decoder.n_best(parse_input("a b c d e"), 1000)
     assert sorted(entry.translation.words for entry in entries) == list(itertools.permutations("abcde"))
 
@@ -54,7 +54,7 @@ def test_distinct_lists_repeat_no_words(decoder):
 
 @pytest.mark.parametrize("limit", [0, 2, 3])
 def test_no_jump_exceeds_the_distortion_limit(ini, limit):
-    decoder = Decoder(ini.with_settings({"distortion-limit": (str(limit),), "beam-threshold": ("0",)}))
+    decoder = Search(ini.with_settings({"distortion-limit": (str(limit),), "beam-threshold": ("0",)}))
     entries = decoder.n_best(parse_input("a b c d e f"), 1000)
     orders = [[-1, *source_order(entry.translation)] for entry in entries]
     assert max(abs(b - a - 1) for order in orders for a, b in itertools.pairwise(order)) == limit
@@ -105,7 +105,7 @@ def test_zones_and_walls_leave_exactly_these_orders(decoder, line, orders):
 @pytest.mark.parametrize("stack", ["1", "50"])
 def test_no_zones_or_walls_prevent_a_translation(ini, recorded, stack):
     eager_to_jump = ini.with_weights({"Distortion0": (-1.0,)}).with_settings({"stack": (stack,)})
-    decoder, generator = Decoder(eager_to_jump), random.Random(1)
+    decoder, generator = Search(eager_to_jump), random.Random(1)
     vocabulary = " ".join(recorded("corpus.de")).split()
     for _ in range(150):
         first, length = generator.randrange(300), generator.randrange(2, 25)

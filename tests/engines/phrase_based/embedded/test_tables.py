@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from mtrain_markup.engines.phrase_based.base import CorpusFiles
-from mtrain_markup.engines.phrase_based.embedded.search import Decoder
+from mtrain_markup.engines.phrase_based.embedded.search import Search
 from mtrain_markup.engines.phrase_based.moses_formats.ini import read_ini
 from mtrain_markup.engines.phrase_based.moses_formats.input import parse_input
 from mtrain_markup.engines.phrase_based.moses_formats.output import format_translation
@@ -33,7 +33,7 @@ def test_word_tables_equal_those_of_moses(train, recorded, tmp_path, name):
 
 
 def test_the_trained_model_translates_as_the_recorded_one(train, recorded):
-    decoder = Decoder(read_ini(train() / "moses.ini"))
+    decoder = Search(read_ini(train() / "moses.ini"))
     best = [decoder.best(parse_input(line)) for line in recorded("input.de")]
     assert [format_translation(one, segmentation=True, alignment=True) for one in best] == recorded("output.en")
 

@@ -3,8 +3,8 @@ import sacrebleu
 
 from mtrain_markup import _native
 from mtrain_markup.engines.phrase_based.base import Request
-from mtrain_markup.engines.phrase_based.embedded.decoder import EmbeddedEngine
-from mtrain_markup.engines.phrase_based.embedded.search import Decoder, native_input
+from mtrain_markup.engines.phrase_based.embedded.decoder import EmbeddedDecoder
+from mtrain_markup.engines.phrase_based.embedded.search import Search, native_input
 from mtrain_markup.engines.phrase_based.moses_formats.ini import read_ini
 from mtrain_markup.engines.phrase_based.moses_formats.input import parse_input
 from mtrain_markup.errors import InputError
@@ -29,7 +29,7 @@ def spoiled(train):
 
 
 def bleu(model, requests, references):
-    engine = EmbeddedEngine(model / "moses.ini")
+    engine = EmbeddedDecoder(model / "moses.ini")
     hypotheses = [" ".join(engine.translate(request).words) for request in requests]
     return sacrebleu.corpus_bleu(hypotheses, [list(map(" ".join, references))], tokenize="none", force=True).score
 
@@ -52,13 +52,13 @@ def test_the_seed_alone_decides(spoiled, make_backend, pairs):
 
 def test_weights_that_cannot_be_beaten_are_kept(train, make_backend, pairs):
     model = train()
-    engine, before = EmbeddedEngine(model / "moses.ini"), (model / "moses.ini").read_bytes()
+    engine, before = EmbeddedDecoder(model / "moses.ini"), (model / "moses.ini").read_bytes()
     make_backend().tune(model, pairs[0], [engine.translate(request).words for request in pairs[0]])
     assert (model / "moses.ini").read_bytes() == before
 
 
 def test_bleu_agrees_with_sacrebleu(tiny, recorded):
-    decoder = Decoder(read_ini(tiny / "moses.ini"))
+    decoder = Search(read_ini(tiny / "moses.ini"))
     sentences = [parse_input(line) for line in recorded("corpus.de")]
     references = [f"{line} now".replace("the", "a") for line in recorded("corpus.en")]
     pool = _native.CandidatePool(references)

@@ -60,7 +60,9 @@ class StandIns:
         self.home = home
         for program in (*programs.TRAINING, *programs.COMPACTING):
             self.write(program, _REPLAYS.get(program, ""))
-        decoder = shlex.join([sys.executable, "-I", "-S", str(ROOT / "tests" / "moses" / "stand_in_moses.py")])
+        decoder = shlex.join(
+            [sys.executable, "-I", "-S", str(ROOT / "tests/engines/phrase_based/moses" / "stand_in_moses.py")]
+        )
         self.write("moses", f'exec {decoder} "$here" "$@"')
 
     def path(self, program):

@@ -11,7 +11,7 @@ import pytest
 
 from mtrain_markup.alignment.links import Phrase
 from mtrain_markup.engines.phrase_based.base import Forced, Request
-from mtrain_markup.engines.phrase_based.moses.decoder import TIMEOUT_VARIABLE, MosesEngine
+from mtrain_markup.engines.phrase_based.moses.decoder import TIMEOUT_VARIABLE, MosesDecoder
 from mtrain_markup.engines.phrase_based.moses_formats.ini import read_ini
 from mtrain_markup.errors import EngineError, InputError
 from tests.engines.phrase_based.moses.support import COMMAND, TINY, has_ended, run
@@ -22,7 +22,7 @@ INI = TINY / "moses.ini"
 
 @pytest.fixture
 def engine(stand_ins):
-    with closing(MosesEngine(INI, threads=4)) as opened:
+    with closing(MosesDecoder(INI, threads=4)) as opened:
         yield opened
 
 
@@ -55,7 +55,7 @@ def test_a_death_fails_its_request_and_no_other(engine, stand_ins):
 def test_among_threads_only_the_guilty_request_fails(stand_ins, monkeypatch, word):
     monkeypatch.setenv(TIMEOUT_VARIABLE, "1.5")
     texts = [f"line {number}" for number in range(12)]
-    with closing(MosesEngine(INI, threads=4)) as engine, ThreadPoolExecutor(4) as pool:
+    with closing(MosesDecoder(INI, threads=4)) as engine, ThreadPoolExecutor(4) as pool:
         answers = list(pool.map(lambda text: say(engine, text), [*texts[:2], word, *texts[2:]]))
     assert answers.pop(2).startswith(
         "failed: Moses gave no answer for 1.5 s" if word == "stall" else "failed: Moses was"
@@ -90,11 +90,11 @@ def test_an_overlong_forced_range_keeps_its_positions(engine):
 def test_a_model_that_does_not_load_is_reported_at_once(stand_ins):
     stand_ins.write("moses", "echo 'Exception: Feature name Foo is not registered.' >&2; exit 1")
     with pytest.raises(EngineError, match=r"could not load .*moses\.ini.* status 1 .*Foo is not registered"):
-        MosesEngine(INI)
+        MosesDecoder(INI)
 
 
 def test_settings_that_would_reshape_the_output_are_dropped(stand_ins, tmp_path):
-    MosesEngine(ini_with(tmp_path, "[n-best-list]\n-\n5\n[print-id]\ntrue\n[stack]\n50\n")).close()
+    MosesDecoder(ini_with(tmp_path, "[n-best-list]\n-\n5\n[print-id]\ntrue\n[stack]\n50\n")).close()
     assert set(read_ini(stand_ins.home / "seen.ini").settings) == {
         "input-factors",
         "mapping",
@@ -105,14 +105,14 @@ def test_settings_that_would_reshape_the_output_are_dropped(stand_ins, tmp_path)
 
 def test_a_hierarchical_system_is_refused(stand_ins, tmp_path):
     with pytest.raises(EngineError, match=r"search-algorithm 3.*phrase-based"):
-        MosesEngine(ini_with(tmp_path, "[search-algorithm]\n3\n"))
+        MosesDecoder(ini_with(tmp_path, "[search-algorithm]\n3\n"))
 
 
 @pytest.mark.parametrize("value", ["soon", "0", "nan", "inf"])
 def test_an_impossible_timeout_is_refused(stand_ins, monkeypatch, value):
     monkeypatch.setenv(TIMEOUT_VARIABLE, value)
     with pytest.raises(InputError, match=TIMEOUT_VARIABLE):
-        MosesEngine(INI)
+        MosesDecoder(INI)
 
 
 def test_the_command_names_the_line_and_goes_on(stand_ins, sample_engine):

@@ -7,7 +7,7 @@ import pytest
 
 import mtrain_markup
 from mtrain_markup.engines.phrase_based.base import Forced, Request
-from mtrain_markup.engines.phrase_based.moses.decoder import MosesEngine
+from mtrain_markup.engines.phrase_based.moses.decoder import MosesDecoder
 from mtrain_markup.errors import MtrainMarkupError
 from mtrain_markup.external import programs
 from tests.engines.phrase_based.moses.support import TINY, skip_without
@@ -69,7 +69,7 @@ def test_one_pair_on_many_threads(tmp_path):
 
 def test_a_forced_range_may_exceed_the_longest_phrase():
     skip_without("moses")
-    with closing(MosesEngine(TINY / "moses.ini")) as engine:
+    with closing(MosesDecoder(TINY / "moses.ini")) as engine:
         translation = engine.translate(Request(("das", *["haus"] * 30, "."), (Forced(1, 31, ("x", "y")),)))
     assert translation.words == ("the", "x", "y", ".")
     assert translation.phrases[1] == (1, 31, 1, 3)

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from mtrain_markup.engines.phrase_based.base import CorpusFiles, Forced, Request
-from mtrain_markup.engines.phrase_based.embedded.decoder import EmbeddedEngine
+from mtrain_markup.engines.phrase_based.embedded.decoder import EmbeddedDecoder
 from mtrain_markup.engines.phrase_based.moses.backend import MosesBackend
-from mtrain_markup.engines.phrase_based.moses.decoder import MosesEngine
+from mtrain_markup.engines.phrase_based.moses.decoder import MosesDecoder
 from mtrain_markup.engines.phrase_based.moses_formats.ini import read_ini
 from mtrain_markup.errors import EngineError
 from mtrain_markup.external import programs
@@ -58,7 +58,7 @@ def test_every_step_is_logged_and_the_model_can_move(stand_ins, folder):
     assert read_ini(model / "moses.ini").weights["LM0"] == (0.125,)
     assert "/" not in (model / "moses.ini").read_text()
     assert "PhraseDictionaryCompact" in kinds(model / "moses.ini")
-    with closing(EmbeddedEngine(model / "moses.ini")) as engine:
+    with closing(EmbeddedDecoder(model / "moses.ini")) as engine:
         assert engine.translate(Request(("das", "haus"))).words == ("the", "house")
 
 
@@ -78,7 +78,7 @@ def test_without_cmph_text_tables_are_kept_and_used(stand_ins, folder, caplog):
 def test_a_moses_without_cmph_reads_the_text_beside_compact_tables(stand_ins, folder):
     model = train(folder)
     stand_ins.remove(*programs.COMPACTING)
-    MosesEngine(model / "moses.ini").close()
+    MosesDecoder(model / "moses.ini").close()
     assert "PhraseDictionaryMemory" in kinds(stand_ins.home / "seen.ini")
 
 
