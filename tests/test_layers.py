@@ -1,6 +1,7 @@
 """The package's architecture: which layer may import which, and who may print or start processes."""
 
 import ast
+import re
 
 import pytest
 
@@ -20,7 +21,7 @@ LAYERS = [
     "workflows",
     "cli",
 ]
-SHARED = {"errors", "manifests", "parallel", "progress", "version", "_native"}
+SHARED = {"errors", "manifests", "parallel", "progress", "system", "version", "_native"}
 
 
 def imports(layer):
@@ -56,3 +57,13 @@ def test_only_the_neural_layer_uses_the_extra(layer):
 
 def test_nothing_is_unpickled():
     assert [file for layer in LAYERS for file, name in imports(layer) if name.split(".")[0] == "pickle"] == []
+
+
+def test_only_one_file_knows_the_operating_system():
+    particular = re.compile(
+        r"\b(?:import|from) (?:fcntl|msvcrt|signal|resource|platform|filelock)\b|\bsys\.platform\b|\bmmap\.mmap\("
+        r"|\bos\.(?:name|fork|kill|killpg|fsync|replace|rename|cpu_count|sched_getaffinity)\b|\.rename\(|SIGPIPE"
+        r"|start_new_session"
+    )
+    found = {path.name for path in PACKAGE.rglob("*.py") if particular.search(path.read_text(encoding="utf-8"))}
+    assert found - {"parallel.py"} == {"system.py"}

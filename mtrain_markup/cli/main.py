@@ -2,13 +2,13 @@
 
 import argparse
 import os
-import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from threadpoolctl import threadpool_limits
 
+from mtrain_markup import system
 from mtrain_markup.cli.console import show_log
 from mtrain_markup.errors import InputError, MtrainMarkupError
 from mtrain_markup.version import __version__
@@ -39,6 +39,7 @@ _EXAMPLE = """example:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    system.prepare_standard_streams()
     arguments = list(sys.argv[1:] if argv is None else argv)
     width = max(map(len, COMMANDS)) + 2
     listing = "\n".join(f"  {name:{width}}{summary}" for name, summary in COMMANDS.items())
@@ -55,28 +56,23 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.print_help(sys.stderr)
         return 2
     command = parser.parse_args(arguments[:1]).command
-    # As an exception, termination unwinds like Ctrl-C: children stop and half-written files go.
-    previous = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
         # On our small matrices, numpy's own threads only cost.
-        with show_log(), threadpool_limits(1):
+        with system.unwinding_on_termination(), show_log(), threadpool_limits(1):
             status: int = import_module(f"{__package__}.commands.{command.replace('-', '_')}").run(arguments[1:])
             sys.stdout.flush()
         return status
     except MtrainMarkupError as error:
         return _fail(str(error), 2 if isinstance(error, InputError) else 1)
     except KeyboardInterrupt:
-        return _fail("Interrupted.", 128 + signal.SIGINT)
-    except BrokenPipeError:
-        _abandon_stdout()
-        return 128 + signal.SIGPIPE
+        return _fail("Interrupted.", system.INTERRUPTED_STATUS)
     except OSError as error:
         _abandon_stdout()
+        if system.is_broken_pipe(error):
+            return system.BROKEN_PIPE_STATUS
         return _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.", 1)
     except MemoryError:
         return _fail("Out of memory.", 1)
-    finally:
-        signal.signal(signal.SIGTERM, previous)
 
 
 def _fail(message: str, status: int) -> int:

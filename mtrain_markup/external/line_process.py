@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from queue import SimpleQueue
 
-from mtrain_markup.external.children import Child, Command, describe_exit
+from mtrain_markup.external.children import Child, Command
 from mtrain_markup.external.steps import complaint
+from mtrain_markup.system import describe_exit
 
 _KEPT_MESSAGES = 50
 _GRACE_SECONDS = 2.0  # between a program closing its output and ending

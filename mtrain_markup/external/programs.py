@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from mtrain_markup import system
 from mtrain_markup.errors import EngineError
 
 
@@ -34,9 +35,16 @@ def toolkit_of(program: str) -> Toolkit:
     return FAST_ALIGN if program in ALIGNING else MOSES
 
 
+def _can_run(toolkit: Toolkit) -> bool:
+    """Moses's scripts need a POSIX shell and symbolic links."""
+    return not (toolkit is MOSES and system.IS_WINDOWS)
+
+
 def find(program: str) -> Path | None:
     """The program's absolute path: below its toolkit's home, else on PATH, else near its companions."""
     toolkit = toolkit_of(program)
+    if not _can_run(toolkit):
+        return None
     if program in _TABLE_BUILDERS:
         return _in_checkout_of(find("train-model.perl"), 2, program, ["bin"])
     if (home := os.environ.get(toolkit.variable)) and (found := _below(Path(home), toolkit.folders, program)):
@@ -76,6 +84,8 @@ def require(programs: Sequence[str], purpose: str, alternative: str) -> Mapping[
 
 
 def remedy(toolkit: Toolkit) -> str:
+    if not _can_run(toolkit):
+        return f"{toolkit.name} does not run on Windows. Use it on Linux or macOS, or under WSL."
     if home := os.environ.get(toolkit.variable):
         fault = "holds no complete build of" if Path(home).expanduser().is_dir() else "is no folder; point it at"
         return f"{toolkit.variable} is {home}, which {fault} {toolkit.name} ({toolkit.website})."

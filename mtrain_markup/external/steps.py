@@ -11,7 +11,8 @@ from itertools import islice
 from pathlib import Path
 
 from mtrain_markup.errors import EngineError
-from mtrain_markup.external.children import Child, Command, describe_exit
+from mtrain_markup.external.children import Child, Command
+from mtrain_markup.system import describe_exit
 
 _COMPLAINT = re.compile(
     r"error\b|exception|fail|can(?:no|')t |could not|not found|no such|no space|denied|bad_alloc|fault\b(?<!default)"

@@ -2,14 +2,13 @@
 
 import errno
 import gzip
-import os
-import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
 
+from mtrain_markup import system
 from mtrain_markup.errors import InputError
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -19,46 +18,33 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 def open_output(path: Path | None) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` if the block ends well; without a path, standard output.
 
-    A name that ends in .gz gets gzipped content.
+    A stream, such as /dev/stdout, is written to. A name that ends in .gz gets gzipped content.
+    For several outputs, see `system.all_or_nothing`.
     """
     if path is None:
         yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
         return
     try:
-        with _replacing(path) as stream:
+        with ExitStack() as stack:
+            is_in_place = system.is_stream(path) or path.is_dir()  # a folder fails to open, before any work is done
+            name = path if is_in_place else stack.enter_context(system.replacing(path))
+            stream = stack.enter_context(open_growing(name, shown_as=path))
             if path.suffix == ".gz":
-                with gzip.GzipFile("", "wb", fileobj=stream, mtime=0) as packed:
-                    yield cast(BinaryIO, packed)
-            else:
-                yield stream
+                stream = cast(BinaryIO, stack.enter_context(gzip.GzipFile("", "wb", fileobj=stream, mtime=0)))
+            yield stream
     except OSError as error:
         if error.errno in _NO_ROOM and not error.filename:
             error.filename = str(path)
         raise
 
 
-@contextmanager
-def _replacing(path: Path) -> Iterator[BinaryIO]:
-    in_place = path.exists() and not path.is_file()  # a device or a pipe cannot be replaced
-    final = path if in_place else path.resolve()
-    temporary = final if in_place else final.with_name(f".{final.name[:50]}.{os.urandom(4).hex()}.partial")
+def open_growing(path: Path, shown_as: Path | None = None) -> BinaryIO:
+    """A file that others can read while it is written."""
     try:
-        stream = temporary.open("wb")
+        return system.open_in_place(path)
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
-    try:
-        with stream:
-            yield stream
-            if not in_place:  # or a power cut could leave the new name on an empty file
-                stream.flush()
-                os.fsync(stream.fileno())
-        if not in_place:
-            if final.exists():
-                shutil.copymode(final, temporary)
-            temporary.replace(final)
-    finally:
-        if not in_place:
-            temporary.unlink(missing_ok=True)
+        raise InputError(f"Cannot write {shown_as or path}: {error.strerror}.") from None
 
 
 def write_line(stream: BinaryIO, line: str) -> None:

@@ -14,6 +14,7 @@ import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
+from mtrain_markup import system
 from mtrain_markup.errors import EngineError
 from mtrain_markup.neural.runtime import Runtime
 from mtrain_markup.progress import Progress
@@ -136,12 +137,11 @@ def _save(path: Path, weights: Sequence[torch.Tensor], optimizer: torch.optim.Ad
     tensors = {f"{number}.weights": tensor.detach() for number, tensor in enumerate(weights)}
     for number, state in optimizer.state_dict()["state"].items():
         tensors |= {f"{number}.{name}": tensor for name, tensor in state.items()}
-    unfinished = path.with_suffix(".new")
     try:
-        save_file(tensors, unfinished, {"standing": json.dumps(asdict(standing))})
+        with system.replacing(path) as unfinished:
+            save_file(tensors, unfinished, {"standing": json.dumps(asdict(standing))})
     except SafetensorError as error:
-        raise EngineError(f"Cannot write the checkpoint {unfinished}: {error}.") from None
-    unfinished.replace(path)
+        raise EngineError(f"Cannot write the checkpoint {path}: {error}.") from None
 
 
 def _resume(path: Path, weights: Sequence[torch.Tensor], optimizer: torch.optim.Adam) -> _Standing | None:

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from mtrain_markup import system
 from mtrain_markup.errors import EngineError, MtrainMarkupError
 from mtrain_markup.manifests import check_folder, sizes_of
 from mtrain_markup.neural import ENCODER
@@ -118,7 +119,7 @@ def read_corpus(folder: Path) -> Iterator[tuple[list[str], list[str]]]:
 
 def _mapped(path: Path) -> mmap.mmap:
     with path.open("rb") as stream:
-        return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+        return system.map_file(stream)
 
 
 def _read_terms(path: Path) -> dict[str, Term]:

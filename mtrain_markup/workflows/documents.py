@@ -1,7 +1,6 @@
 """Translating an XLIFF file, and adding tags to the translations in an XLIFF or TMX file."""
 
 import logging
-import os
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -21,11 +20,11 @@ from mtrain_markup.formats.xml.units import Change, Entry
 from mtrain_markup.markup.result import Result, plain_text
 from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.progress import SILENT, Progress
+from mtrain_markup.system import Location
 from mtrain_markup.workflows.translate import Translator, translate_parsed
 
 logger = logging.getLogger(__name__)
 
-Location = str | os.PathLike[str]
 
 _MOST_TAGS_IN_NOTE = 10
 

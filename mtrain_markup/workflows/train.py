@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from mtrain_markup import system
 from mtrain_markup.engines.phrase_based import engine_folder, recasing
 from mtrain_markup.engines.phrase_based.backends import backend_class
 from mtrain_markup.engines.phrase_based.base import Backend, CorpusFiles
@@ -25,6 +26,7 @@ from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.placement.methods import LEARNED
 from mtrain_markup.placement.training.trainer import Trainer
 from mtrain_markup.progress import SILENT, Progress
+from mtrain_markup.system import Location
 from mtrain_markup.text.casing import Casings, is_tag
 from mtrain_markup.text.german import Respeller
 from mtrain_markup.text.languages import base_language
@@ -32,8 +34,6 @@ from mtrain_markup.workflows.training.cleaning import clean, fault, with_equal_t
 from mtrain_markup.workflows.training.staging import Stage, check_output, check_outside, fingerprint, staged
 
 logger = logging.getLogger(__name__)
-
-Location = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ def hold_out(corpus: Corpus, count: int, seed: int) -> tuple[Corpus, Corpus]:
 
 def count_threads(threads: int | None) -> int:
     if threads is None:
-        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        return system.cores()
     if threads < 1:
         raise InputError(f"The number of threads must be at least 1, not {threads}.")
     return threads

@@ -19,7 +19,8 @@ from mtrain_markup.placement.methods import (
 from mtrain_markup.placement.model import MANIFEST
 from mtrain_markup.placement.training.trainer import Trainer
 from mtrain_markup.progress import SILENT, Progress
-from mtrain_markup.workflows.train import Location, count_threads, paths_of
+from mtrain_markup.system import Location
+from mtrain_markup.workflows.train import count_threads, paths_of
 from mtrain_markup.workflows.training.staging import check_output, check_outside, fingerprint, staged
 
 USUAL_MINUTES = 50.0

@@ -34,11 +34,12 @@ from mtrain_markup.placement.methods import ALIGNERS, FALLBACK_METHOD, FAST_ALIG
 from mtrain_markup.placement.model import PlacementModel
 from mtrain_markup.placement.placer import Placer
 from mtrain_markup.progress import SILENT, Progress
+from mtrain_markup.system import Location
 from mtrain_markup.text.languages import closeness
 from mtrain_markup.text.subwords import Subwords, count_words
 from mtrain_markup.workflows.documents import DocumentSummary, TaggingJob, tag_document
 from mtrain_markup.workflows.given_links import links_of_words, read_links
-from mtrain_markup.workflows.train import Location, count_threads
+from mtrain_markup.workflows.train import count_threads
 from mtrain_markup.workflows.transfer_choices import choose_method, model_folder, needs_encoder
 
 logger = logging.getLogger(__name__)

@@ -13,7 +13,14 @@ def run(*arguments):
 
 def start(*arguments, before="", **options):
     """A process with pipes for its three streams. `before` is Python to run in it first."""
-    script = f"import os, signal, sys\n{before}\nfrom mtrain_markup.cli.main import main\nsys.exit(main())"
+    lines = [
+        "import os, signal, sys",
+        "signal.signal(signal.SIGINT, signal.default_int_handler)",  # a background job inherits an ignored one
+        before,
+        "from mtrain_markup.cli.main import main",
+        "sys.exit(main())",
+    ]
+    script = "\n".join(lines)
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     return subprocess.Popen([sys.executable, "-c", script, *map(str, arguments)], cwd=ROOT, **pipes | options)
 

@@ -18,7 +18,7 @@ def training(output, *more):
 def signal_after(method, name):
     """The signal comes once the step's files are there, but before the step counts as finished."""
     return (
-        "from mtrain_markup.engines.embedded.backend import EmbeddedBackend as B\n"
+        "from mtrain_markup.engines.phrase_based.embedded.backend import EmbeddedBackend as B\n"
         f"B.{method} = lambda *arguments, run=B.{method}: (run(*arguments), os.kill(os.getpid(), signal.{name}))"
     )
 

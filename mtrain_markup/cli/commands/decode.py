@@ -11,6 +11,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from mtrain_markup import system
 from mtrain_markup.engines.phrase_based.embedded.configuration import is_on
 from mtrain_markup.engines.phrase_based.embedded.search import Search
 from mtrain_markup.engines.phrase_based.moses_formats.ini import MosesIni, parse_weights, read_ini
@@ -84,14 +85,14 @@ def run(argv: list[str]) -> int:
         return 0
     threads = _thread_count(ini)
     with ExitStack() as stack:
-        source = _open(stack, _value(ini, "input-file"), "rb") or sys.stdin.buffer
+        source = _open(stack, _value(ini, "input-file"), lambda path: path.open("rb")) or sys.stdin.buffer
         translate = _LineTranslator(ini)
         n_best_path = _value(ini, "n-best-list")
-        alignments = _open(stack, _value(ini, "alignment-output-file"), "wb")
+        alignments = _open(stack, _value(ini, "alignment-output-file"), system.open_in_place)
         streams = (
             (None, alignments, sys.stdout.buffer)
             if n_best_path in ("-", "/dev/stdout")
-            else (sys.stdout.buffer, alignments, _open(stack, n_best_path, "wb"))
+            else (sys.stdout.buffer, alignments, _open(stack, n_best_path, system.open_in_place))
         )
         for output in _translate_in_order(translate, source, threads):
             # The translation goes last: whoever waits for it then finds the files complete.
@@ -171,14 +172,14 @@ def _count(text: str, what: str) -> int:
 
 def _thread_count(ini: MosesIni) -> int:
     threads = _value(ini, "threads") or "1"
-    return os.cpu_count() or 1 if threads == "all" else _count(threads, "-threads")
+    return system.cores() if threads == "all" else _count(threads, "-threads")
 
 
-def _open(stack: ExitStack, path: str, mode: str) -> IO[bytes] | None:
+def _open(stack: ExitStack, path: str, opener: Callable[[Path], IO[bytes]]) -> IO[bytes] | None:
     if not path:
         return None
     try:
-        return stack.enter_context(Path(path).open(mode))
+        return stack.enter_context(opener(Path(path)))
     except OSError as error:
         raise InputError(f"cannot open {path}: {error.strerror}") from error
 

@@ -2,10 +2,10 @@
 
 import argparse
 import logging
-import shlex
 from pathlib import Path
 from typing import get_args
 
+from mtrain_markup import system
 from mtrain_markup.cli import mtrain_flags, options
 from mtrain_markup.cli.commands.evaluate import format_scores
 from mtrain_markup.cli.console import Bars
@@ -55,7 +55,7 @@ def run(argv: list[str]) -> int:
             results = folder / compatibility.EVALUATION
             print(format_scores(compatibility.evaluate(translator, test, results, args.eval_lowercase, progress)))
         logger.info("The texts that were scored are in %s.", results)
-    logger.info("Done. Translate with: mtrain-markup mtrans %s", shlex.quote(str(folder)))
+    logger.info("Done. Translate with: mtrain-markup mtrans %s", system.shell_word(folder))
     return 0
 
 

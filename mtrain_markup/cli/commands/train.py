@@ -1,11 +1,11 @@
 """mtrain-markup train"""
 
 import argparse
-import shlex
 import sys
 from pathlib import Path
 from typing import get_args
 
+from mtrain_markup import system
 from mtrain_markup.cli import options
 from mtrain_markup.cli.console import Bars
 from mtrain_markup.engines.phrase_based.engine_folder import Casing
@@ -80,5 +80,5 @@ def run(argv: list[str]) -> int:
         force=args.force,
         progress=Bars(),
     )
-    print(f"Done. Translate with: mtrain-markup translate {shlex.quote(str(args.output))}", file=sys.stderr)
+    print(f"Done. Translate with: mtrain-markup translate {system.shell_word(args.output)}", file=sys.stderr)
     return 0

@@ -1,9 +1,9 @@
 """mtrain-markup train-transfer"""
 
-import shlex
 import sys
 from pathlib import Path
 
+from mtrain_markup import system
 from mtrain_markup.cli import options
 from mtrain_markup.cli.console import Bars
 from mtrain_markup.neural import DEFAULT_TRANSLATOR
@@ -84,7 +84,7 @@ def run(argv: list[str]) -> int:
     )
     print(
         f"Learned from {summary.pairs} pairs, {summary.tagged_pairs} of them tagged. Use it with: "
-        f"mtrain-markup transfer SOURCE TARGET --model {shlex.quote(str(args.output))}",
+        f"mtrain-markup transfer SOURCE TARGET --model {system.shell_word(args.output)}",
         file=sys.stderr,
     )
     return 0

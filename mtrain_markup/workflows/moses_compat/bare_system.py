@@ -23,9 +23,10 @@ from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.markup.protection import MASK, Protection
 from mtrain_markup.placement.bitext import Uncertain
 from mtrain_markup.placement.finishing.finish import Handling
+from mtrain_markup.system import Location
 from mtrain_markup.text.casing import Casings
 from mtrain_markup.text.tokenizing import HYPHEN, Tokenizer
-from mtrain_markup.workflows.train import Location, count_threads
+from mtrain_markup.workflows.train import count_threads
 from mtrain_markup.workflows.translate import Translator
 
 logger = logging.getLogger(__name__)

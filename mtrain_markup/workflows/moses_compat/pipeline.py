@@ -21,7 +21,7 @@ from mtrain_markup.engines.phrase_based.request import PreparedRequest
 from mtrain_markup.engines.phrase_based.retokenizing import MaskingCopies
 from mtrain_markup.errors import InputError, MtrainMarkupError
 from mtrain_markup.formats.lines import read_lines
-from mtrain_markup.formats.output import write_line
+from mtrain_markup.formats.output import open_growing, write_line
 from mtrain_markup.markup.limits import check_limits
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.result import Result
@@ -49,11 +49,7 @@ def prepare(
 ) -> Iterator[str]:
     """A line of the decoder's input for each segment, each after its record is in the file `saved`."""
     preparer = replace(preparer, tokenizer=MaskingCopies(preparer.tokenizer, _LONGEST_FORCED if xml_input else 0))
-    try:
-        records = saved.open("wb")  # in place, as the other end of the pipe reads it while it grows
-    except OSError as error:
-        raise InputError(f"Cannot write {saved}: {error.strerror}.") from None
-    with records:
+    with open_growing(saved) as records:  # the other end of the pipe reads it
         write_line(records, json.dumps({"format": _FORMAT, **asdict(settings)}))
         for line in lines:
             record: dict[str, Any] = {"segment": line}

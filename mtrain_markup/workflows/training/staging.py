@@ -1,22 +1,23 @@
 """Building a folder beside its final place, step by step, so that no finished work is ever lost."""
 
-import fcntl
 import hashlib
 import json
 import logging
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from mtrain_markup import system
 from mtrain_markup.errors import InputError
 from mtrain_markup.version import __version__
 
 logger = logging.getLogger(__name__)
 
 _STATE = "steps.json"
+_LOCK = "lock"
 
 
 class Stage:
@@ -52,10 +53,13 @@ class Stage:
             self._save()
         return self._state["steps"][name]
 
+    def discard(self) -> None:
+        for folder in (self.result, self.scratch):
+            shutil.rmtree(folder, ignore_errors=True)
+        self._path.unlink()
+
     def _save(self) -> None:
-        temporary = self._path.with_suffix(".new")
-        temporary.write_text(json.dumps(self._state))
-        temporary.replace(self._path)
+        system.write_file(self._path, json.dumps(self._state).encode())
 
 
 def fingerprint(files: Iterable[Path]) -> list[object]:
@@ -86,42 +90,43 @@ def staged(output: Path, recipe: object, temp_dir: Path | None = None) -> Iterat
     """
     if temp_dir and not temp_dir.is_dir():
         raise InputError(f"There is no folder {temp_dir} for work files.")
-    output = output.resolve()
+    output = system.real_path(output)
     folder = output.with_name(output.name + ".partial")
-    if folder.is_dir() and any(folder.iterdir()) and not (folder / "lock").exists():
+    if folder.is_dir() and any(folder.iterdir()) and not any((folder / name).exists() for name in (_LOCK, _STATE)):
         raise InputError(f"Training needs the folder {folder}, which holds other files. Move it away.")
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        lock = (folder / "lock").open("wb")
+        (folder / _LOCK).touch()
     except OSError as error:
         raise InputError(f"Cannot write {folder}: {error.strerror}.") from None
-    with lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"Another run is already writing {output}.") from None
-        stage = Stage(folder, recipe, temp_dir)
-        try:
-            yield stage
-        except InputError:
-            shutil.rmtree(stage.scratch)
-            shutil.rmtree(folder)  # the corrected input will start afresh
-            raise
-        except OSError as error:
-            error.filename = error.filename or str(folder)  # a failed write does not say where
-            raise
-        _install(stage.result, output, folder / "replaced")
-        shutil.rmtree(stage.scratch)
-        shutil.rmtree(folder)
+    try:
+        with system.locked(folder / _LOCK, f"Another run is already writing {output}."):
+            stage = Stage(folder, recipe, temp_dir)
+            try:
+                yield stage
+            except InputError:
+                stage.discard()  # the corrected input will start afresh
+                raise
+            except OSError as error:
+                error.filename = error.filename or str(folder)  # a failed write does not say where
+                raise
+            _install(stage.result, output, folder / "replaced")
+            shutil.rmtree(folder / "replaced", ignore_errors=True)
+            stage.discard()
+    finally:
+        if not (folder / _STATE).exists():  # Windows cannot remove the lock while it is held
+            with suppress(OSError):
+                (folder / _LOCK).unlink(missing_ok=True)
+                folder.rmdir()
 
 
 def _install(result: Path, output: Path, replaced: Path) -> None:
     shutil.rmtree(replaced, ignore_errors=True)
     if output.exists():
-        output.rename(replaced)
+        system.move(output, replaced)
     try:
-        result.rename(output)
+        system.move(result, output)
     except BaseException:
         if replaced.exists() and not output.exists():
-            replaced.rename(output)
+            system.move(replaced, output)
         raise

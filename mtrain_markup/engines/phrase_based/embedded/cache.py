@@ -2,14 +2,13 @@
 
 import hashlib
 import logging
-import mmap
 import os
 import sys
 import tempfile
 from pathlib import Path
 from typing import IO, TypeVar
 
-from mtrain_markup import _native
+from mtrain_markup import _native, system
 from mtrain_markup.engines.phrase_based.embedded import files
 from mtrain_markup.errors import EngineError
 
@@ -72,8 +71,7 @@ def _compile(kind: type[Mapped], text: Path, cache: IO[bytes], resources: _nativ
 
 
 def _map(kind: type[Mapped], cache: IO[bytes], path: Path) -> Mapped:
-    mapping = mmap.mmap(cache.fileno(), 0, access=mmap.ACCESS_READ)
-    return kind(memoryview(mapping)[_HEADER_BYTES:], str(path))
+    return kind(memoryview(system.map_file(cache))[_HEADER_BYTES:], str(path))
 
 
 def _header(kind: type[Mapped], text: Path) -> bytes:

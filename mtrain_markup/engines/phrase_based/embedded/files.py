@@ -9,7 +9,7 @@ from typing import BinaryIO, cast
 
 from isal import igzip, isal_zlib  # four times as quick as zlib, on tables of gigabytes
 
-from mtrain_markup import _native
+from mtrain_markup import _native, system
 from mtrain_markup.errors import EngineError
 
 _DAMAGED_STREAM = cast(type[Exception], isal_zlib.error)  # its stub declares an instance
@@ -34,15 +34,11 @@ def reading(path: Path) -> Iterator["_native.Readable"]:
 @contextmanager
 def writing(path: Path) -> Iterator[BinaryIO]:
     """The file appears under its name only once it is complete."""
-    unfinished = path.with_name(f"{path.name}.{os.getpid()}.part")
     try:
-        with unfinished.open("wb") as file:
+        with system.replacing(path) as unfinished, unfinished.open("wb") as file:
             yield file
-        unfinished.replace(path)
     except OSError as error:
         raise EngineError(f"cannot write {path}: {error.strerror}") from error
-    finally:
-        unfinished.unlink(missing_ok=True)
 
 
 @contextmanager

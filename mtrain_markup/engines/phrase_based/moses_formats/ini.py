@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from mtrain_markup import system
 from mtrain_markup.errors import EngineError
 
 INI = "moses.ini"
@@ -55,9 +56,7 @@ class MosesIni:
 
     def write(self) -> None:
         """Replace the file in one step, so that an interruption leaves the old one."""
-        unfinished = self.path.with_name(self.path.name + ".part")
-        unfinished.write_bytes(self.render().encode())
-        unfinished.replace(self.path)
+        system.write_file(self.path, self.render().encode())
 
 
 def read_ini(path: Path) -> MosesIni:
