@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN = .venv/bin
-SOURCES = setup.cfg setup.py $(wildcard mtrain_markup/native/*)
+SOURCES = setup.cfg setup.py $(wildcard mtrain_markup/native/*.* mtrain_markup/native/*/*)
 
 .PHONY: demo test lint clean
 

@@ -15,8 +15,9 @@ setup(
     ext_modules=[
         Pybind11Extension(
             "mtrain_markup._native",
-            sorted(map(str, NATIVE.glob("*.cpp"))),
-            depends=sorted(map(str, NATIVE.glob("*.h"))),
+            sorted(map(str, NATIVE.rglob("*.cpp"))),
+            depends=sorted(map(str, NATIVE.rglob("*.h"))),
+            include_dirs=[str(NATIVE)],
             cxx_std=17,
             extra_compile_args=FLAGS,
             extra_link_args=FLAGS,

@@ -2,10 +2,10 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
-#include "kneser_ney.h"
-#include "mert.h"
-#include "phrase_scoring.h"
-#include "soft_bindings.h"
+#include "align/soft_bindings.h"
+#include "lm/kneser_ney.h"
+#include "phrases/phrase_scoring.h"
+#include "tune/mert.h"
 
 namespace py = pybind11;
 using namespace mtrain;
