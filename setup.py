@@ -1,14 +1,14 @@
 """Builds the compiled extension. Everything else is declared in setup.cfg."""
 
-import sys
 from pathlib import Path
 
-from pybind11.setup_helpers import ParallelCompile, Pybind11Extension
+from pybind11.setup_helpers import WIN, ParallelCompile, Pybind11Extension
 from setuptools import setup
 
 NATIVE = Path("mtrain_markup/native")
 # Fused multiply-add rounds differently, and would make results depend on the processor.
-FLAGS = [] if sys.platform == "win32" else ["-O3", "-ffp-contract=off", "-pthread"]
+# WIN means Microsoft's compiler, which does not fuse unless asked.
+FLAGS = [] if WIN else ["-O3", "-ffp-contract=off", "-pthread"]
 
 ParallelCompile().install()
 setup(

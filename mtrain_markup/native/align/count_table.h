@@ -30,7 +30,7 @@ public:
     }
 
     void prefetch(uint32_t left, uint32_t right) const {
-        if (size_) __builtin_prefetch(slots_ + home(left, right, size_));
+        if (size_) prefetch_address(slots_ + home(left, right, size_));
     }
 
     static size_t home(uint32_t left, uint32_t right, size_t size) {

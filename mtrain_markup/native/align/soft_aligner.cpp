@@ -22,8 +22,7 @@ float likeness(const SoftWord& one, const SoftWord& other) {
     uint64_t common = one.letters & other.letters;
     uint64_t beyond_two = common & (common - 1);
     if (!(beyond_two & (beyond_two - 1))) return 0;
-    float dice = 2.0f * __builtin_popcountll(common) /
-                 (__builtin_popcountll(one.letters) + __builtin_popcountll(other.letters));
+    float dice = 2.0f * count_bits(common) / (count_bits(one.letters) + count_bits(other.letters));
     return dice < 0.5f ? 0 : SAME_SPELLING * (dice * dice * dice) * (dice * dice * dice);
 }
 

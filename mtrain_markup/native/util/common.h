@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bitset>
 #include <cstdint>
 #include <cstring>
 #include <exception>
@@ -11,7 +12,10 @@
 #include <string>
 #include <string_view>
 #include <thread>
+#include <utility>
 #include <vector>
+
+#include "util/portability.h"
 
 namespace mtrain {
 
@@ -19,6 +23,8 @@ namespace mtrain {
 struct Error : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
+
+inline int count_bits(uint64_t bits) { return int(std::bitset<64>(bits).count()); }
 
 // A bijection that spreads every bit over the whole word.
 inline uint64_t scramble(uint64_t x) {

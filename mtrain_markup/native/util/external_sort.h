@@ -1,8 +1,8 @@
 // Sorting more records than fit in memory.
 #pragma once
 
-#include <cstdio>
 #include <fstream>
+#include <functional>
 
 #include "util/common.h"
 
@@ -21,8 +21,8 @@ public:
 
     ~ExternalSorter() {
         if (!file_.is_open()) return;
-        file_.close();
-        std::remove(path_.c_str());
+        file_.close();  // Windows cannot remove an open file
+        remove_file(path_);
     }
 
     void add(const Record& record) {
@@ -97,7 +97,9 @@ private:
 
     // All runs share one file, so that a small budget cannot exhaust the file handles.
     void spill() {
-        if (!file_.is_open()) file_.open(path_, std::ios::in | std::ios::out | std::ios::trunc | std::ios::binary);
+        if (!file_.is_open()) {
+            file_.open(system_path(path_), std::ios::in | std::ios::out | std::ios::trunc | std::ios::binary);
+        }
         runs_.push_back({runs_.empty() ? 0 : runs_.back().end, size_});
         merge_pieces([&](const Record& record) { file_.write(reinterpret_cast<const char*>(&record), sizeof record); });
         if (!file_.flush()) throw Error("cannot write " + path_ + "; is the disk full?");

@@ -61,11 +61,7 @@ public:
         if (!verified_[offset >> kBlockBits].load(std::memory_order_relaxed)) verify(offset >> kBlockBits);
         return *reinterpret_cast<const Plain*>(body_.data() + offset);
     }
-    void prefetch(uint64_t offset) const {
-#ifdef __GNUC__
-        __builtin_prefetch(body_.data() + offset);
-#endif
-    }
+    void prefetch(uint64_t offset) const { prefetch_address(body_.data() + offset); }
 
 private:
     void verify(uint64_t block) const;

@@ -65,12 +65,7 @@ Writer& Writer::real(double value, int significant_digits) {
         return *this;
     }
     auto& text = known.text;
-#ifdef __cpp_lib_to_chars
-    char* end = std::to_chars(text, text + sizeof text, value, std::chars_format::general, significant_digits).ptr;
-#else
-    char* end = text + std::snprintf(text, sizeof text, "%.*g", significant_digits, value);
-    std::replace(text, end, ',', '.');
-#endif
+    char* end = format_real(text, sizeof text, value, significant_digits);
     known.bits = bits, known.digits = uint8_t(significant_digits), known.size = uint8_t(end - text);
     buffer_.append(text, known.size);
     return *this;

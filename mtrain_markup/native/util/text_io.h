@@ -2,7 +2,6 @@
 #pragma once
 
 #include <charconv>
-#include <cstdio>
 #include <functional>
 
 #include "util/common.h"
