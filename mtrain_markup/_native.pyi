@@ -45,6 +45,8 @@ class LanguageModel:
     def compile(text: Readable, copy: Writable, resources: Resources, /) -> None: ...
     def score(self, words: Sequence[str], /) -> float:
         """The natural logarithm of the sentence's probability, with <s> and </s>."""
+    def choose_spellings(self, words: Sequence[Sequence[str]], /) -> list[int]:
+        """For each word's spellings, the index of the one in the likeliest sentence."""
 
 class Settings:
     def __init__(

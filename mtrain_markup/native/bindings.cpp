@@ -4,6 +4,7 @@
 
 #include "align/soft_bindings.h"
 #include "lm/kneser_ney.h"
+#include "lm/spellings.h"
 #include "phrases/phrase_scoring.h"
 #include "tune/mert.h"
 
@@ -75,6 +76,7 @@ void bind_search(py::module_& module) {
     bind_mapped<PhraseTable, compile_phrase_table>(module, "PhraseTable");
     bind_mapped<ReorderingTable, compile_reordering_table>(module, "ReorderingTable");
     bind_mapped<LanguageModel, compile_language_model>(module, "LanguageModel")
+        .def("choose_spellings", &choose_spellings, Unlocked())
         .def("score", [](const LanguageModel& model, const std::vector<std::string>& words) {
             std::vector<uint32_t> numbers;
             for (const std::string& word : words) numbers.push_back(model.number(word));

@@ -1,44 +1,39 @@
 """Restoring the case of an engine's lower-case output with a language model of cased text."""
 
+import io
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
+from mtrain_markup import _native
+from mtrain_markup.engines.phrase_based.embedded import files
 from mtrain_markup.engines.phrase_based.moses_formats.escaping import escape
 from mtrain_markup.errors import EngineError
 from mtrain_markup.text.casing import Casings
 
 ORDER = 3
+_SORTING_MEMORY_MB = 1024
 
 
 class Recaser:
     """Chooses among each word's known spellings by Viterbi search. It serves both back ends."""
 
     def __init__(self, casings: Casings, arpa: Path) -> None:
-        import kenlm
-
-        config = kenlm.Config()
-        config.show_progress = False
-        config.arpa_complain = kenlm.ARPALoadComplain.NONE
         try:
-            self._model = kenlm.Model(bytes(arpa), config)
-        except OSError:
-            raise EngineError(f"{arpa} is missing or damaged. Copy or train the engine again.") from None
-        self._new_state = kenlm.State
+            self._model = _read_model(arpa)
+        except EngineError as error:
+            raise EngineError(f"The recaser is missing or damaged: {error}. Copy or train the engine again.") from None
         self._casings = casings
 
     def recase(self, words: Sequence[str]) -> list[str]:
-        start = self._new_state()
-        self._model.BeginSentenceWrite(start)
-        best: dict[Any, tuple[float, tuple[str, ...]]] = {start: (0.0, ())}
-        for word in words:
-            extended: dict[Any, tuple[float, tuple[str, ...]]] = {}
-            for spelling in self._casings.spellings(word):
-                for state, (score, chosen) in best.items():
-                    following = self._new_state()
-                    total = score + self._model.BaseScore(state, escape(spelling), following)
-                    if following not in extended or total > extended[following][0]:
-                        extended[following] = (total, (*chosen, spelling))
-            best = extended
-        end = self._new_state()
-        return list(best[max(best, key=lambda s: best[s][0] + self._model.BaseScore(s, "</s>", end))][1])
+        spellings = [self._casings.spellings(word) for word in words]
+        chosen = self._model.choose_spellings([list(map(escape, options)) for options in spellings])
+        return [options[index] for options, index in zip(spellings, chosen, strict=True)]
+
+
+def _read_model(arpa: Path) -> _native.LanguageModel:
+    """Into memory: engine folders hold no cache of this model, and may be read-only."""
+    compiled = io.BytesIO()
+    with files.reading(arpa) as text, tempfile.TemporaryDirectory(prefix="mtrain-markup-") as scratch:
+        _native.LanguageModel.compile(text, compiled, files.resources(Path(scratch), _SORTING_MEMORY_MB, 1))
+    return _native.LanguageModel(memoryview(compiled.getvalue()), str(arpa))

@@ -14,6 +14,12 @@ struct LmState {
     uint32_t words[kMaxOrder - 1];  // the latest first
     float backoffs[kMaxOrder - 1];  // of the latest 1, 2, ... words
     int length = 0;
+
+    uint64_t key() const {
+        uint64_t key = 0;
+        for (int i = 0; i < length; ++i) key = combine(key, words[i]);
+        return scramble(key);
+    }
 };
 
 void compile_language_model(const Source& arpa, const Sink& copy, const Resources& resources);

@@ -34,12 +34,6 @@ public:
         return answer;
     }
 
-    static uint64_t key_of(const LmState& state) {
-        uint64_t key = 0;
-        for (int i = 0; i < state.length; ++i) key = combine(key, state.words[i]);
-        return scramble(key);
-    }
-
 private:
     static constexpr int kBits = 12;
 
@@ -57,7 +51,7 @@ private:
             }
         }
         answer.state = *state;
-        answer.history_key = key_of(*state);
+        answer.history_key = state->key();
     }
 
     const LanguageModel& language_;

@@ -52,7 +52,7 @@ Search::Search(const OptionSource& source, const OptionGrid& grid, const Constra
       stacks_(grid.length() + 1) {}
 
 const Hypothesis* Search::run() {
-    const History beginning{language_.begin_state(), FluencyCache::key_of(language_.begin_state())};
+    const History beginning{language_.begin_state(), language_.begin_state().key()};
     const Hypothesis empty{{nullptr, &no_option_, 0, 0, 0}, beginning, nullptr, 0};
     candidates_.push_back({empty, Coverage{}, grid_.future(0, grid_.length()), 0, 0});
     keep_best(stacks_[0]);

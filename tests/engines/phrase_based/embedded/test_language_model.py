@@ -1,7 +1,7 @@
+import itertools
 import math
 import random
 
-import kenlm
 import pytest
 
 from mtrain_markup import _native
@@ -19,10 +19,9 @@ def random_sentences(seed, count):
     return [[f"w{int(generator.paretovariate(0.8))}" for _ in range(generator.randrange(12))] for _ in range(count)]
 
 
-def assert_scores_as_kenlm(arpa, sentences):
-    ours, theirs = open_cache(_native.LanguageModel, arpa), kenlm.Model(str(arpa))
-    for words in sentences:
-        assert ours.score(words) == pytest.approx(theirs.score(" ".join(words)) * math.log(10), rel=1e-5)
+@pytest.fixture
+def kenlm():
+    return pytest.importorskip("kenlm", reason="kenlm, the oracle, does not build everywhere")
 
 
 @pytest.fixture
@@ -42,7 +41,7 @@ def test_equals_lmplz(estimate, recorded, tiny):
 
 @pytest.mark.parametrize("order", range(2, 7))
 @pytest.mark.parametrize("sentences", [[["w1"]], random_sentences(1, 5), random_sentences(2, 500)], ids=len)
-def test_probabilities_add_up_to_one(estimate, sentences, order):
+def test_probabilities_add_up_to_one(kenlm, estimate, sentences, order):
     model = kenlm.Model(str(estimate(sentences, order)))
     vocabulary = {word for words in sentences for word in words} | {"</s>", "never-seen"}
     state = kenlm.State()
@@ -55,9 +54,22 @@ def test_probabilities_add_up_to_one(estimate, sentences, order):
 
 
 @pytest.mark.parametrize("order", range(2, 7))
-def test_the_mapped_table_scores_as_kenlm(estimate, order):
+def test_the_mapped_table_scores_as_kenlm(kenlm, estimate, order):
     seen = random_sentences(3, 500)
-    assert_scores_as_kenlm(estimate(seen, order), seen[:100] + random_sentences(4, 200))
+    arpa = estimate(seen, order)
+    ours, theirs = open_cache(_native.LanguageModel, arpa), kenlm.Model(str(arpa))
+    for words in seen[:100] + random_sentences(4, 200):
+        assert ours.score(words) == pytest.approx(theirs.score(" ".join(words)) * math.log(10), rel=1e-5)
+
+
+@pytest.mark.parametrize("order", [2, 3, 6])
+def test_the_chosen_spellings_beat_every_other_choice(estimate, order):
+    model = open_cache(_native.LanguageModel, estimate(random_sentences(5, 500), order))
+    generator = random.Random(order)
+    for length in [*range(6)] * 10:
+        words = [[f"w{number}" for number in generator.sample(range(9), 3)] for _ in range(length)]
+        chosen = [spellings[index] for spellings, index in zip(words, model.choose_spellings(words), strict=True)]
+        assert model.score(chosen) == pytest.approx(max(map(model.score, itertools.product(*words))))
 
 
 PRUNED = """
