@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from mtrain_markup import system
-from mtrain_markup.engines.phrase_based.embedded.configuration import is_on
 from mtrain_markup.engines.phrase_based.embedded.search import Search
+from mtrain_markup.engines.phrase_based.embedded.sections import FIXED, INPUT_AND_OUTPUT, is_on
 from mtrain_markup.engines.phrase_based.moses_formats.ini import MosesIni, parse_weights, read_ini
 from mtrain_markup.engines.phrase_based.moses_formats.input import XML_MODES, parse_input
 from mtrain_markup.engines.phrase_based.moses_formats.output import (
@@ -50,6 +50,7 @@ FLAGS = (
     Flag("stack", "s", "N", "hypotheses kept on each stack (200)"),
     Flag("beam-threshold", "b", "RATIO", "drop hypotheses this far below the best (0.00001)"),
     Flag("distortion-limit", "dl", "N", "the longest jump; 0 is monotone, -1 the maximum of 63"),
+    Flag("monotone-at-punctuation", "mp", "", "move no words across , . ! ? : or ;"),
     Flag("max-phrase-length", "", "N", "the longest source phrase (20)"),
     Flag("weight-overwrite", "", "WEIGHTS", "replace weights, as in 'LM0= 0.4 WordPenalty0= -0.5'"),
     Flag("show-weights", "", "", "print the weights and stop"),
@@ -144,6 +145,10 @@ def _configure(flags: Settings) -> MosesIni:
     if "config" not in flags:
         raise InputError("name the model with -f moses.ini")
     ini = read_ini(Path(flags["config"][0])).with_settings(flags)
+    understood = {flag.name for flag in FLAGS} | set(FIXED)
+    for name, values in ini.settings.items():
+        if name.startswith(INPUT_AND_OUTPUT) and name not in understood and is_on(values):
+            raise InputError(f"{ini.path}: decode does not support [{name}]; remove it, or use Moses for this")
     weights = parse_weights(" ".join(ini.settings.get("weight-overwrite", ())), "-weight-overwrite")
     names = [feature.name for feature in ini.features]
     if unknown := [name for name in weights if name not in names]:

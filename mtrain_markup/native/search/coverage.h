@@ -1,12 +1,10 @@
 // Which source words a hypothesis has translated, and which it may translate next.
 #pragma once
 
-#include <algorithm>
-#include <bitset>
-#include <cstdint>
 #include <cstdlib>
 
 #include "search/search_types.h"
+#include "util/common.h"
 
 namespace mtrain {
 
@@ -32,7 +30,7 @@ struct Coverage {
 
     // The distortion still to come after a phrase that ends here: back to the first gap, then over
     // the words that are done (Moore and Quirk, 2007).
-    int jumps_owed(int end) const { return std::abs(end - first_gap) + int(std::bitset<64>(window).count()); }
+    int jumps_owed(int end) const { return std::abs(end - first_gap) + count_bits(window); }
 
     bool operator==(const Coverage& other) const { return window == other.window && first_gap == other.first_gap; }
 };
@@ -43,18 +41,23 @@ public:
     explicit Constraints(const Input& input) : zones_(input.zones) {
         for (int position : input.walls) {
             // Inside a zone, a wall orders only that zone's words.
-            int scope_start = 0;
+            Wall wall{position, 0, int(input.words.size())};
             for (auto [start, end] : zones_) {
-                if (start < position && position < end) scope_start = std::max(scope_start, start);
+                if (position <= start || position >= end) continue;
+                wall.scope_start = std::max(wall.scope_start, start);
+                wall.scope_end = std::min(wall.scope_end, end);
             }
-            walls_.push_back({position, scope_start});
+            walls_.push_back(wall);
         }
+        std::sort(walls_.begin(), walls_.end(), [](const Wall& a, const Wall& b) { return a.position < b.position; });
     }
 
     bool allow(const Coverage& done, int start, int end, int distortion_limit) const {
-        for (const Wall& wall : walls_) {
-            if (wall.position <= done.first_gap || wall.position >= end) continue;
-            if (any(done, wall.scope_start, std::min(wall.position, start), false)) return false;
+        auto is_passed = [&](const Wall& wall) { return wall.position <= done.first_gap; };
+        auto wall = std::partition_point(walls_.begin(), walls_.end(), is_passed);
+        for (; wall != walls_.end() && wall->position < end; ++wall) {
+            if (start >= wall->scope_end) continue;
+            if (any(done, wall->scope_start, std::min(wall->position, start), false)) return false;
         }
         for (auto [zone_start, zone_end] : zones_) {
             if (zone_end <= done.first_gap || zone_start > std::max(end, done.first_gap + kWidestJump)) continue;
@@ -73,7 +76,7 @@ public:
 
 private:
     struct Wall {
-        int position, scope_start;
+        int position, scope_start, scope_end;
     };
 
     static bool any(const Coverage& done, int start, int end, bool translated) {

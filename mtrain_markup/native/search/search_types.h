@@ -8,7 +8,7 @@
 
 namespace mtrain {
 
-// The order of SLOTS in engines/embedded/configuration.py.
+// The order of SLOTS in engines/phrase_based/embedded/configuration.py.
 enum Feature {
     kReordering = 0,  // six values
     kDistortion = 6,

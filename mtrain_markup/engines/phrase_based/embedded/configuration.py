@@ -1,12 +1,16 @@
 """What a moses.ini asks of the embedded decoder, and a refusal of what it cannot do."""
 
+import logging
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from mtrain_markup import _native
-from mtrain_markup.engines.phrase_based.moses_formats.ini import Feature, MosesIni, Weights
+from mtrain_markup.engines.phrase_based.embedded import sections
+from mtrain_markup.engines.phrase_based.moses_formats.ini import Feature, MosesIni, Weights, parse_weights
 from mtrain_markup.errors import EngineError
+
+logger = logging.getLogger(__name__)
 
 Number = TypeVar("Number", int, float)
 
@@ -35,23 +39,20 @@ SLOTS = (
 
 _POPS_PER_STACK_ENTRY = 10  # enough for cube pruning to fill a stack as well as the normal search does
 _LARGEST_SETTING = 10**6
-# Sections that would change translations, with the only values that are supported.
-_FIXED_SETTINGS = {
-    "input-factors": ("0",),
-    "output-factors": ("0",),
-    "mapping": ("0 T 0", "T 0"),
-    "inputtype": ("0",),
-    "search-algorithm": ("0", "1"),
-    "placeholder-factor": (),
-    "weight-file": (),
-    "alternate-weight-setting": (),
-}
-_UNSUPPORTED_SWITCHES = ("minimum-bayes-risk", "lminimum-bayes-risk", "consensus-decoding", "drop-unknown")
+# A feature's other arguments change its scores, and are refused.
+_KNOWN_ARGUMENTS = (
+    *("name", "path", "type", "num-features", "table-limit", "order"),
+    *("lazyken", "load", "cache-size", "tuneable", "tuneable-components", "verbosity", "filterable"),
+)
+_ARGUMENTS_THAT_MUST_BE_OFF = ("oov-feature", "sparse", "per-phrase-table")
+_FACTOR_ARGUMENTS = ("factor", "input-factor", "output-factor")
 
 
 class Configuration:
     def __init__(self, ini: MosesIni) -> None:
-        self.ini = ini
+        overwritten = parse_weights(" ".join(ini.settings.get("weight-overwrite", ())), str(ini.path))
+        self.ini = ini.with_weights(overwritten)
+        self.monotone_at_punctuation = sections.is_on(ini.settings.get("monotone-at-punctuation"))
         self._features: dict[Slot, Feature] = {}
         self._check_settings()
         for feature in ini.features:
@@ -123,16 +124,23 @@ class Configuration:
 
     def _check_settings(self) -> None:
         for name, lines in self.ini.settings.items():
-            value = " ".join(" ".join(lines).split())
-            if name in _FIXED_SETTINGS and value not in _FIXED_SETTINGS[name]:
-                raise self._unsupported(f"{name} {value}")
-            if name in _UNSUPPORTED_SWITCHES and is_on(lines):
-                raise self._unsupported(name)
+            if not sections.is_supported(name, lines):
+                raise self._unsupported(" ".join([name, *lines]))
+            if name in sections.PRUNING and sections.is_on(lines):
+                logger.warning(
+                    "%s: the embedded decoder ignores [%s], so some translations may differ from Moses's",
+                    self.ini.path,
+                    name,
+                )
 
     def _check_feature(self, feature: Feature, slot: Slot) -> None:
         arguments = feature.arguments
-        if any(arguments.get(key, "0") != "0" for key in ("factor", "input-factor", "output-factor")):
+        if any(arguments.get(key, "0") != "0" for key in _FACTOR_ARGUMENTS):
             raise self._unsupported(f"the factors of {feature.name}")
+        for key, value in arguments.items():
+            is_off = key in _ARGUMENTS_THAT_MUST_BE_OFF and not sections.is_on([value])
+            if key not in (*_KNOWN_ARGUMENTS, *_FACTOR_ARGUMENTS) and not is_off:
+                raise self._unsupported(f"{key}={value} in {feature.name}")
         if arguments.get("num-features", str(slot.size)) != str(slot.size):
             raise self._unsupported(f"{feature.name} with {arguments['num-features']} scores")
         model_type = arguments.get("type", "").removeprefix("wbe-").removeprefix("phrase-")
@@ -160,8 +168,3 @@ class Configuration:
 
     def _unsupported(self, what: str) -> EngineError:
         return EngineError(f"{self.ini.path}: the embedded decoder does not support {what}; use Moses for this")
-
-
-def is_on(values: Sequence[str] | None) -> bool:
-    """Whether a Moses switch is set: it is present, and not given as false."""
-    return values is not None and (not values or values[0].lower() not in ("0", "false", "no", "n"))

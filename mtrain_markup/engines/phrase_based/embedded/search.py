@@ -1,6 +1,6 @@
 """The compiled search over the models that a moses.ini names. Words here stay escaped."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from mtrain_markup import _native
 from mtrain_markup.alignment.links import Phrase
@@ -10,6 +10,9 @@ from mtrain_markup.engines.phrase_based.embedded.configuration import LANGUAGE, 
 from mtrain_markup.engines.phrase_based.moses_formats.ini import MosesIni
 from mtrain_markup.engines.phrase_based.moses_formats.input import MosesInput
 from mtrain_markup.engines.phrase_based.moses_formats.output import ScoredTranslation
+
+# Moses compares the escaped words, so &quot; is not one of them.
+_PUNCTUATION = frozenset(',.!?:;"')
 
 
 class Search:
@@ -30,20 +33,29 @@ class Search:
         return _native.Decoder(self._phrases, self._reordering, self._language, weights, self._settings)
 
     def best(self, sentence: MosesInput) -> Translation:
-        return _translation(self._search.translate(native_input(sentence), 1, False)[0])
+        return _translation(self._search.translate(self.native_input(sentence), 1, False)[0])
 
     def n_best(self, sentence: MosesInput, count: int, distinct: bool = False) -> list[ScoredTranslation]:
         """At least one translation, best first. With `distinct`, no two have the same words."""
         return [
             ScoredTranslation(_translation(result), self.configuration.by_name(result.features), result.score)
-            for result in self._search.translate(native_input(sentence), count, distinct)
+            for result in self._search.translate(self.native_input(sentence), count, distinct)
         ]
 
+    def native_input(self, sentence: MosesInput) -> _native.Input:
+        choices = [(start, end, _encode(text), probability) for start, end, text, probability in sentence.choices]
+        words = list(map(_encode, sentence.words))
+        walls = set(sentence.walls)
+        if self.configuration.monotone_at_punctuation:
+            walls.update(_walls_at_punctuation(sentence.words))
+        return _native.Input(words, choices, sentence.zones, sorted(walls), sentence.xml_mode)
 
-def native_input(sentence: MosesInput) -> _native.Input:
-    choices = [(start, end, _encode(text), probability) for start, end, text, probability in sentence.choices]
-    words = list(map(_encode, sentence.words))
-    return _native.Input(words, choices, sentence.zones, sentence.walls, sentence.xml_mode)
+
+def _walls_at_punctuation(words: Sequence[str]) -> Iterator[int]:
+    """On both sides of each mark. As in Moses, none stands between the first two words."""
+    for position, word in enumerate(words):
+        if word in _PUNCTUATION:
+            yield from (wall for wall in (position, position + 1) if 1 < wall < len(words))
 
 
 def _encode(text: str) -> bytes:

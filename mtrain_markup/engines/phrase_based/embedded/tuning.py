@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from mtrain_markup import _native
 from mtrain_markup.engines.phrase_based.base import Request
-from mtrain_markup.engines.phrase_based.embedded.search import Search, native_input
+from mtrain_markup.engines.phrase_based.embedded.search import Search
 from mtrain_markup.engines.phrase_based.moses_formats.escaping import to_line
 from mtrain_markup.engines.phrase_based.moses_formats.ini import MosesIni, Weights
 from mtrain_markup.engines.phrase_based.moses_formats.input import from_request
@@ -42,7 +42,7 @@ def tune(
     if not requests or len(requests) != len(references):
         raise InputError(f"cannot tune on {len(requests)} sentences with {len(references)} references")
     decoder = Search(ini)
-    inputs = [native_input(from_request(request)) for request in requests]
+    inputs = [decoder.native_input(from_request(request)) for request in requests]
     pool = _native.CandidatePool([to_line(words) for words in references])
     weights = best_weights = decoder.configuration.weights()
     optimizer = _Optimizer(weights, decoder.configuration.is_tunable(), len(inputs), seed)

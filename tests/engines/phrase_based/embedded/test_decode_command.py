@@ -64,6 +64,21 @@ def test_flags_override_the_ini(decode):
     assert decode("haus\n", "-weight-overwrite", "TranslationModel0= 0 0 -1 -1") == "home \n"
 
 
+def test_no_word_crosses_punctuation_on_request(decode):
+    source = "ich habe das fenster , gesehen .\n"
+    eager = ["-weight-overwrite", "Distortion0= -1"]
+    assert not decode(source, *eager).endswith(", seen . \n")
+    assert decode(source, *eager, "-mp").endswith(", seen . \n")
+
+
+@pytest.mark.parametrize("section", ["mark-unknown", "print-id", "output-search-graph"])
+def test_output_that_only_moses_writes_is_refused(decode, tiny_copy, section):
+    ini = tiny_copy / "moses.ini"
+    ini.write_text(f"{ini.read_text()}\n[{section}]\ntrue\n")
+    with pytest.raises(MtrainMarkupError, match=rf"decode does not support \[{section}\]"):
+        decode("", "-f", ini)
+
+
 def test_show_weights(decode):
     assert decode("", "-show-weights", "-weight-overwrite", "LM0=", "-0.25").splitlines() == [
         "LexicalReordering0= 0.300000 0.300000 0.300000 0.300000 0.300000 0.300000",

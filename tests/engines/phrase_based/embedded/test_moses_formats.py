@@ -41,11 +41,29 @@ def test_the_untuned_weights_are_those_of_moses(tiny):
         ("num-features=4", "num-features=5", "with 5 scores"),
         ("LM0 factor=0", "LM0 factor=1", "factors of LM0"),
         ("0 T 0", "0 T 0\n1 T 1", "mapping"),
+        ("[stack]", "[phrase-drop-allowed]\ntrue\n[stack]", "does not support phrase-drop-allowed"),
+        ("[stack]", "[feature-overwrite]\nTranslationModel0 table-limit=1\n[stack]", "support feature-overwrite"),
+        ("[distortion-limit]", "[distortion-limt]", "does not support distortion-limt 6"),
+        ("LM0 factor=0", "LM0 oov-feature=1", "oov-feature=1 in LM0"),
+        ("type=wbe", "default-scores=1,1,1,1,1,1 type=wbe", "default-scores=.* in LexicalReordering0"),
     ],
 )
 def test_an_unusable_ini_gets_one_message(old, new, message):
     with pytest.raises(EngineError, match=message):
         Configuration(parse_ini(untuned_ini(Path(), 3).render().replace(old, new), Path("moses.ini")))
+
+
+def test_only_sections_that_could_change_a_translation_are_remarked_on(caplog):
+    quiet = {"drop-unknown": ("false",), "verbose": ("2",), "print-id": ("true",), "stack-diversity": ("0",)}
+    Configuration(untuned_ini(Path(), 3).with_settings(quiet))
+    assert not caplog.text
+    Configuration(untuned_ini(Path(), 3).with_settings({"cube-pruning-diversity": ("5",)}))
+    assert "ignores [cube-pruning-diversity]" in caplog.text
+
+
+def test_an_ini_may_overwrite_its_weights():
+    configuration = Configuration(untuned_ini(Path(), 3).with_settings({"weight-overwrite": ("LM0= 0.25",)}))
+    assert configuration.by_name(configuration.weights())["LM0"] == (0.25,)
 
 
 def test_binary_models_give_way_to_the_text_beside_them(tiny):

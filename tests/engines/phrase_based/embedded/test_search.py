@@ -94,10 +94,26 @@ def test_prob_is_shared_among_the_table_scores(decoder):
         ("a b <wall/> c", {"abc", "bac"}),
         ("a <zone> b c </zone>", {"abc", "acb", "bca", "cba"}),
         ("a <zone> b <wall/> c </zone>", {"abc", "bca"}),
+        ("<zone> a <wall/> b </zone> c", {"abc", "cab"}),
         ("<zone> a <zone> b c </zone> </zone> <wall/> d", {"abcd", "acbd", "bcad", "cbad"}),
     ],
 )
 def test_zones_and_walls_leave_exactly_these_orders(decoder, line, orders):
+    entries = decoder.n_best(parse_input(line, "exclusive"), 100)
+    assert {"".join(entry.translation.words) for entry in entries} == orders
+
+
+@pytest.mark.parametrize(
+    ("line", "orders"),
+    [
+        ("a b , c d", {"ab,cd", "ba,cd", "ab,dc", "ba,dc"}),
+        ("a b ?", {"ab?", "ba?"}),
+        ("a : b", {"a:b", ":ab"}),  # Moses sets no wall after the first word
+        ("<zone> a b ; c </zone> d", {"ab;cd", "ba;cd", "dab;c", "dba;c"}),
+    ],
+)
+def test_monotone_at_punctuation_leaves_exactly_these_orders(ini, line, orders):
+    decoder = Search(ini.with_settings({"monotone-at-punctuation": ("true",), "beam-threshold": ("0",)}))
     entries = decoder.n_best(parse_input(line, "exclusive"), 100)
     assert {"".join(entry.translation.words) for entry in entries} == orders
 

@@ -4,7 +4,7 @@ import sacrebleu
 from mtrain_markup import _native
 from mtrain_markup.engines.phrase_based.base import Request
 from mtrain_markup.engines.phrase_based.embedded.decoder import EmbeddedDecoder
-from mtrain_markup.engines.phrase_based.embedded.search import Search, native_input
+from mtrain_markup.engines.phrase_based.embedded.search import Search
 from mtrain_markup.engines.phrase_based.moses_formats.ini import read_ini
 from mtrain_markup.engines.phrase_based.moses_formats.input import parse_input
 from mtrain_markup.errors import InputError
@@ -62,7 +62,8 @@ def test_bleu_agrees_with_sacrebleu(tiny, recorded):
     sentences = [parse_input(line) for line in recorded("corpus.de")]
     references = [f"{line} now".replace("the", "a") for line in recorded("corpus.en")]
     pool = _native.CandidatePool(references)
-    pool.extend(decoder.search_with(decoder.configuration.weights()), list(map(native_input, sentences)), 0, 5, 1)
+    inputs = list(map(decoder.native_input, sentences))
+    pool.extend(decoder.search_with(decoder.configuration.weights()), inputs, 0, 5, 1)
     hypotheses = [" ".join(decoder.best(sentence).words) for sentence in sentences]
     expected = sacrebleu.corpus_bleu(hypotheses, [references], tokenize="none", force=True).score
     assert 100 * pool.decoded_bleu() == pytest.approx(expected, abs=0.1)
