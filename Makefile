@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN = .venv/bin
+INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 SOURCES = setup.cfg setup.py $(wildcard mtrain_markup/native/*.* mtrain_markup/native/*/*)
 
-.PHONY: demo test lint clean
+.PHONY: demo test test-neural lint clean
 
 demo: .venv/installed
 	$(BIN)/mtrain-markup train corpora/sample de en --tune 60 -o demo-engine --force
@@ -10,23 +11,36 @@ demo: .venv/installed
 	@awk '{ getline translation < "demo-engine/demo.en"; print "\nde: " $$0 "\nen: " translation }' corpora/demo.de
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q --numprocesses auto --maxprocesses 4 --dist worksteal --ignore tests/neural -m "not neural"
 
-lint: .venv/installed-dev
+test-neural: .venv/installed-neural
+	$(BIN)/python -m pytest -q -m neural
+
+# mypy checks the neural code against torch's own types.
+lint: .venv/installed-neural
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
 $(BIN)/python:
-	$(PYTHON) -m venv .venv
+	@echo "Making a Python environment in .venv"
+	@$(PYTHON) -m venv .venv
 
 .venv/installed: $(SOURCES) | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
+	@echo "Installing the dependencies and compiling the C++ extension. This takes a minute or two, the first time only."
+	$(INSTALL) --editable .
 	@touch $@
 
-.venv/installed-dev: $(SOURCES) | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
-	@touch $@ .venv/installed
+# Asked for by name, the installed package gains an extra without being compiled again.
+.venv/installed-dev: .venv/installed
+	@echo "Installing the test tools"
+	$(INSTALL) 'mtrain-markup[dev]'
+	@touch $@
+
+.venv/installed-neural: .venv/installed-dev
+	@echo "Installing torch and transformers, which can be several gigabytes"
+	$(INSTALL) 'mtrain-markup[neural]' torch==2.13.0
+	@touch $@
 
 clean:
 	rm -rf .venv build demo-engine *.egg-info mtrain_markup/*.so

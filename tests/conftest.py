@@ -1,7 +1,21 @@
+from importlib.util import find_spec
+
 import pytest
 
 import mtrain_markup
-from tests.support import SAMPLE
+from tests.support import ROOT, SAMPLE
+
+HAS_TORCH = find_spec("torch") is not None
+collect_ignore = [] if HAS_TORCH else ["neural"]
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m selects by mark
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.is_relative_to(ROOT / "tests" / "neural"):
+            item.add_marker(pytest.mark.neural)
+        if item.get_closest_marker("neural") and not HAS_TORCH:
+            item.add_marker(pytest.mark.skip(reason="needs torch, which `make test-neural` installs"))
 
 
 @pytest.fixture(scope="session")
