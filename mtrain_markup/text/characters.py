@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import groupby
 
 import regex
 
@@ -15,6 +16,7 @@ CHUNK = re.compile(f"[^{_SPACE}]+")
 _CLUSTER = regex.compile(r"(?=.[\p{M}\u200d\p{Emoji_Modifier}]|\p{Regional_Indicator}{2})\X|\u00ad|\u2060")
 _NEEDS_READING = re.compile(r"[&\xad\u0300-\U0010ffff]")
 _INVISIBLE = str.maketrans("", "", "\u00ad\u2060")
+_SHORT = 100  # characters
 
 
 def read_characters(chunk: str) -> list[Token]:
@@ -31,19 +33,30 @@ def read_characters(chunk: str) -> list[Token]:
     continuing: set[int] = set()
     for cluster in _CLUSTER.finditer("".join(unit.form for unit in units)):
         continuing.update(range(cluster.start() + (len(cluster.group()) > 1), cluster.end()))
-    characters: list[Token] = []
+    if not continuing:
+        return units
+    clusters: list[list[Token]] = []
     for index, unit in enumerate(units):
-        if index in continuing and characters and CHUNK.match(characters[-1].form):
-            characters[-1] = join_characters([characters[-1], unit])
+        if index in continuing and clusters and CHUNK.match(clusters[-1][0].form):
+            clusters[-1].append(unit)
         else:
-            characters.append(unit)
-    return characters
+            clusters.append([unit])
+    return [join_characters(cluster) if len(cluster) > 1 else cluster[0] for cluster in clusters]
 
 
 def join_characters(characters: Sequence[Token]) -> Token:
     form = "".join(character.form for character in characters)
-    form = unicodedata.normalize("NFC", form.translate(_INVISIBLE)) or form
+    form = _composed(form.translate(_INVISIBLE)) or form
     return Token(form, characters[0].start, characters[-1].end)
+
+
+def _composed(text: str) -> str:
+    """The text in NFC. Python puts accents in order by insertion, which is quadratic unless they come sorted."""
+    if len(text) > _SHORT:
+        decomposed = "".join(unicodedata.normalize("NFD", character) for character in text)
+        runs = groupby(decomposed, lambda character: unicodedata.combining(character) > 0)
+        text = "".join("".join(sorted(run, key=unicodedata.combining)) for _, run in runs)
+    return unicodedata.normalize("NFC", text)
 
 
 def is_inside_reference(text: str, offset: int) -> bool:
