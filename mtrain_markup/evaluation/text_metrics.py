@@ -11,15 +11,7 @@ from sacrebleu.metrics.base import Metric
 
 from mtrain_markup.evaluation.figure import Figure, ratio
 from mtrain_markup.markup.segment import Segment
-from mtrain_markup.text.languages import base_language
-
-# sacrebleu's own choice for Japanese needs MeCab, which would be a dependency for one language.
-_UNSPACED_TOKENIZERS = {"zh": "zh", "ja": "char", "th": "char", "km": "char", "lo": "char", "my": "char"}
-_SNOWBALL_LANGUAGES = {
-    "ar": "arabic", "da": "danish", "de": "german", "es": "spanish", "fi": "finnish", "fr": "french",
-    "hu": "hungarian", "it": "italian", "nb": "norwegian", "nl": "dutch", "no": "norwegian", "pt": "portuguese",
-    "ro": "romanian", "ru": "russian", "sv": "swedish",
-}  # fmt: skip
+from mtrain_markup.text.languages import rules_of
 
 
 def plain(segment: Segment) -> str:
@@ -30,11 +22,11 @@ class TextMetrics:
     """Remembers each segment's counts, since several strategies often give the same text."""
 
     def __init__(self, language: str | None = None) -> None:
-        language = base_language(language or "en")
-        self._is_unspaced = language in _UNSPACED_TOKENIZERS
-        self._bleu = BLEU(tokenize=_UNSPACED_TOKENIZERS.get(language))
+        rules = rules_of(language or "en")
+        self._is_unspaced = rules.bleu_tokenizer is not None
+        self._bleu = BLEU(tokenize=rules.bleu_tokenizer)
         self._metrics: dict[str, Metric] = {"bleu": self._bleu, "chrf": CHRF(), "ter": TER()}
-        self._meteor = _Meteor(language)
+        self._meteor = _Meteor(rules.stemmer)
         self._known: dict[tuple[str, str], dict[str, list[float]]] = {}
 
     def measure(self, references: Sequence[Segment], hypotheses: Sequence[Segment]) -> dict[str, Figure]:
@@ -74,15 +66,15 @@ def _from_counts(metric: Metric, totals: Sequence[float]) -> float:
 class _Meteor:
     """Exact matches, then stems where NLTK has a stemmer. Synonyms would need WordNet, a download."""
 
-    def __init__(self, language: str) -> None:
+    def __init__(self, name: str) -> None:
         # Importing NLTK takes a second, which the other commands should not pay.
         from nltk.stem import PorterStemmer, SnowballStemmer
         from nltk.translate.meteor_score import single_meteor_score
 
         stemmer, self.stages = _NoMatches(), "stages:exact"
-        if language == "en":
+        if name == "porter":
             stemmer, self.stages = PorterStemmer(), "stages:exact+stem|stemmer:porter"
-        elif name := _SNOWBALL_LANGUAGES.get(language):
+        elif name:
             stemmer, self.stages = SnowballStemmer(name), f"stages:exact+stem|stemmer:snowball-{name}"
         self._score = partial(single_meteor_score, stemmer=stemmer, wordnet=_NoMatches())
 

@@ -8,30 +8,13 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from mtrain_markup.text.languages import base_language
+from mtrain_markup.text.languages import Language, rules_of
 
 SAMPLE_SIZE = 1000  # lines, for telling languages apart
 
 _WINDOW, _SMALLEST_WINDOW, _WIDE_WINDOW = 60, 20, 1000  # lines
 _FARTHEST_SHIFT = 20
 _TAG = re.compile(r"<[^<>]*>")
-_COMMON_WORDS = {
-    "cs": "je se pro že nebo jsou který při není také",
-    "da": "og at til ikke af det som på kan skal",
-    "de": "der die das und nicht ist mit sie für von ein eine auf wird",
-    "en": "the and of with you that this for are from your not",
-    "es": "el los las del para con una por que y",
-    "fi": "ja ei että tai jos ovat voit kun myös ole",
-    "fr": "le les des et est une pour dans vous du pas",
-    "it": "il di che per della non è gli sono nel",
-    "nl": "het een van niet voor met wordt zijn op je",
-    "pl": "się nie jest na że dla lub przez aby w",
-    "pt": "não uma para com os são você em ao é",
-    "sv": "och att är för inte med som till på av",
-    "tr": "ve bir için bu ile veya olarak değil",
-}
-_SCRIPTS = {"ja": "Hiragana", "zh": "Han", "ko": "Hangul", "el": "Greek", "he": "Hebrew", "th": "Thai"}
-_SCRIPTS |= {"ar": "Arabic", "fa": "Arabic", "hi": "Devanagari", "ru": "Cyrillic", "uk": "Cyrillic", "bg": "Cyrillic"}
 
 
 class Shift(NamedTuple):
@@ -89,13 +72,13 @@ def looks_swapped(sources: Sequence[str], targets: Sequence[str], source_languag
     texts = [_TAG.sub(" ", " ".join(line[:500] for line in side)).lower() for side in (sources, targets)]
     verdicts = []
     for language, own, other in ((source_language, *texts), (target_language, *texts[::-1])):
-        if signs := _signs(base_language(language)):
+        if signs := _signs(rules_of(language)):
             verdicts.append(len(signs.findall(other)) >= 3 * len(signs.findall(own)) + 5)
     return bool(verdicts) and all(verdicts)
 
 
-def _signs(language: str) -> "regex.Pattern[str] | None":
-    if language in _SCRIPTS:
-        return regex.compile(rf"\p{{{_SCRIPTS[language]}}}+")
-    words = _COMMON_WORDS.get(language)
+def _signs(language: Language) -> "regex.Pattern[str] | None":
+    if language.script:
+        return regex.compile(rf"\p{{{language.script}}}+")
+    words = language.common_words
     return regex.compile(rf"\b(?:{words.replace(' ', '|')})\b") if words else None

@@ -7,7 +7,7 @@ from typing import Any
 
 import regex
 
-from mtrain_markup.text.languages import base_language
+from mtrain_markup.text.languages import Language, base_language, rules_of
 from mtrain_markup.text.tokenizing import HYPHEN
 
 OPENING = frozenset("([{„‚«‹¿¡「『（")
@@ -17,11 +17,8 @@ _CURRENCIES = frozenset("$€£¥₹₽₩¢")
 _UNSPACED_SCRIPT = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u303f\uff01-\uff65\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 )
-# Which way these marks face depends on the language, and sacremoses knows only some of them.
-_GERMAN_STYLE = frozenset({"de", "cs", "sk", "sl", "da", "bg", "lt", "et", "is"})
 # Words and marks whose spacing sacremoses need not be asked about, unless the language has rules of its own.
 _ORDINARY = re.compile(r"(?:(?:[0-9A-Za-zÀ-ÖØ-öø-ÿ_][0-9A-Za-zÀ-ÖØ-öø-ÿ_.,-]*|@-@|[-.,:;?!()/→–])(?: |$))*")
-_OWN_RULES = frozenset({"fr", "fi"})
 _TIGHT_AFTER, _TIGHT_BEFORE = frozenset({"(", HYPHEN}), frozenset({*".,:;?!)", HYPHEN})
 
 
@@ -29,23 +26,24 @@ _TIGHT_AFTER, _TIGHT_BEFORE = frozenset({"(", HYPHEN}), frozenset({*".,:;?!)", H
 def _moses(language: str) -> Any:
     from sacremoses import MosesDetokenizer  # slow to import
 
-    return MosesDetokenizer("de" if language == "cs" else language)  # its Czech rules can raise
+    return MosesDetokenizer(rules_of(language).detokenizer or language)
 
 
 def spaces_before(words: Sequence[str], language: str) -> list[str]:
     """For each word, the space that precedes it in running text: one or none."""
-    language = base_language(language)
-    if language not in _OWN_RULES and _ORDINARY.fullmatch(" ".join(words)):
+    rules = rules_of(language)
+    if not (rules.spaces_marks or rules.inner_sign) and _ORDINARY.fullmatch(" ".join(words)):
         return [
             "" if left in _TIGHT_AFTER or right in _TIGHT_BEFORE else " "
             for left, right in zip(("(", *words), words, strict=False)
         ]
-    return _by_sacremoses(words, language)
+    return _by_sacremoses(words, base_language(language))
 
 
 def _by_sacremoses(words: Sequence[str], language: str) -> list[str]:
+    rules = rules_of(language)
     shown = ["-" if word == HYPHEN else word for word in words]
-    text = _moses(language).detokenize(_plain_quotes(words, language), unescape=False)
+    text = _moses(language).detokenize(_plain_quotes(words, rules), unescape=False)
     spaces, position = [], 0
     for word in shown:
         spaced = text.startswith(" ", position)
@@ -53,16 +51,23 @@ def _by_sacremoses(words: Sequence[str], language: str) -> list[str]:
         position += spaced + len(word)
     for index in range(1, len(words)):
         left, right = words[index - 1], words[index]
-        is_apostrophe = left == "’" and len(right) <= 2 and right.islower() and language == "en"
-        if HYPHEN in (left, right) or is_apostrophe or (is_unspaced(left) and is_unspaced(right)):
+        if HYPHEN in (left, right) or _is_one_word(left, right, rules) or (is_unspaced(left) and is_unspaced(right)):
             spaces[index] = ""
     return spaces
 
 
-def _plain_quotes(words: Sequence[str], language: str) -> list[str]:
+def _is_one_word(left: str, right: str, rules: Language) -> bool:
+    """The cases that sacremoses misses: isn ’ t, Catalan l' aigua, and Finnish %s :n."""
+    if rules.apostrophe == "starts":
+        return left == "’" and len(right) <= 2 and right.islower()
+    is_elided = rules.apostrophe == "ends" and left[-1] == "'" and left[-2:-1].isalpha() and right[0].isalpha()
+    return is_elided or (right[0] == rules.inner_sign and right[1:2].islower())
+
+
+def _plain_quotes(words: Sequence[str], rules: Language) -> list[str]:
     """Stand-ins of equal length whose spacing sacremoses gets right: brackets for quotation marks."""
-    opening, closing = ("„‚»›", "“‘«‹”’") if language in _GERMAN_STYLE else ("“‘„‚«‹", "”’»›")
-    if language == "fr":  # guillemets stand apart
+    opening, closing = ("„‚»›", "“‘«‹”’") if rules.quotes_face_inward else ("“‘„‚«‹", "”’»›")
+    if rules.spaces_marks:  # guillemets stand apart
         opening, closing = "“‘„‚", "”’"
     stand_ins = dict.fromkeys(opening, "(") | dict.fromkeys(closing, ")") | {HYPHEN: "-", "\\": "x"}
     return [

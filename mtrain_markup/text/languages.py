@@ -1,31 +1,196 @@
-"""Telling whether two language codes mean the same language."""
+"""Language codes, and one table of every language's rules."""
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-_CHINESE_SCRIPTS = {"cn": "hans", "sg": "hans", "tw": "hant", "hk": "hant", "mo": "hant"}
+
+@dataclass(frozen=True)
+class Language:
+    """A language's rules. The defaults serve one that the table lacks."""
+
+    # The opening and the closing mark of a quotation, and of one inside it, by CLDR 42.
+    quotes: str = "“”"
+    inner_quotes: str = "‘’"
+
+    # Tokens. An apostrophe between letters stands apart, starts a word ('s), ends one (l') or stays inside.
+    apostrophe: Literal["apart", "starts", "ends", "inside"] = "apart"
+    inner_sign: str = ""  # stays in its word before a small letter, as in EU:n
+    splits_compounds: bool = False
+
+    # Spaces between tokens.
+    quotes_face_inward: bool = False  # „so“ and »so«
+    spaces_marks: bool = False  # « ainsi » !
+    detokenizer: str | None = None  # whose rules sacremoses is to apply, if not the language's own
+
+    # Telling the two sides of a corpus apart.
+    common_words: str = ""
+    script: str = ""  # as Unicode names it
+
+    # Scoring.
+    stemmer: str = ""  # NLTK's "porter", or the name of a Snowball stemmer
+    bleu_tokenizer: str | None = None  # for text without spaces
+
+
+_CHINESE = Language(script="Han", bleu_tokenizer="zh")
+_FRENCH = Language(
+    "«»",
+    "«»",
+    apostrophe="ends",
+    spaces_marks=True,
+    common_words="le les des et est une pour dans vous du pas",
+    stemmer="french",
+)
+_PORTUGUESE = Language(common_words="não uma para com os são você em ao é", stemmer="portuguese")
+_SPANISH = Language("«»", "“”", common_words="el los las del para con una por que y", stemmer="spanish")
+
+# By language, or by language with a script or a region where that differs.
+LANGUAGES = {
+    "am": Language("«»", "‹›"),
+    "ar": Language("”“", "’‘", script="Arabic", stemmer="arabic"),
+    "be": Language("«»", "„“"),
+    "bg": Language("„“", "„“", quotes_face_inward=True, script="Cyrillic"),
+    "bs": Language("„”", "‘’"),
+    "ca": Language("«»", "“”", apostrophe="ends", inner_sign="·"),
+    "cs": Language(
+        "„“",
+        "‚‘",
+        quotes_face_inward=True,
+        detokenizer="de",  # its Czech rules can raise
+        common_words="je se pro že nebo jsou který při není také",
+    ),
+    "da": Language(quotes_face_inward=True, common_words="og at til ikke af det som på kan skal", stemmer="danish"),
+    "de": Language(
+        "„“",
+        "‚‘",
+        splits_compounds=True,
+        quotes_face_inward=True,
+        common_words="der die das und nicht ist mit sie für von ein eine auf wird",
+        stemmer="german",
+    ),
+    "el": Language("«»", "“”", script="Greek"),
+    "en": Language(
+        apostrophe="starts", common_words="the and of with you that this for are from your not", stemmer="porter"
+    ),
+    "es": _SPANISH,
+    "es-419": replace(_SPANISH, quotes="“”", inner_quotes="‘’"),
+    "es-mx": replace(_SPANISH, quotes="“”", inner_quotes="‘’"),
+    "et": Language("„“", "‚‘", quotes_face_inward=True),
+    "eu": Language("«»", "“”"),
+    "fa": Language("«»", "‹›", script="Arabic"),
+    "fi": Language(
+        "””", "’’", inner_sign=":", common_words="ja ei että tai jos ovat voit kun myös ole", stemmer="finnish"
+    ),
+    "fr": _FRENCH,
+    "fr-ch": replace(_FRENCH, inner_quotes="‹›"),
+    "ga": Language(apostrophe="ends"),
+    "he": Language("””", "’’", script="Hebrew"),
+    "hi": Language(script="Devanagari"),
+    "hr": Language("„“", "‚‘"),
+    "hu": Language("„”", "»«", stemmer="hungarian"),
+    "hy": Language("«»", "«»"),
+    "is": Language("„“", "‚‘", quotes_face_inward=True),
+    "it": Language(
+        "«»", "“”", apostrophe="ends", common_words="il di che per della non è gli sono nel", stemmer="italian"
+    ),
+    # sacrebleu's own choice for Japanese needs MeCab, which would be a dependency for one language.
+    "ja": Language("「」", "『』", script="Hiragana", bleu_tokenizer="char"),
+    "ka": Language("„“", "«»"),
+    "kk": Language("«»", "“”"),
+    "km": Language(bleu_tokenizer="char"),
+    "ko": Language(script="Hangul"),
+    "lo": Language(bleu_tokenizer="char"),
+    "lt": Language("„“", "„“", quotes_face_inward=True),
+    "mk": Language("„“", "‚‘"),
+    "my": Language(bleu_tokenizer="char"),
+    "nl": Language("‘’", "‘’", common_words="het een van niet voor met wordt zijn op je", stemmer="dutch"),
+    "nn": Language("«»", "‘’"),
+    "no": Language("«»", "‘’", stemmer="norwegian"),
+    "pl": Language("„”", "«»", common_words="się nie jest na że dla lub przez aby w"),
+    "pt": _PORTUGUESE,
+    "pt-pt": replace(_PORTUGUESE, quotes="«»", inner_quotes="“”"),
+    "ro": Language("„”", "«»", stemmer="romanian"),
+    "ru": Language("«»", "„“", script="Cyrillic", stemmer="russian"),
+    "sk": Language("„“", "‚‘", quotes_face_inward=True),
+    "sl": Language("„“", "‚‘", quotes_face_inward=True),
+    "so": Language(apostrophe="inside"),
+    "sq": Language("«»", "“”"),
+    "sr": Language("„“", "‘‘"),
+    "sv": Language(
+        "””", "’’", inner_sign=":", common_words="och att är för inte med som till på av", stemmer="swedish"
+    ),
+    "tdt": Language(apostrophe="inside", inner_sign="'"),
+    "th": Language(script="Thai", bleu_tokenizer="char"),
+    "tr": Language(common_words="ve bir için bu ile veya olarak değil"),
+    "uk": Language("«»", "„“", script="Cyrillic"),
+    "ur": Language("”“", "’‘"),
+    "uz": Language("“”", "’‘"),
+    "yue": Language("「」", "『』"),
+    "zh": _CHINESE,
+    "zh-hant": replace(_CHINESE, quotes="「」", inner_quotes="『』"),
+}
+
+# Languages that usually go by the code of their family.
+_FAMILIES = {"nb": "no", "cmn": "zh", "arb": "ar", "pes": "fa"}
+_CHINESE_SCRIPTS = {"cn": "hans", "sg": "hans", "chs": "hans", "tw": "hant", "hk": "hant", "mo": "hant", "cht": "hant"}
+_POSIX_SCRIPTS = {"latin": "latn", "cyrillic": "cyrl"}
 
 
 class _Code(NamedTuple):
+    """In lower case."""
+
     language: str
-    script: str
-    region: str
+    script: str = ""
+    region: str = ""
+
+    @property
+    def family(self) -> str:
+        return _FAMILIES.get(self.language, self.language)
 
 
-def _split(code: str) -> _Code:
-    language, *rest = re.split("[-_]", code.strip().lower())
-    script = next((part for part in rest if len(part) == 4 and part.isalpha()), "")
-    region = next((part for part in rest if len(part) == 2 or part.isdigit()), "")
-    return _Code(language, script or (_CHINESE_SCRIPTS.get(region, "") if language == "zh" else ""), region)
+@lru_cache(maxsize=4096)
+def _read(code: str) -> _Code:
+    """A BCP 47 tag or a POSIX locale, as far as it is one. Anything else is a plain name."""
+    code = code.strip().lower()
+    if code in LANGUAGES and "-" not in code:
+        return _Code(code)
+    import langcodes  # slow to import
+
+    locale, _, modifier = code.partition("@")
+    parts = re.split("[-_]", locale.partition(".")[0])
+    for length in range(len(parts), 0, -1):
+        try:
+            tag = langcodes.Language.get("-".join(parts[:length]))
+        except ValueError:
+            continue
+        region = (tag.territory or "").lower()
+        script = (tag.script or _POSIX_SCRIPTS.get(modifier, "")).lower()
+        found = _Code(tag.language or parts[0], script, region)
+        if found.family == "zh" and not script:
+            return found._replace(script=_CHINESE_SCRIPTS.get(region or parts[-1], ""))
+        return found
+    return _Code(parts[0] or code, region="-".join(parts[1:]))
+
+
+def base_language(code: str) -> str:
+    """`de` for de-DE, DE, deu or de_AT.UTF-8."""
+    return _read(code).family
+
+
+@lru_cache(maxsize=4096)
+def rules_of(code: str) -> Language:
+    found = _read(code)
+    keys = (f"{found.family}-{found.script}", f"{found.family}-{found.region}", found.family)
+    return next((LANGUAGES[key] for key in keys if key in LANGUAGES), Language())
 
 
 @lru_cache(maxsize=4096)
 def closeness(one: str, other: str) -> int:
     """3 for the same code, 2 if only one names a region, 1 for two regions, 0 for two languages or scripts."""
-    a, b = _split(one), _split(other)
-    if a.language != b.language or (a.script and b.script and a.script != b.script):
+    a, b = _read(one), _read(other)
+    if a.family != b.family or (a.script and b.script and a.script != b.script):
         return 0
     return 3 if a == b else 1 if a.region and b.region and a.region != b.region else 2
 
@@ -41,8 +206,3 @@ def best_two(codes: Iterable[str], source: str, target: str, least: int = 1) -> 
         if as_target >= least and first != second
     ]
     return max(choices, key=lambda choice: scores[choice[0]][0] + scores[choice[1]][1], default=None)
-
-
-def base_language(code: str) -> str:
-    """`de` for de-DE, DE or de_at."""
-    return re.split("[-_]", code.lower())[0]

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Container, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import groupby
-from typing import Any
+from itertools import groupby, pairwise
+from typing import Any, NamedTuple
 
 import regex
 
@@ -25,11 +25,22 @@ _PLAIN_PART = re.compile(f"{_LETTERS}|.")
 _NO_BREAK_NAMES = {"", "wbr"}
 
 
+class Run(NamedTuple):
+    """A stretch of text that no token reaches out of. With a `mask`, it is that one token."""
+
+    start: int
+    end: int
+    mask: str | None
+
+
 class Tokenizer:
     """sacremoses's rules, applied to the text around tags and protected spans.
 
     `vocabulary` holds lowercased words. It settles whether a tag between two letters lies inside a
     word or between two; without it, the tags' kinds decide.
+
+    Released engines depend on these tokens, so they must not change. Early ones chose their rules by the
+    code as written, to which `deu` is not German: they need `standard_code` off.
     """
 
     def __init__(
@@ -37,56 +48,54 @@ class Tokenizer:
         language: str,
         protection: Protection | None = None,
         vocabulary: Container[str] = (),
-        split_hyphens: bool = True,
+        *,
+        standard_code: bool = True,
     ) -> None:
-        self._language = base_language(language)
+        self._language = base_language(language) if standard_code else re.split("[-_]", language.lower())[0]
         self._protection = protection or Protection()
         self._vocabulary = vocabulary
-        self._split_hyphens = split_hyphens
 
     def tokenize(self, segment: Segment) -> Tokenized:
         protected = self._protection.find(segment)
         cuts = {edge for span in protected for edge in (span.start, span.end)}
         cuts.update(self._word_breaks(segment))
-        masks = {span.start: span for span in protected if span.name}
-        text, edges = segment.text, sorted(cuts)
+        masks = {span.start: mask_for(span.name) for span in protected if span.name}
+        edges = sorted({0, len(segment.text), *cuts})
+        runs = [Run(start, end, masks.get(start)) for start, end in pairwise(edges)]
+        tokenized = Tokenized(segment, tuple(self.split_runs(segment.text, runs, bool(protected))))
+        if not protected:
+            return tokenized
+        copied = (tokenized.tokens_touching(span.start, span.end) for span in protected)
+        return Tokenized(segment, tokenized.tokens, tuple((each.start, each.stop) for each in copied if each))
+
+    def split_runs(self, text: str, runs: Sequence[Run], has_protected: bool) -> list[Token]:
+        """The tokens, once tags and protected text have had their say. Other tokenizers replace this step."""
         tokens: list[Token] = []
-        for first, last in zip([0, *edges], [*edges, len(text)], strict=True):
-            if first < last and (span := masks.get(first)):
-                tokens.append(Token(mask_for(span.name or ""), first, last))
+        for first, last, mask in runs:
+            if mask:
+                tokens.append(Token(mask, first, last))
                 continue
             for match in CHUNK.finditer(text, first, last):
                 chunk, (start, end) = match.group(), match.span()
                 if chunk.isalpha() and (chunk.isascii() or max(chunk) < "\u0300"):
                     tokens.append(new_token((chunk, start, end)))
-                else:
-                    is_cut = protected and (chunk[0] == "-" or chunk[-1] == "-") and self._split_hyphens
-                    pieces = self._split_at_cut(text, start, end) if is_cut else self._split(chunk, text, end)
-                    tokens += [new_token((form, start + left, start + right)) for form, left, right in pieces]
-        tokenized = Tokenized(segment, tuple(tokens))
-        if not protected:
-            return tokenized
-        runs = (tokenized.tokens_touching(span.start, span.end) for span in protected)
-        return Tokenized(segment, tokenized.tokens, tuple((run.start, run.stop) for run in runs if run))
-
-    def _split_at_cut(self, text: str, start: int, end: int) -> Sequence[Token]:
-        """A hyphen also joins a word to protected text, as in <code>sudo</code>-Befehl."""
-        chunk = text[start:end]
-        first = int(chunk[0] == "-" and chunk[1:2].isalpha() and bool(text[start - 1 : start].strip()))
-        last = len(chunk) - (chunk[-1] == "-" and chunk[-2:-1].isalpha() and bool(text[end : end + 1].strip()))
-        inner = self._split(chunk[first:last], text, start + last)
-        tokens = [Token(HYPHEN, 0, 1)] if first else []
-        tokens += (Token(form, left + first, right + first) for form, left, right in inner)
-        if last < len(chunk):
-            tokens.append(Token(HYPHEN, last, last + 1))
+                    continue
+                if has_protected:
+                    start, end = without_joining_hyphens(text, start, end)
+                if start > match.start():
+                    tokens.append(Token(HYPHEN, match.start(), start))
+                pieces = self._split(text[start:end], text, end)
+                tokens += [new_token((form, start + left, start + right)) for form, left, right in pieces]
+                if end < match.end():
+                    tokens.append(Token(HYPHEN, end, match.end()))
         return tokens
 
     def _split(self, chunk: str, text: str, end: int) -> Sequence[Token]:
         if chunk[-1] != ".":
-            return _split_chunk(self._language, self._split_hyphens, chunk, False)
+            return _split_chunk(self._language, chunk, False)
         following = CHUNK.search(text, end)
         before_number = following is not None and text[following.start()].isdigit()
-        pieces = _split_chunk(self._language, self._split_hyphens, chunk, before_number)
+        pieces = _split_chunk(self._language, chunk, before_number)
         # Like the Perl tokenizer, take a final period for the sentence's, not an abbreviation's.
         if not following and (last := pieces[-1]).form.strip("."):
             period = Token(".", last.end - 1, last.end)
@@ -124,6 +133,14 @@ class Tokenizer:
         return text[offset - 1].islower() and text[offset].isupper()
 
 
+def without_joining_hyphens(text: str, start: int, end: int) -> tuple[int, int]:
+    """A chunk's range, less the hyphens that join it to protected text, as in <code>sudo</code>-Befehl."""
+    chunk = text[start:end]
+    joins_left = chunk[0] == "-" and chunk[1:2].isalpha() and bool(text[start - 1 : start].strip())
+    joins_right = chunk[-1] == "-" and chunk[-2:-1].isalpha() and bool(text[end : end + 1].strip())
+    return start + joins_left, end - joins_right
+
+
 @cache
 def _moses(language: str) -> Any:
     from sacremoses import MosesTokenizer  # slow to import
@@ -137,9 +154,9 @@ def _moses(language: str) -> Any:
 
 
 @lru_cache(maxsize=100_000)
-def _split_chunk(language: str, split_hyphens: bool, chunk: str, before_number: bool) -> tuple[Token, ...]:
+def _split_chunk(language: str, chunk: str, before_number: bool) -> tuple[Token, ...]:
     """A chunk's tokens. Caching by chunk is what makes sacremoses fast enough."""
-    if _PLAIN_CHUNK.fullmatch(chunk) and split_hyphens:
+    if _PLAIN_CHUNK.fullmatch(chunk):
         parts = _PLAIN_PART.finditer(chunk)
         return tuple(Token(HYPHEN if part.group() == "-" else part.group(), *part.span()) for part in parts)
     characters = read_characters(chunk)
@@ -147,7 +164,7 @@ def _split_chunk(language: str, split_hyphens: bool, chunk: str, before_number: 
     stand_in = "".join(map(_stand_in, characters))
     # Its rules for commas, apostrophes and periods look at the neighbouring words.
     context = f"x {stand_in} {'1' if before_number else 'X'}"
-    words = _moses(language).tokenize(context, aggressive_dash_splits=split_hyphens, escape=False)[1:-1]
+    words = _moses(language).tokenize(context, aggressive_dash_splits=True, escape=False)[1:-1]
     if "".join(words).replace(HYPHEN, "-") != stand_in.replace(" ", ""):  # it rewrites DOTMULTI
         words = stand_in.split()
     tokens, position = [], 0

@@ -29,7 +29,7 @@ from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.system import Location
 from mtrain_markup.text.casing import Casings, is_tag
 from mtrain_markup.text.german import Respeller
-from mtrain_markup.text.languages import base_language
+from mtrain_markup.text.languages import rules_of
 from mtrain_markup.workflows.training.cleaning import clean, fault, with_equal_tags
 from mtrain_markup.workflows.training.staging import Stage, check_output, check_outside, fingerprint, staged
 
@@ -216,7 +216,11 @@ class _Training:
             uncased, cased, name, is_target = side
             (self._folder / name).parent.mkdir(exist_ok=True)
             Casings.learn(_sentences(uncased)).save(self._folder / name)
-            if not is_target and self._options.split_compounds and base_language(self._options.source_language) == "de":
+            if (
+                not is_target
+                and self._options.split_compounds
+                and rules_of(self._options.source_language).splits_compounds
+            ):
                 respeller = Respeller.learn(_sentences(uncased), _sentences(self._uncased.target))
                 respeller.save(self._folder / engine_folder.SOURCE_COUNTS)
             preparer = load_preparer(self._folder, self._options, self._strategy, target=is_target)

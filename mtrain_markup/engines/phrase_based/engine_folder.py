@@ -46,6 +46,7 @@ class EngineOptions:
     copy_elements: tuple[str, ...] = ()
     compact_only: bool = False
     seed: int = 1
+    standard_codes: bool = True  # whether `deu` is tokenized as `de`; not so where a manifest lacks this
 
     def __post_init__(self) -> None:
         strategy_named(self.strategy)
@@ -97,6 +98,7 @@ def read_manifest(folder: Path) -> EngineOptions:
         if ini.is_file() and not ini.read_bytes().endswith(b"\n"):
             raise EngineError(f"{ini} is truncated: its last line has no line feed. {_REMEDY}")
         found = manifest | manifest["options"] | {"copy_elements": tuple(manifest["options"]["copy_elements"])}
+        found.setdefault("standard_codes", False)
         return EngineOptions(**{each.name: found[each.name] for each in fields(EngineOptions) if each.name in found})
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise EngineError(f"{path} is damaged ({error!r}). {_REMEDY}") from None

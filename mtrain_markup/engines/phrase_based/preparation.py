@@ -83,8 +83,9 @@ def load_preparer(folder: Path, options: EngineOptions, strategy: Strategy, *, t
     casings = Casings.load(folder / (TARGET_CASINGS if target else SOURCE_CASINGS))
     language = options.target_language if target else options.source_language
     counts = folder / SOURCE_COUNTS
+    protection = Protection(options.patterns, options.copy_elements, strategy.copied_labels)
     return Preparer(
-        Tokenizer(language, Protection(options.patterns, options.copy_elements, strategy.copied_labels), casings),
+        Tokenizer(language, protection, casings, standard_code=options.standard_codes),
         strategy,
         truecaser=casings if options.casing == "truecasing" else None,
         lower=options.casing == "recasing" or not target,

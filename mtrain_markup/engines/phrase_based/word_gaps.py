@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from mtrain_markup.alignment.links import Link
 from mtrain_markup.text.detokenizing import CLOSING, OPENING, is_unspaced, spaces_before
+from mtrain_markup.text.languages import rules_of
 from mtrain_markup.text.tokenizing import HYPHEN
 from mtrain_markup.text.tokens import Tokenized
 
@@ -62,7 +63,7 @@ def word_gaps(
             first, second = tokens[neighbours].form, tokens[neighbours + 1].form
             split_by_tag = tokens[neighbours].end in offsets and second[0].isalnum()
             split_by_tag &= first[-1].isalnum() or left in verbatim or first in CLOSING
-            is_french_mark = language.lower().startswith("fr") and second in "?!:;%" and not is_glued(neighbours + 1)
+            is_french_mark = rules_of(language).spaces_marks and second in "?!:;%" and not is_glued(neighbours + 1)
             is_compound = first.isalpha() and second.isalpha() and left not in verbatim and right not in verbatim
             is_compound |= HYPHEN in (first, second)  # and the translation has no hyphen
             if not (split_by_tag or is_compound or is_french_mark or is_unspaced(first) or is_unspaced(second)):

@@ -25,7 +25,8 @@ from mtrain_markup.placement.bitext import Uncertain
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.system import Location
 from mtrain_markup.text.casing import Casings
-from mtrain_markup.text.tokenizing import HYPHEN, Tokenizer
+from mtrain_markup.text.moses_tokenizing import MosesTokenizer
+from mtrain_markup.text.tokenizing import HYPHEN
 from mtrain_markup.workflows.train import count_threads
 from mtrain_markup.workflows.translate import Translator
 
@@ -63,7 +64,7 @@ class Conventions:
             )
         truecaser = read_truecase_model(Path(self.truecase_model)) if self.truecase_model else None
         protection = Protection(options.patterns, options.copy_elements)
-        tokenizer = Tokenizer(options.source_language, protection, truecaser or (), bool(split_hyphens))
+        tokenizer = MosesTokenizer(options.source_language, protection, truecaser or (), bool(split_hyphens))
         return Preparer(tokenizer, strategy, truecaser=truecaser, lower=bool(lowercase))
 
 
