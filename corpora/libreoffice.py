@@ -95,7 +95,7 @@ def find_help(roots: Sequence[Path], language: str) -> Path:
 
 def align_pages(german: Path, english: Path) -> dict[str, list[Pair]]:
     """Each page's translated paragraphs. A pair that several pages have stays with the first."""
-    print("PairAligner paragraphs...", file=sys.stderr)
+    print("Aligning paragraphs...", file=sys.stderr)
     pages: dict[str, list[Pair]] = defaultdict(list)
     seen = set()
     for page in sorted(path.relative_to(german).as_posix() for path in (german / "text").rglob("*.html")):

@@ -32,7 +32,7 @@ class FastAlignAligner(Aligner):
     def __init__(
         self, threads: int = 1, progress: Progress = SILENT, scratch: Path | None = None, logs: Path | None = None
     ) -> None:
-        self._programs = programs.require(programs.ALIGNING, "PairAligner with fast_align", "choose another aligner")
+        self._programs = programs.require(programs.ALIGNING, "Aligning with fast_align", "choose another aligner")
         self._threads, self._progress, self._scratch, self._logs = threads, progress, scratch, logs
 
     def align(self, sources: Sentences, targets: Sentences) -> list[Alignment]:
@@ -55,7 +55,7 @@ class FastAlignAligner(Aligner):
     def _trained(self, pairs: Pairs) -> Iterator["_Run"]:
         with tempfile.TemporaryDirectory(prefix="mtrain-markup-", dir=self._scratch) as folder:
             run = _Run(self._programs, Path(folder), self._logs, pairs)
-            with self._progress.step("PairAligner words with fast_align", len(_DIRECTIONS)) as advance:
+            with self._progress.step("Aligning words with fast_align", len(_DIRECTIONS)) as advance:
                 for directions in [list(_DIRECTIONS)] if self._threads > 1 else [[name] for name in _DIRECTIONS]:
                     run.train(directions)
                     advance(len(directions))

@@ -32,7 +32,7 @@ class InProcessAligner(Aligner):
     every_word: bool = False
 
     def align_both_ways(self, sources: Sentences, targets: Sentences) -> Iterator[tuple[Alignment, Alignment]]:
-        with self.progress.step("PairAligner words", PASSES + 2) as advance:
+        with self.progress.step("Aligning words", PASSES + 2) as advance:
             aligner, batches = self._trained(zip(sources, targets, strict=True), advance)
             advance(1)
         for batch in batches:
@@ -41,7 +41,7 @@ class InProcessAligner(Aligner):
 
     def pharaoh_lines(self, pairs: Pairs) -> Iterator[bytes]:
         """`align` for a corpus too large to hold as text: its result in blocks of lines."""
-        with self.progress.step("PairAligner words", PASSES + 2) as advance:
+        with self.progress.step("Aligning words", PASSES + 2) as advance:
             aligner, batches = self._trained(pairs, advance)
             yield from (aligner.merged_links(batch, self.threads) for batch in batches)
             advance(1)

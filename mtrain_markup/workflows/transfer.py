@@ -173,7 +173,7 @@ class Tagger:
         subwords, threads = model.lexicon.subwords, self._threads if len(pairs) > 2 * _BATCH else 1
         pair_aligner, numbers = PairAligner(model.lexicon), []
         divided: list[tuple[SplitSegment, SplitSegment] | None] = []
-        with self._progress.step("PairAligner subwords", 2 * (len(pairs) + len(others))) as advance:
+        with self._progress.step("Aligning subwords", 2 * (len(pairs) + len(others))) as advance:
             for pair in chain(pairs, others):
                 sides = _split_to_align(pair, subwords)
                 numbers.append(pair_aligner.add(*sides) if sides else None)

@@ -144,7 +144,7 @@ class Trainer:
             return packed(*sides), layout.corpus_line(*(side.subword_forms for side in sides))
 
         pair_aligner, aligned = PairAligner(Lexicon(subwords)), []
-        with self.progress.step("PairAligner subwords", (1 + PASSES * len(TOKENIZATIONS)) * len(sample)) as advance:
+        with self.progress.step("Aligning subwords", (1 + PASSES * len(TOKENIZATIONS)) * len(sample)) as advance:
             with (folder / layout.CORPUS).open("wb") as file, gzip.GzipFile("", "wb", 3, file, mtime=0) as corpus:
                 for found, pair in zip(
                     batched_map(divided, range(len(sample)), self.threads, _BATCH), sample, strict=True
