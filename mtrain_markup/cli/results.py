@@ -3,14 +3,16 @@
 import argparse
 import json
 import logging
+import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import BinaryIO
 
+from mtrain_markup import system
 from mtrain_markup.cli.console import segment_counter
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.output import open_output, write_line
@@ -27,10 +29,16 @@ def add_strict(parser: argparse.ArgumentParser) -> None:
 
 
 def refuse_clashes(report: Path | None, *others: Path | None) -> None:
-    """The report must not take the place of an input or of the output."""
+    """The report must not take the place of an input or the output, or of a file behind a standard stream."""
+    if report is None or system.is_stream(report):
+        return
     for other in others:
-        if report and other and report.resolve() == other.resolve() and not report.is_char_device():
+        if other and system.real_path(report) == system.real_path(other):
             raise InputError(f"The report would replace {other}. Give --report a name of its own.")
+    for descriptor, name in enumerate(("standard input", "standard output")):
+        with suppress(OSError):
+            if os.path.samestat(report.stat(), os.fstat(descriptor)):
+                raise InputError(f"The report would replace {report}, which is {name}. Give --report another name.")
 
 
 def write_results(
@@ -109,5 +117,5 @@ def _accounting(output: Path | None, report: Path | None, threshold: float) -> I
     if report is None:
         yield _Account(None, None, threshold)
         return
-    with open_output(report) as records:
+    with system.all_or_nothing(), open_output(report) as records:
         yield _Account(records, report, threshold)

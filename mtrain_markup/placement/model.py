@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from mtrain_markup import system
-from mtrain_markup.errors import EngineError, MtrainMarkupError
-from mtrain_markup.manifests import check_folder, sizes_of
+from mtrain_markup.errors import EngineError
+from mtrain_markup.manifests import blaming, check_folder, describe_files, files_in
 from mtrain_markup.neural import ENCODER
 from mtrain_markup.placement.confidence import LEARNED_WEIGHTS, UNSUPERVISED_WEIGHTS, Weights
 from mtrain_markup.placement.evidence import TOKENIZATIONS, Lexicon
@@ -72,13 +72,13 @@ class PlacementModel:
             "copied_elements": sorted(self.copied_labels),
             "glossary_elements": sorted(self.glossary.labels),
             "confidence_weights": self.weights,
-            "sizes": sizes_of(folder, (path for path in folder.rglob("*") if path.is_file() and path.name != MANIFEST)),
+            **describe_files(folder, (name for name in files_in(folder) if name != MANIFEST)),
         }
-        (folder / MANIFEST).write_bytes(json.dumps(manifest, indent=2).encode() + b"\n")
+        system.write_file(folder / MANIFEST, json.dumps(manifest, indent=2).encode() + b"\n")
 
     @classmethod
     def load(cls, folder: Path) -> "PlacementModel":
-        try:
+        with blaming(folder / MANIFEST, _REMEDY):
             manifest = json.loads((folder / MANIFEST).read_bytes())
             check_folder(folder, manifest, FORMAT_VERSION, _REMEDY)
             counts = [_mapped(folder / f"{tokenization}.counts") for tokenization in TOKENIZATIONS]
@@ -89,17 +89,13 @@ class PlacementModel:
             return cls(
                 (str(manifest["source_language"]), str(manifest["target_language"])),
                 manifest["method"],
-                Lexicon(Subwords((folder / _SUBWORDS).read_bytes()), counts),
+                Lexicon(_read_subwords(folder / _SUBWORDS), counts),
                 _read_ranker(folder / _RANKER) if manifest["method"] == LEARNED else None,
                 weights,
                 frozenset(manifest["copied_elements"]),
                 Glossary(_read_terms(folder / _GLOSSARY), frozenset(manifest["glossary_elements"])),
                 ENCODER in manifest,
             )
-        except EngineError:
-            raise
-        except (OSError, ValueError, KeyError, TypeError, AttributeError, MtrainMarkupError) as error:
-            raise EngineError(f"{folder / MANIFEST} is missing or damaged ({error!r}). {_REMEDY}") from None
 
 
 def corpus_line(source: Sequence[str], target: Sequence[str]) -> bytes:
@@ -118,12 +114,20 @@ def read_corpus(folder: Path) -> Iterator[tuple[list[str], list[str]]]:
 
 
 def _mapped(path: Path) -> mmap.mmap:
-    with path.open("rb") as stream:
+    with blaming(path, _REMEDY), path.open("rb") as stream:
         return system.map_file(stream)
 
 
+def _read_subwords(path: Path) -> Subwords:
+    try:
+        return Subwords(path.read_bytes())
+    except (OSError, EngineError):
+        raise EngineError(f"{path} is damaged. {_REMEDY}") from None
+
+
 def _read_terms(path: Path) -> dict[str, Term]:
-    return {term: Term._make(entry) for term, entry in json.loads(path.read_bytes()).items()}
+    with blaming(path, _REMEDY):
+        return {term: Term._make(entry) for term, entry in json.loads(path.read_bytes()).items()}
 
 
 def _read_ranker(path: Path) -> Ranker:

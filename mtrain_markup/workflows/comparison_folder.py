@@ -1,17 +1,23 @@
 """What the folder of a comparison holds. docs/comparison.md describes it for users."""
 
 import json
-import shutil
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
+from mtrain_markup import system
+from mtrain_markup.engines.phrase_based.engine_folder import MANIFEST
+from mtrain_markup.engines.phrase_based.strategies import STRATEGIES
 from mtrain_markup.errors import InputError
 from mtrain_markup.evaluation.comparison import Comparison
 from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.formats.output import open_output
+from mtrain_markup.manifests import files_in
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.workflows.training.ownership import own_files, remove_files
+from mtrain_markup.workflows.training.staging import discard_stage
 
 SETUP = "setup.json"
 RESULTS = "results.json"
@@ -21,13 +27,16 @@ OUTPUTS = "outputs"
 RAW_OUTPUTS = "outputs-no-repair"
 TEST = "test"
 
+_SETUP_KEYS = {"package_version", "source_language", "target_language", "test_set"}
+
 
 def claim(folder: Path, setup: Mapping[str, Any], force: bool) -> bool:
     """Make the folder this comparison's, and say whether it was so already. Others' files are never touched."""
     setup = json.loads(json.dumps(setup))
+    system.real_path(folder)  # refuses a loop of links
     if (folder / SETUP).is_file():
         earlier = _read_json(folder / SETUP)
-        if "package_version" not in earlier:
+        if not earlier.keys() >= _SETUP_KEYS:
             raise InputError(f"{folder / SETUP} is not that of a comparison. Choose a new or empty folder.")
         if not force:
             if changed := [key.replace("_", " ") for key in setup if earlier.get(key) != setup[key]]:
@@ -36,15 +45,39 @@ def claim(folder: Path, setup: Mapping[str, Any], force: bool) -> bool:
                     "Choose another folder, or add --force to replace it."
                 )
             return True
-        for name in (RESULTS, REPORT):
-            (folder / name).unlink(missing_ok=True)
-        for name in (OUTPUTS, RAW_OUTPUTS, ENGINES):
-            if (folder / name).exists():
-                shutil.rmtree(folder / name)
+        _clear(folder, _file_names(earlier), _file_names(setup))
     elif folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} holds other files. Choose a new or empty folder for the comparison.")
     write_json(folder / SETUP, setup)
     return False
+
+
+def _file_names(setup: Mapping[str, Any]) -> list[str]:
+    """What a comparison in these languages may write, besides its setup and its engines."""
+    source, target = setup["source_language"], setup["target_language"]
+    names = [RESULTS, REPORT, f"{TEST}.{source}", f"{TEST}.{target}"]
+    for outputs, strategy in product((OUTPUTS, RAW_OUTPUTS), STRATEGIES):
+        names += [f"{outputs}/{strategy}.{target}", f"{outputs}/{strategy}.failures"]
+    return names
+
+
+def _clear(folder: Path, old: list[str], new: list[str]) -> None:
+    """Remove an earlier comparison's files, and no others."""
+    present = files_in(folder)
+    obstacles = [folder / name for name in new if name not in old and name in present]
+    engines = {strategy: folder / ENGINES / strategy for strategy in STRATEGIES}
+    names = [name for name in present if name in old]
+    for strategy, engine in engines.items():
+        own = own_files(engine, MANIFEST)
+        if engine.is_symlink() or ((engine / MANIFEST).exists() and not own):
+            obstacles.append(engine)
+        names += [f"{ENGINES}/{strategy}/{name}" for name in own]
+    obstacles += [folder / name for name in (OUTPUTS, RAW_OUTPUTS, ENGINES) if (folder / name).is_symlink()]
+    if obstacles:
+        raise InputError(f"{obstacles[0]} is in the way, and is not from the earlier comparison. Move it.")
+    for engine in engines.values():
+        discard_stage(engine)
+    remove_files(folder, names)
 
 
 def write_text(path: Path, text: str) -> None:
@@ -72,8 +105,8 @@ def read_comparison(folder: Path, results: Mapping[str, Any] | None = None) -> C
         names = [f"{TEST}.{results[key]}" for key in ("source_language", "target_language")]
         outputs = {strategy: row["output"] for strategy, row in results["strategies"].items()}
         size, bare = results["corpus"]["test"], results["corpus"]["bare_native_code"]
-    except (KeyError, TypeError, AttributeError) as error:
-        raise InputError(f"{folder / RESULTS} is damaged ({error!r}). Run the comparison again.") from None
+    except (KeyError, TypeError, AttributeError):
+        raise InputError(f"{folder / RESULTS} is damaged. Run the comparison again.") from None
 
     def read(name: str) -> Sequence[Segment]:
         segments = [parse(line, bare_native_code=bare) for line in read_lines(folder / name)]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+from mtrain_markup import system
 from mtrain_markup.alignment.in_process import InProcessAligner
 from mtrain_markup.errors import InputError
 from mtrain_markup.evaluation.injection import Site, choose_sites, draw_offer, is_nested, write_tags
@@ -66,7 +67,7 @@ def inject(
                 yield tokenizers[0].tokenize(_plain_text(source)), tokenizers[1].tokenize(_plain_text(target))
                 advance(1)
 
-    with open_output(files[0]) as sources, open_output(files[1]) as targets:
+    with system.all_or_nothing(), open_output(files[0]) as sources, open_output(files[1]) as targets:
         if replaced := sum(any(side.tags for side in pair) for pair in corpus.pairs()):
             logger.warning("%d pairs already have tags. The new ones replace them.", replaced)
         words = [(words_to_align(source), words_to_align(target)) for source, target in tokenized("Tokenizing")]

@@ -17,6 +17,7 @@ from mtrain_markup.formats.corpus import Corpus, open_corpus
 from mtrain_markup.progress import SILENT
 from mtrain_markup.workflows.moses_compat import mtrain as compatibility
 from mtrain_markup.workflows.train import count_threads, hold_out, train_on
+from mtrain_markup.workflows.training.ownership import EVALUATION, evaluation_files, own_files
 from mtrain_markup.workflows.training.staging import check_output
 from mtrain_markup.workflows.translate import load
 
@@ -30,6 +31,8 @@ def run(argv: list[str]) -> int:
     chosen = _engine_options(args)
     folder = compatibility.engine_in(args.output_dir)
     check_output(folder, MANIFEST, args.force)
+    if args.eval:
+        _check_room_for_evaluation(folder, chosen)
     if args.temp_dir and not args.temp_dir.is_dir():
         raise InputError(f"There is no folder {args.temp_dir} for --temp_dir.")
     training = open_corpus(args.corpus, args.source_language, args.target_language)
@@ -52,7 +55,7 @@ def run(argv: list[str]) -> int:
     train_on(training, tuning, chosen, folder, threads, _MEMORY_MB, progress, selection, temp_dir=args.temp_dir)
     if test:
         with load(folder, threads=threads) as translator:
-            results = folder / compatibility.EVALUATION
+            results = folder / EVALUATION
             print(format_scores(compatibility.evaluate(translator, test, results, args.eval_lowercase, progress)))
         logger.info("The texts that were scored are in %s.", results)
     logger.info("Done. Translate with: mtrain-markup mtrans %s", system.shell_word(folder))
@@ -118,6 +121,13 @@ def _engine_options(args: argparse.Namespace) -> EngineOptions:
         max_tokens=args.max_tokens,
         compact_only=compacts and not args.keep_uncompressed_models,
     )
+
+
+def _check_room_for_evaluation(folder: Path, chosen: EngineOptions) -> None:
+    own = own_files(folder, MANIFEST)
+    for name in evaluation_files(chosen.source_language, chosen.target_language):
+        if name not in own and (folder / name).exists():
+            raise InputError(f"--eval would replace {folder / name}, which is not from an earlier training. Move it.")
 
 
 def _set_aside(corpus: Corpus, wanted: int | Path | None, chosen: EngineOptions) -> tuple[Corpus, Corpus | None]:

@@ -6,11 +6,12 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal, get_args
 
+from mtrain_markup import system
 from mtrain_markup.engines.phrase_based.backends import check_backend
 from mtrain_markup.engines.phrase_based.strategies import DEFAULT_STRATEGY, strategy_named
 from mtrain_markup.engines.phrase_based.strategies.learned import LearnedReinsertion
 from mtrain_markup.errors import EngineError, InputError
-from mtrain_markup.manifests import check_folder, sizes_of
+from mtrain_markup.manifests import blaming, check_folder, describe_files, files_in
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.version import __version__
 
@@ -73,16 +74,18 @@ def has_placement_model(strategy: str) -> bool:
 def write_manifest(folder: Path, options: EngineOptions, corpus_counts: Mapping[str, Any]) -> None:
     """Call this last: a folder without a manifest is unfinished."""
     settings = asdict(options)
+    names = [name for name in files_in(folder) if name != MANIFEST]
     manifest = {
         "format_version": FORMAT_VERSION,
         "package_version": __version__,
         **{key: settings.pop(key) for key in ("source_language", "target_language", "seed")},
         "options": settings,
         "corpus": corpus_counts,
-        # The decoder checks its own files; nothing else would notice that one of these was cut short.
-        "sizes": sizes_of(folder, folder.glob("casing/*")),
+        "files": names,
+        # The decoder and the placement model check their own files.
+        **describe_files(folder, (name for name in names if name.startswith("casing/"))),
     }
-    (folder / MANIFEST).write_bytes(json.dumps(manifest, indent=2, ensure_ascii=False).encode() + b"\n")
+    system.write_file(folder / MANIFEST, json.dumps(manifest, indent=2, ensure_ascii=False).encode() + b"\n")
 
 
 def read_manifest(folder: Path) -> EngineOptions:
@@ -91,7 +94,7 @@ def read_manifest(folder: Path) -> EngineOptions:
         raise InputError(f"There is no engine folder {folder}. Make one with 'mtrain-markup train'.")
     if not path.is_file():
         raise InputError(f"{folder} has no {MANIFEST}: it is not an engine, or its training did not finish.")
-    try:
+    with blaming(path, _REMEDY):
         manifest = json.loads(path.read_bytes())
         check_folder(folder, manifest, FORMAT_VERSION, _REMEDY)
         ini = folder / MODEL / "moses.ini"  # it may be edited, so its size says nothing
@@ -100,5 +103,3 @@ def read_manifest(folder: Path) -> EngineOptions:
         found = manifest | manifest["options"] | {"copy_elements": tuple(manifest["options"]["copy_elements"])}
         found.setdefault("standard_codes", False)
         return EngineOptions(**{each.name: found[each.name] for each in fields(EngineOptions) if each.name in found})
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise EngineError(f"{path} is damaged ({error!r}). {_REMEDY}") from None

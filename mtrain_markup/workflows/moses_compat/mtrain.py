@@ -30,7 +30,6 @@ XML_INPUTS = {
     "strip-reinsert": "hybrid-reinsertion",
     "mask": "alignment-masking",
 }
-EVALUATION = "evaluation"
 
 
 def strategy_for(xml_input: str | None, masking: str | None) -> str:

@@ -6,25 +6,28 @@ import logging
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from mtrain_markup import system
 from mtrain_markup.errors import InputError
 from mtrain_markup.version import __version__
+from mtrain_markup.workflows.training.installing import Installation
+from mtrain_markup.workflows.training.ownership import MANIFESTS, own_files
 
 logger = logging.getLogger(__name__)
 
 _STATE = "steps.json"
 _LOCK = "lock"
+_RESULT = "result"
 
 
 class Stage:
-    """`result` becomes the output folder; `scratch` is deleted."""
+    """`result` goes to the output folder; `scratch` is deleted."""
 
     def __init__(self, folder: Path, recipe: object, temp_dir: Path | None = None) -> None:
-        self.result, self.scratch = folder / "result", folder / "scratch"
+        self.result, self.scratch = folder / _RESULT, folder / "scratch"
         if temp_dir:  # named after the stage, so that a later run finds it
             self.scratch = temp_dir.resolve() / f"mtrain-markup-{hashlib.sha256(os.fsencode(folder)).hexdigest()[:16]}"
         self._path = folder / _STATE
@@ -45,6 +48,8 @@ class Stage:
                 shutil.rmtree(stale, ignore_errors=True)
         self.result.mkdir(exist_ok=True)
         self.scratch.mkdir(exist_ok=True)
+        for unfinished in list(self.result.rglob(f"*{system.UNFINISHED_SUFFIX}")):  # of a run that was killed
+            unfinished.unlink()
 
     def step(self, name: str, run: Callable[[], Any]) -> Any:
         """Run a step unless an earlier try finished it. What it returns must suit JSON."""
@@ -68,30 +73,71 @@ def fingerprint(files: Iterable[Path]) -> list[object]:
 
 
 def check_output(output: Path, manifest: str, force: bool) -> None:
-    """Refuse to replace anything but an empty folder or, with `force`, one that holds this manifest."""
-    if (output / manifest).is_file():
+    """Refuse anything but a new or empty folder or, with `force`, one that holds this manifest of ours."""
+    real = system.real_path(output)
+    if _installation(real).is_unfinished:
+        with _claimed(real):
+            pass  # which undoes it
+    if own_files(real, manifest):
         if not force:
             raise InputError(f"{output} is already trained. Add --force to replace it, or choose another folder.")
-    elif output.exists() and (not output.is_dir() or any(output.iterdir())):
-        raise InputError(f"{output} holds other files, which training would replace. Choose a new or empty folder.")
+    elif (real / manifest).exists():
+        raise InputError(f"{output / manifest} is damaged, or another program's. Choose a new or empty folder.")
+    elif real.exists() and (not real.is_dir() or any(real.iterdir())):
+        raise InputError(f"{output} holds other files. Choose a new or empty folder.")
 
 
 def check_outside(output: Path, inputs: Iterable[Path]) -> None:
     for path in inputs:
-        if path.resolve().is_relative_to(output.resolve()):
-            raise InputError(f"{path} lies in {output}, which training would replace. Move it, or choose another -o.")
+        if system.real_path(path).is_relative_to(system.real_path(output)):
+            raise InputError(f"{path} lies in {output}, where training writes. Move it, or choose another -o.")
 
 
 @contextmanager
 def staged(output: Path, recipe: object, temp_dir: Path | None = None) -> Iterator[Stage]:
-    """A stage in OUTPUT.partial, which replaces `output` if the block ends well.
+    """A stage in OUTPUT.partial. If the block ends well, its files take the place of ours in `output`.
 
     Otherwise it stays, and a later run with an equal `recipe` skips the steps that were finished.
     """
     if temp_dir and not temp_dir.is_dir():
         raise InputError(f"There is no folder {temp_dir} for work files.")
     output = system.real_path(output)
-    folder = output.with_name(output.name + ".partial")
+    with _claimed(output) as folder:
+        replaceable = [name for name in MANIFESTS if (output / name).exists()]  # not one that arrives meanwhile
+        stage = Stage(folder, recipe, temp_dir)
+        try:
+            yield stage
+        except InputError:
+            stage.discard()  # the corrected input will start afresh
+            raise
+        except OSError as error:
+            error.filename = error.filename or str(folder)  # a failed write does not say where
+            raise
+        manifest = next((name for name in replaceable if (stage.result / name).exists()), None)
+        _installation(output).run(own_files(output, manifest) if manifest else [])
+        stage.discard()
+
+
+def discard_stage(output: Path) -> None:
+    """Remove what an unfinished training of `output` left, if anything."""
+    if (_stage_folder(output) / _STATE).exists():
+        with _claimed(system.real_path(output)) as folder:
+            Stage(folder, recipe=None).discard()
+
+
+def _stage_folder(output: Path) -> Path:
+    return output.parent / f"{output.name}.partial"
+
+
+def _installation(output: Path) -> Installation:
+    folder = _stage_folder(output)
+    return Installation(folder / _RESULT, output, folder)
+
+
+@contextmanager
+def _claimed(output: Path) -> Iterator[Path]:
+    """The stage's folder, for this run alone. It is removed afterwards if nothing is left in it."""
+    folder = _stage_folder(output)
     if folder.is_dir() and any(folder.iterdir()) and not any((folder / name).exists() for name in (_LOCK, _STATE)):
         raise InputError(f"Training needs the folder {folder}, which holds other files. Move it away.")
     try:
@@ -99,34 +145,16 @@ def staged(output: Path, recipe: object, temp_dir: Path | None = None) -> Iterat
         (folder / _LOCK).touch()
     except OSError as error:
         raise InputError(f"Cannot write {folder}: {error.strerror}.") from None
-    try:
-        with system.locked(folder / _LOCK, f"Another run is already writing {output}."):
-            stage = Stage(folder, recipe, temp_dir)
-            try:
-                yield stage
-            except InputError:
-                stage.discard()  # the corrected input will start afresh
-                raise
-            except OSError as error:
-                error.filename = error.filename or str(folder)  # a failed write does not say where
-                raise
-            _install(stage.result, output, folder / "replaced")
-            shutil.rmtree(folder / "replaced", ignore_errors=True)
-            stage.discard()
-    finally:
-        if not (folder / _STATE).exists():  # Windows cannot remove the lock while it is held
-            with suppress(OSError):
-                (folder / _LOCK).unlink(missing_ok=True)
-                folder.rmdir()
+    with ExitStack() as afterwards, system.locked(folder / _LOCK, f"Another run is already writing {output}."):
+        afterwards.callback(_remove_if_unused, folder)  # Windows cannot remove the lock while it is held
+        if _installation(output).is_unfinished:
+            _installation(output).undo()
+        yield folder
 
 
-def _install(result: Path, output: Path, replaced: Path) -> None:
-    shutil.rmtree(replaced, ignore_errors=True)
-    if output.exists():
-        system.move(output, replaced)
-    try:
-        system.move(result, output)
-    except BaseException:
-        if replaced.exists() and not output.exists():
-            system.move(replaced, output)
-        raise
+def _remove_if_unused(folder: Path) -> None:
+    if not (folder / _STATE).exists():
+        with suppress(OSError):
+            for leftover in [folder / _LOCK, *folder.glob(f".*.json.*{system.UNFINISHED_SUFFIX}")]:
+                leftover.unlink(missing_ok=True)
+            folder.rmdir()

@@ -11,6 +11,7 @@ from typing import IO, TypeVar
 from mtrain_markup import _native, system
 from mtrain_markup.engines.phrase_based.embedded import files
 from mtrain_markup.errors import EngineError
+from mtrain_markup.manifests import checksum
 
 logger = logging.getLogger(__name__)
 
@@ -19,6 +20,7 @@ Mapped = TypeVar("Mapped", _native.PhraseTable, _native.ReorderingTable, _native
 _MAGIC = b"mtrain-markup\n"
 _VERSION = 1
 _HEADER_BYTES = 64  # a cache line, which the tables after it are aligned to
+_CHECKSUM_BYTES = 8  # the header's last, for the tables after it; early releases left them zero
 _SAMPLES, _SAMPLE_BYTES = 64, 16384
 _REBUILD_MEMORY_MB = 1024
 
@@ -45,9 +47,9 @@ def open_cache(kind: type[Mapped], text: Path) -> Mapped:
         if path.exists():
             with path.open("rb") as cache:
                 header = cache.read(_HEADER_BYTES)
-                if len(header) < _HEADER_BYTES or not header.startswith(_MAGIC):
+                if len(header) < _HEADER_BYTES or not header.startswith(_MAGIC) or not _is_whole(cache, header):
                     raise EngineError(f"{path} is truncated or damaged; delete it, and {text.name} is used instead")
-                if header == _header(kind, text):
+                if header.startswith(_header(kind, text)):
                     return _map(kind, cache, path)
         logger.info("%s has no current memory-mapped cache; making one", text)
         with tempfile.TemporaryDirectory(prefix="mtrain-markup-") as scratch:
@@ -65,9 +67,18 @@ def open_cache(kind: type[Mapped], text: Path) -> Mapped:
 
 def _compile(kind: type[Mapped], text: Path, cache: IO[bytes], resources: _native.Resources) -> None:
     with files.reading(text) as lines:
-        cache.write(_header(kind, text))
+        header = _header(kind, text)
+        cache.write(header + bytes(_CHECKSUM_BYTES))
         kind.compile(lines, cache, resources)
+    tables = checksum(cache, _HEADER_BYTES)
+    cache.seek(len(header))
+    cache.write(tables.encode())
     cache.flush()
+
+
+def _is_whole(cache: IO[bytes], header: bytes) -> bool:
+    recorded = header[-_CHECKSUM_BYTES:]
+    return not any(recorded) or recorded == checksum(cache, _HEADER_BYTES).encode()
 
 
 def _map(kind: type[Mapped], cache: IO[bytes], path: Path) -> Mapped:
@@ -76,7 +87,7 @@ def _map(kind: type[Mapped], cache: IO[bytes], path: Path) -> Mapped:
 
 def _header(kind: type[Mapped], text: Path) -> bytes:
     form = f"{_VERSION} {sys.byteorder} {kind.__name__}\n".encode()
-    return (_MAGIC + form + _fingerprint(text)).ljust(_HEADER_BYTES, b"\0")
+    return (_MAGIC + form + _fingerprint(text)).ljust(_HEADER_BYTES - _CHECKSUM_BYTES, b"\0")
 
 
 def _fingerprint(text: Path) -> bytes:

@@ -35,7 +35,7 @@ def reading(path: Path) -> Iterator["_native.Readable"]:
 def writing(path: Path) -> Iterator[BinaryIO]:
     """The file appears under its name only once it is complete."""
     try:
-        with system.replacing(path) as unfinished, unfinished.open("wb") as file:
+        with system.replacing(path) as unfinished, unfinished.open("w+b") as file:
             yield file
     except OSError as error:
         raise EngineError(f"cannot write {path}: {error.strerror}") from error
