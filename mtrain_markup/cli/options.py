@@ -7,6 +7,7 @@ from typing import get_args
 from mtrain_markup import neural
 from mtrain_markup.engines.phrase_based.backends import BACKENDS
 from mtrain_markup.engines.phrase_based.strategies import STRATEGIES
+from mtrain_markup.formats.encoding import Encoding, Encodings
 from mtrain_markup.placement.bitext import Uncertain
 
 
@@ -120,4 +121,23 @@ def add_neural(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
 
 
 def add_encoding(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--encoding", default="utf-8", help="of input files without a byte order mark (default: utf-8)")
+    """For a command that reads one text."""
+    parser.add_argument("--encoding", default="utf-8", help="of input without a byte order mark (default: utf-8)")
+
+
+def encoding(args: argparse.Namespace) -> Encoding:
+    return Encoding(args.encoding, "--encoding")
+
+
+def add_encodings(parser: argparse.ArgumentParser, *roles: str) -> None:
+    """For a command that reads several, each in a role such as `source` or `tune-target`."""
+    group = parser.add_argument_group("encodings", "For files of lines that have no byte order mark.")
+    group.add_argument("--encoding", default="utf-8", help="of those without a flag of their own (default: utf-8)")
+    for role in roles:
+        group.add_argument(f"--{role}-encoding", metavar="ENCODING", help=f"of the {role.replace('-', ' ')} file")
+    parser.set_defaults(file_roles=roles)
+
+
+def encodings(args: argparse.Namespace) -> Encodings:
+    own = {role: getattr(args, f"{role.replace('-', '_')}_encoding") for role in args.file_roles}
+    return Encodings(args.encoding, own)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.documents import is_document, read_bilingual
+from mtrain_markup.formats.encoding import Encoding, Encodings
 from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Segment
@@ -36,11 +37,14 @@ def read_translation(
     source: Path | None,
     reference: Path | None,
     hypothesis: Path | None,
-    languages: tuple[str, str] | None = None,
-    encoding: str = "utf-8",
+    languages: tuple[str, str] | None,
+    encodings: Encodings,
 ) -> Translated:
     """Segments correspond by their order. A bilingual file can stand in for the source, or for all."""
-    files = {path: _read(path, languages, encoding) for path in dict.fromkeys((source, reference, hypothesis)) if path}
+    files: dict[Path, _File] = {}
+    for role, path in {"source": source, "reference": reference, "hypothesis": hypothesis}.items():
+        if path and path not in files:
+            files[path] = _read(path, languages, encodings.of(role))
     bilingual = [file for file in files.values() if file.ids is not None]
     if hypothesis is None and source and files[source].ids is not None:
         hypothesis = source
@@ -65,7 +69,7 @@ def read_translation(
     )
 
 
-def _read(path: Path, languages: tuple[str, str] | None, encoding: str) -> _File:
+def _read(path: Path, languages: tuple[str, str] | None, encoding: Encoding) -> _File:
     if is_document(path):
         document = read_bilingual(path, languages)
         pairs = document.pairs

@@ -1,6 +1,5 @@
 """CSV files that are safe to open in a spreadsheet, and reading them as spreadsheets save them."""
 
-import codecs
 import csv
 import io
 import re
@@ -8,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from mtrain_markup.errors import InputError
+from mtrain_markup.formats.encoding import choose_encoding, mark_of
 from mtrain_markup.formats.output import open_output
 
 _FORMULA = r"""(?=[\s"]*[=+\-@＝＋－＠])"""
@@ -37,8 +37,8 @@ def read_columns(path: Path, columns: Sequence[str]) -> list[tuple[int, list[str
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     if content.startswith(_WORKBOOK_SIGNATURES):
         raise InputError(f"{path} is a workbook. Save the sheet as CSV.")
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = content.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")
+    mark = mark_of(content)
+    text = content.removeprefix(mark).decode(choose_encoding(mark, "utf-8"), errors="replace")
     for delimiter in ",;\t":
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
         rows = enumerate(([cell.strip().lower() for cell in row] for row in reader), 1)

@@ -1,18 +1,15 @@
 """How well tags arrived. Segments whose source has no tags count for nothing."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from lxml import etree
-
 from mtrain_markup.evaluation.figure import Figure, ratio
 from mtrain_markup.evaluation.spans import contained, match_spans, spans
+from mtrain_markup.formats.xml.reading import is_well_formed
 from mtrain_markup.markup.segment import Segment
 
 Fractions = dict[str, tuple[int, int]]
 
-_PREFIX = re.compile(r"[<\s]([A-Za-z_][A-Za-z0-9_.-]*):")
 _WITHOUT_REFERENCE = ("tags_kept", "well_formed", "stray_spaces")
 _WITH_REFERENCE = ("span_match", "reachable_span_match", "tag_accuracy", "average_distance")
 
@@ -38,17 +35,6 @@ def measure_tags(
     }
 
 
-def is_well_formed(segment: Segment) -> bool:
-    """Namespace prefixes count as declared: that is the business of the document around the segment."""
-    prefixes = {prefix for tag in segment.tags for prefix in _PREFIX.findall(tag.markup)} - {"xml", "xmlns"}
-    declarations = "".join(f' xmlns:{prefix}="urn:{prefix}"' for prefix in prefixes)
-    try:
-        etree.fromstring(f"<r{declarations}>{segment.render()}</r>")
-    except (etree.XMLSyntaxError, ValueError):
-        return False
-    return True
-
-
 def _integrity(source: Segment, model: Segment, hypothesis: Segment, with_ranges: bool) -> Fractions:
     def bag(segment: Segment) -> Counter[str]:
         return Counter(tag.markup for tag in segment.tags)
@@ -58,7 +44,7 @@ def _integrity(source: Segment, model: Segment, hypothesis: Segment, with_ranges
 
     return {
         "tags_kept": (bag(source) == bag(hypothesis), 1),
-        "well_formed": (is_well_formed(hypothesis), 1),
+        "well_formed": (is_well_formed(hypothesis.render()), 1),
         "stray_spaces": (max(0, padded(hypothesis) - padded(source)), len(spans(model, with_ranges))),
     }
 

@@ -4,16 +4,20 @@ import logging
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.documents import Languages, is_document, xliff_unit
+from mtrain_markup.formats.base import Languages
+from mtrain_markup.formats.documents import is_document
+from mtrain_markup.formats.encoding import UTF_8, Encoding
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.formats.mismatch import SAMPLE_SIZE, find_shift, looks_swapped
+from mtrain_markup.formats.table import is_named_as_document
 from mtrain_markup.formats.tmx import TmxUnit, variants
+from mtrain_markup.formats.xliff.document import xliff_unit
 from mtrain_markup.formats.xml.content import EngineView
 from mtrain_markup.formats.xml.reading import XmlReader
 from mtrain_markup.markup.parsing import parse
@@ -21,9 +25,6 @@ from mtrain_markup.markup.segment import Pair
 from mtrain_markup.text.languages import best_two, closeness
 
 logger = logging.getLogger(__name__)
-
-
-_DOCUMENT_SUFFIXES = ("tmx", "xlf", "xliff", "xml")
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,10 @@ class Corpus:
 
 
 def open_corpus(
-    location: Path | Sequence[Path], source_language: str, target_language: str, encoding: str = "utf-8"
+    location: Path | Sequence[Path],
+    source_language: str,
+    target_language: str,
+    encodings: tuple[Encoding, Encoding] = (UTF_8, UTF_8),
 ) -> Corpus:
     """Each location is a TMX or XLIFF file, a folder of them, or a prefix: `train` for `train.de` and `train.en`.
 
@@ -45,16 +49,19 @@ def open_corpus(
     languages = source_language, target_language
     parts: dict[tuple[Path, ...], Corpus] = {}
     unusable = []
-    for path in [location] if isinstance(location, Path) else location:
-        for files in _resolve(path, languages):
-            if (key := tuple(file.resolve() for file in files)) in parts:
-                continue
-            try:
-                parts[key] = (
-                    _open_document(files[0], languages) if len(files) == 1 else _open_lines(files, languages, encoding)
-                )
-            except _NoPairsError as error:
-                unusable.append(str(error))
+    paths = [location] if isinstance(location, Path) else location
+    found = [files for path in paths for files in _resolve(path, languages)]
+    if len({files for files in found if len(files) > 1}) > 1:
+        encodings = replace(encodings[0], is_shared=True), replace(encodings[1], is_shared=True)
+    for files in found:
+        if (key := tuple(file.resolve() for file in files)) in parts:
+            continue
+        try:
+            parts[key] = (
+                _open_document(files[0], languages) if len(files) == 1 else _open_lines(files, languages, encodings)
+            )
+        except _NoPairsError as error:
+            unusable.append(str(error))
     if not parts:
         raise InputError(" ".join(unusable[:3]) or "Name a corpus: a prefix, or a TMX or XLIFF file.")
     for message in unusable:
@@ -86,7 +93,8 @@ def _resolve(path: Path, languages: Languages) -> list[tuple[Path, ...]]:
         _refuse_rivals(files, codes, languages)
         return [files]
     if path.is_dir():
-        found = [file for file in sorted(path.rglob("*")) if is_named_as_document(file) and is_document(file)]
+        visible = [file for file in sorted(path.rglob("*")) if not file.name.startswith(".")]
+        found = [file for file in visible if is_named_as_document(file) and is_document(file)]
         if found:
             return [(file,) for file in found]
     usage = "A corpus is a TMX or XLIFF file, a folder of them, or a prefix: "
@@ -97,10 +105,6 @@ def _resolve(path: Path, languages: Languages) -> list[tuple[Path, ...]]:
     raise InputError(f"There is no file {missing}. {usage}")
 
 
-def is_named_as_document(path: Path) -> bool:
-    return not path.name.startswith(".") and path.name.lower().removesuffix(".gz").endswith(_DOCUMENT_SUFFIXES)
-
-
 def _refuse_rivals(files: tuple[Path, ...], codes: dict[Path, str], languages: Languages) -> None:
     for file, language in zip(files, languages, strict=True):
         for rival, code in codes.items():
@@ -109,10 +113,10 @@ def _refuse_rivals(files: tuple[Path, ...], codes: dict[Path, str], languages: L
                 raise InputError(f"Both {file} and {rival} are in '{language}'. Give the code as the file has it.")
 
 
-def _open_lines(files: tuple[Path, ...], languages: Languages, encoding: str) -> Corpus:
+def _open_lines(files: tuple[Path, ...], languages: Languages, encodings: tuple[Encoding, Encoding]) -> Corpus:
     lengths, samples = (array("I"), array("I")), (list[str](), list[str]())
     ends = []
-    for path, side, sample in zip(files, lengths, samples, strict=True):
+    for path, encoding, side, sample in zip(files, encodings, lengths, samples, strict=True):
         end = 0
         for line in read_lines(path, encoding):
             side.append(len(line))
@@ -136,7 +140,7 @@ def _open_lines(files: tuple[Path, ...], languages: Languages, encoding: str) ->
         logger.warning("%s and %s look swapped: each seems to hold the other's language. Check their names.", *files)
 
     def pairs() -> Iterator[Pair]:
-        for source, target in zip(*(read_lines(path, encoding) for path in files), strict=False):
+        for source, target in zip(*map(read_lines, files, encodings), strict=False):
             yield parse(source), parse(target)
 
     return Corpus(files, size, pairs)

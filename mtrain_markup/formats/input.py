@@ -11,69 +11,57 @@ from itertools import chain
 from pathlib import Path
 
 from mtrain_markup.errors import InputError
+from mtrain_markup.formats.encoding import MARKS, choose_xml_encoding, mark_of
 
 _BLOCK = 1 << 16
 _LONGEST_PROLOG = 1 << 20
-_BOMS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _COMMENT_OR_INSTRUCTION = re.compile(r"<!--.*?(?:-->|\Z)|<\?.*?(?:\?>|\Z)", re.DOTALL)
 _ROOT = re.compile(r"\s*(?:<!DOCTYPE\s+|<)(?:[\w.-]+:)?(xliff|tmx)[\s>\[/]")
 
 
 class Input:
-    """The bytes of a file or of standard input, to be read once. `bom` is not among them."""
+    """The bytes of a file, of standard input or in memory, to be read once. `bom` is not among them."""
 
-    def __init__(self, path: Path | None) -> None:
-        self.name = str(path or "standard input")
-        self._is_file = path is not None and path.is_file()
-        self._rest = self._read(path)
-        self._head = next(self._rest)
-        while any(bom.startswith(self._head) and bom != self._head for bom in _BOMS) and self._read_more():
+    def __init__(self, origin: Path | bytes | None, name: str = "standard input") -> None:
+        self.path = origin if isinstance(origin, Path) else None
+        self.name = str(self.path or name)
+        self._never_waits = isinstance(origin, bytes) or (origin is not None and origin.is_file())
+        self._rest = _in_blocks(origin) if isinstance(origin, bytes) else self._read(origin)
+        self.beginning = next(self._rest)
+        while self._may_be_half_a_mark() and self._read_more():
             pass
-        if self._head.startswith(_ZIP):
+        if self.beginning.startswith(_ZIP):
             raise InputError(f"{self.name} is a ZIP archive. Unpack it, and name the XLIFF or TMX file inside.")
-        self.bom = next((bom for bom in _BOMS if self._head.startswith(bom)), b"")
-        self._head = self._head.removeprefix(self.bom)
+        self.bom = mark_of(self.beginning)
+        self.beginning = self.beginning.removeprefix(self.bom)
 
     @property
-    def marked_encoding(self) -> str | None:
-        """What the byte order mark says or, failing one, the NUL bytes of ASCII characters in UTF-16."""
-        if self.bom:
-            return _BOMS[self.bom]
-        even, odd = (self._head[start:400:2].count(0) for start in (0, 1))
-        if max(even, odd) > max(1, len(self._head[:400]) // 4, 10 * min(even, odd)):
-            return "utf-16-be" if even > odd else "utf-16-le"
-        return None
-
-    @property
-    def beginning(self) -> str:
+    def beginning_as_xml(self) -> str:
         """The first characters, of which only the ASCII ones are sure to be right."""
-        return self._head.decode(self.marked_encoding or "latin-1", "replace")
+        return self.beginning.decode(choose_xml_encoding(self.bom, self.beginning[:2]), "replace")
 
-    def document_format(self) -> str | None:
+    def xml_root(self) -> str | None:
         """`xliff`, `tmx` or neither. Never waits for more than an ordinary first line of a pipe."""
         while True:
-            text = self.beginning
+            text = self.beginning_as_xml.lstrip("\ufeff")
             rest = _COMMENT_OR_INSTRUCTION.sub("", text)
             if root := _ROOT.match(rest):
                 return root.group(1)
-            is_prolog = len(rest.strip()) < 100 and (self._is_file or text.startswith("<?xml"))
+            is_prolog = len(rest.strip()) < 100 and (self._never_waits or text.startswith("<?xml"))
             may_follow = is_prolog or "\n" not in text
             if not (may_follow and text[:1] in "<" and len(text) < _LONGEST_PROLOG and self._read_more()):
                 return None
 
     def blocks(self) -> Iterator[bytes]:
-        return filter(None, chain([self._head], self._rest))
+        return filter(None, chain([self.beginning], self._rest))
+
+    def _may_be_half_a_mark(self) -> bool:
+        return any(mark.startswith(self.beginning) and mark != self.beginning for mark in MARKS)
 
     def _read_more(self) -> bool:
         block = next(self._rest, b"")
-        self._head += block
+        self.beginning += block
         return bool(block)
 
     def _read(self, path: Path | None) -> Iterator[bytes]:
@@ -90,6 +78,12 @@ class Input:
             raise InputError(f"{self.name} is a damaged or truncated gzip file. Copy or pack it again.") from None
         except OSError as error:
             raise InputError(f"Cannot read {self.name}: {error.strerror}.") from None
+
+
+def _in_blocks(data: bytes) -> Iterator[bytes]:
+    for start in range(0, len(data), _BLOCK):
+        yield data[start : start + _BLOCK]
+    yield b""
 
 
 def decoded(source: Input, encoding: str, remedy: str) -> Iterator[str]:

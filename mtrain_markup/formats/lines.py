@@ -1,17 +1,18 @@
 """Text with one segment a line."""
 
+import codecs
 import logging
 from collections.abc import Iterator
 from pathlib import Path
 
+from mtrain_markup.errors import InputError
+from mtrain_markup.formats.encoding import UTF_8, Encoding, choose_encoding
 from mtrain_markup.formats.input import Input, decoded
 
 logger = logging.getLogger(__name__)
 
-_REMEDY = "Name the file's encoding with --encoding, such as --encoding cp1252."
 
-
-def read_lines(path: Path | None, encoding: str = "utf-8") -> Iterator[str]:
+def read_lines(path: Path | None, encoding: Encoding = UTF_8) -> Iterator[str]:
     """The lines of a file, gzipped or not, or of standard input, each as soon as it has arrived.
 
     Only a line feed ends a line; a carriage return before it is dropped. A byte order mark
@@ -20,14 +21,12 @@ def read_lines(path: Path | None, encoding: str = "utf-8") -> Iterator[str]:
     return lines_of(Input(path) if path else None, encoding)
 
 
-def lines_of(source: Input | None, encoding: str = "utf-8") -> Iterator[str]:
+def lines_of(source: Input | None, encoding: Encoding = UTF_8) -> Iterator[str]:
     """`read_lines` for a file that is open already. Standard input is not touched before a line is wanted."""
     source = source or Input(None)
-    if source.bom or encoding.lower() in ("utf-8", "utf-16"):
-        encoding = source.marked_encoding or encoding
     pending: list[str] = []
     has_line_feed = False
-    for text in decoded(source, encoding, _REMEDY):
+    for text in _text_of(source, encoding):
         *complete, rest = text.split("\n")
         if complete:
             complete[0] = "".join(pending) + complete[0]
@@ -38,6 +37,42 @@ def lines_of(source: Input | None, encoding: str = "utf-8") -> Iterator[str]:
         if not has_line_feed and "\r" in last.strip():
             logger.warning("%s has carriage returns but no line feed, so it is all one line.", source.name)
         yield _trimmed(last)
+
+
+def _text_of(source: Input, stated: Encoding) -> Iterator[str]:
+    """The text in blocks. Where the stated encoding would garble it without an error, it is refused."""
+    name = choose_encoding(source.bom, stated.name)
+    is_unicode = name.lower().replace("_", "-").startswith(("utf", "u8"))
+    may_be_utf8 = stated.is_shared and not is_unicode
+    has_non_ascii = False
+    if not source.bom and not name.lower().endswith(("le", "be")) and _is_wide(source.beginning):
+        order = "le" if source.beginning[1::2].count(0) > source.beginning[::2].count(0) else "be"
+        raise InputError(
+            f"{source.name} is full of NUL bytes, like UTF-16 without a byte order mark. "
+            + stated.advice(f"utf-16-{order}")
+        )
+    as_utf8 = codecs.getincrementaldecoder("utf-8")()
+    remedy = "Save it again, in one encoding." if source.bom else stated.advice("cp1252")
+    for text in decoded(source, name, remedy):
+        if may_be_utf8:
+            has_non_ascii = has_non_ascii or not text.isascii()
+            try:
+                as_utf8.decode(text.encode(name))
+            except UnicodeError:
+                may_be_utf8 = False
+        yield text
+    if may_be_utf8 and has_non_ascii and not as_utf8.getstate()[0]:
+        raise InputError(
+            f"{source.name} is valid UTF-8, which reading it as {name} would garble. "
+            f"{stated.advice('utf-8')} Or save all the files as UTF-8."
+        )
+
+
+def _is_wide(beginning: bytes) -> bool:
+    """In UTF-16, a NUL stands beside each ASCII character: most of a Latin text, and any text's line feeds."""
+    sample = beginning[:400]
+    beside_line_feeds = max(sample.count(b"\n\0"), sample.count(b"\0\n"))
+    return sample.count(0) > max(1, len(sample) // 4) or beside_line_feeds == sample.count(b"\n") > 1
 
 
 def _trimmed(line: str) -> str:

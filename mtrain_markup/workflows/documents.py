@@ -1,26 +1,22 @@
-"""Translating an XLIFF file, and adding tags to the translations in an XLIFF or TMX file."""
+"""Translating a document, and adding tags to the translations in one."""
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.documents import Document, Languages
+from mtrain_markup.formats.base import Change, Entry, Languages, Task, named_languages
+from mtrain_markup.formats.documents import read_document
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.output import open_output
-from mtrain_markup.formats.xliff import codes
-from mtrain_markup.formats.xliff.completing import complete
-from mtrain_markup.formats.xliff.version2 import Xliff2Unit
-from mtrain_markup.formats.xml.content import EngineView, read_content
-from mtrain_markup.formats.xml.reading import is_well_formed
-from mtrain_markup.formats.xml.units import Change, Entry
-from mtrain_markup.markup.result import Result, plain_text
+from mtrain_markup.formats.table import format_of
+from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.system import Location
+from mtrain_markup.text.languages import closeness
 from mtrain_markup.workflows.translate import Translator, translate_parsed
 
 logger = logging.getLogger(__name__)
@@ -90,33 +86,28 @@ def translate_input(
 ) -> DocumentSummary:
     """`translate_document` for a file that is open already, or a pipe."""
     languages = translator.source_language, translator.target_language
-    if source.document_format() == "tmx":
+    found = format_of(source)
+    if found and found.is_memory:
         raise InputError(f"{source.name} is a translation memory. Train on it, or translate an XLIFF file instead.")
-    document = Document(source, replaced=overwrite)
+    document = read_document(source)
+    entries = document.entries(replaced=overwrite)
     if not ignore_languages:
-        document.check_languages(
-            languages,
-            f"the engine translates from {' to '.join(languages)}. Use another engine, or add --ignore-languages.",
-        )
-    work = _Work(document, translator._preparer.strategy.handling.threshold, strict, is_machine=True)
-    views: dict[Entry, tuple[EngineView, Segment]] = {}
-    for unit in document.units:
-        due = [
-            entry
-            for entry in unit.entries
-            if work.takes(entry, "" if overwrite or not entry.is_translated else "already translated")
-        ]
-        moved = _moved_codes(set(unit.entries) - set(due)) if due else Counter()
-        for entry in due:
-            view = EngineView(entry.source, entry.preserves_space, entry.frame)
-            views[entry] = view, _without_moved(view.segment, moved)
+        remedy = "Use another engine, or add --ignore-languages."
+        complaint = f"the engine translates from {' to '.join(languages)}. {remedy}"
+        _check_languages(source.name, entries, languages, complaint)
+    work = _Work(source.name, translator._preparer.strategy.handling.threshold, strict, is_machine=True)
+    due = []
+    for entry in entries:
+        if work.takes(entry, "already translated" if entry.is_translated and not overwrite else ""):
+            due.append(entry)
+    tasks = document.translation_tasks(due)
     with open_output(output) as stream:
-        with progress.step("Translating", len(views)) as advance:
-            results = translate_parsed(translator, (segment for _, segment in views.values()))
-            for (entry, (view, segment)), result in zip(views.items(), results, strict=True):
-                work.accept(entry, result, partial(_translated, view, segment, document.encoding))
+        with progress.step("Translating", len(tasks)) as advance:
+            results = translate_parsed(translator, (task.source for task in tasks))
+            for entry, task, result in zip(due, tasks, results, strict=True):
+                work.accept(entry, task, result)
                 advance(1)
-        stream.write(document.changed(work.changes, translator.target_language))
+        stream.write(document.write(work.changes, translator.target_language))
     return work.summary()
 
 
@@ -133,87 +124,70 @@ def tag_document(
 
     `place` is called at most once, and gives one result for each of the job's pairs.
     """
-    file = Document(Input(Path(document)), languages)
+    source = Input(Path(document))
+    file = read_document(source, languages)
+    entries = file.entries()
     if languages:
-        file.check_languages(languages, f"--langs says {' '.join(languages)}. Correct it, or leave it out.")
-    work = _Work(file, threshold, strict, is_machine=False)
-    due: dict[Entry, tuple[Segment, Segment, dict[int, int]]] = {}
+        complaint = f"--langs says {' '.join(languages)}. Correct it, or leave it out."
+        _check_languages(source.name, entries, languages, complaint)
+    work = _Work(source.name, threshold, strict, is_machine=False)
+    due: dict[Entry, Task] = {}
     others = []
-    for unit in file.units:
-        moved = _moved_codes(unit.entries) if len(unit.entries) > 1 else Counter()
-        for entry in unit.entries:
-            source, target = read_content(entry.source), read_content(entry.target)
-            wanted = _without_moved(codes.without(source, lambda tag: not codes.is_code(tag)), moved, target)
-            present = codes.counterparts(wanted, target, ids_bind=isinstance(unit, Xliff2Unit))
-            reason = "with all their tags" if len(present) == len(wanted.tags) else ""
-            if work.takes(entry, reason if entry.is_translated else "without a translation"):
-                due[entry] = wanted, target, present
-            elif entry.is_translated and entry.is_equivalent and source.text != target.text:
-                others.append((source, target))
+    for entry in entries:
+        task = file.tagging_task(entry)
+        objection = "" if task else "with all their tags"
+        if work.takes(entry, objection if entry.is_translated else "without a translation") and task:
+            due[entry] = task
+        elif entry.is_translated and entry.is_equivalent and entry.source.text != entry.target.text:
+            others.append((entry.source, entry.target))
     with open_output(Path(output) if output else None) as stream:
         if due:
-            source_language, target_language = languages or file.languages()
+            source_language, target_language = languages or named_languages(entries)
             if not source_language or not target_language:
-                raise InputError(f"{file.name} does not name both of its languages. Give them with --langs.")
-            pairs = [(source, Segment(target.text)) for source, target, _ in due.values()]
+                raise InputError(f"{source.name} does not name both of its languages. Give them with --langs.")
+            pairs = [(task.source, Segment(entry.target.text)) for entry, task in due.items()]
             results = place(TaggingJob(source_language, target_language, pairs, others))
-            for (entry, details), result in zip(due.items(), results, strict=True):
-                work.accept(entry, result, partial(_tagged, *details))
-        stream.write(file.changed(work.changes, languages[1] if languages else None))
+            for (entry, task), result in zip(due.items(), results, strict=True):
+                work.accept(entry, task, result)
+        stream.write(file.write(work.changes, languages[1] if languages else None))
     return work.summary()
 
 
-def _translated(view: EngineView, source: Segment, encoding: str, result: Result) -> Result:
-    return view.restore(codes.obey_hints(source, result), encoding)
-
-
-def _tagged(source: Segment, target: Segment, present: dict[int, int], result: Result) -> Result:
-    if plain_text(result) != target.text:
-        raise InputError("placing the tags changed the translation's text")
-    completed = complete(source, target, present, codes.obey_hints(source, result))
-    return codes.doubt_disturbed(source, completed) if target.tags else completed
-
-
-def _moved_codes(entries: Iterable[Entry]) -> Counter[Hashable]:
-    return codes.moved_codes(
-        (read_content(entry.source), read_content(entry.target)) for entry in entries if "<" in entry.target
-    )
-
-
-def _without_moved(source: Segment, moved: Counter[Hashable], target: Segment | None = None) -> Segment:
-    """A code that the translator took into another segment of the unit must not appear twice."""
-    own = set(map(codes.identity, target.tags)) if target else set()
-    return codes.without(source, lambda tag: codes.identity(tag) in moved.keys() - own) if moved else source
+def _check_languages(name: str, entries: Iterable[Entry], wanted: Languages, complaint: str) -> None:
+    for entry in entries:
+        if any(code and not closeness(code, other) for code, other in zip(entry.languages, wanted, strict=True)):
+            source, target = entry.languages
+            pair = f"from {source} to {target}" if target else f"in {source}"
+            raise InputError(f"{name}, line {entry.line}: the text is {pair}, but {complaint}")
 
 
 class _Work:
     """The changes to a document, and the account of them."""
 
-    def __init__(self, document: Document, threshold: float, strict: bool, *, is_machine: bool) -> None:
-        self._name, self._threshold, self._strict, self._is_machine = document.name, threshold, strict, is_machine
+    def __init__(self, name: str, threshold: float, strict: bool, *, is_machine: bool) -> None:
+        self._name, self._threshold, self._strict, self._is_machine = name, threshold, strict, is_machine
         self._results: list[UnitResult] = []
         self._skipped: Counter[str] = Counter()
         self.changes: dict[Entry, Change] = {}
 
     def takes(self, entry: Entry, objection: str) -> bool:
         """Whether to work on the entry. If not, it is counted, unless it has nothing to work on."""
-        if not entry.source.strip() or entry.is_ignorable:
+        if entry.is_filler:
             return False
         if reason := objection if entry.is_open else "locked or not to be translated":
             self._skipped[reason] += 1
         return not reason
 
-    def accept(self, entry: Entry, result: Result, finish: Callable[[Result], Result]) -> None:
+    def accept(self, entry: Entry, task: Task, result: Result) -> None:
         error = result.error
         if error is None:
             try:
-                result = finish(result)
-                error = None if is_well_formed(result.text) else "the new target would not be well-formed XML"
+                result = task.finish(result)
             except InputError as failure:
                 error = str(failure)
         if error is not None:
             report_failure(f"{self._name}, {entry.label} (line {entry.line})", error, self._strict)
-            result = Result(entry.target, (), error)
+            result = Result(entry.written_target, (), error)
         elif self._is_machine or result.tags:
             self.changes[entry] = Change(result.text, self._is_machine, self._doubt(result))
         self._results.append(UnitResult(entry.unit, entry.segment, entry.line, result))

@@ -7,6 +7,7 @@ from mtrain_markup.alignment.given import locate, spaced_words
 from mtrain_markup.alignment.links import CharacterLink, Link
 from mtrain_markup.alignment.pharaoh import parse_links
 from mtrain_markup.errors import InputError
+from mtrain_markup.formats.encoding import Encodings
 from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.text.subwords import split_words
@@ -14,11 +15,11 @@ from mtrain_markup.text.tokens import Token, Tokenized
 
 
 def read_links(
-    pairs: Sequence[Pair], path: Path, aligned_text: Path | None, encoding: str
+    pairs: Sequence[Pair], path: Path, aligned_text: Path | None, encodings: Encodings
 ) -> list[list[CharacterLink]]:
     """A Pharaoh file's links, between the tokens of `aligned_text` or else between space-separated words."""
-    lines = list(read_lines(path, encoding))
-    tokenized = list(read_lines(aligned_text, encoding)) if aligned_text else None
+    lines = list(read_lines(path, encodings.of("links")))
+    tokenized = list(read_lines(aligned_text, encodings.of("aligned-text"))) if aligned_text else None
     for name, found in ((path, lines), (aligned_text, tokenized)):
         if found is not None:
             _check_count(name, len(found), len(pairs))

@@ -19,6 +19,7 @@ from mtrain_markup.engines.phrase_based.preparation import load_preparer
 from mtrain_markup.engines.phrase_based.strategies import DEFAULT_STRATEGY, PLAIN_STRATEGY, strategy_named
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.corpus import Corpus, open_corpus
+from mtrain_markup.formats.encoding import Encodings
 from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.markup.segment import Pair
 from mtrain_markup.parallel import forked_map
@@ -68,6 +69,10 @@ def train(
     memory_mb: int = 2048,
     temp_dir: Location | None = None,
     encoding: str = "utf-8",
+    source_encoding: str | None = None,
+    target_encoding: str | None = None,
+    tune_source_encoding: str | None = None,
+    tune_target_encoding: str | None = None,
     force: bool = False,
     progress: Progress = SILENT,
 ) -> TrainingSummary:
@@ -93,13 +98,15 @@ def train(
         seed=seed,
     )
     check_output(Path(output), engine_folder.MANIFEST, force)
-    training = open_corpus(paths_of(corpus), source_language, target_language, encoding)
+    own = {"source": source_encoding, "target": target_encoding}
+    encodings = Encodings(encoding, own | {"tune-source": tune_source_encoding, "tune-target": tune_target_encoding})
+    training = open_corpus(paths_of(corpus), source_language, target_language, encodings.of_corpus())
     tuning = None
     if isinstance(tune, int):
         training, tuning = hold_out(training, tune, seed) if tune else (training, None)
     elif tune is not None:
-        tuning = open_corpus(Path(tune), source_language, target_language, encoding)
-    selection, scratch = [str(tune), encoding], None if temp_dir is None else Path(temp_dir)
+        tuning = open_corpus(Path(tune), source_language, target_language, encodings.of_corpus("tune-"))
+    selection, scratch = [str(tune), asdict(encodings)], None if temp_dir is None else Path(temp_dir)
     return train_on(training, tuning, options, Path(output), threads, memory_mb, progress, selection, scratch)
 
 

@@ -1,12 +1,13 @@
 """Training a model for transfer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from mtrain_markup import neural
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.corpus import open_corpus
+from mtrain_markup.formats.encoding import Encodings
 from mtrain_markup.placement.methods import (
     IN_PROCESS,
     LEARNED,
@@ -53,6 +54,8 @@ def train_transfer(
     seed: int = 1,
     threads: int | None = None,
     encoding: str = "utf-8",
+    source_encoding: str | None = None,
+    target_encoding: str | None = None,
     force: bool = False,
     progress: Progress = SILENT,
 ) -> TransferSummary:
@@ -71,7 +74,8 @@ def train_transfer(
     _check_budget(minutes, steps, is_used=fine_tune or method == SEQ2SEQ)
     threads = count_threads(threads)
     check_output(Path(output), MANIFEST, force)
-    training = open_corpus(paths_of(corpus), source_language, target_language, encoding)
+    encodings = Encodings(encoding, {"source": source_encoding, "target": target_encoding})
+    training = open_corpus(paths_of(corpus), source_language, target_language, encodings.of_corpus())
     check_outside(Path(output), training.files)
 
     loaded_encoder = seq2seq = None
@@ -80,7 +84,7 @@ def train_transfer(
     if method == SEQ2SEQ:
         seq2seq = neural.load_translator(pretrained, seed, device, threads, progress)
     # The budget is left out, so that a resumed run can be given another.
-    recipe = [fingerprint(training.files), source_language, target_language, encoding, seed, steps, fine_tune]
+    recipe = [fingerprint(training.files), source_language, target_language, asdict(encodings), seed, steps, fine_tune]
     recipe += [loaded_encoder and [loaded_encoder.name, loaded_encoder.layers], seq2seq and seq2seq.name]
     with staged(Path(output), recipe) as stage:
         pretrained_models = None

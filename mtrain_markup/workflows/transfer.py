@@ -12,6 +12,7 @@ from mtrain_markup.alignment.links import CharacterLink
 from mtrain_markup.alignment.similarity import Similarity
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.documents import is_document
+from mtrain_markup.formats.encoding import Encodings
 from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.markup.limits import check_limits
 from mtrain_markup.markup.parsing import parse
@@ -243,15 +244,16 @@ class Tagger:
 
 
 def transfer_files(
-    tagger: Tagger, source: Path, target: Path, links: Path | None, aligned_text: Path | None, encoding: str
+    tagger: Tagger, source: Path, target: Path, links: Path | None, aligned_text: Path | None, encodings: Encodings
 ) -> Iterator[Result]:
     """`Tagger.transfer_all` for line files, with a Pharaoh file in `links` if the user has one."""
     for path in (source, target):
         if path.is_file() and is_document(path):
             raise InputError(f"{path} holds both languages. Give it alone: mtrain-markup transfer {path} -o FILE")
-    sources, translations = (list(read_lines(path, encoding)) for path in (source, target))
+    sources = list(read_lines(source, encodings.of("source")))
+    translations = list(read_lines(target, encodings.of("target")))
     pairs = tagger._paired(sources, translations, (source, target))
-    return tagger._tag(pairs, given=read_links(pairs, links, aligned_text, encoding) if links else None)
+    return tagger._tag(pairs, given=read_links(pairs, links, aligned_text, encodings) if links else None)
 
 
 def _model_of(pairs: Iterable[Pair]) -> PlacementModel:

@@ -11,7 +11,7 @@ from lxml import etree
 from mtrain_markup import EngineError, InputError
 from mtrain_markup.engines.phrase_based.base import Request
 from mtrain_markup.engines.phrase_based.embedded.decoder import EmbeddedDecoder
-from mtrain_markup.formats.documents import Document
+from mtrain_markup.formats.documents import read_document
 from mtrain_markup.formats.input import Input
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.result import Placement, written
@@ -200,6 +200,10 @@ def restructured(document, dice):
     return etree.tostring(root, encoding="unicode")
 
 
+def units_of(path):
+    return {entry.unit for entry in read_document(Input(path)).entries()}
+
+
 def test_any_document_is_refused_or_stays_well_formed(tmp_path):
     def place(job):
         for source, target in job.pairs:
@@ -219,4 +223,4 @@ def test_any_document_is_refused_or_stays_well_formed(tmp_path):
                 translate_document(engine, path, output, overwrite=number % 4 == 0)
         except InputError:
             continue
-        assert len(Document(Input(output)).units) == len(Document(Input(path)).units)
+        assert units_of(output) == units_of(path)

@@ -87,7 +87,7 @@ def test_files_folders_and_prefixes_add_up_once_each(tmp_path, caplog):
         ("<tmx>\n<!-- ä -->".encode("cp1252"), "line 2: not utf-8 text"),
         (gzip.compress(tmx({"de": "a", "en": "b"}).encode(), mtime=0)[:-12], "truncated gzip"),
         (b"PK\x03\x04....", "ZIP archive"),
-        ("Haus\n", "is no TMX or XLIFF file"),
+        ("Haus\n", "is neither XLIFF nor TMX"),
     ],
 )
 def test_an_unusable_file_is_named_with_the_cause(tmp_path, content, message):

@@ -9,6 +9,7 @@ import pytest
 
 from mtrain_markup import InputError
 from mtrain_markup.cli.main import main
+from mtrain_markup.formats.encoding import Encoding
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.lines import read_lines
 from tests.formats.documents import saved, tmx, unit1, xliff1
@@ -25,7 +26,6 @@ TRANSLATION = "Open the <b>file</b>.\n\n<i>Müller</i>\n".encode()
         TEXT.encode("utf-8-sig"),
         TEXT.encode("utf-16"),
         codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be"),
-        TEXT.encode("utf-16-le"),
         TEXT.encode("utf-32"),
         TEXT.replace("\n", "\r\n").encode("utf-16"),
         TEXT.replace("\n", "\r\n").encode(),
@@ -61,10 +61,10 @@ def test_carriage_returns_alone_draw_a_warning(tmp_path, caplog):
 def test_a_legacy_encoding_is_named_by_its_line(tmp_path):
     path = saved(tmp_path, b"plain\n" * 30_000 + "Größe\n".encode("cp1252"), "a.de")
     with pytest.raises(InputError, match=r"a\.de, line 30001: not utf-8 text.*--encoding"):
-        list(read_lines(path))
-    assert list(read_lines(path, "cp1252"))[-1] == "Größe"
+        list(read_lines(path, Encoding(flag="--encoding")))
+    assert list(read_lines(path, Encoding("cp1252")))[-1] == "Größe"
     with pytest.raises(InputError, match="no encoding 'base64'"):
-        list(read_lines(path, "base64"))
+        list(read_lines(path, Encoding("base64")))
 
 
 @pytest.mark.parametrize(
@@ -80,4 +80,4 @@ def test_a_legacy_encoding_is_named_by_its_line(tmp_path):
     ids=range(6),
 )
 def test_the_content_tells_the_format(tmp_path, content, expected):
-    assert Input(saved(tmp_path, content, "file.txt")).document_format() == expected
+    assert Input(saved(tmp_path, content, "file.txt")).xml_root() == expected

@@ -5,7 +5,7 @@ from lxml import etree
 
 import mtrain_markup
 from mtrain_markup.formats.corpus import open_corpus
-from mtrain_markup.formats.documents import Document, read_bilingual
+from mtrain_markup.formats.documents import read_bilingual, read_document
 from mtrain_markup.formats.input import Input
 from mtrain_markup.workflows.documents import translate_document
 from tests.formats.documents import translated, unit1, xliff1
@@ -38,10 +38,9 @@ def test_xliff_is_translated_without_loss(tmp_path, path):
     )
     assert summary.results
     assert all_but_targets(output) == all_but_targets(path)
-    for unit in Document(Input(output)).units:
-        for entry in unit.entries:
-            if entry.is_open:
-                assert sorted(elements(entry.target)) == sorted(elements(entry.source))
+    for entry in read_document(Input(output)).entries():
+        if entry.is_open:
+            assert sorted(elements(entry.written_target)) == sorted(elements(entry.source.render()))
 
 
 def elements(content):

@@ -48,7 +48,7 @@ def run(argv: list[str]) -> int:
     options.add_backend(parser, "embedded")
     parser.add_argument("--seed", type=int, default=1, metavar="N", help="of the split, the training and the bootstrap")
     parser.add_argument("--threads", type=options.positive, metavar="N", help="default: every core")
-    options.add_encoding(parser)
+    options.add_encodings(parser, "source", "target", "test-source", "test-target", "tune-source", "tune-target")
     options.add_protection(parser)
     args = parser.parse_args(argv)
     engine_options = EngineOptions(
@@ -60,11 +60,13 @@ def run(argv: list[str]) -> int:
         seed=args.seed,
     )
 
-    def opened(location: Path) -> Corpus:
-        return open_corpus(location, args.source_language, args.target_language, args.encoding)
+    def opened(location: Path, role: str = "") -> Corpus:
+        encodings = options.encodings(args).of_corpus(role)
+        return open_corpus(location, args.source_language, args.target_language, encodings)
 
     corpus = opened(args.corpus)
-    test, tune = (opened(part) if isinstance(part, Path) else part for part in (args.test, args.tune))
+    test = opened(args.test, "test-") if isinstance(args.test, Path) else args.test
+    tune = opened(args.tune, "tune-") if isinstance(args.tune, Path) else args.tune
     results = compare(
         split_corpus(corpus, test, tune, args.seed),
         engine_options,

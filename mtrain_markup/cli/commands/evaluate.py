@@ -30,11 +30,11 @@ def run(argv: list[str]) -> int:
         help="TRG chooses the tokenizer and the stemmer (default: an XLIFF or TMX file's own, or those of English)",
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object instead of the table")
-    options.add_encoding(parser)
+    options.add_encodings(parser, "source", "reference", "hypothesis")
     args = parser.parse_args(argv)
     languages = (args.langs[0], args.langs[1]) if args.langs else None
     scores = score(
-        *read_translation(args.source, args.reference, args.file or args.hypothesis, languages, args.encoding)
+        *read_translation(args.source, args.reference, args.file or args.hypothesis, languages, options.encodings(args))
     )
     print(json.dumps(scores, indent=2) if args.json else format_scores(scores))
     return 0

@@ -29,11 +29,11 @@ def run(argv: list[str]) -> int:
     )
     parser.add_argument("--seed", type=int, default=1, metavar="N", help="the same seed gives the same tags")
     parser.add_argument("--threads", type=options.positive, metavar="N", help="default: every core")
-    options.add_encoding(parser)
+    options.add_encodings(parser, "source", "target")
     args = parser.parse_args(argv)
     languages = args.source_language, args.target_language
     summary = inject(
-        open_corpus(args.corpus, *languages, args.encoding),
+        open_corpus(args.corpus, *languages, options.encodings(args).of_corpus()),
         languages,
         args.output,
         reordered=args.reordered,

@@ -52,7 +52,7 @@ def run(argv: list[str]) -> int:
         load_preparer(folder, chosen, strategy) if folder else conventions.preparer(chosen, strategy, args.engine)
     )
     settings = Settings(chosen.target_language, chosen.strategy, chosen.force_masks, folder and str(folder.resolve()))
-    lines = read_lines(None, args.encoding)
+    lines = read_lines(None, options.encoding(args))
     for line in prepare(lines, preparer, settings, args.save, args.xml_input or bool(args.force_masks)):
         write_line(sys.stdout.buffer, line)
     return 0

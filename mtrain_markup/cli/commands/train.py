@@ -31,7 +31,7 @@ def run(argv: list[str]) -> int:
     )
     options.add_strategy(parser, DEFAULT_STRATEGY)
     options.add_backend(parser, "embedded")
-    options.add_encoding(parser)
+    options.add_encodings(parser, "source", "target", "tune-source", "tune-target")
     options.add_protection(parser)
     model = parser.add_argument_group("model")
     model.add_argument("--casing", choices=get_args(Casing), default="truecasing", help="default: truecasing")
@@ -77,6 +77,10 @@ def run(argv: list[str]) -> int:
         memory_mb=args.memory,
         temp_dir=args.temp_dir,
         encoding=args.encoding,
+        source_encoding=args.source_encoding,
+        target_encoding=args.target_encoding,
+        tune_source_encoding=args.tune_source_encoding,
+        tune_target_encoding=args.tune_target_encoding,
         force=args.force,
         progress=Bars(),
     )

@@ -41,7 +41,7 @@ def run(argv: list[str]) -> int:
         help="the same seed gives the same model, unless --minutes cuts it short",
     )
     parser.add_argument("--threads", type=options.positive, metavar="N", help="default: every core")
-    options.add_encoding(parser)
+    options.add_encodings(parser, "source", "target")
     neural = options.add_neural(parser)
     neural.add_argument("--fine-tune", action="store_true", help="train the encoder on the corpus's surest word links")
     neural.add_argument(
@@ -79,6 +79,8 @@ def run(argv: list[str]) -> int:
         seed=args.seed,
         threads=args.threads,
         encoding=args.encoding,
+        source_encoding=args.source_encoding,
+        target_encoding=args.target_encoding,
         force=args.force,
         progress=Bars(),
     )

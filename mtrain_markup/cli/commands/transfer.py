@@ -52,7 +52,7 @@ def run(argv: list[str]) -> int:
             args.threshold,
         )
     else:
-        results = transfer_files(tagger, args.source, args.target, links, args.aligned_text, args.encoding)
+        results = transfer_files(tagger, args.source, args.target, links, args.aligned_text, options.encodings(args))
         write_results(results, args.output, args.report, args.threshold, args.strict, args.source)
     return 0
 
@@ -92,7 +92,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--strip-tags", action="store_true", help="first remove any tags that the translation holds")
     options.add_handling(parser)
     parser.add_argument("--threads", type=options.positive, metavar="N", help="default: every core")
-    options.add_encoding(parser)
+    options.add_encodings(parser, "source", "target", "links", "aligned-text")
     add_strict(parser)
     options.add_neural(parser).add_argument(
         "--search",

@@ -1,7 +1,6 @@
 """mtrain-markup translate"""
 
 import argparse
-import logging
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -11,21 +10,19 @@ from mtrain_markup.cli.console import Bars
 from mtrain_markup.cli.conventions import add_conventions
 from mtrain_markup.cli.results import add_strict, refuse_clashes, write_document, write_results
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.corpus import is_named_as_document
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.lines import lines_of
+from mtrain_markup.formats.table import format_of, is_named_as_document
 from mtrain_markup.workflows.documents import translate_input
 from mtrain_markup.workflows.moses_compat.bare_system import load_bare
 from mtrain_markup.workflows.translate import Translator, load
-
-logger = logging.getLogger(__name__)
 
 
 def run(argv: list[str]) -> int:
     parser = options.new_parser(
         "translate",
         "Translate tagged text, one segment a line, or fill the targets of an XLIFF file.\n"
-        "The content tells which it is. Each line is answered as soon as it arrives.",
+        "The content or the name tells which it is. Each line is answered as soon as it arrives.",
         "mtrain-markup translate engine -i help.de -o help.en --report tags.jsonl",
     )
     parser.add_argument(
@@ -66,14 +63,12 @@ def run(argv: list[str]) -> int:
     ) as translator:
         threshold = 0 if translator.strategy == "strip" else args.threshold
         source = file or Input(None)
-        if source.document_format():
+        if format_of(source) or (args.input and is_named_as_document(args.input)):
             choices = args.overwrite, args.ignore_languages, args.strict
             work = partial(translate_input, translator, source, args.output, *choices, Bars())
             write_document(work, args.output, args.report, threshold)
         else:
-            if args.input and is_named_as_document(args.input):
-                logger.warning("%s does not hold XLIFF, so it is read as one segment a line.", args.input)
-            results = translator.translate_all(lines_of(source, args.encoding))
+            results = translator.translate_all(lines_of(source, options.encoding(args)))
             write_results(results, args.output, args.report, threshold, args.strict, source.name)
     return 0
 

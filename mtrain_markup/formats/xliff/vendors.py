@@ -3,9 +3,10 @@
 import uuid
 from datetime import datetime, timezone
 
+from mtrain_markup.formats.base import Change
 from mtrain_markup.formats.xml.editing import Editor, element
 from mtrain_markup.formats.xml.reading import Node
-from mtrain_markup.formats.xml.units import TOOL, Change
+from mtrain_markup.formats.xml.units import TOOL
 
 SDL = "http://sdl.com/FileTypes/SdlXliff/1.0"
 MEMOQ = "MQXliff"

@@ -6,7 +6,7 @@ from mtrain_markup.formats.xliff import vendors
 from mtrain_markup.formats.xml.content import has_text
 from mtrain_markup.formats.xml.editing import Editor, element
 from mtrain_markup.formats.xml.reading import Node
-from mtrain_markup.formats.xml.units import TOOL, Changes, Entry, Unit, is_locked, new_notes, outdated_notes
+from mtrain_markup.formats.xml.units import TOOL, Changes, Unit, XmlEntry, is_locked, new_notes, outdated_notes
 
 
 class Xliff1Unit(Unit):
@@ -26,17 +26,17 @@ class Xliff1Unit(Unit):
         whole = self._entry(None, source, target, list(self._definitions.values()))
         if not self._target_markers and whole.is_translated and not (replaced and whole.is_open):
             source_markers = []
-        self._markers: dict[Entry, tuple[str, Node]] = {}
+        self._markers: dict[XmlEntry, tuple[str, Node]] = {}
         for mid, marker in _by_mid(source_markers).items():
             definitions = [self._definitions[mid]] if mid in self._definitions else []
             name = mid if len(source_markers) > 1 else None
             self._markers[self._entry(name, marker, self._target_markers.get(mid), definitions)] = mid, marker
         self.entries = list(self._markers) or [whole]
 
-    def _entry(self, segment: str | None, source: Node, target: Node | None, definitions: list[Node]) -> Entry:
+    def _entry(self, segment: str | None, source: Node, target: Node | None, definitions: list[Node]) -> XmlEntry:
         marks = self._target.attributes if self._target else {}
         is_protected = any(node.attributes.get("mtype") == "protected" for node in source.lineage())
-        return Entry(
+        return XmlEntry(
             self.node.attributes.get("id", "without id"),
             segment,
             self.node.line,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from mtrain_markup.formats.xml.content import has_text
 from mtrain_markup.formats.xml.editing import Editor, element, with_attributes
 from mtrain_markup.formats.xml.reading import Node
-from mtrain_markup.formats.xml.units import TOOL, Changes, Entry, Unit, is_locked, new_notes, outdated_notes
+from mtrain_markup.formats.xml.units import TOOL, Changes, Unit, XmlEntry, is_locked, new_notes, outdated_notes
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.segment import attributes
@@ -24,6 +24,8 @@ class _Part(NamedTuple):
 class Xliff2Unit(Unit):
     """A <unit>. Its ignorables are entries that are not to be translated."""
 
+    ids_bind = True
+
     def __init__(self, node: Node) -> None:
         self.node = node
         self.source_language, self.target_language = node.inherited("srcLang"), node.inherited("trgLang")
@@ -34,13 +36,13 @@ class Xliff2Unit(Unit):
         ]
         is_segmented = len(node.find_all("segment")) > 1
         annotations = {_UNIT_ANNOTATION: "no"} if node.inherited("translate") == "no" else {}
-        self._parts: dict[Entry, _Part] = {}
+        self._parts: dict[XmlEntry, _Part] = {}
         number = 0
         for part in parts:
             is_segment = part.node.local_name == "segment"
             number += is_segment
             frame = _frame(part.source.content, annotations)
-            entry = Entry(
+            entry = XmlEntry(
                 node.attributes.get("id", "without id"),
                 part.node.attributes.get("id", str(number)) if is_segmented else None,
                 part.node.line,
@@ -83,7 +85,7 @@ class Xliff2Unit(Unit):
                 editor.set_attributes(node, {"state": "translated", "subState": f"{TOOL}:{reason}"})
         self._write_notes(editor, changes)
 
-    def _free_orders(self) -> dict[Entry, str]:
+    def _free_orders(self) -> dict[XmlEntry, str]:
         """An `order` for each missing target whose own position another target has taken."""
         positions = {entry: str(position) for position, entry in enumerate(self._parts, 1)}
         taken = {

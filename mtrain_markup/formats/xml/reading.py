@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from xml.parsers import expat
 
 from mtrain_markup.errors import InputError
+from mtrain_markup.formats.encoding import choose_xml_encoding
 from mtrain_markup.formats.input import Input, decoded
 from mtrain_markup.markup.limits import LONGEST_ENTITY
 
 _UNITS = ("trans-unit", "unit", "tu")
 _START_TAG = re.compile(rb"""<[^"'>]*(?:(?:"[^"]*"|'[^']*')[^"'>]*)*>""")
-_DECLARED_ENCODING = re.compile(r"""<\?xml[^>]*\sencoding\s*=\s*["']([^"']*)""")
 _ENTITY_REFERENCE = re.compile(r"&([^\s&;#]+);")
 _REMEDY = "Correct the encoding that the file's first line declares, or save the file as UTF-8."
 
@@ -106,12 +106,9 @@ class XmlReader:
     """
 
     def __init__(self, source: Input, *, keep: bool) -> None:
+        _check_beginning(source)
         self.name, self.bom = source.name, source.bom
-        declared = _DECLARED_ENCODING.match(source.beginning)
-        self.encoding = declared.group(1) if declared else "utf-8"
-        if self.encoding.lower().startswith(("utf-16", "utf-32", "unicode", "ucs")):
-            self.encoding = "utf-8"  # unless the bytes agree, an editor has converted the file and left the label
-        self.encoding = source.marked_encoding or self.encoding
+        self.encoding = choose_xml_encoding(source.bom, source.beginning)
         self.root: Node | None = None
         self.data = bytearray()
         self._source, self._keep = source, keep
@@ -201,10 +198,31 @@ class XmlReader:
         self._entity_sizes[name] = max(size, self._entity_sizes.get(name, 0))
 
 
-def is_well_formed(content: str) -> bool:
+def _check_beginning(source: Input) -> None:
+    is_known = source.xml_root() is not None
+    text = source.beginning_as_xml
+    if text.startswith("\ufeff"):
+        raise InputError(f"{source.name} starts with two byte order marks, so it is not XML. Remove one.")
+    if not text.strip():
+        raise InputError(f"{source.name} is empty. Export it again.")
+    before, declaration, _ = text.partition("<?xml ")
+    if declaration and before and (not is_known or not before.strip()):
+        line = before.count("\n") + 1
+        raise InputError(
+            f"{source.name}, line {line}: not well-formed XML: nothing may stand before <?xml. Remove what does."
+        )
+    if not is_known:
+        raise InputError(
+            f"{source.name} is neither XLIFF nor TMX: it does not start with <xliff> or <tmx>. "
+            "Correct it or, if it holds one segment a line, give it a name such as text.txt."
+        )
+
+
+def is_well_formed(content: str, *, has_own_entities: bool = False) -> bool:
+    """As the content of an element. Namespace prefixes are the business of the document around it."""
+    doctype = '<!DOCTYPE r SYSTEM "">' if has_own_entities else ""  # named but not read, it lets any entity pass
     try:
-        # A DTD that is named but not read lets the document's own entities pass.
-        expat.ParserCreate().Parse(f'<!DOCTYPE r SYSTEM ""><r>{content}</r>', True)
+        expat.ParserCreate().Parse(f"{doctype}<r>{content}</r>", True)
     except (expat.ExpatError, UnicodeError):
         return False
     return True

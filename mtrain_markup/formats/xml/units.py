@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from xml.sax.saxutils import escape
 
+from mtrain_markup.formats.base import Change
 from mtrain_markup.formats.xml.content import has_text
 from mtrain_markup.formats.xml.editing import Editor
 from mtrain_markup.formats.xml.reading import Node
@@ -13,7 +14,7 @@ TOOL = "mtrain-markup"
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class XmlEntry:
     """One segment. `source` and `target` are content as written, and a missing target is empty."""
 
     unit: str
@@ -30,10 +31,6 @@ class Entry:
     frame: tuple[str, str] = ("", "")  # markup that stands for translate annotations which reach beyond it
 
     @property
-    def label(self) -> str:
-        return f"unit {self.unit}" + (f", segment {self.segment}" if self.segment else "")
-
-    @property
     def is_open(self) -> bool:
         return self.is_translatable and self.is_equivalent and not self.is_locked
 
@@ -45,27 +42,15 @@ class Entry:
         return has_text(self.target) and not (self.awaits_translation and self.target == self.source)
 
 
-@dataclass(frozen=True)
-class Change:
-    """A new target: a machine translation, or the old text with more tags. `doubt` is for its reviewer."""
-
-    target: str
-    is_machine: bool
-    doubt: str | None = None
-
-    @property
-    def needs_review(self) -> bool:
-        return self.is_machine or self.doubt is not None
-
-
-Changes = Mapping[Entry, Change]
+Changes = Mapping[XmlEntry, Change]
 
 
 class Unit(ABC):
     node: Node
-    entries: list[Entry]
+    entries: list[XmlEntry]
     source_language: str | None
     target_language: str | None
+    ids_bind = False  # whether a target's code must have the id of the source's
 
     @abstractmethod
     def write(self, editor: Editor, changes: Changes, target_language: str | None) -> None:
@@ -81,7 +66,7 @@ def is_locked(node: Node) -> bool:
     )
 
 
-def _signature(entry: Entry) -> str:
+def _signature(entry: XmlEntry) -> str:
     return escape(f"{TOOL}, segment {entry.segment}: " if entry.segment else f"{TOOL}: ")
 
 

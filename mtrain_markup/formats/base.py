@@ -1,0 +1,85 @@
+"""All that a workflow sees of a file with structure, whatever its format."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from mtrain_markup.markup.result import Result
+from mtrain_markup.markup.segment import Segment
+
+Languages = tuple[str, str]
+NamedLanguages = tuple[str | None, str | None]  # as far as a file names them
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One segment of a document, and its translation, which is empty if there is none."""
+
+    unit: str
+    segment: str | None  # only where the unit has several
+    line: int
+    source: Segment
+    target: Segment
+    written_target: str  # as the file has it
+    languages: NamedLanguages = (None, None)
+    is_translated: bool = False
+    is_translatable: bool = True
+    is_locked: bool = False
+    is_equivalent: bool = True  # or else the target is a share of the translation of several units
+    is_filler: bool = False  # it is blank, or only holds what lies between segments
+
+    @property
+    def label(self) -> str:
+        return f"unit {self.unit}" + (f", segment {self.segment}" if self.segment else "")
+
+    @property
+    def is_open(self) -> bool:
+        """Whether its target may be changed."""
+        return self.is_translatable and self.is_equivalent and not self.is_locked
+
+
+@dataclass(frozen=True)
+class Task:
+    """The source as an engine or a placer should see it, and the way from its result to the file's own notation.
+
+    `finish` escapes, obeys the format's rules on tags, and raises InputError rather than damage the file.
+    """
+
+    source: Segment
+    finish: Callable[[Result], Result]
+
+
+@dataclass(frozen=True)
+class Change:
+    """A finished target: a machine translation, or the old text with more tags. `doubt` is for its reviewer."""
+
+    target: str
+    is_machine: bool
+    doubt: str | None = None
+
+    @property
+    def needs_review(self) -> bool:
+        return self.is_machine or self.doubt is not None
+
+
+class Document(Protocol):
+    """A whole file. Its other methods take the entries that `entries` gave."""
+
+    def entries(self, *, replaced: bool = False) -> Sequence[Entry]:
+        """In the file's order. With `replaced`, existing targets are about to go, so they do not divide the text."""
+
+    def translation_tasks(self, entries: Sequence[Entry]) -> list[Task]:
+        """One for each of these, which are all the entries that will get a new translation."""
+
+    def tagging_task(self, entry: Entry) -> Task | None:
+        """For placing the source's tags in the target's text. None if the target lacks no tag."""
+
+    def write(self, changes: Mapping[Entry, Change], target_language: str | None = None) -> bytes:
+        """The file with these targets, and every other byte as it was. The language is for a file that names none."""
+
+
+def named_languages(entries: Sequence[Entry]) -> NamedLanguages:
+    """The first source language and the first target language that the entries name."""
+    sources = (entry.languages[0] for entry in entries)
+    targets = (entry.languages[1] for entry in entries)
+    return next(filter(None, sources), None), next(filter(None, targets), None)

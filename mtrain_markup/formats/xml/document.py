@@ -1,0 +1,122 @@
+"""A Document made of XML units, whose segments hold inline codes."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import partial
+
+from mtrain_markup.errors import InputError
+from mtrain_markup.formats.base import Change, Entry, Task
+from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.xliff import codes
+from mtrain_markup.formats.xliff.completing import complete
+from mtrain_markup.formats.xml.content import EngineView, read_content
+from mtrain_markup.formats.xml.editing import Editor
+from mtrain_markup.formats.xml.reading import XmlReader, is_well_formed
+from mtrain_markup.formats.xml.units import Changes, Unit, XmlEntry
+from mtrain_markup.markup.result import Result, plain_text
+from mtrain_markup.markup.segment import Segment
+
+
+class XmlDocument(ABC):
+    def __init__(self, data: bytes, name: str) -> None:
+        self._reader = XmlReader(Input(data, name), keep=True)
+        self._nodes = list(self._reader.units())
+        assert self._reader.root
+        self._root = self._reader.root
+        self._origins: dict[Entry, tuple[Unit, XmlEntry]] = {}
+        self._moved_in: dict[Unit, Counter[Hashable]] = {}
+
+    @abstractmethod
+    def _units(self, replaced: bool) -> Sequence[Unit]: ...
+
+    def entries(self, *, replaced: bool = False) -> Sequence[Entry]:
+        origins = {_entry(unit, own): (unit, own) for unit in self._units(replaced) for own in unit.entries}
+        self._origins |= origins
+        return list(origins)
+
+    def translation_tasks(self, entries: Sequence[Entry]) -> list[Task]:
+        origins = [self._origins[entry] for entry in entries]
+        due = {own for _, own in origins}
+        units = {unit for unit, _ in origins}
+        moved = {unit: _moved_codes(own for own in unit.entries if own not in due) for unit in units}
+        tasks = []
+        for unit, own in origins:
+            view = EngineView(own.source, own.preserves_space, own.frame)
+            source = _without_moved(view.segment, moved[unit])
+            tasks.append(_task(source, partial(_translated, view, source, self._reader.encoding)))
+        return tasks
+
+    def tagging_task(self, entry: Entry) -> Task | None:
+        unit, _ = self._origins[entry]
+        if unit not in self._moved_in:
+            self._moved_in[unit] = _moved_codes(unit.entries) if len(unit.entries) > 1 else Counter()
+        with_codes = codes.without(entry.source, lambda tag: not codes.is_code(tag))
+        source = _without_moved(with_codes, self._moved_in[unit], entry.target)
+        present = codes.counterparts(source, entry.target, ids_bind=unit.ids_bind)
+        if len(present) == len(source.tags):
+            return None
+        return _task(source, partial(_tagged, source, entry.target, present))
+
+    def write(self, changes: Mapping[Entry, Change], target_language: str | None = None) -> bytes:
+        by_unit: dict[Unit, dict[XmlEntry, Change]] = {}
+        for entry, (unit, own) in self._origins.items():
+            if entry in changes:
+                by_unit.setdefault(unit, {})[own] = changes[entry]
+        editor = Editor(self._reader)
+        self._edit(editor, by_unit, target_language and target_language.replace("_", "-"))
+        return editor.render()
+
+    def _edit(self, editor: Editor, changes: Mapping[Unit, Changes], target_language: str | None) -> None:
+        for unit, own in changes.items():
+            unit.write(editor, own, target_language)
+
+
+def _entry(unit: Unit, own: XmlEntry) -> Entry:
+    return Entry(
+        own.unit,
+        own.segment,
+        own.line,
+        read_content(own.source),
+        read_content(own.target),
+        written_target=own.target,
+        languages=(unit.source_language, unit.target_language),
+        is_translated=own.is_translated,
+        is_translatable=own.is_translatable,
+        is_locked=own.is_locked,
+        is_equivalent=own.is_equivalent,
+        is_filler=own.is_ignorable or not own.source.strip(),
+    )
+
+
+def _task(source: Segment, as_content: Callable[[Result], Result]) -> Task:
+    def finish(result: Result) -> Result:
+        finished = as_content(result)
+        if not is_well_formed(finished.text, has_own_entities=True):
+            raise InputError("the new target would not be well-formed XML")
+        return finished
+
+    return Task(source, finish)
+
+
+def _translated(view: EngineView, source: Segment, encoding: str, result: Result) -> Result:
+    return view.restore(codes.obey_hints(source, result), encoding)
+
+
+def _tagged(source: Segment, target: Segment, present: dict[int, int], result: Result) -> Result:
+    if plain_text(result) != target.text:
+        raise InputError("placing the tags changed the translation's text")
+    completed = complete(source, target, present, codes.obey_hints(source, result))
+    return codes.doubt_disturbed(source, completed) if target.tags else completed
+
+
+def _moved_codes(entries: Iterable[XmlEntry]) -> Counter[Hashable]:
+    return codes.moved_codes(
+        (read_content(entry.source), read_content(entry.target)) for entry in entries if "<" in entry.target
+    )
+
+
+def _without_moved(source: Segment, moved: Counter[Hashable], target: Segment | None = None) -> Segment:
+    """A code that the translator took into another segment of the unit must not appear twice."""
+    own = set(map(codes.identity, target.tags)) if target else set()
+    return codes.without(source, lambda tag: codes.identity(tag) in moved.keys() - own) if moved else source
