@@ -5,6 +5,7 @@ import logging
 import os
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, TypeVar
 
@@ -55,9 +56,12 @@ def open_cache(kind: type[Mapped], text: Path) -> Mapped:
         with tempfile.TemporaryDirectory(prefix="mtrain-markup-") as scratch:
             resources = files.resources(Path(scratch), _REBUILD_MEMORY_MB, 1)
             if path.exists() and os.access(path.parent, os.W_OK):
-                write_cache(kind, text, resources)
-                with path.open("rb") as cache:
-                    return _map(kind, cache, path)
+                # Windows cannot replace a cache that another process has mapped.
+                with suppress(PermissionError):
+                    with system.replacing(path) as unfinished, unfinished.open("w+b") as rebuilt:
+                        _compile(kind, text, rebuilt, resources)
+                    with path.open("rb") as cache:
+                        return _map(kind, cache, path)
             with tempfile.TemporaryFile() as temporary:
                 _compile(kind, text, temporary, resources)
                 return _map(kind, temporary, path)

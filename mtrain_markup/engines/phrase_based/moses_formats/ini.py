@@ -61,7 +61,7 @@ class MosesIni:
 
 def read_ini(path: Path) -> MosesIni:
     try:
-        return parse_ini(path.read_text(encoding="utf-8"), path)
+        return parse_ini(path.read_text(encoding="utf-8-sig"), path)
     except OSError as error:
         raise EngineError(f"cannot read {path}: {error.strerror}") from error
     except UnicodeDecodeError:
