@@ -1,15 +1,10 @@
 """Get inline markup through translation. The names in `__all__` are the whole public interface."""
 
-from mtrain_markup.engines.phrase_based.string_api import Masker, Reinserter
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from mtrain_markup.errors import EngineError, InputError, MtrainMarkupError
-from mtrain_markup.markup.result import Placement, Result
-from mtrain_markup.progress import Progress
 from mtrain_markup.version import __version__
-from mtrain_markup.workflows.documents import DocumentSummary, UnitResult, translate_document
-from mtrain_markup.workflows.train import TrainingSummary, train
-from mtrain_markup.workflows.train_transfer import TransferSummary, train_transfer
-from mtrain_markup.workflows.transfer import Tagger
-from mtrain_markup.workflows.translate import Translator, load
 
 __all__ = [
     "DocumentSummary",
@@ -32,3 +27,41 @@ __all__ = [
     "train_transfer",
     "translate_document",
 ]
+
+# Each is imported when it is first used, so that the command line and its workers start quickly.
+_MODULES = {
+    "Masker": "engines.phrase_based.string_api",
+    "Reinserter": "engines.phrase_based.string_api",
+    "Placement": "markup.result",
+    "Result": "markup.result",
+    "Progress": "progress",
+    "DocumentSummary": "workflows.documents",
+    "UnitResult": "workflows.documents",
+    "translate_document": "workflows.documents",
+    "TrainingSummary": "workflows.train",
+    "train": "workflows.train",
+    "TransferSummary": "workflows.train_transfer",
+    "train_transfer": "workflows.train_transfer",
+    "Tagger": "workflows.transfer",
+    "Translator": "workflows.translate",
+    "load": "workflows.translate",
+}
+
+if TYPE_CHECKING:
+    from mtrain_markup.engines.phrase_based.string_api import Masker, Reinserter
+    from mtrain_markup.markup.result import Placement, Result
+    from mtrain_markup.progress import Progress
+    from mtrain_markup.workflows.documents import DocumentSummary, UnitResult, translate_document
+    from mtrain_markup.workflows.train import TrainingSummary, train
+    from mtrain_markup.workflows.train_transfer import TransferSummary, train_transfer
+    from mtrain_markup.workflows.transfer import Tagger
+    from mtrain_markup.workflows.translate import Translator, load
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

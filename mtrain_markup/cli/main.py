@@ -5,31 +5,35 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-
-from threadpoolctl import threadpool_limits
+from typing import Protocol, cast
 
 from mtrain_markup import system
-from mtrain_markup.cli.console import show_log
 from mtrain_markup.errors import InputError, MtrainMarkupError
 from mtrain_markup.version import __version__
 
-# Each command is the module of its name in `commands`, with a function run(argv) -> exit status.
-COMMANDS = {
-    "train": "train an engine on a parallel corpus",
-    "translate": "translate tagged text with an engine",
-    "transfer": "put a source's tags into an existing translation",
-    "train-transfer": "learn from a tagged corpus where tags go",
-    "evaluate": "score a translation's text and tags",
-    "compare": "train, translate and score every strategy on one corpus",
-    "grade": "export tags for people to grade, and tally their grades",
-    "inject": "put random tags into plain parallel text",
-    "prepare": "tokenize and mask or strip, for your own Moses pipeline",
-    "restore": "put the tags back into Moses's output",
-    "mtrain": "train, with mtrain's command line",
-    "mtrans": "translate, with mtrain's command line",
-    "doctor": "say which external programs were found",
-    "decode": "run the embedded decoder with Moses's flags and output",
+GROUPS = {
+    "everyday commands": {
+        "train": "train an engine on a parallel corpus",
+        "translate": "translate tagged text with an engine",
+        "transfer": "put a source's tags into an existing translation",
+        "train-transfer": "learn from a tagged corpus where tags go",
+        "evaluate": "score a translation's text and tags",
+    },
+    "for research": {
+        "compare": "train, translate and score every strategy on one corpus",
+        "grade": "export tags for people to grade, and tally their grades",
+        "inject": "put random tags into plain parallel text",
+    },
+    "for users of Moses and mtrain": {
+        "prepare": "tokenize and mask or strip, for your own Moses pipeline",
+        "restore": "put the tags back into Moses's output",
+        "decode": "run the embedded decoder with Moses's flags and output",
+        "mtrain": "train, with mtrain's command line",
+        "mtrans": "translate, with mtrain's command line",
+        "doctor": "say which external programs were found",
+    },
 }
+COMMANDS = {name: summary for group in GROUPS.values() for name, summary in group.items()}
 
 _EXAMPLE = """example:
   mtrain-markup train corpora/sample de en -o engine
@@ -38,30 +42,48 @@ _EXAMPLE = """example:
 'mtrain-markup COMMAND --help' describes a command."""
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    system.prepare_standard_streams()
-    arguments = list(sys.argv[1:] if argv is None else argv)
+class Command(Protocol):
+    """A module in `commands`. It leaves slow imports to `run` where it can, so that its help comes quickly."""
+
+    def parser(self) -> argparse.ArgumentParser: ...
+
+    def run(self, args: argparse.Namespace) -> int:
+        """The exit status."""
+
+
+def command_named(name: str) -> Command:
+    return cast(Command, import_module(f"{__package__}.commands.{name.replace('-', '_')}"))
+
+
+def parser() -> argparse.ArgumentParser:
+    """For the first argument alone."""
     width = max(map(len, COMMANDS)) + 2
-    listing = "\n".join(f"  {name:{width}}{summary}" for name, summary in COMMANDS.items())
+    lines = ["Get inline markup through translation."]
+    for title, group in GROUPS.items():
+        lines += ["", f"{title}:", *(f"  {name:{width}}{summary}" for name, summary in group.items())]
     parser = argparse.ArgumentParser(
         prog="mtrain-markup",
         usage="%(prog)s COMMAND [options]",
-        description=f"Get inline markup through translation.\n\ncommands:\n{listing}",
+        description="\n".join(lines),
         epilog=_EXAMPLE,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help=argparse.SUPPRESS)
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    system.prepare_standard_streams()
+    arguments = list(sys.argv[1:] if argv is None else argv)
     if not arguments:
-        parser.print_help(sys.stderr)
+        parser().print_help(sys.stderr)
         return 2
-    command = parser.parse_args(arguments[:1]).command
+    name = parser().parse_args(arguments[:1]).command
     try:
-        # On our small matrices, numpy's own threads only cost.
-        with system.unwinding_on_termination(), show_log(), threadpool_limits(1):
-            status: int = import_module(f"{__package__}.commands.{command.replace('-', '_')}").run(arguments[1:])
-            sys.stdout.flush()
-        return status
+        with system.unwinding_on_termination():
+            command = command_named(name)
+            return _run(command, command.parser().parse_args(arguments[1:]))
     except MtrainMarkupError as error:
         return _fail(str(error), 2 if isinstance(error, InputError) else 1)
     except KeyboardInterrupt:
@@ -73,6 +95,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.", 1)
     except MemoryError:
         return _fail("Out of memory.", 1)
+
+
+def _run(command: Command, args: argparse.Namespace) -> int:
+    import numpy  # noqa: F401 (only a library that is loaded can be limited)
+    from threadpoolctl import threadpool_limits
+
+    from mtrain_markup.cli.console import show_log
+
+    with show_log(), threadpool_limits(1):  # on our small matrices, numpy's own threads only cost
+        status = command.run(args)
+    sys.stdout.flush()
+    return status
 
 
 def _fail(message: str, status: int) -> int:

@@ -1,19 +1,19 @@
-"""Arguments that several commands share."""
+"""Arguments that several commands share. Engines are imported late, since not every command has one."""
 
 import argparse
 from pathlib import Path
 from typing import get_args
 
 from mtrain_markup import neural
-from mtrain_markup.engines.phrase_based.backends import BACKENDS
-from mtrain_markup.engines.phrase_based.strategies import STRATEGIES
 from mtrain_markup.formats.encoding import Encoding, Encodings
 from mtrain_markup.placement.bitext import Uncertain
 
 
-def new_parser(command: str, description: str, example: str) -> argparse.ArgumentParser:
+def new_parser(
+    command: str, description: str, example: str, kind: type[argparse.ArgumentParser] = argparse.ArgumentParser
+) -> argparse.ArgumentParser:
     # Abbreviated flags would stop working whenever a later release adds a similar one.
-    return argparse.ArgumentParser(
+    return kind(
         prog=f"mtrain-markup {command}",
         description=description,
         epilog=f"example:\n  {example}",
@@ -52,6 +52,8 @@ def add_corpus(parser: argparse.ArgumentParser) -> None:
 
 
 def add_strategy(parser: argparse.ArgumentParser, default: str) -> None:
+    from mtrain_markup.engines.phrase_based.strategies import STRATEGIES
+
     parser.add_argument(
         "--strategy", choices=STRATEGIES, metavar="S", help=f"one of {', '.join(STRATEGIES)} (default: {default})"
     )
@@ -63,6 +65,8 @@ def add_strategy(parser: argparse.ArgumentParser, default: str) -> None:
 
 
 def add_backend(parser: argparse.ArgumentParser, default: str) -> None:
+    from mtrain_markup.engines.phrase_based.backends import BACKENDS
+
     parser.add_argument("--backend", choices=BACKENDS, help=f"whose programs do the work (default: {default})")
 
 

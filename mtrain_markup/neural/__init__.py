@@ -18,6 +18,7 @@ DEFAULT_TRANSLATOR = "google-t5/t5-small"
 DEVICES = ("auto", "cpu", "cuda")
 ENCODER, SEQ2SEQ_FOLDER = "encoder", "seq2seq"  # in a model: their folders, and the manifest's entries on them
 INSTALL_COMMAND = "pip install '.[neural]'"
+USUAL_MINUTES = 50.0  # of fine-tuning
 
 Name = str | PathLike[str] | None
 

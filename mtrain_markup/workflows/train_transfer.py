@@ -24,8 +24,6 @@ from mtrain_markup.system import Location
 from mtrain_markup.workflows.train import count_threads, paths_of
 from mtrain_markup.workflows.training.staging import check_output, check_outside, fingerprint, staged
 
-USUAL_MINUTES = 50.0
-
 
 @dataclass(frozen=True)
 class TransferSummary:
@@ -92,7 +90,7 @@ def train_transfer(
             from mtrain_markup.placement.training.pretrained import PretrainedModels
 
             stage.step("loading the networks", lambda: None)  # from here on, a later run keeps the checkpoints
-            budget = minutes or USUAL_MINUTES
+            budget = minutes or neural.USUAL_MINUTES
             pretrained_models = PretrainedModels(
                 loaded_encoder, fine_tune, seq2seq, budget, steps, seed, stage.scratch, progress, {}
             )

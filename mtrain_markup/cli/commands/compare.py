@@ -1,5 +1,6 @@
 """mtrain-markup compare"""
 
+import argparse
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,14 +12,11 @@ from mtrain_markup.cli.tables import format_table
 from mtrain_markup.engines.phrase_based.engine_folder import EngineOptions
 from mtrain_markup.engines.phrase_based.strategies import STRATEGIES
 from mtrain_markup.evaluation.comparison import COMPARED
-from mtrain_markup.formats.corpus import Corpus, open_corpus
-from mtrain_markup.workflows.compare import compare, split_corpus
-from mtrain_markup.workflows.comparison_folder import REPORT
 
 _SHOWN = ("bleu", "tags_kept", "well_formed", "span_match", "reachable_span_match")
 
 
-def run(argv: list[str]) -> int:
+def parser() -> argparse.ArgumentParser:
     parser = options.new_parser(
         "compare",
         "Train what the strategies need, translate a test set with each, and write a report.\n"
@@ -50,7 +48,14 @@ def run(argv: list[str]) -> int:
     parser.add_argument("--threads", type=options.positive, metavar="N", help="default: every core")
     options.add_encodings(parser, "source", "target", "test-source", "test-target", "tune-source", "tune-target")
     options.add_protection(parser)
-    args = parser.parse_args(argv)
+    return parser
+
+
+def run(args: argparse.Namespace) -> int:
+    from mtrain_markup.formats.corpus import Corpus, open_corpus
+    from mtrain_markup.workflows.compare import compare, split_corpus
+    from mtrain_markup.workflows.comparison_folder import REPORT
+
     engine_options = EngineOptions(
         args.source_language,
         args.target_language,

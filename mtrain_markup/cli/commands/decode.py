@@ -1,5 +1,6 @@
 """`mtrain-markup decode`: the embedded decoder with Moses's flags, input and output."""
 
+import argparse
 import os
 import queue
 import re
@@ -9,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from mtrain_markup import system
 from mtrain_markup.engines.phrase_based.embedded.search import Search
@@ -75,8 +76,22 @@ class Output(NamedTuple):
     n_best: str
 
 
-def run(argv: list[str]) -> int:
-    flags = parse_flags(argv)
+class _Parser(argparse.ArgumentParser):
+    """Moses's flags follow rules of their own."""
+
+    def format_help(self) -> str:
+        return help_text() + "\n"
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> tuple[Any, list[str]]:
+        return argparse.Namespace(flags=parse_flags(sys.argv[1:] if args is None else args)), []
+
+
+def parser() -> argparse.ArgumentParser:
+    return _Parser(prog="mtrain-markup decode")
+
+
+def run(args: argparse.Namespace) -> int:
+    flags = args.flags
     if "help" in flags:
         print(help_text())
         return 0

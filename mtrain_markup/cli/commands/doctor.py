@@ -1,5 +1,6 @@
 """mtrain-markup doctor"""
 
+import argparse
 import os
 from collections.abc import Iterator, Sequence
 
@@ -18,12 +19,15 @@ _USES = (
 )
 
 
-def run(argv: list[str]) -> int:
-    options.new_parser(
+def parser() -> argparse.ArgumentParser:
+    return options.new_parser(
         "doctor",
         "Say which of Moses's and fast_align's programs were found, which are missing, and what that rules out.",
         "MOSES_HOME=~/mosesdecoder FASTALIGN_HOME=~/fast_align mtrain-markup doctor",
-    ).parse_args(argv)
+    )
+
+
+def run(args: argparse.Namespace) -> int:
     print("\n".join(_report()))
     return 0
 

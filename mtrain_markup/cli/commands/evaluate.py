@@ -1,16 +1,16 @@
 """mtrain-markup evaluate"""
 
+import argparse
 import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from mtrain_markup.cli import options
-from mtrain_markup.evaluation.inputs import read_translation
 from mtrain_markup.evaluation.scores import METRICS, score
 
 
-def run(argv: list[str]) -> int:
+def parser() -> argparse.ArgumentParser:
     parser = options.new_parser(
         "evaluate",
         "Score a translation's text and tags. Each file has one segment a line, or is XLIFF or TMX.\n"
@@ -31,7 +31,12 @@ def run(argv: list[str]) -> int:
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object instead of the table")
     options.add_encodings(parser, "source", "reference", "hypothesis")
-    args = parser.parse_args(argv)
+    return parser
+
+
+def run(args: argparse.Namespace) -> int:
+    from mtrain_markup.evaluation.inputs import read_translation
+
     languages = (args.langs[0], args.langs[1]) if args.langs else None
     scores = score(
         *read_translation(args.source, args.reference, args.file or args.hypothesis, languages, options.encodings(args))

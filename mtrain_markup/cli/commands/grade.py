@@ -1,5 +1,6 @@
 """mtrain-markup grade"""
 
+import argparse
 import json
 import logging
 import sys
@@ -9,14 +10,13 @@ from mtrain_markup.cli import options
 from mtrain_markup.cli.tables import format_table
 from mtrain_markup.errors import InputError
 from mtrain_markup.evaluation.grading import GRADES, UNGRADED, export_sheet, tally_sheet
-from mtrain_markup.workflows.comparison_folder import read_comparison
 
 logger = logging.getLogger(__name__)
 
 _INSTRUCTIONS = "\n".join(f"  {grade:12}{meaning}" for grade, meaning in GRADES.items())
 
 
-def run(argv: list[str]) -> int:
+def parser() -> argparse.ArgumentParser:
     parser = options.new_parser(
         "grade",
         f"Have people grade the tags of a comparison in a spreadsheet:\n{_INSTRUCTIONS}",
@@ -34,7 +34,12 @@ def run(argv: list[str]) -> int:
     export.add_argument("--seed", type=int, default=1, metavar="N", help="of the sample and its order")
     tally.add_argument("sheet", type=Path, metavar="SHEET", help="the filled sheet, saved as CSV")
     tally.add_argument("--json", action="store_true", help="print one JSON object instead of the table")
-    args = parser.parse_args(argv)
+    return parser
+
+
+def run(args: argparse.Namespace) -> int:
+    from mtrain_markup.workflows.comparison_folder import read_comparison
+
     comparison = read_comparison(args.folder)
 
     if args.action == "export":

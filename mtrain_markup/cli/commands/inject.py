@@ -1,15 +1,14 @@
 """mtrain-markup inject"""
 
+import argparse
 import sys
 from pathlib import Path
 
 from mtrain_markup.cli import options
 from mtrain_markup.cli.console import Bars
-from mtrain_markup.formats.corpus import open_corpus
-from mtrain_markup.workflows.inject import inject
 
 
-def run(argv: list[str]) -> int:
+def parser() -> argparse.ArgumentParser:
     parser = options.new_parser(
         "inject",
         "Put random tags into a parallel corpus, paired, nested and self-closing, around words that\n"
@@ -30,7 +29,13 @@ def run(argv: list[str]) -> int:
     parser.add_argument("--seed", type=int, default=1, metavar="N", help="the same seed gives the same tags")
     parser.add_argument("--threads", type=options.positive, metavar="N", help="default: every core")
     options.add_encodings(parser, "source", "target")
-    args = parser.parse_args(argv)
+    return parser
+
+
+def run(args: argparse.Namespace) -> int:
+    from mtrain_markup.formats.corpus import open_corpus
+    from mtrain_markup.workflows.inject import inject
+
     languages = args.source_language, args.target_language
     summary = inject(
         open_corpus(args.corpus, *languages, options.encodings(args).of_corpus()),

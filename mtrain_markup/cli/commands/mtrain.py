@@ -5,6 +5,7 @@ import logging
 from pathlib import Path
 from typing import get_args
 
+import mtrain_markup
 from mtrain_markup import system
 from mtrain_markup.cli import mtrain_flags, options
 from mtrain_markup.cli.commands.evaluate import format_scores
@@ -19,15 +20,14 @@ from mtrain_markup.workflows.moses_compat import mtrain as compatibility
 from mtrain_markup.workflows.train import count_threads, hold_out, train_on
 from mtrain_markup.workflows.training.ownership import EVALUATION, evaluation_files, own_files
 from mtrain_markup.workflows.training.staging import check_output
-from mtrain_markup.workflows.translate import load
 
 logger = logging.getLogger(__name__)
 
 _MEMORY_MB = 2048
 
 
-def run(argv: list[str]) -> int:
-    args = mtrain_flags.parse(_parser(), argv, "moses if it is installed, else embedded")
+def run(args: argparse.Namespace) -> int:
+    mtrain_flags.set_logging(args)
     chosen = _engine_options(args)
     folder = compatibility.engine_in(args.output_dir)
     check_output(folder, MANIFEST, args.force)
@@ -54,7 +54,7 @@ def run(argv: list[str]) -> int:
     selection = [str(args.tune), str(args.eval), args.preprocess_external_tune]
     train_on(training, tuning, chosen, folder, threads, _MEMORY_MB, progress, selection, temp_dir=args.temp_dir)
     if test:
-        with load(folder, threads=threads) as translator:
+        with mtrain_markup.load(folder, threads=threads) as translator:
             results = folder / EVALUATION
             print(format_scores(compatibility.evaluate(translator, test, results, args.eval_lowercase, progress)))
         logger.info("The texts that were scored are in %s.", results)
@@ -62,7 +62,7 @@ def run(argv: list[str]) -> int:
     return 0
 
 
-def _parser() -> argparse.ArgumentParser:
+def parser() -> argparse.ArgumentParser:
     parser = mtrain_flags.new_parser(
         "mtrain",
         "Train an engine, with the command line of mtrain's Moses back end.",
@@ -94,6 +94,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--preprocess_external_tune", action="store_true", help="the tuning corpus is raw text, not tokenized")
     add("--eval_lowercase", action="store_true", help="lowercase translation and reference before scoring")
     add("--eval_tool", metavar="NAME", help="accepted; scores are always those of 'mtrain-markup evaluate'")
+    mtrain_flags.add_shared(parser, "moses if it is installed, else embedded")
     return parser
 
 

@@ -1,8 +1,10 @@
 """mtrain-markup mtrans"""
 
+import argparse
 import logging
 from pathlib import Path
 
+import mtrain_markup
 from mtrain_markup.cli import mtrain_flags, options
 from mtrain_markup.cli.results import write_results
 from mtrain_markup.engines.phrase_based.engine_folder import read_manifest
@@ -12,12 +14,11 @@ from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Result
 from mtrain_markup.workflows.moses_compat import mtrain as compatibility
-from mtrain_markup.workflows.translate import load
 
 logger = logging.getLogger(__name__)
 
 
-def run(argv: list[str]) -> int:
+def parser() -> argparse.ArgumentParser:
     parser = mtrain_flags.new_parser(
         "mtrans",
         "Translate standard input, with the command line of mtrain's mtrans.",
@@ -28,7 +29,12 @@ def run(argv: list[str]) -> int:
     parser.add_argument("--skip_preprocess", action="store_true", help="the input is tokenized and cased already")
     parser.add_argument("--skip_detokenize", action="store_true", help="leave spaces between all tokens and tags")
     parser.add_argument("--threads", type=options.positive, default=1, metavar="N", help="default: 1")
-    args = mtrain_flags.parse(parser, argv, "the engine's; embedded if Moses is not installed")
+    mtrain_flags.add_shared(parser, "the engine's; embedded if Moses is not installed")
+    return parser
+
+
+def run(args: argparse.Namespace) -> int:
+    mtrain_flags.set_logging(args)
     folder = compatibility.engine_in(args.engine)
     compatibility.refuse_mtrain_engine(folder)
     trained = read_manifest(folder if folder.is_dir() else args.engine)
@@ -48,7 +54,7 @@ def run(argv: list[str]) -> int:
         capitalize=args.skip_preprocess,
     )
     lines = read_lines(None)
-    with load(folder, strategy=strategy, backend=backend, threads=args.threads) as translator:
+    with mtrain_markup.load(folder, strategy=strategy, backend=backend, threads=args.threads) as translator:
         if args.skip_preprocess:
             results = compatibility.translate_pretokenized(translator, lines)
         else:

@@ -22,7 +22,7 @@ EXAMPLE = """mtrain-markup prepare --langs de en --lowercase --xml-input --save 
     mtrain-markup restore tags.jsonl > help.en"""
 
 
-def run(argv: list[str]) -> int:
+def parser() -> argparse.ArgumentParser:
     parser = options.new_parser(
         "prepare",
         "Turn tagged text on standard input into Moses's input: tokenized, escaped, its tags masked or stripped.\n"
@@ -43,7 +43,10 @@ def run(argv: list[str]) -> int:
     options.add_encoding(parser)
     add_conventions(parser)
     options.add_protection(parser)
-    args = parser.parse_args(argv)
+    return parser
+
+
+def run(args: argparse.Namespace) -> int:
     conventions = Conventions(args.lowercase, args.truecase_model, args.split_hyphens)
     folder = args.engine if args.engine and not args.engine.is_file() else None
     chosen = _options(args, folder, conventions)

@@ -1,5 +1,6 @@
 """mtrain-markup restore"""
 
+import argparse
 from pathlib import Path
 
 from mtrain_markup.cli import options
@@ -10,7 +11,7 @@ from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.workflows.moses_compat.pipeline import restore
 
 
-def run(argv: list[str]) -> int:
+def parser() -> argparse.ArgumentParser:
     parser = options.new_parser(
         "restore",
         "Read the output of moses -t -print-alignment-info on standard input, and write finished, tagged text.",
@@ -19,7 +20,10 @@ def run(argv: list[str]) -> int:
     parser.add_argument("saved", metavar="FILE", type=Path, help="the file that 'prepare --save' writes")
     options.add_handling(parser)
     add_strict(parser)
-    args = parser.parse_args(argv)
+    return parser
+
+
+def run(args: argparse.Namespace) -> int:
     refuse_clashes(args.report, args.saved)
     strategy, results = restore(read_lines(None), args.saved, Handling(args.uncertain, args.threshold))
     write_results(results, None, args.report, 0 if strategy == "strip" else args.threshold, args.strict)

@@ -5,15 +5,15 @@ import sys
 from pathlib import Path
 from typing import get_args
 
+import mtrain_markup
 from mtrain_markup import system
 from mtrain_markup.cli import options
 from mtrain_markup.cli.console import Bars
 from mtrain_markup.engines.phrase_based.engine_folder import Casing
 from mtrain_markup.engines.phrase_based.strategies import DEFAULT_STRATEGY
-from mtrain_markup.workflows.train import train
 
 
-def run(argv: list[str]) -> int:
+def parser() -> argparse.ArgumentParser:
     parser = options.new_parser(
         "train",
         "Train a phrase-based engine on a parallel corpus, tagged or not.\n"
@@ -54,8 +54,11 @@ def run(argv: list[str]) -> int:
         "--memory", type=options.positive, default=2048, metavar="MB", help="sort on disk beyond this (default: 2048)"
     )
     machine.add_argument("--temp-dir", type=Path, metavar="DIR", help="for work files (default: beside the engine)")
-    args = parser.parse_args(argv)
-    train(
+    return parser
+
+
+def run(args: argparse.Namespace) -> int:
+    mtrain_markup.train(
         args.corpus,
         args.source_language,
         args.target_language,

@@ -1,17 +1,18 @@
 """mtrain-markup train-transfer"""
 
+import argparse
 import sys
 from pathlib import Path
 
+import mtrain_markup
 from mtrain_markup import system
 from mtrain_markup.cli import options
 from mtrain_markup.cli.console import Bars
-from mtrain_markup.neural import DEFAULT_TRANSLATOR
+from mtrain_markup.neural import DEFAULT_TRANSLATOR, USUAL_MINUTES
 from mtrain_markup.placement.methods import IN_PROCESS, LEARNED, METHODS, TRAINING_ALIGNERS
-from mtrain_markup.workflows.train_transfer import USUAL_MINUTES, train_transfer
 
 
-def run(argv: list[str]) -> int:
+def parser() -> argparse.ArgumentParser:
     parser = options.new_parser(
         "train-transfer",
         "Learn from a corpus or translation memory which words translate each other, and from its tagged pairs\n"
@@ -61,8 +62,11 @@ def run(argv: list[str]) -> int:
         metavar="N",
         help="fine-tune for this many batches, instead of the usual number",
     )
-    args = parser.parse_args(argv)
-    summary = train_transfer(
+    return parser
+
+
+def run(args: argparse.Namespace) -> int:
+    summary = mtrain_markup.train_transfer(
         args.corpus,
         args.source_language,
         args.target_language,

@@ -3,17 +3,18 @@
 import argparse
 from pathlib import Path
 
+import mtrain_markup
 from mtrain_markup.cli import options
 from mtrain_markup.cli.console import Bars
 from mtrain_markup.cli.results import add_strict, refuse_clashes, write_document, write_results
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.documents import is_document
 from mtrain_markup.placement.methods import ALIGNERS, FALLBACK_METHOD, IN_PROCESS, LEARNED, METHODS, SEARCHES
-from mtrain_markup.workflows.transfer import Tagger, transfer_files
 
 
-def run(argv: list[str]) -> int:
-    args = _parser().parse_args(argv)
+def run(args: argparse.Namespace) -> int:
+    from mtrain_markup.workflows.transfer import transfer_files
+
     links = None if args.aligner in (None, *ALIGNERS) else Path(args.aligner)
     if links and not links.exists():
         raise InputError(f"There is no aligner or file '{links}'. Give {', '.join(ALIGNERS)} or a file of links.")
@@ -29,7 +30,7 @@ def run(argv: list[str]) -> int:
             )
     # Only the learned method has any use for a model's encoder beside a file of links.
     aligner = args.aligner if not links else None if args.method in (None, LEARNED) else IN_PROCESS
-    tagger = Tagger(
+    tagger = mtrain_markup.Tagger(
         args.model,
         languages=(args.langs[0], args.langs[1]) if args.langs else None,
         method=args.method,
@@ -57,7 +58,7 @@ def run(argv: list[str]) -> int:
     return 0
 
 
-def _parser() -> argparse.ArgumentParser:
+def parser() -> argparse.ArgumentParser:
     parser = options.new_parser(
         "transfer",
         "Put a source's tags into a translation that already exists, without changing a character of it.\n"

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import mtrain_markup
 from mtrain_markup.cli import options
 from mtrain_markup.cli.console import Bars
 from mtrain_markup.cli.conventions import add_conventions
@@ -14,11 +15,9 @@ from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.lines import lines_of
 from mtrain_markup.formats.table import format_of, is_named_as_document
 from mtrain_markup.workflows.documents import translate_input
-from mtrain_markup.workflows.moses_compat.bare_system import load_bare
-from mtrain_markup.workflows.translate import Translator, load
 
 
-def run(argv: list[str]) -> int:
+def parser() -> argparse.ArgumentParser:
     parser = options.new_parser(
         "translate",
         "Translate tagged text, one segment a line, or fill the targets of an XLIFF file.\n"
@@ -47,7 +46,10 @@ def run(argv: list[str]) -> int:
     options.add_protection(parser)
     parser.add_argument("--langs", nargs=2, metavar=("SRC", "TRG"), help="the languages of a moses.ini")
     add_conventions(parser)
-    args = parser.parse_args(argv)
+    return parser
+
+
+def run(args: argparse.Namespace) -> int:
     refuse_clashes(args.report, args.input)
     file = Input(args.input) if args.input else None  # a wrong name should fail before the engine loads
     with _loader(args)(
@@ -73,7 +75,9 @@ def run(argv: list[str]) -> int:
     return 0
 
 
-def _loader(args: argparse.Namespace) -> Callable[..., Translator]:
+def _loader(args: argparse.Namespace) -> "Callable[..., mtrain_markup.Translator]":
+    from mtrain_markup.workflows.moses_compat.bare_system import load_bare
+
     conventions = {name: getattr(args, name) for name in ("lowercase", "truecase_model", "split_hyphens")}
     if args.engine.is_file():
         if not args.langs:
@@ -81,4 +85,4 @@ def _loader(args: argparse.Namespace) -> Callable[..., Translator]:
         return partial(load_bare, args.engine, *args.langs, **conventions)
     if args.engine.is_dir() and (args.langs or any(value is not None for value in conventions.values())):
         raise InputError(f"{args.engine} knows its languages, case and hyphens. Leave out the options for them.")
-    return partial(load, args.engine)
+    return partial(mtrain_markup.load, args.engine)

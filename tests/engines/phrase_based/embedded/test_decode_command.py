@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from mtrain_markup.cli.commands.decode import FLAGS, run
+from mtrain_markup.cli.commands.decode import FLAGS, parser, run
 from mtrain_markup.errors import MtrainMarkupError
 from tests.support import ROOT
 
@@ -15,7 +15,7 @@ def decode(tiny, monkeypatch, capsysbinary):
     def call(text, *flags):
         data = text.encode("utf-8", "surrogateescape")
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
-        assert run(["-f", str(tiny / "moses.ini"), *map(str, flags)]) == 0
+        assert run(parser().parse_args(["-f", str(tiny / "moses.ini"), *map(str, flags)])) == 0
         output, call.errors = (part.decode("utf-8", "surrogateescape") for part in capsysbinary.readouterr())
         return output
 
@@ -125,7 +125,7 @@ def test_a_mistake_gets_one_message(decode, flags, message):
 
 @pytest.mark.parametrize("threads", ["1", "2"])
 def test_answers_each_line_before_the_next_arrives(tiny, threads):
-    launcher = "import sys; from mtrain_markup.cli.commands.decode import run; run(sys.argv[1:])"
+    launcher = "from mtrain_markup.cli.commands.decode import parser, run; run(parser().parse_args())"
     command = [sys.executable, "-c", launcher, "-f", tiny / "moses.ini", "-threads", threads]
     root = ROOT
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0, cwd=root) as process:
