@@ -9,7 +9,6 @@ from mtrain_markup.placement import confidence
 from mtrain_markup.placement.evidence import LONGEST_SIDE, PairAligner, split_pair
 from mtrain_markup.placement.methods import LEARNED, UNSUPERVISED
 from mtrain_markup.placement.model import PlacementModel
-from mtrain_markup.placement.placer import Placer
 from mtrain_markup.placement.training.calibration import try_method
 
 TRAINING_PAIRS, TRIAL_PAIRS = 2000, 5000
@@ -37,7 +36,9 @@ def main():
         (pair_aligner.evidence(number, *sides), reference) for number, sides, reference in trials if reference.tags
     ]
     for name, methods in (("UNSUPERVISED_WEIGHTS", UNSUPERVISED), ("LEARNED_WEIGHTS", [LEARNED])):
-        found = [each for method in methods for trial in tagged for each in try_method(Placer(model, method), *trial)]
+        found = [
+            each for method in methods for trial in tagged for each in try_method(model.method_named(method), *trial)
+        ]
         features, outcomes = zip(*found, strict=True)
         print(
             name,

@@ -60,7 +60,7 @@ def translate(corpus, work, trained, decoding):
 
 def decoder_input(corpus, work):
     with mtrain_markup.load(work / "moses", backend="embedded") as translator:
-        requests = [translator._preparer.prepare(parse(line))[1].request for line in lines(corpus / "test.de")]
+        requests = [translator.engine.preparer.prepare(parse(line))[1].request for line in lines(corpus / "test.de")]
     write_lines(work / "input.de", (to_line(request.words) for request in requests))
     return work / "input.de"
 
@@ -162,14 +162,14 @@ def markup_alone(corpus, work):
     """
     segments = lines(corpus / "test.de")
     with mtrain_markup.load(work / "embedded") as translator:
-        translator._engine = Replay(translator._engine)
+        translator.engine.decoder = Replay(translator.engine.decoder)
         list(translator.translate_all(segments))
         started = time.process_time()
         list(translator.translate_all(segments * 3))
         whole = time.process_time() - started
-        preparer, target_writer = translator._preparer, translator._target_writer
+        preparer, target_writer = translator.engine.preparer, translator.engine.target_writer
         prepared = [preparer.prepare(parse(segment)) for segment in segments * 3]
-        texts = [target_writer.write(*each, translator._engine.translate(each[1].request)) for each in prepared]
+        texts = [target_writer.write(*each, translator.engine.decoder.translate(each[1].request)) for each in prepared]
         gc.freeze()  # or the collector would keep visiting those
         started = time.process_time()
         for segment, text in zip(segments * 3, texts, strict=True):

@@ -1,37 +1,102 @@
 """Working through a stream on several cores, in order and in constant memory."""
 
-import multiprocessing
 import os
 import signal
-import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
-from itertools import islice
-from multiprocessing.connection import Connection
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from contextlib import closing, suppress
+from functools import partial
+from itertools import chain, islice
+from multiprocessing import Pipe
 from queue import SimpleQueue
-from typing import Any, NoReturn, TypeVar
+from typing import Any, Generic, TypeVar
 
-from mtrain_markup.errors import EngineError
+from mtrain_markup.errors import EngineError, InputError
+from mtrain_markup.system import cores
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
 _AHEAD_PER_THREAD = 32
-_ITEMS_PER_COPY = 2  # one waits in its pipe, so that it never idles while an answer travels
+_BATCHES_AHEAD = 3  # for each worker
+_FEWEST_BATCHES = 8  # fewer are done before a worker has started
+# On our small matrices, numpy's own threads only cost.
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+_work: Callable[[Any], Any]  # set in a worker process
 
 
-def ordered_map(
-    function: Callable[[Item], Answer], items: Iterable[Item], threads: int, ahead: int = _AHEAD_PER_THREAD
-) -> Iterator[Answer]:
-    """Like `map`. An answer never waits for a later item to arrive, so a pipe's writer may wait for it."""
+def count_threads(threads: int | None) -> int:
+    """None stands for every core."""
+    if threads is None:
+        return cores()
+    if threads < 1:
+        raise InputError(f"The number of threads must be at least 1, not {threads}.")
+    return threads
+
+
+def ordered_map(function: Callable[[Item], Answer], items: Iterable[Item], threads: int) -> Iterator[Answer]:
+    """Like `map`, in threads. An answer never waits for a later item to arrive, so a pipe's writer may wait for it."""
     if threads == 1:
         yield from map(function, items)
         return
     pool = ThreadPoolExecutor(threads)
+    try:
+        yield from _in_order(lambda item: pool.submit(function, item), items, _AHEAD_PER_THREAD * threads)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)  # a stalled decoder must not hold up Ctrl-C
+
+
+class Workers(Generic[Item, Answer]):
+    """Processes for work that holds the interpreter lock. Each is sent `function` once, with all that it refers to.
+
+    They are spawned, so they work beside threads and on Windows. Unlike the standard library, loky does not run
+    the user's script again in each of them.
+    """
+
+    def __init__(self, function: Callable[[Item], Answer], count: int) -> None:
+        from loky import ProcessPoolExecutor
+
+        self._count = count
+        self._lifeline = Pipe(duplex=False)
+        self._pool = ProcessPoolExecutor(
+            count, initializer=_start_worker, initargs=(function, self._lifeline[0]), env=_ONE_THREAD
+        )
+
+    def map(self, items: Iterable[Item], ahead: int = _AHEAD_PER_THREAD) -> Iterator[Answer]:
+        """As `ordered_map`. Each worker has at most `ahead` items waiting."""
+        try:
+            yield from _in_order(partial(self._pool.submit, _do_work), items, ahead * self._count)
+        except BrokenExecutor:
+            raise EngineError("A worker was killed, probably for lack of memory. Try --threads 1.") from None
+
+    def close(self) -> None:
+        self._pool.shutdown(kill_workers=True)
+        for end in self._lifeline:
+            end.close()
+
+
+def batched_map(function: Callable[[Item], Answer], items: Iterable[Item], workers: int, size: int) -> Iterator[Answer]:
+    """Like `map`, in workers if there is enough to do. The items travel `size` at a time."""
+    remaining = iter(items)
+    first = list(islice(remaining, _FEWEST_BATCHES * size if workers > 1 else 0))
+    everything = chain(first, remaining)
+    if len(first) < _FEWEST_BATCHES * size:
+        yield from map(function, everything)
+        return
+    with closing(Workers(partial(_map_batch, function), workers)) as pool:
+        for answers in pool.map(iter(lambda: list(islice(everything, size)), []), _BATCHES_AHEAD):
+            yield from answers
+
+
+def _map_batch(function: Callable[[Item], Answer], batch: list[Item]) -> list[Answer]:
+    return list(map(function, batch))
+
+
+def _in_order(submit: Callable[[Item], "Future[Answer]"], items: Iterable[Item], most_waiting: int) -> Iterator[Answer]:
     answers: SimpleQueue[Future[Answer] | Exception | None] = SimpleQueue()
-    room, abandoned = threading.Semaphore(ahead * threads), threading.Event()
+    room, abandoned = threading.Semaphore(most_waiting), threading.Event()
 
     def feed() -> None:
         try:
@@ -39,7 +104,7 @@ def ordered_map(
                 room.acquire()
                 if abandoned.is_set():
                     return
-                answers.put(pool.submit(function, item))
+                answers.put(submit(item))
             answers.put(None)
         except Exception as error:
             answers.put(error)
@@ -53,88 +118,24 @@ def ordered_map(
             yield answer.result()
             room.release()
         feeder.join()
-        pool.shutdown()
     finally:
         abandoned.set()
         room.release()
-        pool.shutdown(wait=False, cancel_futures=True)  # a stalled decoder must not hold up Ctrl-C
 
 
-def forked_map(
-    function: Callable[[Item], Answer], items: Iterable[Item], workers: int, ahead: int = _AHEAD_PER_THREAD
-) -> Iterator[Answer]:
-    """`ordered_map` for work that holds the interpreter lock: copies of this process do it.
-
-    They share its mapped models, but nothing that `function` changes. Where copying is unsafe, threads do the work.
-    """
-    if workers == 1 or sys.platform != "linux" or threading.active_count() > 1:
-        yield from ordered_map(function, items, workers, ahead)
-        return
-    with _copies(function, workers) as call:
-        yield from ordered_map(call, items, workers * _ITEMS_PER_COPY, max(ahead // _ITEMS_PER_COPY, 1))
+def _start_worker(function: Callable[[Any], Any], lifeline: Any) -> None:
+    global _work
+    _work = function
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    threading.Thread(target=_end_with_parent, args=(lifeline,), daemon=True).start()
 
 
-def batched_map(function: Callable[[Item], Answer], items: Iterable[Item], workers: int, size: int) -> Iterator[Answer]:
-    """`forked_map` for small pieces of work, which travel `size` at a time."""
-    remaining = iter(items)
-    batches = iter(lambda: list(islice(remaining, size)), [])
-    for answers in forked_map(lambda batch: list(map(function, batch)), batches, workers, ahead=3):
-        yield from answers
+def _end_with_parent(lifeline: Any) -> None:
+    """Nothing is ever sent: the pipe closes when the parent ends, even if it is killed."""
+    with suppress(EOFError, OSError):
+        lifeline.recv_bytes()
+    os._exit(0)
 
 
-@contextmanager
-def _copies(function: Callable[[Item], Answer], count: int) -> Iterator[Callable[[Item], Answer]]:
-    children: dict[int, Connection] = {}
-    idle: SimpleQueue[tuple[Connection, threading.Lock, threading.Lock]] = SimpleQueue()
-
-    def call(item: Item) -> Answer:
-        connection, sending, receiving = turn = idle.get()
-        try:
-            with sending:
-                connection.send(item)
-                receiving.acquire()  # before anyone else sends, so that answers reach their callers
-            try:
-                answer: Answer
-                answer, error = connection.recv()
-            finally:
-                receiving.release()
-        except (EOFError, OSError):
-            raise EngineError("A worker was killed, probably for lack of memory. Try --threads 1.") from None
-        finally:
-            idle.put(turn)
-        if error:
-            raise error
-        return answer
-
-    try:
-        for _ in range(count):
-            ours, theirs = multiprocessing.Pipe()
-            if not (child := os.fork()):
-                _serve(function, theirs, [ours, *children.values()])
-            theirs.close()
-            children[child] = ours
-        for turn in [(ours, threading.Lock(), threading.Lock()) for ours in children.values()] * _ITEMS_PER_COPY:
-            idle.put(turn)
-        yield call
-    finally:
-        for child in children:
-            os.kill(child, signal.SIGKILL)
-            os.waitpid(child, 0)
-
-
-def _serve(function: Callable[[Any], Any], connection: Connection, foreign: list[Connection]) -> NoReturn:
-    """Ends when the parent does, and never runs the parent's clean-up."""
-    try:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-        for other in foreign:
-            other.close()
-        while True:
-            item = connection.recv()
-            reply: tuple[Any, Exception | None]
-            try:
-                reply = function(item), None
-            except Exception as error:
-                reply = None, error
-            connection.send(reply)
-    finally:
-        os._exit(0)
+def _do_work(item: Any) -> Any:
+    return _work(item)

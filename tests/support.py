@@ -8,8 +8,9 @@ from pathlib import Path
 from lxml import etree
 
 from mtrain_markup.alignment.links import Phrase
+from mtrain_markup.engines.base import Options
 from mtrain_markup.engines.phrase_based.base import Decoder, Translation
-from mtrain_markup.engines.phrase_based.engine_folder import EngineOptions
+from mtrain_markup.engines.phrase_based.engine import PhraseBasedEngine
 from mtrain_markup.engines.phrase_based.preparation import Preparer
 from mtrain_markup.engines.phrase_based.strategies import STRATEGIES
 from mtrain_markup.engines.phrase_based.target_text import TargetWriter
@@ -94,7 +95,9 @@ def word_by_word(request, translate_word, reorder):
 def translator(engine, strategy="hybrid-reinsertion", protection=None, force_masks=False, target="en", **handling):
     chosen = STRATEGIES[strategy](Handling(**handling), force_masks)
     preparer = Preparer(Tokenizer("de", protection or Protection()), chosen)
-    return Translator(engine, preparer, TargetWriter(target), EngineOptions("de", target), 1)
+    return Translator(
+        PhraseBasedEngine(engine, preparer, TargetWriter(target), ("de", target)), Options(chosen.handling)
+    )
 
 
 def tag_bag(text):

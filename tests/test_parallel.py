@@ -1,41 +1,41 @@
 import os
-import signal
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
-from mtrain_markup.parallel import batched_map, forked_map, ordered_map
+from mtrain_markup.errors import EngineError
+from mtrain_markup.parallel import Workers, batched_map, ordered_map
 from tests.support import ROOT
 
 
-@pytest.mark.parametrize("mapping", [ordered_map, forked_map, lambda *arguments: batched_map(*arguments, 7)])
-@pytest.mark.parametrize("workers", [1, 3])
-def test_answers_keep_their_order_and_failures_arrive(mapping, workers):
-    assert list(mapping(lambda number: -number, range(200), workers)) == list(range(0, -200, -1))
+@pytest.mark.parametrize("mapping", [ordered_map, lambda *arguments: batched_map(*arguments, 5)])
+@pytest.mark.parametrize("workers", [1, 2])
+def test_answers_keep_their_order_until_a_failure_arrives(mapping, workers):
+    answers = []
     with pytest.raises(ZeroDivisionError):
-        list(mapping(lambda number: 1 / number, range(50, -1, -1), workers))
+        answers.extend(mapping(lambda number: 1 / number, range(200, -1, -1), workers))
+    assert answers == [1 / number for number in range(200, 0, -1)]
 
 
-def in_a_fresh_process(code):
-    script = f"import os\nfrom mtrain_markup.parallel import forked_map\n{code}"
-    return subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, timeout=60)
+def test_workers_start_only_for_enough_work():
+    assert set(batched_map(lambda _: os.getpid(), range(7), 2, 1)) == {os.getpid()}
+    assert os.getpid() not in set(batched_map(lambda _: os.getpid(), range(8), 2, 1))
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
-def test_workers_are_other_processes_and_end_with_the_work():
-    ours, *workers = in_a_fresh_process(
-        "print(os.getpid(), *set(forked_map(lambda _: os.getpid(), range(50), 2)))"
-    ).stdout.split()
-    assert workers and ours not in workers
-    for worker in workers:
-        with pytest.raises(ProcessLookupError):
-            os.kill(int(worker), 0)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 def test_a_killed_worker_is_an_error_not_a_hang():
-    outcome = in_a_fresh_process(
-        f"list(forked_map(lambda _: os.kill(os.getpid(), {int(signal.SIGKILL)}), range(9), 2))"
+    with closing(Workers(lambda _: os._exit(9), 2)) as workers, pytest.raises(EngineError, match="worker was killed"):
+        list(workers.map(range(9)))
+
+
+def test_workers_neither_rerun_an_unguarded_script_nor_outlive_it(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(
+        "import os\nfrom mtrain_markup.parallel import Workers\nprint('started', flush=True)\n"
+        "workers = Workers(abs, 2)\nprint(*workers.map([-1, -2]), flush=True)\nos._exit(0)"
     )
-    assert "A worker was killed" in outcome.stderr
+    # Workers share the script's output, so reading it to its end waits for them too.
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    outcome = subprocess.run([sys.executable, script], env=environment, capture_output=True, text=True, timeout=120)
+    assert outcome.stdout.splitlines() == ["started", "1 2"]

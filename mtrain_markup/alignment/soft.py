@@ -47,8 +47,15 @@ class SoftAligner:
     """Add pairs, learn, then ask. `earlier` holds the `counts` of another aligner to build on."""
 
     def __init__(self, earlier: bytes | mmap = b"") -> None:
+        self._earlier = earlier
         self._native = _native.SoftAligner(earlier)
         self._schedule = _FROM_EARLIER_COUNTS if earlier else _FROM_NOTHING
+
+    def __reduce__(self) -> tuple[object, ...]:  # for a worker
+        return SoftAligner, (bytes(self._earlier),), self._native.state()
+
+    def __setstate__(self, state: bytes) -> None:
+        self._native.restore(state)
 
     def add(self, source: bytes, target: bytes) -> int:
         """Take two packed sentences, and give the pair's number."""

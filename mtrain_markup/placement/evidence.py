@@ -35,6 +35,9 @@ class Lexicon:
     subwords: Subwords
     counts: Sequence[bytes | mmap] = (b"",) * len(TOKENIZATIONS)
 
+    def __reduce__(self) -> tuple[object, ...]:  # a mapped file cannot be sent to a worker
+        return Lexicon, (self.subwords, [bytes(counts) for counts in self.counts])
+
 
 @dataclass(frozen=True)
 class SplitSegment:

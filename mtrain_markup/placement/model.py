@@ -19,8 +19,10 @@ from mtrain_markup.neural import ENCODER
 from mtrain_markup.placement.confidence import LEARNED_WEIGHTS, UNSUPERVISED_WEIGHTS, Weights
 from mtrain_markup.placement.evidence import TOKENIZATIONS, Lexicon
 from mtrain_markup.placement.learned.glossary import Glossary, Term
+from mtrain_markup.placement.learned.method import LearnedPlacement
 from mtrain_markup.placement.learned.ranker import Ranker
-from mtrain_markup.placement.methods import LEARNED, SEQ2SEQ, UNSUPERVISED, check_method
+from mtrain_markup.placement.methods import LEARNED, SEQ2SEQ, UNSUPERVISED, Method, check_method
+from mtrain_markup.placement.projection.method import Projection
 from mtrain_markup.text.subwords import Subwords
 from mtrain_markup.version import __version__
 
@@ -52,6 +54,13 @@ class PlacementModel:
 
     def weights_for(self, method: str) -> Weights:
         return self.weights.get(method) or (UNSUPERVISED_WEIGHTS if method in UNSUPERVISED else LEARNED_WEIGHTS)
+
+    def method_named(self, name: str) -> Method:
+        """The learned method, which needs the ranker, or an unsupervised one."""
+        if name == LEARNED:
+            assert self.ranker is not None
+            return LearnedPlacement(self.ranker, self.has_encoder)
+        return Projection(name)
 
     def save(self, folder: Path, details: Mapping[str, Any]) -> None:
         """Into a folder that already has the corpus. The manifest comes last: without it, a folder is unfinished."""

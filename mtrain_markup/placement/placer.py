@@ -1,127 +1,172 @@
-"""Proposing places for a source's tags in a given text, by one of the transfer methods."""
+"""Putting the tags of many sources into their translations, which together teach how their words align."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
 
-from mtrain_markup.alignment.links import CharacterLink, Link
-from mtrain_markup.alignment.similarity import Compare
-from mtrain_markup.markup.segment import Segment
-from mtrain_markup.placement.bitext import Bitext, Proposal, Proposals
-from mtrain_markup.placement.confidence import rate
+from mtrain_markup.alignment.fast_align import FastAlignAligner
+from mtrain_markup.alignment.links import CharacterLink
+from mtrain_markup.alignment.similarity import Compare, Similarity
+from mtrain_markup.markup.limits import check_limits
+from mtrain_markup.markup.result import Result
+from mtrain_markup.markup.segment import Pair
+from mtrain_markup.parallel import batched_map
 from mtrain_markup.placement.evidence import (
     LONGEST_SIDE,
-    Evidence,
+    Lexicon,
+    PairAligner,
     SplitSegment,
-    evidence_alone,
+    character_links,
     split_pair,
     texts_of,
-    token_links,
 )
-from mtrain_markup.placement.learned.choosing import choose
-from mtrain_markup.placement.long_pairs import cut_into_parts
-from mtrain_markup.placement.methods import FALLBACK_METHOD, LEARNED, SEARCHES, SEQ2SEQ
-from mtrain_markup.placement.model import PlacementModel
-from mtrain_markup.placement.projection.soft_spans import SoftSpans
-from mtrain_markup.placement.projection.word_links import PROJECTIONS, project
-from mtrain_markup.placement.seq2seq import method as seq2seq_method
-from mtrain_markup.text.tokens import Token, Tokenized
+from mtrain_markup.placement.finishing.finish import Handling, finish
+from mtrain_markup.placement.methods import FALLBACK_METHOD, Method
+from mtrain_markup.placement.model import PlacementModel, read_corpus
+from mtrain_markup.placement.projection.method import FALLBACK
+from mtrain_markup.placement.proposing import Proposer
+from mtrain_markup.progress import SILENT, Progress
+from mtrain_markup.text.subwords import Subwords, count_words
 
-if TYPE_CHECKING:
-    from mtrain_markup.neural.seq2seq_model import Seq2SeqModel
+logger = logging.getLogger(__name__)
 
-_MOST_TAGS_TO_RANK = 200  # choosing among all their combinations takes quadratic time
+FEWEST_TO_ALIGN = 1000  # pairs, without a model
+
+_BATCH = 64
+_ENCODED_TOGETHER = 128  # pairs
+_MOST_KEPT_SPLIT = 10_000  # pairs, of about 15 KB; the rest are split into subwords twice
+
+GivenLinks = Sequence[Sequence[CharacterLink] | None]  # for each pair
+SplitPair = tuple[SplitSegment, SplitSegment]
 
 
-class Placed(NamedTuple):
-    """`fell_back` says that Seq2Seq left the pair, or a piece of it, to the alignment."""
+class _Job(NamedTuple):
+    """`number` is the pair's in the aligner, unless it was too long to align whole."""
 
-    bitext: Bitext
-    proposals: Proposals
-    fell_back: bool = False
+    pair: Pair
+    number: int | None
+    split: SplitPair | None
+    links: Sequence[CharacterLink] | None = None
+    similarity: Similarity | None = None
 
 
 @dataclass(frozen=True)
 class Placer:
-    """`given` links come from another aligner. They guide the learned method, and the others follow them.
+    """Knows no engine and no file. `compare` is the neural aligner's encoder.
 
-    `compare` is the neural aligner's encoder, and `seq2seq` the Transformer of the Seq2Seq method.
+    An `outside_aligner` keeps no model, so it also learns from the corpus in `model_folder`.
     """
 
-    model: PlacementModel
-    method: str
+    model: PlacementModel | None = None
+    method: Method = FALLBACK
     compare: Compare | None = None
-    seq2seq: "Seq2SeqModel | None" = None
-    search: str = SEARCHES[0]
+    outside_aligner: FastAlignAligner | None = None
+    model_folder: Path | None = None
+    threads: int = 1
+    progress: Progress = SILENT
 
-    def takes_whole(self, source: SplitSegment, target: SplitSegment) -> bool:
-        return max(source.size, target.size) <= self._longest
-
-    def place(self, source: SplitSegment, target: SplitSegment, given: Sequence[CharacterLink] | None) -> Placed:
-        """For a pair of any length, without what the rest of the input teaches."""
-        if self.takes_whole(source, target):
-            return self.place_by(self._evidence(source, target, given or ()), given)
-        tokens: tuple[list[Token], list[Token]] = [], []
-        links: list[Link] = []
-        proposals: Proposals = {}
-        fell_back = False
-        for piece in cut_into_parts(source, target, self._align, given or (), self._longest):
-            left, right = piece.source_start, piece.target_start
-            evidence = self._align(piece.source, piece.target, piece.guide)
-            part, found, failed = self.place_by(evidence, None if given is None else piece.guide)
-            links += ((s + len(tokens[0]), t + len(tokens[1])) for s, t in part.links)
-            for whole, side, shift in zip(tokens, (part.source, part.target), (left, right), strict=True):
-                whole.extend(Token(form, start + shift, end + shift) for form, start, end in side.tokens)
-            proposals |= {piece.tags[tag]: Proposal(at + right, confidence) for tag, (at, confidence) in found.items()}
-            fell_back |= failed
-        if self.method == SEQ2SEQ and len(proposals) < len(source.segment.tags):
-            # The Transformer saw no element that reaches over a cut.
-            aligned = replace(self, method=FALLBACK_METHOD).place(source, target, given).proposals
-            proposals, fell_back = aligned | proposals, True
-        divided = Tokenized(source.segment, tuple(tokens[0])), Tokenized(target.segment, tuple(tokens[1]))
-        return Placed(Bitext(*divided, tuple(links)), proposals, fell_back)
-
-    def place_by(self, evidence: Evidence, given: Sequence[CharacterLink] | None) -> Placed:
-        bitext = evidence.bitext
-        if not (bitext.source.tokens and bitext.target.tokens and bitext.source.segment.tags):
-            return Placed(bitext, {})
-        method = self.method
-        if method == LEARNED and len(bitext.source.segment.tags) > _MOST_TAGS_TO_RANK:
-            method = FALLBACK_METHOD
-        if method != LEARNED and given is not None:
-            bitext = replace(bitext, links=token_links(bitext.source, bitext.target, given))
-            evidence = replace(evidence, bitext=bitext, encoder_scores=None)
-        proposals = self.unrated(evidence, method)
-        if fell_back := method == SEQ2SEQ and not proposals:
-            method, proposals = FALLBACK_METHOD, self.unrated(evidence, FALLBACK_METHOD)
-        return Placed(bitext, rate(evidence, proposals, self.model.weights_for(method)), fell_back)
-
-    def unrated(self, evidence: Evidence, method: str) -> Proposals:
-        """Empty where Seq2Seq fails."""
-        if method == LEARNED:
-            assert self.model.ranker is not None
-            # A ranker that learned without an encoder has no place for its features.
-            return choose(
-                evidence if self.model.has_encoder else replace(evidence, encoder_scores=None), self.model.ranker
+    def place_all(
+        self, pairs: Sequence[Pair], handling: Handling, others: Sequence[Pair] = (), given: GivenLinks | None = None
+    ) -> Iterator[Result]:
+        """A result for each tagged source and untagged target, whose text stays. `others` only help to align them."""
+        if not any(source.tags for source, _ in pairs):
+            return (Result(target.text) for _, target in pairs)
+        everything = [*pairs, *others]
+        if not (self.model or self.compare) and given is None and len(everything) < FEWEST_TO_ALIGN:
+            logger.warning(
+                "The input is too small to learn a reliable word alignment from (%d pairs; %d would do). "
+                "Give a model from train-transfer with --model, or use --aligner neural.",
+                len(everything),
+                FEWEST_TO_ALIGN,
             )
-        if method == SEQ2SEQ:
-            assert self.seq2seq is not None
-            return (
-                seq2seq_method.write_tags(evidence, self.seq2seq, self.search, self.unrated(evidence, FALLBACK_METHOD))
-                or {}
-            )
-        if evidence.encoder_scores is None or method == "min-max":
-            return project(evidence.bitext, PROJECTIONS[method])
-        spans = SoftSpans(evidence)
-        return project(evidence.bitext, spans.perfect_match if method == "perfect-match" else spans.inside_outside)
+        model = self.model or _model_of(everything)
+        aligner, jobs = self._align(everything, model.lexicon)
+        del jobs[len(pairs) :]
+        if self.outside_aligner and given is None:
+            given = self._align_outside(self.outside_aligner, everything, model.lexicon.subwords)
+        if given:
+            jobs = [job._replace(links=links) for job, links in zip(jobs, given, strict=False)]
+        if not self.model:
+            model = replace(model, lexicon=aligner.lexicon())
+        place = partial(_place, Proposer(model, self.method, self.compare), aligner, handling)
+        if self.compare:  # its own threads use the cores
+            return map(place, _with_similarities(jobs, self.compare))
+        if self.threads > 1:  # splitting a pair again is quicker than sending its tokens
+            jobs = [job._replace(split=None) for job in jobs]
+        return batched_map(place, jobs, self.threads, _BATCH)
 
-    @property
-    def _longest(self) -> int:
-        return seq2seq_method.LONGEST_SIDE if self.method == SEQ2SEQ else LONGEST_SIDE
+    def _align(self, pairs: Sequence[Pair], lexicon: Lexicon) -> tuple[PairAligner, list[_Job]]:
+        aligner, jobs = PairAligner(lexicon), list[_Job]()
+        with self.progress.step("Aligning subwords", 2 * len(pairs)) as advance:
+            for pair in pairs:
+                split = _split_to_align(pair, lexicon.subwords)
+                number = aligner.add(*split) if split else None
+                jobs.append(_Job(pair, number, split if len(jobs) < _MOST_KEPT_SPLIT else None))
+                advance(1)
+            aligner.learn(threads=self.threads)
+            advance(len(pairs))
+        return aligner, jobs
 
-    def _align(self, source: Segment, target: Segment, guide: Sequence[CharacterLink] = ()) -> Evidence:
-        return self._evidence(*split_pair(source, target, self.model.lexicon.subwords), guide)
+    def _align_outside(self, aligner: FastAlignAligner, pairs: Sequence[Pair], subwords: Subwords) -> GivenLinks:
+        def forms(pair: Pair) -> tuple[list[str], list[str]]:
+            split = _split_to_align(pair, subwords)
+            return (split[0].subword_forms, split[1].subword_forms) if split else ([], [])
 
-    def _evidence(self, source: SplitSegment, target: SplitSegment, guide: Sequence[CharacterLink]) -> Evidence:
-        similarity = self.compare([texts_of((source.segment, target.segment))])[0] if self.compare else None
-        return evidence_alone(self.model.lexicon, source, target, guide, similarity)
+        corpus = read_corpus(self.model_folder) if self.model_folder else ()
+        alignments = aligner.align_stream(chain(map(forms, pairs), corpus))
+        given: list[list[CharacterLink] | None] = [None] * len(pairs)
+        for index, (pair, links) in enumerate(zip(pairs, alignments, strict=False)):
+            if pair[0].tags and links:
+                source, target = split_pair(*pair, subwords)
+                given[index] = character_links(source.tokenizations[0], target.tokenizations[0], links)
+        return given
+
+
+def _place(proposer: Proposer, aligner: PairAligner, handling: Handling, job: _Job) -> Result:
+    source, target = job.pair
+    if not source.tags:
+        return Result(target.text)
+    try:
+        check_limits(source)
+        check_limits(target)
+        split = job.split or split_pair(source, target, proposer.model.lexicon.subwords)
+        if job.number is None or not proposer.takes_whole(*split):
+            proposed = proposer.propose(*split, job.links)
+        else:
+            evidence = aligner.evidence(job.number, *split, job.links or (), job.similarity)
+            proposed = proposer.propose_by(evidence, job.links)
+        result = finish(proposed.bitext, proposed.proposals, handling, fixed_text=True)
+        return replace(result, fell_back=proposed.fell_back)
+    except Exception as error:  # even a fault of ours must not cost the user the rest of the batch
+        return Result.failure(target, error)
+
+
+def _with_similarities(jobs: Sequence[_Job], compare: Compare) -> Iterator[_Job]:
+    """The encoder reads the pairs that have tags and were aligned whole, many at a time."""
+
+    def needs_encoder(job: _Job) -> bool:
+        return bool(job.pair[0].tags) and job.number is not None
+
+    texts = (texts_of(job.pair) for job in jobs if needs_encoder(job))
+    batches = iter(lambda: list(islice(texts, _ENCODED_TOGETHER)), [])
+    similarities = chain.from_iterable(map(compare, batches))
+    for job in jobs:
+        yield job._replace(similarity=next(similarities)) if needs_encoder(job) else job
+
+
+def _model_of(pairs: Iterable[Pair]) -> PlacementModel:
+    """Nothing but the subwords of the text at hand."""
+    words = count_words(side.text for pair in pairs for side in pair)
+    return PlacementModel(("", ""), FALLBACK_METHOD, Lexicon(Subwords.learn(words)))
+
+
+def _split_to_align(pair: Pair, subwords: Subwords) -> SplitPair | None:
+    """None for a pair that is too long to align whole."""
+    if any(len(side.text) > 40 * LONGEST_SIDE for side in pair):
+        return None
+    split = split_pair(*pair, subwords)
+    return split if all(side.size <= LONGEST_SIDE for side in split) else None

@@ -101,6 +101,9 @@ class Subwords:
             raise EngineError("The subword model is damaged. Copy or train the model again.") from None
         self._pieces = lru_cache(maxsize=200_000)(self._encode)
 
+    def __reduce__(self) -> tuple[object, ...]:  # for a worker
+        return Subwords, (self.model,)
+
     @classmethod
     def learn(cls, words: Counter[str]) -> "Subwords":
         from sentencepiece import SentencePieceTrainer

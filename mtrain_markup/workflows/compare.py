@@ -19,12 +19,13 @@ from mtrain_markup.evaluation.report import render_report
 from mtrain_markup.formats.corpus import Corpus
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Pair, Segment
+from mtrain_markup.parallel import count_threads
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.text.tokenizing import Tokenizer
 from mtrain_markup.version import __version__
 from mtrain_markup.workflows import comparison_folder as layout
-from mtrain_markup.workflows.train import count_threads, hold_out, train_on
-from mtrain_markup.workflows.translate import load, translate_parsed
+from mtrain_markup.workflows.train import hold_out, train_on
+from mtrain_markup.workflows.translate import load
 
 logger = logging.getLogger(__name__)
 
@@ -171,7 +172,7 @@ def _translate(
         load(engine, strategy=strategy, repair=repair, threads=threads) as translator,
         progress.step(f"Translating with {strategy}", len(sources)) as advance,
     ):
-        for number, result in enumerate(translate_parsed(translator, sources), 1):
+        for number, result in enumerate(translator.translate_segments(sources), 1):
             lines.append(result.text)
             if result.error:
                 failures.append(f"line {number}: {result.error}")

@@ -17,7 +17,7 @@ from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.system import Location
 from mtrain_markup.text.languages import closeness
-from mtrain_markup.workflows.translate import Translator, translate_parsed
+from mtrain_markup.workflows.translate import Translator
 
 logger = logging.getLogger(__name__)
 
@@ -95,7 +95,7 @@ def translate_input(
         remedy = "Use another engine, or add --ignore-languages."
         complaint = f"the engine translates from {' to '.join(languages)}. {remedy}"
         _check_languages(source.name, entries, languages, complaint)
-    work = _Work(source.name, translator._preparer.strategy.handling.threshold, strict, is_machine=True)
+    work = _Work(source.name, translator.options.handling.threshold, strict, is_machine=True)
     due = []
     for entry in entries:
         if work.takes(entry, "already translated" if entry.is_translated and not overwrite else ""):
@@ -103,7 +103,7 @@ def translate_input(
     tasks = document.translation_tasks(due)
     with open_output(output) as stream:
         with progress.step("Translating", len(tasks)) as advance:
-            results = translate_parsed(translator, (task.source for task in tasks))
+            results = translator.translate_segments(task.source for task in tasks)
             for entry, task, result in zip(due, tasks, results, strict=True):
                 work.accept(entry, task, result)
                 advance(1)

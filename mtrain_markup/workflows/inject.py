@@ -16,10 +16,10 @@ from mtrain_markup.formats.corpus import Corpus
 from mtrain_markup.formats.output import open_output
 from mtrain_markup.markup.entities import REFERENCE
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.parallel import count_threads
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.text.tokenizing import Tokenizer
 from mtrain_markup.text.tokens import Tokenized
-from mtrain_markup.workflows.train import count_threads
 
 logger = logging.getLogger(__name__)
 

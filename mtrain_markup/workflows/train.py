@@ -9,7 +9,6 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from mtrain_markup import system
 from mtrain_markup.engines.phrase_based import engine_folder, recasing
 from mtrain_markup.engines.phrase_based.backends import backend_class
 from mtrain_markup.engines.phrase_based.base import Backend, CorpusFiles
@@ -22,7 +21,7 @@ from mtrain_markup.formats.corpus import Corpus, open_corpus
 from mtrain_markup.formats.encoding import Encodings
 from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.markup.segment import Pair
-from mtrain_markup.parallel import forked_map
+from mtrain_markup.parallel import count_threads, ordered_map
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.placement.methods import LEARNED
 from mtrain_markup.placement.training.trainer import Trainer
@@ -129,14 +128,6 @@ def hold_out(corpus: Corpus, count: int, seed: int) -> tuple[Corpus, Corpus]:
     return part(False, corpus.size - count), part(True, count)
 
 
-def count_threads(threads: int | None) -> int:
-    if threads is None:
-        return system.cores()
-    if threads < 1:
-        raise InputError(f"The number of threads must be at least 1, not {threads}.")
-    return threads
-
-
 def train_on(
     training: Corpus,
     tuning: Corpus | None,
@@ -237,7 +228,7 @@ class _Training:
             _write_sentences(cased, map(preparer.case, sentences))
 
         with self._progress.step("Learning letter case", len(sides)) as advance:
-            for _ in forked_map(case, sides, min(self._backend.threads, len(sides))):
+            for _ in ordered_map(case, sides, min(self._backend.threads, len(sides))):
                 advance(1)
 
     def _train_recaser(self) -> None:

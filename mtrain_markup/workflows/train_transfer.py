@@ -8,6 +8,7 @@ from mtrain_markup import neural
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.corpus import open_corpus
 from mtrain_markup.formats.encoding import Encodings
+from mtrain_markup.parallel import count_threads
 from mtrain_markup.placement.methods import (
     IN_PROCESS,
     LEARNED,
@@ -21,7 +22,7 @@ from mtrain_markup.placement.model import MANIFEST
 from mtrain_markup.placement.training.trainer import Trainer
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.system import Location
-from mtrain_markup.workflows.train import count_threads, paths_of
+from mtrain_markup.workflows.train import paths_of
 from mtrain_markup.workflows.training.staging import check_output, check_outside, fingerprint, staged
 
 

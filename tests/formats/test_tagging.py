@@ -13,7 +13,7 @@ BOLD = '<bpt i="1" x="1">&lt;b></bpt>{}<ept i="1">&lt;/b></ept>'
 
 
 def tagged(folder, document, *answers, confidence=0.9, jobs=None, **options):
-    """The document after a placer that gives these answers."""
+    """The document after a proposer that gives these answers."""
 
     def place(job):
         (jobs if jobs is not None else []).append(job)

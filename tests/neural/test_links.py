@@ -13,7 +13,7 @@ from mtrain_markup.placement.evidence import Lexicon, split_pair
 from mtrain_markup.placement.finishing.finish import Handling, finish
 from mtrain_markup.placement.methods import UNSUPERVISED
 from mtrain_markup.placement.model import PlacementModel
-from mtrain_markup.placement.placer import Placer
+from mtrain_markup.placement.proposing import Proposer
 from mtrain_markup.text.subwords import Subwords
 
 PIECE = re.compile(r"[A-Za-zäöü]+|\S")
@@ -33,7 +33,7 @@ def compare(pairs):
 
 def tagged(source, translation, method="inside-outside", encoder=compare):
     model = PlacementModel(("en", "de"), method, Lexicon(Subwords(b"")))
-    placed = Placer(model, method, encoder).place(
+    placed = Proposer(model, method, encoder).place(
         *split_pair(parse(source), parse(translation), model.lexicon.subwords), None
     )
     return finish(placed.bitext, placed.proposals, Handling(), fixed_text=True).text

@@ -107,3 +107,10 @@ def test_learned_reinsertion_needs_an_engine_trained_for_it(tmp_path):
         mtrain_markup.load(tmp_path / "engine", strategy="learned-reinsertion")
     with pytest.raises(mtrain_markup.InputError, match="no placement model"):
         mtrain_markup.Tagger(tmp_path / "engine")
+
+
+def test_one_string_is_not_taken_for_several_segments(sample_engine):
+    with mtrain_markup.load(sample_engine) as translator, pytest.raises(mtrain_markup.InputError, match="in a list"):
+        translator.translate_all("Datei")
+    with pytest.raises(mtrain_markup.InputError, match="in a list"):
+        mtrain_markup.Tagger(sample_engine).transfer_all("Datei", "files")

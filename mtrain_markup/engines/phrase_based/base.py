@@ -49,7 +49,7 @@ class Translation:
 class Decoder(ABC):
     """A running decoder."""
 
-    is_in_process = False  # then a copy of this process has a working copy of it
+    is_in_process = False  # then each worker process can open one of its own
 
     @abstractmethod
     def translate(self, request: Request) -> Translation:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mtrain_markup.alignment.soft import Floats
-from mtrain_markup.parallel import forked_map
+from mtrain_markup.parallel import ordered_map
 from mtrain_markup.placement.learned.features import LABEL_COLUMNS, LEXICAL_SLOTS, Candidates
 from mtrain_markup.progress import Advance
 
@@ -62,8 +62,9 @@ def train_ranker(example_sets: Sequence[Sequence[Example]], seed: int, threads: 
         return _train(example_sets[number], np.random.default_rng([seed, number]))
 
     networks = []
-    # With a worker each, three networks on two cores take the time of one and a half.
-    for arrays in forked_map(network, range(len(example_sets)), len(example_sets) if threads > 1 else 1):
+    # Threads, since each worker would need its own gigabyte of examples, and numpy releases the lock.
+    # With one each, three networks share two cores evenly.
+    for arrays in ordered_map(network, range(len(example_sets)), len(example_sets) if threads > 1 else 1):
         networks.append(arrays)
         advance(1)
     lexical, first, second, output = (np.stack(arrays) for arrays in zip(*networks, strict=True))

@@ -109,3 +109,6 @@ class SoftSpans:
         are_added = before < 0 or self._source.kinds[before] not in ("opening", "quote")
         around = bitext.target.tokens[span.start - 1].form + bitext.target.tokens[span.stop].form
         return range(span.start - 1, span.stop + 1) if are_added and around in _JAPANESE_BRACKETS else span
+
+
+SOFT_SPAN_RULES = {"inside-outside": SoftSpans.inside_outside, "perfect-match": SoftSpans.perfect_match}

@@ -15,7 +15,7 @@ from mtrain_markup.text.tokens import Tokenized
 _INSIDE_WORD = 0.4
 _PER_TOKEN = 1e-4
 
-Method = Callable[[Bitext, Element, range], range | None]
+SpanRule = Callable[[Bitext, Element, range], range | None]
 
 
 def min_max(bitext: Bitext, element: Element, within: range) -> range | None:
@@ -46,7 +46,9 @@ def inside_outside(bitext: Bitext, element: Element, within: range) -> range | N
     return best
 
 
-def perfect_match(bitext: Bitext, element: Element, within: range, otherwise: Method = inside_outside) -> range | None:
+def perfect_match(
+    bitext: Bitext, element: Element, within: range, otherwise: SpanRule = inside_outside
+) -> range | None:
     """The only occurrence of the enclosed text, if it is a whole word there just when it is in the source."""
     source, target = bitext.source, bitext.target
     text, content = enclosed_text(source.segment, element), bitext.content(element)
@@ -63,10 +65,10 @@ def perfect_match(bitext: Bitext, element: Element, within: range, otherwise: Me
     return otherwise(bitext, element, within)
 
 
-PROJECTIONS: dict[str, Method] = {"min-max": min_max, "inside-outside": inside_outside, "perfect-match": perfect_match}
+SPAN_RULES: dict[str, SpanRule] = {"min-max": min_max, "inside-outside": inside_outside, "perfect-match": perfect_match}
 
 
-def project(bitext: Bitext, method: Method) -> Proposals:
+def project(bitext: Bitext, rule: SpanRule) -> Proposals:
     """Parents go first, and children search within them."""
     proposals: Proposals = {}
     spans = {bitext.tree: range(len(bitext.target.tokens))}
@@ -79,7 +81,7 @@ def project(bitext: Bitext, method: Method) -> Proposals:
             elif content == bitext.content(parent) and len(parent.tags) != 1:
                 span = within
             else:
-                span = method(bitext, element, within)
+                span = rule(bitext, element, within)
             spans[element] = within if span is None else span
             if span is not None and element.opening is not None:
                 proposals[element.opening] = Proposal(bitext.before(span.start))

@@ -2,15 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
 
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.placement import confidence
 from mtrain_markup.placement.evidence import Evidence
 from mtrain_markup.placement.finishing.nesting import arrange
 from mtrain_markup.placement.finishing.spacing import space_tags
-from mtrain_markup.placement.methods import SEQ2SEQ, UNSUPERVISED
-from mtrain_markup.placement.placer import Placer
+from mtrain_markup.placement.methods import SEQ2SEQ, UNSUPERVISED, Method
+from mtrain_markup.placement.model import PlacementModel
+from mtrain_markup.placement.projection.method import Projection
 from mtrain_markup.progress import Progress
 
 _BLOCKS = 20
@@ -27,29 +27,27 @@ def hold_out(numbers: list[int], method: str) -> list[int]:
 
 
 def calibrate(
-    placer: Placer, trials: Iterable[tuple[Evidence, Segment]], count: int, progress: Progress
+    model: PlacementModel, own: Method, trials: Iterable[tuple[Evidence, Segment]], count: int, progress: Progress
 ) -> dict[str, confidence.Weights]:
-    """For the placer's method and the unsupervised ones, from the evidence for each pair and its tagged target."""
-    results: dict[str, list[tuple[confidence.Features, bool]]] = {
-        method: [] for method in (*UNSUPERVISED, placer.method)
-    }
+    """For the model's own method and the unsupervised ones, from the evidence for each pair and its tagged target."""
+    methods: dict[str, Method] = {name: Projection(name) for name in UNSUPERVISED}
+    methods[own.name] = own
+    results: dict[str, list[tuple[confidence.Features, bool]]] = {name: [] for name in methods}
     with progress.step("Calibrating confidences", count) as advance:
         for evidence, reference in trials:
-            for method, found in results.items():
-                found += try_method(replace(placer, method=method), evidence, reference)
+            for name, method in methods.items():
+                results[name] += try_method(method, evidence, reference)
             advance(1)
     return {
-        method: confidence.fit(
-            [row for row, _ in found], [right for _, right in found], placer.model.weights_for(method)
-        )
-        for method, found in results.items()
+        name: confidence.fit([row for row, _ in found], [right for _, right in found], model.weights_for(name))
+        for name, found in results.items()
     }
 
 
-def try_method(placer: Placer, evidence: Evidence, reference: Segment) -> list[tuple[confidence.Features, bool]]:
+def try_method(method: Method, evidence: Evidence, reference: Segment) -> list[tuple[confidence.Features, bool]]:
     """The features of each tag that the reference has too, and whether the tag lands where it stands there."""
     bitext, tags = evidence.bitext, evidence.bitext.source.segment.tags
-    proposals = placer.unrated(evidence, placer.method)
+    proposals = method.propose(evidence)
     features = confidence.features_of(evidence, proposals)
     positions = arrange(bitext, proposals)
     _, offsets = space_tags(bitext, [(position.tag, position.offset) for position in positions], True)

@@ -34,7 +34,7 @@ from mtrain_markup.placement.learned.glossary import Glossary
 from mtrain_markup.placement.learned.ranker import NETWORKS, Example, Ranker, train_ranker
 from mtrain_markup.placement.methods import FALLBACK_METHOD, LEARNED, SEQ2SEQ
 from mtrain_markup.placement.model import PlacementModel
-from mtrain_markup.placement.placer import Placer
+from mtrain_markup.placement.seq2seq.method import Seq2SeqPlacement
 from mtrain_markup.placement.training.augmentation.training_set import TrainingSet, compare_all
 from mtrain_markup.placement.training.augmentation.word_replacement import WordReplacer
 from mtrain_markup.placement.training.calibration import calibrate, hold_out
@@ -118,8 +118,8 @@ class Trainer:
         similarities = compare_all(compare, [aligned[number] for number in held_out], SILENT)
         trials = ((evidence(n, similarities.get(texts_of(aligned[n]))), aligned[n][1]) for n in held_out)
         seq2seq = self.pretrained_models.seq2seq if self.pretrained_models else None
-        placer = Placer(replace(model, ranker=unexposed), model.method, seq2seq=seq2seq)
-        model = replace(model, weights=calibrate(placer, trials, len(held_out), self.progress))
+        own = Seq2SeqPlacement(seq2seq) if seq2seq else replace(model, ranker=unexposed).method_named(model.method)
+        model = replace(model, weights=calibrate(model, own, trials, len(held_out), self.progress))
         details = {"seed": self.seed, "corpus": {"pairs": len(aligned), "tagged_pairs": len(tagged)}}
         model.save(folder, details | (self.pretrained_models.details if self.pretrained_models else {}))
         return Learned(model, len(aligned), len(tagged))
@@ -137,8 +137,8 @@ class Trainer:
         with self.progress.step("Learning subwords"):
             subwords = Subwords.learn(words)
 
-        def divided(index: int) -> tuple[Packed, bytes] | None:
-            sides = split_pair(*sample[index], subwords)
+        def divided(pair: Pair) -> tuple[Packed, bytes] | None:
+            sides = split_pair(*pair, subwords)
             if not all(0 < side.size <= LONGEST_SIDE for side in sides):
                 return None
             return packed(*sides), layout.corpus_line(*(side.subword_forms for side in sides))
@@ -146,9 +146,7 @@ class Trainer:
         pair_aligner, aligned = PairAligner(Lexicon(subwords)), []
         with self.progress.step("Aligning subwords", (1 + PASSES * len(TOKENIZATIONS)) * len(sample)) as advance:
             with (folder / layout.CORPUS).open("wb") as file, gzip.GzipFile("", "wb", 3, file, mtime=0) as corpus:
-                for found, pair in zip(
-                    batched_map(divided, range(len(sample)), self.threads, _BATCH), sample, strict=True
-                ):
+                for found, pair in zip(batched_map(divided, sample, self.threads, _BATCH), sample, strict=True):
                     if found:
                         pair_aligner.add_packed(found[0])
                         aligned.append(pair)

@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from mtrain_markup.engines.base import Options
 from mtrain_markup.engines.phrase_based.backends import open_decoder
+from mtrain_markup.engines.phrase_based.engine import PhraseBasedEngine
 from mtrain_markup.engines.phrase_based.engine_folder import EngineOptions
 from mtrain_markup.engines.phrase_based.moses_formats.escaping import unescape
 from mtrain_markup.engines.phrase_based.moses_formats.ini import MosesIni, read_ini
@@ -21,13 +23,13 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.external import programs
 from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.markup.protection import MASK, Protection
+from mtrain_markup.parallel import count_threads
 from mtrain_markup.placement.bitext import Uncertain
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.system import Location
 from mtrain_markup.text.casing import Casings
 from mtrain_markup.text.moses_tokenizing import MosesTokenizer
 from mtrain_markup.text.tokenizing import HYPHEN
-from mtrain_markup.workflows.train import count_threads
 from mtrain_markup.workflows.translate import Translator
 
 logger = logging.getLogger(__name__)
@@ -107,8 +109,10 @@ def load_bare(
     threads = count_threads(threads)
     chosen = load_strategy(None, options.strategy, Handling(uncertain, threshold, repair), options.force_masks)
     preparer = Conventions(lowercase, truecase_model, split_hyphens).preparer(options, chosen, Path(ini))
-    engine = open_decoder(options.backend, Path(ini), threads)
-    return Translator(engine, preparer, bare_target_writer(target_language), options, threads)
+    decoder = open_decoder(options.backend, Path(ini), threads)
+    languages = source_language, target_language
+    engine = PhraseBasedEngine(decoder, preparer, bare_target_writer(target_language), languages, threads)
+    return Translator(engine, Options(chosen.handling))
 
 
 def read_truecase_model(path: Path) -> Casings:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from mtrain_markup.engines.phrase_based.engine import PhraseBasedEngine
 from mtrain_markup.engines.phrase_based.engine_folder import MANIFEST
 from mtrain_markup.engines.phrase_based.retokenizing import Pretokenized, tightened
 from mtrain_markup.engines.phrase_based.strategies import PLAIN_STRATEGY
@@ -20,7 +21,7 @@ from mtrain_markup.markup.segment import Segment
 from mtrain_markup.progress import Progress
 from mtrain_markup.text.casing import SENTENCE_ENDS, sentence_starts
 from mtrain_markup.text.tokenizing import HYPHEN, Tokenizer
-from mtrain_markup.workflows.translate import Translator, translate_parsed
+from mtrain_markup.workflows.translate import Translator
 
 logger = logging.getLogger(__name__)
 
@@ -62,10 +63,12 @@ def untokenized(corpus: Corpus) -> Corpus:
 
 
 def translate_pretokenized(translator: Translator, lines: Iterable[str]) -> Iterator[Result]:
-    """Translate lines that are tokenized and cased already. The translator reads no others afterwards."""
-    usual = translator._preparer
-    translator._preparer = replace(usual, tokenizer=Pretokenized(usual.tokenizer), truecaser=None, lower=False)
-    return translate_parsed(translator, (tightened(parse(line)) for line in lines))
+    """Translate lines that are tokenized and cased already."""
+    usual = translator.engine
+    assert isinstance(usual, PhraseBasedEngine)
+    preparer = replace(usual.preparer, tokenizer=Pretokenized(usual.preparer.tokenizer), truecaser=None, lower=False)
+    engine = PhraseBasedEngine(usual.decoder, preparer, usual.target_writer, usual.languages, usual.threads)
+    return engine.translate((tightened(parse(line)) for line in lines), translator.options)
 
 
 class Rewriter:
@@ -112,7 +115,7 @@ def evaluate(translator: Translator, test: Corpus, folder: Path, lowercase: bool
     sources, references = [source for source, _ in pairs], [target for _, target in pairs]
     hypotheses = []
     with progress.step("Translating the evaluation set", len(pairs)) as advance:
-        for number, result in enumerate(translate_parsed(translator, sources), 1):
+        for number, result in enumerate(translator.translate_segments(sources), 1):
             if result.error:
                 logger.warning("Line %d of the evaluation set stays untranslated: %s.", number, result.error)
             hypotheses.append(parse(result.text))

@@ -1,14 +1,15 @@
 """The ranker's training set: the corpus's tagged pairs, and variations that prepare it for other text."""
 
 import random
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import partial
+from itertools import count, islice
 
 from mtrain_markup.alignment.similarity import Compare, Similarity
 from mtrain_markup.markup.segment import Pair
 from mtrain_markup.parallel import batched_map
-from mtrain_markup.placement.evidence import Evidence, Lexicon, PairAligner, evidence_alone, split_pair, texts_of
+from mtrain_markup.placement.evidence import Lexicon, PairAligner, evidence_alone, split_pair, texts_of
 from mtrain_markup.placement.learned.ranker import Example
 from mtrain_markup.placement.training.augmentation.clear_spans import with_clear_span
 from mtrain_markup.placement.training.augmentation.terms import tagged_terms
@@ -54,26 +55,27 @@ class TrainingSet:
         subwords = self.lexicon.subwords
         with progress.step("Studying the tagged pairs", len(plain) + len(reworded) + len(unaided)) as advance:
 
-            def study(group: Numbered, as_encoded: Numbered, evidence: Callable[..., Evidence]) -> None:
-                def examples(index: int) -> list[Example]:
-                    pair = group[index][1]
-                    similarity = similarities.get(texts_of(as_encoded[index][1]))
-                    return list(examples_of(evidence(index, *split_pair(*pair, subwords), (), similarity), *pair))
-
-                found = batched_map(examples, range(len(group)), threads, _BATCH)
+            def study(
+                group: Numbered, as_encoded: Numbered, aligner: PairAligner | None, numbers: Iterable[int]
+            ) -> None:
+                pairs = (pair for _, pair in group)
+                encoded = (similarities.get(texts_of(pair)) for _, pair in as_encoded)
+                lexicon = Lexicon(subwords) if aligner else self.lexicon
+                work = partial(_examples, lexicon, aligner)
+                found = batched_map(work, zip(numbers, pairs, encoded, strict=False), threads, _BATCH)
                 for examples_of_pair, (number, _) in zip(found, group, strict=True):
                     numbered_examples.extend((number, example) for example in examples_of_pair)
                     advance(1)
 
-            study(plain, plain, lambda index, *pair: self.pair_aligner.evidence(plain[index][0], *pair))
+            study(plain, plain, self.pair_aligner, (number for number, _ in plain))
             # An encoder knows other domains as well as this one, so it reads these pairs with their own words.
-            study(reworded, originals, lambda _, *pair: evidence_alone(self.lexicon, *pair))
+            study(reworded, originals, None, count())
             # Links look different again when the aligner has little but the input to learn from.
             afresh = PairAligner(Lexicon(subwords))
             for _, pair in unaided:
                 afresh.add(*split_pair(*pair, subwords))
             afresh.learn(threads=threads)
-            study(unaided, unaided, afresh.evidence)
+            study(unaided, unaided, afresh, count())
         return numbered_examples
 
     def _clear_spans(self, pairs: Numbered, chance: random.Random) -> Iterator[tuple[int, Pair]]:
@@ -84,10 +86,19 @@ class TrainingSet:
                     yield number, tagged
 
 
+def _examples(lexicon: Lexicon, aligner: PairAligner | None, job: tuple[int, Pair, Similarity | None]) -> list[Example]:
+    """Of the pair that has this number in the aligner. Without one, the lexicon alone aligns it."""
+    number, pair, similarity = job
+    sides = split_pair(*pair, lexicon.subwords)
+    if aligner:
+        return list(examples_of(aligner.evidence(number, *sides, (), similarity), *pair))
+    return list(examples_of(evidence_alone(lexicon, *sides, (), similarity), *pair))
+
+
 def compare_all(
     compare: Compare | None, pairs: Sequence[Pair], progress: Progress
 ) -> dict[tuple[str, str], Similarity]:
-    """Beforehand, since a forked worker cannot run the encoder. Nothing without one."""
+    """Beforehand, since workers have no encoder. Nothing without one."""
     found: dict[tuple[str, str], Similarity] = {}
     if compare:
         texts = sorted(set(map(texts_of, pairs)), key=lambda pair: (len(pair[0]), pair))

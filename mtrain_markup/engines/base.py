@@ -1,0 +1,34 @@
+"""What an engine is to the rest of the package."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from mtrain_markup.markup.result import Result
+from mtrain_markup.markup.segment import Segment
+from mtrain_markup.placement.finishing.finish import Handling
+
+
+@dataclass(frozen=True)
+class Options:
+    """The choices that go with each call."""
+
+    handling: Handling = field(default_factory=Handling)
+
+
+class Engine(Protocol):
+    """Translates segments with their markup. Several threads may call it at once."""
+
+    @property
+    def languages(self) -> tuple[str, str]: ...
+
+    @property
+    def strategy(self) -> str: ...
+
+    def translate(self, segments: Iterable[Segment], options: Options) -> Iterator[Result]:
+        """A result for each segment, in order, as soon as it is ready. One that fails is kept, with an `error`."""
+
+    def translate_one(self, segment: Segment, options: Options) -> Result:
+        """Raises where `translate` would keep the segment."""
+
+    def close(self) -> None: ...

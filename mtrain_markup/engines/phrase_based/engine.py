@@ -1,0 +1,97 @@
+"""A decoder with all that stands before and after it: tokens, case and a strategy for the tags."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
+
+from mtrain_markup.engines.base import Options
+from mtrain_markup.engines.phrase_based.backends import open_decoder
+from mtrain_markup.engines.phrase_based.base import Decoder, Translation
+from mtrain_markup.engines.phrase_based.engine_folder import MODEL, EngineOptions
+from mtrain_markup.engines.phrase_based.moses_formats.ini import INI
+from mtrain_markup.engines.phrase_based.preparation import Preparer, load_preparer, load_strategy, load_target_writer
+from mtrain_markup.engines.phrase_based.splitting import translate_in_parts
+from mtrain_markup.engines.phrase_based.target_text import TargetWriter
+from mtrain_markup.markup.limits import check_limits
+from mtrain_markup.markup.result import Result
+from mtrain_markup.markup.segment import Segment
+from mtrain_markup.parallel import Workers, ordered_map
+from mtrain_markup.placement.finishing.finish import Handling
+
+Job = tuple[Segment, Options]
+
+
+class PhraseBasedEngine:
+    """With `reopen`, which gives a worker process an engine like this one, workers take the place of threads."""
+
+    def __init__(
+        self,
+        decoder: Decoder,
+        preparer: Preparer,
+        target_writer: TargetWriter,
+        languages: tuple[str, str],
+        threads: int = 1,
+        reopen: "Callable[[], PhraseBasedEngine] | None" = None,
+    ) -> None:
+        self.decoder, self.preparer, self.target_writer = decoder, preparer, target_writer
+        self.languages, self.strategy, self.threads = languages, preparer.strategy.name, threads
+        self._reopen = reopen
+        self._workers: Workers[Job, Result] | None = None
+        self._starting = threading.Lock()
+
+    def translate(self, segments: Iterable[Segment], options: Options) -> Iterator[Result]:
+        jobs = ((segment, options) for segment in segments)
+        with self._starting:
+            if self._reopen and self.threads > 1 and not self._workers:
+                self._workers = Workers(_Worker(self._reopen), self.threads)
+        return self._workers.map(jobs) if self._workers else ordered_map(self.attempt, jobs, self.threads)
+
+    def attempt(self, job: Job) -> Result:
+        try:
+            return self.translate_one(*job)
+        except Exception as error:  # even a fault of ours must not cost the user the rest of the batch
+            return Result.failure(job[0], error)
+
+    def translate_one(self, segment: Segment, options: Options) -> Result:
+        check_limits(segment)
+        strategy = replace(self.preparer.strategy, handling=options.handling)
+        source, prepared = self.preparer.prepare(segment)
+        if source.tokens:
+            translation = translate_in_parts(self.decoder, prepared.request)
+        else:
+            translation = Translation.copy_of(prepared.request)
+        return strategy.restore(self.target_writer.write(source, prepared, translation), prepared)
+
+    def close(self) -> None:
+        with self._starting:
+            if self._workers:
+                self._workers.close()
+            self._workers = self._reopen = None
+        self.decoder.close()
+
+
+class _Worker:
+    """Opens the folder once it is in its own process."""
+
+    def __init__(self, open_engine: Callable[[], PhraseBasedEngine]) -> None:
+        self._open_engine = open_engine
+
+    @cached_property
+    def _engine(self) -> PhraseBasedEngine:
+        return self._open_engine()
+
+    def __call__(self, job: Job) -> Result:
+        return self._engine.attempt(job)
+
+
+def open_folder(folder: Path, options: EngineOptions, threads: int = 1) -> PhraseBasedEngine:
+    """`options` are the folder's own, with whatever the user overrules."""
+    strategy = load_strategy(folder, options.strategy, Handling(), options.force_masks)
+    preparer = load_preparer(folder, options, strategy)
+    target_writer = load_target_writer(folder, options)
+    decoder = open_decoder(options.backend, folder / MODEL / INI, threads)
+    reopen = partial(open_folder, folder.resolve(), options) if decoder.is_in_process else None
+    languages = options.source_language, options.target_language
+    return PhraseBasedEngine(decoder, preparer, target_writer, languages, threads, reopen)
