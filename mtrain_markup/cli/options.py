@@ -110,6 +110,12 @@ def add_handling(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_strict(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--strict", action="store_true", help="stop at a segment that fails, instead of keeping it as it came"
+    )
+
+
 def add_neural(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
     group = parser.add_argument_group("neural networks", f"These need the extra: {neural.INSTALL_COMMAND}")
     group.add_argument(

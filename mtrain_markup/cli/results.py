@@ -1,6 +1,5 @@
 """Writing results and their report as they arrive, and the closing summary."""
 
-import argparse
 import json
 import logging
 import os
@@ -20,12 +19,6 @@ from mtrain_markup.markup.result import Result
 from mtrain_markup.workflows.documents import DocumentSummary, report_failure
 
 logger = logging.getLogger(__name__)
-
-
-def add_strict(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--strict", action="store_true", help="stop at a segment that fails, instead of keeping it as it came"
-    )
 
 
 def refuse_clashes(report: Path | None, *others: Path | None) -> None:

@@ -13,6 +13,8 @@ from pathlib import Path
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.encoding import MARKS, choose_xml_encoding, mark_of
 
+MIXED_REMEDY = "The text before it is, so the file is damaged or mixes encodings. Correct that line."
+
 _BLOCK = 1 << 16
 _LONGEST_PROLOG = 1 << 20
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
@@ -93,7 +95,7 @@ def decoded(source: Input, encoding: str, remedy: str) -> Iterator[str]:
         decoder = codecs.getincrementaldecoder(encoding)()
     except (LookupError, UnicodeError):
         raise InputError(f"Cannot read {source.name}: there is no encoding '{encoding}'. {remedy}") from None
-    line = 1
+    line, was_ascii = 1, True
     for block in chain(source.blocks(), [b""]):
         state = decoder.getstate()
         try:
@@ -102,8 +104,11 @@ def decoded(source: Input, encoding: str, remedy: str) -> Iterator[str]:
             decoder.setstate(state)
             yield (text := _readable_start(decoder, block))
             line += text.count("\n")
+            earlier_lines = text.rpartition("\n")[0]
+            if encoding == "utf-8" and not (was_ascii and earlier_lines.isascii()):
+                remedy = MIXED_REMEDY  # another encoding would garble those lines
             raise InputError(f"{source.name}, line {line}: not {encoding} text. {remedy}") from None
-        line += text.count("\n")
+        line, was_ascii = line + text.count("\n"), was_ascii and text.isascii()
         yield text
 
 

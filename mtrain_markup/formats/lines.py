@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.encoding import UTF_8, Encoding, choose_encoding
-from mtrain_markup.formats.input import Input, decoded
+from mtrain_markup.formats.input import MIXED_REMEDY, Input, decoded
 
 logger = logging.getLogger(__name__)
 
@@ -42,30 +42,41 @@ def lines_of(source: Input | None, encoding: Encoding = UTF_8) -> Iterator[str]:
 def _text_of(source: Input, stated: Encoding) -> Iterator[str]:
     """The text in blocks. Where the stated encoding would garble it without an error, it is refused."""
     name = choose_encoding(source.bom, stated.name)
-    is_unicode = name.lower().replace("_", "-").startswith(("utf", "u8"))
-    may_be_utf8 = stated.is_shared and not is_unicode
-    has_non_ascii = False
     if not source.bom and not name.lower().endswith(("le", "be")) and _is_wide(source.beginning):
         order = "le" if source.beginning[1::2].count(0) > source.beginning[::2].count(0) else "be"
-        raise InputError(
-            f"{source.name} is full of NUL bytes, like UTF-16 without a byte order mark. "
-            + stated.advice(f"utf-16-{order}")
-        )
+        advice = stated.advice(f"utf-16-{order}")
+        raise InputError(f"{source.name} is full of NUL bytes, like UTF-16 without a byte order mark. {advice}")
+    blocks = decoded(source, name, MIXED_REMEDY if source.bom else stated.advice("cp1252"))
+    if stated.is_shared and not _is_unicode(name):
+        return _unless_utf8(blocks, source.name, stated)
+    return blocks
+
+
+def _unless_utf8(blocks: Iterator[str], file_name: str, stated: Encoding) -> Iterator[str]:
+    """Almost any bytes pass for a legacy encoding, which may have been meant for another file."""
     as_utf8 = codecs.getincrementaldecoder("utf-8")()
-    remedy = "Save it again, in one encoding." if source.bom else stated.advice("cp1252")
-    for text in decoded(source, name, remedy):
-        if may_be_utf8:
-            has_non_ascii = has_non_ascii or not text.isascii()
+    is_utf8, is_ascii = True, True
+    for text in blocks:
+        is_ascii = is_ascii and text.isascii()
+        if is_utf8:
             try:
-                as_utf8.decode(text.encode(name))
+                as_utf8.decode(text.encode(stated.name))
             except UnicodeError:
-                may_be_utf8 = False
+                is_utf8 = False
         yield text
-    if may_be_utf8 and has_non_ascii and not as_utf8.getstate()[0]:
+    unfinished_character, _ = as_utf8.getstate()
+    if is_utf8 and not is_ascii and not unfinished_character:
         raise InputError(
-            f"{source.name} is valid UTF-8, which reading it as {name} would garble. "
+            f"{file_name} is valid UTF-8, which reading it as {stated.name} would garble. "
             f"{stated.advice('utf-8')} Or save all the files as UTF-8."
         )
+
+
+def _is_unicode(encoding: str) -> bool:
+    try:
+        return codecs.lookup(encoding).name.startswith("utf")
+    except LookupError:
+        return False  # decoding will say so
 
 
 def _is_wide(beginning: bytes) -> bool:

@@ -16,7 +16,7 @@ def modules_after(*arguments):
     return set(done.stderr.decode().split())
 
 
-@pytest.mark.parametrize("arguments", [["--help"], ["--version"], ["train-transfer", "--help"]], ids=" ".join)
+@pytest.mark.parametrize("arguments", [["--help"], ["--version"], ["transfer", "--help"]], ids=" ".join)
 def test_help_loads_no_large_library(arguments):
     modules = modules_after(*arguments)
     assert "mtrain_markup.cli.main" in modules and not modules & {"numpy", "sacremoses", "torch"}

@@ -72,3 +72,14 @@ def test_a_files_own_flag_is_obeyed(tmp_path):
 def test_utf16_without_a_mark_is_refused_in_any_script(tmp_path):
     with pytest.raises(InputError, match=r"UTF-16 without a byte order mark\. Save it as UTF-8"):
         list(read_lines(saved(tmp_path, "Откройте\nСохраните\n".encode("utf-16-le"))))
+
+
+def test_one_stray_byte_draws_no_advice_that_would_garble_the_rest(tmp_path):
+    path = saved(tmp_path, "Café\n".encode() + "Tür\n".encode("cp1252"))
+    with pytest.raises(InputError, match=r"line 2: not utf-8 text.*mixes encodings\. Correct that line\.$"):
+        list(read_lines(path, Encodings().of("target")))
+
+
+@pytest.mark.parametrize("text", ["plain", "Café", "Tür\n"])
+def test_a_shared_encoding_holds_for_what_is_not_utf8(tmp_path, text):
+    assert list(read_lines(saved(tmp_path, text.encode("cp1252")), Encodings("cp1252").of("source"))) == text.split()

@@ -207,3 +207,9 @@ def test_a_failed_segment_is_left_as_it_was(tmp_path, caplog):
     assert "in.xlf, unit u7 (line 1): no luck. It is kept as it came." in caplog.text
     with pytest.raises(mtrain_markup.InputError, match="unit u7"):
         translated(tmp_path, document, overwrite=True, strict=True)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_new_target_is_indented_like_its_source(tmp_path, line_end):
+    document = xliff1(f'<trans-unit id="1">{line_end}  <source>Haus</source>{line_end}</trans-unit>')
+    assert f"</source>{line_end}  <target" in translated(tmp_path, document)

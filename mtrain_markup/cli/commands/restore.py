@@ -5,10 +5,8 @@ from pathlib import Path
 
 from mtrain_markup.cli import options
 from mtrain_markup.cli.commands.prepare import EXAMPLE
-from mtrain_markup.cli.results import add_strict, refuse_clashes, write_results
 from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.placement.finishing.finish import Handling
-from mtrain_markup.workflows.moses_compat.pipeline import restore
 
 
 def parser() -> argparse.ArgumentParser:
@@ -19,11 +17,14 @@ def parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("saved", metavar="FILE", type=Path, help="the file that 'prepare --save' writes")
     options.add_handling(parser)
-    add_strict(parser)
+    options.add_strict(parser)
     return parser
 
 
 def run(args: argparse.Namespace) -> int:
+    from mtrain_markup.cli.results import refuse_clashes, write_results
+    from mtrain_markup.workflows.moses_compat.pipeline import restore
+
     refuse_clashes(args.report, args.saved)
     strategy, results = restore(read_lines(None), args.saved, Handling(args.uncertain, args.threshold))
     write_results(results, None, args.report, 0 if strategy == "strip" else args.threshold, args.strict)

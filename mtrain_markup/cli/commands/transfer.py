@@ -6,13 +6,13 @@ from pathlib import Path
 import mtrain_markup
 from mtrain_markup.cli import options
 from mtrain_markup.cli.console import Bars
-from mtrain_markup.cli.results import add_strict, refuse_clashes, write_document, write_results
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.documents import is_document
 from mtrain_markup.placement.methods import ALIGNERS, FALLBACK_METHOD, IN_PROCESS, LEARNED, METHODS, SEARCHES
 
 
 def run(args: argparse.Namespace) -> int:
+    from mtrain_markup.cli.results import refuse_clashes, write_document, write_results
     from mtrain_markup.workflows.transfer import transfer_files
 
     links = None if args.aligner in (None, *ALIGNERS) else Path(args.aligner)
@@ -94,7 +94,7 @@ def parser() -> argparse.ArgumentParser:
     options.add_handling(parser)
     parser.add_argument("--threads", type=options.positive, metavar="N", help="default: every core")
     options.add_encodings(parser, "source", "target", "links", "aligned-text")
-    add_strict(parser)
+    options.add_strict(parser)
     options.add_neural(parser).add_argument(
         "--search",
         choices=SEARCHES,

@@ -9,12 +9,10 @@ import mtrain_markup
 from mtrain_markup.cli import options
 from mtrain_markup.cli.console import Bars
 from mtrain_markup.cli.conventions import add_conventions
-from mtrain_markup.cli.results import add_strict, refuse_clashes, write_document, write_results
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.lines import lines_of
 from mtrain_markup.formats.table import format_of, is_named_as_document
-from mtrain_markup.workflows.documents import translate_input
 
 
 def parser() -> argparse.ArgumentParser:
@@ -37,7 +35,7 @@ def parser() -> argparse.ArgumentParser:
     options.add_backend(parser, "the engine's")
     parser.add_argument("--threads", type=options.positive, default=1, metavar="N", help="default: 1")
     options.add_encoding(parser)
-    add_strict(parser)
+    options.add_strict(parser)
     xliff = parser.add_argument_group("XLIFF")
     xliff.add_argument("--overwrite", action="store_true", help="replace existing targets too, unless they are locked")
     xliff.add_argument(
@@ -50,6 +48,9 @@ def parser() -> argparse.ArgumentParser:
 
 
 def run(args: argparse.Namespace) -> int:
+    from mtrain_markup.cli.results import refuse_clashes, write_document, write_results
+    from mtrain_markup.workflows.documents import translate_input
+
     refuse_clashes(args.report, args.input)
     file = Input(args.input) if args.input else None  # a wrong name should fail before the engine loads
     with _loader(args)(

@@ -70,7 +70,7 @@ class Node:
     def indentation(self) -> str:
         """The white space before the element, from the last line break on."""
         before = self.reader.before(self.start)
-        match = re.search(rb"\r?\n[ \t]*\Z", before)
+        match = re.search(rb"(?:\r\n?|\n)[ \t]*\Z", before)
         return match.group().decode() if match else ""
 
     @property
