@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from itertools import zip_longest
 from pathlib import Path
 
-from mtrain_markup.alignment.base import Aligner, Alignment, Sentences
+from mtrain_markup.alignment.links import Alignment
 from mtrain_markup.alignment.pharaoh import parse_links
 from mtrain_markup.errors import InputError
 from mtrain_markup.external import programs
@@ -23,7 +23,7 @@ _DIRECTIONS = {"forward": (), "reverse": ("-r",)}
 _ONE_THREAD = {"OMP_NUM_THREADS": "1"}
 
 
-class FastAlignAligner(Aligner):
+class FastAlignAligner:
     """`fast_align -d -o -v`. With two or more threads, both directions run at once.
 
     Work files go below `scratch`, by default the system's temporary folder. Logs are kept in `logs`, if given.
@@ -35,21 +35,12 @@ class FastAlignAligner(Aligner):
         self._programs = programs.require(programs.ALIGNING, "Aligning with fast_align", "choose another aligner")
         self._threads, self._progress, self._scratch, self._logs = threads, progress, scratch, logs
 
-    def align(self, sources: Sentences, targets: Sentences) -> list[Alignment]:
-        if len(sources) != len(targets):
-            return super().align(sources, targets)  # which refuses
-        return list(self.align_stream(zip(sources, targets, strict=True)))
-
     def align_stream(self, pairs: Pairs) -> Iterator[Alignment]:
-        """Like `align`, without holding the corpus in memory."""
+        """Sorted grow-diag-final-and links for each pair, without holding the corpus. An empty side has none."""
         with self._trained(pairs) as run:
             merged = run.symmetrize()
             for lengths in run.lengths:
                 yield next(merged) if all(lengths) else ()
-
-    def align_both_ways(self, sources: Sentences, targets: Sentences) -> Iterator[tuple[Alignment, Alignment]]:
-        with self._trained(zip(sources, targets, strict=True)) as run:
-            yield from zip(run.links("forward"), run.links("reverse"), strict=True)
 
     @contextmanager
     def _trained(self, pairs: Pairs) -> Iterator["_Run"]:

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from mtrain_markup.alignment.base import Aligner, Alignment, Sentences
+from mtrain_markup.alignment.links import Alignment
 from mtrain_markup.alignment.soft import PASSES, SoftAligner, pack_word
 from mtrain_markup.progress import SILENT, Advance, Progress
 
 _MOST_WORDS = 1000  # the work grows with their square, so a longer sentence is aligned up to here
 _BATCH = 4096
 
+Sentences = Sequence[Sequence[str]]
 Pairs = Iterable[tuple[Sequence[str], Sequence[str]]]
 
 
@@ -20,7 +21,7 @@ class _Packed(dict[str, bytes]):
 
 
 @dataclass(frozen=True)
-class InProcessAligner(Aligner):
+class InProcessAligner:
     """The likeliest links of the soft aligner's two models.
 
     They leave a word unlinked sooner than follow it far. That makes better phrase tables, but hides
@@ -32,6 +33,7 @@ class InProcessAligner(Aligner):
     every_word: bool = False
 
     def align_both_ways(self, sources: Sentences, targets: Sentences) -> Iterator[tuple[Alignment, Alignment]]:
+        """For each pair, none of them empty, the forward and the reverse model's source-target links."""
         with self.progress.step("Aligning words", PASSES + 2) as advance:
             aligner, batches = self._trained(zip(sources, targets, strict=True), advance)
             advance(1)
@@ -40,7 +42,7 @@ class InProcessAligner(Aligner):
             yield from ((tuple(one), tuple(other)) for one, other in links)
 
     def pharaoh_lines(self, pairs: Pairs) -> Iterator[bytes]:
-        """`align` for a corpus too large to hold as text: its result in blocks of lines."""
+        """A line of grow-diag-final-and links for each pair, in blocks, without holding the corpus as text."""
         with self.progress.step("Aligning words", PASSES + 2) as advance:
             aligner, batches = self._trained(pairs, advance)
             yield from (aligner.merged_links(batch, self.threads) for batch in batches)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 Link = tuple[int, int]  # source word, target word
+Alignment = tuple[Link, ...]
 CharacterLink = tuple[int, int, int, int]  # a range of the source's text, and one of the target's
 
 

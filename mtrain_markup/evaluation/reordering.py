@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from mtrain_markup.alignment.base import Aligner
+from mtrain_markup.alignment.in_process import InProcessAligner
 from mtrain_markup.alignment.links import Link
 from mtrain_markup.alignment.symmetrization import grow_diag_final_and
 from mtrain_markup.text.tokens import Tokenized
@@ -45,7 +45,7 @@ def words_to_align(text: Tokenized) -> Words:
     return tuple(sys.intern(token.form.lower()) for token in text.tokens)
 
 
-def link_words(aligner: Aligner, pairs: Sequence[tuple[Words, Words]]) -> Iterator[Links]:
+def link_words(aligner: InProcessAligner, pairs: Sequence[tuple[Words, Words]]) -> Iterator[Links]:
     """The links of each pair, in order. One with an empty side has none."""
     usable = [pair for pair in pairs if all(pair)]
     sources, targets = [source for source, _ in usable], [target for _, target in usable]
