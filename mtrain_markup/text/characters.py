@@ -13,7 +13,11 @@ from mtrain_markup.text.tokens import Token
 _SPACE = r"\s\x00-\x1f\x7f\u200b\ufeff"
 CHUNK = re.compile(f"[^{_SPACE}]+")
 # Accents, joined emoji and soft hyphens belong to the character before them.
-_CLUSTER = regex.compile(r"(?=.[\p{M}\u200d\p{Emoji_Modifier}]|\p{Regional_Indicator}{2})\X|\u00ad|\u2060")
+# A flag is spelled out, since \X would count all the flags before it.
+_CLUSTER = regex.compile(
+    r"\p{Regional_Indicator}{2}[\p{GCB=Extend}\p{GCB=SpacingMark}\u200d]*"
+    r"|(?=.[\p{M}\u200d\p{Emoji_Modifier}])\X|\u00ad|\u2060"
+)
 _NEEDS_READING = re.compile(r"[&\xad\u0300-\U0010ffff]")
 _INVISIBLE = str.maketrans("", "", "\u00ad\u2060")
 _SHORT = 100  # characters
