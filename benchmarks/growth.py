@@ -12,7 +12,7 @@ from benchmarks.measuring import lines, print_table, write_lines
 
 SAMPLE = Path(__file__).parents[1] / "corpora" / "sample"
 GROWTH = 4
-# Each is repeated after one letter.
+# Each is repeated after the name of the job, so that no job finds another's work in a cache.
 RUNS = [
     *"a&%{}<>1-.,:'\"„(_\\@$/ \t字アก",
     *("\u0301", "\u0301\u0323", "\u0f73\u0f72", "\u00ad", "\u200d", "👩\u200d", "🇩🇪", "👍🏽", "&amp;", "&#769;", "&#"),
@@ -48,7 +48,7 @@ def milliseconds(job, text):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--length", type=int, default=5000, help="of the shorter segment, in characters")
+    parser.add_argument("--length", type=int, default=1000, help="of the shorter segment, in characters")
     parser.add_argument("--jobs", nargs="+", default=["translate", "transfer", "train"])
     parser.add_argument("--runs", nargs="+", default=RUNS, help="the strings to repeat")
     args = parser.parse_args()
@@ -63,7 +63,7 @@ def main():
                 known[name]("„Warm“ werden.")
                 for run in args.runs:
                     count = args.length // len(run)
-                    short, long = (milliseconds(known[name], "a" + run * times) for times in (count, GROWTH * count))
+                    short, long = (milliseconds(known[name], name + run * times) for times in (count, GROWTH * count))
                     rows.append((name, f"`{run!a}`", short, long, long / short))
     print_table(["Job", "Repeated", "CPU ms", f"{GROWTH} times as long", "Ratio"], rows)
 
