@@ -3,7 +3,7 @@ import pytest
 import mtrain_markup
 from mtrain_markup.neural import seq2seq_model as seq2seq
 from tests.neural import tiny
-from tests.placement.conftest import corpus, model, sample_pairs  # noqa: F401
+from tests.placement.conftest import corpus, model, sample_pairs, unseen_pairs  # noqa: F401
 
 
 @pytest.fixture(scope="session")

@@ -1,15 +1,18 @@
 import json
 import shutil
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
 
 from mtrain_markup import EngineError, Tagger, neural
+from mtrain_markup.alignment.similarity import Judgement
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.neural import encoder_tuning
 from mtrain_markup.placement.methods import LEARNED, UNSUPERVISED
 from mtrain_markup.placement.model import PlacementModel
 from mtrain_markup.progress import SILENT
+from tests.neural.test_links import compare
 from tests.placement.support import TEXT, TREES, accuracy, nesting
 from tests.support import CASES, tag_bag
 
@@ -36,21 +39,33 @@ def test_no_hard_case_loses_text_or_tags(tagger):
         )
 
 
-def test_the_ranker_gets_more_features_and_learns_with_them(neural_model, model, sample_pairs):
+def test_the_ranker_reads_the_encoder_s_scores(neural_model, model, unseen_pairs, monkeypatch):
     ours, plain = (PlacementModel.load(folder).ranker.first.shape[1] for folder in (neural_model, model))
     assert ours > plain
-    assert accuracy(Tagger(neural_model), sample_pairs[-100:]) > 0.9
+
+    def confidences():
+        sources, targets = zip(*unseen_pairs[:20], strict=True)
+        results = Tagger(neural_model).transfer_all(sources, [parse(target).text for target in targets])
+        return [tag.confidence for result in results for tag in result.tags]
+
+    before, scores = confidences(), Judgement.encoder_scores
+    monkeypatch.setattr(Judgement, "encoder_scores", lambda *arguments: 0 * scores(*arguments))
+    assert confidences() != before
 
 
-def test_it_serves_models_that_learned_without_it(model, taught_model, bert, sample_pairs):
-    for folder in (model, taught_model):
-        assert accuracy(Tagger(folder, aligner="neural", encoder=bert), sample_pairs[-30:]) > 0.7
+@pytest.mark.parametrize("folder", ["model", "untaught_model"])
+def test_it_serves_models_that_learned_without_it(folder, request, monkeypatch):
+    """Only the encoder, which is a dictionary here, knows that these words are translated by reading them backwards."""
+    folder = request.getfixturevalue(folder)
+    monkeypatch.setattr(neural, "load_encoder", lambda *arguments: SimpleNamespace(compare=compare))
+    pair, expected = ("<b>blorp</b> quenz wumf zirk", "zneuq fmuw prolb kriz"), "zneuq fmuw <b>prolb</b> kriz"
+    assert Tagger(folder, aligner="neural").transfer(*pair).text == expected != Tagger(folder).transfer(*pair).text
 
 
-def test_fine_tuning_teaches_the_encoder_the_corpus_s_words(train, bert, sample_pairs, monkeypatch, caplog):
+def test_fine_tuning_teaches_the_encoder_the_corpus_s_words(train, bert, unseen_pairs, monkeypatch, caplog):
     monkeypatch.setattr(encoder_tuning, "_RATE", 0.1)  # random weights have further to go than pretrained ones
     folder = train(method="min-max", aligner="neural", encoder=bert, fine_tune=True, steps=300)
-    pairs = [pair for pair in sample_pairs[-100:] if tag_bag(pair[0]) and tag_bag(pair[0]) == tag_bag(pair[1])]
+    pairs = [pair for pair in unseen_pairs if tag_bag(pair[0]) and tag_bag(pair[0]) == tag_bag(pair[1])]
 
     def each_alone(encoder):
         tagger = Tagger(aligner="neural", encoder=encoder)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from mtrain_markup import InputError, Tagger, neural, train_transfer
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.neural import fitting
+from mtrain_markup.neural.seq2seq_model import Seq2SeqModel
 from mtrain_markup.placement.methods import SEARCHES
 from mtrain_markup.progress import SILENT
 from mtrain_markup.text.subwords import split_words
@@ -45,17 +46,21 @@ def test_only_greedy_search_falls_back_and_it_says_so(untaught_model):
     assert (result.text, result.fell_back) == ("Open the <b>file</b>.", True)
 
 
-def test_training_teaches_the_transformer_itself(taught_model, untaught_model, sample_pairs):
-    pairs = sample_pairs[-100:]
+def test_training_teaches_the_transformer_itself(taught_model, untaught_model, unseen_pairs):
+    pairs = unseen_pairs
     taught, untaught = (accuracy(Tagger(each, search="constrained"), pairs) for each in (taught_model, untaught_model))
     assert taught > 0.7 > untaught
     results = Tagger(taught_model).transfer_all([pair[0] for pair in pairs], [parse(pair[1]).text for pair in pairs])
     assert sum(bool(result.tags) and not result.fell_back for result in results) >= 10
 
 
-def test_a_paragraph_is_tagged_in_pieces(taught_model, sample_pairs):
+def test_a_paragraph_is_tagged_in_pieces(taught_model, sample_pairs, monkeypatch):
+    """The alignment alone would get the tags right, so this also looks at what the Transformer is asked."""
+    prompts, scorer = [], Seq2SeqModel.scorer
+    monkeypatch.setattr(Seq2SeqModel, "scorer", lambda self, prompt: prompts.append(prompt) or scorer(self, prompt))
     pairs = [pair for pair in sample_pairs if tag_bag(pair[0]) == tag_bag(pair[1])][:80]
     assert accuracy(Tagger(taught_model), [tuple(" ".join(side) for side in zip(*pairs, strict=True))]) > 0.9
+    assert len(prompts) > 3
 
 
 def test_an_element_that_reaches_over_a_cut_is_left_to_the_alignment(untaught):

@@ -1,6 +1,7 @@
 import pytest
 
 import mtrain_markup
+from mtrain_markup.markup.parsing import parse
 from tests.support import SAMPLE
 
 
@@ -19,6 +20,13 @@ def corpus(tmp_path_factory, sample_pairs):
     for side, language in enumerate(("de", "en")):
         (folder / f"train.{language}").write_text("".join(f"{pair[side]}\n" for pair in sample_pairs[:-100]), "utf-8")
     return folder / "train"
+
+
+@pytest.fixture(scope="session")
+def unseen_pairs(sample_pairs):
+    """Those of the last 100 whose text is not in the corpus, even with other tags."""
+    seen = {parse(side).text for pair in sample_pairs[:-100] for side in pair}
+    return [pair for pair in sample_pairs[-100:] if seen.isdisjoint(parse(side).text for side in pair)]
 
 
 @pytest.fixture(scope="session")

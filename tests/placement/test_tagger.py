@@ -34,8 +34,8 @@ def test_no_hard_case_loses_text_or_tags(model, method):
 
 
 @pytest.mark.parametrize(("method", "least"), [("learned", 0.95), ("perfect-match", 0.85)])
-def test_unseen_pairs_get_their_translators_tags(model, sample_pairs, method, least):
-    assert accuracy(Tagger(model, method=method), sample_pairs[-100:]) >= least
+def test_unseen_pairs_get_their_translators_tags(model, unseen_pairs, method, least):
+    assert accuracy(Tagger(model, method=method), unseen_pairs) >= least
 
 
 def test_without_a_model_the_input_teaches_itself_and_a_small_one_draws_a_warning(sample_pairs, caplog):
@@ -100,15 +100,15 @@ def test_new_words_are_learned_from_the_input(model):
     assert accuracy(tagger, pairs) > each_alone + 0.2
 
 
-def test_a_convention_is_learned_that_links_cannot_show(tmp_path, sample_pairs):
+def test_a_convention_is_learned_that_links_cannot_show(tmp_path, sample_pairs, unseen_pairs):
     def bracketed(target):
         return target.replace("<b>", "<b>[").replace("</b>", "]</b>").replace("<i>", "(<i>").replace("</i>", "</i>)")
 
     pairs = [(source, bracketed(target)) for source, target in sample_pairs]
     for side, language in enumerate(("de", "en")):
-        (tmp_path / f"train.{language}").write_text("".join(f"{pair[side]}\n" for pair in pairs[:-150]), "utf-8")
+        (tmp_path / f"train.{language}").write_text("".join(f"{pair[side]}\n" for pair in pairs[:-100]), "utf-8")
     mtrain_markup.train_transfer(tmp_path / "train", "de", "en", tmp_path / "model", threads=1)
-    test = [pair for pair in pairs[-150:] if "<b>" in pair[0]]
+    test = [(source, bracketed(target)) for source, target in unseen_pairs if "<b>" in source]
     assert accuracy(Tagger(tmp_path / "model"), test) > 0.9
     assert accuracy(Tagger(tmp_path / "model", method="min-max"), test) < 0.7
 
