@@ -3,6 +3,7 @@
 import os
 import signal
 import threading
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from contextlib import closing, suppress
@@ -58,6 +59,8 @@ class Workers(Generic[Item, Answer]):
     def __init__(self, function: Callable[[Item], Answer], count: int) -> None:
         from loky import ProcessPoolExecutor
 
+        # Without pgrep or taskkill, loky warns that it kills only the workers themselves. Ours start no programs.
+        warnings.filterwarnings("ignore", "Failed to kill subprocesses", module="loky")
         self._count = count
         self._lifeline = Pipe(duplex=False)
         self._pool = ProcessPoolExecutor(

@@ -24,6 +24,13 @@ def test_workers_start_only_for_enough_work():
     assert os.getpid() not in set(batched_map(lambda _: os.getpid(), range(8), 2, 1))
 
 
+def test_workers_end_without_outside_programs(monkeypatch, recwarn):
+    with closing(Workers(abs, 2)) as workers:
+        assert list(workers.map([-1, -2])) == [1, 2]
+        monkeypatch.setenv("PATH", "")
+    assert [str(warning.message) for warning in recwarn] == []
+
+
 def test_a_killed_worker_is_an_error_not_a_hang():
     with closing(Workers(lambda _: os._exit(9), 2)) as workers, pytest.raises(EngineError, match="worker was killed"):
         list(workers.map(range(9)))
