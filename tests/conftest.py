@@ -3,6 +3,7 @@ from importlib.util import find_spec
 import pytest
 
 import mtrain_markup
+from mtrain_markup.system import IS_WINDOWS
 from tests.support import ROOT, SAMPLE
 
 HAS_TORCH = find_spec("torch") is not None
@@ -16,6 +17,8 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.neural)
         if item.get_closest_marker("neural") and not HAS_TORCH:
             item.add_marker(pytest.mark.skip(reason="needs torch, which `make test-neural` installs"))
+        if IS_WINDOWS and (item.get_closest_marker("posix") or "stand_ins" in item.fixturenames):  # shell scripts
+            item.add_marker(pytest.mark.skip(reason="needs a POSIX system"))
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,5 @@
 import re
+import shutil
 
 import pytest
 
@@ -23,6 +24,6 @@ def test_links_lead_somewhere(page):
 def test_the_python_examples_hold(tmp_path, monkeypatch):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text("utf-8"), re.DOTALL)
     assert len(examples) == 3
-    (tmp_path / "corpora").symlink_to(ROOT / "corpora")
+    shutil.copytree(ROOT / "corpora", tmp_path / "corpora")  # links need a privilege on Windows
     monkeypatch.chdir(tmp_path)
     exec("\n".join(examples), {})

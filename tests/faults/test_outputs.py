@@ -1,6 +1,6 @@
 """Streams are written to, and files are replaced all together or not at all."""
 
-from pathlib import Path
+import sys
 
 import pytest
 
@@ -12,7 +12,7 @@ from tests.support import SAMPLE
 
 LINE, ANSWER = "Öffnen Sie die <b>Datei</b>.\n", "Open the <b>file</b>.\n"
 
-pytestmark = pytest.mark.skipif(not Path("/proc/self/fd").exists(), reason="needs Linux's devices")
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's devices")
 
 
 @pytest.mark.parametrize("mode", ["ab", "wb"])

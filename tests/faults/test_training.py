@@ -1,6 +1,5 @@
 import errno
 import shutil
-import signal
 
 import pytest
 
@@ -26,12 +25,13 @@ def signal_after(method, name):
 @pytest.mark.parametrize(
     ("method", "name", "status", "last_finished"),
     [
-        ("align", "SIGKILL", -signal.SIGKILL, "casing"),
-        ("assemble", "SIGKILL", -signal.SIGKILL, "phrase tables"),
+        ("align", "SIGKILL", -9, "casing"),
+        ("assemble", "SIGKILL", -9, "phrase tables"),
         ("build_tables", "SIGINT", 130, "language model"),
         ("build_language_model", "SIGTERM", 143, "word alignment"),
     ],
 )
+@pytest.mark.posix
 def test_stopped_training_resumes_and_gives_the_same_engine(
     tmp_path, sample_engine, capsys, method, name, status, last_finished
 ):
@@ -47,6 +47,7 @@ def test_stopped_training_resumes_and_gives_the_same_engine(
     assert list(tmp_path.iterdir()) == [engine]
 
 
+@pytest.mark.posix
 def test_a_full_disk_ends_training_cleanly_and_it_resumes(tmp_path, sample_engine):
     engine = tmp_path / "engine"
     process = start(*training(engine), before=file_size_limit(100_000))

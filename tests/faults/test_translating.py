@@ -58,6 +58,7 @@ def test_the_report_never_replaces_the_input(tmp_path, sample_engine):
 
 
 @pytest.mark.parametrize("content", [LINE * 20, xliff1(unit1("Datei"))], ids=["lines", "XLIFF"])
+@pytest.mark.posix
 def test_a_full_disk_leaves_the_old_output(tmp_path, sample_engine, content):
     source, output = saved(tmp_path, content, "in"), saved(tmp_path, "old", "out")
     before = contents(tmp_path)
@@ -68,6 +69,7 @@ def test_a_full_disk_leaves_the_old_output(tmp_path, sample_engine, content):
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.posix
 def test_a_full_standard_output_is_one_message(sample_engine):
     with Path("/dev/full").open("wb") as full:
         process = start("translate", sample_engine, stdout=full)
@@ -87,6 +89,7 @@ def test_a_closed_pipe_ends_silently(sample_engine, threads):
 
 
 @pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.posix
 def test_ctrl_c_leaves_no_file(tmp_path, sample_engine, threads):
     with start("translate", sample_engine, "--report", tmp_path / "r", "--threads", threads, bufsize=0) as process:
         process.stdin.write(LINE.encode())

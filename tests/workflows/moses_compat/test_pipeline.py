@@ -39,6 +39,7 @@ def pipe(folder, flags, decoder, ini, text):
 
 
 @pytest.mark.parametrize("decoder", ["decode", "moses"])
+@pytest.mark.posix
 def test_a_pipe_around_a_bare_system(tmp_path, decoder):
     if decoder == "moses":
         skip_without("moses")

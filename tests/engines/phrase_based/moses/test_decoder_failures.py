@@ -122,8 +122,8 @@ def test_the_command_names_the_line_and_goes_on(stand_ins, sample_engine):
 
 
 @pytest.mark.parametrize("threads", ["1", "2"])
-@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
-def test_no_child_outlives_the_command(stand_ins, sample_engine, monkeypatch, number, threads):
+@pytest.mark.parametrize("name", ["SIGKILL", "SIGTERM"])
+def test_no_child_outlives_the_command(stand_ins, sample_engine, monkeypatch, name, threads):
     monkeypatch.setenv(TIMEOUT_VARIABLE, "600")
     command = [*COMMAND, "translate", sample_engine, "--backend", "moses", "--threads", threads]
     with subprocess.Popen(command, stdin=subprocess.PIPE, cwd=ROOT) as parent:
@@ -132,7 +132,7 @@ def test_no_child_outlives_the_command(stand_ins, sample_engine, monkeypatch, nu
             parent.stdin.flush()
             while not (stand_ins.home / "stalled").exists() and parent.poll() is None:
                 time.sleep(0.05)
-            parent.send_signal(number)
+            parent.send_signal(signal.Signals[name])
             assert has_ended(stand_ins.decoders()[0])
         finally:
             parent.kill()
