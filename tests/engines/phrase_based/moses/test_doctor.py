@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from mtrain_markup import neural
 from mtrain_markup.cli.main import main
 from mtrain_markup.external import programs
 from tests.engines.phrase_based.moses.support import StandIns
@@ -17,7 +18,8 @@ def doctor(capsys):
     return report
 
 
-def test_a_complete_installation_rules_out_nothing(stand_ins, doctor):
+def test_a_complete_installation_rules_out_nothing(stand_ins, doctor, monkeypatch):
+    monkeypatch.setattr(neural, "missing", lambda: [])  # `make test` runs without torch
     assert f"lmplz found {stand_ins.path('lmplz')}" in (report := doctor())
     assert "missing" not in report and "ruled out" not in report
 
