@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import regex
 
-from mtrain_markup.markup.parsing import is_range_half
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.syntaxes.xml import is_range_half
 
 UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Khmer}\p{Lao}\p{Myanmar}"
 _WORD = regex.compile(rf"[^\W{UNSPACED_SCRIPTS}]+|\S")

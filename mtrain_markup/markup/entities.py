@@ -1,15 +1,20 @@
 """Character references: reading them, and writing new text in the source's manner."""
 
 import re
-from html.entities import html5
+from html.entities import html5, name2codepoint
 
-REFERENCE = re.compile(r"&(?:#[0-9]{1,8}|#[xX][0-9a-fA-F]{1,8}|[^\W\d][\w.:-]{0,63});")
+_NUMBER = "#[0-9]{1,8}|#[xX][0-9a-fA-F]{1,8}"
+# In HTML that is escaped, &amp;nbsp; is one character.
+_ESCAPED = f"amp;(?=[#\\w]{{2,9}};)(?:{_NUMBER}|apos|{'|'.join(name2codepoint)})"
+REFERENCE = re.compile(rf"&(?:{_ESCAPED}|{_NUMBER}|[^\W\d][\w.:-]{{0,63}});")
 _SPECIAL = re.compile(f"{REFERENCE.pattern}|[&<>]")
 _DEFAULT_SPELLING = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
 
 def resolve(reference: str) -> str | None:
     """What a reference stands for; None if only some DTD could say."""
+    if reference.count(";") > 1:
+        reference = "&" + reference.removeprefix("&amp;")
     if reference[1] != "#":
         return html5.get(reference[1:])
     code = int(reference[3:-1], 16) if reference[2] in "xX" else int(reference[2:-1])

@@ -6,7 +6,22 @@ from mtrain_markup.markup.segment import Segment
 MOST_CHARACTERS = 200_000  # of text, tags aside
 MOST_TAGS = 5_000
 DEEPEST_NESTING = 200
+DEEPEST_CHOICE = 20  # ICU arguments in one another
 LONGEST_ENTITY = 10_000  # characters that an entity declared in an XML file may expand to
+
+# Text that cannot be read is a span with one of these names.
+UNCLOSED_BRACE, BROKEN_CHOICE, DEEP_CHOICE = "unclosed-brace", "broken-icu", "deep-icu"
+MALFORMED = {
+    UNCLOSED_BRACE: "a { is never closed",
+    BROKEN_CHOICE: "an ICU plural or select argument lacks a brace or a selector",
+    DEEP_CHOICE: f"ICU arguments nest deeper than the limit of {DEEPEST_CHOICE}",
+}
+
+
+def check_syntax(segment: Segment) -> None:
+    for span in segment.spans:
+        if span.name in MALFORMED:
+            raise InputError(MALFORMED[span.name])
 
 
 def check_limits(segment: Segment) -> None:

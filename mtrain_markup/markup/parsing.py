@@ -1,144 +1,220 @@
-"""Reading tagged text, well-formed or not, into a Segment."""
+"""Reading a line once, in all its syntaxes, into a Segment."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Sequence
+from itertools import pairwise
 
-from mtrain_markup.markup.segment import Kind, Segment, Tag, attributes, element_name
+from mtrain_markup.markup import entities
+from mtrain_markup.markup import syntaxes as known
+from mtrain_markup.markup.html import RAW_TEXT
+from mtrain_markup.markup.limits import MOST_CHARACTERS, MOST_TAGS, UNCLOSED_BRACE
+from mtrain_markup.markup.roles import with_roles
+from mtrain_markup.markup.segment import Choice, Segment, Span, Tag
+from mtrain_markup.markup.syntaxes import addresses, icu, xml
+from mtrain_markup.markup.syntaxes.base import GAP, Found
 
-_ELEMENT_TAG = re.compile(r"""</?[^\W\d](?:"[^"]*"|'[^']*'|[^'"<>])*>|<![A-Za-z][^<>]*>""")
-# An unquoted apostrophe, as in <a title=Anna's>, defeats the pattern above.
-_SLOPPY_TAG = re.compile(r"<[^\W\d][\w:.-]*\s[^<>=]*=[^<>]*>")
-_TERMINATORS = {"<!--": "-->", "<![CDATA[": "]]>", "<?": "?>"}
-_XML_NAME = re.compile(r"[^\W\d][\w:.\-\u00b7\u0300-\u036f]*")
+GLUED_PAIR = "placeholder-pair"
 
-_NATIVE_CODE = {"ph", "bpt", "ept", "it"}
-_HTML_VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param"}
-_HTML_VOID |= {"source", "track", "wbr"}
-# XLIFF and TMX write some pairs as two separate elements, which may overlap other tags.
-_RANGE_ENDS = {"bx": "ex", "bpt": "ept", "sc": "ec", "sm": "em"}
-_NATIVE_CODE_END = re.compile(f"[/:](?:{'|'.join(sorted(_NATIVE_CODE))})[\\s/>]")
-_RANGE_ATTRIBUTES = ("startRef", "rid", "i", "id")
+_OPENING_BRACE = re.compile(r"\{(?=[\w{%$#])")
+_STRING_ARGUMENT = re.compile(r"%(?:\d+\$|\(\w+\))?[s@]|%\d|%?\{\{?\w+\}\}?")
+_PHRASE = re.compile(r"[^\W\d_]{2}[^\n]*(?<=[\w.!?])")
+_WRAPPING = str.maketrans("\n\r\t", "   ")
 
 
-def parse(line: str, *, bare_native_code: bool = False) -> Segment:
-    """Split tagged text into text and tags. Any string parses, and renders back unchanged.
+def parse(
+    line: str, syntaxes: Collection[str] = (), *, bare_native_code: bool = False, is_wrapped: bool = False
+) -> Segment:
+    """Any string parses, and renders back unchanged. `syntaxes` are those that `--syntax` turns on.
 
-    A ph, bpt, ept or it element holds native code, and is one tag, if it has attributes. Without
-    them it is an ordinary pair (DITA's <ph>), unless `bare_native_code` is set, as for XLIFF and TMX.
+    `bare_native_code` is for the content of XLIFF and TMX files, where every <ph> holds native code.
+    With `is_wrapped`, line breaks and tabs only wrap a paragraph, unless they are written as references.
     """
-    if "<" not in line:
-        return Segment(line)
-    pieces, markups, offsets = [], [], []
-    done = length = 0
-    for start, end in _fold_native_code(line, list(_scan(line)), bare_native_code):
-        pieces.append(line[done:start])
-        length += start - done
-        markups.append(line[start:end])
-        offsets.append(length)
-        done = end
-    kinds, partners = _pair(markups)
-    return Segment("".join(pieces) + line[done:], tuple(map(Tag, markups, kinds, offsets, partners)))
+    segment = xml.read(line, bare_native_code=bare_native_code, is_markdown="markdown" in syntaxes)
+    return read_text(segment, syntaxes, is_wrapped=is_wrapped)
 
 
-def is_range_half(tag: Tag) -> bool:
-    """Whether the tag is a whole XML element that stands for half a pair, such as <bx/> or <ept>."""
-    return tag.kind != "point" and _is_whole_element(tag.markup)
+def read_text(segment: Segment, syntaxes: Collection[str] = (), *, is_wrapped: bool = False) -> Segment:
+    """The second half of `parse`: find the markup in the text between a segment's XML tags."""
+    if len(segment.text) > MOST_CHARACTERS or len(segment.tags) > MOST_TAGS:  # it is about to be refused
+        return segment
+    found, choices = _find(segment, syntaxes, is_wrapped)
+    if not found:
+        return with_roles(segment)
+    found = _with_glued_pairs(segment.text, found)
+    return with_roles(_lifted(segment, found, _partners(segment, found), choices))
 
 
-def _is_whole_element(markup: str) -> bool:
-    return markup.endswith("/>") or (markup[1] != "/" and markup.endswith(f"</{element_name(markup)}>"))
+def find_values(segment: Segment) -> list[Span]:
+    """The placeholders and addresses in a text that stays as it is, so that other spellings of tags count too."""
+    found, _ = _find(segment, (), is_wrapped=True)
+    return [
+        Span(each.start, each.end, "value", each.name)
+        for each in found
+        if each.role == "value"
+        or (each.kind and each.stands_alone and each.name != "html")
+        or (each.role == "boundary" and segment.text[each.start] == "\\")
+    ]
 
 
-def _scan(line: str) -> Iterator[tuple[int, int]]:
-    # Knowing each terminator's last place keeps many unclosed comments from taking quadratic time.
-    last = {terminator: line.rfind(terminator) for terminator in _TERMINATORS.values()}
-    start = line.find("<")
-    while start >= 0:
-        end = 0
-        for opener, terminator in _TERMINATORS.items() if line[start + 1 : start + 2] in "!?" else ():
-            if line.startswith(opener, start) and last[terminator] >= start + len(opener):
-                end = line.index(terminator, start + len(opener)) + len(terminator)
-        if not end and (match := _ELEMENT_TAG.match(line, start) or _SLOPPY_TAG.match(line, start)):
-            end = match.end()
-        if end:
-            yield start, end
-        start = line.find("<", end or start + 1)
+class _View:
+    """A segment's text as the syntaxes read it: entities resolved, and a GAP for the tags at each offset."""
+
+    def __init__(self, segment: Segment, is_wrapped: bool) -> None:
+        text = segment.text.translate(_WRAPPING) if is_wrapped else segment.text
+        inside = addresses.tags_inside(segment) if segment.tags else ()
+        changes = [(offset, offset, GAP) for offset in {tag.offset for tag in segment.tags} if offset not in inside]
+        for reference in entities.REFERENCE.finditer(text) if "&" in text else ():
+            start, end = reference.span()
+            is_divided = _tags_before(segment, start + 1) < _tags_before(segment, end)
+            if (character := entities.resolve(reference.group())) and not is_divided:
+                changes.append((start, end, character[0]))
+        pieces, done, length = [], 0, 0
+        self._read_at, self._written_at = [0], [0]
+        for start, end, replacement in sorted(changes):
+            pieces += (text[done:start], replacement)
+            length += start - done + 1
+            done = end
+            self._read_at.append(length)
+            self._written_at.append(end)
+        self.text = "".join(pieces) + text[done:]
+
+    def written_at(self, offset: int) -> int:
+        index = bisect_right(self._read_at, offset) - 1
+        return self._written_at[index] + offset - self._read_at[index]
+
+    def read_at(self, offset: int) -> int:
+        """For the offset of a tag, the place after its GAP."""
+        index = bisect_right(self._written_at, offset) - 1
+        return self._read_at[index] + offset - self._written_at[index]
 
 
-def _fold_native_code(line: str, spans: list[tuple[int, int]], bare: bool) -> Iterator[tuple[int, int]]:
-    """Merge each native-code element, with whatever it holds, into one span."""
-    unclosed: defaultdict[str, list[int]] = defaultdict(list)
-    element_end = {}
-    for start, end in spans if _NATIVE_CODE_END.search(line) else ():
-        markup = line[start:end]
-        name = element_name(markup)
-        if (name.rpartition(":")[2] if bare else name) not in _NATIVE_CODE or markup.endswith("/>"):
-            continue
-        if markup[1] != "/":
-            unclosed[name].append(start)
-        elif unclosed[name]:
-            opening = unclosed[name].pop()
-            if bare or attributes(line[opening:end]):
-                element_end[opening] = end
-    done = 0
-    for start, end in spans:
-        if start >= done:
-            done = element_end.get(start, end)
-            yield start, done
+def _tags_before(segment: Segment, offset: int) -> int:
+    return bisect_left(segment.tags, offset, key=lambda tag: tag.offset)
 
 
-@lru_cache(maxsize=4096)
-def _classify(markup: str) -> tuple[Kind, str, str | None]:
-    """A tag's kind, the name that its closing half has, and the id that ties the two together."""
-    name = element_name(markup)
-    if not _XML_NAME.fullmatch(name):
-        return "point", "", None
-    if markup[1] == "/":
-        return "close", "/" + name.lower(), None
-    if not _is_whole_element(markup):
-        return "open", "/" + name.lower(), None
-    name = name.rpartition(":")[2]
-    if name == "it":
-        position = attributes(markup).get("pos")
-        return "open" if position in ("open", "begin") else "close" if position else "point", "", None
-    if name in _RANGE_ENDS or name in _RANGE_ENDS.values():
-        found = attributes(markup)
-        identity = next((found[key] for key in _RANGE_ATTRIBUTES if key in found), None)
-        if name == "em" and identity is None:  # HTML's empty <em/>
-            return "point", "", None
-        family = "" if found.get("isolated") == "yes" else _RANGE_ENDS.get(name, name)
-        return "open" if name in _RANGE_ENDS else "close", family, identity
-    return "point", "", None
+def _find(segment: Segment, syntaxes: Collection[str], is_wrapped: bool) -> tuple[list[Found], list[Choice]]:
+    """In order, without overlaps, and at offsets of the text as written."""
+    view = _View(segment, is_wrapped)
+    found = [Found(view.read_at(start), view.read_at(end), "copied", "element") for start, end in _raw_texts(segment)]
+    text = whole = _blanked(view.text, found)
+    latest, choices = icu.read(text)
+    for readers in known.rounds(syntaxes):
+        if latest:
+            latest.sort()
+            text = _blanked(text, latest)
+            found += latest
+        latest = _without_overlaps(each for read in readers for each in read(text))
+    found += latest
+    if "{" in text and (brace := _OPENING_BRACE.search(_blanked(text, latest), whole.rfind("}") + 1)):
+        found.append(Found(*brace.span(), "copied", UNCLOSED_BRACE))
+    at = view.written_at
+    written = [each._replace(start=at(each.start), end=at(each.end)) for each in _without_overlaps(found)]
+    return [each for each in written if each.start < each.end], [choice.moved(at) for choice in choices]
 
 
-def _pair(markups: list[str]) -> tuple[list[Kind], list[int | None]]:
-    classes = [_classify(markup) for markup in markups]
-    kinds = [kind for kind, _, _ in classes]
-    partners: list[int | None] = [None] * len(markups)
+def _raw_texts(segment: Segment) -> list[tuple[int, int]]:
+    return [
+        (opening.offset, closing.offset)
+        for index, (opening, closing) in enumerate(pairwise(segment.tags))
+        if closing.partner == index and closing.markup[2] in "sS" and opening.name.lower() in RAW_TEXT
+    ]
 
-    def match(keys: dict[int, object]) -> None:
-        unclosed: defaultdict[object, list[int]] = defaultdict(list)
-        for index, key in keys.items():
-            if kinds[index] == "open":
-                unclosed[key].append(index)
-            elif unclosed[key]:
-                opening = unclosed[key].pop()
-                partners[opening], partners[index] = index, opening
 
-    match({index: (family, identity) for index, (_, family, identity) in enumerate(classes) if family})
-    # XLIFF 1.2 lets the halves of a pair have different ids and no rid.
-    match(
-        {
-            index: family
-            for index, (_, family, _) in enumerate(classes)
-            if family in ("ex", "ept")
-            and partners[index] is None
-            and not attributes(markups[index]).keys() & {"rid", "i"}
-        }
+def _without_overlaps(found: Iterable[Found]) -> list[Found]:
+    kept: list[Found] = []
+    for each in sorted(found, key=lambda each: (each.start, -each.end)):
+        if not kept or kept[-1].end <= each.start:
+            kept.append(each)
+    return kept
+
+
+def _blanked(text: str, found: Sequence[Found]) -> str:
+    pieces, done = [], 0
+    for each in found:
+        pieces += (text[done : each.start], GAP * (each.end - each.start))
+        done = each.end
+    return "".join(pieces) + text[done:]
+
+
+def _with_glued_pairs(text: str, found: list[Found]) -> list[Found]:
+    """Programs often fill two placeholders with the halves of a link: `the %shelp page%s`."""
+    for index, (first, second) in enumerate(pairwise(found)):
+        if (
+            found[index].role == second.role == "value"
+            and _PHRASE.fullmatch(text, first.end, second.start)
+            and text[first.end] < "\u0e00"  # where words have no spaces, all is glued
+            and not text[first.start - 1 : first.start].isalnum()
+            and not text[second.end : second.end + 1].isalnum()
+            and all(_STRING_ARGUMENT.fullmatch(text, each.start, each.end) for each in (first, second))
+        ):
+            family = f"{GLUED_PAIR} {index}"
+            found[index] = Found(first.start, first.end, "pair", GLUED_PAIR, "open", family)
+            found[index + 1] = Found(second.start, second.end, "pair", GLUED_PAIR, "close", family)
+    return found
+
+
+def _partners(segment: Segment, found: Sequence[Found]) -> dict[int, int]:
+    """The other half of each found one that has one, unless the pair would cross another or an XML element."""
+    halves = [(each.start, 1, index) for index, each in enumerate(found) if each.kind in ("open", "close")]
+    if not halves:
+        return {}
+    events = [(tag.offset, 0, index) for index, tag in enumerate(segment.tags) if tag.partner is not None]
+    partners: dict[int, int] = {}
+    # For each XML element that is open, the halves opened directly in it, and their places there by family.
+    scopes: list[tuple[list[int], defaultdict[str, list[int]]]] = [([], defaultdict(list))]
+    for _, is_found, index in sorted(halves + events):
+        opened, by_family = scopes[-1]
+        if not is_found:
+            if segment.tags[index].kind == "open":
+                scopes.append(([], defaultdict(list)))
+            elif len(scopes) > 1:
+                scopes.pop()
+        elif found[index].kind == "open":
+            by_family[found[index].family].append(len(opened))
+            opened.append(index)
+        elif places := by_family[found[index].family]:
+            place = places[-1]
+            partners[opened[place]], partners[index] = index, opened[place]
+            while len(opened) > place:
+                by_family[found[opened.pop()].family].pop()
+    return partners
+
+
+def _lifted(segment: Segment, found: Sequence[Found], partners: dict[int, int], choices: list[Choice]) -> Segment:
+    """The segment with what was found: tags taken out of its text, and spans left in it."""
+    lifted = [index for index, each in enumerate(found) if index in partners or each.kind == "point"]
+    ends, removed = [0], [0]
+    for index in lifted:
+        ends.append(found[index].end)
+        removed.append(removed[-1] + found[index].end - found[index].start)
+
+    def at(offset: int) -> int:
+        return offset - removed[bisect_right(ends, offset) - 1]
+
+    taken = set(lifted)
+    spans = tuple(
+        Span(at(start), at(end), *(("value", "placeholder") if kind else (role, name)))
+        for index, (start, end, role, name, kind, _, stands_alone) in enumerate(found)
+        if index not in taken and stands_alone
     )
-    for index, (kind, family, _) in enumerate(classes):
-        if kind == "open" and partners[index] is None and family[1:] in _HTML_VOID:
-            kinds[index] = "point"
-    return kinds, partners
+    if not lifted:
+        return Segment(segment.text, segment.tags, spans, tuple(choices))
+    old = [(tag.offset, 0, index) for index, tag in enumerate(segment.tags)]
+    order = sorted(old + [(found[index].start, 1, index) for index in lifted])
+    numbers = {(is_new, index): number for number, (_, is_new, index) in enumerate(order)}
+    tags = []
+    for offset, is_new, index in order:
+        if is_new:
+            each = found[index]
+            markup, partner = segment.text[each.start : each.end], numbers.get((1, partners.get(index, -1)))
+            # A program may need these, as it needs a placeholder.
+            may_drop = each.name in ("html", "markdown", "accelerator")
+            tags.append(Tag(markup, each.kind or "point", at(offset), partner, each.role, each.name, may_drop))
+        else:
+            tag = segment.tags[index]
+            tags.append(tag.at(at(offset), None if tag.partner is None else numbers[0, tag.partner]))
+    starts = [found[index].start for index in lifted]
+    text = "".join(segment.text[start:end] for start, end in zip(ends, [*starts, len(segment.text)], strict=True))
+    return Segment(text, tuple(tags), spans, tuple(choice.moved(at) for choice in choices))

@@ -1,55 +1,28 @@
-"""Finding the text that must arrive verbatim."""
+"""The text that the user, or an element, says must be copied."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.markup import entities
-from mtrain_markup.markup.segment import Segment, Tag, attributes
+from mtrain_markup.markup.editing import merged
+from mtrain_markup.markup.segment import Segment, Span, Tag, attributes
+from mtrain_markup.markup.syntaxes import code, icu
 
 PATTERN_TIMEOUT_SECONDS = 2.0
 
-# Patterns see the text as written, so an ampersand or a quotation mark may be an entity.
-_URL_CHARACTER = r"""(?:&amp;|(?!&\#?\w+;)[^\s<>"()\[\]{}„“”«»‹›。、，）」\x00-\x1f])"""
-_URL = rf"""
-    (?<![A-Za-z0-9@.+-]) (?i: [a-z][a-z0-9+.-]{{0,20}}://+ | www\.(?=\w) | mailto:(?=\w) )
-    (?: {_URL_CHARACTER} | \({_URL_CHARACTER}*\) | \[{_URL_CHARACTER}*\] | \{{+{_URL_CHARACTER}*\}}+ )+
-    (?<![.,;:!?'‘’…])
-"""
-_EMAIL = r"(?<![\w.+%-]) \w[\w.+%'-]{0,63} @ \w[\w-]{0,62} (?:\.\w[\w-]{0,62})+"
-_PRINTF_SIZE = r"(?:\d+|\*(?:\d+\$)?)? (?:\.(?:\d+|\*(?:\d+\$)?))? (?:hh|ll|I32|I64|[hlLqjzt](?=[a-zA-Z]))?"
-_PLACEHOLDER = rf"""
-      %% | %[A-Za-z_][A-Za-z0-9_]+%(?![A-Za-z(\d]) | %[A-Z][A-Z_]{{2,}}\b | %\#@\w+@
-    | (?!(?<=\d)%(?:[a-z]{{2}}|[-,']))  # 100%ig and 5%-Klausel are words
-      % (?:\d+\$|\(\w+\))? [-+\#0',]* {_PRINTF_SIZE} (?:[tT][A-Za-z]\b|[A-Za-z@])
-    | (?<!\d)(?<!\d\s) % (?:\d+\$|\(\w+\))? [-+\#0']* [ ] [-+\#0']* {_PRINTF_SIZE} [diouxXeEfFgG] \b
-    | (?<!\d) %\d+ \b
-    | \{{ [ ]?\w+ [ ]?,[ ]? (?:plural|select|selectordinal) [ ]?,  # an ICU message, whole
-      (?: [^{{}}] | \{{ (?: [^{{}}] | \{{ [^{{}}]{{0,200}} \}} ){{0,500}} \}} ){{1,500}} \}}
-    | \{{\{{\{{? [^{{}}]{{1,200}} \}}\}}\}}? | \{{% [^{{}}]{{1,200}} %\}}
-    | [$%\#]? \{{ [ ]? (?:[$\#@]?[\w.\[\]-]{{1,64}})? (?:![rsa])? (?:[ ]?[:,][^{{}}]{{0,40}})? [ ]? \}}
-    | \$\( [A-Za-z_]\w* \) | \$[A-Za-z_][A-Za-z0-9_]*\$?
-    | \b[A-Za-z]:\\[\w\\.$~-]*\w  # a Windows path, whose \n is no line break
-    | \\[nrt]
-"""
-MASK = re.compile(r"__[a-z][a-z0-9-]*(?:_[0-9]+)?__")
-BUILT_IN_PATTERNS = {"url": _URL, "email": _EMAIL, "placeholder": _PLACEHOLDER}
-_BUILT_IN = re.compile(
-    "|".join(f"(?P<{name}>{pattern})" for name, pattern in BUILT_IN_PATTERNS.items())
-    + f"|(?P<literal>{MASK.pattern})|(?P<reference>(?-x:{entities.REFERENCE.pattern}))",
-    re.VERBOSE,
-)
-_MAY_MATCH = re.compile(r"[%{$\\@&]|://|__|www\.", re.IGNORECASE)
-_ADDRESS_GOES_ON = re.compile(r"[/@]|[=?#]\w|&amp;\w|\.[a-z]")
+MASK = re.compile(code.MASK)
+COPIED_ELEMENT = "element"
+
 _SELECTOR = re.compile(r"([^\s.\[\]<>/]+)(?:\.(\S+))?")
 
 
 class Protected(NamedTuple):
-    """Characters of a segment's text to copy. An element's content has no `name`; a match has its pattern's."""
+    """Characters of a segment's text to copy. The engine sees the mask of this `name`, or else the words."""
 
     start: int
     end: int
@@ -57,7 +30,7 @@ class Protected(NamedTuple):
 
 
 class Protection:
-    """The built-in patterns, the user's own, and the elements whose content is copied.
+    """The user's patterns, and the elements whose content is copied.
 
     An element is named as `code`, or with one of its classes as `span.command`. `labels` are matched exactly.
     """
@@ -73,24 +46,38 @@ class Protection:
                 raise InputError(f"'{selector}' names no element. Write a name such as code or span.command.")
             self._selectors.add((match.group(1).lower(), match.group(2)))
 
-    def find(self, segment: Segment, *, copy_elements: bool = True) -> list[Protected]:
-        """What to copy, in order and without overlaps. Elements go first, then the user's patterns."""
-        found = self._element_contents(segment) if copy_elements else []
-        text = segment.text
-        if not self._patterns and not _MAY_MATCH.search(text):
-            return found
+    def protect(self, segment: Segment, *, copy_elements: bool = True) -> Segment:
+        """The segment with spans for what is to be copied. Elements go first, then patterns, then what it had."""
+        found = self.element_contents(segment) if copy_elements else []
         for name, pattern in self._patterns.items():
             for start, end in list(_free_runs(segment, found)):
-                found += (Protected(*span, name) for span in find_matches(name, pattern, text, start, end))
-        for start, end in list(_free_runs(segment, found, _inside_addresses(segment))):
-            for match in _BUILT_IN.finditer(text[start:end]):
-                kind = match.lastgroup
-                if kind != "reference" or entities.resolve(match.group()) is None:
-                    kind = kind if kind in BUILT_IN_PATTERNS else "placeholder"
-                    found.append(Protected(start + match.start(), start + match.end(), kind))
-        return sorted(found)
+                found += (Span(*span, "value", name) for span in find_matches(name, pattern, segment.text, start, end))
+        if not found:
+            return segment
+        found.sort()
+        spans = merged(found, segment.spans)
+        skeleton = {span.start for span in spans if span.role == "boundary"}
+        choices = tuple(choice for choice in segment.choices if choice.start in skeleton)
+        return Segment(segment.text, segment.tags, tuple(spans), choices)
 
-    def _element_contents(self, segment: Segment) -> list[Protected]:
+    def find(self, segment: Segment, *, copy_elements: bool = True) -> list[Protected]:
+        """What a decoder must not translate, in order and without overlaps.
+
+        Where a segment has not been divided at its boundaries, those count as placeholders, and so does a whole choice.
+        """
+        segment = self.protect(segment, copy_elements=copy_elements)
+        spans: Sequence[Span] = segment.spans
+        if segment.choices:
+            spans = merged(
+                [Span(each.start, each.end, "value", "placeholder") for each in segment.outer_choices()], spans
+            )
+        return [
+            Protected(span.start, span.end, _mask_name(span, segment.written(span)))
+            for span in spans
+            if entities.decode(segment.written(span)).strip()
+        ]
+
+    def element_contents(self, segment: Segment) -> list[Span]:
         """Runs of text whose innermost element with a say on translation says no."""
         found, start = [], 0
         verdicts: dict[int, bool] = {}
@@ -106,7 +93,7 @@ class Protection:
             if copying and not was_copying:
                 start = tag.offset
             elif was_copying and not copying and segment.text[start : tag.offset].strip():
-                found.append(Protected(start, tag.offset, None))
+                found.append(Span(start, tag.offset, "copied", COPIED_ELEMENT))
         return found
 
     def _is_copied(self, tag: Tag) -> bool | None:
@@ -124,6 +111,12 @@ class Protection:
             return True
         name = tag.name.lower()
         return any((name, one_class) in self._selectors for one_class in (None, *classes)) or None
+
+
+def _mask_name(span: Span, written: str) -> str | None:
+    if span.role == "value":
+        return "placeholder" if span.name == icu.NUMBER_SIGN else span.name
+    return "placeholder" if span.role == "boundary" and written[0] in "\\{[<&" else None
 
 
 def compile_pattern(name: str, source: str) -> "regex.Pattern[str]":
@@ -163,25 +156,10 @@ def find_matches(name: str, pattern: "regex.Pattern[str]", text: str, start: int
     return spans
 
 
-def _inside_addresses(segment: Segment) -> set[int]:
-    """The offsets of tags past which a URL or an e-mail address would go on, as in /<var>id</var>/edit."""
-    inside: set[int] = set()
-    if "@" in segment.text or "/" in segment.text:
-        for offset, group in groupby(segment.tags, lambda tag: tag.offset):
-            tags, left = list(group), segment.text[offset - 1 : offset]
-            opens_part = left and left in "/@=?#." and all(tag.kind != "close" for tag in tags)
-            if (opens_part or _ADDRESS_GOES_ON.match(segment.text, offset)) and not any(
-                tag.is_line_break for tag in tags
-            ):
-                inside.add(offset)
-    return inside
-
-
-def _free_runs(segment: Segment, taken: list[Protected], joined: Collection[int] = ()) -> Iterator[tuple[int, int]]:
-    """Stretches of text that hold nothing already protected, and no tag except at the `joined` offsets."""
+def _free_runs(segment: Segment, taken: list[Span]) -> Iterator[tuple[int, int]]:
+    """Stretches of text that hold no tag, and nothing already protected."""
     ends = {span.start: span.end for span in taken}
-    cuts = (tag.offset for tag in segment.tags if tag.offset not in joined)
-    edges = sorted({0, len(segment.text), *cuts, *ends, *ends.values()})
+    edges = sorted({0, len(segment.text), *(tag.offset for tag in segment.tags), *ends, *ends.values()})
     busy_until = 0
     for start, end in pairwise(edges):
         busy_until = ends.get(start, busy_until)

@@ -1,6 +1,6 @@
 """Tagged output, and what became of each tag."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from mtrain_markup.markup.segment import Segment, Tag
@@ -16,6 +16,16 @@ class Placement:
     offset: int | None
     confidence: float
     status: Status
+    source_index: int | None = field(default=None, compare=False, repr=False)  # among the source's tags
+
+
+@dataclass(frozen=True)
+class Problem:
+    """An error breaks a build, an import or a program. A warning is for a person to look at."""
+
+    kind: str
+    severity: Literal["error", "warning"]
+    message: str
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,7 @@ class Result:
     tags: tuple[Placement, ...] = ()
     error: str | None = None
     fell_back: bool = False
+    problems: tuple[Problem, ...] = ()
 
     @classmethod
     def failure(cls, kept: Segment, error: Exception) -> "Result":

@@ -1,24 +1,43 @@
-"""The lossless model of a line of tagged text."""
+"""The lossless model of a line of tagged text.
+
+Whatever is not prose is one of five kinds of markup, its `role`:
+
+- a pair opens before it closes, around the right words;
+- a value stands for a word;
+- a marker has no width, and belongs to a neighbouring word;
+- no word and no markup crosses a boundary;
+- copied text arrives byte for byte.
+
+Markup that a plain translation would lack is taken out of the text, as a Tag. Markup that a translator would
+keep, such as a placeholder, stays in the text, as a Span.
+"""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
+
+from mtrain_markup.markup.entities import decode
 
 Kind = Literal["open", "close", "point"]
+Role = Literal["pair", "value", "marker", "boundary", "copied"]
+
+XML = "xml"
 
 _KIND_ATTRIBUTES = ("class", "ctype", "subType", "role")
-_NAME = re.compile(r"</?([^\s/<>!?][^\s/<>]*)")
+_NAME = re.compile(r"</?([^\s/<>!?=][^\s/<>=]*)")
 _ATTRIBUTE = re.compile(r"""([^\s=<>/"']+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>]*)))?|>""")
 
 
 def element_name(markup: str) -> str:
-    """The element's name as written. Comments, CDATA and processing instructions have none."""
-    match = _NAME.match(markup)
+    """The element's name as written, be the tag escaped or not. Comments and other spellings have none."""
+    match = _NAME.match(_unescaped(markup))
     return match.group(1) if match else ""
 
 
 def attributes(markup: str) -> dict[str, str]:
     """The attributes of the tag that `markup` starts with, their values as written."""
+    markup = _unescaped(markup)
     name = _NAME.match(markup)
     found: dict[str, str] = {}
     for match in _ATTRIBUTE.finditer(markup, name.end()) if name else ():
@@ -28,21 +47,33 @@ def attributes(markup: str) -> dict[str, str]:
     return found
 
 
+def _unescaped(markup: str) -> str:
+    return decode(markup) if markup.startswith("&") else markup
+
+
 @dataclass(frozen=True, slots=True)
 class Tag:
     """One piece of markup, byte for byte.
 
     `offset` counts the characters of the segment's text before it. `partner` is the index of a
     pair's other half among the segment's tags; points and isolated halves have none.
+    `syntax` names the spelling. To an XML parser, all but `XML` are text.
     """
 
     markup: str
     kind: Kind
     offset: int
     partner: int | None = None
+    role: Role = "marker"
+    syntax: str = XML
+    may_drop: bool = True  # whether conservative handling may leave it out
 
     def __reduce__(self) -> tuple[object, ...]:  # several times as quick on the way to a worker
-        return Tag, (self.markup, self.kind, self.offset, self.partner)
+        return Tag, (self.markup, self.kind, self.offset, self.partner, self.role, self.syntax, self.may_drop)
+
+    def at(self, offset: int, partner: int | None) -> "Tag":
+        """The tag in another segment."""
+        return Tag(self.markup, self.kind, offset, partner, self.role, self.syntax, self.may_drop)
 
     @property
     def name(self) -> str:
@@ -60,12 +91,48 @@ class Tag:
         return ".".join([self.name.lower(), *kind.split()[:1]])
 
 
+class Span(NamedTuple):
+    """A value, a boundary or copied text. `name` says what it is, such as `url`, `placeholder` or `code`."""
+
+    start: int
+    end: int
+    role: Role
+    name: str
+
+    def moved(self, new_offset: Callable[[int], int]) -> "Span":
+        return Span(new_offset(self.start), new_offset(self.end), self.role, self.name)
+
+
+class Branch(NamedTuple):
+    """One wording of a Choice: its selector, and the range of the text between its braces."""
+
+    selector: str
+    start: int
+    end: int
+
+
+class Choice(NamedTuple):
+    """An ICU argument whose `kind` is plural, selectordinal or select, from brace to brace."""
+
+    start: int
+    end: int
+    argument: str
+    kind: str
+    branches: tuple[Branch, ...]
+
+    def moved(self, new_offset: Callable[[int], int]) -> "Choice":
+        branches = tuple(Branch(selector, new_offset(a), new_offset(b)) for selector, a, b in self.branches)
+        return Choice(new_offset(self.start), new_offset(self.end), self.argument, self.kind, branches)
+
+
 @dataclass(frozen=True, slots=True)
 class Segment:
-    """Text as written, entities included, and its tags in order."""
+    """Text as written, entities included, with its markup in order. Spans never overlap; choices nest."""
 
     text: str
     tags: tuple[Tag, ...] = ()
+    spans: tuple[Span, ...] = ()
+    choices: tuple[Choice, ...] = ()
 
     def __post_init__(self) -> None:
         previous = 0
@@ -75,7 +142,7 @@ class Segment:
             previous = tag.offset
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Segment, (self.text, self.tags)
+        return Segment, (self.text, self.tags, self.spans, self.choices)
 
     def render(self) -> str:
         """The tagged text. For a parsed segment, exactly what was parsed."""
@@ -85,6 +152,20 @@ class Segment:
             pieces += (self.text[done : tag.offset], tag.markup)
             done = tag.offset
         return "".join(pieces) + self.text[done:]
+
+    def without_tags(self) -> "Segment":
+        return Segment(self.text, (), self.spans, self.choices)
+
+    def written(self, span: Span) -> str:
+        return self.text[span.start : span.end]
+
+    def outer_choices(self) -> list[Choice]:
+        """Those that stand in no other."""
+        outer: list[Choice] = []
+        for choice in self.choices:
+            if not outer or outer[-1].end <= choice.start:
+                outer.append(choice)
+        return outer
 
 
 Pair = tuple[Segment, Segment]  # a source and its translation

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from mtrain_markup.markup.parsing import is_range_half
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.syntaxes.xml import is_range_half
 
 
 @dataclass(eq=False, slots=True)

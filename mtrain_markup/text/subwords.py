@@ -9,7 +9,7 @@ from itertools import pairwise
 import regex
 
 from mtrain_markup.errors import EngineError
-from mtrain_markup.markup.protection import Protection
+from mtrain_markup.markup.parsing import find_values
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.text.characters import CHUNK, is_inside_reference, join_characters, read_characters
 from mtrain_markup.text.tokens import Token, new_token
@@ -24,14 +24,13 @@ _WORD = regex.compile(
     r"(?![\p{Han}\p{Hiragana}\p{Katakana}])\p{L}|[^\s\x00-\x1f\x7f\u200b\ufeff]"
 )
 _BY_CHARACTER = regex.compile(r"[\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
-_SIGNS = frozenset("%{$\\@&:._")
-_BUILT_IN_PROTECTION = Protection()
+_SIGNS = frozenset("%{$\\@&:._#[<|!^")
 
 
 def split_words(segment: Segment) -> list[Token]:
     """Runs of letters or digits, single other characters and whole placeholders, all in lower case."""
     text = segment.text
-    whole = {span.start: span.end for span in _BUILT_IN_PROTECTION.find(segment, copy_elements=False)}
+    whole = {span.start: span.end for span in find_values(segment)}
     cuts = {0, len(text), *whole, *whole.values()}
     for tag in segment.tags:
         around = text[max(0, tag.offset - _SHORTEST_PART) : tag.offset + _SHORTEST_PART]

@@ -7,7 +7,7 @@ from typing import get_args
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.markup.result import Placement, Result, written
-from mtrain_markup.markup.segment import Tag, attributes
+from mtrain_markup.markup.segment import Tag
 from mtrain_markup.placement.bitext import Bitext, Proposals, Uncertain
 from mtrain_markup.placement.finishing.nesting import Position, arrange
 from mtrain_markup.placement.finishing.spacing import space_tags
@@ -34,7 +34,7 @@ class Handling:
         if self.repair:
             dropped |= {partner for index in dropped if (partner := tags[index].partner) is not None}
         for index in list(dropped):
-            if attributes(tags[index].markup).get("canDelete") == "no":  # XLIFF 2 forbids it
+            if not tags[index].may_drop:
                 dropped -= {index, tags[index].partner}
         return [position for position in positions if position.tag not in dropped]
 
@@ -66,11 +66,11 @@ def finish(
     else:
         text, offsets = bitext.target.segment.text, [position.offset for position in kept]
     placements = [
-        Placement(tags[position.tag].markup, offset, round(position.confidence, 4), position.status)
+        Placement(tags[position.tag].markup, offset, round(position.confidence, 4), position.status, position.tag)
         for position, offset in zip(kept, offsets, strict=True)
     ]
     placements += (
-        Placement(tags[position.tag].markup, None, round(position.confidence, 4), "dropped")
+        Placement(tags[position.tag].markup, None, round(position.confidence, 4), "dropped", position.tag)
         for position in positions
         if position.tag in dropped
     )

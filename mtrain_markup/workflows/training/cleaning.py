@@ -10,7 +10,7 @@ from mtrain_markup.engines.phrase_based.strategies.base import Strategy
 from mtrain_markup.errors import InputError
 from mtrain_markup.markup.limits import check_limits
 from mtrain_markup.markup.protection import Protection
-from mtrain_markup.markup.segment import Pair, Segment
+from mtrain_markup.markup.segment import Pair
 from mtrain_markup.parallel import batched_map
 from mtrain_markup.text.tokenizing import Tokenizer
 
@@ -38,7 +38,7 @@ def fault(source_tokens: int, target_tokens: int, options: EngineOptions) -> str
 def with_equal_tags(pair: Pair) -> Pair:
     """The pair, without its tags if one side has more: it would teach an engine to lose masks."""
     source, target = pair
-    return pair if len(source.tags) == len(target.tags) else (Segment(source.text), Segment(target.text))
+    return pair if len(source.tags) == len(target.tags) else (source.without_tags(), target.without_tags())
 
 
 class _Dropped(NamedTuple):

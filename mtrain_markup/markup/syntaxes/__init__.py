@@ -1,0 +1,45 @@
+"""The spellings of markup, other than XML's. To add one, write a file with a `read`, and list it here."""
+
+from collections.abc import Collection
+
+from mtrain_markup.errors import InputError
+from mtrain_markup.markup.syntaxes import (
+    accelerators,
+    addresses,
+    amounts,
+    breaks,
+    code,
+    escaped_html,
+    markdown,
+    placeholders,
+    printf,
+    templates,
+)
+from mtrain_markup.markup.syntaxes.base import Reader
+
+# Ambiguous in plain text, so a user or a format turns them on.
+OPTIONAL: dict[str, Reader] = {"accelerators": accelerators.read, "markdown": markdown.read}
+
+# Each round reads what ICU's skeleton and the earlier rounds left.
+_ROUNDS: tuple[tuple[Reader, ...], ...] = (
+    (addresses.read, escaped_html.read, templates.read, printf.read, placeholders.read, code.read_quoted, breaks.read),
+    (code.read, amounts.read),
+)
+
+
+def check_syntaxes(names: Collection[str]) -> frozenset[str]:
+    chosen = frozenset([names] if isinstance(names, str) else names)
+    if unknown := sorted(chosen - OPTIONAL.keys()):
+        raise InputError(f"There is no syntax '{unknown[0]}'. Choose from: {', '.join(OPTIONAL)}.")
+    return chosen
+
+
+def rounds(syntaxes: Collection[str]) -> tuple[tuple[Reader, ...], ...]:
+    if not syntaxes:
+        return _ROUNDS
+    certain, guessed = _ROUNDS
+    if "markdown" in syntaxes:  # its links look like shortcodes
+        certain = (markdown.read, *certain)
+    if "accelerators" in syntaxes:  # Pre_ferences looks like a name in code
+        return certain, (accelerators.read,), guessed
+    return certain, guessed

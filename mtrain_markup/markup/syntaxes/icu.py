@@ -1,0 +1,77 @@
+"""The plural, selectordinal and select arguments of ICU's MessageFormat."""
+
+import re
+
+from mtrain_markup.markup.limits import BROKEN_CHOICE, DEEP_CHOICE, DEEPEST_CHOICE
+from mtrain_markup.markup.segment import Branch, Choice
+from mtrain_markup.markup.syntaxes.base import Found
+
+SKELETON = "icu"
+NUMBER_SIGN = "number-sign"
+
+_HEAD = re.compile(r"\{\s*([^\s{},]{1,100})\s*,\s*(plural|selectordinal|select)\s*,(?:\s*offset\s*:\s*\d+)?")
+_SELECTOR = re.compile(r"\s*([^\s{}]+)\s*\{")
+_END = re.compile(r"\s*\}")
+_SIGN = re.compile(r"''|'[{}#][^'\s]{0,100}'|[{}#]")
+
+
+class _Malformed(Exception):
+    pass
+
+
+def read(text: str) -> tuple[list[Found], list[Choice]]:
+    """The skeleton, the number signs and what is quoted; and the arguments, outer ones before those in them."""
+    reader = _Reader(text)
+    position = 0
+    while "{" in text and (head := _HEAD.search(text, position)):
+        try:
+            position = reader.argument(head, depth=1, in_plural=False)
+        except _Malformed as fault:
+            return [Found(0, len(text), "copied", str(fault))], []
+    return reader.found, sorted(reader.choices)
+
+
+class _Reader:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self.found: list[Found] = []
+        self.choices: list[Choice] = []
+
+    def argument(self, head: re.Match[str], depth: int, in_plural: bool) -> int:
+        """Read from its opening brace, and give the offset after its closing one."""
+        if depth > DEEPEST_CHOICE:
+            raise _Malformed(DEEP_CHOICE)
+        name, kind = head.groups()
+        skeleton_start, position = head.span()
+        branches: list[Branch] = []
+        while selector := _SELECTOR.match(self._text, position):
+            self.found.append(Found(skeleton_start, selector.end(), "boundary", SKELETON))
+            skeleton_start = self._message(selector.end(), depth, in_plural or kind != "select")
+            branches.append(Branch(selector.group(1), selector.end(), skeleton_start))
+            position = skeleton_start + 1
+        if not branches or not (end := _END.match(self._text, position)):
+            raise _Malformed(BROKEN_CHOICE)
+        self.found.append(Found(skeleton_start, end.end(), "boundary", SKELETON))
+        self.choices.append(Choice(head.start(), end.end(), name, kind, tuple(branches)))
+        return end.end()
+
+    def _message(self, position: int, depth: int, in_plural: bool) -> int:
+        """The offset of the brace that closes a branch."""
+        open_braces = 0  # of simple arguments
+        while sign := _SIGN.search(self._text, position):
+            position = sign.end()
+            if sign.group() == "{":
+                if head := _HEAD.match(self._text, sign.start()):
+                    position = self.argument(head, depth + 1, in_plural)
+                else:
+                    open_braces += 1
+            elif sign.group() == "}":
+                if not open_braces:
+                    return sign.start()
+                open_braces -= 1
+            elif sign.group() == "#":
+                if in_plural and not open_braces:
+                    self.found.append(Found(*sign.span(), "value", NUMBER_SIGN))
+            elif sign.group() != "''":
+                self.found.append(Found(*sign.span(), "copied", "escape"))
+        raise _Malformed(BROKEN_CHOICE)

@@ -1,0 +1,43 @@
+"""Placeholders in braces or brackets, and names after a sign."""
+
+from mtrain_markup.markup.syntaxes.base import Rule, table
+
+_IN_BRACES = r"(?:[^{}]|\{[^{}]{0,100}\})"
+_NAME = r"[^\W\d]\w{0,63}"
+# Not glued to a word, whether or not a tag stands between.
+_FREE = r"(?<![\w&/:.;@#!?%)\]}>-]) (?<!\w\x1f)"
+
+read = table(
+    [
+        # Mustache, Jinja, i18next, Angular, Go and MediaWiki.
+        Rule("{{", rf"\{{\{{\{{ [^{{}}]{{1,200}} \}}\}}\}} | \{{\{{ {_IN_BRACES}{{1,200}} \}}\}}"),
+        Rule("{", r"\{% (?:(?!%\}).){1,200} %\} | \{\# [^{}]{1,200} \#\}"),
+        # An expression in JavaScript, a shell, Ruby, Rails or Kotlin.
+        Rule("{", rf"[$%\#@] \{{ {_IN_BRACES}{{0,200}} \}}"),
+        # Python, .NET, Java, Rust, ICU's simple arguments and Fluent.
+        Rule(
+            "{",
+            rf"""\{{ [ ]? (?:[$\#@%*]? (?:[\w.\[\]$'"-]|->){{1,80}})? (?:\([^(){{}}]{{0,100}}\))? =? (?:![rsa])?
+                (?:[ ]?[:,|] {_IN_BRACES}{{0,200}})? [ ]? \}}""",
+        ),
+        Rule("<%", r"<% (?:(?!%>).){1,300} %>"),  # ERB, JSP, ASP and EJS
+        Rule("<<", r"<< [^\W\d][\w. -]{0,62}\w >> | <<\d{1,3}>>"),
+        Rule(
+            "[", r"\[\[ [^\[\]]{1,200} \]\] | \[% [^\[\]]{1,200} %\] | \[_\d{1,2}\] | \[(?:quant|\*),_\d[^\[\]]{0,80}\]"
+        ),
+        Rule("[", r"\[ [a-z][\w-]{0,63} (?::[\w?.-]{1,64}){1,8} \]"),  # Drupal's tokens
+        Rule("*|", r"\*\| [\w:]{1,64} \|\*"),  # Mailchimp
+        Rule("|", r"(?<![\w|]) \| [^\W\d][\w-]{0,40} \| (?![\w|])"),  # reStructuredText's substitutions
+        Rule("\\(", rf"\\\( {_NAME} (?:[\w.]|\([^()]{{0,60}}\)){{0,80}} \)"),  # Swift
+        Rule("$", r"\$t\( [^()]{1,200} \) | \$\( [A-Za-z_][\w. -]{0,63} \) | \$\[ \w{1,64} \]"),
+        Rule("$", r"\$[A-Za-z_][A-Za-z0-9_]* (?:\$ | (?:->\w+|\.[a-z]\w+)*)"),
+        Rule("@", r"@(?:\.\w{1,20})?: (?:\w[\w.]{0,100}\w|\([\w.]{1,100}\))"),  # Vue I18n's links
+        # Laravel and Drupal, mentions and hashtags, emoji codes, and CMake's and RPM's macros.
+        Rule(":", rf"{_FREE} : (?:[\w+-]{{2,40}}:(?!\w) | [A-Za-z_][A-Za-z0-9_]{{1,63}})"),
+        Rule("@", rf"{_FREE} @ {_NAME} (?:[./-]\w{{1,63}}){{0,6}} (?:@(?:\w[\w.-]{{0,80}}\w)?)?"),
+        Rule("#", rf"{_FREE} \# (?: [0-9a-fA-F]{{6}}\b | (?![A-Z/]{{2,}}[!?]) {_NAME} (?:-\w{{1,63}}){{0,6}} \#? )"),
+        Rule("!", rf"{_FREE} ! [a-z][a-z_]{{2,63}} \b"),
+        Rule("^", r"(?<![\w)\x1f]) \^[1-9] \b"),  # Android's expandTemplate
+        Rule("&", r"& [^\W\d][\w.:-]{0,63} ;"),  # an entity that only some DTD could resolve
+    ]
+)

@@ -1,0 +1,85 @@
+"""Pairs that are not spelled as XML."""
+
+from mtrain_markup.markup.syntaxes.base import Rule, pair, table
+
+_ATTRIBUTES = r"""(?:[ ]+[\w-]+=(?:"[^"]{0,300}"|'[^']{0,300}'|[^\s\]"']{1,300})|[ ]+[\w-]{1,40}){0,20}"""
+_IN_TAG = r"(?:(?!%[}>]).){0,200}"
+_WORDS = "link|url|href|anchor|bold|strong|italic|em|emphasis|code|span|tag|underline|b|i|a"
+_OPENS, _CLOSES = "start|begin|open", "end|close"
+
+
+def _named_half(edge: str) -> tuple[str, str]:
+    """As in %{link_start} or {closeBold}. Other words would take in {start_date} and {end_date}."""
+    word = rf"(?=(?:(?:{edge})[_-]?)?({_WORDS}))"
+    name = rf"(?:(?:{edge})[_-]?(?:{_WORDS})\d?|(?:[a-z]{{1,30}}_?)??(?:{_WORDS})\d?[_-]?(?:{edge}))"
+    return "{", rf"(?i: [%$]?\{{\{{?[ ]?\$? (?:{word})? {name} [ ]?\}}\}}? )"
+
+
+read = table(
+    [
+        # react-i18next and Lingui.
+        *pair("numbered", ("<", r"<(\d{1,3})>"), ("</", r"</(\d{1,3})>")),
+        Rule("/>", r"<\d{1,3}[ ]?/>", "marker", "numbered", "point"),
+        # Phrase.
+        *pair("phrase", ("{", r"\{(\d{1,4}|[biu^_]{1,4})>"), ("<", r"<(\d{1,4}|[biu^_]{1,4})\}")),
+        *pair(
+            "mustache",
+            ("{{", r"\{\{~?[ ]?[\#^][ ]?([\w.-]{1,64}) [^{}]{0,200} \}\}"),
+            ("{{", r"\{\{~?[ ]?/[ ]?([\w.-]{1,64})[ ]?~?\}\}"),
+        ),
+        *pair(
+            "go",
+            ("{{", r"\{\{-?[ ]?(?:if|range|with)[ ][^{}]{1,200}\}\}"),
+            ("{{", r"\{\{-?[ ]?end[ ]?-?\}\}"),
+        ),
+        # Jinja, Django, Twig and Liquid.
+        *pair(
+            "jinja",
+            ("{%", rf"\{{%[-+]?[ ]*(?!end|el(?:se|s?if)|plural|empty|when)(\w{{1,40}})\b {_IN_TAG} %\}}"),
+            ("{%", r"\{%[-+]?[ ]*end_?(\w{1,40}) [\w ]{0,60} -?%\}"),
+        ),
+        *pair(
+            "erb",
+            (
+                "<%",
+                rf"<%-?[ ]*(?:if|unless|for|while)\b {_IN_TAG} %> | <%=? {_IN_TAG} [ ]do (?:[ ]\|[^|]{{1,40}}\|)? [ ]*-?%>",
+            ),
+            ("<%", r"<%-?[ ]*(?:end|\})[ ]*-?%>"),
+        ),
+        Rule(
+            "{",
+            rf"\{{%[-+]?[ ]*(?:el(?:se|s?if)|plural|empty|when)\b {_IN_TAG} %\}} | \{{\{{[-~]?[ ]?else\b[^{{}}]{{0,200}}\}}\}}"
+            r"| \{else(?:if[ ][^{}]{1,200})?\}",
+            "boundary",
+            "branch",
+        ),
+        Rule("<%", rf"<%-?[ ]*\}}?[ ]*els(?:e|if)\b {_IN_TAG} %>", "boundary", "branch"),
+        # Ren'Py, Smarty and MessageFormat 2.
+        *pair(
+            "braces",
+            ("{/", r"\{\#?([a-z][\w-]{0,40}) (?:[ =][^{}]{1,200})? \}"),
+            ("{/", r"\{/([a-z][\w-]{0,40})\}"),
+        ),
+        # Angular's JSON and ARB files.
+        *pair(
+            "angular",
+            ("START_", r"\{\$?START_([A-Z_]{1,60}\d??)(?:_\d{1,3})?\}"),
+            ("CLOSE_", r"\{\$?CLOSE_([A-Z_]{1,60}\d??)(?:_\d{1,3})?\}"),
+        ),
+        *pair("named", _named_half(_OPENS), _named_half(_CLOSES)),
+        # Subtitles in SubStation Alpha.
+        *pair("override", ("{\\", r"\{\\([bius])1\}"), ("{\\", r"\{\\([bius])0\}")),
+        Rule("{\\", r"\{\\ [^{}]{1,300} \}", "marker", "override", "point"),
+        # BBCode and WordPress's shortcodes. Alone, [Enter] and [see below] are prose.
+        Rule("[", r"\[(?:\*|br[ ]?/?|hr)\]", "boundary", "line-break"),
+        *pair(
+            "shortcode",
+            (
+                "[",
+                rf"\[ (?=[^\]=]{{1,100}}=|[\w-]*_|[a-z\d-]+\]|[A-Z\d]{{2,}}\]) ([A-Za-z][\w-]{{0,63}}) (?:=[^\[\]]{{1,300}}|{_ATTRIBUTES}) [ ]?/?\]",
+            ),
+            ("[/", r"\[/([A-Za-z][\w-]{0,63})\]"),
+        ),
+        Rule("[/", r"\[([A-Za-z][\w-]{0,63})\]", "pair", "shortcode", "open", "shortcode", stands_alone=False),
+    ]
+)
