@@ -1,6 +1,6 @@
 """What an engine is to the rest of the package."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -14,6 +14,9 @@ class Options:
     """The choices that go with each call."""
 
     handling: Handling = field(default_factory=Handling)
+    patterns: Mapping[str, str] = field(default_factory=dict)  # these two add to the engine's own
+    copy_elements: Sequence[str] = ()
+    syntaxes: frozenset[str] = frozenset()  # in which the segments were read
 
 
 class Engine(Protocol):

@@ -89,7 +89,7 @@ def with_values(segment: Segment, replacements: Sequence[tuple[Stretch, str]], n
     kept = between(segment, [stretch for stretch, _ in replacements])
     values = [value for _, value in replacements]
     pieces: list[str] = []
-    shifts, spans, offsets = [], [], {}
+    shifts, spans, offsets = [], [], dict[int, int]()
     length = 0
     for (start, end), value in zip(kept, [*values, ""], strict=True):
         shifts.append(length - start.offset)
@@ -165,7 +165,7 @@ def keeping_spelled_tags(source: Segment, target: Segment) -> tuple[Excerpt, Exc
 
 
 def merged(first: Sequence[Span], second: Iterable[Span]) -> list[Span]:
-    """Two ordered lists of spans as one. Where they overlap the first counts, and what is left of the other is copied."""
+    """Two ordered lists as one. Where they overlap the first counts, and what is left of the other is copied."""
     spans = list(first)
     ends = list(accumulate((span.end for span in first), max))
     for span in second:

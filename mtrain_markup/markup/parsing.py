@@ -70,7 +70,7 @@ class _View:
             is_divided = _tags_before(segment, start + 1) < _tags_before(segment, end)
             if (character := entities.resolve(reference.group())) and not is_divided:
                 changes.append((start, end, character[0]))
-        pieces, done, length = [], 0, 0
+        pieces, done, length = list[str](), 0, 0
         self._read_at, self._written_at = [0], [0]
         for start, end, replacement in sorted(changes):
             pieces += (text[done:start], replacement)
@@ -131,7 +131,7 @@ def _without_overlaps(found: Iterable[Found]) -> list[Found]:
 
 
 def _blanked(text: str, found: Sequence[Found]) -> str:
-    pieces, done = [], 0
+    pieces, done = list[str](), 0
     for each in found:
         pieces += (text[done : each.start], GAP * (each.end - each.start))
         done = each.end

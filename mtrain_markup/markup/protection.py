@@ -38,13 +38,18 @@ class Protection:
     def __init__(
         self, patterns: Mapping[str, str] | None = None, elements: Sequence[str] = (), labels: Collection[str] = ()
     ) -> None:
-        self._labels = labels
+        self._given, self._labels = (dict(patterns or {}), tuple(elements)), labels
         self._patterns = {name: compile_pattern(name, source) for name, source in (patterns or {}).items()}
         self._selectors = set()
         for selector in elements:
             if not (match := _SELECTOR.fullmatch(selector)):
                 raise InputError(f"'{selector}' names no element. Write a name such as code or span.command.")
             self._selectors.add((match.group(1).lower(), match.group(2)))
+
+    def extended(self, patterns: Mapping[str, str], elements: Sequence[str]) -> "Protection":
+        if not patterns and not elements:
+            return self
+        return Protection({**self._given[0], **patterns}, (*self._given[1], *elements), self._labels)
 
     def protect(self, segment: Segment, *, copy_elements: bool = True) -> Segment:
         """The segment with spans for what is to be copied. Elements go first, then patterns, then what it had."""

@@ -13,7 +13,7 @@ from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.output import open_output
 from mtrain_markup.formats.table import format_of
 from mtrain_markup.markup.result import Result
-from mtrain_markup.markup.segment import Pair, Segment
+from mtrain_markup.markup.segment import Pair
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.system import Location
 from mtrain_markup.text.languages import closeness
@@ -145,7 +145,7 @@ def tag_document(
             source_language, target_language = languages or named_languages(entries)
             if not source_language or not target_language:
                 raise InputError(f"{source.name} does not name both of its languages. Give them with --langs.")
-            pairs = [(task.source, Segment(entry.target.text)) for entry, task in due.items()]
+            pairs = [(task.source, entry.target.without_tags()) for entry, task in due.items()]
             results = place(TaggingJob(source_language, target_language, pairs, others))
             for (entry, task), result in zip(due.items(), results, strict=True):
                 work.accept(entry, task, result)

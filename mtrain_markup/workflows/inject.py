@@ -15,7 +15,8 @@ from mtrain_markup.evaluation.reordering import link_words, words_to_align
 from mtrain_markup.formats.corpus import Corpus
 from mtrain_markup.formats.output import open_output
 from mtrain_markup.markup.entities import REFERENCE
-from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.parsing import find_values
+from mtrain_markup.markup.segment import XML, Segment, Tag
 from mtrain_markup.parallel import count_threads
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.text.tokenizing import Tokenizer
@@ -85,9 +86,15 @@ def inject(
 
 def _plain_text(segment: Segment) -> Segment:
     """The text as XML, without tags. What opens and never closes, such as <Enter>, is taken for text."""
-    literal = tuple(tag for tag in segment.tags if tag.kind == "open" and tag.partner is None and "=" not in tag.markup)
+    literal = tuple(tag for tag in segment.tags if tag.syntax != XML or _is_never_closed(tag))
     text = Segment(segment.text, literal).render().replace("\n", " ")
-    return Segment(_BARE_AMPERSAND.sub("&amp;", text).replace("<", "&lt;").replace("]]>", "]]&gt;"))
+    escaped = Segment(_BARE_AMPERSAND.sub("&amp;", text).replace("<", "&lt;").replace("]]>", "]]&gt;"))
+    return Segment(escaped.text, spans=tuple(find_values(escaped)))
+
+
+def _is_never_closed(tag: Tag) -> bool:
+    is_opening = tag.kind == "open" or (tag.role == "value" and not tag.markup.endswith("/>"))
+    return is_opening and tag.partner is None and "=" not in tag.markup
 
 
 def _summarize(chosen: Sequence[Sequence[Site]]) -> InjectionSummary:

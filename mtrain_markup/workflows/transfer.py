@@ -1,6 +1,6 @@
 """Putting a source's tags into a translation that already exists."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from mtrain_markup import neural
@@ -9,9 +9,11 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.formats.documents import is_document
 from mtrain_markup.formats.encoding import Encodings
 from mtrain_markup.formats.lines import read_lines
+from mtrain_markup.markup.editing import keeping_spelled_tags
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.result import Result
-from mtrain_markup.markup.segment import Pair, Segment
+from mtrain_markup.markup.segment import XML, Pair
+from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.parallel import count_threads
 from mtrain_markup.placement.bitext import Uncertain
 from mtrain_markup.placement.finishing.finish import Handling
@@ -51,6 +53,7 @@ class Tagger:
         uncertain: Uncertain = "aggressive",
         threshold: float = 0.5,
         strip_tags: bool = False,
+        syntaxes: Collection[str] = (),
         threads: int | None = 1,
         progress: Progress = SILENT,
     ) -> None:
@@ -62,6 +65,7 @@ class Tagger:
             if name is not None:
                 check_choice(kind, name, choices)
         self._handling, self._languages = Handling(uncertain, threshold), languages
+        self.syntaxes = check_syntaxes(syntaxes)
         self._strip_tags, threads = strip_tags, count_threads(threads)
         self._folder = folder = None if model is None else model_folder(Path(model))
         self._model = loaded = PlacementModel.load(folder) if folder else None
@@ -134,13 +138,17 @@ class Tagger:
             )
         pairs = []
         for number, (source, translation) in enumerate(zip(sources, translations, strict=True), 1):
-            target = parse(translation)
-            if target.tags and not self._strip_tags:
+            target = parse(translation, self.syntaxes)
+            held = [tag for tag in target.tags if tag.syntax == XML]
+            if held and not self._strip_tags:
                 raise InputError(
-                    f"Line {number} of {names[1]} already holds a tag, {target.tags[0].markup[:60]}. "
+                    f"Line {number} of {names[1]} already holds a tag, {held[0].markup[:60]}. "
                     "Add --strip-tags to remove such tags first."
                 )
-            pairs.append((parse(source), Segment(target.text)))
+            if self._strip_tags:
+                target = target.without_tags()
+            ours, theirs = keeping_spelled_tags(parse(source, self.syntaxes), target)
+            pairs.append((ours.segment, theirs.segment))
         return pairs
 
     def _check_languages(self, languages: Sequence[str] | None) -> None:

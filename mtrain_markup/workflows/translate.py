@@ -1,7 +1,7 @@
 """Translating with a trained engine."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,8 +10,10 @@ from mtrain_markup.engines.phrase_based import engine_folder
 from mtrain_markup.engines.phrase_based.engine import open_folder
 from mtrain_markup.errors import InputError
 from mtrain_markup.markup.parsing import parse
+from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.parallel import count_threads
 from mtrain_markup.placement.bitext import Uncertain
 from mtrain_markup.placement.finishing.finish import Handling
@@ -27,14 +29,14 @@ class Translator:
 
     def translate(self, segment: str) -> Result:
         """Translate one segment of tagged text. Several threads may call this at once."""
-        return self.engine.translate_one(parse(segment), self.options)
+        return self.engine.translate_one(parse(segment, self.options.syntaxes), self.options)
 
     def translate_all(self, segments: Iterable[str]) -> Iterator[Result]:
         """One result for each segment, in order, each as soon as it is ready.
 
         A segment that fails does not stop the rest: it comes back untranslated, with an `error`.
         """
-        return self.translate_segments(map(parse, several(segments)))
+        return self.translate_segments(parse(segment, self.options.syntaxes) for segment in several(segments))
 
     def translate_segments(self, segments: Iterable[Segment]) -> Iterator[Result]:
         """For this package's workflows: `translate_all` for segments that are read already."""
@@ -67,6 +69,7 @@ def load(
     force_masks: bool | None = None,
     patterns: Mapping[str, str] | None = None,
     copy_elements: Sequence[str] = (),
+    syntaxes: Collection[str] = (),
     backend: str | None = None,
     threads: int = 1,
 ) -> Translator:
@@ -81,8 +84,8 @@ def load(
         strategy=strategy or trained.strategy,
         backend=backend or trained.backend,
         force_masks=trained.force_masks if force_masks is None else force_masks,
-        patterns={**trained.patterns, **(patterns or {})},
-        copy_elements=(*trained.copy_elements, *copy_elements),
     )
-    defaults = Options(Handling(uncertain, threshold, repair))
+    Protection(patterns, copy_elements)  # a faulty one is refused now, not at each segment
+    handling = Handling(uncertain, threshold, repair)
+    defaults = Options(handling, dict(patterns or {}), tuple(copy_elements), check_syntaxes(syntaxes))
     return Translator(open_folder(folder, options, count_threads(threads)), defaults)

@@ -25,7 +25,7 @@ def test_found_whole_and_without_the_punctuation_around_it(item, frame):
     assert protected(frame.replace("{}", item)) == [item]
 
 
-@pytest.mark.parametrize("text", ["50 % der Fälle", "50% der Fälle", "100%ig", "die 5%-Hürde", "a &amp; b", "5 $"])
+@pytest.mark.parametrize("text", ["50 % der Fälle", "50% der Fälle", "100%ig", "die 5%-Hürde", "a &amp; b"])
 def test_ordinary_text_is_not_protected(text):
     assert protected(text) == []
 

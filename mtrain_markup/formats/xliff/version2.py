@@ -132,7 +132,6 @@ def _is_excluded(content: str, frame: tuple[str, str]) -> bool:
         return False
     segment = parse(frame[0] + content + frame[1])
     text = segment.text
-    for start, end, name in reversed(Protection().find(segment)):
-        if name is None:
-            text = text[:start] + text[end:]
+    for span in reversed(Protection().element_contents(segment)):
+        text = text[: span.start] + text[span.end :]
     return not has_text(text)

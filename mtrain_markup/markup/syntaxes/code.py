@@ -13,6 +13,11 @@ _FREE = rf"{_START} (?<![)\]]) (?<![\w)]\x1f)"
 _PART = r"[\w.~*+@-]"
 _PATH_END = r"(?<![.-])"
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*"
+_FOLDER = "(?:src|usr|etc|lib|bin|var|tmp|docs?|tests?|config|debian|origin|refs)"
+_MEDIA_TYPE = (
+    r"(?:application|audio|font|image|multipart|text|video)/[a-z0-9.+-]*"
+    r"(?:\d|ml|json|pdf|p[ne]g|gif|css|csv|plain|script|stream|data|zip)"
+)
 _DOT_IN_WORD = re.compile(r"\.[a-z]")
 _CAPITAL_IN_WORD = re.compile(r"[a-z][A-Z]")
 
@@ -39,11 +44,11 @@ _read_signs = table(
         _code("/", rf"{_START} [\w-]+ (?:/[\w.-]+)* / [\w-]*\.[a-z][a-z0-9]{{0,7}} \b"),
         _code(
             "/",
-            rf"{_START} (?:application|audio|font|image|multipart|text|video)/(?:x-|vnd\.)?[a-z0-9.+-]*(?:\d|ml|json|pdf|p[ne]g|gif|css|csv|plain|script|stream|data|zip)\b",
+            rf"{_START} {_MEDIA_TYPE}\b",
         ),
         _code(
             "/",
-            rf"{_START} (?:src|usr|etc|lib|bin|var|tmp|docs?|tests?|config|debian|origin|refs) (?:/[a-z_.][\w.-]*)+ /? {_PATH_END}",
+            rf"{_START} {_FOLDER} (?:/[a-z_.][\w.-]*)+ /? {_PATH_END}",
         ),
         _code("\\", rf"{_START} [\w.-]* (?:\\[\w.$~-]+)+ {_PATH_END}"),
         # --dry-run, --color=never and -v, but not the German "Name und -pfad".
