@@ -27,7 +27,7 @@ $(BIN)/python:
 	@$(PYTHON) -m venv .venv
 
 .venv/installed: $(SOURCES) | $(BIN)/python
-	@echo "Installing the dependencies and compiling the C++ extension. This takes a minute or two, the first time only."
+	@echo "Installing the dependencies and compiling the C++ extension. This takes a few minutes, the first time only."
 	$(INSTALL) --editable .
 	@touch $@
 
