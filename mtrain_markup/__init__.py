@@ -7,12 +7,14 @@ from mtrain_markup.errors import EngineError, InputError, MtrainMarkupError
 from mtrain_markup.version import __version__
 
 __all__ = [
+    "CheckedSegment",
     "DocumentSummary",
     "EngineError",
     "InputError",
     "Masker",
     "MtrainMarkupError",
     "Placement",
+    "Problem",
     "Progress",
     "Reinserter",
     "Result",
@@ -22,6 +24,8 @@ __all__ = [
     "Translator",
     "UnitResult",
     "__version__",
+    "check",
+    "check_files",
     "load",
     "train",
     "train_transfer",
@@ -33,8 +37,12 @@ _MODULES = {
     "Masker": "engines.phrase_based.string_api",
     "Reinserter": "engines.phrase_based.string_api",
     "Placement": "markup.result",
+    "Problem": "markup.result",
     "Result": "markup.result",
     "Progress": "progress",
+    "CheckedSegment": "workflows.check",
+    "check": "workflows.check",
+    "check_files": "workflows.check",
     "DocumentSummary": "workflows.documents",
     "UnitResult": "workflows.documents",
     "translate_document": "workflows.documents",
@@ -49,8 +57,9 @@ _MODULES = {
 
 if TYPE_CHECKING:
     from mtrain_markup.engines.phrase_based.string_api import Masker, Reinserter
-    from mtrain_markup.markup.result import Placement, Result
+    from mtrain_markup.markup.result import Placement, Problem, Result
     from mtrain_markup.progress import Progress
+    from mtrain_markup.workflows.check import CheckedSegment, check, check_files
     from mtrain_markup.workflows.documents import DocumentSummary, UnitResult, translate_document
     from mtrain_markup.workflows.train import TrainingSummary, train
     from mtrain_markup.workflows.train_transfer import TransferSummary, train_transfer

@@ -16,6 +16,7 @@ GROUPS = {
         "train": "train an engine on a parallel corpus",
         "translate": "translate tagged text with an engine",
         "transfer": "put a source's tags into an existing translation",
+        "check": "find damaged tags and placeholders in anyone's translation",
         "train-transfer": "learn from a tagged corpus where tags go",
         "evaluate": "score a translation's text and tags",
     },

@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -16,9 +17,13 @@ from mtrain_markup.cli.console import segment_counter
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.output import open_output, write_line
 from mtrain_markup.markup.result import Result
+from mtrain_markup.workflows.check import CheckedSegment
 from mtrain_markup.workflows.documents import DocumentSummary, report_failure
 
 logger = logging.getLogger(__name__)
+
+_TAG_FIELDS = ("tag", "offset", "confidence", "status")
+_UNPRINTABLE = re.compile(r"[\x00-\x08\n-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 def refuse_clashes(report: Path | None, *others: Path | None) -> None:
@@ -72,18 +77,57 @@ def write_document(
     account.summarize(summary.skipped)
 
 
+def write_problems(segments: Iterable[CheckedSegment], report: Path | None) -> Counter[str]:
+    """Print each segment that has a problem. The counts are of segments by their worst: `error` or `warning`."""
+    with _accounting(None, report, 0) as account, open_output(None) as lines:
+        for each in segments:
+            unit = {"unit": each.unit, "segment": each.segment} if each.unit is not None else {}
+            account.add({"file": each.file, "line": each.line, **unit}, each.result)
+            if each.result.problems:
+                write_line(lines, _described(each))
+    counts = account.counts
+    logger.info(
+        "Segments: %d checked, %d with errors, %d with only warnings.",
+        counts["done"],
+        counts["error"],
+        counts["warning"],
+    )
+    if account.kinds:
+        logger.info("By kind: %s.", ", ".join(f"{count} {kind}" for kind, count in account.kinds.most_common()))
+    return counts
+
+
+def _described(checked: CheckedSegment) -> str:
+    """As a compiler does, so that an editor can jump to the line."""
+    result, unit = checked.result, ""
+    if checked.unit is not None:
+        unit = f"unit {checked.unit}" + (f", segment {checked.segment}: " if checked.segment else ": ")
+    lines = [
+        f"{checked.file}:{checked.line}: {each.severity}: {unit}{each.message} [{each.kind}]"
+        for each in result.problems
+    ]
+    lines += (f"  source: {result.source}", f"  target: {result.text}")
+    return "\n".join(_UNPRINTABLE.sub(lambda match: ascii(match.group())[1:-1], line) for line in lines)
+
+
 class _Account:
     def __init__(self, records: BinaryIO | None, report: Path | None, threshold: float) -> None:
         self._records, self._report, self._threshold = records, report, threshold
         self.counts: Counter[str] = Counter()
+        self.kinds: Counter[str] = Counter()  # segments with each kind of problem
 
     def add(self, place: dict[str, object], result: Result) -> None:
         if self._records:
-            record = place | {"tags": [asdict(tag) for tag in result.tags]}
+            record = place | {"source": result.source, "target": result.text}
+            record["tags"] = [{name: getattr(tag, name) for name in _TAG_FIELDS} for tag in result.tags]
+            record["problems"] = [asdict(each) for each in result.problems]
             record |= {"fell_back": True} if result.fell_back else {}
             write_line(self._records, json.dumps(record | ({"error": result.error} if result.error else {})))
         self.counts["failed" if result.error else "done"] += 1
         self.counts["fell back"] += result.fell_back
+        if result.problems:
+            self.counts[min(each.severity for each in result.problems)] += 1
+            self.kinds.update(list(dict.fromkeys(each.kind for each in result.problems)))
         if not result.error:
             self.counts["tagged"] += bool(result.tags)
             self.counts["tags"] += len(result.tags)

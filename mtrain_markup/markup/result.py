@@ -34,6 +34,7 @@ class Result:
 
     In a batch, a segment that could not be handled is kept as it came, and `error` says why.
     `fell_back` says that the seq2seq method left the tags to the word alignment.
+    `problems` are what `check` finds when it compares the text with the tagged `source`.
     """
 
     text: str
@@ -41,6 +42,7 @@ class Result:
     error: str | None = None
     fell_back: bool = False
     problems: tuple[Problem, ...] = ()
+    source: str = field(default="", compare=False, repr=False)
 
     @classmethod
     def failure(cls, kept: Segment, error: Exception) -> "Result":

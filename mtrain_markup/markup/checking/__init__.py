@@ -1,0 +1,140 @@
+"""What it means for a translation's markup to be intact. It takes no model."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+
+from mtrain_markup.errors import InputError
+from mtrain_markup.markup.checking import choices, placeholders, structure, wording
+from mtrain_markup.markup.checking.differences import differences
+from mtrain_markup.markup.checking.kinds import errors_in, problem
+from mtrain_markup.markup.checking.marks import Mark, marks_of
+from mtrain_markup.markup.checking.matching import compare
+from mtrain_markup.markup.checking.placeholders import Argument
+from mtrain_markup.markup.editing import only_tags
+from mtrain_markup.markup.limits import BROKEN_CHOICE, DEEP_CHOICE, MALFORMED, check_limits
+from mtrain_markup.markup.protection import Protection
+from mtrain_markup.markup.result import Problem
+from mtrain_markup.markup.segment import Pair, Segment
+
+_NO_PATTERNS = Protection()
+
+
+def check(
+    source: Segment, target: Segment, protection: Protection = _NO_PATTERNS, *, is_plural_form: bool = False
+) -> list[Problem]:
+    """Errors, then warnings. Both segments are as `parse` gives them; `protection` says what else must be copied.
+
+    With `is_plural_form`, the target is one of several forms, as in gettext, and may leave out its number.
+    """
+    if not target.text.strip() and not target.tags:
+        return [problem("empty", "there is no translation")] if source.text.strip() or source.tags else []
+    try:
+        found = list(dict.fromkeys(_problems(source, target, protection, is_plural_form)))
+    except InputError as refusal:
+        return [problem("too-large", str(refusal).rstrip("."))]
+    return sorted(found, key=lambda each: each.severity)
+
+
+def without_moved_tags(pairs: Sequence[Pair]) -> list[Pair]:
+    """The segments of one unit, less the tags that the translator took from one of them into another."""
+    if len(pairs) < 2:
+        return list(pairs)
+    comparisons = [compare(marks_of(source), marks_of(target)) for source, target in pairs]
+    missing = Counter(_identity(mark) for each in comparisons for mark in each.missing)
+    moved = missing & Counter(_identity(mark) for each in comparisons for mark in each.surplus)
+    left_out, brought_in = moved.copy(), moved.copy()
+    return [
+        (_without(source, each.missing, left_out), _without(target, each.surplus, brought_in))
+        for (source, target), each in zip(pairs, comparisons, strict=True)
+    ]
+
+
+def _identity(mark: Mark) -> Hashable:
+    return mark.key, mark.kind
+
+
+def _without(segment: Segment, marks: Sequence[Mark], moved: Counter[Hashable]) -> Segment:
+    gone = set()
+    for mark in marks:
+        if moved[_identity(mark)] > 0:
+            moved[_identity(mark)] -= 1
+            gone.add(mark.index)
+    return only_tags(segment, lambda index: index not in gone).segment if gone else segment
+
+
+def _problems(source: Segment, target: Segment, protection: Protection, is_plural_form: bool) -> Iterator[Problem]:
+    for segment in (source, target):
+        check_limits(segment)
+        if sum(len(choice.branches) for choice in segment.choices) > choices.MOST_BRANCHES:
+            raise InputError(f"ICU arguments have more branches than the limit of {choices.MOST_BRANCHES}")
+    fault, source_fault = _icu_fault(target), _icu_fault(source)
+    if fault or source_fault:  # nothing in it could be read
+        if not source_fault:
+            yield problem("broken-icu", fault)
+        return
+    if source.text.strip() and not target.text.strip():
+        yield problem("empty", "there is no translation, only tags")
+    ours, theirs = marks_of(source), marks_of(target)
+    if placeholders.is_date_format(source.text):
+        ours, theirs = ([mark for mark in marks if mark.written[0] != "%"] for marks in (ours, theirs))
+    if is_plural_form:
+        ours = _without_number(ours, theirs)
+    found: list[Problem] = []
+    if source.choices or target.choices:
+        found = list(choices.skeleton(source, target, theirs)) or _in_each_wording(source, target, ours, theirs)
+    elif ours or theirs:
+        found = _of_marks(source, target, ours, theirs)
+    yield from found
+    if not errors_in(found):  # or else they are what is left of a damaged tag
+        yield from wording.stray_signs(source, target, ours)
+    yield from wording.copied_text(source, target, protection)
+    yield from wording.addresses_and_code(source, target)
+    yield from wording.numbers(source, target)
+    yield from wording.edges(source, target)
+    yield from wording.accelerator(source, target)
+
+
+def _icu_fault(segment: Segment) -> str:
+    return next((MALFORMED[span.name] for span in segment.spans if span.name in (BROKEN_CHOICE, DEEP_CHOICE)), "")
+
+
+def _without_number(ours: list[Mark], theirs: list[Mark]) -> list[Mark]:
+    """An unnumbered argument can only be left out if no other follows it."""
+    missing = compare(ours, theirs).missing
+    arguments = [mark for mark in ours if isinstance(mark.key, Argument)]
+    if len(missing) != 1 or not isinstance(key := missing[0].key, Argument):
+        return ours
+    is_number = key.type[-1:] in ("d", "u", "") or key.name is not None or len(arguments) == 1
+    if is_number and (key.name or missing[0] is arguments[-1]):
+        return [mark for mark in ours if mark is not missing[0]]
+    return ours
+
+
+def _of_marks(source: Segment, target: Segment, ours: list[Mark], theirs: list[Mark]) -> list[Problem]:
+    comparison = compare(ours, theirs)
+    found = list(structure.respelled(comparison))
+    found += differences(source, target, comparison)
+    found += structure.argument_order(comparison)
+    if source.tags:
+        found += structure.pair_order(source, target, comparison)
+        if not errors_in(found):
+            found += structure.nesting(comparison)
+            found += structure.contents(source, target, comparison)
+    return found
+
+
+def _in_each_wording(source: Segment, target: Segment, ours: list[Mark], theirs: list[Mark]) -> list[Problem]:
+    counted = {choice.argument for choice in source.choices + target.choices if choice.kind != "select"}
+
+    def against(original: choices.Selection, selection: choices.Selection) -> list[Problem]:
+        marks = choices.wording(source, ours, original), choices.wording(target, theirs, selection)
+        return _of_marks(source, target, *choices.without_numbers(*marks, counted, selection))
+
+    found: list[Problem] = []
+    for selection in choices.selections(target):
+        own = against(selection, selection)
+        if errors_in(own):  # in Russian, `one` is also 21, and is worded like the source's `other`
+            general = against({name: each for name, each in selection.items() if name not in counted}, selection)
+            own = own if errors_in(general) else general
+        found += own
+    return found

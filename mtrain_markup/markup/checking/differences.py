@@ -1,0 +1,160 @@
+"""Naming what became of the marks that have no counterpart."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Hashable, Iterator
+
+from mtrain_markup.markup.checking import placeholders
+from mtrain_markup.markup.checking.elements import Code, Element
+from mtrain_markup.markup.checking.kinds import problem, short
+from mtrain_markup.markup.checking.marks import Mark
+from mtrain_markup.markup.checking.matching import Comparison
+from mtrain_markup.markup.checking.placeholders import Argument
+from mtrain_markup.markup.entities import decode
+from mtrain_markup.markup.result import Problem
+from mtrain_markup.markup.segment import Segment, element_name
+
+_SPACES_AND_QUOTES = re.compile(r"""[\s"'„“”‘’«»\\]""")
+_DIGITS = re.compile(r"\d+")
+_VARIABLE = re.compile(r"[:@!#^%|]\w")
+_MOST_SOUGHT = 50  # marks; each search reads the whole text
+
+
+def differences(source: Segment, target: Segment, comparison: Comparison) -> Iterator[Problem]:
+    """This pairs off more of the comparison's marks: those that are damaged, but can be recognized."""
+    if not comparison.missing and not comparison.surplus:
+        return
+    _forgive_readings(source, target, comparison)
+    yield from _repeated(comparison)
+    yield from _misspelled(target, comparison)
+    yield from _exchanged(comparison)
+    for mark in _leading(comparison.missing):
+        if mark.is_certain:
+            yield problem("missing", f"{_shown(mark, comparison.missing)} is missing")
+        elif _VARIABLE.match(mark.written):
+            yield problem("changed-code", f"{short(mark.written)} is not in the target")
+    known = {mark.key for mark in comparison.source if not mark.is_placeholder}
+    expects_xml = any(mark.is_xml and mark.is_certain for mark in comparison.source)
+    has_prose = any(mark.is_xml and not mark.is_certain for mark in comparison.source)
+    for mark in _leading(comparison.surplus):
+        shown = _shown(mark, comparison.surplus)
+        if not mark.is_certain and not (mark.is_xml and expects_xml and not has_prose):
+            continue
+        if mark.key in known:
+            yield problem("doubled", f"{shown} is there more often than in the source")
+        elif not (isinstance(mark.key, Code) and mark.key.is_annotation):  # a translator's comment
+            yield problem("invented", f"{shown} is not in the source")
+
+
+def _leading(marks: list[Mark]) -> list[Mark]:
+    """A pair is named once."""
+    among = set(marks)
+    return [mark for mark in marks if not (mark.follows_partner and mark.partner in among)]
+
+
+def _shown(mark: Mark, among: list[Mark]) -> str:
+    if mark.partner and mark.partner in among:
+        return f"{short(mark.written)}…{short(mark.partner.written)}"
+    return short(mark.written)
+
+
+def _forgive_readings(source: Segment, target: Segment, comparison: Comparison) -> None:
+    """The same characters can be markup on one side and text on the other, by what stands around them."""
+    written = source.render(), target.render()
+
+    def is_on_both_sides(mark: Mark) -> bool:
+        return not (mark.is_xml and mark.is_certain) and written[0].count(mark.written) == written[1].count(
+            mark.written
+        )
+
+    for marks in (comparison.missing, comparison.surplus):
+        # Numbered by their turn, arguments can differ though they are spelled alike.
+        alike = [mark for mark in marks[:_MOST_SOUGHT] if comparison.keys[mark] == mark.key and is_on_both_sides(mark)]
+        marks[:] = [mark for mark in marks if mark not in alike]
+
+
+def _repeated(comparison: Comparison) -> Iterator[Problem]:
+    """A program fills a named placeholder as often as it is asked to."""
+    keys = comparison.keys
+    used = {keys[ours] for ours, theirs in comparison.counterparts.items() if _is_named(ours, keys[ours])}
+    used -= {keys[mark] for mark in comparison.source if not mark.is_placeholder}
+    for marks, how in ((comparison.missing, "less"), (comparison.surplus, "more")):
+        yield from (
+            problem("repeated", f"{short(mark.written)} is used {how} often than in the source")
+            for mark in marks
+            if keys[mark] in used and mark.is_certain
+        )
+        marks[:] = [mark for mark in marks if keys[mark] not in used]
+
+
+def _is_named(mark: Mark, key: Hashable) -> bool:
+    return mark.is_placeholder and not (isinstance(key, Argument) and key.name is None)
+
+
+def squeezed(text: str) -> str:
+    """What is left of markup whatever an engine did to its spaces, quotes, case, width and escaping."""
+    return _SPACES_AND_QUOTES.sub("", unicodedata.normalize("NFKC", decode(decode(text)))).lower()
+
+
+def _misspelled(target: Segment, comparison: Comparison) -> Iterator[Problem]:
+    def spelling(mark: Mark) -> Hashable:
+        return not isinstance(mark.key, Argument) and squeezed(mark.written)
+
+    for ours, theirs in comparison.pair_off(
+        lambda mark: mark.is_certain and spelling(mark), lambda mark: not mark.follows_partner and spelling(mark)
+    ):
+        is_escaped = decode(decode(ours.written)) == decode(decode(theirs.written))
+        yield _changed("escaped" if is_escaped else "mangled", ours, theirs)
+    sought = [mark for mark in comparison.missing[:_MOST_SOUGHT] if mark.is_certain]
+    if not sought:
+        return
+    text = target.text
+    for span in reversed([mark.span for mark in comparison.target if mark.span and mark.is_certain][:_MOST_SOUGHT]):
+        text = text[: span.start] + text[span.end :]
+    plain, unescaped, seen = squeezed(text), decode(decode(text)), Counter[str]()
+    for mark in sought:
+        form = squeezed(mark.written)
+        seen[form] += 1
+        if len(form) > 1 and plain.count(form) >= seen[form]:
+            comparison.missing.remove(mark)
+            if mark.written in unescaped and mark.written not in text:
+                yield problem("escaped", f"{short(mark.written)} is escaped, and has become text")
+            else:
+                yield problem("mangled", f"{short(mark.written)} is misspelled, and has become text")
+
+
+def _exchanged(comparison: Comparison) -> Iterator[Problem]:
+    def tag(mark: Mark) -> Hashable:
+        return mark.is_certain and not mark.is_placeholder and not mark.follows_partner and mark.kind
+
+    def name(mark: Mark) -> Hashable:
+        return tag(mark) and (mark.kind, _DIGITS.sub("", _name(mark)))
+
+    def glued(mark: Mark) -> Hashable:
+        return mark.is_placeholder and not mark.is_certain and placeholders.glued_argument(mark.written)
+
+    for ours, theirs in comparison.pair_off(name) + comparison.pair_off(tag):
+        yield _changed(_kind_of_change(ours, theirs), ours, theirs)
+    for ours, theirs in comparison.pair_off(glued):
+        yield _changed("changed-code", ours, theirs)
+    for ours, theirs in comparison.pair_off(lambda mark: mark.is_placeholder and mark.is_certain):
+        yield _changed("changed-placeholder", ours, theirs)
+
+
+def _name(mark: Mark) -> str:
+    return element_name(mark.written) or mark.written
+
+
+def _kind_of_change(ours: Mark, theirs: Mark) -> str:
+    if isinstance(ours.key, Code | Element) and _name(ours) != _name(theirs):
+        return "renamed"
+    if isinstance(ours.key, Code) or _DIGITS.sub("", ours.written) == _DIGITS.sub("", theirs.written):
+        return "renumbered"
+    if not isinstance(ours.key, Element) or not isinstance(theirs.key, Element):
+        return "renamed"
+    return "changed-placeholder" if ours.key.arguments != theirs.key.arguments else "changed-attribute"
+
+
+def _changed(kind: str, ours: Mark, theirs: Mark) -> Problem:
+    return problem(kind, f"{short(ours.written)} has become {short(theirs.written)}")

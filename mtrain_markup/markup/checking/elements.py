@@ -1,0 +1,86 @@
+"""What makes a tag with attributes the same tag in a translation."""
+
+import re
+from collections.abc import Hashable
+from functools import lru_cache
+from typing import NamedTuple
+
+from mtrain_markup.markup.entities import decode
+from mtrain_markup.markup.html import HTML_NAMES, native_code
+from mtrain_markup.markup.segment import attributes, element_name
+
+# A translator may change, add or leave out these.
+_LOCALIZED = frozenset(
+    {"title", "alt", "placeholder", "label", "summary", "abbr", "caption", "navtitle", "xreflabel", "tooltip"}
+    | {"aria-label", "aria-description", "data-title", "data-tooltip", "lang", "hreflang", "dir"}
+)
+_ADDRESSES = frozenset({"href", "src", "srcset", "url", "cite", "fileref", "poster"})
+_IDS = ("id", "startRef", "x", "mid")
+_CODES = frozenset({"g", "x", "bx", "ex", "bpt", "ept", "it", "ph", "pc", "sc", "ec", "ut", "hi"})
+_ANNOTATIONS = frozenset({"mrk", "sm", "em"})
+_WELL_FORMED = re.compile(r"""</[\w:.-]+\s*>|<[\w:.-]+(?:\s+[\w:.-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'))*\s*/?>""")
+_BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
+_IN_ATTRIBUTE = re.compile(r"%(?:\d+\$|\(\w+\))?[sd@](?![0-9A-Fa-f])|[$%]?\{\{?[^{}]{0,100}\}\}?")
+
+
+class Element(NamedTuple):
+    """`fixed` are the attributes that must stay, and `arguments` the placeholders in the other ones."""
+
+    name: str
+    is_escaped: bool
+    fixed: tuple[tuple[str, str], ...]
+    addresses: tuple[str, ...]
+    arguments: tuple[str, ...]
+
+
+class Code(NamedTuple):
+    """An inline code of XLIFF or TMX. Its id says which it is, whatever its native code."""
+
+    id: str | None
+    is_annotation: bool
+
+
+@lru_cache(maxsize=4096)
+def key_of(markup: str) -> Hashable:
+    name, found = element_name(markup), attributes(markup)
+    local_name = name.rpartition(":")[2]
+    identity = next((found[key] for key in _IDS if key in found), None)
+    if markup[0] == "<" and markup[1] != "/":
+        if local_name in _ANNOTATIONS and (local_name != "em" or "startRef" in found):
+            return Code(identity, is_annotation=True)
+        if local_name in _CODES and (identity or "i" in found or markup.endswith(f"</{name}>")):
+            return Code(identity, is_annotation=False)
+    fixed, addresses, arguments = [], [], list[str]()
+    for key, written in sorted(found.items()):
+        value, local_key = decode(written), key.lower().rpartition(":")[2]
+        if local_key in _ADDRESSES:
+            addresses.append(value)
+        if local_key in _ADDRESSES or local_key in _LOCALIZED or (local_key, name) == ("value", "input"):
+            arguments += ("".join(each.split()) for each in _IN_ATTRIBUTE.findall(value))
+        else:
+            fixed.append((key, value))
+    return Element(name, markup[0] == "&", tuple(fixed), tuple(addresses), tuple(sorted(arguments)))
+
+
+def native_key(markup: str) -> Hashable:
+    """Tools number codes anew, which does no harm where a code carries its native code with it."""
+    native = native_code(markup) if "</" in markup else ""
+    return native and (element_name(markup), native)
+
+
+@lru_cache(maxsize=4096)
+def is_well_formed(markup: str) -> bool:
+    """Of native code, only the start tag is looked at."""
+    return bool((match := _WELL_FORMED.match(markup)) and not _BARE_AMPERSAND.search(match.group()))
+
+
+@lru_cache(maxsize=4096)
+def may_be_prose(markup: str) -> bool:
+    """Whether a tag that is never closed could be a word in angle brackets, as in `git add <file>`."""
+    name, is_bare = element_name(markup), "=" not in markup
+    if not name or markup[1] == "/":
+        return False
+    if not re.fullmatch(r"[\w:.-]+", name) or name.endswith(":"):
+        return True
+    is_html = name in HTML_NAMES and name not in ("table", "title", "section", "row", "entry", "header", "body")
+    return is_bare and not markup.endswith("/>") and not (is_html and not attributes(markup))

@@ -1,0 +1,66 @@
+"""Every kind of problem. An error breaks a build, an import or a program; a warning is for a person to look at."""
+
+from collections.abc import Collection, Iterable
+
+from mtrain_markup.errors import InputError
+from mtrain_markup.markup.entities import decode
+from mtrain_markup.markup.result import Problem
+
+ERRORS = {
+    "missing": "a tag or a placeholder of the source is not in the target",
+    "doubled": "a tag is there more often than in the source",
+    "invented": "a tag or a placeholder is not in the source",
+    "renamed": "a tag has another name",
+    "renumbered": "a tag has another id or number",
+    "changed-attribute": "an attribute that is neither text nor an address differs",
+    "escaped": "a tag is escaped on one side only",
+    "mangled": "a tag or a placeholder is misspelled",
+    "ill-formed": "pairs overlap, or a <, &, { or % stands alone",
+    "reversed": "a pair closes before it opens",
+    "changed-placeholder": "a placeholder has another name or type",
+    "swapped-arguments": "unnumbered arguments are in another order",
+    "broken-icu": "an ICU plural or select argument is damaged",
+    "changed-copy": "text that must be copied differs",
+    "too-large": "the segment is past a limit, and was not checked",
+}
+WARNINGS = {
+    "empty": "there is no translation",
+    "nesting": "a tag stands in another pair than in the source",
+    "spacing": "spaces or line breaks differ beside a tag or at an end",
+    "emptied": "a pair has lost its words",
+    "repeated": "a named placeholder is used more or less often",
+    "changed-number": "a number differs",
+    "changed-address": "a URL, an e-mail address or a link's destination differs",
+    "changed-code": "what looks like code, an option or a variable differs",
+    "accelerator": "the mark of an access key is lost or added",
+    "too-long": "the target is longer than the file allows",
+    "misplaced": "a tag seems to be around the wrong words",
+}
+KINDS = ERRORS | WARNINGS
+
+_LONGEST_QUOTATION = 80
+
+
+def problem(kind: str, message: str) -> Problem:
+    return Problem(kind, "warning" if kind in WARNINGS else "error", message)
+
+
+def errors_in(problems: Iterable[Problem]) -> list[Problem]:
+    return [each for each in problems if each.severity == "error"]
+
+
+def check_kinds(names: Collection[str]) -> frozenset[str]:
+    chosen = frozenset([names] if isinstance(names, str) else names)
+    if unknown := sorted(chosen - KINDS.keys()):
+        raise InputError(f"There is no kind of problem '{unknown[0]}'. Choose from: {', '.join(KINDS)}.")
+    return chosen
+
+
+def short(text: str) -> str:
+    """Markup or text as a message quotes it."""
+    text = " ".join(text.split())
+    return text if len(text) <= _LONGEST_QUOTATION else text[: _LONGEST_QUOTATION - 1] + "…"
+
+
+def quoted(text: str) -> str:
+    return f"'{short(decode(text))}'"

@@ -1,0 +1,83 @@
+"""A segment's tags and placeholders as one list, since the same spelling may be read as either."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from mtrain_markup.markup.checking import elements, placeholders
+from mtrain_markup.markup.entities import decode
+from mtrain_markup.markup.parsing import GLUED_PAIR
+from mtrain_markup.markup.segment import XML, Kind, Segment, Span, Tag, element_name
+from mtrain_markup.markup.syntaxes import accelerators, escaped_html, markdown
+
+
+@dataclass(eq=False, slots=True)
+class Mark:
+    """A tag, whose `index` is that among the segment's tags, or else a `span`.
+
+    Marks with equal keys can stand for each other. One that is not `is_certain` may well be prose.
+    """
+
+    written: str
+    offset: int
+    key: Hashable
+    kind: Kind = "point"
+    is_placeholder: bool = False
+    is_certain: bool = True
+    is_xml: bool = False
+    index: int | None = None
+    span: Span | None = None
+    partner: "Mark | None" = None
+
+    @property
+    def follows_partner(self) -> bool:
+        return self.kind == "close" and self.partner is not None
+
+
+def marks_of(segment: Segment) -> list[Mark]:
+    """In the order in which they stand. Accelerators are none, for a translation may put its own anywhere."""
+    by_index = {index: _of_tag(tag, index) for index, tag in enumerate(segment.tags) if tag.syntax != accelerators.NAME}
+    for index, mark in by_index.items():
+        partner = segment.tags[index].partner
+        if partner is not None and not mark.is_placeholder:
+            mark.partner = by_index[partner]
+    marks = list(by_index.values())
+    values = [
+        _of_value(segment.written(span), span.start, span=span)
+        for span in segment.spans
+        if span.name in ("placeholder", "branch")
+    ]
+    return sorted(marks + values, key=lambda mark: mark.offset) if values else marks
+
+
+def _of_tag(tag: Tag, index: int) -> Mark:
+    markup = tag.markup
+    if tag.syntax == GLUED_PAIR:
+        return _of_value(markup, tag.offset, index=index)
+    if tag.syntax == XML:
+        key = elements.key_of(markup) if markup[1] not in "!?" else " ".join(markup.split())
+        is_certain = tag.partner is not None or not elements.may_be_prose(markup)
+        kind: Kind = "open" if tag.role == "value" and not is_certain else tag.kind
+        return Mark(markup, tag.offset, key, kind, is_certain=is_certain, is_xml=True, index=index)
+    if tag.syntax == markdown.NAME:
+        key = "](" if markup.startswith("](") else markup.replace("_", "*")
+        return Mark(markup, tag.offset, key, tag.kind, index=index)
+    is_html = tag.syntax == escaped_html.NAME and tag.name
+    return Mark(markup, tag.offset, elements.key_of(markup) if is_html else _key(markup), tag.kind, index=index)
+
+
+def _of_value(written: str, offset: int, index: int | None = None, span: Span | None = None) -> Mark:
+    text = decode(written)
+    if written.startswith("&") and text[0] == "<" and element_name(written)[:1].isalpha():  # half of escaped HTML
+        kind: Kind = "close" if text[1] == "/" else "open"
+        is_certain = kind == "close" or "=" in text
+        return Mark(written, offset, elements.key_of(written), kind, is_certain=is_certain, span=span)
+    is_certain = placeholders.is_certain(text) or (span is not None and span.name == "branch")
+    return Mark(written, offset, _key(written), "point", True, is_certain, index=index, span=span)
+
+
+def _key(written: str) -> Hashable:
+    text = decode(written)
+    if text[0] == "[" and text[1].isalpha() and "=" in text:  # a shortcode has attributes as an element has
+        name, _, rest = text[1:-1].partition("=")
+        return elements.key_of(f"<{name}={rest}>" if " " in name else f"<{name} {name}={rest}>")
+    return placeholders.key_of(text)

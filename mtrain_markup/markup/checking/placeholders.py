@@ -1,0 +1,65 @@
+"""What a placeholder asks of the program that fills it, and how sure it is that it is one."""
+
+import re
+from collections.abc import Hashable
+from functools import lru_cache
+from typing import NamedTuple
+
+
+class Argument(NamedTuple):
+    """Of printf (`%`) or in braces (`{`). Without a `name` or a number, it is filled in by its turn."""
+
+    family: str
+    name: str | None
+    type: str
+
+
+_PRINTF = re.compile(
+    r"%(?:(?P<number>\d+)\$|\((?P<name>[^()]+)\)|<(?!PRI)(?P<ruby>[\w.]+)>)?[-+#0',I]*?"
+    r"(?P<size>[-+#']*(?:\d+|\*(?:\d+\$)?)?(?:\.(?:\d+|\*(?:\d+\$)?))?)(?:\[(?P<go>\d+)\])?"
+    r"(?P<type>(?:hh|ll|I32|I64|[hlLqjzt])?[diouxXeEfFgGaAcsSpn]|[@rvqwT]|<PRI\w+>)"
+)
+_SAME_TYPE = str.maketrans("iXoeEFgG", "dxxfffff")
+_IN_BRACES = re.compile(r"\{(?P<name>[\w.\[\]-]*)(?:[!:][^{}]*|\s*,\s*(?P<type>\w+)\s*(?:,[^{}]*)?)?\}")
+_CERTAIN = re.compile(
+    r"""\{\{.*\} | [$%\#]\{.*\} | \{[%\#/\\].* | \{[ ]?[$-]?[\w.-]+(?:\(.*\))?[ ]?\} | <%.* | \[%.* | \[_\d+\] | \*\|.*
+      | \[\[\w+\]\] | \[[\w-]+(?::[\w?.-]+){2,}\] | \[/[\w-]+\] | \[[a-z][\w-]*[ ][\w-]+=["'].* | \\\(.* | \$t?[(\[].*
+      | \$[A-Za-z_]\w*\$? | @(?:\.\w+)?:.* | %%\w+%% | %[\w.-]+% | %[A-Z_]{3,} | %L?\d{1,2}(?:!.*!)? | %(?:\d+\$)?\#@.*
+      | &.*; | </?\d+[ ]?/?> | \{\w+> | <\w+\}""",
+    re.VERBOSE | re.DOTALL,
+)
+_DATE_FIELD = re.compile(r"%[-_0^EO]?[YyHIMBbZDRklj](?![A-Za-z])")
+_STRING = re.compile(r"%(?:\d\$)?s")
+_GLUED = re.compile(r"%(?:l{0,2}[du]|[sif])(?=[A-Za-z_]+%?$)")
+
+
+@lru_cache(maxsize=4096)
+def argument(text: str) -> Argument | None:
+    """Width, precision and a format after a colon are the translator's to change."""
+    if match := _PRINTF.fullmatch(text):
+        name = match["number"] or match["name"] or match["ruby"] or match["go"]
+        letters = match["type"] if match["type"][0] == "<" else match["type"].translate(_SAME_TYPE)
+        return Argument("%", name, "*" * match["size"].count("*") + letters)
+    if match := _IN_BRACES.fullmatch(text):
+        return Argument("{", match["name"] or None, match["type"] or "")
+    return None
+
+
+def key_of(text: str) -> Hashable:
+    return argument(text) or "".join(text.split())
+
+
+def is_certain(text: str) -> bool:
+    """The readers also take #hashtags, :words, [options] and the like for placeholders, which prose has too."""
+    return bool(argument(text) or _CERTAIN.fullmatch(text))
+
+
+def glued_argument(text: str) -> Argument | None:
+    """%dpixels may be Drupal's placeholder, or %d before a word."""
+    match = _GLUED.match(text)
+    return argument(match.group()) if match else None
+
+
+def is_date_format(text: str) -> bool:
+    """Each language has its own fields in `%b %d, %Y`, in its own order."""
+    return "%" in text and bool(_DATE_FIELD.search(text)) and not _STRING.search(text)

@@ -1,0 +1,168 @@
+"""How the marks that a target has stand in it: their spelling, order, nesting and spacing."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from mtrain_markup.markup.checking import elements
+from mtrain_markup.markup.checking.elements import Code, Element
+from mtrain_markup.markup.checking.kinds import problem, short
+from mtrain_markup.markup.checking.marks import Mark
+from mtrain_markup.markup.checking.matching import Comparison
+from mtrain_markup.markup.checking.placeholders import Argument
+from mtrain_markup.markup.result import Problem
+from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.syntaxes.xml import is_range_half
+
+_SPACE_BEFORE_STOP = re.compile(r" +[.,](?:\s|$)")
+
+
+def respelled(comparison: Comparison) -> Iterator[Problem]:
+    """Counterparts need not be equal: a title is translated, and a link leads to the translated page."""
+    for ours, theirs in comparison.counterparts.items():
+        if ours.written == theirs.written or ours.is_placeholder or not ours.is_certain:
+            continue
+        change = f"{short(ours.written)} has become {short(theirs.written)}"
+        if ours.is_xml and elements.is_well_formed(ours.written) and not elements.is_well_formed(theirs.written):
+            yield problem("mangled", change)
+        elif isinstance(ours.key, Element) and isinstance(theirs.key, Element):
+            if ours.key.addresses != theirs.key.addresses:
+                yield problem("changed-address", change)
+            elif ours.is_xml and ours.written.endswith("/>") and not theirs.written.endswith("/>"):
+                yield problem("ill-formed", f"{change}, which is never closed")
+        elif ours.key == "](" and ours.written.split()[0] != theirs.written.split()[0]:
+            yield problem("changed-address", change)
+        if ours.is_xml and theirs.partner and _is_end_tag(theirs) and not _closes(theirs, theirs.partner):
+            yield problem("ill-formed", f"{short(theirs.written)} does not close {short(theirs.partner.written)}")
+
+
+def _is_end_tag(mark: Mark) -> bool:
+    return mark.written.startswith("</")
+
+
+def _closes(closing: Mark, opening: Mark) -> bool:
+    return opening.written.startswith(closing.written[2:-1].strip(), 1)
+
+
+def argument_order(comparison: Comparison) -> Iterator[Problem]:
+    for family in "%{":
+        ours, theirs = (_arguments(marks, family) for marks in (comparison.source, comparison.target))
+        if _is_mixed(theirs) and not _is_mixed(ours):
+            yield problem("changed-placeholder", "numbered and unnumbered arguments are mixed")
+        elif any(key.name for key in ours + theirs):
+            continue
+        elif ours != theirs and sorted(ours) == sorted(theirs):
+            order = ", ".join(mark.written for mark in comparison.source if mark.key in ours)
+            yield problem("swapped-arguments", f"the program fills in {short(order)} in this order; number them")
+
+
+def _arguments(marks: Sequence[Mark], family: str) -> list[Argument]:
+    keys = (mark.key for mark in marks if isinstance(mark.key, Argument))
+    return [key for key in keys if key.family == family and (key.name is None or key.name.isdigit())]
+
+
+def _is_mixed(keys: Sequence[Argument]) -> bool:
+    return len({key.name is None for key in keys}) > 1
+
+
+def pair_order(source: Segment, target: Segment, comparison: Comparison) -> Iterator[Problem]:
+    """Pairs that are reversed, that overlap, or that are torn apart."""
+    places = {mark: place for place, mark in enumerate(comparison.target)}
+    crossing = _crossing(target, comparison.target)
+    if crossing and not _crossing(source, comparison.source):
+        first, second = (short(mark.written) for mark in crossing)
+        yield problem("ill-formed", f"{first} and {second} overlap")
+    for ours, opening, closing in _pairs(comparison):
+        if opening.partner and closing.partner:
+            continue
+        if places.get(closing, len(places)) < places[opening]:
+            yield problem("reversed", f"{short(closing.written)} stands before {short(opening.written)}")
+        elif opening is not closing and not (opening.partner or closing.partner):
+            yield problem("ill-formed", f"{short(ours.written)} overlaps another pair, or is not closed")
+
+
+def _pairs(comparison: Comparison) -> Iterator[tuple[Mark, Mark, Mark]]:
+    """A source pair's opening, and the counterparts of both its halves."""
+    found = comparison.counterparts
+    for mark in comparison.source:
+        if mark.kind == "open" and mark in found and mark.partner in found:
+            yield mark, found[mark], found[mark.partner]
+
+
+def _crossing(segment: Segment, marks: Sequence[Mark]) -> tuple[Mark, Mark] | None:
+    unclosed: list[Mark] = []
+    for mark in marks:
+        if mark.partner is None or mark.index is None:
+            continue
+        if isinstance(mark.key, Code) and is_range_half(segment.tags[mark.index]):  # these may overlap
+            continue
+        if mark.kind == "open":
+            unclosed.append(mark)
+        elif unclosed and (innermost := unclosed.pop()) is not mark.partner:
+            return mark.partner, innermost
+    return None
+
+
+def nesting(comparison: Comparison) -> Iterator[Problem]:
+    """Two pairs around the same words may trade places."""
+    if len(comparison.source) < 3:
+        return
+    found = comparison.counterparts
+    ours, theirs = _parents(comparison.source), _parents(comparison.target)
+    for mark, parent in ours.items():
+        if mark not in found or found[mark] not in theirs or (parent and parent not in found):
+            continue
+        actual = theirs[found[mark]]
+        expected = parent and found[parent]
+        if (expected and expected.written) == (actual and actual.written):
+            continue
+        if _same_range(mark, parent) or _same_range(found[mark], actual):
+            continue
+        if actual:
+            yield problem("nesting", f"{short(mark.written)} has moved into {short(actual.written)}")
+        elif parent:
+            yield problem("nesting", f"{short(mark.written)} has moved out of {short(parent.written)}")
+
+
+def _parents(marks: Sequence[Mark]) -> dict[Mark, Mark | None]:
+    """Of each mark that has no equal, since among equals the counterparts are only known by their order."""
+    parents: dict[Mark, Mark | None] = {}
+    first: dict[str, Mark] = {}
+    unclosed: list[Mark] = []
+    for mark in marks:
+        if mark.follows_partner:
+            unclosed = [each for each in unclosed if each is not mark.partner]
+            continue
+        if first.setdefault(mark.written, mark) is not mark:
+            parents.pop(first[mark.written], None)
+        elif mark.is_certain:
+            parents[mark] = unclosed[-1] if unclosed else None
+        if mark.partner:
+            unclosed.append(mark)
+    return parents
+
+
+def _same_range(inner: Mark, outer: Mark | None) -> bool:
+    if not (outer and outer.partner and inner.partner):
+        return False
+    return (inner.offset, inner.partner.offset) == (outer.offset, outer.partner.offset)
+
+
+def contents(source: Segment, target: Segment, comparison: Comparison) -> Iterator[Problem]:
+    """Pairs that are emptied, or that have gained spaces at their edges."""
+    pairs = [
+        (ours, source.text[ours.offset : ours.partner.offset], target.text[opening.offset : closing.offset], closing)
+        for ours, opening, closing in _pairs(comparison)
+        if ours.partner and opening.offset <= closing.offset
+    ]
+    # Equal tags may have traded places, so what any of them does in the source, each may do in the target.
+    empty = {ours.written for ours, words, _, _ in pairs if not words.strip()}
+    padded = {ours.written for ours, words, _, _ in pairs if words != words.strip(" ")}
+    for ours, _, words, closing in pairs:
+        if ours.written in empty:
+            continue
+        if not words.strip():
+            yield problem("emptied", f"{short(ours.written)} has lost its words")
+        elif ours.written not in padded and words != words.strip(" "):
+            yield problem("spacing", f"{short(ours.written)} has a space at its inner edge")
+        elif _SPACE_BEFORE_STOP.match(target.text, closing.offset) and not _SPACE_BEFORE_STOP.search(source.text):
+            yield problem("spacing", f"a space stands between {short(closing.written)} and a punctuation mark")

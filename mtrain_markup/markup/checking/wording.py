@@ -1,0 +1,132 @@
+"""What must hold of the text between the marks."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+from mtrain_markup.markup.checking.kinds import problem, quoted, short
+from mtrain_markup.markup.checking.marks import Mark
+from mtrain_markup.markup.checking.placeholders import Argument
+from mtrain_markup.markup.entities import decode
+from mtrain_markup.markup.limits import UNCLOSED_BRACE
+from mtrain_markup.markup.protection import COPIED_ELEMENT, Protection
+from mtrain_markup.markup.result import Problem
+from mtrain_markup.markup.segment import Segment, Span
+from mtrain_markup.markup.syntaxes import accelerators
+
+_MOST_SOUGHT = 1000  # spans; each search reads the whole text
+_BARE = {"<": re.compile("<"), "&": re.compile(r"&(?!#\d+;|#[xX][0-9a-fA-F]+;|[^\W\d][\w.:-]*;)")}
+_ESCAPED = re.compile("&(?:amp|lt);")
+_DIGIT = re.compile(r"\d")
+_NUMBER = re.compile(r"\d+(?:[.,'’ \xa0\u202f]\d+)*")
+_DIGITS = re.compile(r"\d+")
+_LARGEST_IN_WORDS = 12
+_PLAIN_CODE = re.compile(r"--[a-z][\w-]*|[\w.:]+\(\)|[a-z]\w*_\w+|~?/[\w./-]+/[\w.-]+")
+_LINE_BREAKS = ("\n", "\\n")
+
+
+def copied_text(source: Segment, target: Segment, protection: Protection) -> Iterator[Problem]:
+    """The content of <script> or translate="no", and whatever the user says must be copied."""
+    ours = _copies(source, protection)
+    theirs = {_normal(target.written(span)) for span in _copies(target, protection)} if ours else set()
+    text = _normal(target.text) if ours else ""
+    wanted = {_normal(source.written(span)): span for span in ours[:_MOST_SOUGHT]}
+    for copy, span in wanted.items():
+        # Where an element has lost its tags, that is the problem.
+        is_replaced = span.name == COPIED_ELEMENT and any(copy in other for other in theirs - wanted.keys())
+        if copy not in theirs and (is_replaced or copy not in text):
+            yield problem("changed-copy", f"{quoted(copy)} must be copied as it is")
+
+
+def _copies(segment: Segment, protection: Protection) -> list[Span]:
+    raw = tuple(span for span in segment.spans if span.name == COPIED_ELEMENT)
+    return list(protection.protect(Segment(segment.text, segment.tags, raw)).spans)
+
+
+def _normal(text: str) -> str:
+    return " ".join(decode(text).split())
+
+
+def addresses_and_code(source: Segment, target: Segment) -> Iterator[Problem]:
+    text = decode(target.text)
+    for span in source.spans[:_MOST_SOUGHT]:
+        if span.name in ("url", "email"):
+            if (address := decode(source.written(span))) not in text:
+                yield problem("changed-address", f"{quoted(address)} is not in the target")
+        elif span.name == "code":
+            code = _PLAIN_CODE.fullmatch(source.written(span).partition("=")[0])
+            if code and code.group() not in text:
+                yield problem("changed-code", f"{quoted(code.group())} is not in the target")
+
+
+def numbers(source: Segment, target: Segment) -> Iterator[Problem]:
+    """However their digits are written and grouped. A small number may become a word."""
+    if source.choices or target.choices or not _DIGIT.search(source.text):
+        return
+    ours, theirs = _numbers(source), _numbers(target)
+    is_replaced = bool(_not_among(theirs, ours))
+    for number in _not_among(ours, theirs):
+        if is_replaced or len(number) > 2 or not number.isdecimal() or int(number) > _LARGEST_IN_WORDS:
+            yield problem("changed-number", f"{quoted(number)} is not in the target")
+
+
+def _numbers(segment: Segment) -> list[str]:
+    spans = [span for span in segment.spans if span.role != "copied"]
+    return _NUMBER.findall(decode(_without(segment, spans)))
+
+
+def _not_among(numbers: Sequence[str], others: Sequence[str]) -> list[str]:
+    known = {group for other in others for group in _groups(other)} | {"".join(_groups(other)) for other in others}
+    return [each for each in numbers if "".join(_groups(each)) not in known and not known.issuperset(_groups(each))]
+
+
+def _groups(number: str) -> list[str]:
+    if not number.isascii():
+        number = "".join(str(unicodedata.digit(each, " ")) for each in number)
+    whole = _DIGITS.findall(number)
+    is_grouped = len(whole) > 1 and all(len(group) == 3 for group in whole[1:])
+    return ["".join(whole)] if is_grouped else [group.lstrip("0") or "0" for group in whole]
+
+
+def _without(segment: Segment, spans: Sequence[Span]) -> str:
+    starts, ends = [0, *(span.end for span in spans)], [*(span.start for span in spans), None]
+    return "\x1f".join(segment.text[start:end] for start, end in zip(starts, ends, strict=True))
+
+
+def stray_signs(source: Segment, target: Segment, marks: Sequence[Mark]) -> Iterator[Problem]:
+    """A character that means something in the source's syntax, and stands alone only in the target."""
+    if "<" in target.text or "&" in target.text:
+        is_xml = any(mark.is_xml and mark.is_certain for mark in marks) or _ESCAPED.search(source.text)
+        for sign, bare in _BARE.items() if is_xml else ():
+            if bare.search(target.text) and not bare.search(source.text):
+                yield problem("ill-formed", f"a {sign} is neither escaped nor part of markup")
+    families = {mark.key.family for mark in marks if isinstance(mark.key, Argument)}
+    for sign in sorted(families) + (["%"] if "%%" in source.text else []):
+        if _has_stray(target, sign) and not _has_stray(source, sign):
+            shown = "a % is neither doubled nor" if sign == "%" else "a brace is not"
+            yield problem("ill-formed", f"{shown} part of a placeholder")
+
+
+def _has_stray(segment: Segment, sign: str) -> bool:
+    rest = _without(segment, [span for span in segment.spans if span.name not in (UNCLOSED_BRACE, "code", "amount")])
+    return "%" in rest if sign == "%" else "{" in rest or "}" in rest
+
+
+def edges(source: Segment, target: Segment) -> Iterator[Problem]:
+    """A program often joins strings, and gettext refuses one that has lost its last line break."""
+    for where, has in (("start", str.startswith), ("end", str.endswith)):
+        ours, theirs = has(source.text, _LINE_BREAKS), has(target.text, _LINE_BREAKS)
+        if ours != theirs:
+            yield problem("spacing", f"the line break at the {where} is {'missing' if ours else 'not in the source'}")
+    if "  " in target.text and "  " not in source.text and "\n" not in target.text:
+        doubled = (tag for tag in target.tags if target.text[tag.offset - 1 : tag.offset + 1] == "  ")
+        if tag := next((tag for tag in doubled if tag.partner is not None), None):
+            yield problem("spacing", f"{short(tag.markup)} has a space on both sides")
+
+
+def accelerator(source: Segment, target: Segment) -> Iterator[Problem]:
+    ours, theirs = ([tag.markup for tag in each.tags if tag.syntax == accelerators.NAME] for each in (source, target))
+    if ours and decode(ours[0]) not in map(decode, theirs):
+        yield problem("accelerator", f"the {decode(ours[0])} before the access key is missing")
+    elif theirs and not ours:
+        yield problem("accelerator", f"the source has no {decode(theirs[0])} before an access key")

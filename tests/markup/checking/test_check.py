@@ -1,0 +1,158 @@
+import pytest
+
+from mtrain_markup import check
+from mtrain_markup.markup import checking
+from mtrain_markup.markup.checking.kinds import KINDS
+from mtrain_markup.markup.parsing import parse
+from tests.support import CASES
+
+PLURAL = "{n, plural, one {<b>#</b> file in {dir}} other {<b>#</b> files in {dir}}}"
+SELECT = "{who, select, female {She} male {He} other {They}} left."
+
+HARMLESS = [
+    ("Click <b>Save</b> and <i>go</i>.", "<i>Los</i> und <b>Speichern</b>."),
+    ('<a href="/x" title="Help">it</a>', "<a title='Hilfe' href='/x' lang=\"de\">es</a>"),
+    ("One<br>two", "Eins<br />zwei"),
+    ("<b><i>both</i></b>", "<i><b>beide</b></i>"),
+    ("%s of %d", "%2$d von %1$s"),
+    ("%1$s of %2$i", "%s von %d"),
+    ("{} of {}", "{1} von {0}"),
+    ("%-10s %.1f", "%-14s %.2f"),
+    ("{{ name }} at {0:MM/dd}", "{{name}} am {0:dd.MM.}"),
+    ("%b %d, %Y", "%e. %B %Y"),
+    ("%dpx wide", "%d px breit"),
+    ("%dpixels wide", "%d Pixel breit"),
+    ("See the %shelp page%s.", "Siehe %s Hilfeseite %s."),
+    ("See the %shelp page%s.", "%sヘルプ%sを参照"),
+    ("Usage: cp [options] <file> <folder>", "Aufruf: cp [Optionen] <Datei> <Ordner>"),
+    ("Usage: cp FILE", "Aufruf: cp <Datei>"),
+    ("Open file.txt", "datei.txt öffnen"),
+    ("Use #general", "#generalを使う"),
+    ("100%% of %d", "100 %% von %d"),
+    ("50% off", "50 % Rabatt"),
+    ("1,000.5 items, 3 left", "1.000,5 Stück, drei übrig"),
+    ("Page 25", "صفحة ٢٥"),
+    ('[caption title="Cat"]x[/caption]', '[caption title="Katze"]x[/caption]'),
+    ('<g id="1" ctype="bold">a</g><ph id="2">&lt;br&gt;</ph>', '<g id="1">a</g><ph id="2">{2}</ph>'),
+    ('<pc id="1">a</pc>', '<sc id="1"/>a<ec startRef="1"/>'),
+    ('<bpt i="1">{b</bpt>a<ept i="1">}</ept>', '<bpt i="4">{B</bpt>a<ept i="4">}</ept>'),
+    ('a <ph id="1">&lt;br&gt;</ph>', 'b <ph id="5">&lt;br&gt;</ph>'),
+    ("a b", 'c <mrk mtype="term">d</mrk>'),
+    (PLURAL, "{n, plural, other {{dir}: <b>#</b>}}"),
+    (PLURAL, "{dir}: {n, plural, one {<b>eine</b>} few {<b>{n}</b>} other {<b>#</b>}}"),
+    (PLURAL, "{dir}: <b>{n}</b>"),
+    ("{n, plural, one {A file} other {<b>#</b> files}}", "{n, plural, one {<b>#</b> файл} other {<b>#</b> файла}}"),
+    ("{n} files", "{n, plural, one {Eine Datei} other {# Dateien}}"),
+    ("", ""),
+]
+DAMAGED = [
+    ("<b>a</b> <i>b</i>", "<b>a</b> b", "missing"),
+    ("<b>a</b>", "<b>a", "missing"),
+    ("%s and %s", "%s", "missing"),
+    ("<0>a</0>", "a", "missing"),
+    ("Press <Enter> or <b>OK</b>", "<Eingabe> oder OK", "missing"),
+    ("<b>a</b> b", "<b>a</b> <b>b</b>", "doubled"),
+    ("{{#a}}x{{/a}}", "{{#a}}{{#a}}x{{/a}}", "doubled"),
+    ("a", "<u>a</u>", "invented"),
+    ("%s", "%s %s", "invented"),
+    ("<b>a</b>", "<strong>a</strong>", "renamed"),
+    ("[b]a[/b]", "[i]a[/i]", "renamed"),
+    ('<g id="1">a</g>', '<g id="7">a</g>', "renumbered"),
+    ("<0>a</0>", "<1>a</1>", "renumbered"),
+    ('<span class="menu">a</span>', '<span class="Menü">a</span>', "changed-attribute"),
+    ("<b>a</b>", "&lt;b&gt;a&lt;/b&gt;", "escaped"),
+    ("&lt;b&gt;a&lt;/b&gt;", "<b>a</b>", "escaped"),
+    ("<b>a</b>", "<b>a< / b>", "mangled"),
+    ("<b>a</b>", "＜b＞a＜/b＞", "mangled"),
+    ('<g id="1">a</g>', "<g id=1>a</g>", "mangled"),
+    ('<a href="/x">a</a>', "<a href=„/x“>a</a>", "mangled"),
+    ("Hello %(name)s", "Hallo % (name) s", "mangled"),
+    ("<b>a</b> <i>b</i>", "<b>a <i>b</b> c</i>", "ill-formed"),
+    ("a<br/>b", "a<br>b", "ill-formed"),
+    ("<b>a</b> &amp; b", "<b>a</b> & b", "ill-formed"),
+    ("%d%% done", "%d % fertig", "ill-formed"),
+    ("{a}", "{a}}", "ill-formed"),
+    ("<b>a</b>", "</b>a<b>", "reversed"),
+    ("<0>a</0>", "</0>a<0>", "reversed"),
+    ("%d files", "%s Dateien", "changed-placeholder"),
+    ("in {folder}", "in {Ordner}", "changed-placeholder"),
+    ('<a href="{url}">a</a>', '<a href="{Adresse}">a</a>', "changed-placeholder"),
+    ("%s of %d", "%2$s von %1$d", "changed-placeholder"),
+    ("%s of %d", "%s von %2$d", "changed-placeholder"),
+    ("%s has %d", "%d hat %s", "swapped-arguments"),
+    (PLURAL, PLURAL[:-1], "broken-icu"),
+    (PLURAL, PLURAL.replace("other", "andere"), "broken-icu"),
+    (PLURAL, PLURAL.replace("plural", "Plural"), "broken-icu"),
+    (PLURAL, PLURAL.replace("{n,", "{z,"), "broken-icu"),
+    (SELECT, SELECT.replace("female", "weiblich"), "broken-icu"),
+    (PLURAL, PLURAL.replace("<b>#</b> file ", "eine Datei "), "missing"),
+    (PLURAL, PLURAL.replace("#</b> files", "viele</b>"), "missing"),
+    ('<span translate="no">Save</span>', '<span translate="no">Speichern</span>', "changed-copy"),
+    ("<script>go()</script> a", "<script>go(); los()</script> a", "changed-copy"),
+    ("a", "<b/>" * 5001, "too-large"),
+    ("<b>a</b>", "", "empty"),
+    ("<b>a</b> <i>b</i>", "<b>a <i>b</i></b>", "nesting"),
+    ("<b>a</b> b", "<b>a </b>b", "spacing"),
+    ("a\\n", "a", "spacing"),
+    ("<b>a</b> b", "<b></b>a b", "emptied"),
+    ('<g id="1">a</g> b', '<g id="1"/>a b', "emptied"),
+    ("{name}", "{name}, {name}", "repeated"),
+    ("Wait 30 days", "Warte 3 Tage", "changed-number"),
+    ("See https://example.org/en", "Siehe https://example.org/de", "changed-address"),
+    ('<a href="/en">a</a>', '<a href="/de">a</a>', "changed-address"),
+    ("Hello :name", "Hallo :Name", "changed-code"),
+    ("Use --dry-run", "Nutze --probelauf", "changed-code"),
+]
+
+
+def kinds(source, target, **options):
+    return {problem.kind for problem in check(source, target, **options)}
+
+
+@pytest.mark.parametrize(("source", "target"), HARMLESS)
+def test_what_a_translator_may_do_is_no_problem(source, target):
+    assert check(source, target) == []
+
+
+@pytest.mark.parametrize(("source", "target", "kind"), DAMAGED, ids=lambda value: value[:40])
+def test_damage_is_named(source, target, kind):
+    assert kinds(source, target) == {kind}
+
+
+def test_every_kind_that_needs_no_option_has_an_example():
+    assert {kind for _, _, kind in DAMAGED} == KINDS.keys() - {"accelerator", "too-long", "misplaced"}
+
+
+def test_a_copy_of_the_source_has_no_problem():
+    sources = [case["source"] for case in CASES] + [text for row in HARMLESS + DAMAGED for text in row[:2]]
+    assert [source for source in sources if kinds(source, source) - {"too-large"}] == []
+
+
+def test_errors_come_first():
+    problems = check("<b>a</b> 30 {n}", "<b>a</b> {n} {n} <i>b</i>")
+    assert [problem.severity for problem in problems] == ["error", "warning", "warning"]
+
+
+def test_an_accelerator_may_move_or_be_appended():
+    options = {"syntaxes": ["accelerators"]}
+    assert kinds("&Open", "Ö&ffnen", **options) == kinds("&Open", "開く(&O)", **options) == set()
+    assert kinds("&Open", "Öffnen", **options) == {"accelerator"}
+
+
+def test_markdown_is_checked_where_it_is_turned_on():
+    assert kinds("**a** [b](/en)", "a [b](/de)") == set()
+    assert kinds("**a** [b](/en)", "a [b](/de)", syntaxes=["markdown"]) == {"missing", "changed-address"}
+
+
+def test_patterns_and_elements_say_what_must_be_copied():
+    assert kinds("See AB-x", "Siehe AB-y", patterns={"ticket": "AB-[a-z]"}) == {"changed-copy"}
+    assert kinds("<code>make</code>", "<code>machen</code>", copy_elements=["code"]) == {"changed-copy"}
+    assert kinds("<code>make</code>", "make", copy_elements=["code"]) == {"missing"}
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "is_allowed"),
+    [("%d files", "Eine Datei", True), ("%s: %d files", "%s: eine", True), ("%d files in %s", "Eine in %s", False)],
+)
+def test_a_plural_form_may_leave_out_a_number_that_no_argument_follows(source, target, is_allowed):
+    assert (checking.check(parse(source), parse(target), is_plural_form=True) == []) == is_allowed

@@ -1,0 +1,103 @@
+import json
+
+import pytest
+
+import mtrain_markup
+from mtrain_markup.cli.main import main
+from tests.support import FIXTURES
+
+SOURCE, TARGET, XLIFF = (FIXTURES / f"damaged.{suffix}" for suffix in ("en", "de", "xlf"))
+
+
+@pytest.fixture
+def run(capfd):
+    def run(*arguments):
+        return main(["check", *map(str, arguments)]), *capfd.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, text, encoding="utf-8"):
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        return tmp_path / name
+
+    return write
+
+
+def kinds(*files):
+    checked = mtrain_markup.check_files(*files)
+    return [" ".join(sorted({problem.kind for problem in each.result.problems})) for each in checked]
+
+
+def test_damaged_lines_are_named():
+    assert kinds(SOURCE, TARGET) == [
+        *("", "missing", "missing", "doubled", "ill-formed", "invented", "renamed", ""),
+        *("spacing", "mangled", "escaped", "missing", "", "", "changed-placeholder", "empty"),
+    ]
+
+
+def test_damaged_units_are_named():
+    assert kinds(XLIFF) == [
+        *("", "missing", "doubled", "nesting", "invented", "renumbered"),
+        *("", "escaped", "reversed", "missing", "missing", "invented"),
+    ]
+
+
+def test_the_command_shows_place_problem_and_texts(run, tmp_path):
+    status, out, err = run(SOURCE, TARGET, "--report", tmp_path / "report")
+    assert status == 3 and "16 checked, 10 with errors, 2 with only warnings" in err
+    assert out.splitlines()[:3] == [
+        f"{TARGET}:2: error: <i>…</i> is missing [missing]",
+        "  source: Click <b>Save</b> and open the <i>file</i>.",
+        "  target: Klicken Sie auf <b>Speichern</b> und öffnen Sie die Datei.",
+    ]
+    records = [json.loads(line) for line in (tmp_path / "report").read_bytes().splitlines()]
+    assert len(records) == 16 and records[1]["line"] == 2 and records[1]["target"].endswith("die Datei.")
+    assert records[1]["problems"] == [{"kind": "missing", "severity": "error", "message": "<i>…</i> is missing"}]
+
+
+def test_two_bilingual_files_are_no_source_and_target(run):
+    status, out, err = run(XLIFF, XLIFF)
+    assert status == 3 and "24 checked" in err and f"{XLIFF}:4: error: unit dropped: " in out
+
+
+def test_a_warning_fails_only_a_strict_check(run, write):
+    files = write("a", "<b>Save</b>\n"), write("b", "<b> Speichern</b>\n")
+    assert [run(*files, *more)[0] for more in ([], ["--strict"], ["--strict", "--ignore", "empty,spacing"])] == [
+        0,
+        3,
+        0,
+    ]
+
+
+def test_mistakes_are_refused_before_any_output(run, write):
+    short = write("short", "<b>\n")
+    for arguments, complaint in [
+        ((SOURCE, short), f"16 lines in {SOURCE} but 1 in {short}"),
+        ((SOURCE,), "SOURCE TARGET"),
+        ((SOURCE, XLIFF), "SOURCE TARGET"),
+        ((XLIFF, "--ignore", "tags"), "no kind of problem 'tags'"),
+        ((SOURCE, short, "--report", short), "would replace"),
+    ]:
+        status, out, err = run(*arguments)
+        assert (status, out) == (2, "") and complaint in err
+
+
+def test_encodings_line_ends_and_blank_lines_at_the_end_change_nothing(run, write):
+    files = write("a", "<b>Open</b>\n"), write("b", "<b>Öffnen</b>\r\n\r\n", "cp1252")
+    assert run(*files, "--target-encoding", "cp1252", "--strict")[0] == 0
+
+
+def test_control_characters_do_not_reach_the_terminal(run, write):
+    _, out, _ = run(write("a", "<b>a</b>\n"), write("b", "\x1b[2J\n"))
+    assert "\x1b" not in out and "\\x1b[2J" in out
+
+
+def test_a_code_may_move_to_another_segment_of_its_unit_only(write):
+    first = '<segment><source>A<ph id="1"/>.</source><target>B.</target></segment>'
+    second = '<segment><source>C.</source><target>D<ph id="1"/>.</target></segment>'
+    root = '<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" version="2.0" srcLang="en" trgLang="de">'
+    units = "".join(f'<unit id="u{n}">{each}</unit>' for n, each in enumerate([first + second, first, second]))
+    assert kinds(write("a.xlf", f'{root}<file id="f">{units}</file></xliff>')) == ["", "", "missing", "invented"]
