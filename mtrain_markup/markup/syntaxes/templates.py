@@ -3,6 +3,7 @@
 from mtrain_markup.markup.syntaxes.base import Rule, pair, table
 
 _ATTRIBUTES = r"""(?:[ ]+[\w-]+=(?:"[^"]{0,300}"|'[^']{0,300}'|[^\s\]"']{1,300})|[ ]+[\w-]{1,40}){0,20}"""
+_NO_LINK = r"(?!\((?![^\[]{0,300}\[/))"  # [help](/help) is Markdown
 _IN_TAG = r"(?:(?!%[}>]).){0,200}"
 _WORDS = "link|url|href|anchor|bold|strong|italic|em|emphasis|code|span|tag|underline|b|i|a"
 _OPENS, _CLOSES = "start|begin|open", "end|close"
@@ -79,10 +80,18 @@ read = table(
             (
                 "[",
                 rf"\[ (?=[^\]=]{{1,100}}=|[\w-]*_|[a-z\d-]+\]|[A-Z\d]{{2,}}\])"
-                rf"([A-Za-z][\w-]{{0,63}}) (?:=[^\[\]]{{1,300}}|{_ATTRIBUTES}) [ ]?/?\]",
+                rf"([A-Za-z][\w-]{{0,63}}) (?:=[^\[\]]{{1,300}}|{_ATTRIBUTES}) [ ]?/?\] {_NO_LINK}",
             ),
             ("[/", r"\[/([A-Za-z][\w-]{0,63})\]"),
         ),
-        Rule("[/", r"\[([A-Za-z][\w-]{0,63})\]", "pair", "shortcode", "open", "shortcode", stands_alone=False),
+        Rule(
+            "[/",
+            rf"\[([A-Za-z][\w-]{{0,63}})\] {_NO_LINK}",
+            "pair",
+            "shortcode",
+            "open",
+            "shortcode",
+            stands_alone=False,
+        ),
     ]
 )
