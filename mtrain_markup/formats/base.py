@@ -1,6 +1,6 @@
 """All that a workflow sees of a file with structure, whatever its format."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -65,8 +65,11 @@ class Change:
 class Document(Protocol):
     """A whole file. Its other methods take the entries that `entries` gave."""
 
-    def entries(self, *, replaced: bool = False) -> Sequence[Entry]:
-        """In the file's order. With `replaced`, existing targets are about to go, so they do not divide the text."""
+    def entries(self, *, replaced: bool = False, syntaxes: Collection[str] = ()) -> Sequence[Entry]:
+        """In the file's order. With `replaced`, existing targets are about to go, so they do not divide the text.
+
+        `syntaxes` are those that `--syntax` turns on. A format adds its own.
+        """
 
     def translation_tasks(self, entries: Sequence[Entry]) -> list[Task]:
         """One for each of these, which are all the entries that will get a new translation."""

@@ -3,7 +3,7 @@
 import logging
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -18,8 +18,8 @@ from mtrain_markup.formats.mismatch import SAMPLE_SIZE, find_shift, looks_swappe
 from mtrain_markup.formats.table import is_named_as_document
 from mtrain_markup.formats.tmx import TmxUnit, variants
 from mtrain_markup.formats.xliff.document import xliff_unit
-from mtrain_markup.formats.xml.content import EngineView
 from mtrain_markup.formats.xml.reading import XmlReader
+from mtrain_markup.formats.xml.units import XmlEntry
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Pair
 from mtrain_markup.text.languages import best_two, closeness
@@ -41,6 +41,7 @@ def open_corpus(
     source_language: str,
     target_language: str,
     encodings: tuple[Encoding, Encoding] = (UTF_8, UTF_8),
+    syntaxes: Collection[str] = (),
 ) -> Corpus:
     """Each location is a TMX or XLIFF file, a folder of them, or a prefix: `train` for `train.de` and `train.en`.
 
@@ -57,9 +58,10 @@ def open_corpus(
         if (key := tuple(file.resolve() for file in files)) in parts:
             continue
         try:
-            parts[key] = (
-                _open_document(files[0], languages) if len(files) == 1 else _open_lines(files, languages, encodings)
-            )
+            if len(files) == 1:
+                parts[key] = _open_document(files[0], languages, syntaxes)
+            else:
+                parts[key] = _open_lines(files, languages, encodings, syntaxes)
         except _NoPairsError as error:
             unusable.append(str(error))
     if not parts:
@@ -113,7 +115,9 @@ def _refuse_rivals(files: tuple[Path, ...], codes: dict[Path, str], languages: L
                 raise InputError(f"Both {file} and {rival} are in '{language}'. Give the code as the file has it.")
 
 
-def _open_lines(files: tuple[Path, ...], languages: Languages, encodings: tuple[Encoding, Encoding]) -> Corpus:
+def _open_lines(
+    files: tuple[Path, ...], languages: Languages, encodings: tuple[Encoding, Encoding], syntaxes: Collection[str]
+) -> Corpus:
     lengths, samples = (array("I"), array("I")), (list[str](), list[str]())
     ends = []
     for path, encoding, side, sample in zip(files, encodings, lengths, samples, strict=True):
@@ -141,16 +145,17 @@ def _open_lines(files: tuple[Path, ...], languages: Languages, encodings: tuple[
 
     def pairs() -> Iterator[Pair]:
         for source, target in zip(*map(read_lines, files, encodings), strict=False):
-            yield parse(source), parse(target)
+            yield parse(source, syntaxes), parse(target, syntaxes)
 
     return Corpus(files, size, pairs)
 
 
-def _open_document(path: Path, languages: Languages) -> Corpus:
+def _open_document(path: Path, languages: Languages, syntaxes: Collection[str]) -> Corpus:
     for least in (2, 1):  # another region will do only if the file lacks the one asked for
         skipped: Counter[str] = Counter()
         lengths, sample = (array("I"), array("I")), list[tuple[str, str]]()
-        for pair in _contents(path, languages, least, skipped):
+        for entry in _entries(path, languages, least, skipped):
+            pair = entry.source, entry.target
             for side, content in zip(lengths, pair, strict=True):
                 side.append(len(content))
             if len(sample) < SAMPLE_SIZE:
@@ -168,20 +173,19 @@ def _open_document(path: Path, languages: Languages) -> Corpus:
         logger.warning("The two sides of %s look swapped: each seems to hold the other's language.", path)
 
     def pairs() -> Iterator[Pair]:
-        for source, target in _contents(path, languages, least, Counter()):
-            yield EngineView(source).segment, EngineView(target).segment
+        return (entry.read(syntaxes) for entry in _entries(path, languages, least, Counter()))
 
     return Corpus((path,), len(lengths[0]), pairs)
 
 
-def _contents(path: Path, languages: Languages, least: int, skipped: Counter[str]) -> Iterator[tuple[str, str]]:
-    """Streams a document's pairs as written, turned round if its source is the target language."""
+def _entries(path: Path, languages: Languages, least: int, skipped: Counter[str]) -> Iterator[XmlEntry]:
+    """Streams a document's pairs, turned round if its source is the target language."""
     for number, node in enumerate(XmlReader(Input(path), keep=False).units(), 1):
         if node.local_name == "tu":
             entries = TmxUnit(node, number, languages, least).entries
             if not entries:
                 skipped[f"in {', '.join(code for code, _ in variants(node)) or 'no language'}"] += 1
-            yield from ((entry.source, entry.target) for entry in entries)
+            yield from entries
             continue
         unit = xliff_unit(node)
         source_language = unit.source_language or languages[0]
@@ -196,4 +200,4 @@ def _contents(path: Path, languages: Languages, least: int, skipped: Counter[str
             elif not entry.is_translated:
                 skipped["without a translation"] += 1
             elif entry.is_equivalent:
-                yield (entry.target, entry.source) if chosen[0] else (entry.source, entry.target)
+                yield replace(entry, source=entry.target, target=entry.source) if chosen[0] else entry

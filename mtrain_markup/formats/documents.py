@@ -1,5 +1,6 @@
 """Opening a document of any format."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -42,9 +43,9 @@ class Bilingual:
     pairs: list[UnitPair]
 
 
-def read_bilingual(path: Path, languages: Languages | None = None) -> Bilingual:
+def read_bilingual(path: Path, languages: Languages | None = None, syntaxes: Collection[str] = ()) -> Bilingual:
     """Every segment that is meant to be translated, in the file's order."""
-    entries = read_document(Input(path), languages).entries()
+    entries = read_document(Input(path), languages).entries(syntaxes=syntaxes)
     pairs = []
     for entry in entries:
         if entry.is_translatable and not entry.is_filler:

@@ -1,6 +1,6 @@
 """Tagged output, and what became of each tag."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from mtrain_markup.markup.segment import Segment, Tag
@@ -54,6 +54,11 @@ def written(text: str, placements: list[Placement]) -> Result:
     """The result of putting tags, given in order, into a text."""
     tags = tuple(Tag(placed.tag, "point", placed.offset) for placed in placements if placed.offset is not None)
     return Result(Segment(text, tags).render(), tuple(placements))
+
+
+def rewritten(result: Result, text: str, placements: list[Placement]) -> Result:
+    """`written`, with what else is known of an earlier result, such as its problems."""
+    return replace(result, text=written(text, placements).text, tags=tuple(placements))
 
 
 def plain_text(result: Result) -> str:

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -90,7 +90,7 @@ def translate_input(
     if found and found.is_memory:
         raise InputError(f"{source.name} is a translation memory. Train on it, or translate an XLIFF file instead.")
     document = read_document(source)
-    entries = document.entries(replaced=overwrite)
+    entries = document.entries(replaced=overwrite, syntaxes=translator.options.syntaxes)
     if not ignore_languages:
         remedy = "Use another engine, or add --ignore-languages."
         complaint = f"the engine translates from {' to '.join(languages)}. {remedy}"
@@ -117,6 +117,7 @@ def tag_document(
     place: Callable[[TaggingJob], Iterable[Result]],
     *,
     languages: Languages | None = None,
+    syntaxes: Collection[str] = (),
     threshold: float = 0.5,
     strict: bool = False,
 ) -> DocumentSummary:
@@ -126,7 +127,7 @@ def tag_document(
     """
     source = Input(Path(document))
     file = read_document(source, languages)
-    entries = file.entries()
+    entries = file.entries(syntaxes=syntaxes)
     if languages:
         complaint = f"--langs says {' '.join(languages)}. Correct it, or leave it out."
         _check_languages(source.name, entries, languages, complaint)
@@ -196,7 +197,7 @@ class _Work:
         return DocumentSummary(tuple(self._results), dict(self._skipped))
 
     def _doubt(self, result: Result) -> str | None:
-        doubted = [tag for tag in result.tags if tag.confidence < self._threshold and not tag.tag.startswith("</")]
+        doubted = [tag for tag in result.tags if tag.confidence < self._threshold and not _is_end_tag(tag.tag)]
         sentences = []
         for start, is_dropped in (("Check the place of", False), ("Left out as uncertain:", True)):
             names = [tag.tag for tag in doubted if (tag.offset is None) == is_dropped]
@@ -204,6 +205,10 @@ class _Work:
                 more = " and others" if len(names) > _MOST_TAGS_IN_NOTE else ""
                 sentences.append(f"{start} {', '.join(names[:_MOST_TAGS_IN_NOTE])}{more}.")
         return " ".join(sentences) or None
+
+
+def _is_end_tag(markup: str) -> bool:
+    return markup.startswith(("</", "&lt;/", "[/"))
 
 
 def report_failure(place: str, error: str, strict: bool) -> None:

@@ -120,7 +120,15 @@ class Tagger:
             return self.place(job.pairs, job.others)
 
         threshold = self._handling.threshold
-        return tag_document(document, output, place, languages=self._languages, threshold=threshold, strict=strict)
+        return tag_document(
+            document,
+            output,
+            place,
+            languages=self._languages,
+            syntaxes=self.syntaxes,
+            threshold=threshold,
+            strict=strict,
+        )
 
     def place(
         self, pairs: Sequence[Pair], others: Sequence[Pair] = (), given: GivenLinks | None = None

@@ -3,6 +3,8 @@
 import re
 
 from mtrain_markup.engines.phrase_based.base import Decoder
+from mtrain_markup.formats.xml.content import read_content
+from mtrain_markup.markup.result import Placement, Result
 from mtrain_markup.workflows.documents import translate_document
 from tests.support import translator, word_by_word
 
@@ -23,6 +25,21 @@ class Dictionary(Decoder):
 
     def close(self):
         pass
+
+
+def proposal(source, answer, confidence=0.9, syntaxes=()):
+    """The answer as a placer's result. Equal tags are the source's in turn, and then its last one again."""
+    tags, origins = read_content(answer, syntaxes).tags, []
+    for tag in tags:
+        if tag.kind == "close" and tag.partner is not None:
+            origins.append(source.tags[origins[tag.partner]].partner)
+        else:
+            equal = [index for index, other in enumerate(source.tags) if other.markup == tag.markup]
+            origins.append(next((index for index in equal if index not in origins), equal[-1]))
+    placements = (
+        Placement(tag.markup, tag.offset, confidence, "placed", at) for tag, at in zip(tags, origins, strict=True)
+    )
+    return Result(answer, tuple(placements))
 
 
 def xliff1(body, root="", languages='source-language="de" target-language="en"'):

@@ -9,9 +9,9 @@ from mtrain_markup.formats.base import Change
 from mtrain_markup.formats.documents import read_document
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.table import FORMATS, format_of
-from mtrain_markup.markup.result import Placement, Result, written
+from mtrain_markup.markup.result import Result
 from tests.faults.commands import run
-from tests.formats.documents import saved, tmx, unit1, unit2, xliff1, xliff2
+from tests.formats.documents import proposal, saved, tmx, unit1, unit2, xliff1, xliff2
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\r\n<!-- kept -->\r\n'
 
@@ -35,7 +35,7 @@ def case(request):
 
 def around(text, source):
     opening, closing = source.tags
-    return written(text, [Placement(opening.markup, 0, 1, "placed"), Placement(closing.markup, len(text), 1, "placed")])
+    return proposal(source, opening.markup + text + closing.markup)
 
 
 def test_without_changes_every_byte_comes_back(case):

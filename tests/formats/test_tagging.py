@@ -3,11 +3,10 @@ import re
 import pytest
 from lxml import etree
 
-from mtrain_markup import InputError, Placement, Result
+from mtrain_markup import InputError
 from mtrain_markup.formats.documents import read_bilingual
-from mtrain_markup.markup.parsing import parse
 from mtrain_markup.workflows.documents import tag_document
-from tests.formats.documents import SDL, saved, seg, targets, tmx, unit1, unit2, xliff1, xliff2
+from tests.formats.documents import SDL, proposal, saved, seg, targets, tmx, unit1, unit2, xliff1, xliff2
 
 BOLD = '<bpt i="1" x="1">&lt;b></bpt>{}<ept i="1">&lt;/b></ept>'
 
@@ -17,9 +16,8 @@ def tagged(folder, document, *answers, confidence=0.9, jobs=None, **options):
 
     def place(job):
         (jobs if jobs is not None else []).append(job)
-        for answer in answers:
-            tags = parse(answer, bare_native_code=True).tags
-            yield Result(answer, tuple(Placement(tag.markup, tag.offset, confidence, "placed") for tag in tags))
+        for (source, _), answer in zip(job.pairs, answers, strict=True):
+            yield proposal(source, answer, confidence)
 
     tag_document(saved(folder, document), folder / "out", place, **options)
     return (folder / "out").read_bytes().decode()

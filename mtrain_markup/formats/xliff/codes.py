@@ -1,20 +1,25 @@
 """Which of a source's inline codes a target has, and XLIFF's rules on dropping and moving them."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 
-from mtrain_markup.errors import InputError
-from mtrain_markup.formats.xml.content import local_name, must_stay
-from mtrain_markup.markup.result import Placement, Result, plain_text, written
-from mtrain_markup.markup.segment import Segment, Tag, attributes
+from mtrain_markup.formats.xml.content import local_name
+from mtrain_markup.markup.editing import as_text, only_tags
+from mtrain_markup.markup.html import native_code
+from mtrain_markup.markup.result import Placement, Result, plain_text, rewritten
+from mtrain_markup.markup.segment import XML, Segment, Tag, attributes
+from mtrain_markup.markup.syntaxes import accelerators, markdown
+from mtrain_markup.markup.syntaxes.xml import is_range_half
 
 _ANNOTATIONS = ("mrk", "sm", "em")
-REPAIRED_AT_MOST = 0.45
+_REPAIRED_AT_MOST = 0.45
 
 
 def is_code(tag: Tag) -> bool:
     """Whether a translation needs the tag. Comments, characters and a tool's own bookmarks are not such."""
+    if tag.syntax != XML:
+        return True
     is_bookmark = attributes(tag.markup).get("mtype", "").startswith(("x-sdl-", "x-mq-tc", "seg"))
     return bool(tag.name) and local_name(tag) != "cp" and not is_bookmark
 
@@ -24,9 +29,14 @@ def follows_partner(tag: Tag) -> bool:
     return tag.kind == "close" and tag.partner is not None
 
 
+def _is_end_tag(tag: Tag) -> bool:
+    """As opposed to a closing half that is an element itself, such as <ept>."""
+    return tag.kind == "close" and not is_range_half(tag)
+
+
 def identity(tag: Tag) -> Hashable:
     """What ties a code to its counterpart: `id` in XLIFF and `x` in TMX."""
-    found = attributes(tag.markup)
+    found = attributes(tag.markup) if tag.syntax == XML else {}
     name = next((found[key] for key in ("id", "startRef", "x", "mid") if key in found), None)
     return name and (local_name(tag) in _ANNOTATIONS, tag.kind == "close", name)
 
@@ -37,15 +47,29 @@ def counterparts(source: Segment, target: Segment, *, ids_bind: bool) -> dict[in
     Tools number codes anew, so one of the same kind will do, unless `ids_bind`, as in XLIFF 2.
     """
 
-    def native_code(tag: Tag) -> Hashable:
-        return kind(tag) and (kind(tag), tag.markup.partition(">")[2])
-
     def kind(tag: Tag) -> Hashable:
-        is_bound = ids_bind and local_name(tag) not in _ANNOTATIONS
-        return None if is_bound or not is_code(tag) else (local_name(tag), tag.kind)
+        if tag.syntax in (accelerators.NAME, markdown.NAME):  # a link's address may have been translated
+            return tag.syntax, tag.kind, tag.markup[:2]
+        is_bound = ids_bind and tag.syntax == XML and local_name(tag) not in _ANNOTATIONS
+        return None if is_bound or not (tag.name and is_code(tag)) else (tag.syntax, local_name(tag), tag.kind)
+
+    def alike_in(*features: Callable[[Tag], Hashable]) -> Callable[[Tag], Hashable]:
+        def key(tag: Tag) -> Hashable:
+            values = tuple(feature(tag) for feature in features)
+            return values if all(values) else None
+
+        return key
 
     found: dict[int, int] = {}
-    keys: tuple[Callable[[Tag], Hashable], ...] = (lambda tag: tag.markup, identity, native_code, kind)
+    keys = (
+        lambda tag: tag.markup,
+        alike_in(identity, _meaning),
+        alike_in(kind, _meaning),
+        identity,
+        alike_in(kind, _type),
+        alike_in(kind, lambda tag: native_code(tag.markup)),
+        kind,
+    )
     for key in keys:
         taken = set(found.values())
         free: defaultdict[Hashable, deque[int]] = defaultdict(deque)
@@ -53,8 +77,7 @@ def counterparts(source: Segment, target: Segment, *, ids_bind: bool) -> dict[in
             if index not in taken and not follows_partner(tag):
                 free[key(tag)].append(index)
         for index, tag in enumerate(source.tags):
-            is_end_tag = tag.markup.startswith("</")
-            if index not in found and not is_end_tag and (name := key(tag)) and free[name]:
+            if index not in found and not _is_end_tag(tag) and (name := key(tag)) and free[name]:
                 found[index] = free[name].popleft()
                 partner = target.tags[found[index]].partner
                 if tag.partner is not None and partner is not None:
@@ -64,61 +87,60 @@ def counterparts(source: Segment, target: Segment, *, ids_bind: bool) -> dict[in
     return found
 
 
+def _type(tag: Tag) -> str:
+    found = attributes(tag.markup)
+    return found.get("ctype") or found.get("type", "")
+
+
+def _meaning(tag: Tag) -> str:
+    """What a code says of itself. memoQ writes {} as the native code of bold and italic alike."""
+    return _type(tag) + native_code(tag.markup)
+
+
+def without_spelled_out(source: Segment, target: Segment) -> Segment:
+    """The source, with those tags back in its text that the target has as mere text, such as half of a {{#a}}."""
+    theirs = set(map(target.written, target.spans))
+    kept = {index for index, tag in enumerate(source.tags) if tag.syntax != XML and tag.markup in theirs}
+    kept.update([partner for index in kept if (partner := source.tags[index].partner) is not None])
+    return as_text(source, kept).segment
+
+
 def moved_codes(pairs: Iterable[tuple[Segment, Segment]]) -> Counter[Hashable]:
     """The identities that a unit's targets have beyond their own sources: codes taken from other segments."""
-    moved: Counter[Hashable] = Counter()
+    taken: Counter[Hashable] = Counter()
     for source, target in pairs:
-        moved += Counter(filter(None, map(identity, target.tags))) - Counter(map(identity, source.tags))
-    return moved
+        taken += Counter(filter(None, map(identity, target.tags))) - Counter(map(identity, source.tags))
+    return taken
 
 
 def without(segment: Segment, unwanted: Callable[[Tag], bool]) -> Segment:
     """The segment less some of its tags and their end tags."""
-    gone = {index for index, tag in enumerate(segment.tags) if not tag.markup.startswith("</") and unwanted(tag)}
+    gone = {index for index, tag in enumerate(segment.tags) if not _is_end_tag(tag) and unwanted(tag)}
     if not gone:
         return segment
-    gone |= {index for index, tag in enumerate(segment.tags) if tag.partner in gone and tag.markup.startswith("</")}
-    numbers: dict[int | None, int] = {}
-    for index in sorted(set(range(len(segment.tags))) - gone):
-        numbers[index] = len(numbers)
-    tags = (
-        replace(tag, partner=numbers.get(tag.partner)) for index, tag in enumerate(segment.tags) if index in numbers
-    )
-    return Segment(segment.text, tuple(tags))
+    gone |= {index for index, tag in enumerate(segment.tags) if tag.partner in gone and _is_end_tag(tag)}
+    return only_tags(segment, lambda index: index not in gone).segment
 
 
-def source_indices(source: Segment, placements: Sequence[Placement]) -> list[int]:
-    """The source tag behind each placement."""
-    free: defaultdict[str, deque[int]] = defaultdict(deque)
-    for index, tag in enumerate(source.tags):
-        if not follows_partner(tag):
-            free[tag.markup].append(index)
-    unclosed: defaultdict[str, list[int]] = defaultdict(list)
-    indices = []
-    for placed in placements:
-        if not unclosed[placed.tag] and not free[placed.tag]:
-            raise InputError(f"the translation has {placed.tag} out of place")
-        indices.append(unclosed[placed.tag].pop() if unclosed[placed.tag] else free[placed.tag].popleft())
-        tag = source.tags[indices[-1]]
-        if tag.kind == "open" and tag.partner is not None:
-            unclosed[source.tags[tag.partner].markup].append(tag.partner)
-    return indices
+def source_index(placed: Placement) -> int:
+    assert placed.source_index is not None, "engines and placers name the source of each tag"
+    return placed.source_index
 
 
 def obey_hints(source: Segment, result: Result) -> Result:
     """The result with every code that must stay, and with those that must not be reordered in their order."""
     text, placements = plain_text(result), [placed for placed in result.tags if placed.offset is not None]
-    dropped = [placed for placed in result.tags if placed.offset is None]
-    order = source_indices(source, placements)
-    lost = {index for index, tag in enumerate(source.tags) if must_stay(tag)}
+    order = list(map(source_index, placements))
+    if len(set(order)) < len(order):  # a branch was repeated for the target's plurals, so there is no one order
+        return result
+    lost = {index for index, tag in enumerate(source.tags) if not tag.may_drop and not _is_in_choice(source, tag)}
     lost = (lost | {partner for index in lost if (partner := source.tags[index].partner) is not None}) - set(order)
     for index in sorted(lost):
         tag = source.tags[index]
         share = tag.offset * len(text) // max(1, len(source.text))
         offset = len(text) if tag.offset == len(source.text) else text.rfind(" ", 0, share + 1) + 1
-        placements.append(Placement(tag.markup, offset, 0.0, "guessed"))
+        placements.append(Placement(tag.markup, offset, 0.0, "guessed", index))
         order.append(index)
-        dropped = _less_one(dropped, tag.markup)
     disturbed = set(order) if lost else _disturbed_codes(source, order)
     if not disturbed:
         return result
@@ -127,30 +149,31 @@ def obey_hints(source: Segment, result: Result) -> Result:
     repaired = []
     for index, offset in zip(_in_source_order(order, disturbed), offsets, strict=True):
         placed = by_index[index]
-        if offset != placed.offset:
-            placed = Placement(placed.tag, offset, min(placed.confidence, REPAIRED_AT_MOST), "repaired")
-        repaired.append(placed)
-    return written(text, repaired + dropped)
+        repaired.append(placed if offset == placed.offset else moved(placed, offset))
+    dropped = [placed for placed in result.tags if placed.offset is None and placed.source_index not in lost]
+    return rewritten(result, text, repaired + dropped)
+
+
+def moved(placed: Placement, offset: int) -> Placement:
+    """The tag where a rule of the format wants it, which a person should check."""
+    return replace(placed, offset=offset, confidence=min(placed.confidence, _REPAIRED_AT_MOST), status="repaired")
+
+
+def _is_in_choice(source: Segment, tag: Tag) -> bool:
+    return any(choice.start < tag.offset < choice.end for choice in source.choices)
 
 
 def doubt_disturbed(source: Segment, result: Result) -> Result:
     """Tags that a translator placed are never moved, so where they break a fixed order, ask for a check."""
-    numbers = {tag.markup: index for index, tag in enumerate(source.tags) if tag.markup[1] != "/"}
-    order = [numbers[placed.tag] for placed in result.tags if placed.offset is not None and placed.tag in numbers]
-    disturbed = {source.tags[index].markup for index in _disturbed_codes(source, order)}
-    return replace(
-        result, tags=tuple(replace(tag, confidence=0.0) if tag.tag in disturbed else tag for tag in result.tags)
-    )
-
-
-def _less_one(placements: list[Placement], markup: str) -> list[Placement]:
-    first = next((index for index, placed in enumerate(placements) if placed.tag == markup), len(placements))
-    return placements[:first] + placements[first + 1 :]
+    order = [placed.source_index for placed in result.tags if placed.offset is not None]
+    disturbed = _disturbed_codes(source, [index for index in order if index is not None])
+    tags = (replace(placed, confidence=0.0) if placed.source_index in disturbed else placed for placed in result.tags)
+    return replace(result, tags=tuple(tags))
 
 
 def has_order(tag: Tag) -> bool:
     """Whether the tag counts in a sequence of codes that must not be reordered."""
-    return is_code(tag) and local_name(tag) not in _ANNOTATIONS and tag.markup[1] != "/"
+    return tag.syntax == XML and is_code(tag) and local_name(tag) not in _ANNOTATIONS and not _is_end_tag(tag)
 
 
 def fixed_predecessors(source: Segment) -> dict[int, int | None]:

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from mtrain_markup.formats.xliff.codes import REPAIRED_AT_MOST, fixed_predecessors, has_order, source_indices
+from mtrain_markup.formats.xliff.codes import fixed_predecessors, has_order, moved, source_index
 from mtrain_markup.formats.xml.content import local_name
-from mtrain_markup.markup.result import Placement, Result, written
+from mtrain_markup.markup.result import Placement, Result, rewritten
 from mtrain_markup.markup.segment import Segment, Tag, attributes
 
 _REACH = 8  # how many tags a new one may pass to find a place where it nests
@@ -30,14 +30,13 @@ def complete(source: Segment, target: Segment, present: Mapping[int, int], propo
     """
     if not target.tags:
         return proposal
-    placed = [placement for placement in proposal.tags if placement.offset is not None]
-    wanted = dict(zip(source_indices(source, placed), placed, strict=True))
-    ranks = {index: rank for rank, index in enumerate(wanted)}
-    origins = {there: here for here, there in present.items()}
-    items = [
-        _Item(Placement(tag.markup, tag.offset, 1.0, "placed"), tag.offset, origins.get(index), _depth_change(tag))
-        for index, tag in enumerate(target.tags)
-    ]
+    wanted = [placed for placed in proposal.tags if placed.offset is not None]
+    ranks = {placed.source_index: rank for rank, placed in enumerate(wanted)}
+    origins = {there: here for here, there in sorted(present.items(), reverse=True)}
+    items = []
+    for index, tag in enumerate(target.tags):
+        placement = Placement(tag.markup, tag.offset, 1.0, "placed", origins.get(index))
+        items.append(_Item(placement, tag.offset, placement.source_index, _depth_change(tag)))
     markups = _renumbered(source, target, present)
 
     predecessors = fixed_predecessors(source)
@@ -55,9 +54,9 @@ def complete(source: Segment, target: Segment, present: Mapping[int, int], propo
         is_divided = after in predecessors and predecessors[after] == before
         return is_divided or predecessors.get(index, before) != before
 
-    def places(index: int, first: int) -> Iterator[tuple[float, int, int]]:
+    def places(rank: int, first: int) -> Iterator[tuple[float, int, int]]:
         """(cost, position among the items, offset). Keeping the proposal's order only settles ties."""
-        goal = wanted[index].offset or 0
+        index, goal = source_index(wanted[rank]), wanted[rank].offset or 0
         middle = max(first, bisect_left(items, goal, key=lambda item: item.offset))
         disorder = 0
         for position in range(max(first, middle - _REACH), min(len(items), middle + _REACH) + 1):
@@ -66,43 +65,45 @@ def complete(source: Segment, target: Segment, present: Mapping[int, int], propo
             offset = min(max(goal, low), high)
             yield abs(offset - goal) + disorder / 100 + _FORBIDDEN * breaks_order(index, position), position, offset
             if position < len(items) and (other := items[position].source_index) in ranks:
-                disorder += 1 if ranks[other] > ranks[index] else -1
+                disorder += 1 if ranks[other] > rank else -1
 
-    def insert(index: int, position: int, offset: int, is_moved: bool) -> None:
-        placement = replace(wanted[index], tag=markups[index], offset=offset)
-        if is_moved:
-            placement = replace(placement, confidence=min(placement.confidence, REPAIRED_AT_MOST), status="repaired")
+    def insert(rank: int, position: int, offset: int, is_moved: bool) -> None:
+        index = source_index(wanted[rank])
+        placement = replace(wanted[rank], tag=markups[index], offset=offset)
+        placement = moved(placement, offset) if is_moved else placement
         items.insert(position, _Item(placement, offset, index, _depth_change(source.tags[index])))
 
-    for index in wanted:
-        tag = source.tags[index]
-        is_whole_pair = tag.partner in wanted and tag.partner not in present
-        if index in present or (is_whole_pair and tag.kind == "close"):
+    for rank, placed in enumerate(wanted):
+        tag = source.tags[source_index(placed)]
+        is_whole_pair = tag.partner in ranks and tag.partner not in present
+        if placed.source_index in present or (is_whole_pair and tag.kind == "close"):
             continue
-        if is_whole_pair and tag.partner is not None:
+        if is_whole_pair:
+            # The nearest, since a pair in a plural's branch may come several times.
+            closing = next((at for at in range(rank, len(wanted)) if wanted[at].source_index == tag.partner), None)
+            closing = ranks[tag.partner] if closing is None else closing
             choices = [
                 (cost + closing_cost, start, end, offset, closing_offset)
-                for cost, start, offset in places(index, 0)
-                for closing_cost, end, closing_offset in places(tag.partner, start)
+                for cost, start, offset in places(rank, 0)
+                for closing_cost, end, closing_offset in places(closing, start)
                 if _is_balanced(items[start:end])
             ]
-            _, position, offset = min(places(index, 0))
+            _, position, offset = min(places(rank, 0))
             _, start, end, first, last = min(choices, default=(0.0, position, position, offset, offset))
-            is_moved = (first, last) != (wanted[index].offset, wanted[tag.partner].offset)
-            insert(tag.partner, end, last, is_moved)
-            insert(index, start, first, is_moved)
+            is_moved = (first, last) != (placed.offset, wanted[closing].offset)
+            insert(closing, end, last, is_moved)
+            insert(rank, start, first, is_moved)
             continue
         # The lone half of a pair that the target has in part must stand on the right side of the other.
         other = next(
             (at for at, item in enumerate(items) if tag.partner is not None and item.source_index == tag.partner), None
         )
-        _, position, offset = min(places(index, other + 1 if other is not None and tag.kind == "close" else 0))
+        _, position, offset = min(places(rank, other + 1 if other is not None and tag.kind == "close" else 0))
         if other is not None and tag.kind == "open" and position > other:
             position, offset = other, items[other].offset
-        insert(index, position, offset, offset != wanted[index].offset)
-    absent = [tag.markup for index, tag in enumerate(source.tags) if index not in wanted and index not in present]
-    dropped = {placement.tag: placement for placement in proposal.tags if placement.offset is None}
-    return written(target.text, [item.placement for item in items] + [dropped[tag] for tag in absent if tag in dropped])
+        insert(rank, position, offset, offset != placed.offset)
+    dropped = [placed for placed in proposal.tags if placed.offset is None and placed.source_index not in present]
+    return rewritten(proposal, target.text, [item.placement for item in items] + dropped)
 
 
 def _depth_change(tag: Tag) -> int:

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from mtrain_markup.formats.xml.content import has_text
+from mtrain_markup.formats.xml.content import has_text, protected_by, read_content
 from mtrain_markup.formats.xml.editing import Editor, element, with_attributes
 from mtrain_markup.formats.xml.reading import Node
 from mtrain_markup.formats.xml.units import TOOL, Changes, Unit, XmlEntry, is_locked, new_notes, outdated_notes
-from mtrain_markup.markup.parsing import parse
-from mtrain_markup.markup.protection import Protection
+from mtrain_markup.markup.protection import COPIED_ELEMENT
 from mtrain_markup.markup.segment import attributes
+from mtrain_markup.markup.syntaxes import xml
 
 _UNIT_ANNOTATION = f"{TOOL}-unit"
 
@@ -117,7 +117,7 @@ class Xliff2Unit(Unit):
 def _frame(content: str, annotations: dict[str, str]) -> tuple[str, str]:
     """Markers that complete the translate annotations around a part. Updates those that are open, by id."""
     opening = "".join(with_attributes("<sm/>", {"id": name, "translate": say}) for name, say in annotations.items())
-    for tag in parse(content).tags if annotations or "translate" in content else ():
+    for tag in xml.read(content).tags if annotations or "translate" in content else ():
         name, found = tag.name.rpartition(":")[2], attributes(tag.markup)
         if name == "sm" and "translate" in found:
             annotations[found.get("id", "")] = found["translate"]
@@ -130,8 +130,9 @@ def _is_excluded(content: str, frame: tuple[str, str]) -> bool:
     """Whether translate="no" reaches into a segment from outside, and nothing in it says otherwise."""
     if 'translate="no"' not in frame[0]:
         return False
-    segment = parse(frame[0] + content + frame[1])
+    segment = protected_by(frame, read_content(content))
     text = segment.text
-    for span in reversed(Protection().element_contents(segment)):
-        text = text[: span.start] + text[span.end :]
+    for span in reversed(segment.spans):
+        if span.name == COPIED_ELEMENT:
+            text = text[: span.start] + text[span.end :]
     return not has_text(text)

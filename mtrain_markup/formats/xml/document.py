@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from functools import partial
 
 from mtrain_markup.errors import InputError
@@ -10,7 +10,8 @@ from mtrain_markup.formats.base import Change, Entry, Task
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.xliff import codes
 from mtrain_markup.formats.xliff.completing import complete
-from mtrain_markup.formats.xml.content import EngineView, read_content
+from mtrain_markup.formats.xml import cdata
+from mtrain_markup.formats.xml.content import protected_by
 from mtrain_markup.formats.xml.editing import Editor
 from mtrain_markup.formats.xml.reading import XmlReader, is_well_formed
 from mtrain_markup.formats.xml.units import Changes, Unit, XmlEntry
@@ -30,8 +31,8 @@ class XmlDocument(ABC):
     @abstractmethod
     def _units(self, replaced: bool) -> Sequence[Unit]: ...
 
-    def entries(self, *, replaced: bool = False) -> Sequence[Entry]:
-        origins = {_entry(unit, own): (unit, own) for unit in self._units(replaced) for own in unit.entries}
+    def entries(self, *, replaced: bool = False, syntaxes: Collection[str] = ()) -> Sequence[Entry]:
+        origins = {_entry(unit, own, syntaxes): (unit, own) for unit in self._units(replaced) for own in unit.entries}
         self._origins |= origins
         return list(origins)
 
@@ -41,11 +42,15 @@ class XmlDocument(ABC):
         units = {unit for unit, _ in origins}
         moved = {unit: _moved_codes(own for own in unit.entries if own not in due) for unit in units}
         tasks = []
-        for unit, own in origins:
-            view = EngineView(own.source, own.preserves_space, own.frame)
-            source = _without_moved(view.segment, moved[unit])
-            tasks.append(_task(source, partial(_translated, view, source, self._reader.encoding)))
+        for entry, (unit, own) in zip(entries, origins, strict=True):
+            source = _without_moved(protected_by(own.frame, entry.source), moved[unit])
+            tasks.append(_task(source, partial(self._translated, entry, source)))
         return tasks
+
+    def _translated(self, entry: Entry, source: Segment, result: Result) -> Result:
+        _, own = self._origins[entry]
+        sections = cdata.sections_for(plain_text(result), own.source, entry.source)
+        return cdata.with_sections(codes.obey_hints(source, result), sections, self._reader.encoding)
 
     def tagging_task(self, entry: Entry) -> Task | None:
         unit, _ = self._origins[entry]
@@ -53,10 +58,20 @@ class XmlDocument(ABC):
             self._moved_in[unit] = _moved_codes(unit.entries) if len(unit.entries) > 1 else Counter()
         with_codes = codes.without(entry.source, lambda tag: not codes.is_code(tag))
         source = _without_moved(with_codes, self._moved_in[unit], entry.target)
+        source = codes.without_spelled_out(source, entry.target)
         present = codes.counterparts(source, entry.target, ids_bind=unit.ids_bind)
         if len(present) == len(source.tags):
             return None
-        return _task(source, partial(_tagged, source, entry.target, present))
+        return _task(source, partial(self._tagged, entry, source, present))
+
+    def _tagged(self, entry: Entry, source: Segment, present: dict[int, int], result: Result) -> Result:
+        target = entry.target
+        if plain_text(result) != target.text:
+            raise InputError("placing the tags changed the translation's text")
+        result = complete(source, target, present, codes.obey_hints(source, result))
+        if target.tags:
+            result = codes.doubt_disturbed(source, result)
+        return cdata.with_sections(result, cdata.sections_of(entry.written_target, target), self._reader.encoding)
 
     def write(self, changes: Mapping[Entry, Change], target_language: str | None = None) -> bytes:
         by_unit: dict[Unit, dict[XmlEntry, Change]] = {}
@@ -72,13 +87,12 @@ class XmlDocument(ABC):
             unit.write(editor, own, target_language)
 
 
-def _entry(unit: Unit, own: XmlEntry) -> Entry:
+def _entry(unit: Unit, own: XmlEntry, syntaxes: Collection[str]) -> Entry:
     return Entry(
         own.unit,
         own.segment,
         own.line,
-        read_content(own.source),
-        read_content(own.target),
+        *own.read(syntaxes),
         written_target=own.target,
         languages=(unit.source_language, unit.target_language),
         is_translated=own.is_translated,
@@ -99,21 +113,8 @@ def _task(source: Segment, as_content: Callable[[Result], Result]) -> Task:
     return Task(source, finish)
 
 
-def _translated(view: EngineView, source: Segment, encoding: str, result: Result) -> Result:
-    return view.restore(codes.obey_hints(source, result), encoding)
-
-
-def _tagged(source: Segment, target: Segment, present: dict[int, int], result: Result) -> Result:
-    if plain_text(result) != target.text:
-        raise InputError("placing the tags changed the translation's text")
-    completed = complete(source, target, present, codes.obey_hints(source, result))
-    return codes.doubt_disturbed(source, completed) if target.tags else completed
-
-
 def _moved_codes(entries: Iterable[XmlEntry]) -> Counter[Hashable]:
-    return codes.moved_codes(
-        (read_content(entry.source), read_content(entry.target)) for entry in entries if "<" in entry.target
-    )
+    return codes.moved_codes(entry.read() for entry in entries if "<" in entry.target)
 
 
 def _without_moved(source: Segment, moved: Counter[Hashable], target: Segment | None = None) -> Segment:

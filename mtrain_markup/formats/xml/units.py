@@ -1,14 +1,15 @@
 """What XLIFF and TMX have in common: units of one or more segments, whose targets can be changed."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from xml.sax.saxutils import escape
 
 from mtrain_markup.formats.base import Change
-from mtrain_markup.formats.xml.content import has_text
+from mtrain_markup.formats.xml.content import has_text, read_content
 from mtrain_markup.formats.xml.editing import Editor
 from mtrain_markup.formats.xml.reading import Node
+from mtrain_markup.markup.segment import Pair
 
 TOOL = "mtrain-markup"
 
@@ -29,6 +30,12 @@ class XmlEntry:
     awaits_translation: bool = False  # by its state
     preserves_space: bool = False
     frame: tuple[str, str] = ("", "")  # markup that stands for translate annotations which reach beyond it
+
+    def read(self, syntaxes: Collection[str] = ()) -> Pair:
+        return (
+            read_content(self.source, syntaxes, preserves_space=self.preserves_space),
+            read_content(self.target, syntaxes, preserves_space=self.preserves_space),
+        )
 
     @property
     def is_open(self) -> bool:
