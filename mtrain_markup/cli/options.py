@@ -6,6 +6,7 @@ from typing import get_args
 
 from mtrain_markup import neural
 from mtrain_markup.formats.encoding import Encoding, Encodings
+from mtrain_markup.markup.syntaxes import OPTIONAL
 from mtrain_markup.placement.bitext import Uncertain
 
 
@@ -88,6 +89,17 @@ def add_protection(parser: argparse.ArgumentParser) -> None:
         default=[],
         metavar="NAME",
         help="also copy the content of this element, such as code or span.command; repeatable",
+    )
+
+
+def add_syntax(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--syntax",
+        action="append",
+        default=[],
+        choices=OPTIONAL,
+        metavar="NAME",
+        help=f"also read this as markup, though it could be plain text: {' or '.join(OPTIONAL)}; repeatable",
     )
 
 

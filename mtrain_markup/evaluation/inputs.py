@@ -1,6 +1,7 @@
 """Reading a translation, its source and its reference from line files, XLIFF or TMX, in any mix."""
 
 import logging
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -39,12 +40,13 @@ def read_translation(
     hypothesis: Path | None,
     languages: tuple[str, str] | None,
     encodings: Encodings,
+    syntaxes: Collection[str] = (),
 ) -> Translated:
     """Segments correspond by their order. A bilingual file can stand in for the source, or for all."""
     files: dict[Path, _File] = {}
     for role, path in {"source": source, "reference": reference, "hypothesis": hypothesis}.items():
         if path and path not in files:
-            files[path] = _read(path, languages, encodings.of(role))
+            files[path] = _read(path, languages, encodings.of(role), syntaxes)
     bilingual = [file for file in files.values() if file.ids is not None]
     if hypothesis is None and source and files[source].ids is not None:
         hypothesis = source
@@ -69,14 +71,14 @@ def read_translation(
     )
 
 
-def _read(path: Path, languages: tuple[str, str] | None, encoding: Encoding) -> _File:
+def _read(path: Path, languages: tuple[str, str] | None, encoding: Encoding, syntaxes: Collection[str]) -> _File:
     if is_document(path):
-        document = read_bilingual(path, languages)
+        document = read_bilingual(path, languages, syntaxes)
         pairs = document.pairs
         sources, targets = [pair.source for pair in pairs], [pair.target for pair in pairs]
         file = _File(path, sources, targets, [pair.id for pair in pairs], document.target_language)
     else:
-        lines = [parse(line) for line in read_lines(path, encoding)]
+        lines = [parse(line, syntaxes) for line in read_lines(path, encoding)]
         file = _File(path, lines, lines)
     if not file.sources:
         raise InputError(f"{path} has no segments.")

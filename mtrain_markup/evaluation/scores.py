@@ -1,7 +1,7 @@
 """Every figure for one translation of a test set."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, Literal, NamedTuple
 
 import regex
@@ -47,6 +47,7 @@ def score(
     references: Sequence[str | Segment] | None,
     hypotheses: Sequence[str | Segment],
     language: str | None = None,
+    syntaxes: Collection[str] = (),
 ) -> dict[str, Any]:
     """What `mtrain-markup evaluate --json` prints, for tagged text. `language` is the target's.
 
@@ -59,8 +60,8 @@ def score(
         raise InputError(f"There are {counts}, but each segment needs one of each.")
     if not sources:
         raise InputError("There are no segments to score.")
-    originals, found = _parsed(sources), _parsed(hypotheses)
-    wanted = _parsed(references) if references else None
+    originals, found = _parsed(sources, syntaxes), _parsed(hypotheses, syntaxes)
+    wanted = _parsed(references, syntaxes) if references else None
     figures: dict[str, Figure] = measure_tags(originals, wanted, found)
     signatures = {}
     if wanted:
@@ -78,8 +79,8 @@ def score(
     }
 
 
-def _parsed(segments: Sequence[str | Segment]) -> list[Segment]:
-    return [parse(segment) if isinstance(segment, str) else segment for segment in segments]
+def _parsed(segments: Sequence[str | Segment], syntaxes: Collection[str]) -> list[Segment]:
+    return [parse(segment, syntaxes) if isinstance(segment, str) else segment for segment in segments]
 
 
 def _is_mostly_unspaced(segments: Sequence[Segment]) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import regex
 
-from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.segment import XML, Segment, Tag
 from mtrain_markup.markup.syntaxes.xml import is_range_half
 
 UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Khmer}\p{Lao}\p{Myanmar}"
@@ -48,9 +48,14 @@ def spans(segment: Segment, with_ranges: bool) -> list[Span]:
     for index, tag in enumerate(segment.tags):
         if tag.kind == "open" and tag.partner is not None:
             closing = segment.tags[tag.partner]
-            if with_ranges if is_range_half(tag) else tag.name == closing.name:
+            if is_spelled(tag) or (with_ranges if is_range_half(tag) else tag.name == closing.name):
                 found.append(Span(index, tag.markup, segment.text[tag.offset : closing.offset]))
     return found
+
+
+def is_spelled(tag: Tag) -> bool:
+    """Whether half of a pair is not one to XML or XLIFF: it is &lt;b&gt;, <0> or <x id="START_LINK"/>, say."""
+    return tag.syntax != XML or (is_range_half(tag) and tag.name.rpartition(":")[2] in ("x", "ph"))
 
 
 def points(segment: Segment) -> list[Point]:

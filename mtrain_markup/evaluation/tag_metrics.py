@@ -4,9 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from mtrain_markup.evaluation.figure import Figure, ratio
-from mtrain_markup.evaluation.spans import contained, match_spans, spans
+from mtrain_markup.evaluation.spans import contained, is_spelled, match_spans, spans
 from mtrain_markup.formats.xml.reading import is_well_formed
-from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.editing import only_tags
+from mtrain_markup.markup.parsing import GLUED_PAIR
+from mtrain_markup.markup.segment import XML, Segment
 
 Fractions = dict[str, tuple[int, int]]
 
@@ -20,7 +22,8 @@ def measure_tags(
     models = references or sources
     # Span match is defined on XML's own pairs. Data with none, as TMX often is, is scored on its ranges.
     with_ranges = not any(
-        source.tags and spans(model, with_ranges=False) for source, model in zip(sources, models, strict=True)
+        source.tags and not all(is_spelled(model.tags[span.index]) for span in spans(model, with_ranges=False))
+        for source, model in zip(sources, models, strict=True)
     )
     rows: list[Fractions] = []
     for source, model, hypothesis in zip(sources, models, hypotheses, strict=True):
@@ -37,16 +40,31 @@ def measure_tags(
 
 def _integrity(source: Segment, model: Segment, hypothesis: Segment, with_ranges: bool) -> Fractions:
     def bag(segment: Segment) -> Counter[str]:
-        return Counter(tag.markup for tag in segment.tags)
+        """Languages differ in how many plural branches they have, so a tag in those counts once."""
+        in_choices = [
+            tag for tag in segment.tags if any(each.start < tag.offset < each.end for each in segment.choices)
+        ]
+        counts = Counter(tag.markup for tag in segment.tags) - Counter(tag.markup for tag in in_choices)
+        return counts + Counter({tag.markup for tag in in_choices})
 
     def padded(segment: Segment) -> int:
         return sum(span.is_padded for span in spans(segment, with_ranges))
 
     return {
         "tags_kept": (bag(source) == bag(hypothesis), 1),
-        "well_formed": (is_well_formed(hypothesis.render()), 1),
+        "well_formed": (_is_well_formed(source, hypothesis), 1),
         "stray_spaces": (max(0, padded(hypothesis) - padded(source)), len(spans(model, with_ranges))),
     }
+
+
+def _is_well_formed(source: Segment, hypothesis: Segment) -> bool:
+    """As XML. And the source's pairs in other spellings have not fallen into halves."""
+    halves = {tag.markup for tag in hypothesis.tags if tag.partner is None}
+    halves.update(map(hypothesis.written, hypothesis.spans))
+    halves -= {*map(source.written, source.spans), *(tag.markup for tag in source.tags if tag.partner is None)}
+    if any(tag.markup in halves for tag in source.tags if is_spelled(tag) and tag.syntax != GLUED_PAIR):
+        return False
+    return is_well_formed(only_tags(hypothesis, lambda index: hypothesis.tags[index].syntax == XML).segment.render())
 
 
 def _span_matches(reference: Segment, hypothesis: Segment, with_ranges: bool) -> Fractions:

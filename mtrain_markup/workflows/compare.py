@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -19,13 +19,14 @@ from mtrain_markup.evaluation.report import render_report
 from mtrain_markup.formats.corpus import Corpus
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Pair, Segment
+from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.parallel import count_threads
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.text.tokenizing import Tokenizer
 from mtrain_markup.version import __version__
 from mtrain_markup.workflows import comparison_folder as layout
 from mtrain_markup.workflows.train import hold_out, train_on
-from mtrain_markup.workflows.translate import load
+from mtrain_markup.workflows.translate import Translator, load
 
 logger = logging.getLogger(__name__)
 
@@ -54,6 +55,7 @@ def compare(
     folder: Path,
     *,
     strategies: Sequence[str] = (),
+    syntaxes: Collection[str] = (),
     repair: bool = True,
     threads: int | None = None,
     memory_mb: int = 2048,
@@ -62,10 +64,11 @@ def compare(
 ) -> dict[str, Any]:
     """Fill the folder, and return what its results.json holds. Without `strategies`, all are compared.
 
+    `syntaxes` are those in which the split was read.
     Engines and outputs that an earlier run with the same data and options finished are kept.
     """
     engines = plan_engines(strategies or list(STRATEGIES))
-    threads = count_threads(threads)
+    threads, syntaxes = count_threads(threads), sorted(check_syntaxes(syntaxes))
     test = list(split.test.pairs())
     sources = [source for source, _ in test]
     if not any(source.tags for source in sources):
@@ -73,10 +76,10 @@ def compare(
             "No source segment of the test set has tags, so there is nothing to compare. "
             "Choose a larger or another test set, or add tags with 'mtrain-markup inject'."
         )
-    setup = _setup(split, options)
+    setup = _setup(split, options) | ({"syntaxes": syntaxes} if syntaxes else {})
     if layout.claim(folder, setup, force):
         logger.info("Resuming the comparison in %s.", folder)
-    results = _describe(split, test, options, repair)
+    results = _describe(split, test, options, repair, syntaxes)
     for side, language in enumerate((options.source_language, options.target_language)):
         layout.write_segments(folder / f"{layout.TEST}.{language}", (pair[side].render() for pair in test))
 
@@ -90,7 +93,10 @@ def compare(
                     logger.info("Engine %d of %d, for %s.", number, len(engines), ", ".join(served))
                     own = replace(options, strategy=trained_for)
                     train_on(split.training, split.tuning, own, folder / engine, threads, memory_mb, progress, setup)
-                _translate(folder / engine, strategy, repair, sources, folder / output, threads, progress)
+                with load(
+                    folder / engine, strategy=strategy, repair=repair, syntaxes=syntaxes, threads=threads
+                ) as translator:
+                    _translate(translator, sources, folder / output, progress)
             rows[strategy] = {"engine": engine, "output": output}
     results["strategies"] = {strategy: rows[strategy] for strategy in STRATEGIES if strategy in rows}
 
@@ -133,7 +139,9 @@ def _setup(split: Split, options: EngineOptions) -> dict[str, Any]:
     }
 
 
-def _describe(split: Split, test: Sequence[Pair], options: EngineOptions, repair: bool) -> dict[str, Any]:
+def _describe(
+    split: Split, test: Sequence[Pair], options: EngineOptions, repair: bool, syntaxes: Sequence[str]
+) -> dict[str, Any]:
     texts = {source.text for source, _ in test}
     seen = {source.text for source, _ in split.training.pairs() if source.text in texts}
     repeated = sum(source.text in seen for source, _ in test)
@@ -146,6 +154,7 @@ def _describe(split: Split, test: Sequence[Pair], options: EngineOptions, repair
         "backend": options.backend,
         "seed": options.seed,
         "repair": repair,
+        "syntaxes": syntaxes,
         "corpus": {
             "training": split.training.size,
             "tuning": split.tuning.size if split.tuning else 0,
@@ -153,25 +162,14 @@ def _describe(split: Split, test: Sequence[Pair], options: EngineOptions, repair
             "tagged_test": sum(bool(source.tags) for source, _ in test),
             "test_in_training": repeated,
             # Read back from a line file, the <ph> of a TMX file would otherwise pass for a pair around text.
-            "bare_native_code": any(parse(side.render()).text != side.text for pair in test for side in pair),
+            "bare_native_code": any(parse(side.render(), syntaxes).text != side.text for pair in test for side in pair),
         },
     }
 
 
-def _translate(
-    engine: Path,
-    strategy: str,
-    repair: bool,
-    sources: Sequence[Segment],
-    output: Path,
-    threads: int,
-    progress: Progress,
-) -> None:
-    lines, failures = [], []
-    with (
-        load(engine, strategy=strategy, repair=repair, threads=threads) as translator,
-        progress.step(f"Translating with {strategy}", len(sources)) as advance,
-    ):
+def _translate(translator: Translator, sources: Sequence[Segment], output: Path, progress: Progress) -> None:
+    strategy, lines, failures = translator.strategy, [], []
+    with progress.step(f"Translating with {strategy}", len(sources)) as advance:
         for number, result in enumerate(translator.translate_segments(sources), 1):
             lines.append(result.text)
             if result.error:

@@ -105,11 +105,12 @@ def read_comparison(folder: Path, results: Mapping[str, Any] | None = None) -> C
         names = [f"{TEST}.{results[key]}" for key in ("source_language", "target_language")]
         outputs = {strategy: row["output"] for strategy, row in results["strategies"].items()}
         size, bare = results["corpus"]["test"], results["corpus"]["bare_native_code"]
+        syntaxes = list(results.get("syntaxes", ()))
     except (KeyError, TypeError, AttributeError):
         raise InputError(f"{folder / RESULTS} is damaged. Run the comparison again.") from None
 
     def read(name: str) -> Sequence[Segment]:
-        segments = [parse(line, bare_native_code=bare) for line in read_lines(folder / name)]
+        segments = [parse(line, syntaxes, bare_native_code=bare) for line in read_lines(folder / name)]
         if len(segments) != size:
             raise InputError(
                 f"{folder / name} has {len(segments)} lines, not {size}. Delete it and run the comparison again."

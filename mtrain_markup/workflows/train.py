@@ -4,7 +4,7 @@ import logging
 import os
 import random
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from mtrain_markup.formats.corpus import Corpus, open_corpus
 from mtrain_markup.formats.encoding import Encodings
 from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.markup.segment import Pair
+from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.parallel import count_threads, ordered_map
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.placement.methods import LEARNED
@@ -62,6 +63,7 @@ def train(
     force_masks: bool = False,
     patterns: Mapping[str, str] | None = None,
     copy_elements: Sequence[str] = (),
+    syntaxes: Collection[str] = (),
     compact_only: bool = False,
     seed: int = 1,
     threads: int | None = None,
@@ -96,16 +98,17 @@ def train(
         compact_only=compact_only,
         seed=seed,
     )
+    syntaxes = sorted(check_syntaxes(syntaxes))
     check_output(Path(output), engine_folder.MANIFEST, force)
     own = {"source": source_encoding, "target": target_encoding}
     encodings = Encodings(encoding, own | {"tune-source": tune_source_encoding, "tune-target": tune_target_encoding})
-    training = open_corpus(paths_of(corpus), source_language, target_language, encodings.of_corpus())
+    training = open_corpus(paths_of(corpus), source_language, target_language, encodings.of_corpus(), syntaxes)
     tuning = None
     if isinstance(tune, int):
         training, tuning = hold_out(training, tune, seed) if tune else (training, None)
     elif tune is not None:
-        tuning = open_corpus(Path(tune), source_language, target_language, encodings.of_corpus("tune-"))
-    selection, scratch = [str(tune), asdict(encodings)], None if temp_dir is None else Path(temp_dir)
+        tuning = open_corpus(Path(tune), source_language, target_language, encodings.of_corpus("tune-"), syntaxes)
+    selection, scratch = [str(tune), asdict(encodings), *syntaxes], None if temp_dir is None else Path(temp_dir)
     return train_on(training, tuning, options, Path(output), threads, memory_mb, progress, selection, scratch)
 
 

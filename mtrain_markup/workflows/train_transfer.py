@@ -1,6 +1,6 @@
 """Training a model for transfer."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from mtrain_markup import neural
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.corpus import open_corpus
 from mtrain_markup.formats.encoding import Encodings
+from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.parallel import count_threads
 from mtrain_markup.placement.methods import (
     IN_PROCESS,
@@ -50,6 +51,7 @@ def train_transfer(
     minutes: float | None = None,
     steps: int | None = None,
     device: str = "auto",
+    syntaxes: Collection[str] = (),
     seed: int = 1,
     threads: int | None = None,
     encoding: str = "utf-8",
@@ -71,10 +73,10 @@ def train_transfer(
     if method != SEQ2SEQ and pretrained is not None:
         raise InputError("--pretrained is for --method seq2seq. The neural aligner's model is named with --encoder.")
     _check_budget(minutes, steps, is_used=fine_tune or method == SEQ2SEQ)
-    threads = count_threads(threads)
+    threads, syntaxes = count_threads(threads), sorted(check_syntaxes(syntaxes))
     check_output(Path(output), MANIFEST, force)
     encodings = Encodings(encoding, {"source": source_encoding, "target": target_encoding})
-    training = open_corpus(paths_of(corpus), source_language, target_language, encodings.of_corpus())
+    training = open_corpus(paths_of(corpus), source_language, target_language, encodings.of_corpus(), syntaxes)
     check_outside(Path(output), training.files)
 
     loaded_encoder = seq2seq = None
@@ -84,7 +86,7 @@ def train_transfer(
         seq2seq = neural.load_translator(pretrained, seed, device, threads, progress)
     # The budget is left out, so that a resumed run can be given another.
     recipe = [fingerprint(training.files), source_language, target_language, asdict(encodings), seed, steps, fine_tune]
-    recipe += [loaded_encoder and [loaded_encoder.name, loaded_encoder.layers], seq2seq and seq2seq.name]
+    recipe += [loaded_encoder and [loaded_encoder.name, loaded_encoder.layers], seq2seq and seq2seq.name, *syntaxes]
     with staged(Path(output), recipe) as stage:
         pretrained_models = None
         if loaded_encoder or seq2seq:

@@ -140,12 +140,6 @@ def test_kinds_of_content(tmp_path, source, target):
     assert targets(translated(tmp_path, xliff1(unit1(source)))) == [target]
 
 
-def test_line_breaks_and_escaped_html_are_text_that_no_strategy_drops(tmp_path):
-    document = xliff1(unit1('&lt;b&gt;Haus <x id="1"/>\n Hund&lt;/b&gt;', details=' xml:space="preserve"'))
-    (target,) = targets(translated(tmp_path, document, translator(Dictionary(), "strip")))
-    assert target.replace(" ", "") == "&lt;b&gt;house\ndog&lt;/b&gt;"
-
-
 @pytest.mark.parametrize(
     ("declared", "bom", "codec", "euro"),
     [

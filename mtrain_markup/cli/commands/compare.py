@@ -47,6 +47,7 @@ def parser() -> argparse.ArgumentParser:
     parser.add_argument("--seed", type=int, default=1, metavar="N", help="of the split, the training and the bootstrap")
     parser.add_argument("--threads", type=options.positive, metavar="N", help="default: every core")
     options.add_encodings(parser, "source", "target", "test-source", "test-target", "tune-source", "tune-target")
+    options.add_syntax(parser)
     options.add_protection(parser)
     return parser
 
@@ -67,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
 
     def opened(location: Path, role: str = "") -> Corpus:
         encodings = options.encodings(args).of_corpus(role)
-        return open_corpus(location, args.source_language, args.target_language, encodings)
+        return open_corpus(location, args.source_language, args.target_language, encodings, args.syntax)
 
     corpus = opened(args.corpus)
     test = opened(args.test, "test-") if isinstance(args.test, Path) else args.test
@@ -77,6 +78,7 @@ def run(args: argparse.Namespace) -> int:
         engine_options,
         args.output,
         strategies=args.strategies,
+        syntaxes=args.syntax,
         repair=not args.no_repair,
         threads=args.threads,
         force=args.force,

@@ -30,6 +30,7 @@ def parser() -> argparse.ArgumentParser:
         help="TRG chooses the tokenizer and the stemmer (default: an XLIFF or TMX file's own, or those of English)",
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object instead of the table")
+    options.add_syntax(parser)
     options.add_encodings(parser, "source", "reference", "hypothesis")
     return parser
 
@@ -38,9 +39,8 @@ def run(args: argparse.Namespace) -> int:
     from mtrain_markup.evaluation.inputs import read_translation
 
     languages = (args.langs[0], args.langs[1]) if args.langs else None
-    scores = score(
-        *read_translation(args.source, args.reference, args.file or args.hypothesis, languages, options.encodings(args))
-    )
+    files = args.source, args.reference, args.file or args.hypothesis
+    scores = score(*read_translation(*files, languages, options.encodings(args), args.syntax))
     print(json.dumps(scores, indent=2) if args.json else format_scores(scores))
     return 0
 

@@ -42,6 +42,7 @@ def parser() -> argparse.ArgumentParser:
     options.add_strategy(parser, f"the engine's, or {PLAIN_STRATEGY}")
     options.add_encoding(parser)
     add_conventions(parser)
+    options.add_syntax(parser)
     options.add_protection(parser)
     return parser
 
@@ -54,7 +55,8 @@ def run(args: argparse.Namespace) -> int:
     preparer = (
         load_preparer(folder, chosen, strategy) if folder else conventions.preparer(chosen, strategy, args.engine)
     )
-    settings = Settings(chosen.target_language, chosen.strategy, chosen.force_masks, folder and str(folder.resolve()))
+    engine = folder and str(folder.resolve())
+    settings = Settings(chosen.target_language, chosen.strategy, chosen.force_masks, engine, args.syntax)
     lines = read_lines(None, options.encoding(args))
     for line in prepare(lines, preparer, settings, args.save, args.xml_input or bool(args.force_masks)):
         write_line(sys.stdout.buffer, line)

@@ -17,6 +17,7 @@ def parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("saved", metavar="FILE", type=Path, help="the file that 'prepare --save' writes")
     options.add_handling(parser)
+    options.add_syntax(parser)
     options.add_strict(parser)
     return parser
 
@@ -26,6 +27,6 @@ def run(args: argparse.Namespace) -> int:
     from mtrain_markup.workflows.moses_compat.pipeline import restore
 
     refuse_clashes(args.report, args.saved)
-    strategy, results = restore(read_lines(None), args.saved, Handling(args.uncertain, args.threshold))
+    strategy, results = restore(read_lines(None), args.saved, Handling(args.uncertain, args.threshold), args.syntax)
     write_results(results, None, args.report, 0 if strategy == "strip" else args.threshold, args.strict)
     return 0

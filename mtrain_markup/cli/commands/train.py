@@ -32,6 +32,7 @@ def parser() -> argparse.ArgumentParser:
     options.add_strategy(parser, DEFAULT_STRATEGY)
     options.add_backend(parser, "embedded")
     options.add_encodings(parser, "source", "target", "tune-source", "tune-target")
+    options.add_syntax(parser)
     options.add_protection(parser)
     model = parser.add_argument_group("model")
     model.add_argument("--casing", choices=get_args(Casing), default="truecasing", help="default: truecasing")
@@ -74,6 +75,7 @@ def run(args: argparse.Namespace) -> int:
         force_masks=bool(args.force_masks),
         patterns=dict(args.pattern),
         copy_elements=args.copy_element,
+        syntaxes=args.syntax,
         compact_only=args.compact_only,
         seed=args.seed,
         threads=args.threads,

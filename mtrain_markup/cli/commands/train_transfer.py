@@ -42,6 +42,7 @@ def parser() -> argparse.ArgumentParser:
         help="the same seed gives the same model, unless --minutes cuts it short",
     )
     parser.add_argument("--threads", type=options.positive, metavar="N", help="default: every core")
+    options.add_syntax(parser)
     options.add_encodings(parser, "source", "target")
     neural = options.add_neural(parser)
     neural.add_argument("--fine-tune", action="store_true", help="train the encoder on the corpus's surest word links")
@@ -80,6 +81,7 @@ def run(args: argparse.Namespace) -> int:
         minutes=args.minutes,
         steps=args.steps,
         device=args.device,
+        syntaxes=args.syntax,
         seed=args.seed,
         threads=args.threads,
         encoding=args.encoding,

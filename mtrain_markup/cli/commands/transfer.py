@@ -42,6 +42,7 @@ def run(args: argparse.Namespace) -> int:
         uncertain=args.uncertain,
         threshold=args.threshold,
         strip_tags=args.strip_tags,
+        syntaxes=args.syntax,
         threads=args.threads,
         progress=Bars(),
     )
@@ -93,6 +94,7 @@ def parser() -> argparse.ArgumentParser:
     parser.add_argument("--strip-tags", action="store_true", help="first remove any tags that the translation holds")
     options.add_handling(parser)
     parser.add_argument("--threads", type=options.positive, metavar="N", help="default: every core")
+    options.add_syntax(parser)
     options.add_encodings(parser, "source", "target", "links", "aligned-text")
     options.add_strict(parser)
     options.add_neural(parser).add_argument(

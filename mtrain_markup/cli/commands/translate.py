@@ -41,6 +41,7 @@ def parser() -> argparse.ArgumentParser:
     xliff.add_argument(
         "--ignore-languages", action="store_true", help="translate a file whose languages are not the engine's"
     )
+    options.add_syntax(parser)
     options.add_protection(parser)
     parser.add_argument("--langs", nargs=2, metavar=("SRC", "TRG"), help="the languages of a moses.ini")
     add_conventions(parser)
@@ -61,6 +62,7 @@ def run(args: argparse.Namespace) -> int:
         force_masks=args.force_masks,
         patterns=dict(args.pattern),
         copy_elements=args.copy_element,
+        syntaxes=args.syntax,
         backend=args.backend,
         threads=args.threads,
     ) as translator:

@@ -123,15 +123,15 @@ def without(segment: Segment, unwanted: Callable[[Tag], bool]) -> Segment:
 
 
 def source_index(placed: Placement) -> int:
-    assert placed.source_index is not None, "engines and placers name the source of each tag"
+    assert placed.source_index is not None, "a placer names the source of each tag"
     return placed.source_index
 
 
 def obey_hints(source: Segment, result: Result) -> Result:
     """The result with every code that must stay, and with those that must not be reordered in their order."""
     text, placements = plain_text(result), [placed for placed in result.tags if placed.offset is not None]
-    order = list(map(source_index, placements))
-    if len(set(order)) < len(order):  # a branch was repeated for the target's plurals, so there is no one order
+    order = [placed.source_index for placed in placements if placed.source_index is not None]
+    if len(set(order)) < len(placements):  # a plural's branch was repeated, or pass-through invented a tag
         return result
     lost = {index for index, tag in enumerate(source.tags) if not tag.may_drop and not _is_in_choice(source, tag)}
     lost = (lost | {partner for index in lost if (partner := source.tags[index].partner) is not None}) - set(order)

@@ -4,7 +4,7 @@ import gzip
 import logging
 import os
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -23,6 +23,7 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.external import programs
 from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.markup.protection import MASK, Protection
+from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.parallel import count_threads
 from mtrain_markup.placement.bitext import Uncertain
 from mtrain_markup.placement.finishing.finish import Handling
@@ -87,6 +88,7 @@ def load_bare(
     force_masks: bool | None = None,
     patterns: Mapping[str, str] | None = None,
     copy_elements: Sequence[str] = (),
+    syntaxes: Collection[str] = (),
     backend: str | None = None,
     threads: int = 1,
     lowercase: bool | None = None,
@@ -106,13 +108,13 @@ def load_bare(
         patterns=dict(patterns or {}),
         copy_elements=tuple(copy_elements),
     )
-    threads = count_threads(threads)
+    threads, syntaxes = count_threads(threads), check_syntaxes(syntaxes)
     chosen = load_strategy(None, options.strategy, Handling(uncertain, threshold, repair), options.force_masks)
     preparer = Conventions(lowercase, truecase_model, split_hyphens).preparer(options, chosen, Path(ini))
     decoder = open_decoder(options.backend, Path(ini), threads)
     languages = source_language, target_language
     engine = PhraseBasedEngine(decoder, preparer, bare_target_writer(target_language), languages, threads)
-    return Translator(engine, Options(chosen.handling))
+    return Translator(engine, Options(chosen.handling, syntaxes=syntaxes))
 
 
 def read_truecase_model(path: Path) -> Casings:

@@ -4,7 +4,7 @@ They meet in a file of JSON lines: the settings, then each segment with its toke
 """
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from itertools import chain, islice
@@ -25,6 +25,7 @@ from mtrain_markup.formats.output import open_growing, write_line
 from mtrain_markup.markup.limits import check_limits
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.result import Result
+from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.text.tokens import Token, Tokenized
 from mtrain_markup.workflows.moses_compat.bare_system import bare_target_writer
@@ -42,6 +43,7 @@ class Settings:
     strategy: str
     force_masks: bool
     engine: str | None
+    syntaxes: Sequence[str] = ()
 
 
 def prepare(
@@ -54,7 +56,7 @@ def prepare(
         for line in lines:
             record: dict[str, Any] = {"segment": line}
             try:
-                segment = parse(line)
+                segment = parse(line, settings.syntaxes)
                 check_limits(segment)
                 source, prepared = preparer.prepare(segment)
                 request = prepared.request
@@ -65,8 +67,13 @@ def prepare(
             yield format_request(request) if xml_input else to_line(request.words)
 
 
-def restore(outputs: Iterable[str], saved: Path, handling: Handling) -> tuple[str, Iterator[Result]]:
-    """The strategy's name, and a result for each line of the decoder's output."""
+def restore(
+    outputs: Iterable[str], saved: Path, handling: Handling, syntaxes: Sequence[str] = ()
+) -> tuple[str, Iterator[Result]]:
+    """The strategy's name, and a result for each line of the decoder's output.
+
+    The segments are read in the syntaxes that `prepare` had, so `syntaxes` may only repeat those.
+    """
     outputs = iter(outputs)
     first = list(islice(outputs, 1))  # in a pipe, the file is ready only once the decoder has answered
     records = enumerate(read_lines(saved))
@@ -74,7 +81,10 @@ def restore(outputs: Iterable[str], saved: Path, handling: Handling) -> tuple[st
         header = json.loads(next(records, (0, ""))[1])
         if header.pop("format") != _FORMAT:
             raise ValueError
-        restorer = _Restorer(Settings(**header), handling)
+        settings = Settings(**header)
+        restorer = _Restorer(settings, handling)
+    if missing := [name for name in syntaxes if name not in settings.syntaxes]:
+        raise InputError(f"{saved} was written without --syntax {missing[0]}. Give that option to 'prepare'.")
 
     def results() -> Iterator[Result]:
         number = 0
@@ -103,6 +113,7 @@ class _Restorer:
     def __init__(self, settings: Settings, handling: Handling) -> None:
         folder = Path(settings.engine) if settings.engine else None
         self.strategy = load_strategy(folder, settings.strategy, handling, settings.force_masks)
+        self._syntaxes = check_syntaxes(settings.syntaxes)
         if folder:
             self._target_writer = load_target_writer(folder, read_manifest(folder))
         else:
@@ -111,7 +122,7 @@ class _Restorer:
     def restore(self, output: str, line: str, saved: Path, number: int) -> Result:
         with _reading(saved, number + 1):
             record = json.loads(line)
-            segment = parse(record["segment"])
+            segment = parse(record["segment"], self._syntaxes)
             if "error" in record:
                 return Result.failure(segment, InputError(record["error"]))
             verbatim = tuple((start, end) for start, end in record["verbatim"])

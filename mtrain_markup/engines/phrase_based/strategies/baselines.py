@@ -1,7 +1,6 @@
 """The two strategies that promise nothing about tags."""
 
 import re
-from collections import Counter
 
 from mtrain_markup.engines.phrase_based.request import PreparedRequest, build_request
 from mtrain_markup.engines.phrase_based.strategies.base import Strategy
@@ -16,7 +15,8 @@ class Strip(Strategy):
     name = "strip"
 
     def restore(self, bitext: Bitext, prepared: PreparedRequest) -> Result:
-        dropped = (Placement(tag.markup, None, 0.0, "dropped") for tag in bitext.source.segment.tags)
+        tags = bitext.source.segment.tags
+        dropped = (Placement(tag.markup, None, 0.0, "dropped", index) for index, tag in enumerate(tags))
         return Result(bitext.target.segment.text, tuple(dropped))
 
 
@@ -31,17 +31,19 @@ class PassThrough(Strategy):
     def restore(self, bitext: Bitext, prepared: PreparedRequest) -> Result:
         tags = bitext.source.segment.tags
         originals = {_as_word(tag.markup): tag.markup for tag in tags}
-        missing = Counter(tag.markup for tag in tags)
+        missing = dict(enumerate(tag.markup for tag in tags))
         placements, floor = [], 0
         for word, offset, _ in bitext.markers:
             if word.startswith("<"):
                 markup = originals.get(word) or word.replace(_VISIBLE_SPACE, " ")
                 start, end = bitext.target.gap_at(offset)
                 floor = max(floor, start if word.startswith("</") else end)
-                missing[markup] -= 1
-                is_expected = missing[markup] >= 0
-                placements.append(Placement(markup, floor, 0.5 * is_expected, "placed" if is_expected else "guessed"))
-        placements += (Placement(markup, None, 0.0, "dropped") for markup in missing.elements())
+                index = next((index for index in missing if missing[index] == markup), None)
+                if index is None:
+                    placements.append(Placement(markup, floor, 0.0, "guessed"))
+                else:
+                    placements.append(Placement(missing.pop(index), floor, 0.5, "placed", index))
+        placements += (Placement(markup, None, 0.0, "dropped", index) for index, markup in missing.items())
         return written(bitext.target.segment.text, placements)
 
 
