@@ -30,6 +30,7 @@ class _File:
     path: Path
     sources: list[Segment]
     targets: list[Segment]
+    translated: list[int]  # the indices of the targets that can be a reference
     ids: list[str] | None = None
     language: str | None = None
 
@@ -58,7 +59,7 @@ def read_translation(
 
     sources = (files[source] if source else bilingual[0]).sources
     model = files[reference or hypothesis]
-    kept = [index for index, target in enumerate(model.targets) if model.ids is None or target.render().strip()]
+    kept = model.translated
     if not kept:
         raise InputError(f"{model.path} has no translated segment.")
     if len(kept) < len(sources):
@@ -76,10 +77,11 @@ def _read(path: Path, languages: tuple[str, str] | None, encoding: Encoding, syn
         document = read_bilingual(path, languages, syntaxes)
         pairs = document.pairs
         sources, targets = [pair.source for pair in pairs], [pair.target for pair in pairs]
-        file = _File(path, sources, targets, [pair.id for pair in pairs], document.target_language)
+        translated = [index for index, pair in enumerate(pairs) if pair.is_translated]
+        file = _File(path, sources, targets, translated, [pair.id for pair in pairs], document.target_language)
     else:
         lines = [parse(line, syntaxes) for line in read_lines(path, encoding)]
-        file = _File(path, lines, lines)
+        file = _File(path, lines, lines, list(range(len(lines))))
     if not file.sources:
         raise InputError(f"{path} has no segments.")
     return file

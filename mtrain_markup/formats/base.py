@@ -1,14 +1,22 @@
 """All that a workflow sees of a file with structure, whatever its format."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from mtrain_markup.markup.result import Result
+from mtrain_markup.markup import entities
+from mtrain_markup.markup.result import Problem, Result
 from mtrain_markup.markup.segment import Segment
 
 Languages = tuple[str, str]
 NamedLanguages = tuple[str | None, str | None]  # as far as a file names them
+
+
+class MaxLength(NamedTuple):
+    """How long a target's text may be: in characters, or in the bytes of an encoding."""
+
+    size: int
+    encoding: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +35,7 @@ class Entry:
     is_locked: bool = False
     is_equivalent: bool = True  # or else the target is a share of the translation of several units
     is_filler: bool = False  # it is blank, or only holds what lies between segments
+    max_lengths: tuple[MaxLength, ...] = ()
 
     @property
     def label(self) -> str:
@@ -37,16 +46,44 @@ class Entry:
         """Whether its target may be changed."""
         return self.is_translatable and self.is_equivalent and not self.is_locked
 
+    def length_problems(self, target: Segment) -> list[Problem]:
+        """Tags do not count. Of an ICU argument only the longest branch does."""
+        problems = []
+        for size, encoding in self.max_lengths:
+            text = entities.decode(_longest_wording(target, 0, len(target.text)))
+            length, unit = (len(text.encode(encoding)), "bytes") if encoding else (len(text), "characters")
+            if length > size:
+                problems.append(Problem("too-long", "warning", f"The target has {length} {unit}, but may have {size}."))
+        return problems
+
+
+def _longest_wording(segment: Segment, start: int, end: int) -> str:
+    text = ""
+    for choice in segment.choices:
+        if start <= choice.start and choice.end <= end:
+            wordings = (_longest_wording(segment, branch.start, branch.end) for branch in choice.branches)
+            text += segment.text[start : choice.start] + max(wordings, key=len, default="")
+            start = choice.end
+    return text + segment.text[start:end]
+
+
+class Finish(Protocol):
+    def __call__(self, result: Result, /, *subflows: Result) -> Result: ...
+
 
 @dataclass(frozen=True)
 class Task:
     """The source as an engine or a placer should see it, and the way from its result to the file's own notation.
 
     `finish` escapes, obeys the format's rules on tags, and raises InputError rather than damage the file.
+    `subflows` are texts inside the source's tags, whose finished translations `finish` takes too.
+    `match` is a finished translation that the file brought along, so that no engine is needed.
     """
 
     source: Segment
-    finish: Callable[[Result], Result]
+    finish: Finish
+    subflows: Sequence["Task"] = ()
+    match: Result | None = None
 
 
 @dataclass(frozen=True)
@@ -56,6 +93,7 @@ class Change:
     target: str
     is_machine: bool
     doubt: str | None = None
+    is_match: bool = False  # the machine took it from a memory
 
     @property
     def needs_review(self) -> bool:

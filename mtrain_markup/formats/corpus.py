@@ -18,7 +18,8 @@ from mtrain_markup.formats.mismatch import SAMPLE_SIZE, find_shift, looks_swappe
 from mtrain_markup.formats.table import is_named_as_document
 from mtrain_markup.formats.tmx import TmxUnit, variants
 from mtrain_markup.formats.xliff.document import xliff_unit
-from mtrain_markup.formats.xml.reading import XmlReader
+from mtrain_markup.formats.xml.content import is_copy
+from mtrain_markup.formats.xml.reading import XmlReader, has_control_character
 from mtrain_markup.formats.xml.units import XmlEntry
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Pair
@@ -154,7 +155,7 @@ def _open_document(path: Path, languages: Languages, syntaxes: Collection[str]) 
     for least in (2, 1):  # another region will do only if the file lacks the one asked for
         skipped: Counter[str] = Counter()
         lengths, sample = (array("I"), array("I")), list[tuple[str, str]]()
-        for entry in _entries(path, languages, least, skipped):
+        for entry, _ in _entries(path, languages, least, skipped):
             pair = entry.source, entry.target
             for side, content in zip(lengths, pair, strict=True):
                 side.append(len(content))
@@ -173,19 +174,28 @@ def _open_document(path: Path, languages: Languages, syntaxes: Collection[str]) 
         logger.warning("The two sides of %s look swapped: each seems to hold the other's language.", path)
 
     def pairs() -> Iterator[Pair]:
-        return (entry.read(syntaxes) for entry in _entries(path, languages, least, Counter()))
+        return (entry.read((*syntaxes, *own)) for entry, own in _entries(path, languages, least, Counter()))
 
     return Corpus((path,), len(lengths[0]), pairs)
 
 
-def _entries(path: Path, languages: Languages, least: int, skipped: Counter[str]) -> Iterator[XmlEntry]:
-    """Streams a document's pairs, turned round if its source is the target language."""
+def _entries(
+    path: Path, languages: Languages, least: int, skipped: Counter[str]
+) -> Iterator[tuple[XmlEntry, tuple[str, ...]]]:
+    """Streams a document's pairs, turned round if its source is the target language, and their dialect's syntaxes."""
     for number, node in enumerate(XmlReader(Input(path), keep=False).units(), 1):
+        if has_control_character(node.content):
+            skipped["with a control character"] += 1
+            continue
         if node.local_name == "tu":
-            entries = TmxUnit(node, number, languages, least).entries
-            if not entries:
+            memory = TmxUnit(node, number, languages, least)
+            if not memory.entries:
                 skipped[f"in {', '.join(code for code, _ in variants(node)) or 'no language'}"] += 1
-            yield from entries
+            for entry in memory.entries:
+                if is_copy(entry.source, entry.target) and not memory.is_in_one_language:
+                    skipped["whose target copies the source"] += 1
+                else:
+                    yield entry, ()
             continue
         unit = xliff_unit(node)
         source_language = unit.source_language or languages[0]
@@ -200,4 +210,5 @@ def _entries(path: Path, languages: Languages, least: int, skipped: Counter[str]
             elif not entry.is_translated:
                 skipped["without a translation"] += 1
             elif entry.is_equivalent:
-                yield replace(entry, source=entry.target, target=entry.source) if chosen[0] else entry
+                entry = replace(entry, source=entry.target, target=entry.source) if chosen[0] else entry
+                yield entry, unit.syntaxes

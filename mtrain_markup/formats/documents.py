@@ -29,11 +29,12 @@ def read_document(source: Input, languages: Languages | None = None) -> Document
 
 
 class UnitPair(NamedTuple):
-    """A segment of a document. The target is empty where there is no translation."""
+    """A segment of a document. A target that is no translation is empty, stale or a copy of the source."""
 
     id: str
     source: Segment
     target: Segment
+    is_translated: bool
 
 
 @dataclass(frozen=True)
@@ -50,5 +51,5 @@ def read_bilingual(path: Path, languages: Languages | None = None, syntaxes: Col
     for entry in entries:
         if entry.is_translatable and not entry.is_filler:
             name = f"{entry.unit}/{entry.segment}" if entry.segment else entry.unit
-            pairs.append(UnitPair(name, entry.source, entry.target if entry.is_translated else Segment("")))
+            pairs.append(UnitPair(name, entry.source, entry.target, entry.is_translated))
     return Bilingual(*named_languages(entries), pairs)

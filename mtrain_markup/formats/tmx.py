@@ -34,7 +34,9 @@ class TmxUnit(Unit):
         if chosen := best_two((language for language, _ in found), *languages, least):
             source, self._target = (found[index][1] for index in chosen)
             name = node.attributes.get("tuid") or str(number)
-            self.entries.append(XmlEntry(name, None, node.line, source.content, self._target.content))
+            self.entries.append(
+                XmlEntry(name, None, node.line, source.content, self._target.content, accepts_copy=True)
+            )
 
     def write(self, editor: Editor, changes: Changes, target_language: str | None) -> None:
         editor.set_content(self._target, changes[self.entries[0]].target)

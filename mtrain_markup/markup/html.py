@@ -45,7 +45,7 @@ _ANGULAR = {
     "DIV": "div",
     **{f"HEADING_LEVEL{level}": f"h{level}" for level in range(1, 7)},
 }
-_TYPES = {"lb": "br", "pb": "hr", "image": "img", "tab": "td"}
+_TYPES = {"lb": "br", "pb": "hr", "image": "img", "tab": "td", "block": "p"}
 _CODES = _names("g x bx ex bpt ept it ph pc sc ec ut")
 
 
@@ -71,4 +71,6 @@ def html_name(markup: str) -> str:
     typed = typed.removeprefix("xlf:").removeprefix("x-").removeprefix("html-")
     own = found.get("equivStart") or found.get("equiv") or found.get("name") or found.get("id", "")
     guesses = element_name(native).lower(), _TYPES.get(typed, typed), _ANGULAR.get(_ANGULAR_NAME.sub("", own), "")
-    return next((guess for guess in guesses if guess in HTML_NAMES), name)
+    # A code's <Style> or x-style is formatting, not a style sheet.
+    is_styling = "style" in guesses and not (native.startswith(("<style", "</style")) or "html-" in markup.lower())
+    return name if is_styling else next((guess for guess in guesses if guess in HTML_NAMES), name)

@@ -62,7 +62,7 @@ def _role(segment: Segment, index: int) -> Role:
         return "pair"
     if tag.kind != "point":
         return "value" if _is_argument(segment, tag, name) else "pair"
-    if not name:
+    if not name and tag.role != "value":
         return "boundary" if _BLOCK_COMMENT.match(tag.markup) else "marker"
     if _names_a_value(tag.markup):
         return "value"

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.output import open_output
 from mtrain_markup.formats.table import format_of
 from mtrain_markup.markup.result import Result
-from mtrain_markup.markup.segment import Pair
+from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.system import Location
 from mtrain_markup.text.languages import closeness
@@ -103,12 +103,28 @@ def translate_input(
     tasks = document.translation_tasks(due)
     with open_output(output) as stream:
         with progress.step("Translating", len(tasks)) as advance:
-            results = translator.translate_segments(task.source for task in tasks)
-            for entry, task, result in zip(due, tasks, results, strict=True):
-                work.accept(entry, task, result)
+            results = translator.translate_segments(_sources(task for task in tasks if not task.match))
+            for entry, task in zip(due, tasks, strict=True):
+                work.accept(entry, task, results)
                 advance(1)
         stream.write(document.write(work.changes, translator.target_language))
     return work.summary()
+
+
+def _sources(tasks: Iterable[Task]) -> Iterator[Segment]:
+    for task in tasks:
+        yield task.source
+        yield from _sources(task.subflows)
+
+
+def _finished(task: Task, results: Iterator[Result]) -> Result:
+    """Takes a result for each of the task's `_sources`. If one of them failed, the task has."""
+    own = next(results)
+    subflows = [_finished(subflow, results) for subflow in task.subflows]
+    try:
+        return next((each for each in (own, *subflows) if each.error), None) or task.finish(own, *subflows)
+    except InputError as failure:
+        return Result(own.text, error=str(failure))
 
 
 def tag_document(
@@ -147,9 +163,9 @@ def tag_document(
             if not source_language or not target_language:
                 raise InputError(f"{source.name} does not name both of its languages. Give them with --langs.")
             pairs = [(task.source, entry.target.without_tags()) for entry, task in due.items()]
-            results = place(TaggingJob(source_language, target_language, pairs, others))
-            for (entry, task), result in zip(due.items(), results, strict=True):
-                work.accept(entry, task, result)
+            results = iter(place(TaggingJob(source_language, target_language, pairs, others)))
+            for entry, task in due.items():
+                work.accept(entry, task, results)
         stream.write(file.write(work.changes, languages[1] if languages else None))
     return work.summary()
 
@@ -179,18 +195,14 @@ class _Work:
             self._skipped[reason] += 1
         return not reason
 
-    def accept(self, entry: Entry, task: Task, result: Result) -> None:
+    def accept(self, entry: Entry, task: Task, results: Iterator[Result]) -> None:
+        result = task.match or _finished(task, results)
         error = result.error
-        if error is None:
-            try:
-                result = task.finish(result)
-            except InputError as failure:
-                error = str(failure)
         if error is not None:
             report_failure(f"{self._name}, {entry.label} (line {entry.line})", error, self._strict)
             result = Result(entry.written_target, (), error)
         elif self._is_machine or result.tags:
-            self.changes[entry] = Change(result.text, self._is_machine, self._doubt(result))
+            self.changes[entry] = Change(result.text, self._is_machine, self._doubt(result), bool(task.match))
         self._results.append(UnitResult(entry.unit, entry.segment, entry.line, result))
 
     def summary(self) -> DocumentSummary:
@@ -204,6 +216,7 @@ class _Work:
             if names:
                 more = " and others" if len(names) > _MOST_TAGS_IN_NOTE else ""
                 sentences.append(f"{start} {', '.join(names[:_MOST_TAGS_IN_NOTE])}{more}.")
+        sentences += (f"{problem.message.rstrip('.')}." for problem in result.problems)
         return " ".join(sentences) or None
 
 

@@ -208,8 +208,8 @@ def test_any_document_is_refused_or_stays_well_formed(tmp_path):
     def place(job):
         for source, target in job.pairs:
             offsets = sorted(dice.choice([0, len(target.text), target.text.rfind(" ") + 1]) for _ in source.tags)
-            tags = zip(source.tags, offsets, strict=True)
-            yield written(target.text, [Placement(tag.markup, offset, 0.1, "placed") for tag, offset in tags])
+            tags = enumerate(zip(source.tags, offsets, strict=True))
+            yield written(target.text, [Placement(tag.markup, at, 0.1, "placed", index) for index, (tag, at) in tags])
 
     dice, output = random.Random(1), tmp_path / "out"
     for number in range(300 * SCALE):

@@ -5,8 +5,8 @@ import re
 from mtrain_markup.engines.phrase_based.base import Decoder
 from mtrain_markup.formats.xml.content import read_content
 from mtrain_markup.markup.result import Placement, Result
-from mtrain_markup.workflows.documents import translate_document
-from tests.support import translator, word_by_word
+from mtrain_markup.workflows.documents import tag_document, translate_document
+from tests.support import FIXTURES, translator, word_by_word
 
 MT = 'state="needs-review-translation" state-qualifier="mt-suggestion"'
 MT2 = 'state="translated" subState="mtrain-markup:mt"'
@@ -15,13 +15,14 @@ WORDS = {"Haus": "house", "Hund": "dog", "Katze": "cat", "und": "and", "Preis": 
 
 
 class Dictionary(Decoder):
-    def __init__(self, reverse=False):
+    def __init__(self, reverse=False, words=WORDS):
+        self.words = words
         self.reorder = list.reverse if reverse else lambda pieces: None
 
     def translate(self, request):
         if "kaputt" in request.words:
             raise RuntimeError("no luck")
-        return word_by_word(request, lambda word: [WORDS.get(word, word)], self.reorder)
+        return word_by_word(request, lambda word: [self.words.get(word, word)], self.reorder)
 
     def close(self):
         pass
@@ -88,6 +89,22 @@ def translated(folder, document, engine=None, **options):
     translate_document(engine or translator(Dictionary()), saved(folder, document), folder / "out.xlf", **options)
     result = (folder / "out.xlf").read_bytes()
     return result if isinstance(document, bytes) else result.decode()
+
+
+def tagged(folder, document, *answers, confidence=0.9, jobs=None, **options):
+    """The document after a placer that gives these answers."""
+
+    def place(job):
+        (jobs if jobs is not None else []).append(job)
+        for (source, _), answer in zip(job.pairs, answers, strict=True):
+            yield proposal(source, answer, confidence, {tag.syntax for tag in source.tags})
+
+    tag_document(saved(folder, document), folder / "out", place, **options)
+    return (folder / "out").read_bytes().decode()
+
+
+def example(name):
+    return (FIXTURES / "files" / name).read_text(encoding="utf-8")
 
 
 def targets(document):

@@ -5,22 +5,9 @@ from lxml import etree
 
 from mtrain_markup import InputError
 from mtrain_markup.formats.documents import read_bilingual
-from mtrain_markup.workflows.documents import tag_document
-from tests.formats.documents import SDL, proposal, saved, seg, targets, tmx, unit1, unit2, xliff1, xliff2
+from tests.formats.documents import SDL, example, saved, seg, tagged, targets, tmx, unit1, unit2, xliff1, xliff2
 
 BOLD = '<bpt i="1" x="1">&lt;b></bpt>{}<ept i="1">&lt;/b></ept>'
-
-
-def tagged(folder, document, *answers, confidence=0.9, jobs=None, **options):
-    """The document after a proposer that gives these answers."""
-
-    def place(job):
-        (jobs if jobs is not None else []).append(job)
-        for (source, _), answer in zip(job.pairs, answers, strict=True):
-            yield proposal(source, answer, confidence)
-
-    tag_document(saved(folder, document), folder / "out", place, **options)
-    return (folder / "out").read_bytes().decode()
 
 
 def test_a_memory_gets_its_tags_and_nothing_else(tmp_path):
@@ -94,6 +81,27 @@ def test_a_pair_number_that_the_target_uses_is_not_used_again(tmp_path):
     answer = f"{BOLD.format('a')} {italic.format(2)}"
     result = tagged(tmp_path, tmx({"de": answer, "en": f"a {italic.format(1)}"}), answer)
     assert re.findall(r' i="(\d)"', result.partition('"en"')[2]) == ["3", "3", "1", "1"]
+
+
+def test_codes_that_are_numbered_anew_are_told_apart_by_their_type(tmp_path):
+    bold, italic = (
+        '<bpt i="{}" type="bold">{{}}</bpt>Tools<ept i="{}">{{}}</ept>',
+        '<bpt i="{}" type="italic">{{}}</bpt>Settings<ept i="{}">{{}}</ept>',
+    )
+    result = tagged(
+        tmp_path, example("memoq-partial.tmx"), f"Choose {bold.format(1, 1)} and then {italic.format(2, 2)}."
+    )
+    assert f"<seg>Choose {bold.format(3, 3)} and then {italic.format(1, 1)}.</seg>" in result
+
+
+def test_a_pair_is_added_to_each_of_the_targets_plural_branches(tmp_path):
+    def message(branch, *selectors):
+        return '<x id="0"/>{n, plural,' + "".join(f" {each} {{{branch}}}" for each in selectors) + "}"
+
+    with_pair = '# <g id="1">a</g>'
+    document = xliff1(unit1(message(with_pair, "other"), f"<target>{message('# a', 'few', 'other')}</target>"))
+    answer = message(with_pair, "few", "other")
+    assert targets(tagged(tmp_path, document, answer)) == [answer]
 
 
 def test_doubts_are_flagged_in_each_format(tmp_path):

@@ -131,7 +131,7 @@ def test_memoq_units_get_their_own_status(tmp_path):
         ('<mrk mtype="protected">Haus</mrk> Hund', '<mrk mtype="protected">Haus</mrk> dog'),
         (
             '<ph id="1">a<sub>Haus<ph id="2">b</ph></sub></ph> Hund',
-            '<ph id="1">a<sub>Haus<ph id="2">b</ph></sub></ph> dog',
+            '<ph id="1">a<sub>house<ph id="2">b</ph></sub></ph> dog',
         ),
         ('<x id="1"/>', '<x id="1"/>'),
     ],

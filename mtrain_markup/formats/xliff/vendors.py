@@ -1,4 +1,4 @@
-"""What Trados Studio and memoQ add to XLIFF 1.2. Both go by their own status and not by the target's state."""
+"""What Trados Studio, memoQ and Phrase add to XLIFF 1.2. Each goes by its own status, not by the target's state."""
 
 import uuid
 from datetime import datetime, timezone
@@ -10,6 +10,32 @@ from mtrain_markup.formats.xml.units import TOOL
 
 SDL = "http://sdl.com/FileTypes/SdlXliff/1.0"
 MEMOQ = "MQXliff"
+PHRASE = "http://www.memsource.com/mxlf/2.0"
+
+_SDL_CONFIRMED = ("Translated", "ApprovedTranslation", "ApprovedSignOff")
+_MEMOQ_CONFIRMED = ("ManuallyConfirmed", "Reviewer1Confirmed", "Proofread")
+
+
+def _own_attribute(unit: Node, namespace: str, name: str) -> str | None:
+    prefix = unit.prefix_of(namespace)
+    return unit.attributes.get(prefix + name) if prefix else None
+
+
+def is_confirmed(unit: Node) -> bool:
+    is_in_phrase = _own_attribute(unit, PHRASE, "confirmed") not in (None, "0", "false")  # or else a workflow's step
+    return is_in_phrase or _own_attribute(unit, MEMOQ, "status") in _MEMOQ_CONFIRMED
+
+
+def is_not_started(unit: Node) -> bool:
+    return _own_attribute(unit, MEMOQ, "status") == "NotStarted"
+
+
+def is_sdl_confirmed(segment: Node) -> bool:
+    return segment.attributes.get("conf") in _SDL_CONFIRMED
+
+
+def is_sdl_pretranslated(segment: Node) -> bool:
+    return segment.attributes.get("origin") in ("mt", "nmt", "tm")
 
 
 def sdl_segments(unit: Node) -> dict[str, Node]:
@@ -25,7 +51,10 @@ def mark_sdl_segment(editor: Editor, segment: Node, change: Change) -> None:
     if change.needs_review:
         editor.set_attributes(segment, {"conf": "Draft"})
     if change.is_machine:
-        editor.set_attributes(segment, {"origin": "mt", "origin-system": TOOL, "percent": None, "text-match": None})
+        origin, percent = ("tm", "100") if change.is_match else ("mt", None)
+        editor.set_attributes(
+            segment, {"origin": origin, "origin-system": TOOL, "percent": percent, "text-match": None}
+        )
 
 
 def mark_memoq_unit(editor: Editor, unit: Node, is_machine: bool) -> None:
@@ -34,6 +63,15 @@ def mark_memoq_unit(editor: Editor, unit: Node, is_machine: bool) -> None:
         editor.set_attributes(unit, {f"{prefix}status": status, f"{prefix}segmentproofread": None})
         if is_machine:
             editor.set_attributes(unit, {f"{prefix}percent": None})
+
+
+def mark_phrase_unit(editor: Editor, unit: Node, is_machine: bool, is_match: bool) -> None:
+    if prefix := unit.prefix_of(PHRASE):
+        editor.set_attributes(unit, {f"{prefix}confirmed": "0"})
+        if is_machine:
+            origin, score = ("tm", "1.0") if is_match else ("mt", "0.0")
+            scores = {key: score for key in (f"{prefix}score", f"{prefix}gross-score") if key in unit.attributes}
+            editor.set_attributes(unit, {f"{prefix}trans-origin": origin, **scores})
 
 
 def add_sdl_comments(editor: Editor, root: Node, notes: dict[Node, list[str]]) -> None:

@@ -1,12 +1,18 @@
 """XLIFF 1.0 to 1.2."""
 
 from collections.abc import Mapping
+from functools import cached_property
 
 from mtrain_markup.formats.xliff import vendors
-from mtrain_markup.formats.xml.content import has_text
+from mtrain_markup.formats.xliff.lengths import max_lengths1
+from mtrain_markup.formats.xliff.matches import exact_match1
+from mtrain_markup.formats.xml.content import has_text, is_copy
 from mtrain_markup.formats.xml.editing import Editor, element
 from mtrain_markup.formats.xml.reading import Node
 from mtrain_markup.formats.xml.units import TOOL, Changes, Unit, XmlEntry, is_locked, new_notes, outdated_notes
+from mtrain_markup.markup.syntaxes import phrase
+
+_MACHINE, _MATCH = "mt-suggestion", "exact-match"
 
 
 class Xliff1Unit(Unit):
@@ -23,6 +29,7 @@ class Xliff1Unit(Unit):
         self._definitions = vendors.sdl_segments(node)
         source_markers = _segment_markers(self._segmented)
         self._target_markers = _by_mid(_segment_markers(target))
+        self.syntaxes = (phrase.NAME,) if node.prefix_of(vendors.PHRASE) else ()
         whole = self._entry(None, source, target, list(self._definitions.values()))
         if not self._target_markers and whole.is_translated and not (replaced and whole.is_open):
             source_markers = []
@@ -36,6 +43,16 @@ class Xliff1Unit(Unit):
     def _entry(self, segment: str | None, source: Node, target: Node | None, definitions: list[Node]) -> XmlEntry:
         marks = self._target.attributes if self._target else {}
         is_protected = any(node.attributes.get("mtype") == "protected" for node in source.lineage())
+        is_confirmed = self.node.attributes.get("approved") == "yes" or vendors.is_confirmed(self.node)
+        is_confirmed = is_confirmed or any(map(vendors.is_sdl_confirmed, definitions))
+        is_due = marks.get("state") in ("new", "needs-translation") or vendors.is_not_started(self.node)
+        # The state is the whole unit's, and does not say which of several segments it means.
+        is_stale = is_due and not is_confirmed and not (segment and self._is_partly_translated)
+        if definitions:
+            was_translated = any(map(vendors.is_sdl_pretranslated, definitions))
+        else:
+            was_translated = marks.get("state-qualifier") in (_MACHINE, _MATCH)
+        is_done = marks.get("state") in ("translated", "final", "signed-off")
         return XmlEntry(
             self.node.attributes.get("id", "without id"),
             segment,
@@ -45,9 +62,21 @@ class Xliff1Unit(Unit):
             is_translatable=self.node.inherited("translate") != "no" and not is_protected,
             is_equivalent=marks.get("equiv-trans") != "no",
             is_locked=any(map(is_locked, [self._target or self.node, *definitions])),
-            awaits_translation=marks.get("state") in ("new", "needs-translation"),
+            awaits_translation=is_stale,
+            accepts_copy=is_confirmed or is_done or was_translated or self.is_in_one_language,
             preserves_space=source.inherited("xml:space") == "preserve" or bool(self._definitions),
+            match=exact_match1(self.node, source, self.target_language, is_whole=segment is None),
+            max_lengths=max_lengths1(self.node),
         )
+
+    @cached_property
+    def _is_partly_translated(self) -> bool:
+        """Whether a segment's target is missing, empty or a copy, which would explain a state that asks for work."""
+        for mid, marker in _by_mid(_segment_markers(self._segmented)).items():
+            target = self._target_markers.get(mid)
+            if not target or not has_text(target.content) or is_copy(marker.content, target.content):
+                return True
+        return False
 
     def write(self, editor: Editor, changes: Changes, target_language: str | None) -> None:
         language = self.target_language or target_language
@@ -85,13 +114,15 @@ class Xliff1Unit(Unit):
                     vendors.mark_sdl_segment(editor, self._definitions[mid], change)
         if not any(change.needs_review for change in changes.values()):
             return {}
+        is_match = all(change.is_match for change in changes.values())
         vendors.mark_memoq_unit(editor, self.node, is_machine)
+        vendors.mark_phrase_unit(editor, self.node, is_machine, is_match)
         if self.node.attributes.get("approved") == "yes":
             editor.set_attributes(self.node, {"approved": "no"})
         if self.node.inherited("version") == "1.0":
             return {"state": "needs-review"}
         if is_machine:
-            return {"state": "needs-review-translation", "state-qualifier": "mt-suggestion"}
+            return {"state": "needs-review-translation", "state-qualifier": _MATCH if is_match else _MACHINE}
         return {"state": "needs-review-translation"}
 
     def _content(self, editor: Editor, changes: Changes) -> str | None:

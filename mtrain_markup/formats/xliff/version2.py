@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from mtrain_markup.formats.xliff.lengths import max_lengths2
+from mtrain_markup.formats.xliff.matches import exact_match2
 from mtrain_markup.formats.xml.content import has_text, protected_by, read_content
 from mtrain_markup.formats.xml.editing import Editor, element, with_attributes
 from mtrain_markup.formats.xml.reading import Node
@@ -42,6 +44,7 @@ class Xliff2Unit(Unit):
             is_segment = part.node.local_name == "segment"
             number += is_segment
             frame = _frame(part.source.content, annotations)
+            state = part.node.attributes.get("state")
             entry = XmlEntry(
                 node.attributes.get("id", "without id"),
                 part.node.attributes.get("id", str(number)) if is_segmented else None,
@@ -51,9 +54,12 @@ class Xliff2Unit(Unit):
                 is_translatable=is_segment and not _is_excluded(part.source.content, frame),
                 is_ignorable=not is_segment,
                 is_locked=is_locked(part.node) or part.node.attributes.get("subState", "").endswith(":locked"),
-                awaits_translation=part.node.attributes.get("state") == "initial",
+                awaits_translation=state == "initial",
+                accepts_copy=state is not None or self.is_in_one_language,
                 preserves_space=part.source.inherited("xml:space") == "preserve",
                 frame=frame,
+                match=exact_match2(node, part.source),
+                max_lengths=max_lengths2(node),
             )
             self._parts[entry] = part
         self.entries = list(self._parts)
@@ -81,7 +87,7 @@ class Xliff2Unit(Unit):
                 markup = element(f"{source.prefix}target", source.declarations | details, content)
                 editor.insert_after(source, source.indentation + markup)
             if change and change.needs_review:
-                reason = "mt" if change.is_machine else "check-tags"
+                reason = "match" if change.is_match else "mt" if change.is_machine else "check-tags"
                 editor.set_attributes(node, {"state": "translated", "subState": f"{TOOL}:{reason}"})
         self._write_notes(editor, changes)
 

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from mtrain_markup.formats.xml.cdata import as_escaped
+from mtrain_markup.markup import entities
 from mtrain_markup.markup.editing import Stretch, excerpt, of_tag, only_tags
 from mtrain_markup.markup.parsing import read_text
 from mtrain_markup.markup.protection import Protection
@@ -14,6 +15,7 @@ from mtrain_markup.markup.syntaxes import xml
 _LINE_END = re.compile(r"[ \t]*(?:\r\n?|\n)[ \t\r\n]*")
 _BULLET = re.compile(r"(?:[-*•–]|\d{1,2}[.)]) ")
 _FULL_LINE = 60  # characters
+_NAME_WORDS = 3
 
 
 def local_name(tag: Tag) -> str:
@@ -22,6 +24,23 @@ def local_name(tag: Tag) -> str:
 
 def has_text(content: str) -> bool:
     return bool(xml.read(as_escaped(content)[0], bare_native_code=True).text.strip())
+
+
+def is_copy(source: str, target: str) -> bool:
+    """Whether a target only repeats a source that has words to translate. A name that lost its tags does not."""
+    original, copy = (xml.read(as_escaped(content)[0], bare_native_code=True) for content in (source, target))
+    words = entities.decode(original.text).split()
+    is_stripped = not copy.tags and len(words) > _NAME_WORDS
+    if words != entities.decode(copy.text).split() or not (len(copy.tags) >= len(original.tags) or is_stripped):
+        return False
+    return _has_prose(Protection().protect(read_content(source)))
+
+
+def _has_prose(segment: Segment) -> bool:
+    starts = [0, *(span.end for span in segment.spans)]
+    ends = [*(span.start for span in segment.spans), len(segment.text)]
+    prose = "".join(segment.text[start:end] for start, end in zip(starts, ends, strict=True))
+    return any(map(str.isalpha, entities.decode(prose)))
 
 
 def read_content(content: str, syntaxes: Collection[str] = (), *, preserves_space: bool = False) -> Segment:

@@ -2,20 +2,23 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.base import Change, Entry, Task
+from mtrain_markup.formats.base import Change, Entry, Finish, Task
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.xliff import codes
 from mtrain_markup.formats.xliff.completing import complete
+from mtrain_markup.formats.xliff.runs import Runs
+from mtrain_markup.formats.xliff.subflows import find_subflows, with_subflows
 from mtrain_markup.formats.xml import cdata
-from mtrain_markup.formats.xml.content import protected_by
+from mtrain_markup.formats.xml.content import protected_by, read_content
 from mtrain_markup.formats.xml.editing import Editor
-from mtrain_markup.formats.xml.reading import XmlReader, is_well_formed
+from mtrain_markup.formats.xml.reading import XmlReader, has_control_character, is_well_formed
 from mtrain_markup.formats.xml.units import Changes, Unit, XmlEntry
-from mtrain_markup.markup.result import Result, plain_text
+from mtrain_markup.markup.result import Placement, Problem, Result, plain_text, written
 from mtrain_markup.markup.segment import Segment
 
 
@@ -26,12 +29,14 @@ class XmlDocument(ABC):
         assert self._reader.root
         self._root = self._reader.root
         self._origins: dict[Entry, tuple[Unit, XmlEntry]] = {}
+        self._syntaxes: Collection[str] = ()
         self._moved_in: dict[Unit, Counter[Hashable]] = {}
 
     @abstractmethod
     def _units(self, replaced: bool) -> Sequence[Unit]: ...
 
     def entries(self, *, replaced: bool = False, syntaxes: Collection[str] = ()) -> Sequence[Entry]:
+        self._syntaxes = syntaxes
         origins = {_entry(unit, own, syntaxes): (unit, own) for unit in self._units(replaced) for own in unit.entries}
         self._origins |= origins
         return list(origins)
@@ -44,13 +49,38 @@ class XmlDocument(ABC):
         tasks = []
         for entry, (unit, own) in zip(entries, origins, strict=True):
             source = _without_moved(protected_by(own.frame, entry.source), moved[unit])
-            tasks.append(_task(source, partial(self._translated, entry, source)))
+            syntaxes = (*self._syntaxes, *unit.syntaxes)
+            task = self._translation_task(source, own.source, syntaxes)
+            task = replace(task, finish=partial(_measured, entry, task.finish, syntaxes))
+            if own.match and source.tags == entry.source.tags:
+                match = read_content(own.match, syntaxes)
+                task = replace(task, match=self._as_result(own.match, match, entry.length_problems(match)))
+            tasks.append(task)
         return tasks
 
-    def _translated(self, entry: Entry, source: Segment, result: Result) -> Result:
-        _, own = self._origins[entry]
-        sections = cdata.sections_for(plain_text(result), own.source, entry.source)
-        return cdata.with_sections(codes.obey_hints(source, result), sections, self._reader.encoding)
+    def _translation_task(self, source: Segment, content: str, syntaxes: Collection[str]) -> Task:
+        runs, subflows = Runs(source), find_subflows(source)
+
+        def finish(result: Result, /, *translations: Result) -> Result:
+            result = with_subflows(runs.restore(codes.obey_hints(runs.segment, result)), subflows, translations)
+            return self._as_content(result, cdata.sections_for(plain_text(result), content, source))
+
+        inner = [
+            self._translation_task(read_content(each.content, syntaxes), each.content, syntaxes) for each in subflows
+        ]
+        return Task(runs.segment, finish, inner)
+
+    def _as_content(self, result: Result, sections: Sequence[cdata.Section]) -> Result:
+        result = cdata.with_sections(result, sections, self._reader.encoding)
+        if not is_well_formed(result.text, has_own_entities=True):
+            cause = ", for it has a control character" if has_control_character(result.text) else ""
+            raise InputError(f"the new target would not be well-formed XML{cause}")
+        return result
+
+    def _as_result(self, content: str, segment: Segment, problems: Sequence[Problem]) -> Result:
+        result = written(segment.text, [Placement(tag.markup, tag.offset, 1.0, "placed") for tag in segment.tags])
+        result = cdata.with_sections(result, cdata.sections_of(content, segment), self._reader.encoding)
+        return replace(result, problems=tuple(problems))
 
     def tagging_task(self, entry: Entry) -> Task | None:
         unit, _ = self._origins[entry]
@@ -62,16 +92,17 @@ class XmlDocument(ABC):
         present = codes.counterparts(source, entry.target, ids_bind=unit.ids_bind)
         if len(present) == len(source.tags):
             return None
-        return _task(source, partial(self._tagged, entry, source, present))
+        runs, target = Runs(source), entry.target
 
-    def _tagged(self, entry: Entry, source: Segment, present: dict[int, int], result: Result) -> Result:
-        target = entry.target
-        if plain_text(result) != target.text:
-            raise InputError("placing the tags changed the translation's text")
-        result = complete(source, target, present, codes.obey_hints(source, result))
-        if target.tags:
-            result = codes.doubt_disturbed(source, result)
-        return cdata.with_sections(result, cdata.sections_of(entry.written_target, target), self._reader.encoding)
+        def finish(result: Result, /, *subflows: Result) -> Result:
+            if plain_text(result) != target.text:
+                raise InputError("placing the tags changed the translation's text")
+            result = complete(source, target, present, runs.restore(codes.obey_hints(runs.segment, result)))
+            if target.tags:
+                result = codes.doubt_disturbed(source, result)
+            return self._as_content(result, cdata.sections_of(entry.written_target, target))
+
+        return Task(runs.segment, finish)
 
     def write(self, changes: Mapping[Entry, Change], target_language: str | None = None) -> bytes:
         by_unit: dict[Unit, dict[XmlEntry, Change]] = {}
@@ -92,7 +123,7 @@ def _entry(unit: Unit, own: XmlEntry, syntaxes: Collection[str]) -> Entry:
         own.unit,
         own.segment,
         own.line,
-        *own.read(syntaxes),
+        *own.read((*syntaxes, *unit.syntaxes)),
         written_target=own.target,
         languages=(unit.source_language, unit.target_language),
         is_translated=own.is_translated,
@@ -100,17 +131,15 @@ def _entry(unit: Unit, own: XmlEntry, syntaxes: Collection[str]) -> Entry:
         is_locked=own.is_locked,
         is_equivalent=own.is_equivalent,
         is_filler=own.is_ignorable or not own.source.strip(),
+        max_lengths=own.max_lengths,
     )
 
 
-def _task(source: Segment, as_content: Callable[[Result], Result]) -> Task:
-    def finish(result: Result) -> Result:
-        finished = as_content(result)
-        if not is_well_formed(finished.text, has_own_entities=True):
-            raise InputError("the new target would not be well-formed XML")
-        return finished
-
-    return Task(source, finish)
+def _measured(entry: Entry, finish: Finish, syntaxes: Collection[str], result: Result, /, *subflows: Result) -> Result:
+    result = finish(result, *subflows)
+    if not entry.max_lengths:
+        return result
+    return replace(result, problems=(*result.problems, *entry.length_problems(read_content(result.text, syntaxes))))
 
 
 def _moved_codes(entries: Iterable[XmlEntry]) -> Counter[Hashable]:

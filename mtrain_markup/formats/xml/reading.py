@@ -13,6 +13,12 @@ from mtrain_markup.markup.limits import LONGEST_ENTITY
 _UNITS = ("trans-unit", "unit", "tu")
 _START_TAG = re.compile(rb"""<[^"'>]*(?:(?:"[^"]*"|'[^']*')[^"'>]*)*>""")
 _ENTITY_REFERENCE = re.compile(r"&([^\s&;#]+);")
+# XML forbids these, but word processors have them, such as &#x1E; for a hyphen, and Trados exports them.
+_CONTROL = (
+    r"[\x01-\x08\x0b\x0c\x0e-\x1f]|&#(?:x0{0,6}(?i:[0-8bcef]|1[0-9a-f]|fff[ef])|0{0,6}(?:[0-8]|1[124-9]|2[0-9]|3[01]));"
+)
+_CONTROL_IN_TEXT, _CONTROL_IN_BYTES = re.compile(_CONTROL), re.compile(_CONTROL.encode())
+_UNFINISHED_REFERENCE = re.compile(rb"&(?:#\w{0,11})?\Z")
 _REMEDY = "Correct the encoding that the file's first line declares, or save the file as UTF-8."
 
 
@@ -113,6 +119,7 @@ class XmlReader:
         self.data = bytearray()
         self._source, self._keep = source, keep
         self._discarded = 0
+        self._unparsed = b""
         self._current: Node | None = None
         self._unit: Node | None = None
         self._finished: list[Node] = []
@@ -152,6 +159,11 @@ class XmlReader:
 
     def _parse(self, block: bytes, *, is_last: bool) -> None:
         self.data += block
+        block = self._unparsed + block
+        unfinished = None if is_last else _UNFINISHED_REFERENCE.search(block[-16:])
+        self._unparsed = unfinished.group() if unfinished else b""
+        # Only the parser's copy changes, and not in length.
+        block = _CONTROL_IN_BYTES.sub(lambda match: b"?" * len(match.group()), block.removesuffix(self._unparsed))
         try:
             self._parser.Parse(block, is_last)
         except expat.ExpatError as error:
@@ -216,6 +228,11 @@ def _check_beginning(source: Input) -> None:
             f"{source.name} is neither XLIFF nor TMX: it does not start with <xliff> or <tmx>. "
             "Correct it or, if it holds one segment a line, give it a name such as text.txt."
         )
+
+
+def has_control_character(content: str) -> bool:
+    """One that the reader lets pass, though XML does not."""
+    return bool(_CONTROL_IN_TEXT.search(content))
 
 
 def is_well_formed(content: str, *, has_own_entities: bool = False) -> bool:

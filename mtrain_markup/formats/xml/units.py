@@ -3,13 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from xml.sax.saxutils import escape
 
-from mtrain_markup.formats.base import Change
-from mtrain_markup.formats.xml.content import has_text, read_content
+from mtrain_markup.formats.base import Change, MaxLength
+from mtrain_markup.formats.xml.content import has_text, is_copy, read_content
 from mtrain_markup.formats.xml.editing import Editor
 from mtrain_markup.formats.xml.reading import Node
 from mtrain_markup.markup.segment import Pair
+from mtrain_markup.text.languages import closeness
 
 TOOL = "mtrain-markup"
 
@@ -27,9 +29,12 @@ class XmlEntry:
     is_ignorable: bool = False  # it only holds what lies between segments
     is_locked: bool = False
     is_equivalent: bool = True  # or else the target is a share of the translation of several units
-    awaits_translation: bool = False  # by its state
+    awaits_translation: bool = False  # by its state, so that any target is stale
+    accepts_copy: bool = False  # a target like the source is meant: it was confirmed, or the languages are one
     preserves_space: bool = False
     frame: tuple[str, str] = ("", "")  # markup that stands for translate annotations which reach beyond it
+    match: str = ""  # an exact one that the file offers
+    max_lengths: tuple[MaxLength, ...] = ()
 
     def read(self, syntaxes: Collection[str] = ()) -> Pair:
         return (
@@ -41,12 +46,14 @@ class XmlEntry:
     def is_open(self) -> bool:
         return self.is_translatable and self.is_equivalent and not self.is_locked
 
-    @property
+    @cached_property
     def is_translated(self) -> bool:
-        """Tools prepare targets with the source's codes alone, or with a copy marked as untranslated."""
+        """Tools prepare a target with the source's codes, a copy of the source, or an older source's translation."""
         if not has_text(self.source):
             return bool(self.target.strip())
-        return has_text(self.target) and not (self.awaits_translation and self.target == self.source)
+        if self.awaits_translation or not has_text(self.target):
+            return False
+        return self.accepts_copy or not is_copy(self.source, self.target)
 
 
 Changes = Mapping[XmlEntry, Change]
@@ -58,6 +65,14 @@ class Unit(ABC):
     source_language: str | None
     target_language: str | None
     ids_bind = False  # whether a target's code must have the id of the source's
+    syntaxes: tuple[str, ...] = ()  # that its dialect turns on
+
+    @property
+    def is_in_one_language(self) -> bool:
+        """As from American to British English."""
+        return bool(
+            self.source_language and self.target_language and closeness(self.source_language, self.target_language)
+        )
 
     @abstractmethod
     def write(self, editor: Editor, changes: Changes, target_language: str | None) -> None:

@@ -11,6 +11,7 @@ from mtrain_markup.markup.syntaxes import (
     code,
     escaped_html,
     markdown,
+    phrase,
     placeholders,
     printf,
     templates,
@@ -40,6 +41,8 @@ def rounds(syntaxes: Collection[str]) -> tuple[tuple[Reader, ...], ...]:
     certain, guessed = _ROUNDS
     if "markdown" in syntaxes:  # its links look like shortcodes
         certain = (markdown.read, *certain)
+    if phrase.NAME in syntaxes:  # only its format turns it on
+        certain = (phrase.read, *certain)
     if "accelerators" in syntaxes:  # Pre_ferences looks like a name in code
         return certain, (accelerators.read,), guessed
     return certain, guessed

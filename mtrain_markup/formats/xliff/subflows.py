@@ -1,0 +1,70 @@
+"""The text in <sub>, which stands inside native code, as a picture's description does."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from mtrain_markup.formats.xml.content import has_text, local_name
+from mtrain_markup.markup.protection import Protection
+from mtrain_markup.markup.result import Result, plain_text, rewritten
+from mtrain_markup.markup.segment import XML, Segment
+from mtrain_markup.markup.syntaxes import xml
+
+_QUOTES = {'="': ('"', "&amp;quot;"), "=&quot;": ('"', "&amp;quot;"), "='": ("'", "&amp;#39;")}
+
+
+class Subflow(NamedTuple):
+    """The content of a <sub>, and where it starts in the markup of the segment's tag with this index."""
+
+    tag: int
+    start: int
+    content: str
+
+
+def find_subflows(source: Segment) -> list[Subflow]:
+    """Those with text, unless their code is in text that must be copied."""
+    found = [
+        Subflow(index, start, content)
+        for index, tag in enumerate(source.tags)
+        if tag.syntax == XML and "sub>" in tag.markup and local_name(tag) in ("ph", "bpt", "ept", "it")
+        for start, content in _contents(tag.markup)
+        if has_text(content)
+    ]
+    copied = Protection().element_contents(source) if found else []
+    return [each for each in found if not any(span.start < source.tags[each.tag].offset < span.end for span in copied)]
+
+
+def _contents(code: str) -> Iterator[tuple[int, str]]:
+    skipped = code.index(">") + 1
+    inside = xml.read(code[skipped : code.rindex("</")], bare_native_code=True)
+    start = 0
+    for tag in inside.tags:
+        if local_name(tag) == "sub" and tag.kind == "open":
+            start = skipped + tag.offset + len(tag.markup)
+        elif local_name(tag) == "sub" and tag.kind == "close":
+            yield start, code[start : skipped + tag.offset]
+        skipped += len(tag.markup)
+
+
+def with_subflows(result: Result, subflows: Sequence[Subflow], translations: Sequence[Result]) -> Result:
+    """The result with the finished translation of each subflow in its code."""
+    if not subflows:
+        return result
+    placements = []
+    for placed in result.tags:
+        markup = placed.tag
+        for subflow, translation in reversed(list(zip(subflows, translations, strict=True))):
+            if subflow.tag == placed.source_index:
+                before, after = markup[: subflow.start], markup[subflow.start + len(subflow.content) :]
+                markup = before + _quoted(translation, before[: before.rindex("<")]) + after
+        placements.append(replace(placed, tag=markup))
+    problems = [problem for each in (result, *translations) for problem in each.problems]
+    return replace(rewritten(result, plain_text(result), placements), problems=tuple(problems))
+
+
+def _quoted(translation: Result, native_code_before: str) -> str:
+    """In the value of an HTML attribute, its quotation mark would end it."""
+    for opening, (mark, reference) in _QUOTES.items():
+        if native_code_before.endswith(opening) and not translation.tags:
+            return translation.text.replace(mark, reference)
+    return translation.text
