@@ -82,7 +82,7 @@ def word_by_word(request, translate_word, reorder):
         end, output = forced.get(position) or (position + 1, translate_word(request.words[position]))
         pieces.append((position, end, output))
         position = end
-    reorder(pieces)
+    pieces = _reordered(pieces, request, reorder)
     words, links, phrases = [], [], []
     for start, end, output in pieces:
         if start not in forced:
@@ -90,6 +90,25 @@ def word_by_word(request, translate_word, reorder):
         phrases.append(Phrase(start, end, len(words), len(words) + len(output)))
         words += output
     return Translation(tuple(words), tuple(links), tuple(phrases))
+
+
+def _reordered(pieces, request, reorder):
+    """As a decoder would: nothing passes a wall, and a zone with a wall in it moves as one."""
+    if not request.walls:
+        reorder(pieces)
+        return pieces
+    zones = [zone for zone in request.zones if any(zone[0] < wall < zone[1] for wall in request.walls)]
+    bound = {gap for start, end in zones for gap in range(start + 1, end)}
+    stretches = [[]]
+    for piece in pieces:
+        if piece[0] in bound:
+            stretches[-1][-1].append(piece)
+        else:
+            stretches += [[]] * (piece[0] in request.walls)
+            stretches[-1].append([piece])
+    for stretch in stretches:
+        reorder(stretch)
+    return [piece for stretch in stretches for group in stretch for piece in group]
 
 
 def translator(engine, strategy="hybrid-reinsertion", protection=None, force_masks=False, target="en", **handling):

@@ -61,6 +61,8 @@ def between(segment: Segment, stretches: Sequence[Stretch]) -> list[Stretch]:
 def excerpt(segment: Segment, stretch: Stretch) -> Excerpt:
     """A tag whose partner stays outside is an isolated half there, and may not be dropped."""
     (start, first), (end, last) = stretch
+    if (end - start, last - first) == (len(segment.text), len(segment.tags)):
+        return Excerpt(segment, range(last))
 
     def at(offset: int) -> int:
         return offset - start

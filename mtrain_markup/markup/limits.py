@@ -18,9 +18,9 @@ MALFORMED = {
 }
 
 
-def check_syntax(segment: Segment) -> None:
+def check_syntax(segment: Segment, tolerated: str | None = None) -> None:
     for span in segment.spans:
-        if span.name in MALFORMED:
+        if span.name in MALFORMED and span.name != tolerated:
             raise InputError(MALFORMED[span.name])
 
 

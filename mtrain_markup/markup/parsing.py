@@ -118,7 +118,7 @@ def _raw_texts(segment: Segment) -> list[tuple[int, int]]:
     return [
         (opening.offset, closing.offset)
         for index, (opening, closing) in enumerate(pairwise(segment.tags))
-        if closing.partner == index and closing.markup[2] in "sS" and opening.name.lower() in RAW_TEXT
+        if closing.partner == index and closing.markup.startswith(("</s", "</S")) and opening.name.lower() in RAW_TEXT
     ]
 
 

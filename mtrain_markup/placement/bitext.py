@@ -34,6 +34,7 @@ class Bitext:
     """A tagged source and an untagged target. Links and phrases index their tokens.
 
     `verbatim` pairs a range of source tokens with the target token at which its verbatim copy starts.
+    `enclosures` pairs the source's quotation marks and brackets, the opening with the closing one, with the target's.
     """
 
     source: Tokenized
@@ -42,6 +43,7 @@ class Bitext:
     phrases: tuple[Phrase, ...] = ()
     markers: tuple[Marker, ...] = ()
     verbatim: tuple[tuple[range, int], ...] = ()
+    enclosures: tuple[tuple[tuple[int, int], tuple[int, int]], ...] = ()
 
     @cached_property
     def tree(self) -> Element:

@@ -11,7 +11,8 @@ from typing import NamedTuple
 from mtrain_markup.alignment.fast_align import FastAlignAligner
 from mtrain_markup.alignment.links import CharacterLink
 from mtrain_markup.alignment.similarity import Compare, Similarity
-from mtrain_markup.markup.limits import check_limits
+from mtrain_markup.errors import InputError
+from mtrain_markup.markup.limits import UNCLOSED_BRACE, check_limits, check_syntax
 from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Pair
 from mtrain_markup.parallel import batched_map
@@ -24,9 +25,11 @@ from mtrain_markup.placement.evidence import (
     split_pair,
     texts_of,
 )
+from mtrain_markup.placement.finishing.anchoring import in_given_text
 from mtrain_markup.placement.finishing.finish import Handling, finish
 from mtrain_markup.placement.methods import FALLBACK_METHOD, Method
 from mtrain_markup.placement.model import PlacementModel, read_corpus
+from mtrain_markup.placement.pair_parts import PairParts
 from mtrain_markup.placement.projection.method import FALLBACK
 from mtrain_markup.placement.proposing import Proposer
 from mtrain_markup.progress import SILENT, Progress
@@ -75,6 +78,14 @@ class Placer:
         """A result for each tagged source and untagged target, whose text stays. `others` only help to align them."""
         if not any(source.tags for source, _ in pairs):
             return (Result(target.text) for _, target in pairs)
+        # Given links count the characters of the whole pair.
+        divided = [PairParts(*pair, is_divided=given is None and bool(pair[0].tags)) for pair in pairs]
+        results = self._place_parts([part for each in divided for part in each.pairs], handling, others, given)
+        return _all_assembled(pairs, divided, results)
+
+    def _place_parts(
+        self, pairs: Sequence[Pair], handling: Handling, others: Sequence[Pair], given: GivenLinks | None
+    ) -> Iterator[Result]:
         everything = [*pairs, *others]
         if not (self.model or self.compare) and given is None and len(everything) < FEWEST_TO_ALIGN:
             logger.warning(
@@ -126,6 +137,25 @@ class Placer:
         return given
 
 
+def _all_assembled(pairs: Sequence[Pair], divided: Sequence[PairParts], results: Iterator[Result]) -> Iterator[Result]:
+    for pair, parts in zip(pairs, divided, strict=True):
+        yield _assembled(pair, parts, results)
+    next(results, None)  # which ends the workers
+
+
+def _assembled(pair: Pair, parts: PairParts, results: Iterator[Result]) -> Result:
+    own = list(islice(results, len(parts.pairs)))
+    try:
+        if failed := next((result for result in own if result.error), None):
+            raise InputError(failed.error)
+        if pair[0].tags:
+            check_limits(pair[0])
+            check_syntax(pair[0], tolerated=UNCLOSED_BRACE)
+        return parts.assemble(own)
+    except Exception as error:
+        return Result.failure(pair[1], error)
+
+
 def _place(proposer: Proposer, aligner: PairAligner, handling: Handling, job: _Job) -> Result:
     source, target = job.pair
     if not source.tags:
@@ -139,7 +169,7 @@ def _place(proposer: Proposer, aligner: PairAligner, handling: Handling, job: _J
         else:
             evidence = aligner.evidence(job.number, *split, job.links or (), job.similarity)
             proposed = proposer.propose_by(evidence, job.links)
-        result = finish(proposed.bitext, proposed.proposals, handling, fixed_text=True)
+        result = finish(proposed.bitext, in_given_text(proposed.bitext, proposed.proposals), handling, fixed_text=True)
         return replace(result, fell_back=proposed.fell_back)
     except Exception as error:  # even a fault of ours must not cost the user the rest of the batch
         return Result.failure(target, error)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mtrain_markup.errors import EngineError
 from mtrain_markup.markup.protection import MASK
+from mtrain_markup.text.tokens import Tokenized
 
 SENTENCE_ENDS = frozenset(".!?。！？")
 
@@ -96,3 +97,15 @@ class Casings:
 def capitalize(word: str) -> str:
     """Raise the first letter, except in words such as iPhone."""
     return word[0].title() + word[1:] if word.islower() else word
+
+
+def words_in_capitals(text: Tokenized) -> list[str]:
+    """The words of a text that is all in capitals, apart from what is copied; of any other text, none."""
+    copied = {index for start, end in text.verbatim for index in range(start, end)}
+    words = []
+    for index, (form, _, _) in enumerate(text.tokens):
+        if index not in copied and form != form.upper():
+            return []
+        if index not in copied and form.isupper():
+            words.append(form)
+    return words if any(len(word) > 2 for word in words) else []

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import groupby, pairwise
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple
 
 import regex
 
-from mtrain_markup.markup.protection import Protection, mask_for
+from mtrain_markup.markup.protection import Protected, Protection, mask_for
 from mtrain_markup.markup.segment import Segment, Tag
 from mtrain_markup.text.characters import CHUNK, is_inside_reference, join_characters, read_characters
 from mtrain_markup.text.languages import base_language
@@ -22,6 +23,7 @@ _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanm
 _LETTERS = "[A-Za-zÀ-ÖØ-öø-ÿ]+"
 _PLAIN_CHUNK = re.compile(f"[(„“]?{_LETTERS}(?:-{_LETTERS})*[“”)]?[,:!?]?")
 _PLAIN_PART = re.compile(f"{_LETTERS}|.")
+_JOINER = re.compile(r"[-/:.,=_+*x×@#\\]{0,2}")
 _NO_BREAK_NAMES = {"", "wbr"}
 
 
@@ -52,11 +54,11 @@ class Tokenizer:
         standard_code: bool = True,
     ) -> None:
         self._language = base_language(language) if standard_code else re.split("[-_]", language.lower())[0]
-        self._protection = protection or Protection()
+        self.protection = protection or Protection()
         self._vocabulary = vocabulary
 
     def tokenize(self, segment: Segment) -> Tokenized:
-        protected = self._protection.find(segment)
+        protected = self.protection.find(segment)
         cuts = {edge for span in protected for edge in (span.start, span.end)}
         cuts.update(self._word_breaks(segment))
         masks = {span.start: mask_for(span.name) for span in protected if span.name}
@@ -65,7 +67,7 @@ class Tokenizer:
         tokenized = Tokenized(segment, tuple(self.split_runs(segment.text, runs, bool(protected))))
         if not protected:
             return tokenized
-        copied = (tokenized.tokens_touching(span.start, span.end) for span in protected)
+        copied = (tokenized.tokens_touching(start, end) for start, end in _joined(segment, protected))
         return Tokenized(segment, tokenized.tokens, tuple((each.start, each.stop) for each in copied if each))
 
     def split_runs(self, text: str, runs: Sequence[Run], has_protected: bool) -> list[Token]:
@@ -121,7 +123,7 @@ class Tokenizer:
     def _separates(self, text: str, offset: int, tags: Sequence[Tag]) -> bool:
         before = re.split(r"\W", text[max(0, offset - 60) : offset])[-1].lower()
         after = re.split(r"\W", text[offset : offset + 60])[0].lower()
-        if any(tag.is_line_break for tag in tags):
+        if any(tag.is_line_break or tag.role == "boundary" for tag in tags):
             return True
         if before + after in self._vocabulary:
             return False
@@ -131,6 +133,18 @@ class Tokenizer:
             both_known = before in self._vocabulary and after in self._vocabulary
             return not text[offset].islower() or (both_known and min(len(before), len(after)) > 2)
         return text[offset - 1].islower() and text[offset].isupper()
+
+
+def _joined(segment: Segment, protected: Sequence[Protected]) -> list[tuple[int, int]]:
+    """The ranges to copy. Neighbours that only a sign parts, as in %H:%M, stay together."""
+    offsets = [tag.offset for tag in segment.tags]
+    ranges: list[tuple[int, int]] = []
+    for start, end, _ in protected:
+        if ranges and _JOINER.fullmatch(segment.text, ranges[-1][1], start):
+            has_tag = bisect_left(offsets, ranges[-1][1]) < bisect_right(offsets, start)
+            start = start if has_tag else ranges.pop()[0]
+        ranges.append((start, end))
+    return ranges
 
 
 def without_joining_hyphens(text: str, start: int, end: int) -> tuple[int, int]:

@@ -24,11 +24,14 @@ class Request:
 
     Forced ranges do not overlap. A zone is a range of words that is finished before the search
     leaves it, as with Moses's <zone>. Zones may nest, but never cross each other or a forced range.
+    A wall stands before the word with its number. The words before it are translated first; in a zone, only those
+    of that zone.
     """
 
     words: tuple[str, ...]
     forced: tuple[Forced, ...] = ()
     zones: tuple[tuple[int, int], ...] = ()
+    walls: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,15 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from mtrain_markup.engines.base import Options
+from mtrain_markup.engines.parts import Parts
 from mtrain_markup.engines.phrase_based.backends import open_decoder
-from mtrain_markup.engines.phrase_based.base import Decoder, Translation
+from mtrain_markup.engines.phrase_based.base import Decoder
+from mtrain_markup.engines.phrase_based.constraints import constrained
+from mtrain_markup.engines.phrase_based.decoding import decode
 from mtrain_markup.engines.phrase_based.engine_folder import MODEL, EngineOptions
 from mtrain_markup.engines.phrase_based.moses_formats.ini import INI
 from mtrain_markup.engines.phrase_based.preparation import Preparer, load_preparer, load_strategy, load_target_writer
-from mtrain_markup.engines.phrase_based.splitting import translate_in_parts
+from mtrain_markup.engines.phrase_based.strategies.base import Strategy
 from mtrain_markup.engines.phrase_based.target_text import TargetWriter
 from mtrain_markup.markup.limits import check_limits
 from mtrain_markup.markup.result import Result
@@ -55,13 +58,17 @@ class PhraseBasedEngine:
             return Result.failure(job[0], error)
 
     def translate_one(self, segment: Segment, options: Options) -> Result:
-        check_limits(segment)
+        check_limits(segment)  # before a pattern reads it
         strategy = replace(self.preparer.strategy, handling=options.handling)
+        protection = self.preparer.tokenizer.protection.extended(options.patterns, options.copy_elements)
+        places_tags = strategy.places_tags and options.handling.repair
+        parts = Parts(protection.protect(segment), self.languages[1], places_tags=places_tags)
+        return parts.assemble(self._translate_part(part, strategy) for part in parts.segments)
+
+    def _translate_part(self, segment: Segment, strategy: Strategy) -> Result:
         source, prepared = self.preparer.prepare(segment)
-        if source.tokens:
-            translation = translate_in_parts(self.decoder, prepared.request)
-        else:
-            translation = Translation.copy_of(prepared.request)
+        prepared = constrained(source, prepared, self.languages[1])
+        translation = decode(self.decoder, source, prepared)
         return strategy.restore(self.target_writer.write(source, prepared, translation), prepared)
 
     def close(self) -> None:

@@ -26,7 +26,7 @@ from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.placement.model import PlacementModel
-from mtrain_markup.text.casing import Casings, lowercase
+from mtrain_markup.text.casing import Casings, lowercase, words_in_capitals
 from mtrain_markup.text.german import Respeller
 from mtrain_markup.text.tokenizing import Tokenizer
 from mtrain_markup.text.tokens import Tokenized
@@ -47,7 +47,9 @@ class Preparer:
         if self.respeller:
             source = self.respeller.tokens(source)
         prepared = self.strategy.request_for(source)
-        words = tuple(self.case(prepared.request.words))
+        words = prepared.request.words
+        # A single word in capitals may be a name that the engine knows so.
+        words = tuple(self.case(lowercase(words) if len(words_in_capitals(source)) > 1 else words))
         forced = tuple(Forced(start, end, words[start:end]) for start, end, _ in prepared.request.forced)
         request = Request(words, forced, prepared.request.zones)
         return source, PreparedRequest(request, prepared.token_positions, prepared.tag_positions)

@@ -15,6 +15,7 @@ class PreparedRequest:
     request: Request
     token_positions: Sequence[int]
     tag_positions: dict[int, int]
+    enclosures: tuple[tuple[int, int], ...] = ()  # the tokens of quotation marks and brackets that are forced
 
 
 def build_request(

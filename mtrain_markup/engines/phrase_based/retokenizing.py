@@ -15,7 +15,7 @@ Runs = Mapping[int, tuple[int, str]]  # by a run's first token: its end, and the
 
 class _Joining(Tokenizer):
     def __init__(self, usual: Tokenizer) -> None:
-        self._usual = usual
+        self._usual, self.protection = usual, usual.protection
 
     def tokenize(self, segment: Segment) -> Tokenized:
         source = self._usual.tokenize(segment)

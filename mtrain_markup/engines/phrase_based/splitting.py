@@ -44,5 +44,6 @@ def _parts(request: Request) -> Iterator[tuple[int, Request]]:
             end = max(cuts, key=merit) if cuts else forced_end[start + 1]
         forced = tuple(Forced(a - start, b - start, text) for a, b, text in request.forced if start <= a < end)
         zones = tuple((a - start, b - start) for a, b in request.zones if start <= a and b <= end)
-        yield start, Request(words[start:end], forced, zones)
+        walls = tuple(wall - start for wall in request.walls if start < wall < end)
+        yield start, Request(words[start:end], forced, zones, walls)
         start = end

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 from mtrain_markup.alignment.links import Link, Phrase
 from mtrain_markup.engines.phrase_based.base import Translation
+from mtrain_markup.engines.phrase_based.inventions import inventions
 from mtrain_markup.engines.phrase_based.request import PreparedRequest
 from mtrain_markup.engines.phrase_based.word_gaps import word_gaps
 from mtrain_markup.markup import entities
-from mtrain_markup.markup.protection import MASK
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.placement.bitext import Bitext, Marker
-from mtrain_markup.text.casing import SENTENCE_ENDS, capitalize, is_tag, sentence_starts
+from mtrain_markup.text.casing import SENTENCE_ENDS, capitalize, sentence_starts, words_in_capitals
 from mtrain_markup.text.tokenizing import HYPHEN
 from mtrain_markup.text.tokens import Tokenized, new_token
 
@@ -29,8 +29,10 @@ class TargetWriter:
 
     def write(self, source: Tokenized, prepared: PreparedRequest, translation: Translation) -> Bitext:
         words, links, verbatim = _locate_verbatim(source, prepared, translation)
-        # Stand-ins for tags are no words of the text, and nor are masks that the engine made up.
-        kept = [index for index, word in enumerate(words) if index in verbatim or not _is_stand_in(word)]
+        linked = dict(links) if prepared.enclosures else {}
+        marks = [[linked[prepared.token_positions[token]] for token in enclosure] for enclosure in prepared.enclosures]
+        invented = inventions(source, words, verbatim, {position for pair in marks for position in pair})
+        kept = [index for index in range(len(words)) if index not in invented]
         target_index = {position: index for index, position in enumerate(kept)}
         source_index = {position: index for index, position in enumerate(prepared.token_positions)}
         token_links = tuple(
@@ -38,7 +40,10 @@ class TargetWriter:
         )
         copied = {target_index[position]: token for position, token in verbatim.items()}
         forms = self._restore_case(source, prepared, [words[index] for index in kept], token_links, copied)
-        target = self._write(source, forms, token_links, copied)
+        if words_in_capitals(source):
+            forms = [form.upper() for form in forms]
+        enclosures = [(target_index[opening], target_index[closing]) for opening, closing in marks]
+        target = self._write(source, forms, token_links, copied, enclosures)
 
         tag_at = {position: tag for tag, position in prepared.tag_positions.items()}
         tags_linked = defaultdict(list)
@@ -49,10 +54,10 @@ class TargetWriter:
         markers = tuple(
             Marker(word, ends[bisect_left(kept, position)], tuple(tags_linked[position]))
             for position, word in enumerate(words)
-            if position not in target_index
+            if position in invented and len(word) > 1 and word != HYPHEN
         )
         phrases = translation.phrases
-        if tag_at or markers:
+        if tag_at or invented:
             shown = prepared.token_positions
             phrases = tuple(
                 Phrase(bisect_left(shown, a), bisect_left(shown, b), bisect_left(kept, c), bisect_left(kept, d))
@@ -60,7 +65,15 @@ class TargetWriter:
             )
         copy_of = {token: index for index, token in copied.items()}
         copies = tuple((range(start, end), copy_of[start]) for start, end in source.verbatim)
-        return Bitext(source, target, token_links, phrases, markers, copies)
+        return Bitext(
+            source,
+            target,
+            token_links,
+            phrases,
+            markers,
+            copies,
+            tuple(zip(prepared.enclosures, enclosures, strict=True)),
+        )
 
     def _restore_case(
         self,
@@ -86,9 +99,16 @@ class TargetWriter:
                 cased[position] = capitalize(cased[position])
         return cased
 
-    def _write(self, source: Tokenized, forms: list[str], links: Sequence[Link], copied: dict[int, int]) -> Tokenized:
+    def _write(
+        self,
+        source: Tokenized,
+        forms: list[str],
+        links: Sequence[Link],
+        copied: dict[int, int],
+        enclosures: Sequence[tuple[int, int]],
+    ) -> Tokenized:
         spelling = entities.spelling(source.segment.text)
-        gaps = word_gaps(source, forms, links, copied, self.language)
+        gaps = word_gaps(source, forms, links, copied, enclosures, self.language)
         symbols = {t: s for s, t in links if forms[t] == source.tokens[s].form and not forms[t][-1].isalnum()}
         pieces: list[str] = []
         tokens, length = [], 0
@@ -116,10 +136,6 @@ def _might_become_markup(written: str, forms: Sequence[str], gaps: Sequence[str]
     if written != "<" or gaps[index + 1] or index + 1 == len(forms):
         return False
     return forms[index + 1][0].isalpha() or forms[index + 1][0] in "/!?_"
-
-
-def _is_stand_in(word: str) -> bool:
-    return word[0] in "<_" and (is_tag(word) or MASK.fullmatch(word) is not None)
 
 
 def _locate_verbatim(

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from mtrain_markup.alignment.links import Link
+from mtrain_markup.engines.phrase_based.constraints import is_glued_word
 from mtrain_markup.text.detokenizing import CLOSING, OPENING, is_unspaced, spaces_before
 from mtrain_markup.text.languages import rules_of
 from mtrain_markup.text.tokenizing import HYPHEN
@@ -11,14 +12,22 @@ from mtrain_markup.text.tokens import Tokenized
 
 _JOINERS = frozenset("/\\_|=@+*~^#&")
 _BRACKETS = frozenset("([{"), frozenset(")]}")
+_HUGS_LEFT = OPENING | frozenset((*"\"'“‘»›/$€£", HYPHEN))
+_HUGS_RIGHT = CLOSING | frozenset((*"\"'“‘’«‹%", HYPHEN))
 _BY_LANGUAGE = CLOSING | OPENING | frozenset("%\"'“‘’$€£")
 
 
 def word_gaps(
-    source: Tokenized, words: Sequence[str], links: Sequence[Link], verbatim: dict[int, int], language: str
+    source: Tokenized,
+    words: Sequence[str],
+    links: Sequence[Link],
+    verbatim: dict[int, int],
+    enclosures: Sequence[tuple[int, int]],
+    language: str,
 ) -> list[str]:
     """The white space before each target word and after the last. `verbatim` maps copies to their source."""
-    gaps = [*spaces_before(words, language), ""]
+    shown = _as_shown(words, verbatim, enclosures, language)
+    gaps = [*spaces_before(shown, language), ""]
     tokens, text, tags = source.tokens, source.segment.text, source.segment.tags
     sources = defaultdict(list)
     for s, t in links:
@@ -81,6 +90,7 @@ def word_gaps(
         ):
             gaps[right] = gap
 
+    _keep_copies_apart(source, shown, links, verbatim, gaps)
     if tokens:
         first_tag = min((tag.offset for tag in tags), default=len(text))
         last_tag = max((tag.offset for tag in tags), default=0)
@@ -89,3 +99,49 @@ def word_gaps(
     else:
         gaps[0] = text
     return gaps
+
+
+def _as_shown(
+    words: Sequence[str], verbatim: dict[int, int], enclosures: Sequence[tuple[int, int]], language: str
+) -> list[str]:
+    """For the language's rules, copied signs are words, and marks that are known to open or close are brackets."""
+    shown = list(words)
+    for position in verbatim:
+        if len(words[position]) == 1 and not words[position].isalnum():
+            shown[position] = "x"
+    for opening, closing in enclosures:
+        if not (rules_of(language).spaces_marks and words[opening] in "«‹") and not is_unspaced(words[opening]):
+            shown[opening], shown[closing] = "(", ")"
+    return shown
+
+
+def _keep_copies_apart(
+    source: Tokenized, words: Sequence[str], links: Sequence[Link], verbatim: dict[int, int], gaps: list[str]
+) -> None:
+    """Spacing must not change what a placeholder or an address is: only what it touched in the source may touch it."""
+    linked = set(links)
+    edges = {-1: {start for start, _ in source.verbatim}, 1: {end - 1 for _, end in source.verbatim}}
+    for position, token in verbatim.items():
+        for side, hugging in ((-1, _HUGS_LEFT), (1, _HUGS_RIGHT)):
+            beside, gap = position + side, position + (side > 0)
+            if token not in edges[side] or not 0 <= beside < len(words):
+                continue
+            neighbour = words[beside]
+            if is_glued_word(source, token + side, token) and (token + side, beside) in linked:
+                gaps[gap] = ""
+            elif not (
+                gaps[gap] or is_unspaced(neighbour) or _stood_so(source, token, side, neighbour, verbatim.get(beside))
+            ):
+                gaps[gap] = "" if neighbour in hugging or (side > 0 and neighbour[0] in "'’") else " "
+                # In https://example.org.Next, the period would no longer end it.
+                if side > 0 and neighbour in ".,:;?!" and beside + 1 < len(words) and words[beside + 1][0].isalnum():
+                    gaps[gap + 1] = gaps[gap + 1] or " "
+
+
+def _stood_so(source: Tokenized, token: int, side: int, neighbour: str, copy_of: int | None) -> bool:
+    """Whether the same neighbour touched the token on that side in the source."""
+    if not 0 <= token + side < len(source.tokens):
+        return False
+    left, right = sorted((token, token + side))
+    is_same = copy_of == token + side or source.tokens[token + side].form == neighbour
+    return is_same and source.tokens[left].end == source.tokens[right].start

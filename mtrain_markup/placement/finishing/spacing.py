@@ -44,12 +44,22 @@ def space_tags(bitext: Bitext, positions: Sequence[tuple[int, int]], fixed_text:
         gap = text[start:end]
         slots = _slots(tags, settings, gap, *_neighbours(target, start, end))
         if fixed_text:
+            if any(settings[tag].is_word for tag in tags):
+                _with_source_edges(slots, bitext.source.segment.text, start == 0, end == len(text))
             slots = _share(gap, slots, _default_slot([settings[tag] for tag in tags]))
         pieces += (text[done:start], *slots)
         lengths = list(accumulate(map(len, slots), initial=length + start - done))
         offsets += lengths[1:-1]
         done, length = end, lengths[-1]
     return "".join(pieces) + text[done:], offsets
+
+
+def _with_source_edges(slots: list[str], source: str, is_first: bool, is_last: bool) -> None:
+    """A space at an edge where the source has none was left by a value, and goes between it and the words."""
+    if is_first and not source[:1].isspace():
+        slots[0] = ""
+    if is_last and not source[-1:].isspace():
+        slots[-1] = ""
 
 
 def _neighbours(text: Tokenized, start: int, end: int) -> tuple[str, str]:

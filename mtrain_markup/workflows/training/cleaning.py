@@ -8,10 +8,13 @@ from typing import NamedTuple
 from mtrain_markup.engines.phrase_based.engine_folder import EngineOptions
 from mtrain_markup.engines.phrase_based.strategies.base import Strategy
 from mtrain_markup.errors import InputError
+from mtrain_markup.markup.dividing import value_tags
+from mtrain_markup.markup.editing import of_tag, with_values
 from mtrain_markup.markup.limits import check_limits
 from mtrain_markup.markup.protection import Protection
-from mtrain_markup.markup.segment import Pair
+from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.parallel import batched_map
+from mtrain_markup.placement.pair_parts import PairParts
 from mtrain_markup.text.tokenizing import Tokenizer
 
 logger = logging.getLogger(__name__)
@@ -19,6 +22,8 @@ logger = logging.getLogger(__name__)
 LARGEST_LENGTH_RATIO = 9
 
 _BATCH = 500
+
+Words = tuple[str, str]
 
 
 def fault(source_tokens: int, target_tokens: int, options: EngineOptions) -> str | None:
@@ -48,32 +53,42 @@ class _Dropped(NamedTuple):
 
 def clean(
     pairs: Iterable[Pair], options: EngineOptions, strategy: Strategy, dropped: Counter[str], threads: int = 1
-) -> Iterator[tuple[str, str]]:
+) -> Iterator[Words]:
     """The words of each usable pair, not yet cased, joined by spaces. The others are counted in `dropped`."""
     protection = Protection(options.patterns, options.copy_elements)
     source_tokenizer = Tokenizer(options.source_language, protection)
     target_tokenizer = Tokenizer(options.target_language, protection)
 
-    def words_of(pair: Pair) -> tuple[str, str] | _Dropped:
+    def words_of(source_part: Segment, target_part: Segment) -> Words | _Dropped:
+        source_part, target_part = with_equal_tags((_with_stand_ins(source_part), _with_stand_ins(target_part)))
+        source, target = source_tokenizer.tokenize(source_part), target_tokenizer.tokenize(target_part)
+        if reason := fault(len(source.tokens), len(target.tokens), options):
+            return _Dropped(reason)
+        source_words, target_words = (strategy.request_for(side).request.words for side in (source, target))
+        return " ".join(source_words), " ".join(target_words)
+
+    def usable_parts(pair: Pair) -> list[Words] | _Dropped:
+        """An engine learns from sentences as it will see them: divided at their boundaries and ICU branches."""
         refusal = "a side past the limits"
         try:
             for segment in pair:
                 check_limits(segment)
             refusal = "a pattern that timed out"
-            source_segment, target_segment = with_equal_tags(pair)
-            source, target = source_tokenizer.tokenize(source_segment), target_tokenizer.tokenize(target_segment)
+            source, target = map(protection.protect, pair)
+            outcomes = [words_of(*part) for part in PairParts(source, target, is_for_training=True).pairs]
         except InputError as error:
             return _Dropped(refusal, str(error))
-        if reason := fault(len(source.tokens), len(target.tokens), options):
-            return _Dropped(reason)
-        return " ".join(strategy.request_for(source).request.words), " ".join(
-            strategy.request_for(target).request.words
-        )
+        faults = [outcome for outcome in outcomes if isinstance(outcome, _Dropped)]
+        return [outcome for outcome in outcomes if not isinstance(outcome, _Dropped)] or faults[0]
 
-    for number, outcome in enumerate(batched_map(words_of, pairs, threads, _BATCH), 1):
+    for number, outcome in enumerate(batched_map(usable_parts, pairs, threads, _BATCH), 1):
         if isinstance(outcome, _Dropped):
             if outcome.error and not dropped[outcome.reason]:
                 logger.warning("Dropping pair %d, and any other like it: %s.", number, outcome.error.rstrip("."))
             dropped[outcome.reason] += 1
         else:
-            yield outcome
+            yield from outcome
+
+
+def _with_stand_ins(segment: Segment) -> Segment:
+    return with_values(segment, [(of_tag(segment, index), "{}") for index in value_tags(segment)]).segment

@@ -61,12 +61,12 @@ class MosesDecoder(Decoder):
         try:
             return shortened.restore(self._decode(shortened.request))
         except EngineError as error:
-            if not request.zones or self._is_closed:
+            if not (request.zones or request.walls) or self._is_closed:
                 raise
             # Zones can lead all of Moses's hypotheses into dead ends, which is no news for the user.
             level = logging.DEBUG if isinstance(error, _NoTranslation) else logging.WARNING
             logger.log(level, "%s. Trying '%s' again without zones.", error, shorten(" ".join(request.words), 60))
-            return self.translate(replace(request, zones=()))
+            return self.translate(replace(request, zones=(), walls=()))
 
     def close(self) -> None:
         self._is_closed = True

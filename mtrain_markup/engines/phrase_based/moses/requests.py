@@ -26,6 +26,7 @@ class Shortened:
             tuple(original.words[origin] for origin in self._origins[:-1]),
             tuple(Forced(moved[start], moved[end], words) for start, end, words in original.forced),
             tuple((moved[start], moved[end]) for start, end in original.zones if start in moved and end in moved),
+            tuple(moved[wall] for wall in original.walls if wall in moved),
         )
 
     def restore(self, translation: Translation) -> Translation:

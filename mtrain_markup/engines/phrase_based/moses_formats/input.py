@@ -36,7 +36,7 @@ class MosesInput:
 
 def from_request(request: Request) -> MosesInput:
     choices = tuple(Choice(start, end, to_line(words)) for start, end, words in request.forced)
-    return MosesInput(tuple(map(escape, request.words)), choices, request.zones)
+    return MosesInput(tuple(map(escape, request.words)), choices, request.zones, request.walls)
 
 
 def format_request(request: Request) -> str:
@@ -48,6 +48,8 @@ def format_request(request: Request) -> str:
     for start, end, opening, closing in elements:
         words[start] = f"{opening} {words[start]}"
         words[end - 1] = f"{words[end - 1]} {closing}"
+    for wall in request.walls:
+        words[wall] = f"<wall/> {words[wall]}"
     return " ".join(words)
 
 

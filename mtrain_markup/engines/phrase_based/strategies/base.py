@@ -6,6 +6,7 @@ from typing import ClassVar
 from mtrain_markup.engines.phrase_based.request import PreparedRequest, build_request
 from mtrain_markup.markup.result import Result
 from mtrain_markup.placement.bitext import Bitext, Proposals
+from mtrain_markup.placement.finishing.anchoring import inside_enclosures
 from mtrain_markup.placement.finishing.finish import Handling, finish
 from mtrain_markup.text.tokens import Tokenized
 
@@ -16,6 +17,7 @@ class Strategy:
 
     name: ClassVar[str]
     masks: ClassVar[str | None] = None  # the kind of masks that the engine must have been trained on
+    places_tags: ClassVar[bool] = True  # or else it promises nothing about them
     needs_alignment: ClassVar[bool] = False
     needs_segmentation: ClassVar[bool] = False
 
@@ -35,5 +37,8 @@ class Strategy:
         return {}
 
     def restore(self, bitext: Bitext, prepared: PreparedRequest) -> Result:
+        return finish(bitext, self.settled_proposals(bitext, prepared), self.handling)
+
+    def settled_proposals(self, bitext: Bitext, prepared: PreparedRequest) -> Proposals:
         proposals = self.propose(bitext, prepared) if bitext.source.segment.tags else {}
-        return finish(bitext, proposals, self.handling)
+        return inside_enclosures(bitext, proposals) if self.handling.repair else proposals

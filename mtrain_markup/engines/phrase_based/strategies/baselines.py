@@ -13,6 +13,7 @@ _VISIBLE_SPACE = "\u2423"
 
 class Strip(Strategy):
     name = "strip"
+    places_tags = False
 
     def restore(self, bitext: Bitext, prepared: PreparedRequest) -> Result:
         tags = bitext.source.segment.tags
@@ -24,6 +25,7 @@ class PassThrough(Strategy):
     """Each tag is a word like any other, which the engine may move, lose or replace."""
 
     name = "pass-through"
+    places_tags = False
 
     def request_for(self, source: Tokenized) -> PreparedRequest:
         return build_request(source, lambda tag: _as_word(source.segment.tags[tag].markup))

@@ -49,7 +49,7 @@ class LearnedReinsertion(HybridReinsertion):
         """Known terms are put in afterwards. Forced on the decoder, they would cost the phrases around them."""
         if not (self.model and self.model.ranker and bitext.source.segment.tags):
             return super().restore(bitext, prepared)
-        proposals = self.propose(bitext, prepared)
+        proposals = self.settled_proposals(bitext, prepared)
         terms = self.model.glossary.look_up(bitext.source.segment)
         contents = {tag: term.translation for tag, term in terms.items() if _can_take(bitext, proposals, tag, term)}
         return finish(bitext, proposals, self.handling, contents=contents)

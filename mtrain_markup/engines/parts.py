@@ -1,0 +1,165 @@
+"""Dividing a segment into the sentences that an engine may see, whichever engine it is.
+
+A part has no boundary and no ICU choice. Its only tags are pairs and markers: a placeholder stands in for
+each value tag and each choice.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from mtrain_markup.markup.assembling import (
+    Assemble,
+    constant,
+    edited,
+    filled,
+    in_a_row,
+    joined,
+    stand_ins,
+    traced,
+    unchanged,
+)
+from mtrain_markup.markup.dividing import boundaries, has_prose, sentences, value_tags
+from mtrain_markup.markup.editing import (
+    Stretch,
+    around_text,
+    as_text,
+    between,
+    excerpt,
+    of_tag,
+    of_text,
+    with_values,
+)
+from mtrain_markup.markup.letter_marks import narrowed, widened
+from mtrain_markup.markup.limits import check_limits, check_syntax
+from mtrain_markup.markup.result import Problem, Result, plain_text
+from mtrain_markup.markup.segment import XML, Choice, Segment
+from mtrain_markup.markup.syntaxes import accelerators
+from mtrain_markup.text.plurals import plural_categories
+
+# The engine chose a value's place as it chooses any word's. This ranks that; it is not a measured probability.
+_VALUE_CONFIDENCE = 0.9
+_DOUBLED_APOSTROPHE = re.compile("''")
+
+
+class Parts:
+    """`assemble` takes a result for each of the `segments`.
+
+    Without `places_tags`, for the strategies that promise nothing about XML tags, those are left to the engine.
+    """
+
+    def __init__(self, segment: Segment, target_language: str, *, places_tags: bool = True) -> None:
+        check_limits(segment)
+        check_syntax(segment)
+        self.segments: list[Segment] = []
+        self._language, self._places_tags = target_language, places_tags
+        self._is_icu = bool(segment.choices)
+        self._doubles_apostrophes = "''" in segment.text and "{" in segment.text
+        spelled = [index for index, tag in enumerate(segment.tags) if tag.syntax not in (XML, accelerators.NAME)]
+        whole = as_text(segment, () if places_tags else spelled)
+        self._assemble = traced(whole, self._message(whole.segment))
+
+    def assemble(self, results: Iterable[Result]) -> Result:
+        return self._assemble(iter(results))
+
+    def _message(self, segment: Segment) -> Assemble:
+        """The whole segment, or one branch of a choice."""
+        inner = sentences(segment) if self._places_tags else between(segment, boundaries(segment, at_tags=False))
+        frames = between(segment, inner)
+        steps = _fixed(segment, frames[0])
+        for stretch, frame in zip(inner, frames[1:], strict=True):
+            sentence = excerpt(segment, stretch)
+            steps += [traced(sentence, self._sentence(sentence.segment)), *_fixed(segment, frame)]
+        return in_a_row(steps)
+
+    def _sentence(self, segment: Segment) -> Assemble:
+        values: list[tuple[Stretch, Choice | None]] = [
+            (of_text(segment, choice.start, choice.end), choice) for choice in segment.outer_choices()
+        ]
+        values += [(of_tag(segment, index), None) for index in value_tags(segment) if self._places_tags]
+        values.sort(key=lambda value: value[0])
+        names = stand_ins(len(values), segment.text)
+        shown = with_values(segment, [(stretch, name) for (stretch, _), name in zip(values, names, strict=True)])
+        outer = traced(shown, self._prose(shown.segment))
+        inner = {}
+        for name, (stretch, choice) in zip(names, values, strict=True):
+            if choice:
+                inner[name] = self._choice(segment, choice)
+            else:
+                tag = excerpt(segment, stretch)
+                inner[name] = traced(tag, constant(unchanged(tag.segment, _VALUE_CONFIDENCE)))
+        return filled(outer, inner)
+
+    def _prose(self, segment: Segment) -> Assemble:
+        if not has_prose(segment) and (self._places_tags or not segment.tags):
+            return constant(unchanged(segment))
+        if self._doubles_apostrophes:
+            segment = _with_single_apostrophes(segment)
+        words, marks = widened(segment)
+        self.segments.append(words.segment)
+        step = narrowed(traced(words, next), marks, fixed_text=False)
+        if self._is_icu or self._doubles_apostrophes:
+            return lambda results: _with_escaped_apostrophes(step(results), segment, self._doubles_apostrophes)
+        return step
+
+    def _choice(self, segment: Segment, choice: Choice) -> Assemble:
+        """The skeleton stays. A plural category that the source lacks gets the wording of `other`."""
+        branches = [around_text(segment, branch.start, branch.end) for branch in choice.branches]
+        whole = of_text(segment, choice.start, choice.end)
+        skeleton = list(
+            map(
+                Stretch,
+                [whole.start, *(each.end for each in branches)],
+                [*(each.start for each in branches), whole.end],
+            )
+        )
+        selectors = [branch.selector for branch in choice.branches]
+        needed = () if choice.kind == "select" else plural_categories(self._language, ordinal=choice.kind != "plural")
+        missing = [category for category in needed if category not in selectors]
+        steps = []
+        for branch, stretch, before in zip(choice.branches, branches, skeleton, strict=False):
+            own = excerpt(segment, stretch)
+            step = traced(own, self._message(own.segment))
+            if branch.selector == "other" and missing:
+                # Before it, since some parsers want `other` last.
+                at = segment.text.rindex("other", 0, branch.start)
+                steps += _fixed(segment, Stretch(before.start, before.end._replace(offset=at)))
+                steps.append(_repeated(step, missing, segment.text[at : branch.start]))
+                missing = []
+            else:
+                steps += [*_fixed(segment, before), step]
+        return in_a_row(steps + _fixed(segment, skeleton[-1]))
+
+
+def _fixed(segment: Segment, stretch: Stretch) -> list[Assemble]:
+    if stretch.start == stretch.end:
+        return []
+    frame = excerpt(segment, stretch)
+    return [traced(frame, constant(unchanged(frame.segment)))]
+
+
+def _repeated(step: Assemble, categories: list[str], opening: str) -> Assemble:
+    """`opening` is the source's `other {`."""
+    message = f"The plural forms {', '.join(categories)} were added as copies of 'other'. Check their grammar."
+
+    def assemble(results: Iterator[Result]) -> Result:
+        wording = step(results)
+        pieces = [Result("", problems=(Problem("plural-form", "warning", message),))]
+        for category in categories:
+            pieces += [Result(opening.replace("other", category)), wording, Result("} ")]
+        return joined([*pieces, Result(opening), wording])
+
+    return assemble
+
+
+def _with_single_apostrophes(segment: Segment) -> Segment:
+    copied = {offset for span in segment.spans for offset in range(span.start, span.end)}
+    starts = [match.start() for match in _DOUBLED_APOSTROPHE.finditer(segment.text) if match.start() not in copied]
+    return with_values(segment, [(of_text(segment, start, start + 1), "") for start in starts]).segment
+
+
+def _with_escaped_apostrophes(result: Result, source: Segment, doubles_all: bool) -> Result:
+    """In MessageFormat, an apostrophe before a brace or a # would quote it, as in l'{name}."""
+    copied = "".join(f"{re.escape(text)}|" for text in map(source.written, source.spans) if "'" in text)
+    pattern = copied + ("(')" if doubles_all else r"(')(?=[{}#']|$)")
+    matches = (match for match in re.finditer(pattern, plain_text(result)) if match.group(1))
+    return edited(result, [(*match.span(), Result("''")) for match in matches])

@@ -1,0 +1,138 @@
+"""Markup on one letter of a word: an accelerator, or <u>O</u>pen.
+
+While the segment is translated or tagged, it is a pair around the whole word. Afterwards it gets a letter again.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from mtrain_markup.markup.assembling import Assemble, edited
+from mtrain_markup.markup.editing import Excerpt
+from mtrain_markup.markup.entities import REFERENCE
+from mtrain_markup.markup.html import html_name
+from mtrain_markup.markup.parsing import find_values
+from mtrain_markup.markup.result import Placement, Result, plain_text, written
+from mtrain_markup.markup.segment import Segment, Tag
+from mtrain_markup.markup.syntaxes import accelerators
+
+_FIRST_IDEOGRAPH = "\u0e00"  # from here on, scripts have no access keys, or no spaces between words
+_LONGEST_WORD = 60
+_WORD = re.compile(r"[^\W_]*")
+_ENDING = re.compile(r"[\s.…:：]*$")
+
+
+class LetterMark(NamedTuple):
+    letter: str
+    starts_word: bool
+    is_accelerator: bool
+
+
+def widened(segment: Segment) -> tuple[Excerpt, dict[int, LetterMark]]:
+    """The segment with whole words marked, and each such mark by the index of its first tag in `segment`."""
+    marks: dict[int, LetterMark] = {}
+    tags: list[tuple[int, Tag]] = []
+    words = {}
+    for index, tag in enumerate(segment.tags):
+        if word := _marked_word(segment, index):
+            words[index] = word
+            marks[index] = LetterMark(segment.text[tag.offset], word[0] == tag.offset, tag.partner is None)
+    if not marks:
+        return Excerpt(segment, range(len(segment.tags))), {}
+    for index, tag in enumerate(segment.tags):
+        if index in words:
+            tags.append((index, replace(tag, kind="open", offset=words[index][0], role="pair", may_drop=False)))
+            if tag.partner is None:
+                tags.append((index, replace(tags[-1][1], kind="close", offset=words[index][1])))
+        else:
+            tags.append(
+                (
+                    index,
+                    replace(tag, offset=words[index - 1][1])
+                    if index - 1 in words and tag.partner == index - 1
+                    else tag,
+                )
+            )
+    numbers: dict[int | None, int] = {index: number for number, (index, _) in enumerate(tags)}
+    paired = []
+    for number, (index, tag) in enumerate(tags):
+        beside = number + 1 if tag.kind == "open" else number - 1
+        paired.append(replace(tag, partner=beside if index in words else numbers.get(tag.partner)))
+    return Excerpt(replace(segment, tags=tuple(paired)), [index for index, _ in tags]), marks
+
+
+def narrowed(step: Assemble, marks: dict[int, LetterMark], *, fixed_text: bool) -> Assemble:
+    """For a step whose tags name their index in the segment before it was widened."""
+
+    def assemble(results: Iterator[Result]) -> Result:
+        result = step(results)
+        for index, mark in marks.items():
+            result = _on_a_letter(result, index, mark, fixed_text)
+        return result
+
+    return assemble if marks else step
+
+
+def _marked_word(segment: Segment, index: int) -> tuple[int, int] | None:
+    """The range of the word, if this tag starts a mark on one of its letters, and no other markup stands in it."""
+    text, tags, tag = segment.text, segment.tags, segment.tags[index]
+    is_accelerator = tag.syntax == accelerators.NAME
+    is_letter = tag.partner == index + 1 and tags[index + 1].offset == tag.offset + 1 and text[tag.offset].isalpha()
+    if not (is_accelerator or (is_letter and tag.role == "pair" and html_name(tag.markup) not in ("sub", "sup"))):
+        return None
+    before, after = (
+        _WORD.match(text[max(0, tag.offset - _LONGEST_WORD) : tag.offset][::-1]),
+        _WORD.match(text, tag.offset),
+    )
+    assert before and after
+    start, end = tag.offset - before.end(), after.end()
+    following = index + 1 if is_accelerator else index + 2
+    is_alone = (not index or tags[index - 1].offset <= start) and (
+        following == len(tags) or tags[following].offset >= end
+    )
+    is_copied = any(span.start < end and start < span.end for span in segment.spans)
+    is_word = is_accelerator or (
+        end - start > 1 and max(text[start:end]) < _FIRST_IDEOGRAPH and not text[start:end].isupper()
+    )
+    return (start, end) if is_alone and is_word and start < end and not is_copied else None
+
+
+def _on_a_letter(result: Result, index: int, mark: LetterMark, fixed_text: bool) -> Result:
+    own = (index,) if mark.is_accelerator else (index, index + 1)
+    halves = [tag for tag in result.tags if tag.source_index in own and tag.offset is not None]
+    if len(halves) != 2:
+        return result
+    opening, closing = halves
+    text = plain_text(result)
+    letter = _choose_letter(text, range(opening.offset or 0, closing.offset or 0), mark)
+    rest = replace(result, tags=tuple(tag for tag in result.tags if not any(tag is half for half in halves)))
+    rest = replace(rest, text=written(text, list(rest.tags)).text)
+    if mark.is_accelerator and not fixed_text and (letter is None or text[letter] >= _FIRST_IDEOGRAPH):
+        # As in Japanese menus: 開く(&O)...
+        ending = _ENDING.search(text, max(0, len(text) - _LONGEST_WORD))
+        assert ending
+        key = written(f"({mark.letter.upper()})", [replace(opening, offset=1, confidence=1.0, status="placed")])
+        return edited(rest, [(ending.start(), ending.start(), key)])
+    if letter is None:
+        letter, opening = opening.offset or 0, replace(opening, confidence=0.0, status="guessed")
+    elif mark.is_accelerator:  # any letter serves
+        opening = replace(opening, confidence=1.0, status="placed")
+    character = text[letter : letter + 1]
+    marks: list[Placement] = [replace(opening, offset=0)]
+    if not mark.is_accelerator:
+        marks.append(replace(closing, offset=len(character)))
+    return edited(rest, [(letter, letter + len(character), written(character, marks))])
+
+
+def _choose_letter(text: str, word: range, mark: LetterMark) -> int | None:
+    """The source's letter if the word has it, or else the word's first. An initial stays an initial."""
+    taken = [match.span() for match in REFERENCE.finditer(text)] + [span[:2] for span in find_values(Segment(text))]
+    unusable = {offset for start, end in taken for offset in range(start, end)}
+    letters = [offset for offset, character in enumerate(text) if character.isalnum() and offset not in unusable]
+    same = [offset for offset in letters if text[offset].lower() == mark.letter.lower()]
+    in_word = [offset for offset in letters if offset in word]
+    if in_word and text[in_word[0]] >= _FIRST_IDEOGRAPH:
+        return next((offset for offset in same if text[offset - 1 : offset + 2 : 2] == "()"), in_word[0])
+    same_in_word = [offset for offset in same if offset in word] if mark.is_accelerator or not mark.starts_word else []
+    return next(iter(same_in_word or in_word or same or letters), None)
