@@ -118,8 +118,12 @@ def add_handling(parser: argparse.ArgumentParser) -> None:
         help="a tag is uncertain when its confidence is below P (default: 0.5)",
     )
     parser.add_argument(
-        "--report", type=Path, metavar="FILE", help="write each tag's offset, confidence and status as JSON lines"
+        "--report", type=Path, metavar="FILE", help="write each segment's texts, tags and problems as JSON lines"
     )
+
+
+def add_html(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--html", type=Path, metavar="FILE", help="write a page for review, with the worst first")
 
 
 def add_strict(parser: argparse.ArgumentParser) -> None:

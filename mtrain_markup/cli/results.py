@@ -1,4 +1,4 @@
-"""Writing results and their report as they arrive, and the closing summary."""
+"""Writing results and their reports as they arrive, and the closing summary."""
 
 import json
 import logging
@@ -6,9 +6,9 @@ import os
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from dataclasses import asdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,8 +17,9 @@ from mtrain_markup.cli.console import segment_counter
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.output import open_output, write_line
 from mtrain_markup.markup.result import Result
+from mtrain_markup.workflows import review_page
 from mtrain_markup.workflows.check import CheckedSegment
-from mtrain_markup.workflows.documents import DocumentSummary, report_failure
+from mtrain_markup.workflows.documents import DocumentSummary, report_errors, report_failure
 
 logger = logging.getLogger(__name__)
 
@@ -26,60 +27,67 @@ _TAG_FIELDS = ("tag", "offset", "confidence", "status")
 _UNPRINTABLE = re.compile(r"[\x00-\x08\n-\x1f\x7f-\x9f\u2028\u2029]")
 
 
-def refuse_clashes(report: Path | None, *others: Path | None) -> None:
-    """The report must not take the place of an input or the output, or of a file behind a standard stream."""
+@dataclass(frozen=True)
+class Reports:
+    """`--report` and `--html`. Tags whose confidence is below the threshold count as uncertain."""
+
+    records: Path | None = None
+    page: Path | None = None
+    threshold: float = 0
+    syntaxes: Collection[str] = ()
+    title: str = "Review"
+
+    def refuse_clashes(self, *others: Path | None) -> None:
+        """A report must not take the place of an input or the output, or of a file behind a standard stream."""
+        _refuse_clashes("--report", self.records, others)
+        _refuse_clashes("--html", self.page, (*others, self.records))
+
+
+def _refuse_clashes(flag: str, report: Path | None, others: Iterable[Path | None]) -> None:
     if report is None or system.is_stream(report):
         return
     for other in others:
         if other and system.real_path(report) == system.real_path(other):
-            raise InputError(f"The report would replace {other}. Give --report a name of its own.")
+            raise InputError(f"The report would replace {other}. Give {flag} a name of its own.")
     for descriptor, name in enumerate(("standard input", "standard output")):
         with suppress(OSError):
             if os.path.samestat(report.stat(), os.fstat(descriptor)):
-                raise InputError(f"The report would replace {report}, which is {name}. Give --report another name.")
+                raise InputError(f"The report would replace {report}, which is {name}. Give {flag} another name.")
 
 
 def write_results(
-    results: Iterable[Result],
-    output: Path | None,
-    report: Path | None,
-    threshold: float,
-    strict: bool = False,
-    name: object = None,
+    results: Iterable[Result], output: Path | None, reports: Reports, strict: bool = False, name: object = None
 ) -> None:
-    """A line for each result. Tags whose confidence is below the threshold count as uncertain.
-
-    `name` is the input's, for messages about a segment that failed.
-    """
+    """A line for each result. `name` is the input's, for messages about a segment."""
     with (
-        _accounting(output, report, threshold) as account,
+        accounting(reports, output) as account,
         open_output(output) as lines,
         segment_counter("Done", shown=output is not None or not sys.stdout.isatty()) as advance,
     ):
         for number, result in enumerate(results, 1):
+            place = f"{name or 'standard input'}, line {number}"
             if result.error:
-                report_failure(f"{name or 'standard input'}, line {number}", result.error, strict)
+                report_failure(place, result.error, strict)
+            report_errors(place, result.problems)
             write_line(lines, result.text)
             account.add({"line": number}, result)
             advance(1)
-    if output or account.counts["failed"] or account.counts["uncertain"] or account.counts["fell back"]:
+    if output or any(account.counts[each] for each in ("failed", "error", "uncertain", "fell back")):
         account.summarize({})
 
 
-def write_document(
-    work: Callable[[], DocumentSummary], output: Path | None, report: Path | None, threshold: float
-) -> None:
+def write_document(work: Callable[[], DocumentSummary], output: Path | None, reports: Reports) -> None:
     """Run work that writes a document to `output`, and report on it by unit."""
-    with _accounting(output, report, threshold) as account:
+    with accounting(reports, output) as account:
         summary = work()
         for each in summary.results:
             account.add({"unit": each.unit, "segment": each.segment, "line": each.line}, each.result)
     account.summarize(summary.skipped)
 
 
-def write_problems(segments: Iterable[CheckedSegment], report: Path | None) -> Counter[str]:
+def write_problems(segments: Iterable[CheckedSegment], reports: Reports) -> Counter[str]:
     """Print each segment that has a problem. The counts are of segments by their worst: `error` or `warning`."""
-    with _accounting(None, report, 0) as account, open_output(None) as lines:
+    with accounting(reports, None) as account, open_output(None) as lines:
         for each in segments:
             unit = {"unit": each.unit, "segment": each.segment} if each.unit is not None else {}
             account.add({"file": each.file, "line": each.line, **unit}, each.result)
@@ -110,31 +118,36 @@ def _described(checked: CheckedSegment) -> str:
     return "\n".join(_UNPRINTABLE.sub(lambda match: ascii(match.group())[1:-1], line) for line in lines)
 
 
-class _Account:
-    def __init__(self, records: BinaryIO | None, report: Path | None, threshold: float) -> None:
-        self._records, self._report, self._threshold = records, report, threshold
+class Account:
+    """Counts results, and passes them on to the reports."""
+
+    def __init__(self, reports: Reports, records: BinaryIO | None) -> None:
+        self._reports, self._records = reports, records
+        self.rows: list[review_page.Row] = []
         self.counts: Counter[str] = Counter()
         self.kinds: Counter[str] = Counter()  # segments with each kind of problem
 
-    def add(self, place: dict[str, object], result: Result) -> None:
+    def add(self, place: Mapping[str, object], result: Result) -> None:
+        """`place` has a `line`, and may have a `file`, a `unit` and a `segment`."""
+        threshold = self._reports.threshold
         if self._records:
-            record = place | {"source": result.source, "target": result.text}
-            record["tags"] = [{name: getattr(tag, name) for name in _TAG_FIELDS} for tag in result.tags]
-            record["problems"] = [asdict(each) for each in result.problems]
-            record |= {"fell_back": True} if result.fell_back else {}
-            write_line(self._records, json.dumps(record | ({"error": result.error} if result.error else {})))
+            write_line(self._records, json.dumps({**place, **_record(result)}))
+        if self._reports.page:
+            label = ", ".join(f"{key} {value}".removeprefix("file ") for key, value in place.items() if value)
+            self.rows.append(review_page.row(label, result, threshold, self._reports.syntaxes))
         self.counts["failed" if result.error else "done"] += 1
         self.counts["fell back"] += result.fell_back
         if result.problems:
             self.counts[min(each.severity for each in result.problems)] += 1
             self.kinds.update(list(dict.fromkeys(each.kind for each in result.problems)))
-        if not result.error:
-            self.counts["tagged"] += bool(result.tags)
+        if result.tags and not result.error:
+            self.counts["tagged"] += 1
             self.counts["tags"] += len(result.tags)
-            self.counts["uncertain"] += sum(tag.confidence < self._threshold for tag in result.tags)
+            self.counts["uncertain"] += sum(tag.confidence < threshold for tag in result.tags)
 
     def summarize(self, skipped: Mapping[str, int]) -> None:
         counts = self.counts
+        where = self._reports.page or self._reports.records or "--report FILE"
         outcomes = [f"{counts['done']} done", *(f"{count} {reason}" for reason, count in skipped.items())]
         if counts["failed"]:
             outcomes.append(f"{counts['failed']} failed and kept unchanged")
@@ -144,15 +157,39 @@ class _Account:
                 "Seq2Seq fell back on the alignment in %d of %d tagged segments.", counts["fell back"], counts["tagged"]
             )
         if counts["uncertain"]:
-            where = self._report or "--report FILE"
             logger.info("%d of %d tags are uncertain; %s lists them.", counts["uncertain"], counts["tags"], where)
+        if counts["error"] or counts["warning"]:
+            logger.info(
+                "Of those done, %d with errors in their markup and %d with only warnings; %s lists them.",
+                counts["error"],
+                counts["warning"],
+                where,
+            )
+
+
+def _record(result: Result) -> dict[str, object]:
+    record: dict[str, object] = {
+        "source": result.source,
+        "target": result.text,
+        "origin": result.origin,
+        "tags": [{name: getattr(tag, name) for name in _TAG_FIELDS} for tag in result.tags],
+        "problems": [asdict(each) for each in result.problems],
+    }
+    record |= {"fell_back": True} if result.fell_back else {}
+    return record | ({"error": result.error} if result.error else {})
 
 
 @contextmanager
-def _accounting(output: Path | None, report: Path | None, threshold: float) -> Iterator[_Account]:
-    refuse_clashes(report, output)
-    if report is None:
-        yield _Account(None, None, threshold)
-        return
-    with system.all_or_nothing(), open_output(report) as records:
-        yield _Account(records, report, threshold)
+def accounting(reports: Reports, output: Path | None) -> Iterator[Account]:
+    """The reports, and an output that is opened inside the block, are all written or none is."""
+    reports.refuse_clashes(output)
+    with ExitStack() as stack:
+        if reports.records or reports.page:
+            stack.enter_context(system.all_or_nothing())
+        records = stack.enter_context(open_output(reports.records)) if reports.records else None
+        page = stack.enter_context(open_output(reports.page)) if reports.page else None
+        account = Account(reports, records)
+        yield account
+        if page:
+            # A file's name need not be Unicode.
+            page.write(review_page.render(account.rows, reports.title).encode(errors="replace"))

@@ -35,3 +35,8 @@ class Engine(Protocol):
         """Raises where `translate` would keep the segment."""
 
     def close(self) -> None: ...
+
+
+def leaves_out_tags(strategy: str, handling: Handling) -> bool:
+    """Whether the user asked for that, so that a dropped tag is no error."""
+    return strategy == "strip" or handling.uncertain == "conservative"

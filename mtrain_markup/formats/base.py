@@ -115,6 +115,9 @@ class Document(Protocol):
     def tagging_task(self, entry: Entry) -> Task | None:
         """For placing the source's tags in the target's text. None if the target lacks no tag."""
 
+    def read_target(self, entry: Entry, written: str) -> Segment:
+        """A finished target, as `entries` would give it once it is in the file."""
+
     def write(self, changes: Mapping[Entry, Change], target_language: str | None = None) -> bytes:
         """The file with these targets, and every other byte as it was. The language is for a file that names none."""
 

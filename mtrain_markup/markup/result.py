@@ -43,6 +43,7 @@ class Result:
     fell_back: bool = False
     problems: tuple[Problem, ...] = ()
     source: str = field(default="", compare=False, repr=False)
+    origin: Literal["engine", "memory"] | None = field(default=None, compare=False, repr=False)  # if it is new
 
     @classmethod
     def failure(cls, kept: Segment, error: Exception) -> "Result":

@@ -2,17 +2,27 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mtrain_markup.formats.encoding import Encodings
 from mtrain_markup.markup import checking
-from mtrain_markup.markup.checking.kinds import check_kinds
+from mtrain_markup.markup.checking.kinds import check_kinds, errors_in
+from mtrain_markup.markup.checking.places import misplaced
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Problem, Result
 from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.system import Location
 from mtrain_markup.workflows.translations import Translation, read_translations
+
+if TYPE_CHECKING:  # slow to import, and seldom needed
+    from mtrain_markup.workflows.transfer import Tagger
+
+_ALIGNED_TOGETHER = 5000  # segments
+
+Finding = tuple[Translation, list[Problem]]
 
 
 @dataclass(frozen=True)
@@ -48,21 +58,47 @@ def check_files(
     syntaxes: Collection[str] = (),
     patterns: Mapping[str, str] | None = None,
     copy_elements: Sequence[str] = (),
+    tagger: "Tagger | None" = None,
     ignore: Collection[str] = (),
     encoding: str | Encodings = "utf-8",
 ) -> Iterator[CheckedSegment]:
     """Every segment of a source and a target file with one segment a line, or of any number of bilingual files.
 
-    The keyword arguments are the options of `mtrain-markup check`.
+    The keyword arguments are the options of `mtrain-markup check`. A `tagger` with a model or the
+    neural aligner also finds tags that are around the wrong words.
     """
     protection, ignored = Protection(patterns, copy_elements), check_kinds(ignore)
     encodings = Encodings(encoding) if isinstance(encoding, str) else encoding
     translations = read_translations([Path(file) for file in files], languages, check_syntaxes(syntaxes), encodings)
-    return (_checked(each, problems_of(each, protection), ignored) for each in translations)
+    found: Iterator[Finding] = ((each, problems_of(each, protection)) for each in translations)
+    if tagger and "misplaced" not in ignored:
+        found = _with_misplaced(found, tagger)
+    return (_checked(each, problems, ignored) for each, problems in found)
 
 
 def problems_of(translation: Translation, protection: Protection) -> list[Problem]:
-    return checking.check(*translation.pair, protection)
+    too_long = translation.entry.length_problems(translation.entry.target) if translation.entry else []
+    return checking.check(*translation.pair, protection) + too_long
+
+
+def _with_misplaced(findings: Iterator[Finding], tagger: "Tagger") -> Iterator[Finding]:
+    """Where the markup is intact, place it anew and compare. The other segments help to align the words."""
+    while batch := list(islice(findings, _ALIGNED_TOGETHER)):
+        for languages in {each.entry.languages for each, _ in batch if each.entry}:
+            if languages[0] and languages[1]:
+                tagger.check_languages((languages[0], languages[1]))
+        due, others = [], []
+        for each, problems in batch:
+            source, target = each.pair
+            has_pairs = any(tag.partner is not None for tag in target.tags)
+            if has_pairs and not (errors_in(problems) or source.choices or target.choices):
+                due.append((source, target, problems))
+            elif target.text.strip():
+                others.append(each.pair)
+        proposals = tagger.place([(source, target.without_tags()) for source, target, _ in due], others)
+        for (source, target, problems), proposal in zip(due, proposals, strict=True):
+            problems += misplaced(source, target, proposal)
+        yield from batch
 
 
 def _checked(translation: Translation, problems: Sequence[Problem], ignored: Collection[str]) -> CheckedSegment:

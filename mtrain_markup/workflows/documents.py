@@ -3,26 +3,34 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from mtrain_markup.engines.base import leaves_out_tags
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.base import Change, Entry, Languages, Task, named_languages
+from mtrain_markup.formats.base import Change, Document, Entry, Languages, Task, named_languages
 from mtrain_markup.formats.documents import read_document
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.output import open_output
 from mtrain_markup.formats.table import format_of
-from mtrain_markup.markup.result import Result
+from mtrain_markup.markup.checking import check
+from mtrain_markup.markup.checking.kinds import errors_in
+from mtrain_markup.markup.checking.results import checked
+from mtrain_markup.markup.result import Problem, Result
 from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.system import Location
 from mtrain_markup.text.languages import closeness
 from mtrain_markup.workflows.translate import Translator
+from mtrain_markup.workflows.translations import of_entries
 
 logger = logging.getLogger(__name__)
 
 
 _MOST_TAGS_IN_NOTE = 10
+_COMPLETE = "with all their tags"
+# What only an engine knows. The rest is checked again, once a target is in the file's notation.
+_ENGINE_KINDS = ("changed-copy", "plural-form")
 
 
 @dataclass(frozen=True)
@@ -107,7 +115,8 @@ def translate_input(
             for entry, task in zip(due, tasks, strict=True):
                 work.accept(entry, task, results)
                 advance(1)
-        stream.write(document.write(work.changes, translator.target_language))
+        may_drop = leaves_out_tags(translator.strategy, translator.options.handling)
+        stream.write(document.write(work.changes(document, entries, may_drop=may_drop), translator.target_language))
     return work.summary()
 
 
@@ -122,9 +131,12 @@ def _finished(task: Task, results: Iterator[Result]) -> Result:
     own = next(results)
     subflows = [_finished(subflow, results) for subflow in task.subflows]
     try:
-        return next((each for each in (own, *subflows) if each.error), None) or task.finish(own, *subflows)
+        finished = next((each for each in (own, *subflows) if each.error), None) or task.finish(own, *subflows)
     except InputError as failure:
         return Result(own.text, error=str(failure))
+    found = (*own.problems, *finished.problems)
+    kept = (each for each in found if each.kind in _ENGINE_KINDS or each not in own.problems)
+    return replace(finished, problems=tuple(kept), origin=own.origin)
 
 
 def tag_document(
@@ -152,7 +164,7 @@ def tag_document(
     others = []
     for entry in entries:
         task = file.tagging_task(entry)
-        objection = "" if task else "with all their tags"
+        objection = "" if task else _COMPLETE
         if work.takes(entry, objection if entry.is_translated else "without a translation") and task:
             due[entry] = task
         elif entry.is_translated and entry.is_equivalent and entry.source.text != entry.target.text:
@@ -166,7 +178,7 @@ def tag_document(
             results = iter(place(TaggingJob(source_language, target_language, pairs, others)))
             for entry, task in due.items():
                 work.accept(entry, task, results)
-        stream.write(file.write(work.changes, languages[1] if languages else None))
+        stream.write(file.write(work.changes(file, entries, may_drop=True), languages[1] if languages else None))
     return work.summary()
 
 
@@ -183,9 +195,8 @@ class _Work:
 
     def __init__(self, name: str, threshold: float, strict: bool, *, is_machine: bool) -> None:
         self._name, self._threshold, self._strict, self._is_machine = name, threshold, strict, is_machine
-        self._results: list[UnitResult] = []
+        self._results: dict[Entry, Result] = {}
         self._skipped: Counter[str] = Counter()
-        self.changes: dict[Entry, Change] = {}
 
     def takes(self, entry: Entry, objection: str) -> bool:
         """Whether to work on the entry. If not, it is counted, unless it has nothing to work on."""
@@ -196,17 +207,46 @@ class _Work:
         return not reason
 
     def accept(self, entry: Entry, task: Task, results: Iterator[Result]) -> None:
-        result = task.match or _finished(task, results)
-        error = result.error
-        if error is not None:
-            report_failure(f"{self._name}, {entry.label} (line {entry.line})", error, self._strict)
-            result = Result(entry.written_target, (), error)
-        elif self._is_machine or result.tags:
-            self.changes[entry] = Change(result.text, self._is_machine, self._doubt(result), bool(task.match))
-        self._results.append(UnitResult(entry.unit, entry.segment, entry.line, result))
+        result = replace(task.match, origin="memory") if task.match else _finished(task, results)
+        if result.error is not None:
+            report_failure(self._place(entry), result.error, self._strict)
+            result = Result(entry.written_target, (), result.error)
+        self._results[entry] = result
+
+    def changes(self, document: Document, entries: Sequence[Entry], *, may_drop: bool) -> dict[Entry, Change]:
+        """Check what the file will hold, as `check` would, and so learn what to tell its reviewer."""
+        future = {}  # each entry as it will be, and as it was
+        for entry in entries:
+            result = self._results.get(entry)
+            future[replace(entry, target=document.read_target(entry, result.text)) if result else entry] = entry
+        changes = {}
+        for translation in of_entries(self._name, future):
+            assert translation.entry
+            entry = future[translation.entry]
+            if entry not in self._results:
+                if entry.is_translated and not self._is_machine:
+                    self._check_untouched(entry, translation.pair)
+                continue
+            result = checked(self._results[entry], *translation.pair, may_drop=may_drop)
+            self._results[entry] = replace(result, source=translation.source)
+            report_errors(self._place(entry), result.problems)
+            if not result.error and (self._is_machine or result.tags or errors_in(result.problems)):
+                changes[entry] = Change(result.text, self._is_machine, self._doubt(result), result.origin == "memory")
+        return changes
+
+    def _check_untouched(self, entry: Entry, pair: Pair) -> None:
+        """A target that lacks no tag may still have one too many."""
+        if entry.is_open and (errors := errors_in(check(*pair))):
+            report_errors(self._place(entry), errors)
+            self._skipped -= Counter([_COMPLETE])
+            self._skipped["left with errors that 'check' lists"] += 1
+
+    def _place(self, entry: Entry) -> str:
+        return f"{self._name}, {entry.label} (line {entry.line})"
 
     def summary(self) -> DocumentSummary:
-        return DocumentSummary(tuple(self._results), dict(self._skipped))
+        results = (UnitResult(entry.unit, entry.segment, entry.line, each) for entry, each in self._results.items())
+        return DocumentSummary(tuple(results), dict(self._skipped))
 
     def _doubt(self, result: Result) -> str | None:
         doubted = [tag for tag in result.tags if tag.confidence < self._threshold and not _is_end_tag(tag.tag)]
@@ -222,6 +262,11 @@ class _Work:
 
 def _is_end_tag(markup: str) -> bool:
     return markup.startswith(("</", "&lt;/", "[/"))
+
+
+def report_errors(place: str, problems: Iterable[Problem]) -> None:
+    if errors := errors_in(problems):
+        logger.warning("%s: the markup is damaged: %s.", place, "; ".join(each.message for each in errors))
 
 
 def report_failure(place: str, error: str, strict: bool) -> None:

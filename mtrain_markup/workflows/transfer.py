@@ -9,10 +9,11 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.formats.documents import is_document
 from mtrain_markup.formats.encoding import Encodings
 from mtrain_markup.formats.lines import read_lines
+from mtrain_markup.markup.checking.results import checked
 from mtrain_markup.markup.editing import keeping_spelled_tags
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.result import Result
-from mtrain_markup.markup.segment import XML, Pair
+from mtrain_markup.markup.segment import XML, Pair, Segment
 from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.parallel import count_threads
 from mtrain_markup.placement.bitext import Uncertain
@@ -69,7 +70,7 @@ class Tagger:
         self._strip_tags, threads = strip_tags, count_threads(threads)
         self._folder = folder = None if model is None else model_folder(Path(model))
         self._model = loaded = PlacementModel.load(folder) if folder else None
-        self._check_languages(languages)
+        self.check_languages(languages)
         outside = FastAlignAligner(threads, progress) if aligner == FAST_ALIGN else None
         self.method = choose_method(method, loaded, model)
         if search and self.method != SEQ2SEQ:
@@ -108,7 +109,7 @@ class Tagger:
             list(several(sources)), list(several(translations)), ("the sources", "the translations")
         )
         given = None if alignments is None else links_of_words(pairs, list(alignments))
-        return self.place(pairs, given=given)
+        return self.place_lines(pairs, given)
 
     def transfer_document(
         self, document: Location, output: Location | None, *, strict: bool = False
@@ -116,7 +117,7 @@ class Tagger:
         """Add the tags that the targets of an XLIFF or TMX file lack, and write it to `output`."""
 
         def place(job: TaggingJob) -> Iterator[Result]:
-            self._check_languages((job.source_language, job.target_language))
+            self.check_languages((job.source_language, job.target_language))
             return self.place(job.pairs, job.others)
 
         threshold = self._handling.threshold
@@ -135,6 +136,17 @@ class Tagger:
     ) -> Iterator[Result]:
         """For this package's workflows: `transfer_all` for pairs that are read already. `others` help to align them."""
         return self._placer.place_all(pairs, self._handling, others, given)
+
+    def place_lines(self, pairs: Sequence[Pair], given: GivenLinks | None) -> Iterator[Result]:
+        """For this package's workflows: `place` for what `read_pairs` gave, with each result checked."""
+
+        def check(source: Segment, result: Result) -> Result:
+            if source.spans:  # some may be tags that the translation had already
+                source = parse(source.render(), self.syntaxes)
+            return checked(result, source, parse(result.text, self.syntaxes), may_drop=True)
+
+        results = self.place(pairs, given=given)
+        return (check(source, result) for (source, _), result in zip(pairs, results, strict=True))
 
     def read_pairs(self, sources: Sequence[str], translations: Sequence[str], names: Sequence[object]) -> list[Pair]:
         """For this package's workflows. `names` are those of the two sides, for messages."""
@@ -159,7 +171,7 @@ class Tagger:
             pairs.append((ours.segment, theirs.segment))
         return pairs
 
-    def _check_languages(self, languages: Sequence[str] | None) -> None:
+    def check_languages(self, languages: Sequence[str] | None) -> None:
         if self._model and languages and not all(map(closeness, languages, self._model.languages)):
             raise InputError(
                 f"{self._folder} places tags from {' to '.join(self._model.languages)}, not from "
@@ -177,4 +189,4 @@ def transfer_files(
     sources = list(read_lines(source, encodings.of("source")))
     translations = list(read_lines(target, encodings.of("target")))
     pairs = tagger.read_pairs(sources, translations, (source, target))
-    return tagger.place(pairs, given=read_links(pairs, links, aligned_text, encodings) if links else None)
+    return tagger.place_lines(pairs, read_links(pairs, links, aligned_text, encodings) if links else None)

@@ -40,8 +40,8 @@ def read_translations(
         source, target = files = [Input(path) for path in paths]
         if not any(map(format_of, files)):
             return of_lines(source, target, syntaxes, encodings)
-        return chain.from_iterable(_of_document(file, languages) for file in files)
-    return chain.from_iterable(_of_document(Input(path), languages) for path in paths)
+        return chain.from_iterable(_of_document(file, languages, syntaxes) for file in files)
+    return chain.from_iterable(_of_document(Input(path), languages, syntaxes) for path in paths)
 
 
 def of_lines(source: Input, target: Input, syntaxes: Collection[str], encodings: Encodings) -> Iterator[Translation]:
@@ -76,10 +76,10 @@ def _side_by_side(sources: Iterable[str], targets: Iterable[str], names: Sequenc
         )
 
 
-def _of_document(file: Input, languages: Languages | None) -> Iterator[Translation]:
+def _of_document(file: Input, languages: Languages | None, syntaxes: Collection[str]) -> Iterator[Translation]:
     if not format_of(file):
         raise _not_bilingual(file)
-    return of_entries(file.name, read_document(file, languages).entries())
+    return of_entries(file.name, read_document(file, languages).entries(syntaxes=syntaxes))
 
 
 def _not_bilingual(file: Input) -> InputError:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import mtrain_markup
 from mtrain_markup.cli import options
+from mtrain_markup.errors import InputError
 from mtrain_markup.markup.checking.kinds import ERRORS, WARNINGS
-from mtrain_markup.markup.syntaxes import OPTIONAL
 
 PROBLEMS_FOUND = 3
 
@@ -21,7 +21,9 @@ def parser() -> argparse.ArgumentParser:
     parser.usage = "%(prog)s SOURCE TARGET | FILE... [options]"
     parser.epilog = f"{_listing('errors', ERRORS)}\n\n{_listing('warnings', WARNINGS)}\n\n{parser.epilog}"
     parser.add_argument("files", metavar="FILE", type=Path, nargs="+", help="a source and a target, or bilingual files")
-    parser.add_argument("--langs", nargs=2, metavar=("SRC", "TRG"), help="chooses two of a TMX file's languages")
+    parser.add_argument(
+        "--langs", nargs=2, metavar=("SRC", "TRG"), help="checked against a model's; chooses two of a TMX file's"
+    )
     parser.add_argument("--strict", action="store_true", help="exit with 3 for a warning too")
     parser.add_argument(
         "--ignore",
@@ -31,10 +33,16 @@ def parser() -> argparse.ArgumentParser:
         metavar="KIND",
         help="switch off these kinds of problem, as in spacing,empty; repeatable",
     )
-    parser.add_argument("--syntax", action="append", default=[], choices=OPTIONAL, help="also read this; repeatable")
     parser.add_argument("--report", type=Path, metavar="FILE", help="write each segment and its problems as JSON lines")
+    options.add_html(parser)
+    options.add_syntax(parser)
     options.add_protection(parser)
     options.add_encodings(parser, "source", "target")
+    places = parser.add_argument_group("misplaced tags", "With either of these, it also warns of such tags.")
+    places.add_argument("--model", type=Path, metavar="MODEL|ENGINE", help="from 'train-transfer' or 'train'")
+    places.add_argument("--aligner", choices=["neural"], help="align words with a multilingual encoder")
+    places.add_argument("--threads", type=options.positive, metavar="N", help="for these (default: every core)")
+    options.add_neural(parser)
     return parser
 
 
@@ -43,17 +51,35 @@ def _listing(title: str, kinds: dict[str, str]) -> str:
 
 
 def run(args: argparse.Namespace) -> int:
-    from mtrain_markup.cli.results import refuse_clashes, write_problems
+    from mtrain_markup.cli.results import Reports, write_problems
 
-    refuse_clashes(args.report, *args.files)
+    more = f" and {len(args.files) - 2} more" if len(args.files) > 2 else ""
+    title = f"Check of {', '.join(path.name for path in args.files[:2])}{more}"
+    reports = Reports(args.report, args.html, syntaxes=args.syntax, title=title)
+    reports.refuse_clashes(*args.files)
+    languages = (args.langs[0], args.langs[1]) if args.langs else None
+    tagger = None
+    if args.model or args.aligner:
+        tagger = mtrain_markup.Tagger(
+            args.model,
+            languages=languages,
+            aligner=args.aligner,
+            encoder=args.encoder,
+            encoder_layers=args.encoder_layers,
+            device=args.device,
+            threads=args.threads,
+        )
+    elif args.encoder or args.encoder_layers:
+        raise InputError("--encoder and --encoder-layers are for the neural aligner. Add --aligner neural.")
     segments = mtrain_markup.check_files(
         *args.files,
-        languages=(args.langs[0], args.langs[1]) if args.langs else None,
+        languages=languages,
+        tagger=tagger,
         syntaxes=args.syntax,
         patterns=dict(args.pattern),
         copy_elements=args.copy_element,
         ignore=args.ignore,
         encoding=options.encodings(args),
     )
-    counts = write_problems(segments, args.report)
+    counts = write_problems(segments, reports)
     return PROBLEMS_FOUND if counts["error"] or (args.strict and counts["warning"]) else 0

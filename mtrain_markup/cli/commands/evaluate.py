@@ -2,12 +2,17 @@
 
 import argparse
 import json
+import logging
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from mtrain_markup.cli import options
 from mtrain_markup.evaluation.scores import METRICS, score
+from mtrain_markup.markup.checking import check
+from mtrain_markup.markup.checking.kinds import errors_in
+
+logger = logging.getLogger(__name__)
 
 
 def parser() -> argparse.ArgumentParser:
@@ -40,8 +45,13 @@ def run(args: argparse.Namespace) -> int:
 
     languages = (args.langs[0], args.langs[1]) if args.langs else None
     files = args.source, args.reference, args.file or args.hypothesis
-    scores = score(*read_translation(*files, languages, options.encodings(args), args.syntax))
+    sources, references, hypotheses, language = read_translation(
+        *files, languages, options.encodings(args), args.syntax
+    )
+    scores = score(sources, references, hypotheses, language)
     print(json.dumps(scores, indent=2) if args.json else format_scores(scores))
+    if damaged := sum(bool(errors_in(check(*pair))) for pair in zip(sources, hypotheses, strict=True)):
+        logger.info("Segments with damaged markup: %d. 'mtrain-markup check' names them.", damaged)
     return 0
 
 

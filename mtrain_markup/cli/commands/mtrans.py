@@ -6,7 +6,7 @@ from pathlib import Path
 
 import mtrain_markup
 from mtrain_markup.cli import mtrain_flags, options
-from mtrain_markup.cli.results import write_results
+from mtrain_markup.cli.results import Reports, write_results
 from mtrain_markup.engines.phrase_based.engine_folder import read_manifest
 from mtrain_markup.external import programs
 from mtrain_markup.formats.lines import read_lines
@@ -59,5 +59,8 @@ def run(args: argparse.Namespace) -> int:
             results = compatibility.translate_pretokenized(translator, lines)
         else:
             results = translator.translate_all(lines)
-        write_results((each if each.error else Result(rewrite(parse(each.text))) for each in results), None, None, 0)
+        rewritten = (
+            each if each.error else Result(rewrite(parse(each.text)), problems=each.problems) for each in results
+        )
+        write_results(rewritten, None, Reports())
     return 0

@@ -23,10 +23,12 @@ def parser() -> argparse.ArgumentParser:
 
 
 def run(args: argparse.Namespace) -> int:
-    from mtrain_markup.cli.results import refuse_clashes, write_results
+    from mtrain_markup.cli.results import Reports, write_results
     from mtrain_markup.workflows.moses_compat.pipeline import restore
 
-    refuse_clashes(args.report, args.saved)
+    Reports(args.report).refuse_clashes(args.saved)
     strategy, results = restore(read_lines(None), args.saved, Handling(args.uncertain, args.threshold), args.syntax)
-    write_results(results, None, args.report, 0 if strategy == "strip" else args.threshold, args.strict)
+    write_results(
+        results, None, Reports(args.report, threshold=0 if strategy == "strip" else args.threshold), args.strict
+    )
     return 0

@@ -12,7 +12,7 @@ from mtrain_markup.placement.methods import ALIGNERS, FALLBACK_METHOD, IN_PROCES
 
 
 def run(args: argparse.Namespace) -> int:
-    from mtrain_markup.cli.results import refuse_clashes, write_document, write_results
+    from mtrain_markup.cli.results import Reports, write_document, write_results
     from mtrain_markup.workflows.transfer import transfer_files
 
     links = None if args.aligner in (None, *ALIGNERS) else Path(args.aligner)
@@ -20,7 +20,9 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(f"There is no aligner or file '{links}'. Give {', '.join(ALIGNERS)} or a file of links.")
     if args.aligned_text and not links:
         raise InputError("--aligned-text says which tokens a file of links counts. Give that file with --aligner.")
-    refuse_clashes(args.report, args.source, args.target, links)
+    title = f"Tags for {(args.target or args.source).name}"
+    reports = Reports(args.report, args.html, args.threshold, args.syntax, title)
+    reports.refuse_clashes(args.source, args.target, links)
     if args.target is None:
         if args.source.is_file() and not is_document(args.source):
             raise InputError(f"{args.source} is no XLIFF or TMX file, so name its translation too: SOURCE TARGET.")
@@ -48,14 +50,11 @@ def run(args: argparse.Namespace) -> int:
     )
     if args.target is None:
         write_document(
-            lambda: tagger.transfer_document(args.source, args.output, strict=args.strict),
-            args.output,
-            args.report,
-            args.threshold,
+            lambda: tagger.transfer_document(args.source, args.output, strict=args.strict), args.output, reports
         )
     else:
         results = transfer_files(tagger, args.source, args.target, links, args.aligned_text, options.encodings(args))
-        write_results(results, args.output, args.report, args.threshold, args.strict, args.source)
+        write_results(results, args.output, reports, args.strict, args.source)
     return 0
 
 
@@ -93,6 +92,7 @@ def parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--strip-tags", action="store_true", help="first remove any tags that the translation holds")
     options.add_handling(parser)
+    options.add_html(parser)
     parser.add_argument("--threads", type=options.positive, metavar="N", help="default: every core")
     options.add_syntax(parser)
     options.add_encodings(parser, "source", "target", "links", "aligned-text")

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -29,6 +30,7 @@ def parser() -> argparse.ArgumentParser:
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
     options.add_strategy(parser, "the engine's")
     options.add_handling(parser)
+    options.add_html(parser)
     parser.add_argument(
         "--no-repair", action="store_true", help="give the paper's raw placement, which may be ill-formed"
     )
@@ -49,10 +51,12 @@ def parser() -> argparse.ArgumentParser:
 
 
 def run(args: argparse.Namespace) -> int:
-    from mtrain_markup.cli.results import refuse_clashes, write_document, write_results
+    from mtrain_markup.cli.results import Reports, write_document, write_results
     from mtrain_markup.workflows.documents import translate_input
 
-    refuse_clashes(args.report, args.input)
+    title = f"Translation of {args.input.name if args.input else 'standard input'}"
+    reports = Reports(args.report, args.html, args.threshold, args.syntax, title)
+    reports.refuse_clashes(args.input)
     file = Input(args.input) if args.input else None  # a wrong name should fail before the engine loads
     with _loader(args)(
         strategy=args.strategy,
@@ -66,15 +70,16 @@ def run(args: argparse.Namespace) -> int:
         backend=args.backend,
         threads=args.threads,
     ) as translator:
-        threshold = 0 if translator.strategy == "strip" else args.threshold
+        if translator.strategy == "strip":
+            reports = replace(reports, threshold=0)
         source = file or Input(None)
         if format_of(source) or (args.input and is_named_as_document(args.input)):
             choices = args.overwrite, args.ignore_languages, args.strict
             work = partial(translate_input, translator, source, args.output, *choices, Bars())
-            write_document(work, args.output, args.report, threshold)
+            write_document(work, args.output, reports)
         else:
             results = translator.translate_all(lines_of(source, options.encoding(args)))
-            write_results(results, args.output, args.report, threshold, args.strict, source.name)
+            write_results(results, args.output, reports, args.strict, source.name)
     return 0
 
 

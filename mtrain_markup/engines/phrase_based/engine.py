@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from mtrain_markup.engines.base import Options
+from mtrain_markup.engines.base import Options, leaves_out_tags
 from mtrain_markup.engines.parts import Parts
 from mtrain_markup.engines.phrase_based.backends import open_decoder
 from mtrain_markup.engines.phrase_based.base import Decoder
@@ -17,7 +17,9 @@ from mtrain_markup.engines.phrase_based.moses_formats.ini import INI
 from mtrain_markup.engines.phrase_based.preparation import Preparer, load_preparer, load_strategy, load_target_writer
 from mtrain_markup.engines.phrase_based.strategies.base import Strategy
 from mtrain_markup.engines.phrase_based.target_text import TargetWriter
+from mtrain_markup.markup.checking.results import checked
 from mtrain_markup.markup.limits import check_limits
+from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.parallel import Workers, ordered_map
@@ -55,7 +57,7 @@ class PhraseBasedEngine:
         try:
             return self.translate_one(*job)
         except Exception as error:  # even a fault of ours must not cost the user the rest of the batch
-            return Result.failure(job[0], error)
+            return replace(Result.failure(job[0], error), source=job[0].render())
 
     def translate_one(self, segment: Segment, options: Options) -> Result:
         check_limits(segment)  # before a pattern reads it
@@ -63,7 +65,9 @@ class PhraseBasedEngine:
         protection = self.preparer.tokenizer.protection.extended(options.patterns, options.copy_elements)
         places_tags = strategy.places_tags and options.handling.repair
         parts = Parts(protection.protect(segment), self.languages[1], places_tags=places_tags)
-        return parts.assemble(self._translate_part(part, strategy) for part in parts.segments)
+        result = parts.assemble(self._translate_part(part, strategy) for part in parts.segments)
+        target, may_drop = parse(result.text, options.syntaxes), leaves_out_tags(self.strategy, options.handling)
+        return checked(replace(result, origin="engine"), segment, target, protection, may_drop=may_drop)
 
     def _translate_part(self, segment: Segment, strategy: Strategy) -> Result:
         source, prepared = self.preparer.prepare(segment)

@@ -104,6 +104,10 @@ class XmlDocument(ABC):
 
         return Task(runs.segment, finish)
 
+    def read_target(self, entry: Entry, written: str) -> Segment:
+        unit, own = self._origins[entry]
+        return read_content(written, (*self._syntaxes, *unit.syntaxes), preserves_space=own.preserves_space)
+
     def write(self, changes: Mapping[Entry, Change], target_language: str | None = None) -> bytes:
         by_unit: dict[Unit, dict[XmlEntry, Change]] = {}
         for entry, (unit, own) in self._origins.items():

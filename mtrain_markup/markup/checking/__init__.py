@@ -16,11 +16,11 @@ from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Pair, Segment
 
-_NO_PATTERNS = Protection()
+NO_PATTERNS = Protection()
 
 
 def check(
-    source: Segment, target: Segment, protection: Protection = _NO_PATTERNS, *, is_plural_form: bool = False
+    source: Segment, target: Segment, protection: Protection = NO_PATTERNS, *, is_plural_form: bool = False
 ) -> list[Problem]:
     """Errors, then warnings. Both segments are as `parse` gives them; `protection` says what else must be copied.
 

@@ -35,11 +35,12 @@ def differences(source: Segment, target: Segment, comparison: Comparison) -> Ite
         elif _VARIABLE.match(mark.written):
             yield problem("changed-code", f"{short(mark.written)} is not in the target")
     known = {mark.key for mark in comparison.source if not mark.is_placeholder}
-    expects_xml = any(mark.is_xml and mark.is_certain for mark in comparison.source)
-    has_prose = any(mark.is_xml and not mark.is_certain for mark in comparison.source)
+    # Where a source uses < or % for markup alone, whatever starts with one in the target is taken for markup too.
+    signs = {mark.written[0] for mark in comparison.source if mark.is_xml or isinstance(mark.key, Argument)} - {"{"}
+    signs -= {mark.written[0] for mark in comparison.source if not mark.is_certain and mark.written != "%%"}
     for mark in _leading(comparison.surplus):
         shown = _shown(mark, comparison.surplus)
-        if not mark.is_certain and not (mark.is_xml and expects_xml and not has_prose):
+        if not mark.is_certain and mark.written[0] not in signs:
             continue
         if mark.key in known:
             yield problem("doubled", f"{shown} is there more often than in the source")
@@ -132,7 +133,7 @@ def _exchanged(comparison: Comparison) -> Iterator[Problem]:
         return tag(mark) and (mark.kind, _DIGITS.sub("", _name(mark)))
 
     def glued(mark: Mark) -> Hashable:
-        return mark.is_placeholder and not mark.is_certain and placeholders.glued_argument(mark.written)
+        return mark.is_placeholder and not isinstance(mark.key, Argument) and placeholders.glued_argument(mark.written)
 
     for ours, theirs in comparison.pair_off(name) + comparison.pair_off(tag):
         yield _changed(_kind_of_change(ours, theirs), ours, theirs)
@@ -151,9 +152,7 @@ def _kind_of_change(ours: Mark, theirs: Mark) -> str:
         return "renamed"
     if isinstance(ours.key, Code) or _DIGITS.sub("", ours.written) == _DIGITS.sub("", theirs.written):
         return "renumbered"
-    if not isinstance(ours.key, Element) or not isinstance(theirs.key, Element):
-        return "renamed"
-    return "changed-placeholder" if ours.key.arguments != theirs.key.arguments else "changed-attribute"
+    return "changed-attribute" if isinstance(ours.key, Element) and isinstance(theirs.key, Element) else "renamed"
 
 
 def _changed(kind: str, ours: Mark, theirs: Mark) -> Problem:

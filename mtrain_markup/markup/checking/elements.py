@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from functools import lru_cache
 from typing import NamedTuple
 
+from mtrain_markup.markup.checking.placeholders import EMBEDDED
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.html import HTML_NAMES, native_code
 from mtrain_markup.markup.segment import attributes, element_name
@@ -20,17 +21,21 @@ _CODES = frozenset({"g", "x", "bx", "ex", "bpt", "ept", "it", "ph", "pc", "sc", 
 _ANNOTATIONS = frozenset({"mrk", "sm", "em"})
 _WELL_FORMED = re.compile(r"""</[\w:.-]+\s*>|<[\w:.-]+(?:\s+[\w:.-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'))*\s*/?>""")
 _BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
-_IN_ATTRIBUTE = re.compile(r"%(?:\d+\$|\(\w+\))?[sd@](?![0-9A-Fa-f])|[$%]?\{\{?[^{}]{0,100}\}\}?")
+_HAS_VALUE = re.compile(r"""\s[\w:.-]+=""")
+# Elements of HTML that a usage line would call an argument.
+_ALSO_WORDS = frozenset(
+    {"area", "base", "body", "code", "col", "entry", "form", "head", "header", "input", "link", "main", "mark"}
+    | {"meta", "param", "row", "section", "source", "summary", "table", "title", "track", "var"}
+)
 
 
 class Element(NamedTuple):
-    """`fixed` are the attributes that must stay, and `arguments` the placeholders in the other ones."""
+    """`fixed` are the attributes that must stay. Placeholders in them are marks of their own, and do not count."""
 
     name: str
     is_escaped: bool
     fixed: tuple[tuple[str, str], ...]
     addresses: tuple[str, ...]
-    arguments: tuple[str, ...]
 
 
 class Code(NamedTuple):
@@ -50,16 +55,14 @@ def key_of(markup: str) -> Hashable:
             return Code(identity, is_annotation=True)
         if local_name in _CODES and (identity or "i" in found or markup.endswith(f"</{name}>")):
             return Code(identity, is_annotation=False)
-    fixed, addresses, arguments = [], [], list[str]()
-    for key, written in sorted(found.items()):
+    fixed, addresses = [], []
+    for key, written in sorted(attributes(EMBEDDED.sub("%", markup)).items()):
         value, local_key = decode(written), key.lower().rpartition(":")[2]
         if local_key in _ADDRESSES:
             addresses.append(value)
-        if local_key in _ADDRESSES or local_key in _LOCALIZED or (local_key, name) == ("value", "input"):
-            arguments += ("".join(each.split()) for each in _IN_ATTRIBUTE.findall(value))
-        else:
+        elif local_key not in _LOCALIZED and (local_key, name) != ("value", "input"):
             fixed.append((key, value))
-    return Element(name, markup[0] == "&", tuple(fixed), tuple(addresses), tuple(sorted(arguments)))
+    return Element(name, markup[0] == "&", tuple(fixed), tuple(addresses))
 
 
 def native_key(markup: str) -> Hashable:
@@ -77,10 +80,10 @@ def is_well_formed(markup: str) -> bool:
 @lru_cache(maxsize=4096)
 def may_be_prose(markup: str) -> bool:
     """Whether a tag that is never closed could be a word in angle brackets, as in `git add <file>`."""
-    name, is_bare = element_name(markup), "=" not in markup
+    name, is_bare = element_name(markup), not _HAS_VALUE.search(markup)
     if not name or markup[1] == "/":
         return False
     if not re.fullmatch(r"[\w:.-]+", name) or name.endswith(":"):
         return True
-    is_html = name in HTML_NAMES and name not in ("table", "title", "section", "row", "entry", "header", "body")
+    is_html = name in HTML_NAMES and name not in _ALSO_WORDS
     return is_bare and not markup.endswith("/>") and not (is_html and not attributes(markup))

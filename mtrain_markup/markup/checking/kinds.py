@@ -34,6 +34,8 @@ WARNINGS = {
     "changed-code": "what looks like code, an option or a variable differs",
     "accelerator": "the mark of an access key is lost or added",
     "too-long": "the target is longer than the file allows",
+    "plural-form": "translate added plural forms as copies of `other`",
+    "wider-style": "translate or transfer had to put words into a neighbour's run of text",
     "misplaced": "a tag seems to be around the wrong words",
 }
 KINDS = ERRORS | WARNINGS

@@ -9,10 +9,12 @@ from mtrain_markup.markup.parsing import GLUED_PAIR
 from mtrain_markup.markup.segment import XML, Kind, Segment, Span, Tag, element_name
 from mtrain_markup.markup.syntaxes import accelerators, escaped_html, markdown
 
+_LINK_END = "]("
+
 
 @dataclass(eq=False, slots=True)
 class Mark:
-    """A tag, whose `index` is that among the segment's tags, or else a `span`.
+    """A tag, whose `index` is that among the segment's tags, or a `span`; with neither, a placeholder in one of those.
 
     Marks with equal keys can stand for each other. One that is not `is_certain` may well be prose.
     """
@@ -40,13 +42,29 @@ def marks_of(segment: Segment) -> list[Mark]:
         partner = segment.tags[index].partner
         if partner is not None and not mark.is_placeholder:
             mark.partner = by_index[partner]
-    marks = list(by_index.values())
-    values = [
-        _of_value(segment.written(span), span.start, span=span)
-        for span in segment.spans
-        if span.name in ("placeholder", "branch")
-    ]
-    return sorted(marks + values, key=lambda mark: mark.offset) if values else marks
+    marks = []
+    for mark in by_index.values():
+        marks.append(mark)
+        if mark.key == _LINK_END or isinstance(mark.key, elements.Element):
+            marks += _embedded(mark.written, mark.offset)
+    tag_count = len(marks)
+    for span in segment.spans:
+        written = segment.written(span)
+        if span.name in ("placeholder", "branch"):
+            marks.append(mark := _of_value(written, span.start, span=span))
+            if (not mark.is_certain and written[0] != "%") or isinstance(mark.key, elements.Element):
+                marks += _embedded(written, span.start)
+        elif span.name in ("code", "url"):
+            marks += _embedded(written, span.start)
+    return sorted(marks, key=lambda mark: mark.offset) if 0 < tag_count < len(marks) else marks
+
+
+def _embedded(written: str, offset: int) -> list[Mark]:
+    """A program fills in <a href="%s"> and `%s` like any other placeholder."""
+    if "%" not in written and "{" not in written:
+        return []
+    found = placeholders.EMBEDDED.findall(written)
+    return [_of_value(each, offset) for each in found if each not in ("%%", written)]
 
 
 def _of_tag(tag: Tag, index: int) -> Mark:
@@ -59,7 +77,7 @@ def _of_tag(tag: Tag, index: int) -> Mark:
         kind: Kind = "open" if tag.role == "value" and not is_certain else tag.kind
         return Mark(markup, tag.offset, key, kind, is_certain=is_certain, is_xml=True, index=index)
     if tag.syntax == markdown.NAME:
-        key = "](" if markup.startswith("](") else markup.replace("_", "*")
+        key = _LINK_END if markup.startswith(_LINK_END) else markup.replace("_", "*")
         return Mark(markup, tag.offset, key, tag.kind, index=index)
     is_html = tag.syntax == escaped_html.NAME and tag.name
     return Mark(markup, tag.offset, elements.key_of(markup) if is_html else _key(markup), tag.kind, index=index)

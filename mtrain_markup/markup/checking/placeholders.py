@@ -20,15 +20,24 @@ _PRINTF = re.compile(
     r"(?P<type>(?:hh|ll|I32|I64|[hlLqjzt])?[diouxXeEfFgGaAcsSpn]|[@rvqwT]|<PRI\w+>)"
 )
 _SAME_TYPE = str.maketrans("iXoeEFgG", "dxxfffff")
-_IN_BRACES = re.compile(r"\{(?P<name>[\w.\[\]-]*)(?:[!:][^{}]*|\s*,\s*(?P<type>\w+)\s*(?:,[^{}]*)?)?\}")
+_IN_BRACES = re.compile(
+    r"\{(?P<name>(?:\w[\w.\[\]-]*)?)(?:,\s*-?\d+)?"
+    r"(?:[!:][^{}]*|\s*,\s*(?P<type>number|date|time|spellout|ordinal|duration)\s*(?:,[^{}]*)?)?\}"
+)
+# In an address, an attribute or quoted code, where %2C and %d0 are characters and {a: 1} is code.
+EMBEDDED = re.compile(
+    r"%%|%(?![0-9A-Fa-f]{2})(?:\d{1,3}\$|\(\w{1,64}\))?[-+#0]?\d{0,3}(?:\.(?:\d{1,3}|\*))?(?:[lzh]{0,2}[diux]|[scrfpv@])"
+    r"|[$%]?\{\{[^{}]{1,100}\}\}|[$%]?\{[\w.]{0,64}\}"
+)
 _CERTAIN = re.compile(
-    r"""\{\{.*\} | [$%\#]\{.*\} | \{[%\#/\\].* | \{[ ]?[$-]?[\w.-]+(?:\(.*\))?[ ]?\} | <%.* | \[%.* | \[_\d+\] | \*\|.*
-      | \[\[\w+\]\] | \[[\w-]+(?::[\w?.-]+){2,}\] | \[/[\w-]+\] | \[[a-z][\w-]*[ ][\w-]+=["'].* | \\\(.* | \$t?[(\[].*
-      | \$[A-Za-z_]\w*\$? | @(?:\.\w+)?:.* | %%\w+%% | %[\w.-]+% | %[A-Z_]{3,} | %L?\d{1,2}(?:!.*!)? | %(?:\d+\$)?\#@.*
-      | &.*; | </?\d+[ ]?/?> | \{\w+> | <\w+\}""",
+    r"""\{\{.*\} | [$%\#]\{.*\} | \{[%\#/\\].* | \{[ ]?[$-]?\w[\w.-]*(?:\(.*\))?[ ]?\} | \{\w+> | <\w+\}
+      | \[%.* | \[_\d+\] | \[\[\w+\]\] | \[[\w-]+(?::[\w?.-]+){2,}\] | \[/[\w-]+\] | \[[a-z][\w-]*[ ][\w-]+=["'].*
+      | %%\w+%% | %[\w.-]+% | %[A-Z_]{3,} | %[a-z_]{4,} | %L?\d{1,2}(?:!.*!)? | %(?:\d+\$)?\#@.*
+      | \$t?[(\[].* | \$[A-Za-z_]\w*\$? | @(?:\.\w+)?:.* | <%.* | </?\d+[ ]?/?> | \*\|.* | \\\(.* | &.*;""",
     re.VERBOSE | re.DOTALL,
 )
 _DATE_FIELD = re.compile(r"%[-_0^EO]?[YyHIMBbZDRklj](?![A-Za-z])")
+_LONGEST_DATE = 80
 _STRING = re.compile(r"%(?:\d\$)?s")
 _GLUED = re.compile(r"%(?:l{0,2}[du]|[sif])(?=[A-Za-z_]+%?$)")
 
@@ -62,4 +71,4 @@ def glued_argument(text: str) -> Argument | None:
 
 def is_date_format(text: str) -> bool:
     """Each language has its own fields in `%b %d, %Y`, in its own order."""
-    return "%" in text and bool(_DATE_FIELD.search(text)) and not _STRING.search(text)
+    return "%" in text and len(text) <= _LONGEST_DATE and bool(_DATE_FIELD.search(text)) and not _STRING.search(text)

@@ -21,7 +21,7 @@ _DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"\d+(?:[.,'’ \xa0\u202f]\d+)*")
 _DIGITS = re.compile(r"\d+")
 _LARGEST_IN_WORDS = 12
-_PLAIN_CODE = re.compile(r"--[a-z][\w-]*|[\w.:]+\(\)|[a-z]\w*_\w+|~?/[\w./-]+/[\w.-]+")
+_PLAIN_CODE = re.compile(r"--[a-z][\w-]*|[\w.:]+\(\)|~?/[\w./-]+/[\w.-]+")
 _LINE_BREAKS = ("\n", "\\n")
 
 
@@ -108,7 +108,7 @@ def stray_signs(source: Segment, target: Segment, marks: Sequence[Mark]) -> Iter
 
 
 def _has_stray(segment: Segment, sign: str) -> bool:
-    rest = _without(segment, [span for span in segment.spans if span.name not in (UNCLOSED_BRACE, "code", "amount")])
+    rest = _without(segment, [span for span in segment.spans if span.name not in (UNCLOSED_BRACE, "amount")])
     return "%" in rest if sign == "%" else "{" in rest or "}" in rest
 
 

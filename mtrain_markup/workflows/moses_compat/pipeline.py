@@ -11,6 +11,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from mtrain_markup.engines.base import leaves_out_tags
 from mtrain_markup.engines.phrase_based.base import Forced, Request, Translation
 from mtrain_markup.engines.phrase_based.engine_folder import read_manifest
 from mtrain_markup.engines.phrase_based.moses_formats.escaping import to_line
@@ -22,9 +23,11 @@ from mtrain_markup.engines.phrase_based.retokenizing import MaskingCopies
 from mtrain_markup.errors import InputError, MtrainMarkupError
 from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.formats.output import open_growing, write_line
+from mtrain_markup.markup.checking.results import checked
 from mtrain_markup.markup.limits import check_limits
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.result import Result
+from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.text.tokens import Token, Tokenized
@@ -123,6 +126,12 @@ class _Restorer:
         with _reading(saved, number + 1):
             record = json.loads(line)
             segment = parse(record["segment"], self._syntaxes)
+        result = replace(self._restored(output, segment, record, saved, number), origin="engine")
+        may_drop = leaves_out_tags(self.strategy.name, self.strategy.handling)
+        return checked(result, segment, parse(result.text, self._syntaxes), may_drop=may_drop)
+
+    def _restored(self, output: str, segment: Segment, record: dict[str, Any], saved: Path, number: int) -> Result:
+        with _reading(saved, number + 1):
             if "error" in record:
                 return Result.failure(segment, InputError(record["error"]))
             verbatim = tuple((start, end) for start, end in record["verbatim"])

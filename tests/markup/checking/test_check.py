@@ -26,6 +26,11 @@ HARMLESS = [
     ("See the %shelp page%s.", "%sヘルプ%sを参照"),
     ("Usage: cp [options] <file> <folder>", "Aufruf: cp [Optionen] <Datei> <Ordner>"),
     ("Usage: cp FILE", "Aufruf: cp <Datei>"),
+    ("git mv <source> <base>", "git mv <Quelle> <Basis>"),
+    ("<bad size = %d>", "<Größe falsch = %d>"),
+    ("one of {a,b,c}", "a, b oder c"),
+    ("`%s' to `%s'", "`%s'から`%s'へ"),
+    ('<a href="%s">%s</a>', '%2$s: <a href="%1$s">hier</a>'),
     ("Open file.txt", "datei.txt öffnen"),
     ("Use #general", "#generalを使う"),
     ("100%% of %d", "100 %% von %d"),
@@ -49,12 +54,16 @@ DAMAGED = [
     ("<b>a</b> <i>b</i>", "<b>a</b> b", "missing"),
     ("<b>a</b>", "<b>a", "missing"),
     ("%s and %s", "%s", "missing"),
+    ("Run `make %s`", "Starte `make`", "missing"),
+    ("<unknown type %d>", "<unbekannter Typ>", "missing"),
     ("<0>a</0>", "a", "missing"),
     ("Press <Enter> or <b>OK</b>", "<Eingabe> oder OK", "missing"),
     ("<b>a</b> b", "<b>a</b> <b>b</b>", "doubled"),
     ("{{#a}}x{{/a}}", "{{#a}}{{#a}}x{{/a}}", "doubled"),
     ("a", "<u>a</u>", "invented"),
     ("%s", "%s %s", "invented"),
+    ("%d%% done", "%d%Beendet", "invented"),
+    ("%count files", "Dateien", "missing"),
     ("<b>a</b>", "<strong>a</strong>", "renamed"),
     ("[b]a[/b]", "[i]a[/i]", "renamed"),
     ('<g id="1">a</g>', '<g id="7">a</g>', "renumbered"),
@@ -120,7 +129,13 @@ def test_damage_is_named(source, target, kind):
 
 
 def test_every_kind_that_needs_no_option_has_an_example():
-    assert {kind for _, _, kind in DAMAGED} == KINDS.keys() - {"accelerator", "too-long", "misplaced"}
+    assert {kind for _, _, kind in DAMAGED} == KINDS.keys() - {
+        "accelerator",
+        "too-long",
+        "plural-form",
+        "wider-style",
+        "misplaced",
+    }
 
 
 def test_a_copy_of_the_source_has_no_problem():

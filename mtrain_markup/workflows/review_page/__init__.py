@@ -1,0 +1,106 @@
+"""One self-contained page on which a person reviews translations, the worst first.
+
+`row` turns a result into plain data, and page.js shows such rows. It sets all text as text, never as HTML.
+"""
+
+import base64
+import hashlib
+import html
+import json
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from importlib.resources import files
+from string import Template
+from typing import NamedTuple
+
+from mtrain_markup.markup.checking.kinds import short
+from mtrain_markup.markup.editing import of_tag, of_text
+from mtrain_markup.markup.parsing import parse
+from mtrain_markup.markup.result import Placement, Problem, Result
+from mtrain_markup.markup.segment import Segment
+
+SURE = 0.9  # from this confidence on
+
+Piece = str | tuple[str, str, str]  # text, or a chip: its markup, its style and what to say of it
+
+
+class Row(NamedTuple):
+    """`notes` are a severity, a kind and a message each. Rows sort by `rank`, the worst first."""
+
+    rank: tuple[int, int, float]
+    place: str
+    source: list[Piece]
+    target: list[Piece]
+    notes: list[tuple[str, str, str]]
+
+
+def row(place: str, result: Result, threshold: float = 0.5, syntaxes: Collection[str] = ()) -> Row:
+    """A tag whose confidence is below the threshold is uncertain."""
+    notes: list[tuple[str, str, str]] = [("error", "failed", result.error)] if result.error else []
+    notes += ((each.severity, each.kind, each.message) for each in result.problems)
+    placements = () if result.error else result.tags
+    notes += _doubts(placements, threshold)
+    errors = sum(severity == "error" for severity, _, _ in notes)
+    rank = -errors, -len(result.problems), min((each.confidence for each in placements), default=1.0) - bool(notes)
+    source = _pieces(parse(result.source, syntaxes), (), result.problems, threshold)
+    target = _pieces(parse(result.text, syntaxes), placements, result.problems, threshold)
+    return Row(rank, place, list(source), list(target), notes)
+
+
+def _doubts(placements: Sequence[Placement], threshold: float) -> Iterator[tuple[str, str, str]]:
+    for each in placements:
+        if each.status == "repaired":
+            yield "note", "repaired", f"{short(each.tag)} was repaired"
+        elif each.confidence < threshold and not each.tag.startswith("</"):
+            verdict = "was left out" if each.offset is None else "is uncertain"
+            yield "note", "uncertain", f"{short(each.tag)} {verdict} ({each.confidence:.0%})"
+
+
+def _pieces(
+    segment: Segment, placements: Sequence[Placement], problems: Sequence[Problem], threshold: float
+) -> Iterator[Piece]:
+    waiting: defaultdict[str, deque[Placement]] = defaultdict(deque)
+    for placed in placements:
+        if placed.offset is not None:
+            waiting[placed.tag].append(placed)
+    chips = [(of_tag(segment, index), tag.markup) for index, tag in enumerate(segment.tags)]
+    for span in segment.spans:
+        stretch = of_text(segment, span.start, span.end)
+        if span.name in ("placeholder", "icu", "number-sign") and stretch.start.tags == stretch.end.tags:
+            chips.append((stretch, segment.written(span)))
+    done = 0
+    for (start, end), markup in sorted(chips):
+        if done < start.offset:
+            yield segment.text[done : start.offset]
+        done = end.offset
+        yield _chip(markup, waiting[markup].popleft() if waiting[markup] else None, problems, threshold)
+    if done < len(segment.text):
+        yield segment.text[done:]
+
+
+def _chip(markup: str, placed: Placement | None, problems: Sequence[Problem], threshold: float) -> Piece:
+    named = next((each for each in problems if short(markup) in each.message), None)
+    if placed and (named is None or named.severity != "error"):
+        style = "sure" if placed.confidence >= max(SURE, threshold) else "likely"
+        style = "uncertain" if placed.confidence < threshold else style
+        mark = " repaired" if placed.status == "repaired" else ""
+        return markup, style + mark, f"{placed.status}, confidence {placed.confidence:.0%}"
+    return (markup, named.severity, named.kind) if named else (markup, "", "")
+
+
+def render(rows: Iterable[Row], title: str) -> str:
+    """The browser builds only the rows that are looked at, so a page of any length opens quickly."""
+    ordered = [each[1:] for each in sorted(rows, key=lambda each: each.rank)]
+    data = json.dumps(ordered, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    style, script = asset("page.css"), asset("page.js")
+    policy = f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'"
+    page = Template(asset("page.html"))
+    return page.substitute(title=html.escape(title), policy=policy, style=style, script=script, rows=data)
+
+
+def asset(name: str) -> str:
+    return (files(__name__) / name).read_text(encoding="utf-8")
+
+
+def _digest(text: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
