@@ -166,3 +166,34 @@ def test_agreement_with_lilts_markup_tag_evaluation():
     assert 50 < ours["tag_accuracy"] < 80
     assert ours["tag_accuracy"] == pytest.approx(100 * theirs.accuracy(), abs=1e-3)
     assert ours["average_distance"] == pytest.approx(theirs.average_character_difference(), abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("opening", "closing", "syntaxes"),
+    [
+        ("&lt;b&gt;", "&lt;/b&gt;", ()),
+        ("<0>", "</0>", ()),
+        ("{{#a}}", "{{/a}}", ()),
+        ('<x id="START_LINK"/>', '<x id="CLOSE_LINK"/>', ()),
+        ("[", "](a.md)", ["markdown"]),
+    ],
+)
+def test_pairs_in_other_spellings_count_like_xml(opening, closing, syntaxes):
+    def scores(opening, closing):
+        right, wrong = f"open the {opening}new file{closing} now", f"{opening}open the{closing} new file now"
+        references = ["<i>a</i>", right, right, right]
+        return score(references, references, ["<i>a</i>", right, wrong, "open the new file now"], syntaxes=syntaxes)
+
+    found, expected = scores(opening, closing), scores("<b>", "</b>")
+    for name in ("bleu", "tags_kept", "well_formed", "span_match", "tag_accuracy"):
+        assert found[name] == expected[name]
+    assert (found["tags_kept"], found["span_match"]) == (75, 50)
+
+
+def test_a_reversed_pair_is_ill_formed_in_any_spelling():
+    assert score(["{{#a}}b{{/a}}"], None, ["{{/a}}b{{#a}}"])["well_formed"] == 0
+
+
+def test_a_language_may_repeat_a_tag_in_more_plural_branches():
+    source, target = "{n, plural, other {<b>a</b>}}", "{n, plural, few {<b>a</b>} other {<b>a</b>}}"
+    assert score([source], None, [target])["tags_kept"] == 100
