@@ -161,8 +161,9 @@ def test_the_encoding_stays(tmp_path, declared, bom, codec, euro):
 
 
 def test_cdata_gives_way_where_the_encoding_needs_a_reference(tmp_path):
-    document = f'<?xml version="1.0" encoding="ISO-8859-1"?>{xliff1(unit1("<![CDATA[<b>Euro</b>]]>"))}'
-    assert etree.fromstring(translated(tmp_path, document.encode())).findtext(".//{*}target") == "<b>€</b>"
+    document = f'<?xml version="1.0" encoding="ISO-8859-1"?>{xliff1(unit1("<![CDATA[<b>Haus</b>]]>"))}'
+    result = translated(tmp_path, document.encode(), translator(Dictionary(words={"Haus": "дом"})))
+    assert etree.fromstring(result).findtext(".//{*}target").lower() == "<b>дом</b>"
 
 
 def test_gzipped_in_and_out_and_in_place(tmp_path):

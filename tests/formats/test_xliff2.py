@@ -83,7 +83,7 @@ def test_a_fixed_sequence_may_move_as_a_whole(tmp_path):
 @pytest.mark.parametrize("options", [{"strategy": "strip"}, {"uncertain": "conservative", "threshold": 1}])
 def test_codes_that_must_stay_are_never_dropped(tmp_path, options):
     source = (
-        'Haus <ph id="1"/> und <pc id="2" canDelete="no">Hund</pc> und<cp hex="0001"/> <sc id="3" isolated="yes"/>Katze'
+        'Haus<ph id="1"/> und <pc id="2" canDelete="no">Hund</pc> und<cp hex="0001"/> <sc id="3" isolated="yes"/>Katze'
     )
     (target,) = targets(translated(tmp_path, xliff2(unit2(source)), translator(Dictionary(), **options)))
     assert re.findall(r"</?(\w+)", target) == ["pc", "pc", "cp", "sc"]
@@ -101,6 +101,17 @@ def test_hints_hold_whatever_the_engine_does(tmp_path, handling):
     for target in found:
         order = "".join(re.findall(r'(?:id|startRef)="(\d)"', target))
         assert "123" in order and "55" in order and is_well_formed(target)
+
+
+def test_a_code_in_a_new_plural_branch_is_a_copy_with_an_id_of_its_own(tmp_path):
+    source = '{n, plural, other {<ph id="1" dataRef="d" equiv="N"/> <sc id="2"/>Haus<ec startRef="2"/>}}'
+    (target,) = targets(translated(tmp_path, xliff2(unit2(source))))
+    assert re.findall(r"<[^>]*>", target) == [
+        *re.findall(r"<[^>]*>", source),
+        '<ph id="1-2" equiv="N" copyOf="1"/>',
+        '<sc id="2-2" copyOf="2"/>',
+        '<ec startRef="2-2"/>',
+    ]
 
 
 def test_the_last_outdated_note_takes_its_container_along(tmp_path):

@@ -5,10 +5,11 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 
 from mtrain_markup.formats.xml.content import local_name
+from mtrain_markup.formats.xml.editing import with_attributes
 from mtrain_markup.markup.editing import as_text, only_tags
 from mtrain_markup.markup.html import native_code
 from mtrain_markup.markup.result import Placement, Result, plain_text, rewritten
-from mtrain_markup.markup.segment import XML, Segment, Tag, attributes
+from mtrain_markup.markup.segment import XML, Segment, Tag, attributes, element_name
 from mtrain_markup.markup.syntaxes import accelerators, markdown
 from mtrain_markup.markup.syntaxes.xml import is_range_half
 
@@ -161,6 +162,21 @@ def moved(placed: Placement, offset: int) -> Placement:
 
 def _is_in_choice(source: Segment, tag: Tag) -> bool:
     return any(choice.start < tag.offset < choice.end for choice in source.choices)
+
+
+def with_copies_named(result: Result) -> Result:
+    """In XLIFF 2 an id is unique, so a code that a new plural branch repeats is a copy that names its original."""
+    counts: Counter[int | None] = Counter()
+    placements = []
+    for placed in result.tags:
+        counts[placed.source_index] += placed.offset is not None and placed.source_index is not None
+        number = counts[placed.source_index]
+        found = attributes(placed.tag) if number > 1 and placed.tag.startswith("<") else {}
+        changes: dict[str, str | None] = {key: f"{found[key]}-{number}" for key in ("id", "startRef") if key in found}
+        if "id" in found and element_name(placed.tag).rpartition(":")[2] not in _ANNOTATIONS:
+            changes |= {"copyOf": found["id"], "dataRef": None, "dataRefStart": None, "dataRefEnd": None}
+        placements.append(replace(placed, tag=with_attributes(placed.tag, changes)) if changes else placed)
+    return rewritten(result, plain_text(result), placements)
 
 
 def doubt_disturbed(source: Segment, result: Result) -> Result:

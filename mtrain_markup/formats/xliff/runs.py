@@ -8,10 +8,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.markup.editing import only_tags
+from mtrain_markup.markup.editing import of_text, only_tags, with_values
 from mtrain_markup.markup.result import Placement, Problem, Result, plain_text, rewritten
 from mtrain_markup.markup.segment import XML, Segment, attributes
 
@@ -47,6 +48,7 @@ class Runs:
         self._runs = _find_runs(source)
         if not self._runs:
             return
+        self._source = source = _without_indentation(source, self._runs)
         self._plain = _plain_runs(source, self._runs)
         styled = [run for run in self._runs if run not in self._plain]
         self._styled = {index: run for run in styled for index in (run.opening[-1], run.closing[0])}
@@ -106,7 +108,7 @@ class Runs:
     def _give_runs(self, pieces: list[_Piece], plain: list[_Run]) -> None:
         """The longest texts first. A run that is left over stays empty, as near to its old place as can be."""
         loose = [piece for piece in pieces if not piece.run and not piece.is_between_runs]
-        wanting = sorted(filter(self._needs_run, loose), key=lambda piece: -len(piece.text.strip()))
+        wanting = sorted((piece for piece in loose if any(piece.content)), key=lambda piece: -len(piece.text.strip()))
         chosen = wanting[: len(plain)]
         spare = len(plain) - len(chosen)
         remaining = iter(plain)
@@ -125,7 +127,7 @@ class Runs:
     def _join_neighbours(self, pieces: list[_Piece]) -> Iterator[Problem]:
         """Text for which no plain run was left goes into the run beside it."""
         for at, piece in enumerate(pieces):
-            if piece.run or piece.is_between_runs or not self._needs_run(piece):
+            if piece.run or piece.is_between_runs or not any(piece.content):
                 continue
             before = next((other for other in reversed(pieces[:at]) if other.run), None)
             after = next((other for other in pieces[at:] if other.run), None)
@@ -139,12 +141,6 @@ class Runs:
                 message = f"'{piece.text.strip()}' has no run of its own, so it takes the style of its neighbour."
                 yield Problem("wider-style", "warning", message)
             piece.content = []
-
-    def _needs_run(self, piece: _Piece) -> bool:
-        """White space that indents the XML does not."""
-        has_tags = any(isinstance(item, Placement) for item in piece.content)
-        is_indentation = not piece.text.strip() and "\n" in piece.text and _text_outside(self._source, self._runs)
-        return has_tags or bool(piece.text and not is_indentation)
 
     def _own_tags(self, run: _Run) -> list[str | Placement]:
         return [self._placement(run.opening[-1]), self._placement(run.closing[0])]
@@ -190,6 +186,15 @@ def _text_outside(source: Segment, runs: list[_Run]) -> str:
     starts = [0, *(source.tags[run.closing[0]].offset for run in runs)]
     ends = [*(source.tags[run.opening[-1]].offset for run in runs), len(source.text)]
     return "".join(source.text[start:end] for start, end in zip(starts, ends, strict=True))
+
+
+def _without_indentation(source: Segment, runs: list[_Run]) -> Segment:
+    """Where the XML was laid out, that white space is no part of the text."""
+    inside = {index for run in runs for index in range(run.opening.stop, run.closing.start + 1)}
+    offsets = [0, *(tag.offset for tag in source.tags), len(source.text)]
+    gaps = [gap for index, gap in enumerate(pairwise(offsets)) if index not in inside]
+    indents = [of_text(source, start, end) for start, end in gaps if "\n" in source.text[start:end]]
+    return with_values(source, [(indent, "") for indent in indents]).segment
 
 
 def _plain_runs(source: Segment, runs: list[_Run]) -> list[_Run]:

@@ -50,7 +50,7 @@ class XmlDocument(ABC):
         for entry, (unit, own) in zip(entries, origins, strict=True):
             source = _without_moved(protected_by(own.frame, entry.source), moved[unit])
             syntaxes = (*self._syntaxes, *unit.syntaxes)
-            task = self._translation_task(source, own.source, syntaxes)
+            task = self._translation_task(unit, source, own.source)
             task = replace(task, finish=partial(_measured, entry, task.finish, syntaxes))
             if own.match and source.tags == entry.source.tags:
                 match = read_content(own.match, syntaxes)
@@ -58,16 +58,17 @@ class XmlDocument(ABC):
             tasks.append(task)
         return tasks
 
-    def _translation_task(self, source: Segment, content: str, syntaxes: Collection[str]) -> Task:
+    def _translation_task(self, unit: Unit, source: Segment, content: str) -> Task:
+        syntaxes = (*self._syntaxes, *unit.syntaxes)
         runs, subflows = Runs(source), find_subflows(source)
 
         def finish(result: Result, /, *translations: Result) -> Result:
             result = with_subflows(runs.restore(codes.obey_hints(runs.segment, result)), subflows, translations)
+            if unit.ids_bind and source.choices:
+                result = codes.with_copies_named(result)
             return self._as_content(result, cdata.sections_for(plain_text(result), content, source))
 
-        inner = [
-            self._translation_task(read_content(each.content, syntaxes), each.content, syntaxes) for each in subflows
-        ]
+        inner = [self._translation_task(unit, read_content(each.content, syntaxes), each.content) for each in subflows]
         return Task(runs.segment, finish, inner)
 
     def _as_content(self, result: Result, sections: Sequence[cdata.Section]) -> Result:
@@ -100,6 +101,8 @@ class XmlDocument(ABC):
             result = complete(source, target, present, runs.restore(codes.obey_hints(runs.segment, result)))
             if target.tags:
                 result = codes.doubt_disturbed(source, result)
+            if unit.ids_bind and source.choices and not target.tags:
+                result = codes.with_copies_named(result)
             return self._as_content(result, cdata.sections_of(entry.written_target, target))
 
         return Task(runs.segment, finish)
