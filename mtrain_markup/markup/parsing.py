@@ -10,9 +10,9 @@ from mtrain_markup.markup import entities
 from mtrain_markup.markup import syntaxes as known
 from mtrain_markup.markup.html import RAW_TEXT
 from mtrain_markup.markup.limits import MOST_CHARACTERS, MOST_TAGS, UNCLOSED_BRACE
-from mtrain_markup.markup.roles import with_roles
+from mtrain_markup.markup.roles import is_spaced_like_a_word, with_roles
 from mtrain_markup.markup.segment import Choice, Segment, Span, Tag
-from mtrain_markup.markup.syntaxes import addresses, icu, xml
+from mtrain_markup.markup.syntaxes import addresses, escaped_html, icu, xml
 from mtrain_markup.markup.syntaxes.base import GAP, Found
 
 GLUED_PAIR = "placeholder-pair"
@@ -182,9 +182,16 @@ def _partners(segment: Segment, found: Sequence[Found]) -> dict[int, int]:
     return partners
 
 
+def _is_tag_by_itself(segment: Segment, found: Found) -> bool:
+    """HTML leaves a <li> open, and a segment may hold half an element. Spaced like a word, it is only talked about."""
+    if found.name != escaped_html.NAME or found.kind == "point":
+        return found.kind == "point"
+    return found.stands_alone and not is_spaced_like_a_word(segment.text, found.start, found.end)
+
+
 def _lifted(segment: Segment, found: Sequence[Found], partners: dict[int, int], choices: list[Choice]) -> Segment:
     """The segment with what was found: tags taken out of its text, and spans left in it."""
-    lifted = [index for index, each in enumerate(found) if index in partners or each.kind == "point"]
+    lifted = [index for index, each in enumerate(found) if index in partners or _is_tag_by_itself(segment, each)]
     ends, removed = [0], [0]
     for index in lifted:
         ends.append(found[index].end)

@@ -89,8 +89,11 @@ def _names_a_value(markup: str) -> bool:
 
 
 def _stands_like_a_word(segment: Segment, tag: Tag) -> bool:
-    text, offset = segment.text, tag.offset
-    return bool(_OPEN_ON_THE_LEFT.search(text[max(0, offset - 10) : offset]) and _OPEN_ON_THE_RIGHT.match(text, offset))
+    return is_spaced_like_a_word(segment.text, tag.offset, tag.offset)
+
+
+def is_spaced_like_a_word(text: str, start: int, end: int) -> bool:
+    return bool(_OPEN_ON_THE_LEFT.search(text[max(0, start - 10) : start]) and _OPEN_ON_THE_RIGHT.match(text, end))
 
 
 def _is_in_mid_sentence(segment: Segment, index: int) -> bool:

@@ -32,7 +32,7 @@ def follows_partner(tag: Tag) -> bool:
 
 def _is_end_tag(tag: Tag) -> bool:
     """As opposed to a closing half that is an element itself, such as <ept>."""
-    return tag.kind == "close" and not is_range_half(tag)
+    return follows_partner(tag) and not is_range_half(tag)
 
 
 def identity(tag: Tag) -> Hashable:
