@@ -1,12 +1,12 @@
 """The text in <sub>, which stands inside native code, as a picture's description does."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from mtrain_markup.formats.xml.content import has_text, local_name
 from mtrain_markup.markup.protection import Protection
-from mtrain_markup.markup.result import Result, plain_text, rewritten
+from mtrain_markup.markup.result import Problem, Result, plain_text, rewritten
 from mtrain_markup.markup.segment import XML, Segment
 from mtrain_markup.markup.syntaxes import xml
 
@@ -60,6 +60,17 @@ def with_subflows(result: Result, subflows: Sequence[Subflow], translations: Seq
         placements.append(replace(placed, tag=markup))
     problems = [problem for each in (result, *translations) for problem in each.problems]
     return replace(rewritten(result, plain_text(result), placements), problems=tuple(problems))
+
+
+def doubt_copied_subflows(source: Segment, present: Collection[int], result: Result) -> Result:
+    """A code that is added to a finished translation brings its subflows in the source's language."""
+    added = {placed.source_index for placed in result.tags if placed.offset is not None} - set(present)
+    problems = (
+        Problem("untranslated", "warning", f"Translate '{subflow.content}' in the <sub> of an added code.")
+        for subflow in find_subflows(source)
+        if subflow.tag in added
+    )
+    return replace(result, problems=(*result.problems, *problems))
 
 
 def _quoted(translation: Result, native_code_before: str) -> str:

@@ -12,7 +12,7 @@ from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.xliff import codes
 from mtrain_markup.formats.xliff.completing import complete
 from mtrain_markup.formats.xliff.runs import Runs
-from mtrain_markup.formats.xliff.subflows import find_subflows, with_subflows
+from mtrain_markup.formats.xliff.subflows import doubt_copied_subflows, find_subflows, with_subflows
 from mtrain_markup.formats.xml import cdata
 from mtrain_markup.formats.xml.content import protected_by, read_content
 from mtrain_markup.formats.xml.editing import Editor
@@ -99,6 +99,7 @@ class XmlDocument(ABC):
             if plain_text(result) != target.text:
                 raise InputError("placing the tags changed the translation's text")
             result = complete(source, target, present, runs.restore(codes.obey_hints(runs.segment, result)))
+            result = doubt_copied_subflows(source, present, result)
             if target.tags:
                 result = codes.doubt_disturbed(source, result)
             if unit.ids_bind and source.choices and not target.tags:
