@@ -29,12 +29,15 @@ from mtrain_markup.markup.editing import (
     of_text,
     with_values,
 )
+from mtrain_markup.markup.html import PICTURES, html_name
 from mtrain_markup.markup.letter_marks import narrowed, widened
 from mtrain_markup.markup.limits import check_limits, check_syntax
 from mtrain_markup.markup.result import Problem, Result, plain_text
 from mtrain_markup.markup.segment import XML, Choice, Segment
 from mtrain_markup.markup.syntaxes import accelerators
 from mtrain_markup.text.plurals import plural_categories
+
+PICTURE = "_picture}"  # ends the stand-in for an icon
 
 # The engine chose a value's place as it chooses any word's. This ranks that; it is not a measured probability.
 _VALUE_CONFIDENCE = 0.9
@@ -77,7 +80,12 @@ class Parts:
         ]
         values += [(of_tag(segment, index), None) for index in value_tags(segment) if self._places_tags]
         values.sort(key=lambda value: value[0])
-        names = stand_ins(len(values), segment.text)
+        names = [
+            name
+            if choice or html_name(segment.tags[stretch.start.tags].markup) not in PICTURES
+            else name[:-1] + PICTURE
+            for name, (stretch, choice) in zip(stand_ins(len(values), segment.text), values, strict=True)
+        ]
         shown = with_values(segment, [(stretch, name) for (stretch, _), name in zip(values, names, strict=True)])
         outer = traced(shown, self._prose(shown.segment))
         inner = {}

@@ -24,6 +24,7 @@ ITEMS = _names("option button label item")
 INLINE = _names(
     "a abbr b bdi bdo big cite code del dfn em font i ins kbd mark q s samp small span strike strong sub sup tt u var"
 )
+PICTURES = _names("img image media icon inlinemediaobject input")
 HTML_NAMES = VOID | BLOCKS | INLINE
 
 _ANGULAR_NAME = re.compile(r"(?:START|CLOSE|BEGIN|END)_(?:TAG_)?|_\d+$")

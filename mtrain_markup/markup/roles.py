@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from mtrain_markup.markup.editing import merged
-from mtrain_markup.markup.html import BLOCKS, HTML_NAMES, ITEMS, html_name, native_code
+from mtrain_markup.markup.html import BLOCKS, HTML_NAMES, ITEMS, PICTURES, html_name, native_code
 from mtrain_markup.markup.segment import XML, Role, Segment, Span, Tag, attributes, element_name
 
 FORMULA, FOOTNOTE = "formula", "footnote"
@@ -12,7 +12,6 @@ FORMULA, FOOTNOTE = "formula", "footnote"
 _WORDLESS = frozenset(
     {"wbr", "anchor", "bookmark", "indexterm", "footnote", "fn", "a", "meta", "sm", "em", "cp", "mrk"}
 )
-_PICTURES = frozenset({"img", "image", "media", "icon", "inlinemediaobject", "input"})
 _NAMES_A_VALUE = re.compile(r"\b(?:INTERPOLATION|PH|ICU|VAR_[A-Z]+)(?:_\d+)?\"|xlf:var")
 _IS_A_VALUE = re.compile(r"(?:[%$]|\{[{\w]).*")
 _BLOCK_COMMENT = re.compile(r"(?:<|&lt;)!--\s*(?:/?wp:|more\b|nextpage\b)")
@@ -70,7 +69,7 @@ def _role(segment: Segment, index: int) -> Role:
         return "marker"
     before, after = segment.text[: tag.offset][-_NEARBY:].rstrip(), segment.text[tag.offset :][:_NEARBY].lstrip()
     is_between_sentences = before[-1:] in ("", ".", "!", "?") and (
-        not after or (name in _PICTURES and after[0].isupper())
+        not after or (name in PICTURES and after[0].isupper())
     )
     return "marker" if is_between_sentences else "value"
 

@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mtrain_markup.markup.parsing import parse
+from mtrain_markup.markup.segment import Segment
 from mtrain_markup.text.casing import Casings
 from mtrain_markup.text.detokenizing import _by_sacremoses, spaces_before
 from mtrain_markup.text.tokenizing import _PLAIN_CHUNK, Tokenizer, _moses
@@ -82,7 +83,7 @@ def test_truecasing_lowers_a_first_word_only_if_it_is_usually_lower(tmp_path):
 @given(chunk=st.from_regex(_PLAIN_CHUNK, fullmatch=True))
 def test_the_shortcut_for_plain_words_agrees_with_sacremoses(language, chunk):
     expected = _moses(language).tokenize(f"{chunk} X", aggressive_dash_splits=True, escape=False)
-    assert forms(f"{chunk} X", language).split() == expected
+    assert [token.form for token in Tokenizer(language).tokenize(Segment(f"{chunk} X")).tokens] == expected
 
 
 @pytest.mark.parametrize("language", ["de", "en", "it", "cs"])

@@ -1,17 +1,22 @@
 """What the search may not do to a sentence: swap arguments, open up a quotation, or move a value off its word."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
+from mtrain_markup.engines.parts import PICTURE
 from mtrain_markup.engines.phrase_based.base import Forced
 from mtrain_markup.engines.phrase_based.request import PreparedRequest
+from mtrain_markup.markup.protection import MASK
 from mtrain_markup.markup.roles import FOOTNOTE
 from mtrain_markup.markup.syntaxes.printf import UNNUMBERED
+from mtrain_markup.text.casing import SENTENCE_ENDS
 from mtrain_markup.text.enclosures import BRACKETS, MARKS, in_style_of, pair_marks
 from mtrain_markup.text.tokens import Tokenized
 
 Range = tuple[int, int]
 
+_CLAUSE_ENDS = SENTENCE_ENDS | {":", ";", "…", "..."}
 _LONGEST_ENCLOSURE = 60  # words
 
 
@@ -28,10 +33,14 @@ def constrained(source: Tokenized, prepared: PreparedRequest, target_language: s
             walls |= {at[first] + 1, at[last]}
             enclosures.append((first, last))
     for start, end in source.verbatim:
-        first = start - 1 if is_glued_word(source, start - 1, start) else start
+        # An icon follows what it shows. A language model would rather have it out of the way.
+        follows_word = start > 0 and source.written(start).endswith(PICTURE)
+        first = start - 1 if follows_word or is_glued_word(source, start - 1, start) else start
         last = end if is_glued_word(source, end, end - 1) else end - 1
         if (first, last) != (start, end - 1) and _add_zone(zones, forced, (at[first], at[last] + 1)):
             walls |= {gap for gap in (at[start], at[end - 1] + 1) if at[first] < gap <= at[last]}
+    if any(MASK.fullmatch(source.tokens[start].form) for start, _ in source.verbatim):
+        walls.update(_clause_ends(source, prepared))
     for earlier, later in pairwise(_arguments(source, prepared)):
         # A wall inside a zone orders only that zone's words.
         around = (end for start, end in zones if start < earlier < end < later)
@@ -90,6 +99,13 @@ def _add_zone(zones: list[Range], forced: list[Forced], zone: Range) -> bool:
     if zone not in zones:
         zones.append(zone)
     return True
+
+
+def _clause_ends(source: Tokenized, prepared: PreparedRequest) -> Iterator[int]:
+    """The gaps around each full stop and colon. A language model would put a value, as a rare word, behind them."""
+    for position, token in zip(prepared.token_positions, source.tokens, strict=True):
+        if token.form in _CLAUSE_ENDS and not source.segment.text[token.end : token.end + 1].strip():
+            yield from (position, position + 1)
 
 
 def _arguments(source: Tokenized, prepared: PreparedRequest) -> list[int]:

@@ -63,7 +63,7 @@ _read_signs = table(
         ),
         _code("_", r"(?<![\w.]) (?:[\w]+\.)* (?=\w*[^\W_]) [^\W_]* _ \w* (?:\.[A-Za-z_]\w*)*"),
         _code("::", rf"{_START} {_NAME} (?:::{_NAME})+"),
-        _code("=", rf"""{_START} [a-z][\w.-]* = (?:"[^"]{{0,80}}"|[\w./:-]*\w)"""),
+        _code("=", rf"""{_START} (?:[a-z][\w.-]*|[A-Z]{{3,}}) = (?:"[^"]{{0,80}}"|[\w./:-]*\w)"""),
     ]
 )
 # notes.txt, os.path.join, *.odt and .bashrc, but not e.g.

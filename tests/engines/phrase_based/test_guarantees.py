@@ -69,7 +69,9 @@ def test_conservative_handling_drops_whole_pairs_and_reports_them(strategy, sour
     dropped = "".join(tag.tag for tag in result.tags if tag.status == "dropped")
     assert is_well_formed(result.text)
     assert tag_bag(result.text) + tag_bag(dropped) == tag_bag(source)
-    assert all((tag.status == "dropped") == (tag.confidence < 0.5) for tag in result.tags)
+    assert all(tag.confidence < 0.5 for tag in result.tags if tag.status == "dropped")
+    if "|" not in source and "<br/>" not in source:  # a pair that reaches over a boundary always stays
+        assert all(tag.confidence >= 0.5 for tag in result.tags if tag.status != "dropped")
 
 
 @pytest.mark.parametrize("strategy", GUARANTEEING)

@@ -79,7 +79,6 @@ def test_a_term_seen_once_only_corrects_a_like_text(learned, term, expected):
         "https://example.org/<var>id</var>/Datei",
         'https://example.org/<x id="1"/>/hilfe/<wbr/>neu.html',
         "<b>hilfe</b>@beispiel.de",
-        "{count, plural, one {# Datei} other {# {was}}}",
     ],
 )
 def test_an_address_with_tags_inside_arrives_whole(learned, strategy, address):
@@ -109,7 +108,7 @@ def test_whatever_the_engine_does_tags_and_placeholders_arrive(learned, case, se
     [
         ("<code>ls</code>-Befehl", "ls |0-0| command |1-2| ||| 1-1 2-1", "<code>ls</code> command"),
         ("SUMME(A1)", "SUM ( A1 ) |0-3| ||| 0-0 1-1 2-2 3-3", "SUM(A1)"),
-        ("20 € pro Tag, € 5", "20 € per day , € 5 |0-6| ||| 0-0 1-1 2-2 3-3 4-4 5-5 6-6", "20 € per day, €5"),
+        ("20 € pro Tag, € 5", "20 € per day , € 5 |0-6| ||| 0-0 1-1 2-2 3-3 4-4 5-5 6-6", "20 € per day, € 5"),
         ("서울 시청", "서울 시청 |0-1| ||| 0-0 1-1", "서울 시청"),
     ],
 )

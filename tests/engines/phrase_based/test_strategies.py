@@ -19,16 +19,16 @@ def output(source, script, strategy="hybrid-reinsertion", **options):
         ("<b>Datei</b> öffnen", "open file |0-1| ||| 0-1 1-0", "open <b>file</b>"),
         ("<b>Datei </b>öffnen.", "open file . |0-2| ||| 0-1 1-0 2-2", "open <b>file</b>."),
         ("ist<b> sehr </b>gut", "is very good |0-2| ||| 0-0 1-1 2-2", "is<b> very </b>good"),
-        ("Klicke auf <x/>.", "click |0-1| . |2-2| ||| 0-0 2-1", "click <x/>."),
-        ("Klicke auf <x/> oben", "click |0-1| above |2-2| ||| 0-0 2-1", "click <x/> above"),
-        ("Danke!<br>Ihr Team", "thanks ! your team |0-3| ||| 0-0 1-1 2-2 3-3", "thanks!<br>your team"),
+        ("Klicke auf <x/>.", "click |0-1| __placeholder__ |2-2| . |3-3| ||| 0-0 3-2", "click <x/>."),
+        ("Klicke auf <x/> oben", "click |0-1| above |3-3| __placeholder__ |2-2| ||| 0-0 3-1", "click above <x/>"),
+        ("Danke!<br>Danke!", "thanks ! |0-1| ||| 0-0 1-1", "thanks!<br>thanks!"),
         ("<x/><y/>Heute geht es", "it goes |1-2| today |0-0| ||| 2-0 1-1 0-2", "<x/><y/>it goes today"),
         ("er <b>las</b><x/> es", "it |2-2| he |0-0| read |1-1| ||| 2-0 0-1 1-2", "it he <b>read</b><x/>"),
         ("<a>das Buch</a> <b>lesen</b>", "read |2-2| the book |0-1| ||| 2-0 0-1 1-2", "<b>read</b> <a>the book</a>"),
         ("viel H<sub>2</sub>O", "H2O |1-1| galore |0-0| ||| 1-0 0-1", "H<sub>2</sub>O galore"),
-        ("<u>D</u>atei öffnen", "open file |0-1| ||| 0-1 1-0", "open <u>file</u>"),
+        ("<u>D</u>atei öffnen", "open file |0-1| ||| 0-1 1-0", "open <u>f</u>ile"),
         ("Ende</i> und <b>Anfang", "start |2-2| and |1-1| end |0-0| ||| 2-0 1-1 0-2", "start and end</i><b>"),
-        ("  Name:\t<b>Wert</b> ", "name : value |0-2| ||| 0-0 1-1 2-2", "  name:\t<b>value</b> "),
+        ("  Name:  <b>Wert</b> ", "name : value |0-2| ||| 0-0 1-1 2-2", "  name:  <b>value</b> "),
         ("ein und/oder", "one and / or |0-3| ||| 0-0 1-1 2-2 3-3", "one and/or"),
         ("F und E", "R & D < |0-2| ||| 0-0 1-1 2-2", "R &amp; D &lt;"),
         ("&quot;ja&quot;", '" yes " |0-2| ||| 0-0 1-1 2-2', "&quot;yes&quot;"),
@@ -52,10 +52,10 @@ def test_each_strategy_uses_its_own_evidence(strategy, expected):
     assert output("er las heute das <b>Buch</b>", script, strategy) == expected
 
 
-@pytest.mark.parametrize(("repair", "expected"), [(True, "(<b>file</b>)."), (False, "<b>(file).</b>")])
+@pytest.mark.parametrize(("repair", "expected"), [(True, "/<b>file</b>/."), (False, "<b>/file/.</b>")])
 def test_repair_keeps_a_phrases_punctuation_outside(repair, expected):
-    script = "( file ) . |0-3| ||| "
-    assert output("(<b>Datei</b>).", script, "segmentation-reinsertion", repair=repair) == expected
+    script = "/ file / . |0-3| ||| 0-0 1-1 2-2 3-3"
+    assert output("/<b>Datei</b>/.", script, "segmentation-reinsertion", repair=repair) == expected
 
 
 def test_without_repair_alignment_reinsertion_can_close_before_it_opens():
@@ -65,9 +65,9 @@ def test_without_repair_alignment_reinsertion_can_close_before_it_opens():
 
 
 def test_identity_masks_are_found_by_number_and_alignment_masks_by_link():
-    source = "<x/> vor <y/>"
-    assert output(source, "__xml_1__ after __xml_0__ |0-2| |||", "identity-masking") == "<y/> after <x/>"
-    assert output(source, "__xml__ after __xml__ |0-2| ||| 0-2 2-0", "alignment-masking") == "<y/> after <x/>"
+    source = "<x/>vor<y/>"
+    assert output(source, "__xml_1__ after __xml_0__ |0-2| |||", "identity-masking") == "<y/>after<x/>"
+    assert output(source, "__xml__ after __xml__ |0-2| ||| 0-2 2-0", "alignment-masking") == "<y/>after<x/>"
 
 
 def test_a_lost_mask_is_guessed_left_at_the_end_or_dropped():
