@@ -1,1 +1,1 @@
-"""Measurements behind docs/results.md and docs/speed.md. Run each as `python -m benchmarks.NAME --help`."""
+"""The measurements behind the figures in docs/background. Run each as `python -m benchmarks.NAME --help`."""

@@ -33,7 +33,7 @@ def measure(command, source=None, output=None, cwd=None):
 
 def new_parser(description):
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("data", type=Path, help="the folder of data sets that docs/results.md describes")
+    parser.add_argument("data", type=Path, help="the folder of data sets that docs/background/results.md describes")
     parser.add_argument("work", type=Path, help="for models and results; what is there already is not measured again")
     return parser
 

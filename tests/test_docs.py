@@ -5,7 +5,7 @@ import pytest
 
 from tests.support import ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "corpora/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "corpora/README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def anchors(page):
@@ -22,7 +22,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_python_examples_hold(tmp_path, monkeypatch):
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text("utf-8"), re.DOTALL)
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/reference/api.md").read_text("utf-8"), re.DOTALL)
     assert len(examples) == 3
     shutil.copytree(ROOT / "corpora", tmp_path / "corpora")  # links need a privilege on Windows
     monkeypatch.chdir(tmp_path)

@@ -1,4 +1,4 @@
-"""What a corpus taught about placing tags, and the folder that holds it. docs/engine-folder.md describes that."""
+"""What a corpus taught about placing tags, and the folder that holds it. See docs/reference/engine-folder.md."""
 
 import gzip
 import io

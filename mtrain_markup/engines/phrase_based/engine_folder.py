@@ -1,4 +1,4 @@
-"""What an engine folder holds. docs/engine-folder.md describes it for users."""
+"""What an engine folder holds. docs/reference/engine-folder.md describes it for users."""
 
 import json
 from collections.abc import Mapping
