@@ -18,6 +18,7 @@ from mtrain_markup.markup.assembling import (
     traced,
     unchanged,
 )
+from mtrain_markup.markup.checking.kinds import problem
 from mtrain_markup.markup.dividing import boundaries, has_prose, sentences, value_tags
 from mtrain_markup.markup.editing import (
     Stretch,
@@ -31,8 +32,7 @@ from mtrain_markup.markup.editing import (
 )
 from mtrain_markup.markup.html import PICTURES, html_name
 from mtrain_markup.markup.letter_marks import narrowed, widened
-from mtrain_markup.markup.limits import check_limits, check_syntax
-from mtrain_markup.markup.result import Problem, Result, plain_text
+from mtrain_markup.markup.result import Result, plain_text
 from mtrain_markup.markup.segment import XML, Choice, Segment
 from mtrain_markup.markup.syntaxes import accelerators
 from mtrain_markup.text.plurals import plural_categories
@@ -50,11 +50,9 @@ class Parts:
     Without `places_tags`, for the strategies that promise nothing about XML tags, those are left to the engine.
     """
 
-    def __init__(self, segment: Segment, target_language: str, *, places_tags: bool = True) -> None:
-        check_limits(segment)
-        check_syntax(segment)
+    def __init__(self, segment: Segment, languages: tuple[str, str], *, places_tags: bool = True) -> None:
         self.segments: list[Segment] = []
-        self._language, self._places_tags = target_language, places_tags
+        self._languages, self._places_tags = languages, places_tags
         self._is_icu = bool(segment.choices)
         self._doubles_apostrophes = "''" in segment.text and "{" in segment.text
         spelled = [index for index, tag in enumerate(segment.tags) if tag.syntax not in (XML, accelerators.NAME)]
@@ -121,8 +119,7 @@ class Parts:
             )
         )
         selectors = [branch.selector for branch in choice.branches]
-        needed = () if choice.kind == "select" else plural_categories(self._language, ordinal=choice.kind != "plural")
-        missing = [category for category in needed if category not in selectors]
+        missing = [category for category in self._needed_categories(choice) if category not in selectors]
         steps = []
         for branch, stretch, before in zip(choice.branches, branches, skeleton, strict=False):
             own = excerpt(segment, stretch)
@@ -136,6 +133,13 @@ class Parts:
             else:
                 steps += [*_fixed(segment, before), step]
         return in_a_row(steps + _fixed(segment, skeleton[-1]))
+
+    def _needed_categories(self, choice: Choice) -> tuple[str, ...]:
+        """None if the source's language has all of the target's: then its author has chosen among them."""
+        if choice.kind == "select":
+            return ()
+        ours, theirs = (plural_categories(language, ordinal=choice.kind != "plural") for language in self._languages)
+        return () if set(theirs) <= set(ours) else theirs
 
 
 def _fixed(segment: Segment, stretch: Stretch) -> list[Assemble]:
@@ -151,7 +155,7 @@ def _repeated(step: Assemble, categories: list[str], opening: str) -> Assemble:
 
     def assemble(results: Iterator[Result]) -> Result:
         wording = step(results)
-        pieces = [Result("", problems=(Problem("plural-form", "warning", message),))]
+        pieces = [Result("", problems=(problem("plural-form", message),))]
         for category in categories:
             pieces += [Result(opening.replace("other", category)), wording, Result("} ")]
         return joined([*pieces, Result(opening), wording])

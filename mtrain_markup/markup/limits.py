@@ -18,10 +18,9 @@ MALFORMED = {
 }
 
 
-def check_syntax(segment: Segment, tolerated: str | None = None) -> None:
-    for span in segment.spans:
-        if span.name in MALFORMED and span.name != tolerated:
-            raise InputError(MALFORMED[span.name])
+def syntax_fault(segment: Segment) -> str | None:
+    """Why the segment cannot be read, if it cannot."""
+    return next((MALFORMED[span.name] for span in segment.spans if span.name in MALFORMED), None)
 
 
 def check_limits(segment: Segment) -> None:

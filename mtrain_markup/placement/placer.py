@@ -12,7 +12,8 @@ from mtrain_markup.alignment.fast_align import FastAlignAligner
 from mtrain_markup.alignment.links import CharacterLink
 from mtrain_markup.alignment.similarity import Compare, Similarity
 from mtrain_markup.errors import InputError
-from mtrain_markup.markup.limits import UNCLOSED_BRACE, check_limits, check_syntax
+from mtrain_markup.markup.checking.kinds import problem
+from mtrain_markup.markup.limits import check_limits, syntax_fault
 from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Pair
 from mtrain_markup.parallel import batched_map
@@ -150,8 +151,10 @@ def _assembled(pair: Pair, parts: PairParts, results: Iterator[Result]) -> Resul
             raise InputError(failed.error)
         if pair[0].tags:
             check_limits(pair[0])
-            check_syntax(pair[0], tolerated=UNCLOSED_BRACE)
-        return parts.assemble(own)
+        result = parts.assemble(own)
+        if pair[0].tags and (fault := syntax_fault(pair[0])):
+            return replace(result, problems=(problem("ill-formed", f"in the source, {fault}"),))
+        return result
     except Exception as error:
         return Result.failure(pair[1], error)
 

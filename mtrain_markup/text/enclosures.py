@@ -6,10 +6,11 @@ from mtrain_markup.text.languages import rules_of
 
 # What may close each opening mark, in any language.
 _CLOSERS = dict(zip("([（「『«»‹›'”‘", ")]）」』»«›‹'”’", strict=True))
-_CLOSERS |= {"„": '“”"', "“": '”“"', '"': '"“”', "‚": "‘’"}
+_CLOSERS |= {"„": '“”"', "“": '”“"', '"': '"“”', "‚": "‘’", "<": ">"}
 BRACKETS = frozenset("()[]（）")
 APOSTROPHES = frozenset("'’")
-MARKS = frozenset(_CLOSERS).union(*_CLOSERS.values())
+ANGLES = frozenset("<>")  # brackets only where they touch what they hold, as in <Enter>
+MARKS = frozenset(_CLOSERS).union(*_CLOSERS.values()) - ANGLES
 
 _SINGLE = frozenset("‚‘‹›『")
 
@@ -31,7 +32,7 @@ def pair_marks(marks: Iterable[tuple[int, str, bool, bool]]) -> list[tuple[int, 
 
 def in_style_of(language: str, opening: str, closing: str) -> tuple[str, str]:
     """Typographic quotation marks become the language's own. Straight ones stay, as a program may need them."""
-    if opening in BRACKETS or opening == closing in "\"'":
+    if opening in BRACKETS or opening == "<" or opening == closing in "\"'":
         return opening, closing
     rules = rules_of(language)
     first, second = tuple(rules.inner_quotes if opening in _SINGLE else rules.quotes)

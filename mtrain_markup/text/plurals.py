@@ -9,7 +9,7 @@ _CATEGORIES = ("zero", "one", "two", "few", "many")
 
 @cache
 def plural_categories(language: str, *, ordinal: bool) -> tuple[str, ...]:
-    """Those besides `other`, in CLDR's order. None for a language that it lacks."""
+    """Those besides `other`, in CLDR's order. A language that CLDR lacks has none."""
     from babel import Locale, UnknownLocaleError  # slow to import
 
     try:

@@ -32,9 +32,11 @@ def split_words(segment: Segment) -> list[Token]:
     text = segment.text
     whole = {span.start: span.end for span in find_values(segment)}
     cuts = {0, len(text), *whole, *whole.values()}
+    inside = {offset for start, end in whole.items() for offset in range(start + 1, end)} if segment.tags else ()
     for tag in segment.tags:
         around = text[max(0, tag.offset - _SHORTEST_PART) : tag.offset + _SHORTEST_PART]
-        if len(around) == 2 * _SHORTEST_PART and around.isalpha() and not is_inside_reference(text, tag.offset):
+        parts_words = tag.role == "boundary" or (len(around) == 2 * _SHORTEST_PART and around.isalpha())
+        if parts_words and tag.offset not in inside and not is_inside_reference(text, tag.offset):
             cuts.add(tag.offset)
     words = []
     for start, end in pairwise(sorted(cuts)):

@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 import regex
 
 from mtrain_markup.markup.protection import Protected, Protection, mask_for
-from mtrain_markup.markup.segment import Segment, Tag
+from mtrain_markup.markup.roles import FOOTNOTE, FORMULA
+from mtrain_markup.markup.segment import XML, Segment, Tag
 from mtrain_markup.text.characters import CHUNK, is_inside_reference, join_characters, read_characters
-from mtrain_markup.text.languages import base_language
+from mtrain_markup.text.languages import base_language, rules_of
 from mtrain_markup.text.tokens import Token, Tokenized, new_token
 
 HYPHEN = "@-@"  # Moses's spelling of a hyphen that joins two words
@@ -127,22 +128,25 @@ class Tokenizer:
             return True
         if before + after in self._vocabulary:
             return False
-        if any(tag.kind == "point" and tag.name.lower() not in _NO_BREAK_NAMES for tag in tags):
+        if any(tag.kind == "point" and (tag.syntax != XML or tag.name.lower() not in _NO_BREAK_NAMES) for tag in tags):
             return True
+        are_words = all(len(part) > 2 and part in self._vocabulary for part in (before, after))
         if {"open", "close"} <= {tag.kind for tag in tags}:  # <key>Strg</key><key>C</key>
-            both_known = before in self._vocabulary and after in self._vocabulary
-            return not text[offset].islower() or (both_known and min(len(before), len(after)) > 2)
+            return not text[offset].islower() or are_words
+        if are_words and not rules_of(self._language).splits_compounds:  # or else they may be a compound
+            return True
         return text[offset - 1].islower() and text[offset].isupper()
 
 
 def _joined(segment: Segment, protected: Sequence[Protected]) -> list[tuple[int, int]]:
     """The ranges to copy. Neighbours that only a sign parts, as in %H:%M, stay together."""
     offsets = [tag.offset for tag in segment.tags]
+    raised = {span.start for span in segment.spans if span.name in (FOOTNOTE, FORMULA)}
     ranges: list[tuple[int, int]] = []
     for start, end, _ in protected:
         if ranges and _JOINER.fullmatch(segment.text, ranges[-1][1], start):
             has_tag = bisect_left(offsets, ranges[-1][1]) < bisect_right(offsets, start)
-            start = start if has_tag else ranges.pop()[0]
+            start = start if has_tag and start not in raised else ranges.pop()[0]
         ranges.append((start, end))
     return ranges
 

@@ -11,12 +11,13 @@ from mtrain_markup.markup.protection import MASK
 from mtrain_markup.markup.roles import FOOTNOTE
 from mtrain_markup.markup.syntaxes.printf import UNNUMBERED
 from mtrain_markup.text.casing import SENTENCE_ENDS
-from mtrain_markup.text.enclosures import BRACKETS, MARKS, in_style_of, pair_marks
+from mtrain_markup.text.enclosures import ANGLES, BRACKETS, MARKS, in_style_of, pair_marks
 from mtrain_markup.text.tokens import Tokenized
 
 Range = tuple[int, int]
 
 _CLAUSE_ENDS = SENTENCE_ENDS | {":", ";", "…", "..."}
+_LONGEST_UNIT = 3  # letters
 _LONGEST_ENCLOSURE = 60  # words
 
 
@@ -34,11 +35,16 @@ def constrained(source: Tokenized, prepared: PreparedRequest, target_language: s
             enclosures.append((first, last))
     for start, end in source.verbatim:
         # An icon follows what it shows. A language model would rather have it out of the way.
-        follows_word = start > 0 and source.written(start).endswith(PICTURE)
+        follows_word = source.written(start).endswith(PICTURE) and start > 0 and source.tokens[start - 1].form.isalnum()
         first = start - 1 if follows_word or is_glued_word(source, start - 1, start) else start
         last = end if is_glued_word(source, end, end - 1) else end - 1
         if (first, last) != (start, end - 1) and _add_zone(zones, forced, (at[first], at[last] + 1)):
             walls |= {gap for gap in (at[start], at[end - 1] + 1) if at[first] < gap <= at[last]}
+        if last == end and _is_unit(source, start, end) and all(other.start != at[end] for other in forced):
+            forced.append(Forced(at[end], at[end] + 1, (source.tokens[end].form,)))
+    # Half of a pair whose other half is beyond a boundary, as in {% if %} … {% else %}.
+    halves = (tag for tag in source.segment.tags if tag.kind != "point" and tag.partner is None and not tag.may_drop)
+    walls.update(_gap_at(source, prepared, tag.offset) for tag in halves)
     if any(MASK.fullmatch(source.tokens[start].form) for start, _ in source.verbatim):
         walls.update(_clause_ends(source, prepared))
     for earlier, later in pairwise(_arguments(source, prepared)):
@@ -64,10 +70,15 @@ def is_glued_word(source: Tokenized, token: int, copied: int) -> bool:
     return not any(tag.offset == right.start for tag in segment.tags)
 
 
+def _is_unit(source: Tokenized, start: int, end: int) -> bool:
+    """Whether the word that is glued to a value is its unit, as in %dms. After ICU's #, it is an ordinal's ending."""
+    return len(source.tokens[end].form) <= _LONGEST_UNIT and source.written(start) != "#"
+
+
 def _enclosures(source: Tokenized) -> list[Range]:
     """The tokens of each pair of quotation marks or brackets, outside copied text."""
     text = source.segment.text
-    found = [(index, token) for index, token in enumerate(source.tokens) if token.form in MARKS]
+    found = [(index, token) for index, token in enumerate(source.tokens) if token.form in MARKS or token.form in ANGLES]
     if not found:
         return []
     copied = {token for start, end in source.verbatim for token in range(start, end)}
@@ -75,11 +86,13 @@ def _enclosures(source: Tokenized) -> list[Range]:
     def is_in_word(offset: int) -> bool:
         return 0 <= offset < len(text) and text[offset].isalnum() and text[offset] < "\u0e00"
 
-    marks = (
-        (index, form, form in BRACKETS or not is_in_word(start - 1), form in BRACKETS or not is_in_word(end))
-        for index, (form, start, end) in found
-        if index not in copied
-    )
+    def sides(form: str, start: int, end: int) -> tuple[bool, bool]:
+        """Whether the mark may open, and whether it may close."""
+        if form in ANGLES:
+            return is_in_word(end), is_in_word(start - 1)
+        return form in BRACKETS or not is_in_word(start - 1), form in BRACKETS or not is_in_word(end)
+
+    marks = ((index, token.form, *sides(*token)) for index, token in found if index not in copied)
     # The (s) of file(s) is part of its word.
     return [
         (first, last)
@@ -110,8 +123,12 @@ def _clause_ends(source: Tokenized, prepared: PreparedRequest) -> Iterator[int]:
 
 def _arguments(source: Tokenized, prepared: PreparedRequest) -> list[int]:
     """For each argument that is filled in by its turn, the gap between words that follows it."""
-    segment, at = source.segment, prepared.token_positions
+    segment = source.segment
     ends = [span.end for span in segment.spans if UNNUMBERED.fullmatch(segment.written(span))]
     ends += [tag.offset for tag in segment.tags if UNNUMBERED.fullmatch(tag.markup)]
-    before = (source.tokens_before(end) for end in sorted(ends))
-    return [at[count - 1] + 1 if count else 0 for count in before]
+    return [_gap_at(source, prepared, end) for end in sorted(ends)]
+
+
+def _gap_at(source: Tokenized, prepared: PreparedRequest, offset: int) -> int:
+    count = source.tokens_before(offset)
+    return prepared.token_positions[count - 1] + 1 if count else 0

@@ -17,8 +17,9 @@ from mtrain_markup.engines.phrase_based.moses_formats.ini import INI
 from mtrain_markup.engines.phrase_based.preparation import Preparer, load_preparer, load_strategy, load_target_writer
 from mtrain_markup.engines.phrase_based.strategies.base import Strategy
 from mtrain_markup.engines.phrase_based.target_text import TargetWriter
+from mtrain_markup.errors import InputError
 from mtrain_markup.markup.checking.results import checked
-from mtrain_markup.markup.limits import check_limits
+from mtrain_markup.markup.limits import check_limits, syntax_fault
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Segment
@@ -57,14 +58,17 @@ class PhraseBasedEngine:
         try:
             return self.translate_one(*job)
         except Exception as error:  # even a fault of ours must not cost the user the rest of the batch
-            return replace(Result.failure(job[0], error), source=job[0].render())
+            return _kept(job[0], error)
 
     def translate_one(self, segment: Segment, options: Options) -> Result:
         check_limits(segment)  # before a pattern reads it
         strategy = replace(self.preparer.strategy, handling=options.handling)
         protection = self.preparer.tokenizer.protection.extended(options.patterns, options.copy_elements)
+        protected = protection.protect(segment)
+        if fault := syntax_fault(protected):
+            return _kept(segment, InputError(fault))
         places_tags = strategy.places_tags and options.handling.repair
-        parts = Parts(protection.protect(segment), self.languages[1], places_tags=places_tags)
+        parts = Parts(protected, self.languages, places_tags=places_tags)
         result = parts.assemble(self._translate_part(part, strategy) for part in parts.segments)
         target, may_drop = parse(result.text, options.syntaxes), leaves_out_tags(self.strategy, options.handling)
         return checked(replace(result, origin="engine"), segment, target, protection, may_drop=may_drop)
@@ -81,6 +85,10 @@ class PhraseBasedEngine:
                 self._workers.close()
             self._workers = self._reopen = None
         self.decoder.close()
+
+
+def _kept(segment: Segment, error: Exception) -> Result:
+    return replace(Result.failure(segment, error), source=segment.render())
 
 
 class _Worker:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from mtrain_markup.markup.protection import MASK
 from mtrain_markup.text.casing import is_tag
-from mtrain_markup.text.enclosures import APOSTROPHES, BRACKETS, MARKS, pair_marks
+from mtrain_markup.text.enclosures import ANGLES, APOSTROPHES, BRACKETS, MARKS, pair_marks
 from mtrain_markup.text.tokenizing import HYPHEN
 from mtrain_markup.text.tokens import Tokenized
 
@@ -55,7 +55,7 @@ def _stray_marks(source: Tokenized, words: Sequence[str], marks: list[int], forc
     own = sum(token.form in MARKS - APOSTROPHES and index not in copied for index, token in enumerate(source.tokens))
     if own > len(marks) - len(free):
         return set()
-    has_quotes = any(words[position] not in BRACKETS for position in forced)
+    has_quotes = any(words[position] not in BRACKETS | ANGLES for position in forced)
     candidates = [position for position in free if words[position] in BRACKETS or not has_quotes]
     pairs = pair_marks((position, words[position], True, True) for position in candidates)
     paired = {position for first, last in pairs if last - first > 1 for position in (first, last)}

@@ -66,8 +66,8 @@ read = table(
         # Angular's JSON and ARB files.
         *pair(
             "angular",
-            ("START_", r"\{\$?START_([A-Z_]{1,60}\d??)(?:_\d{1,3})?\}"),
-            ("CLOSE_", r"\{\$?CLOSE_([A-Z_]{1,60}\d??)(?:_\d{1,3})?\}"),
+            ("START_", r"\{\$?START_([A-Z_]{1,60}?\d?)(?:_\d{1,3})?\}"),
+            ("CLOSE_", r"\{\$?CLOSE_([A-Z_]{1,60}?\d?)(?:_\d{1,3})?\}"),
         ),
         *pair("named", _named_half(_OPENS), _named_half(_CLOSES)),
         # Subtitles in SubStation Alpha.

@@ -73,10 +73,19 @@ def _in_gaps(bitext: Bitext, proposals: Proposals) -> Proposals:
     found: Proposals = {}
     for tags, offsets in ((quoted, in_quotes), (free, gaps)):
         if len(tags) == len(offsets):
-            tags = sorted(tags, key=lambda tag: proposals[tag].offset if tag in proposals else source.tags[tag].offset)
-            confidence = _SETTLED if len(tags) == 1 else _LIKELY
-            found |= {tag: Proposal(offset, confidence) for tag, offset in zip(tags, offsets, strict=True)}
+            found |= _shared_out(bitext, proposals, tags, offsets)
     return found
+
+
+def _shared_out(bitext: Bitext, proposals: Proposals, tags: list[int], offsets: list[int]) -> Proposals:
+    """Values mostly keep their order. A method that would change it must be sure, or else only casts doubt."""
+    if len(tags) == 1:
+        return {tags[0]: Proposal(offsets[0], _SETTLED)}
+    wishes = {tag: proposals.get(tag, Proposal(0, 0.0)) for tag in tags}
+    wished = sorted(tags, key=lambda tag: bitext.target.gap_at(wishes[tag].offset))
+    is_sure = all((wish.confidence or 0) >= _LIKELY for wish in wishes.values())
+    confidence = _LIKELY if wished == tags or is_sure else _OUT_OF_ORDER
+    return {tag: Proposal(offset, confidence) for tag, offset in zip(wished if is_sure else tags, offsets, strict=True)}
 
 
 def _with_ordered_boundaries(bitext: Bitext, proposals: Proposals) -> Proposals:
