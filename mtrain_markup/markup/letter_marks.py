@@ -19,6 +19,7 @@ from mtrain_markup.markup.syntaxes import accelerators
 
 _FIRST_IDEOGRAPH = "\u0e00"  # from here on, scripts have no access keys, or no spaces between words
 _LONGEST_WORD = 60
+_MOST_TAGS = 40  # each mark costs a pass over the text, and a label has few
 _WORD = re.compile(r"[^\W_]*")
 _ENDING = re.compile(r"[\s.…:：]*$")
 
@@ -34,7 +35,7 @@ def widened(segment: Segment) -> tuple[Excerpt, dict[int, LetterMark]]:
     marks: dict[int, LetterMark] = {}
     tags: list[tuple[int, Tag]] = []
     words = {}
-    for index, tag in enumerate(segment.tags):
+    for index, tag in enumerate(segment.tags[:_MOST_TAGS]):
         if word := _marked_word(segment, index):
             words[index] = word
             marks[index] = LetterMark(segment.text[tag.offset], word[0] == tag.offset, tag.partner is None)

@@ -78,3 +78,8 @@ def as_read(text: str) -> tuple[str, Sequence[int]]:
         letter if CHUNK.match(letter) and not "\ud800" <= letter <= "\udfff" else " " for letter, _ in letters
     )
     return read, [*(start for _, start in letters), len(text)]
+
+
+def is_spaced_letter(character: str) -> bool:
+    """Whether it is a letter or a digit of a script that puts spaces between words. Those come before Thai."""
+    return character.isalnum() and character < "\u0e00"

@@ -29,11 +29,9 @@ def decode(decoder: Decoder, source: Tokenized, prepared: PreparedRequest) -> Tr
     first = translate_in_parts(decoder, request)
     pinned: list[Forced] = []
     taken = {position for start, end, _ in request.forced for position in range(start, end)}
+    edges = {*request.walls, *(edge for zone in request.zones for edge in zone)}
     for start, end, is_copied in (*_changed_amounts(request, first), *_dropped_contents(source, prepared, first)):
-        is_divided = any(
-            start < gap < end for gap in (*request.walls, *(edge for zone in request.zones for edge in zone))
-        )
-        if taken.isdisjoint(range(start, end)) and not is_divided:
+        if taken.isdisjoint(range(start, end)) and edges.isdisjoint(range(start + 1, end)):
             taken.update(range(start, end))
             words = request.words[start:end]
             pinned.append(Forced(start, end, words if is_copied else _translated_alone(decoder, words)))
@@ -59,9 +57,10 @@ def _changed_amounts(request: Request, translation: Translation) -> Iterator[tup
         return
     ours = Counter(words[position].translate(_SEPARATORS) for position in numbers)
     theirs = Counter(number.translate(_SEPARATORS) for word in translation.words for number in _NUMBER.findall(word))
+    lost = ours - theirs
     is_converted = not _CONVERTED.isdisjoint(set(translation.words) - set(words))
     for position in numbers:
-        if is_converted or words[position].translate(_SEPARATORS) in ours - theirs:
+        if is_converted or words[position].translate(_SEPARATORS) in lost:
             yield position, position + 1, True
         if is_converted and position + 1 < len(words) and words[position + 1].isalpha():
             yield position + 1, position + 2, False
@@ -76,15 +75,14 @@ def _dropped_contents(
     translated = {
         s for s, t in translation.alignment if _is_word(translation.words[t]) or words[s] == translation.words[t]
     }
+    written = set(translation.words)
     translated.update(position for start, end, _ in prepared.request.forced for position in range(start, end))
     for element in reversed(build_tree(source.segment).descendants()):
         content = source.tokens_touching(element.start, element.end)
         if len(element.tags) == 2 and 0 < len(content) <= _MOST_WORDS:
             own = [at[token] for token in content]
             is_signs = not any(_is_word(words[position]) for position in own)
-            is_lost = translated.isdisjoint(own) or (
-                is_signs and any(words[each] not in translation.words for each in own)
-            )
+            is_lost = translated.isdisjoint(own) or (is_signs and any(words[each] not in written for each in own))
             if is_lost and own[-1] - own[0] < len(own):
                 yield own[0], own[-1] + 1, is_signs
 

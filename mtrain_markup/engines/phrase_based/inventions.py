@@ -1,7 +1,9 @@
 """Words of an engine's output that are no part of the translation."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Mapping, Sequence
 
+from mtrain_markup.markup.editing import after_tags, before_tags
 from mtrain_markup.markup.protection import MASK
 from mtrain_markup.text.casing import is_tag
 from mtrain_markup.text.enclosures import ANGLES, APOSTROPHES, BRACKETS, MARKS, pair_marks
@@ -39,9 +41,11 @@ def _takes_hyphen(source: Tokenized, token: int | None, side: int) -> bool:
     """Whether a hyphen on this side, where the source has none, would change what a copied token is."""
     if token is None or source.tokens[max(0, min(token + side, len(source.tokens) - 1))].form in (HYPHEN, "-"):
         return False
-    start, end = next(run for run in source.verbatim if run[0] <= token < run[1])
+    start, end = source.verbatim[bisect_left(source.verbatim, (token + 1,)) - 1]
     offsets = source.tokens[start].start, source.tokens[end - 1].end
-    if any(tag.offset == offsets[side > 0] for tag in source.segment.tags):  # the tag keeps them apart
+    if before_tags(source.segment, offsets[side > 0]) != after_tags(
+        source.segment, offsets[side > 0]
+    ):  # the tag keeps them apart
         return False
     return source.segment.text[offsets[0]] in _NAME_SIGNS or source.tokens[start].form in ("__url__", "__email__")
 
