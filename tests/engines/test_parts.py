@@ -52,6 +52,9 @@ def translated(source, *syntaxes, decoder=None, **options):
         ("Datei <b>leer</b>", "<b>empty</b> file"),
         ("DATEI <b>ÖFFNEN</b> %s", "%s <b>OPEN</b> FILE"),
         ("<u>D</u>atei öffnen", "open <u>f</u>ile"),
+        ("&laquo; Datei öffnen", "&laquo; open file"),
+        ("Datei öffnen »", "open file »"),
+        ("Datei öffnen,", "open file"),
         ("Seite %dms", "%dms page"),
         (
             "Seite {n, plural, one {<b>#</b> Datei} other {{g, select, other {# Dateien}}}}",

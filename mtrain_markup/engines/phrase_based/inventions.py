@@ -34,6 +34,8 @@ def inventions(
             found.add(position)
         elif word in MARKS and word not in APOSTROPHES:
             marks.append(position)
+    if words and words[0] in (",", ";") and 0 not in verbatim and source.tokens[0].form != words[0] and len(words) > 1:
+        found.add(0)
     return found | _stray_marks(source, words, marks, forced)
 
 
