@@ -18,7 +18,7 @@ from typing import NamedTuple
 from translate.storage import factory, pypo
 
 import mtrain_markup
-from benchmarks.damage import PLACEHOLDER_DAMAGE, TAG_DAMAGE, Damage
+from benchmarks.damage import MOVES, PLACEHOLDER_DAMAGE, TAG_DAMAGE, Damage
 from mtrain_markup.formats.lines import read_lines
 
 POFILTER_TESTS = ("printf", "pythonbraceformat", "xmltags")
@@ -142,12 +142,39 @@ def catalogs(args: argparse.Namespace) -> None:
         row(name, copies, ours(copies))
 
 
+def moved(args: argparse.Namespace) -> None:
+    """Each way's copies are checked in a file of their own, since the aligner learns from what it is given."""
+    tagger = mtrain_markup.Tagger(args.model, aligner=args.aligner)
+
+    def warned(samples: Sequence[Sample]) -> set[int]:
+        with tempfile.TemporaryDirectory() as folder:
+            files = Path(folder, "source"), Path(folder, "target")
+            for side, path in enumerate(files):
+                path.write_text("".join(f"{each[side]}\n" for each in samples), encoding="utf-8")
+            checked = mtrain_markup.check_files(*files, tagger=tagger)
+            return {each.line - 1 for each in checked if any(p.kind == "misplaced" for p in each.result.problems)}
+
+    print("| Target | With a pair | Warned as they are | Move | Copies | Recall | Precision, as many intact as moved |")
+    print("|---|---|---|---|---|---|---|")
+    for source, target in zip(args.files[::2], args.files[1::2], strict=True):
+        samples = [each for each in read_samples(source, target) if "</" in each.source]
+        alarms = len(warned(samples)) / len(samples)
+        for name, copies in damaged(samples, MOVES).items():
+            recall = len(warned(copies)) / len(copies)
+            print(
+                f"| {target} | {len(samples)} | {alarms:.1%} | {name} | {len(copies)} | {recall:.1%} "
+                f"| {recall / (recall + alarms):.1%} |"
+            )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    jobs = {job.__name__: job for job in (lines, catalogs)}
+    jobs = {job.__name__: job for job in (lines, catalogs, moved)}
     parser.add_argument("job", choices=jobs)
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--show", type=int, default=0, metavar="N", help="print this many of each disagreement")
+    parser.add_argument("--model", type=Path)
+    parser.add_argument("--aligner", choices=["neural"])
     args = parser.parse_args()
     jobs[args.job](args)
 

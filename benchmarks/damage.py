@@ -1,10 +1,12 @@
-"""Ways in which engines and people damage one tag or placeholder, each of which breaks a build or a program."""
+"""Ways in which engines and people damage one tag or placeholder, or move a pair to the wrong words."""
 
 import random
 import re
 from collections.abc import Callable
+from itertools import combinations
 
 TAG = re.compile(r"</?[A-Za-z][^<>]*>")
+INNERMOST = re.compile(r"(<([\w:-]+)[^<>]*(?<!/)>)([^<>]+)(</\2>)")
 PLACEHOLDER = re.compile(r"%(?:\d\$|\(\w+\))?l{0,2}[sdu]|(?<![{$])\{\w+\}")
 
 Damage = Callable[[str, random.Random], str]
@@ -28,11 +30,7 @@ def _mangled(tag: str, chance: random.Random) -> str:
 
 def _swapped_halves(text: str, chance: random.Random) -> str:
     """Of a pair that has no namesake, or else the halves would pair up anew."""
-    pairs = [
-        match
-        for match in re.finditer(r"(<([\w:-]+)[^<>]*(?<!/)>)([^<>]*)(</\2>)", text)
-        if text.count(match.group(4)) == 1
-    ]
+    pairs = [match for match in INNERMOST.finditer(text) if text.count(match.group(4)) == 1]
     if not pairs:
         return text
     match = chance.choice(pairs)
@@ -52,6 +50,46 @@ def _swapped_arguments(text: str, chance: random.Random) -> str:
     )
 
 
+def _swapped_pairs(text: str, chance: random.Random) -> str:
+    """Two pairs that differ trade their words."""
+    options = [
+        (first, second)
+        for first, second in combinations(INNERMOST.finditer(text), 2)
+        if first.group(1) != second.group(1) and first.group(3) != second.group(3)
+    ]
+    if not options:
+        return text
+    first, second = chance.choice(options)
+    return (
+        text[: first.start()]
+        + (second.group(1) + first.group(3) + second.group(4))
+        + text[first.end() : second.start()]
+        + (first.group(1) + second.group(3) + first.group(4))
+        + text[second.end() :]
+    )
+
+
+def _moved_pair(text: str, chance: random.Random) -> str:
+    """A pair goes around up to three other words, without crossing another tag."""
+    pairs = list(INNERMOST.finditer(text))
+    if not pairs:
+        return text
+    pair = chance.choice(pairs)
+    hidden = text
+    for pattern in (INNERMOST, TAG):
+        hidden = pattern.sub(lambda each: "|" * len(each.group()), hidden)
+    more = min(2, len(pair.group(3).split()) - 1)
+    words = list(re.finditer(rf"(?<![\w&#])\w+(?: \w+){{0,{max(0, more)}}}", hidden))
+    if not words:
+        return text
+    chosen = chance.choice(words)
+    edits = [(*pair.span(), pair.group(3)), (*chosen.span(), pair.group(1) + chosen.group() + pair.group(4))]
+    for start, end, replacement in sorted(edits, reverse=True):
+        text = text[:start] + replacement + text[end:]
+    return text
+
+
+MOVES: dict[str, Damage] = {"two pairs swapped": _swapped_pairs, "a pair moved": _moved_pair}
 TAG_DAMAGE: dict[str, Damage] = {
     "dropped": _one(TAG, lambda tag, _: ""),
     "doubled": _one(TAG, lambda tag, _: tag + tag),

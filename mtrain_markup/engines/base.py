@@ -17,6 +17,7 @@ class Options:
     patterns: Mapping[str, str] = field(default_factory=dict)  # these two add to the engine's own
     copy_elements: Sequence[str] = ()
     syntaxes: frozenset[str] = frozenset()  # in which the segments were read
+    is_checked: bool = True  # or else the caller checks each result, once it is in a file's notation
 
 
 class Engine(Protocol):

@@ -96,8 +96,11 @@ def _tags_before(segment: Segment, offset: int) -> int:
 
 def _find(segment: Segment, syntaxes: Collection[str], is_wrapped: bool) -> tuple[list[Found], list[Choice]]:
     """In order, without overlaps, and at offsets of the text as written."""
+    raw_texts = _raw_texts(segment) if segment.tags else []
+    if not raw_texts and known.is_prose(segment.text):
+        return [], []
     view = _View(segment, is_wrapped)
-    found = [Found(view.read_at(start), view.read_at(end), "copied", "element") for start, end in _raw_texts(segment)]
+    found = [Found(view.read_at(start), view.read_at(end), "copied", "element") for start, end in raw_texts]
     text = whole = _blanked(view.text, found)
     latest, choices = icu.read(text)
     for readers in known.rounds(syntaxes):

@@ -13,9 +13,10 @@ from mtrain_markup.formats.documents import read_document
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.output import open_output
 from mtrain_markup.formats.table import format_of
-from mtrain_markup.markup.checking import check
+from mtrain_markup.markup.checking import NO_PATTERNS, check
 from mtrain_markup.markup.checking.kinds import errors_in
 from mtrain_markup.markup.checking.results import checked
+from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Problem, Result
 from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.progress import SILENT, Progress
@@ -29,8 +30,6 @@ logger = logging.getLogger(__name__)
 
 _MOST_TAGS_IN_NOTE = 10
 _COMPLETE = "with all their tags"
-# What only an engine knows. The rest is checked again, once a target is in the file's notation.
-_ENGINE_KINDS = ("changed-copy", "plural-form")
 
 
 @dataclass(frozen=True)
@@ -93,17 +92,17 @@ def translate_input(
     progress: Progress,
 ) -> DocumentSummary:
     """`translate_document` for a file that is open already, or a pipe."""
-    languages = translator.source_language, translator.target_language
+    languages, options = (translator.source_language, translator.target_language), translator.options
     found = format_of(source)
     if found and found.is_memory:
         raise InputError(f"{source.name} is a translation memory. Train on it, or translate an XLIFF file instead.")
     document = read_document(source)
-    entries = document.entries(replaced=overwrite, syntaxes=translator.options.syntaxes)
+    entries = document.entries(replaced=overwrite, syntaxes=options.syntaxes)
     if not ignore_languages:
         remedy = "Use another engine, or add --ignore-languages."
         complaint = f"the engine translates from {' to '.join(languages)}. {remedy}"
         _check_languages(source.name, entries, languages, complaint)
-    work = _Work(source.name, translator.options.handling.threshold, strict, is_machine=True)
+    work = _Work(source.name, options.handling.threshold, strict, is_machine=True)
     due = []
     for entry in entries:
         if work.takes(entry, "already translated" if entry.is_translated and not overwrite else ""):
@@ -111,12 +110,15 @@ def translate_input(
     tasks = document.translation_tasks(due)
     with open_output(output) as stream:
         with progress.step("Translating", len(tasks)) as advance:
-            results = translator.translate_segments(_sources(task for task in tasks if not task.match))
+            sources = _sources(task for task in tasks if not task.match)
+            results = translator.engine.translate(sources, replace(options, is_checked=False))
             for entry, task in zip(due, tasks, strict=True):
                 work.accept(entry, task, results)
                 advance(1)
-        may_drop = leaves_out_tags(translator.strategy, translator.options.handling)
-        stream.write(document.write(work.changes(document, entries, may_drop=may_drop), translator.target_language))
+        protection = Protection(options.patterns, options.copy_elements)
+        may_drop = leaves_out_tags(translator.strategy, options.handling)
+        changes = work.changes(document, entries, protection, may_drop=may_drop)
+        stream.write(document.write(changes, translator.target_language))
     return work.summary()
 
 
@@ -134,9 +136,7 @@ def _finished(task: Task, results: Iterator[Result]) -> Result:
         finished = next((each for each in (own, *subflows) if each.error), None) or task.finish(own, *subflows)
     except InputError as failure:
         return Result(own.text, error=str(failure))
-    found = (*own.problems, *finished.problems)
-    kept = (each for each in found if each.kind in _ENGINE_KINDS or each not in own.problems)
-    return replace(finished, problems=tuple(kept), origin=own.origin)
+    return replace(finished, problems=(*own.problems, *finished.problems), origin=own.origin)
 
 
 def tag_document(
@@ -213,7 +213,9 @@ class _Work:
             result = Result(entry.written_target, (), result.error)
         self._results[entry] = result
 
-    def changes(self, document: Document, entries: Sequence[Entry], *, may_drop: bool) -> dict[Entry, Change]:
+    def changes(
+        self, document: Document, entries: Sequence[Entry], protection: Protection = NO_PATTERNS, *, may_drop: bool
+    ) -> dict[Entry, Change]:
         """Check what the file will hold, as `check` would, and so learn what to tell its reviewer."""
         future = {}  # each entry as it will be, and as it was
         for entry in entries:
@@ -227,7 +229,7 @@ class _Work:
                 if entry.is_translated and not self._is_machine:
                     self._check_untouched(entry, translation.pair)
                 continue
-            result = checked(self._results[entry], *translation.pair, may_drop=may_drop)
+            result = checked(self._results[entry], *translation.pair, protection, may_drop=may_drop)
             self._results[entry] = replace(result, source=translation.source)
             report_errors(self._place(entry), result.problems)
             if not result.error and (self._is_machine or result.tags or errors_in(result.problems)):

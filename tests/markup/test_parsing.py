@@ -1,9 +1,13 @@
+import random
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mtrain_markup.markup import syntaxes
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Segment, Tag
+from mtrain_markup.markup.syntaxes import OPTIONAL
 from mtrain_markup.markup.tree import build_tree
 from tests.support import CASES
 
@@ -57,3 +61,13 @@ def test_an_xml_element_keeps_its_pair_when_a_range_overlaps_it():
 def test_a_tag_outside_the_text_is_refused():
     with pytest.raises(ValueError, match="outside the text"):
         Segment("ab", (Tag("<x/>", "point", 3),))
+
+
+def test_the_quick_look_for_prose_hides_no_markup(monkeypatch):
+    chance = random.Random(1)
+    pieces = [*"ab cD.:!-()',…。", "www", "src", "ex", "<b>", "</b>", " ", "mailto"]
+    lines = ["".join(chance.choices(pieces, k=6)) for _ in range(4000)] + [case["source"] for case in CASES]
+    quick = [parse(line, OPTIONAL) for line in lines]
+    assert syntaxes.is_prose("Well, it's (nearly) done: see the e-mail!")
+    monkeypatch.setattr(syntaxes, "is_prose", lambda text: False)
+    assert [line for line, segment in zip(lines, quick, strict=True) if parse(line, OPTIONAL) != segment] == []

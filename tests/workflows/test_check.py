@@ -101,3 +101,19 @@ def test_a_code_may_move_to_another_segment_of_its_unit_only(write):
     root = '<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" version="2.0" srcLang="en" trgLang="de">'
     units = "".join(f'<unit id="u{n}">{each}</unit>' for n, each in enumerate([first + second, first, second]))
     assert kinds(write("a.xlf", f'{root}<file id="f">{units}</file></xliff>')) == ["", "", "missing", "invented"]
+
+
+def test_a_model_finds_swapped_pairs(run, write, sample_engine):
+    source = write("a", "Öffnen Sie die <b>Datei</b> im <i>Fenster</i>.\n" * 2)
+    target = write("b", "Open the <b>file</b> in the <i>window</i>.\nOpen the <i>file</i> in the <b>window</b>.\n")
+    assert run(source, target, "--strict")[0] == 0
+    status, out, _ = run(source, target, "--model", sample_engine, "--threads", 1)
+    assert status == 0 and f"{target}:2: warning: <b> seems to belong around 'file' [misplaced]" in out
+    assert f"{target}:1:" not in out
+
+
+def test_a_target_over_maxwidth_is_a_warning(write):
+    unit = (
+        '<trans-unit id="1" maxwidth="4" size-unit="char"><source>Save</source><target>Speichern</target></trans-unit>'
+    )
+    assert kinds(write("a.xlf", f'<xliff version="1.2"><file><body>{unit}</body></file></xliff>')) == ["too-long"]

@@ -70,8 +70,11 @@ class PhraseBasedEngine:
         places_tags = strategy.places_tags and options.handling.repair
         parts = Parts(protected, self.languages, places_tags=places_tags)
         result = parts.assemble(self._translate_part(part, strategy) for part in parts.segments)
+        result = replace(result, origin="engine")
+        if not options.is_checked:
+            return result
         target, may_drop = parse(result.text, options.syntaxes), leaves_out_tags(self.strategy, options.handling)
-        return checked(replace(result, origin="engine"), segment, target, protection, may_drop=may_drop)
+        return checked(result, segment, target, protection, may_drop=may_drop)
 
     def _translate_part(self, segment: Segment, strategy: Strategy) -> Result:
         source, prepared = self.preparer.prepare(segment)

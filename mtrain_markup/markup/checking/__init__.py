@@ -63,10 +63,18 @@ def _without(segment: Segment, marks: Sequence[Mark], moved: Counter[Hashable]) 
 
 
 def _problems(source: Segment, target: Segment, protection: Protection, is_plural_form: bool) -> Iterator[Problem]:
-    for segment in (source, target):
-        check_limits(segment)
-        if sum(len(choice.branches) for choice in segment.choices) > choices.MOST_BRANCHES:
-            raise InputError(f"ICU arguments have more branches than the limit of {choices.MOST_BRANCHES}")
+    check_limits(source)
+    check_limits(target)
+    if source.tags or source.spans or target.tags or target.spans:
+        yield from _of_markup(source, target, is_plural_form)
+    elif "&" in source.text:
+        yield from wording.stray_signs(source, target, ())
+    yield from wording.copied_text(source, target, protection)
+    yield from wording.numbers(source, target)
+    yield from wording.edges(source, target)
+
+
+def _of_markup(source: Segment, target: Segment, is_plural_form: bool) -> Iterator[Problem]:
     fault, source_fault = _icu_fault(target), _icu_fault(source)
     if fault or source_fault:  # nothing in it could be read
         if not source_fault:
@@ -81,21 +89,23 @@ def _problems(source: Segment, target: Segment, protection: Protection, is_plura
         ours = _without_number(ours, theirs)
     found: list[Problem] = []
     if source.choices or target.choices:
+        choices.check_size(source)
+        choices.check_size(target)
         found = list(choices.skeleton(source, target, theirs)) or _in_each_wording(source, target, ours, theirs)
     elif ours or theirs:
         found = _of_marks(source, target, ours, theirs)
     yield from found
     if not errors_in(found):  # or else they are what is left of a damaged tag
         yield from wording.stray_signs(source, target, ours)
-    yield from wording.copied_text(source, target, protection)
     yield from wording.addresses_and_code(source, target)
-    yield from wording.numbers(source, target)
-    yield from wording.edges(source, target)
     yield from wording.accelerator(source, target)
 
 
 def _icu_fault(segment: Segment) -> str:
-    return next((MALFORMED[span.name] for span in segment.spans if span.name in (BROKEN_CHOICE, DEEP_CHOICE)), "")
+    for span in segment.spans:
+        if span.name in (BROKEN_CHOICE, DEEP_CHOICE):
+            return MALFORMED[span.name]
+    return ""
 
 
 def _without_number(ours: list[Mark], theirs: list[Mark]) -> list[Mark]:
@@ -111,6 +121,8 @@ def _without_number(ours: list[Mark], theirs: list[Mark]) -> list[Mark]:
 
 
 def _of_marks(source: Segment, target: Segment, ours: list[Mark], theirs: list[Mark]) -> list[Problem]:
+    if [(mark.written, mark.kind) for mark in ours] == [(mark.written, mark.kind) for mark in theirs]:  # as mostly
+        return list(structure.contents(source, target, dict(zip(ours, theirs, strict=True))))
     comparison = compare(ours, theirs)
     found = list(structure.respelled(comparison))
     found += differences(source, target, comparison)
@@ -119,7 +131,7 @@ def _of_marks(source: Segment, target: Segment, ours: list[Mark], theirs: list[M
         found += structure.pair_order(source, target, comparison)
         if not errors_in(found):
             found += structure.nesting(comparison)
-            found += structure.contents(source, target, comparison)
+            found += structure.contents(source, target, comparison.counterparts)
     return found
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from mtrain_markup.errors import InputError
 from mtrain_markup.markup.checking.kinds import problem, short
 from mtrain_markup.markup.checking.marks import Mark
 from mtrain_markup.markup.checking.placeholders import Argument
@@ -11,11 +12,17 @@ from mtrain_markup.markup.segment import Branch, Choice, Segment
 from mtrain_markup.markup.syntaxes import icu
 
 OTHER = "other"
-MOST_BRANCHES = 200
+MOST_PIECES = 500
 
 Selection = Mapping[str, str]  # a selector for each of some arguments; the rest take `other`
 
 _PLURAL_SELECTOR = re.compile(r"zero|one|two|few|many|other|=\d+(?:\.\d+)?")
+
+
+def check_size(segment: Segment) -> None:
+    """Each branch is checked together with all that stands around it."""
+    if len(segment.tags) + len(segment.spans) > MOST_PIECES:
+        raise InputError(f"an ICU message has more branches, tags and placeholders than the limit of {MOST_PIECES}")
 
 
 def skeleton(source: Segment, target: Segment, target_marks: Sequence[Mark]) -> Iterator[Problem]:

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator
 
 from mtrain_markup.markup.checking import placeholders
 from mtrain_markup.markup.checking.elements import Code, Element
-from mtrain_markup.markup.checking.kinds import problem, short
+from mtrain_markup.markup.checking.kinds import changed, problem, short
 from mtrain_markup.markup.checking.marks import Mark
 from mtrain_markup.markup.checking.matching import Comparison
 from mtrain_markup.markup.checking.placeholders import Argument
@@ -41,6 +41,8 @@ def differences(source: Segment, target: Segment, comparison: Comparison) -> Ite
     for mark in _leading(comparison.surplus):
         shown = _shown(mark, comparison.surplus)
         if not mark.is_certain and mark.written[0] not in signs:
+            continue
+        if mark.key in known and " copyOf=" in mark.written:  # XLIFF 2's way to use a code twice
             continue
         if mark.key in known:
             yield problem("doubled", f"{shown} is there more often than in the source")
@@ -156,4 +158,4 @@ def _kind_of_change(ours: Mark, theirs: Mark) -> str:
 
 
 def _changed(kind: str, ours: Mark, theirs: Mark) -> Problem:
-    return problem(kind, f"{short(ours.written)} has become {short(theirs.written)}")
+    return problem(kind, changed(ours.written, theirs.written))

@@ -16,7 +16,7 @@ _LOCALIZED = frozenset(
     | {"aria-label", "aria-description", "data-title", "data-tooltip", "lang", "hreflang", "dir"}
 )
 _ADDRESSES = frozenset({"href", "src", "srcset", "url", "cite", "fileref", "poster"})
-_IDS = ("id", "startRef", "x", "mid")
+_IDS = ("copyOf", "id", "startRef", "x", "mid")
 _CODES = frozenset({"g", "x", "bx", "ex", "bpt", "ept", "it", "ph", "pc", "sc", "ec", "ut", "hi"})
 _ANNOTATIONS = frozenset({"mrk", "sm", "em"})
 _WELL_FORMED = re.compile(r"""</[\w:.-]+\s*>|<[\w:.-]+(?:\s+[\w:.-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'))*\s*/?>""")
@@ -60,6 +60,8 @@ def key_of(markup: str) -> Hashable:
         value, local_key = decode(written), key.lower().rpartition(":")[2]
         if local_key in _ADDRESSES:
             addresses.append(value)
+        elif key in ("…", "..."):  # a tag that is only talked about
+            continue
         elif local_key not in _LOCALIZED and (local_key, name) != ("value", "input"):
             fixed.append((key, value))
     return Element(name, markup[0] == "&", tuple(fixed), tuple(addresses))

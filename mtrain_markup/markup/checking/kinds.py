@@ -35,7 +35,7 @@ WARNINGS = {
     "accelerator": "the mark of an access key is lost or added",
     "too-long": "the target is longer than the file allows",
     "plural-form": "translate added plural forms as copies of `other`",
-    "wider-style": "translate or transfer had to put words into a neighbour's run of text",
+    "wider-style": "words have no run of their own, and take their neighbour's style",
     "misplaced": "a tag seems to be around the wrong words",
 }
 KINDS = ERRORS | WARNINGS
@@ -62,6 +62,15 @@ def short(text: str) -> str:
     """Markup or text as a message quotes it."""
     text = " ".join(text.split())
     return text if len(text) <= _LONGEST_QUOTATION else text[: _LONGEST_QUOTATION - 1] + "…"
+
+
+def changed(old: str, new: str) -> str:
+    """Of long markup, the part where it differs."""
+    differing = (index for index, (ours, theirs) in enumerate(zip(old, new, strict=False)) if ours != theirs)
+    start = next(differing, 0) - _LONGEST_QUOTATION // 4
+    if start > 0 and max(len(old), len(new)) > _LONGEST_QUOTATION:
+        old, new = "…" + old[start:], "…" + new[start:]
+    return f"{short(old)} has become {short(new)}"
 
 
 def quoted(text: str) -> str:

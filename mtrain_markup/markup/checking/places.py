@@ -10,8 +10,8 @@ from mtrain_markup.markup.result import Problem, Result
 from mtrain_markup.markup.segment import Segment
 
 # Chosen on the tuning set of docs-de-en, with benchmarks/checking.py.
-LEAST_CONFIDENCE = 0.5
-MOST_OVERLAP = 0.25
+LEAST_CONFIDENCE = 0.35
+MOST_OVERLAP = 0.1
 
 Range = tuple[int, int]
 

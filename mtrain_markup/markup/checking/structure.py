@@ -1,19 +1,20 @@
 """How the marks that a target has stand in it: their spelling, order, nesting and spacing."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from mtrain_markup.markup.checking import elements
 from mtrain_markup.markup.checking.elements import Code, Element
-from mtrain_markup.markup.checking.kinds import problem, short
+from mtrain_markup.markup.checking.kinds import changed, problem, short
 from mtrain_markup.markup.checking.marks import Mark
 from mtrain_markup.markup.checking.matching import Comparison
 from mtrain_markup.markup.checking.placeholders import Argument
+from mtrain_markup.markup.editing import after_tags, before_tags
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes.xml import is_range_half
 
-_SPACE_BEFORE_STOP = re.compile(r" +[.,](?:\s|$)")
+_SPACE_BEFORE_STOP = re.compile(r" [.,](?:\s|$)")
 
 
 def respelled(comparison: Comparison) -> Iterator[Problem]:
@@ -21,7 +22,7 @@ def respelled(comparison: Comparison) -> Iterator[Problem]:
     for ours, theirs in comparison.counterparts.items():
         if ours.written == theirs.written or ours.is_placeholder or not ours.is_certain:
             continue
-        change = f"{short(ours.written)} has become {short(theirs.written)}"
+        change = changed(ours.written, theirs.written)
         if ours.is_xml and elements.is_well_formed(ours.written) and not elements.is_well_formed(theirs.written):
             yield problem("mangled", change)
         elif isinstance(ours.key, Element) and isinstance(theirs.key, Element):
@@ -71,21 +72,24 @@ def pair_order(source: Segment, target: Segment, comparison: Comparison) -> Iter
     if crossing and not _crossing(source, comparison.source):
         first, second = (short(mark.written) for mark in crossing)
         yield problem("ill-formed", f"{first} and {second} overlap")
-    for ours, opening, closing in _pairs(comparison):
+    for ours, opening, closing in _pairs(comparison.counterparts):
         if opening.partner and closing.partner:
             continue
         if places.get(closing, len(places)) < places[opening]:
             yield problem("reversed", f"{short(closing.written)} stands before {short(opening.written)}")
-        elif opening is not closing and not (opening.partner or closing.partner):
+        elif not (opening.partner or closing.partner) and (opening.written, closing.written) == _halves(ours):
             yield problem("ill-formed", f"{short(ours.written)} overlaps another pair, or is not closed")
 
 
-def _pairs(comparison: Comparison) -> Iterator[tuple[Mark, Mark, Mark]]:
+def _halves(opening: Mark) -> tuple[str, str | None]:
+    return opening.written, opening.partner.written if opening.partner else None
+
+
+def _pairs(counterparts: Mapping[Mark, Mark]) -> Iterator[tuple[Mark, Mark, Mark]]:
     """A source pair's opening, and the counterparts of both its halves."""
-    found = comparison.counterparts
-    for mark in comparison.source:
-        if mark.kind == "open" and mark in found and mark.partner in found:
-            yield mark, found[mark], found[mark.partner]
+    for ours, theirs in counterparts.items():
+        if ours.kind == "open" and ours.partner and ours.partner in counterparts:
+            yield ours, theirs, counterparts[ours.partner]
 
 
 def _crossing(segment: Segment, marks: Sequence[Mark]) -> tuple[Mark, Mark] | None:
@@ -147,22 +151,42 @@ def _same_range(inner: Mark, outer: Mark | None) -> bool:
     return (inner.offset, inner.partner.offset) == (outer.offset, outer.partner.offset)
 
 
-def contents(source: Segment, target: Segment, comparison: Comparison) -> Iterator[Problem]:
+def contents(source: Segment, target: Segment, counterparts: Mapping[Mark, Mark]) -> Iterator[Problem]:
     """Pairs that are emptied, or that have gained spaces at their edges."""
     pairs = [
-        (ours, source.text[ours.offset : ours.partner.offset], target.text[opening.offset : closing.offset], closing)
-        for ours, opening, closing in _pairs(comparison)
-        if ours.partner and opening.offset <= closing.offset
+        (ours, opening, closing) for ours, opening, closing in _pairs(counterparts) if opening.offset <= closing.offset
     ]
     # Equal tags may have traded places, so what any of them does in the source, each may do in the target.
-    empty = {ours.written for ours, words, _, _ in pairs if not words.strip()}
-    padded = {ours.written for ours, words, _, _ in pairs if words != words.strip(" ")}
-    for ours, _, words, closing in pairs:
+    empty = {ours.written for ours, _, _ in pairs if ours.partner and _is_empty(source, ours, ours.partner)}
+    padded = {ours.written for ours, _, _ in pairs if ours.partner and _is_padded(source, ours, ours.partner)}
+    for ours, opening, closing in pairs:
         if ours.written in empty:
             continue
-        if not words.strip():
+        if _is_empty(target, opening, closing):
             yield problem("emptied", f"{short(ours.written)} has lost its words")
-        elif ours.written not in padded and words != words.strip(" "):
+        elif ours.written not in padded and _is_padded(target, opening, closing):
             yield problem("spacing", f"{short(ours.written)} has a space at its inner edge")
-        elif _SPACE_BEFORE_STOP.match(target.text, closing.offset) and not _SPACE_BEFORE_STOP.search(source.text):
+        elif _is_spaced_from_stop(target, closing) and not _SPACE_BEFORE_STOP.search(source.text):
             yield problem("spacing", f"a space stands between {short(closing.written)} and a punctuation mark")
+
+
+def _is_empty(segment: Segment, opening: Mark, closing: Mark) -> bool:
+    return not segment.text[opening.offset : closing.offset].strip()
+
+
+def _is_padded(segment: Segment, opening: Mark, closing: Mark) -> bool:
+    """A space beside a picture at the pair's edge is not at the edge."""
+    if segment.text.startswith(" ", opening.offset) and not _has_point(segment, opening.offset):
+        return True
+    return segment.text.endswith(" ", 0, closing.offset) and not _has_point(segment, closing.offset)
+
+
+def _has_point(segment: Segment, offset: int) -> bool:
+    there = segment.tags[before_tags(segment, offset).tags : after_tags(segment, offset).tags]
+    return any(tag.kind == "point" for tag in there)
+
+
+def _is_spaced_from_stop(segment: Segment, closing: Mark) -> bool:
+    """Unless a tag, such as a picture, stands in the space."""
+    match = _SPACE_BEFORE_STOP.match(segment.text, closing.offset)
+    return bool(match) and after_tags(segment, closing.offset).tags == after_tags(segment, closing.offset + 1).tags

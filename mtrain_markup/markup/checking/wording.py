@@ -28,8 +28,10 @@ _LINE_BREAKS = ("\n", "\\n")
 def copied_text(source: Segment, target: Segment, protection: Protection) -> Iterator[Problem]:
     """The content of <script> or translate="no", and whatever the user says must be copied."""
     ours = _copies(source, protection)
-    theirs = {_normal(target.written(span)) for span in _copies(target, protection)} if ours else set()
-    text = _normal(target.text) if ours else ""
+    if not ours:
+        return
+    theirs = {_normal(target.written(span)) for span in _copies(target, protection)}
+    text = _normal(target.text)
     wanted = {_normal(source.written(span)): span for span in ours[:_MOST_SOUGHT]}
     for copy, span in wanted.items():
         # Where an element has lost its tags, that is the problem.
@@ -38,9 +40,12 @@ def copied_text(source: Segment, target: Segment, protection: Protection) -> Ite
             yield problem("changed-copy", f"{quoted(copy)} must be copied as it is")
 
 
-def _copies(segment: Segment, protection: Protection) -> list[Span]:
-    raw = tuple(span for span in segment.spans if span.name == COPIED_ELEMENT)
-    return list(protection.protect(Segment(segment.text, segment.tags, raw)).spans)
+def _copies(segment: Segment, protection: Protection) -> Sequence[Span]:
+    if segment.spans:
+        segment = Segment(
+            segment.text, segment.tags, tuple(each for each in segment.spans if each.name == COPIED_ELEMENT)
+        )
+    return protection.protect(segment).spans
 
 
 def _normal(text: str) -> str:
@@ -48,7 +53,7 @@ def _normal(text: str) -> str:
 
 
 def addresses_and_code(source: Segment, target: Segment) -> Iterator[Problem]:
-    text = decode(target.text)
+    text = decode(target.text) if source.spans else ""
     for span in source.spans[:_MOST_SOUGHT]:
         if span.name in ("url", "email"):
             if (address := decode(source.written(span))) not in text:
@@ -62,6 +67,8 @@ def addresses_and_code(source: Segment, target: Segment) -> Iterator[Problem]:
 def numbers(source: Segment, target: Segment) -> Iterator[Problem]:
     """However their digits are written and grouped. A small number may become a word."""
     if source.choices or target.choices or not _DIGIT.search(source.text):
+        return
+    if _DIGITS.findall(source.text) == _DIGITS.findall(target.text):
         return
     ours, theirs = _numbers(source), _numbers(target)
     is_replaced = bool(_not_among(theirs, ours))
@@ -101,7 +108,7 @@ def stray_signs(source: Segment, target: Segment, marks: Sequence[Mark]) -> Iter
             if bare.search(target.text) and not bare.search(source.text):
                 yield problem("ill-formed", f"a {sign} is neither escaped nor part of markup")
     families = {mark.key.family for mark in marks if isinstance(mark.key, Argument)}
-    for sign in sorted(families) + (["%"] if "%%" in source.text else []):
+    for sign in sorted(families | {"%"} if "%%" in source.text else families):
         if _has_stray(target, sign) and not _has_stray(source, sign):
             shown = "a % is neither doubled nor" if sign == "%" else "a brace is not"
             yield problem("ill-formed", f"{shown} part of a placeholder")
@@ -125,7 +132,8 @@ def edges(source: Segment, target: Segment) -> Iterator[Problem]:
 
 
 def accelerator(source: Segment, target: Segment) -> Iterator[Problem]:
-    ours, theirs = ([tag.markup for tag in each.tags if tag.syntax == accelerators.NAME] for each in (source, target))
+    ours = [tag.markup for tag in source.tags if tag.syntax == accelerators.NAME]
+    theirs = [tag.markup for tag in target.tags if tag.syntax == accelerators.NAME]
     if ours and decode(ours[0]) not in map(decode, theirs):
         yield problem("accelerator", f"the {decode(ours[0])} before the access key is missing")
     elif theirs and not ours:

@@ -1,5 +1,6 @@
 """The spellings of markup, other than XML's. To add one, write a file with a `read`, and list it here."""
 
+import re
 from collections.abc import Collection
 
 from mtrain_markup.errors import InputError
@@ -26,6 +27,18 @@ _ROUNDS: tuple[tuple[Reader, ...], ...] = (
     (addresses.read, escaped_html.read, templates.read, printf.read, placeholders.read, code.read_quoted, breaks.read),
     (code.read, amounts.read),
 )
+
+# Every syntax needs one of these: a sign or a digit, punctuation where prose has none, or a capital inside a word.
+_NOT_PROSE = re.compile(
+    r"""[^a-z ](?: (?<=[^\w.,;:!?()'"\-\xa0«»‘’“”„–—…。、，（）「」]) | (?<=[\d_]) | (?<=[.:!])[^\s.] | (?<=\w\()
+                 | (?<=(?<!\w)-)\S | (?<=--) | (?<=[a-z][A-Z]) )""",
+    re.VERBOSE,
+)
+
+
+def is_prose(text: str) -> bool:
+    """A quick look that spares most sentences all the readers."""
+    return not _NOT_PROSE.search(text)
 
 
 def check_syntaxes(names: Collection[str]) -> frozenset[str]:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from mtrain_markup.markup.html import RAW_TEXT, VOID, native_code
@@ -54,7 +54,7 @@ def read(line: str, *, bare_native_code: bool = False, is_markdown: bool = False
         markups.append(line[start:end])
         offsets.append(length)
         done = end
-    kinds, partners = _pair(markups)
+    kinds, partners = _pair(tuple(markups))
     return Segment("".join(pieces) + line[done:], tuple(map(Tag, markups, kinds, offsets, partners)))
 
 
@@ -156,7 +156,8 @@ def _half_in_disguise(markup: str) -> tuple[Kind, str, str | None]:
     return "point", "", None
 
 
-def _pair(markups: list[str]) -> tuple[list[Kind], list[int | None]]:
+@lru_cache(maxsize=256)
+def _pair(markups: Sequence[str]) -> tuple[Sequence[Kind], Sequence[int | None]]:
     classes = [_classify(markup) for markup in markups]
     kinds = [kind for kind, _, _ in classes]
     partners: list[int | None] = [None] * len(markups)

@@ -51,7 +51,7 @@ def _doubts(placements: Sequence[Placement], threshold: float) -> Iterator[tuple
     for each in placements:
         if each.status == "repaired":
             yield "note", "repaired", f"{short(each.tag)} was repaired"
-        elif each.confidence < threshold and not each.tag.startswith("</"):
+        elif each.confidence < threshold:
             verdict = "was left out" if each.offset is None else "is uncertain"
             yield "note", "uncertain", f"{short(each.tag)} {verdict} ({each.confidence:.0%})"
 

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from mtrain_markup import check
@@ -12,6 +14,10 @@ SELECT = "{who, select, female {She} male {He} other {They}} left."
 HARMLESS = [
     ("Click <b>Save</b> and <i>go</i>.", "<i>Los</i> und <b>Speichern</b>."),
     ('<a href="/x" title="Help">it</a>', "<a title='Hilfe' href='/x' lang=\"de\">es</a>"),
+    ("<b>Save</b> icon <img/> now.", "Jetzt <b>Speichern</b> <img/>."),
+    ("<b>Press <img/> now</b>", "<b>Jetzt auf <img/></b>"),
+    ('a <ph id="1"/>', '<ph id="2" copyOf="1"/> b <ph id="1"/>'),
+    ('Use <a rel="x" …> here', 'Nutze <a rel="x" ...> hier'),
     ("One<br>two", "Eins<br />zwei"),
     ("<b><i>both</i></b>", "<i><b>beide</b></i>"),
     ("%s of %d", "%2$d von %1$s"),
@@ -99,9 +105,11 @@ DAMAGED = [
     ('<span translate="no">Save</span>', '<span translate="no">Speichern</span>', "changed-copy"),
     ("<script>go()</script> a", "<script>go(); los()</script> a", "changed-copy"),
     ("a", "<b/>" * 5001, "too-large"),
+    (PLURAL, PLURAL + "%s" * 500, "too-large"),
     ("<b>a</b>", "", "empty"),
     ("<b>a</b> <i>b</i>", "<b>a <i>b</i></b>", "nesting"),
     ("<b>a</b> b", "<b>a </b>b", "spacing"),
+    ("<b>a</b>.", "<b>a</b> .", "spacing"),
     ("a\\n", "a", "spacing"),
     ("<b>a</b> b", "<b></b>a b", "emptied"),
     ('<g id="1">a</g> b', '<g id="1"/>a b', "emptied"),
@@ -143,6 +151,11 @@ def test_a_copy_of_the_source_has_no_problem():
     assert [source for source in sources if kinds(source, source) - {"too-large"}] == []
 
 
+def test_a_message_shows_where_long_tags_differ():
+    (problem,) = check(*(f'<a href="/{"x" * 100}/{language}">a</a>' for language in ("en", "de")))
+    assert '/en"> has become …' in problem.message and problem.message.endswith('/de">')
+
+
 def test_errors_come_first():
     problems = check("<b>a</b> 30 {n}", "<b>a</b> {n} {n} <i>b</i>")
     assert [problem.severity for problem in problems] == ["error", "warning", "warning"]
@@ -171,3 +184,13 @@ def test_patterns_and_elements_say_what_must_be_copied():
 )
 def test_a_plural_form_may_leave_out_a_number_that_no_argument_follows(source, target, is_allowed):
     assert (checking.check(parse(source), parse(target), is_plural_form=True) == []) == is_allowed
+
+
+def test_any_pair_of_texts_is_checked_and_equal_ones_have_no_error():
+    chance = random.Random(1)
+    pieces = [text[start : start + 9] for row in HARMLESS + DAMAGED[:50] for text in row[:2] for start in (0, 9, 18)]
+    pieces += [PLURAL, SELECT, "<b>", "</b>", "%s", " "] * 20
+    for _ in range(1500):
+        source, target = ("".join(chance.choices(pieces, k=4)) for _ in range(2))
+        assert kinds(source, target, syntaxes=["markdown", "accelerators"]) <= KINDS.keys()
+        assert check(source, source) == [], source
