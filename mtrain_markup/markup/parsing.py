@@ -1,13 +1,14 @@
 """Reading a line once, in all its syntaxes, into a Segment."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
 from mtrain_markup.markup import entities
 from mtrain_markup.markup import syntaxes as known
+from mtrain_markup.markup.editing import after_tags, before_tags
 from mtrain_markup.markup.html import RAW_TEXT
 from mtrain_markup.markup.limits import MOST_CHARACTERS, MOST_TAGS, UNCLOSED_BRACE
 from mtrain_markup.markup.roles import is_spaced_like_a_word, with_roles
@@ -67,8 +68,7 @@ class _View:
         changes = [(offset, offset, GAP) for offset in {tag.offset for tag in segment.tags} if offset not in inside]
         for reference in entities.REFERENCE.finditer(text) if "&" in text else ():
             start, end = reference.span()
-            is_divided = _tags_before(segment, start + 1) < _tags_before(segment, end)
-            if (character := entities.resolve(reference.group())) and not is_divided:
+            if (character := entities.resolve(reference.group())) and not _holds_tag(segment, start, end):
                 changes.append((start, end, character[0]))
         pieces, done, length = list[str](), 0, 0
         self._read_at, self._written_at = [0], [0]
@@ -90,8 +90,8 @@ class _View:
         return self._read_at[index] + offset - self._written_at[index]
 
 
-def _tags_before(segment: Segment, offset: int) -> int:
-    return bisect_left(segment.tags, offset, key=lambda tag: tag.offset)
+def _holds_tag(segment: Segment, start: int, end: int) -> bool:
+    return after_tags(segment, start).tags < before_tags(segment, end).tags
 
 
 def _find(segment: Segment, syntaxes: Collection[str], is_wrapped: bool) -> tuple[list[Found], list[Choice]]:
@@ -114,7 +114,9 @@ def _find(segment: Segment, syntaxes: Collection[str], is_wrapped: bool) -> tupl
         found.append(Found(*brace.span(), "copied", UNCLOSED_BRACE))
     at = view.written_at
     written = [each._replace(start=at(each.start), end=at(each.end)) for each in _without_overlaps(found)]
-    return [each for each in written if each.start < each.end], [choice.moved(at) for choice in choices]
+    # A span may have tags inside, as an address can. A tag may not.
+    kept = [each for each in written if each.start < each.end and not (each.kind and _holds_tag(segment, *each[:2]))]
+    return kept, [choice.moved(at) for choice in choices]
 
 
 def _raw_texts(segment: Segment) -> list[tuple[int, int]]:

@@ -1,7 +1,7 @@
 """What each spelling is read as. The samples are model-written, after each grammar's documentation."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from mtrain_markup import InputError
@@ -191,6 +191,7 @@ PIECES += ["&lt;", "&gt;", "&amp;", "{{#a}}", "{{/a}}", "<sup>", "</sup>", "<scr
 
 
 @settings(max_examples=500, derandomize=True, deadline=None, database=None)
+@example("[b]a[<i>/b] https://a.org", set())
 @given(st.lists(st.sampled_from(PIECES), max_size=16).map("".join), st.sets(st.sampled_from(sorted(OPTIONAL))))
 def test_any_text_is_read_without_loss(text, syntaxes):
     segment = parse(text, syntaxes)
