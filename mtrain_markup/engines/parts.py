@@ -22,6 +22,7 @@ from mtrain_markup.markup.checking.kinds import problem
 from mtrain_markup.markup.dividing import boundaries, has_prose, sentences, value_tags
 from mtrain_markup.markup.editing import (
     Stretch,
+    after_tags,
     around_text,
     as_text,
     between,
@@ -124,9 +125,10 @@ class Parts:
         for branch, stretch, before in zip(choice.branches, branches, skeleton, strict=False):
             own = excerpt(segment, stretch)
             step = traced(own, self._message(own.segment))
-            if branch.selector == "other" and missing:
+            at = segment.text.rfind("other", choice.start, branch.start)
+            has_stray_tag = after_tags(segment, at).tags < stretch.start.tags
+            if branch.selector == "other" and missing and not has_stray_tag:
                 # Before it, since some parsers want `other` last.
-                at = segment.text.rindex("other", 0, branch.start)
                 steps += _fixed(segment, Stretch(before.start, before.end._replace(offset=at)))
                 steps.append(_repeated(step, missing, segment.text[at : branch.start]))
                 missing = []

@@ -47,6 +47,8 @@ _ANGULAR = {
     **{f"HEADING_LEVEL{level}": f"h{level}" for level in range(1, 7)},
 }
 _TYPES = {"lb": "br", "pb": "hr", "image": "img", "tab": "td", "block": "p"}
+_BREAKS = _names("br lb line-break linebreak")
+_OFFICE = {"w:tab": "td", "text:tab": "td", "w:p": "p", "text:p": "p"}
 _CODES = _names("g x bx ex bpt ept it ph pc sc ec ut")
 
 
@@ -62,8 +64,9 @@ def native_code(markup: str) -> str:
 def html_name(markup: str) -> str:
     """The tag's name in lower case; for an inline code, that of the HTML element that it stands for, if any."""
     name = element_name(markup).lower()
-    if name.rpartition(":")[2] not in _CODES:
-        return name
+    local = name.rpartition(":")[2]
+    if local not in _CODES:
+        return _OFFICE.get(name) or ("br" if local in _BREAKS else name)
     found = attributes(markup)
     native = native_code(markup)
     if native in ("\\n", "\\r\\n") or found.get("equiv-text") in ("&#10;", "&#xA;"):

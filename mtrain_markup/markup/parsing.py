@@ -19,7 +19,7 @@ from mtrain_markup.markup.syntaxes.base import GAP, Found
 GLUED_PAIR = "placeholder-pair"
 
 _OPENING_BRACE = re.compile(r"\{(?=[\w{%$#])")
-_STRING_ARGUMENT = re.compile(r"%(?:\d+\$|\(\w+\))?[s@]|%\d|%?\{\{?\w+\}\}?")
+_STRING_ARGUMENT = re.compile(r"%(?:\d+\$|\(\w+\))?[s@]|%\d|[%$]?\{\{?[/$]?[\w-]+\}\}?|\[\[/?\w+\]\]|[$%]\w+[$%]")
 _PHRASE = re.compile(r"[^\W\d_]{2}[^\n]*(?<=[\w.!?])")
 _WRAPPING = str.maketrans("\n\r\t", "   ")
 

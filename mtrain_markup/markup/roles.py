@@ -28,7 +28,6 @@ def with_roles(segment: Segment) -> Segment:
     if not segment.tags:
         return segment
     tags: list[Tag] = []
-    has_scripts = False
     for index, tag in enumerate(segment.tags):
         kind = tag.kind
         if tag.partner is not None and tag.partner < index:
@@ -36,10 +35,9 @@ def with_roles(segment: Segment) -> Segment:
         else:
             role = _role(segment, index)
             kind = "point" if role == "value" else kind
-        has_scripts = has_scripts or html_name(tag.markup) in ("sub", "sup")
         may_drop = tag.may_drop and role != "boundary" and _may_drop(tag.markup)
         tags.append(Tag(tag.markup, kind, tag.offset, tag.partner, role, tag.syntax, may_drop))
-    spans = _with_formulas(segment) if has_scripts else segment.spans
+    spans = _with_formulas(segment)
     return Segment(segment.text, tuple(tags), _with_mentioned_breaks(segment, spans), segment.choices)
 
 
@@ -146,10 +144,12 @@ def _with_formulas(segment: Segment) -> tuple[Span, ...]:
     """H<sub>2</sub>O is copied whole. Of table<sup>1</sup>, only the number is."""
     text, found = segment.text, list[Span]()
     for tag in segment.tags:
-        if tag.kind != "open" or tag.partner is None or html_name(tag.markup) not in ("sub", "sup"):
+        if tag.kind != "open" or tag.partner is None or not text[tag.offset - 1 : tag.offset].isalnum():
             continue
         start, end = tag.offset, segment.tags[tag.partner].offset
-        content = text[start:end]
+        content, is_raised = text[start:end], html_name(tag.markup) in ("sub", "sup")
+        if not (is_raised or content.isdigit()):
+            continue
         base = _FORMULA_EDGE.match(text[max(0, start - _NEARBY) : start][::-1])
         rest = _FORMULA_EDGE.match(text, end, end + _NEARBY)
         assert base and rest
@@ -158,9 +158,11 @@ def _with_formulas(segment: Segment) -> tuple[Span, ...]:
             continue
         if len(word) >= _SHORTEST_WORD and word.isalpha() and word[1:].islower() and not rest.group():
             span = Span(start, end, "copied", FOOTNOTE)
-        else:
+        elif is_raised:
             span = Span(start - len(word), rest.end(), "copied", FORMULA)
+        else:
+            continue
         if found and span.start <= found[-1].end:
             span = Span(min(found.pop().start, span.start), span.end, "copied", FORMULA)
         found.append(span)
-    return tuple(merged(segment.spans, found))
+    return tuple(merged(segment.spans, found)) if found else segment.spans

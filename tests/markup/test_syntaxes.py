@@ -29,6 +29,7 @@ def tags(text, *syntaxes):
         *["%1!s!", "%1%", "%<PRIu64>", "%<s", "%site", "%%name%%", "<%= x.y %>", "<<Name>>", ":name", ":smile:"],
         *["@user", "#topic", "!link", "[node:title]", "[[name]]", "[% x %]", "[_1]", '[gallery size="a b"]'],
         *["${a.b()}", "${x:-y}", "#{a[0]}", "{ NUMBER($n) }", "{ -brand }", "{$a->b}", "{name!r:>{w}}", "{{{raw}}}"],
+        *["{!Account.Name}", "{a + b}", "((name))", "[#name]"],
         *["{% now 'Y' %}", "$t(a.b)", "@:menu.file", "*|FNAME|*", "\\(name)", "$NAME$", "{n, number, integer}"],
     ],
 )
@@ -68,6 +69,7 @@ def test_prose_stays_prose(prose):
         *[("<0>", "</0>"), ("&lt;12&gt;", "&lt;/12&gt;"), ("{1>", "<1}"), ("{b>", "<b}"), ("%s", "%s"), ("{0}", "{1}")],
         *[("{{#a}}", "{{/a}}"), ("{{#if x}}", "{{/if}}"), ("{{if .X}}", "{{end}}"), ("{% if a %}", "{% endif %}")],
         *[("<% if a %>", "<% end %>"), ("[b]", "[/b]"), ("[url=https://a.org]", "[/url]"), ("{\\i1}", "{\\i0}")],
+        *[("{{link}}", "{{/link}}"), ("%{b}", "%{/b}")],
         *[("{i}", "{/i}"), ("%{link_start}", "%{link_end}"), ("{$START_LINK_1}", "{$CLOSE_LINK}")],
         *[('<x id="START_LINK_1"/>', '<x id="CLOSE_LINK"/>'), ("<color=#f00>", "</color>")],
         *[('<ph id="1">&lt;b&gt;</ph>', '<ph id="2">&lt;/b&gt;</ph>'), ('&lt;a href="x?a&amp;b"&gt;', "&lt;/a&gt;")],
@@ -96,6 +98,7 @@ def test_halves_that_form_no_pair_are_values(text, values):
     ("text", "roles"),
     [
         ("<li>a</li><td>b</td>", ["boundary"] * 4),
+        ("Font<text:line-break/>Size<w:tab/>Style", ["boundary"] * 2),
         ("Font<br>Size", ["boundary"]),
         ("Open the file and<br>save the table", ["marker"]),
         ('<g ctype="x-html-LI">a</g>', ["boundary"] * 2),
@@ -120,6 +123,10 @@ def test_boundaries_in_text():
     assert parse("a\n  b&#10;c", is_wrapped=True).spans[0][:2] == (5, 10)
 
 
+def test_percent_n_is_a_line_break_or_a_count():
+    assert spans("Done.%nDelete %n files") == [("%n", "boundary"), ("%n", "value")]
+
+
 def test_nothing_in_a_script_is_markup():
     for text in (
         "<script>if (a<b && c>d) {x}</script>",
@@ -134,6 +141,7 @@ def test_nothing_in_a_script_is_markup():
 
 def test_formulas_and_footnotes():
     assert spans("H<sub>2</sub>O in the table<sup>1</sup>") == [("H2O", "copied"), ("1", "copied")]
+    assert spans('The table<a href="#n">1</a> in A<b>4</b>') == [("1", "copied")]
 
 
 @pytest.mark.parametrize(
@@ -150,7 +158,7 @@ def test_an_accelerator(text, offset):
     [
         ("a **b *c*** d", ["**", "*", "*", "**"]),
         ("![a](b_c_.png) ~~d~~ __e__", ["![", "](b_c_.png)", "~~", "~~", "__", "__"]),
-        ("[a b][c] and `*c* <i>`", ["[", "][c]"]),
+        ("[a][c] and `*c* <i>`", ["[", "][c]"]),
         ("2 * 3 * 4, snake_case_name and \\*a\\*", []),
     ],
 )

@@ -24,13 +24,13 @@ OPTIONAL: dict[str, Reader] = {"accelerators": accelerators.read, "markdown": ma
 
 # Each round reads what ICU's skeleton and the earlier rounds left.
 _ROUNDS: tuple[tuple[Reader, ...], ...] = (
-    (addresses.read, escaped_html.read, templates.read, printf.read, placeholders.read, code.read_quoted, breaks.read),
+    (addresses.read, escaped_html.read, templates.read, breaks.read, printf.read, placeholders.read, code.read_quoted),
     (code.read, amounts.read),
 )
 
 # Every syntax needs one of these: a sign or a digit, punctuation where prose has none, or a capital inside a word.
 _NOT_PROSE = re.compile(
-    r"""[^a-z ](?: (?<=[^\w.,;:!?()'"\-\xa0«»‘’“”„–—…。、，（）「」]) | (?<=[\d_]) | (?<=[.:!])[^\s.] | (?<=\w\()
+    r"""[^a-z ](?: (?<=[^\w.,;:!?()'"\-\xa0‘’“”„–—…。、，（）「」]) | (?<=[\d_]) | (?<=[.:!])[^\s.] | (?<=[\w(]\()
                  | (?<=(?<!\w)-)\S | (?<=--) | (?<=[a-z][A-Z]) )""",
     re.VERBOSE,
 )
@@ -52,10 +52,10 @@ def rounds(syntaxes: Collection[str]) -> tuple[tuple[Reader, ...], ...]:
     if not syntaxes:
         return _ROUNDS
     certain, guessed = _ROUNDS
+    links: tuple[Reader, ...] = ()
     if "markdown" in syntaxes:  # its links look like shortcodes
-        certain = (markdown.read, *certain)
+        links, certain = (markdown.read_links,), (markdown.read, *certain)
     if phrase.NAME in syntaxes:  # only its format turns it on
         certain = (phrase.read, *certain)
-    if "accelerators" in syntaxes:  # Pre_ferences looks like a name in code
-        return certain, (accelerators.read,), guessed
-    return certain, guessed
+    keys = (accelerators.read,) if "accelerators" in syntaxes else ()  # Pre_ferences looks like a name in code
+    return links, certain, keys, guessed

@@ -17,6 +17,7 @@ _read_breaks = table(
         Rule("\r", r"\r", "boundary", "line-break"),
         Rule("\u2028", r"\u2028", "boundary", "line-break"),
         Rule("\u2029", r"\u2029", "boundary", "line-break"),
+        Rule("%n", r"(?<=[\w.:!?]) (?:%n)+ (?=[^\W\d_a-z]|\Z)", "boundary", "line-break"),  # Java's, not Qt's count
         Rule("\t", r"\t", "boundary", "tab"),
         Rule("|", rf"{_NOT_QUOTED} \|+", "boundary", "bar"),
         # A Windows path, whose \n is no line break.

@@ -39,6 +39,10 @@ def read(text: str) -> Iterator[Found]:
                 yield from _pair(opening, (start, end))
 
 
+def read_links(text: str) -> Iterator[Found]:
+    return (found for found in read(text) if found.kind and text[found.start] in "![]")
+
+
 def _emphasis(text: str, start: int, end: int, opened: list[list[int]]) -> Iterator[Found]:
     before, after = _class_of(text[start - 1 : start]), _class_of(text[end : end + 1])
     may_open = after == "word" or (after == "sign" and before != "word")

@@ -13,7 +13,7 @@ _QUOTE_OR_BRACKET = r"""(?:["'„“”‚‘’«»‹›(\[「（]|&quot;|&apo
 _CLOSING = r"""(?:["'“”‘’«»‹›)\]」）]|&quot;|&apos;)"""
 _EMPTY_QUOTES = re.compile(rf"(?<!\w)(?!''){_QUOTE_OR_BRACKET}(?={_CLOSING}(?!\w))|(?<!\S)'(?='(?!\w))")
 # Each match ends where something was taken out.
-_GAP = re.compile(r"^(?= \S)|(?<=\S) (?= \S)|(?<=\S) (?=$|[,)]|\.(?!\S)|-\w)|\((?= )")
+_GAP = re.compile(r"^(?= \S|[:,] |-\w)|(?<=\S) (?= \S)|(?<=\S) (?=$|[,)]|\.(?!\S)|-\w)|\((?= )")
 _GAP_BEFORE_MARK = re.compile(r"(?<=\S) (?=[?!:;%…])")  # in French, an ordinary space
 _MOST_OCCURRENCES = 8
 
