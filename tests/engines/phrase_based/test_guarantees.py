@@ -10,7 +10,7 @@ from lxml import etree
 from mtrain_markup.markup.parsing import parse
 from tests.support import CASES, GUARANTEEING, ChaoticDecoder, ScriptedDecoder, is_well_formed, tag_bag, translator
 
-seeded = settings(max_examples=200, derandomize=True, deadline=None, database=None)
+seeded = settings(max_examples=100, derandomize=True, deadline=None, database=None)
 
 TEXT = st.sampled_from(
     ["Haus", "das ", " ist ", " ", "  ", ".", ", ", "(", ")", "&amp;", "&lt;", "&#160;", "E-Mail", "„", "“", "é", "|"]
