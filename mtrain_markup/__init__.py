@@ -17,6 +17,7 @@ __all__ = [
     "Problem",
     "Progress",
     "Reinserter",
+    "RepairedSegment",
     "Result",
     "Tagger",
     "TrainingSummary",
@@ -27,6 +28,8 @@ __all__ = [
     "check",
     "check_files",
     "load",
+    "repair",
+    "repair_files",
     "train",
     "train_transfer",
     "translate_document",
@@ -46,6 +49,9 @@ _MODULES = {
     "DocumentSummary": "workflows.documents",
     "UnitResult": "workflows.documents",
     "translate_document": "workflows.documents",
+    "RepairedSegment": "workflows.repair",
+    "repair": "workflows.repair",
+    "repair_files": "workflows.repair",
     "TrainingSummary": "workflows.train",
     "train": "workflows.train",
     "TransferSummary": "workflows.train_transfer",
@@ -61,6 +67,7 @@ if TYPE_CHECKING:
     from mtrain_markup.progress import Progress
     from mtrain_markup.workflows.check import CheckedSegment, check, check_files
     from mtrain_markup.workflows.documents import DocumentSummary, UnitResult, translate_document
+    from mtrain_markup.workflows.repair import RepairedSegment, repair, repair_files
     from mtrain_markup.workflows.train import TrainingSummary, train
     from mtrain_markup.workflows.train_transfer import TransferSummary, train_transfer
     from mtrain_markup.workflows.transfer import Tagger

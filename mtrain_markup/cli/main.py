@@ -17,6 +17,7 @@ GROUPS = {
         "translate": "translate tagged text with an engine",
         "transfer": "put a source's tags into an existing translation",
         "check": "find damaged tags and placeholders in anyone's translation",
+        "repair": "mend them, and leave all else as it is",
         "train-transfer": "learn from a tagged corpus where tags go",
         "evaluate": "score a translation's text and tags",
     },

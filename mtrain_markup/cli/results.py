@@ -6,20 +6,24 @@ import os
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from mtrain_markup import system
 from mtrain_markup.cli.console import segment_counter
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.output import open_output, write_line
-from mtrain_markup.markup.result import Result
+from mtrain_markup.markup.checking.kinds import errors_in
+from mtrain_markup.markup.result import Problem, Result
 from mtrain_markup.workflows import review_page
 from mtrain_markup.workflows.check import CheckedSegment
 from mtrain_markup.workflows.documents import DocumentSummary, report_errors, report_failure
+
+if TYPE_CHECKING:  # slow to import
+    from mtrain_markup.workflows.repair import RepairedSegment
 
 logger = logging.getLogger(__name__)
 
@@ -105,6 +109,35 @@ def write_problems(segments: Iterable[CheckedSegment], reports: Reports) -> Coun
     return counts
 
 
+def write_repairs(
+    work: Callable[[], Sequence["RepairedSegment"]], output: Path | None, reports: Reports
+) -> Counter[str]:
+    """Run work that writes a mended file to `output`, and name the errors left. Counts as `write_problems` does."""
+    with accounting(reports, output) as account:
+        segments = work()
+        for each in segments:
+            unit = {"unit": each.unit, "segment": each.segment} if each.unit is not None else {}
+            account.add({"line": each.line, **unit}, each.result, each.original, each.mended)
+    counts = account.counts
+    left = [each for each in segments if errors_in(each.result.problems)]
+    for each in left:
+        place = (
+            f"{each.file}, line {each.line}"
+            if each.unit is None
+            else f"{each.file}, unit {each.unit} (line {each.line})"
+        )
+        report_errors(place + (", which is locked" if each.is_locked else ""), each.result.problems)
+    repaired = sum(bool(each.mended) for each in segments)
+    logger.info(
+        "Segments: %d checked, %d repaired, %d left with errors, %d with only warnings.",
+        *(len(segments), repaired, len(left), counts["warning"]),
+    )
+    if counts["uncertain"]:
+        where = reports.page or reports.records or "--report FILE"
+        logger.info("The place of %d repaired tags is uncertain; %s lists them.", counts["uncertain"], where)
+    return counts
+
+
 def _described(checked: CheckedSegment) -> str:
     """As a compiler does, so that an editor can jump to the line."""
     result, unit = checked.result, ""
@@ -127,14 +160,17 @@ class Account:
         self.counts: Counter[str] = Counter()
         self.kinds: Counter[str] = Counter()  # segments with each kind of problem
 
-    def add(self, place: Mapping[str, object], result: Result) -> None:
-        """`place` has a `line`, and may have a `file`, a `unit` and a `segment`."""
+    def add(
+        self, place: Mapping[str, object], result: Result, original: str = "", mended: Sequence[Problem] = ()
+    ) -> None:
+        """`place` has a `line`, and may have a `file`, a `unit` and a `segment`. The last two are a repair's."""
         threshold = self._reports.threshold
         if self._records:
-            write_line(self._records, json.dumps({**place, **_record(result)}))
+            repair = {"original": original, "mended": [asdict(each) for each in mended]} if mended else {}
+            write_line(self._records, json.dumps({**place, **_record(result), **repair}))
         if self._reports.page:
             label = ", ".join(f"{key} {value}".removeprefix("file ") for key, value in place.items() if value)
-            self.rows.append(review_page.row(label, result, threshold, self._reports.syntaxes))
+            self.rows.append(review_page.row(label, result, threshold, self._reports.syntaxes, mended))
         self.counts["failed" if result.error else "done"] += 1
         self.counts["fell back"] += result.fell_back
         if result.problems:

@@ -118,6 +118,9 @@ class Document(Protocol):
     def read_target(self, entry: Entry, written: str) -> Segment:
         """A finished target, as `entries` would give it once it is in the file."""
 
+    def finish_repair(self, entry: Entry, result: Result) -> Result:
+        """A mended target, spelled as the entry's is, in the file's own notation. InputError rather than damage."""
+
     def write(self, changes: Mapping[Entry, Change], target_language: str | None = None) -> bytes:
         """The file with these targets, and every other byte as it was. The language is for a file that names none."""
 

@@ -13,6 +13,7 @@ from mtrain_markup.markup.checking.results import checked
 from mtrain_markup.markup.editing import keeping_spelled_tags
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.result import Result
+from mtrain_markup.markup.seams import Seams, with_separators_only
 from mtrain_markup.markup.segment import XML, Pair, Segment
 from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.parallel import count_threads
@@ -87,6 +88,11 @@ class Tagger:
             chosen = loaded.method_named(self.method) if loaded else Projection(self.method)
         self._placer = Placer(loaded, chosen, compare, outside, folder, threads, progress)
 
+    @property
+    def is_trained(self) -> bool:
+        """For this package's workflows: whether it knows more of the two languages than its input teaches."""
+        return bool(self._placer.model or self._placer.compare)
+
     def transfer(self, source: str, translation: str) -> Result:
         """Tag one translation. That takes a model or the neural aligner: one pair cannot teach its own links."""
         (result,) = self.transfer_all([source], [translation])
@@ -145,8 +151,13 @@ class Tagger:
                 source = parse(source.render(), self.syntaxes)
             return checked(result, source, parse(result.text, self.syntaxes), may_drop=True)
 
-        results = self.place(pairs, given=given)
-        return (check(source, result) for (source, _), result in zip(pairs, results, strict=True))
+        # Given links count the words of the text as it is.
+        seams = [Seams(target.text, () if given else target.tags) for _, target in pairs]
+        opened = [(source, each.opened(target)) for (source, target), each in zip(pairs, seams, strict=True)]
+        return (
+            check(source, each.mended(result, source.tags))
+            for (source, _), each, result in zip(pairs, seams, self.place(opened, given=given), strict=True)
+        )
 
     def read_pairs(self, sources: Sequence[str], translations: Sequence[str], names: Sequence[object]) -> list[Pair]:
         """For this package's workflows. `names` are those of the two sides, for messages."""
@@ -163,10 +174,11 @@ class Tagger:
             if held and not self._strip_tags:
                 raise InputError(
                     f"Line {number} of {names[1]} already holds a tag, {held[0].markup[:60]}. "
-                    "Add --strip-tags to remove such tags first."
+                    "To keep such tags and mend what is wrong, use 'mtrain-markup repair'. "
+                    "To remove them and place all anew, add --strip-tags."
                 )
             if self._strip_tags:
-                target = target.without_tags()
+                target = with_separators_only(target)
             ours, theirs = keeping_spelled_tags(parse(source, self.syntaxes), target)
             pairs.append((ours.segment, theirs.segment))
         return pairs

@@ -56,6 +56,7 @@ def test_a_file_of_links_counts_words_or_the_given_tokens(transfer, tmp_path):
     [
         ((), "Open the file.\n", "line 2 has no counterpart"),
         ((), "Open the file.\n\n<i>no</i> tags\n", "Line 3 of"),
+        ((), "Open the <b>file.\n\nno tags\n", "'mtrain-markup repair'"),
         (("--langs", "en", "de"), PLAIN, "from de to en, not from en to de"),
         (("--aligner", "giza"), PLAIN, "no aligner or file"),
     ],
@@ -68,6 +69,12 @@ def test_a_mistake_gets_one_message(transfer, model, capsys, flags, translations
 
 def test_tags_in_the_translation_can_be_stripped(transfer, model):
     assert transfer("--model", model, "--strip-tags", translations=PLAIN.replace("Open", "<b>Open</b>")) == TAGGED
+
+
+def test_stripping_keeps_apart_the_words_that_only_a_tag_did(transfer, sample_engine):
+    lines = {"sources": "Datei öffnen<br/>Fenster schließen\nDatei öffnen\n"}
+    lines["translations"] = "Open file<br/>Close window\n<p>Open</p><p>file</p>\n"
+    assert transfer("--model", sample_engine, "--strip-tags", **lines) == "Open file<br/>Close window\nOpen file\n"
 
 
 def test_a_memory_gets_the_tags_that_it_lacks(tmp_path, model):

@@ -162,7 +162,7 @@ def _find_runs(source: Segment) -> list[_Run]:
     index = paragraph = 0
     while index < len(tags):
         tag = tags[index]
-        if tag.syntax == XML and tag.kind == "open" and tag.partner and _is_run(tag.markup):
+        if tag.syntax == XML and tag.kind == "open" and tag.partner and is_run(tag.markup):
             first, last = index, tag.partner
             while first and tags[first - 1].partner == last + 1 and _is_style(source, first - 1):
                 first, last = first - 1, last + 1
@@ -174,7 +174,7 @@ def _find_runs(source: Segment) -> list[_Run]:
     return [] if not runs or _text_outside(source, runs).strip() else runs
 
 
-def _is_run(markup: str) -> bool:
+def is_run(markup: str) -> bool:
     return "x-text" in markup and attributes(markup).get("ctype") == "x-text"
 
 

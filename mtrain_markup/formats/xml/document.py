@@ -11,6 +11,7 @@ from mtrain_markup.formats.base import Change, Entry, Finish, Task
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.xliff import codes
 from mtrain_markup.formats.xliff.completing import complete
+from mtrain_markup.formats.xliff.repairing import with_own_pair_numbers, with_text_in_runs
 from mtrain_markup.formats.xliff.runs import Runs
 from mtrain_markup.formats.xliff.subflows import doubt_copied_subflows, find_subflows, with_subflows
 from mtrain_markup.formats.xml import cdata
@@ -111,6 +112,13 @@ class XmlDocument(ABC):
     def read_target(self, entry: Entry, written: str) -> Segment:
         unit, own = self._origins[entry]
         return read_content(written, (*self._syntaxes, *unit.syntaxes), preserves_space=own.preserves_space)
+
+    def finish_repair(self, entry: Entry, result: Result) -> Result:
+        result = with_own_pair_numbers(with_text_in_runs(entry.source, result))
+        text, content, target = plain_text(result), entry.written_target, entry.target
+        is_same = text == target.text
+        sections = cdata.sections_of(content, target) if is_same else cdata.sections_for(text, content, target)
+        return self._as_content(result, sections)
 
     def write(self, changes: Mapping[Entry, Change], target_language: str | None = None) -> bytes:
         by_unit: dict[Unit, dict[XmlEntry, Change]] = {}

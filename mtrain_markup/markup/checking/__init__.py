@@ -50,7 +50,8 @@ def without_moved_tags(pairs: Sequence[Pair]) -> list[Pair]:
 
 
 def _identity(mark: Mark) -> Hashable:
-    return mark.key, mark.kind
+    """An end tag such as </g> has moved only if its start tag has."""
+    return (mark.partner.key if mark.partner and mark.follows_partner else mark.key), mark.kind
 
 
 def _without(segment: Segment, marks: Sequence[Mark], moved: Counter[Hashable]) -> Segment:

@@ -33,11 +33,11 @@ def misplaced(source: Segment, target: Segment, proposal: Result) -> Iterator[Pr
         words = target.text[first.offset : last.offset]
         if not words.strip() or min(first.confidence, last.confidence) < LEAST_CONFIDENCE:
             continue
-        if all(_overlap((first.offset, last.offset), each) <= MOST_OVERLAP for each in actual[opening.written]):
+        if all(overlap((first.offset, last.offset), each) <= MOST_OVERLAP for each in actual[opening.written]):
             yield problem("misplaced", f"{short(opening.written)} seems to belong around {quoted(words)}")
 
 
-def _overlap(first: Range, second: Range) -> float:
+def overlap(first: Range, second: Range) -> float:
     """The share of the characters in either that are in both."""
     shared = min(first[1], second[1]) - max(first[0], second[0])
     return max(0, shared) / max(1, max(first[1], second[1]) - min(first[0], second[0]))

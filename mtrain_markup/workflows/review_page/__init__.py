@@ -34,12 +34,15 @@ class Row(NamedTuple):
     notes: list[tuple[str, str, str]]
 
 
-def row(place: str, result: Result, threshold: float = 0.5, syntaxes: Collection[str] = ()) -> Row:
-    """A tag whose confidence is below the threshold is uncertain."""
+def row(
+    place: str, result: Result, threshold: float = 0.5, syntaxes: Collection[str] = (), mended: Sequence[Problem] = ()
+) -> Row:
+    """A tag whose confidence is below the threshold is uncertain. `mended` are the errors that a repair ended."""
     notes: list[tuple[str, str, str]] = [("error", "failed", result.error)] if result.error else []
     notes += ((each.severity, each.kind, each.message) for each in result.problems)
     placements = () if result.error else result.tags
-    notes += _doubts(placements, threshold)
+    notes += (("note", "repaired", f"Repaired: {each.message}") for each in mended)
+    notes += _doubts(placements, threshold, names_repairs=not mended)
     errors = sum(severity == "error" for severity, _, _ in notes)
     rank = -errors, -len(result.problems), min((each.confidence for each in placements), default=1.0) - bool(notes)
     source = _pieces(parse(result.source, syntaxes), (), result.problems, threshold)
@@ -47,9 +50,11 @@ def row(place: str, result: Result, threshold: float = 0.5, syntaxes: Collection
     return Row(rank, place, list(source), list(target), notes)
 
 
-def _doubts(placements: Sequence[Placement], threshold: float) -> Iterator[tuple[str, str, str]]:
+def _doubts(
+    placements: Sequence[Placement], threshold: float, *, names_repairs: bool
+) -> Iterator[tuple[str, str, str]]:
     for each in placements:
-        if each.status == "repaired":
+        if each.status == "repaired" and names_repairs:
             yield "note", "repaired", f"{short(each.tag)} was repaired"
         elif each.confidence < threshold:
             verdict = "was left out" if each.offset is None else "is uncertain"

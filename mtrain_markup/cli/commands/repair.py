@@ -1,0 +1,77 @@
+"""mtrain-markup repair"""
+
+import argparse
+from pathlib import Path
+
+import mtrain_markup
+from mtrain_markup.cli import options
+from mtrain_markup.cli.commands.check import PROBLEMS_FOUND
+from mtrain_markup.cli.console import Bars
+from mtrain_markup.placement.methods import ALIGNERS
+
+
+def parser() -> argparse.ArgumentParser:
+    parser = options.new_parser(
+        "repair",
+        "Mend damaged tags and placeholders in anyone's translation, and leave all else as it is.\n"
+        "Give two files with one segment a line, or one XLIFF or TMX file.\n"
+        "The exit status is 3 if an error is left; the output is written all the same.",
+        "mtrain-markup repair help.en help.de --model model -o mended.de --html review.html",
+    )
+    parser.add_argument("source", metavar="SOURCE", type=Path, help="the tagged source, or a bilingual file")
+    parser.add_argument("target", metavar="TARGET", type=Path, nargs="?", help="its translation")
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="may be the input (default: standard output)")
+    parser.add_argument(
+        "--langs", nargs=2, metavar=("SRC", "TRG"), help="checked against the model's; chooses two of a TMX file's"
+    )
+    parser.add_argument(
+        "--model",
+        type=Path,
+        metavar="MODEL|ENGINE",
+        help="from 'train-transfer' or 'train'; without it, words are aligned on the input alone",
+    )
+    parser.add_argument("--aligner", choices=ALIGNERS, help="default: the model's, or else in-process")
+    parser.add_argument("--strict", action="store_true", help="exit with 3 for a warning or an uncertain repair too")
+    parser.add_argument("--report", type=Path, metavar="FILE", help="write each segment and its repairs as JSON lines")
+    options.add_html(parser)
+    parser.add_argument("--threads", type=options.positive, metavar="N", help="default: every core")
+    options.add_syntax(parser)
+    options.add_protection(parser)
+    options.add_encodings(parser, "source", "target")
+    options.add_neural(parser)
+    return parser
+
+
+def run(args: argparse.Namespace) -> int:
+    from mtrain_markup.cli.results import Reports, write_repairs
+    from mtrain_markup.workflows.repair import UNCERTAIN_BELOW
+
+    files = [path for path in (args.source, args.target) if path]
+    reports = Reports(args.report, args.html, UNCERTAIN_BELOW, args.syntax, f"Repair of {files[-1].name}")
+    reports.refuse_clashes(*files)
+    languages = (args.langs[0], args.langs[1]) if args.langs else None
+    tagger = mtrain_markup.Tagger(
+        args.model,
+        languages=languages,
+        aligner=args.aligner,
+        encoder=args.encoder,
+        encoder_layers=args.encoder_layers,
+        device=args.device,
+        threads=args.threads,
+        progress=Bars(),
+    )
+    counts = write_repairs(
+        lambda: mtrain_markup.repair_files(
+            *files,
+            output=args.output,
+            languages=languages,
+            tagger=tagger,
+            syntaxes=args.syntax,
+            patterns=dict(args.pattern),
+            copy_elements=args.copy_element,
+            encoding=options.encodings(args),
+        ),
+        args.output,
+        reports,
+    )
+    return PROBLEMS_FOUND if counts["error"] or (args.strict and (counts["warning"] or counts["uncertain"])) else 0

@@ -1,0 +1,79 @@
+"""Places where only a tag keeps two words apart, as in `open<br/>Close`."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mtrain_markup.markup.editing import only_tags
+from mtrain_markup.markup.result import Result, plain_text, rewritten
+from mtrain_markup.markup.segment import XML, Segment, Tag
+
+_NO_SPACE_AFTER, _NO_SPACE_BEFORE = "([{„‚«‹/-", ".,;:!?)]}…/-"
+_FIRST_UNSPACED = "\u0e00"  # Thai, and most scripts after it, have no spaces between words
+
+
+def separates(tag: Tag) -> bool:
+    return tag.role == "boundary" or tag.is_line_break
+
+
+def with_separators_only(segment: Segment) -> Segment:
+    """Less all tags but the XML ones that keep words apart."""
+    return only_tags(
+        segment, lambda index: segment.tags[index].syntax == XML and separates(segment.tags[index])
+    ).segment
+
+
+def would_join(left: str, right: str) -> bool:
+    """Whether two characters, with nothing between them, would make one word of two."""
+    if not left.strip() or not right.strip() or left in _NO_SPACE_AFTER or right in _NO_SPACE_BEFORE:
+        return False
+    return any(each < _FIRST_UNSPACED or each in "“”’" or "가" <= each <= "힣" for each in (left, right))
+
+
+class Seams:
+    """`text` has a space at each seam, so that its words can be aligned without the tags."""
+
+    def __init__(self, text: str, tags: Sequence[Tag]) -> None:
+        offsets = sorted({tag.offset for tag in tags if separates(tag)})
+        offsets = [at for at in offsets if would_join(text[at - 1 : at], text[at : at + 1])]
+        self.text = " ".join(text[start:end] for start, end in zip([0, *offsets], [*offsets, None], strict=True))
+        self._offsets = offsets
+        self._spaces = [offset + count for count, offset in enumerate(offsets)]
+
+    def opened(self, segment: Segment) -> Segment:
+        """The segment that this was made of, with those spaces and without its tags."""
+
+        def at(offset: int) -> int:
+            return offset + bisect_right(self._offsets, offset)
+
+        def before(offset: int) -> int:
+            return offset + bisect_left(self._offsets, offset)
+
+        spans = tuple(span._replace(start=at(span.start), end=before(span.end)) for span in segment.spans)
+        return Segment(
+            self.text,
+            (),
+            spans,
+            tuple(choice.moved(before)._replace(start=at(choice.start)) for choice in segment.choices),
+        )
+
+    def closed(self, offset: int) -> int:
+        """The same place in the text without those spaces."""
+        return offset - bisect_left(self._spaces, offset)
+
+    def mended(self, result: Result, source: Sequence[Tag]) -> Result:
+        """A result in `text`, less the spaces beside which one of the source's tags keeps the words apart again."""
+        apart = {
+            each.offset
+            for each in result.tags
+            if each.source_index is not None and separates(source[each.source_index])
+        }
+        gone = [space for space in self._spaces if {space, space + 1} & apart]
+        if not gone:
+            return result
+        text = "".join(each for offset, each in enumerate(plain_text(result)) if offset not in gone)
+        tags = [
+            each if each.offset is None else replace(each, offset=each.offset - bisect_left(gone, each.offset))
+            for each in result.tags
+        ]
+        return rewritten(result, text, tags)

@@ -1,0 +1,161 @@
+"""Mending the markup of anyone's translation, with as few changes as will do.
+
+What is misspelled is respelled where it stands. If errors are left, a placer proposes a place for each of the source's
+tags; that decides which of the target's tags stay, and where those go that it lacks. `check` has the last word.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+from mtrain_markup.markup.checking import check
+from mtrain_markup.markup.checking.kinds import errors_in
+from mtrain_markup.markup.editing import only_tags
+from mtrain_markup.markup.protection import Protection
+from mtrain_markup.markup.result import Problem, Result
+from mtrain_markup.markup.segment import Pair, Segment
+from mtrain_markup.placement.repair import spacing, spelling, swapping, wording
+from mtrain_markup.placement.repair.draft import Draft, Edit, Read
+from mtrain_markup.placement.repair.rebuilding import Rebuilding
+
+Place = Callable[[Sequence[Pair], Sequence[Pair]], Iterable[Result]]  # the pairs to tag, and others to align on
+Step = Callable[[Segment, Segment], list[Edit]]
+
+_NOT_OF_TAGS = frozenset({"swapped-arguments", "changed-copy", "broken-icu", "too-large"})
+
+
+@dataclass(frozen=True)
+class Job:
+    """`read` reads a tagged text as these two were read. `free` is markup of the file's own, which stays."""
+
+    source: Segment
+    target: Segment
+    read: Read
+    free: Collection[str] = ()
+
+
+class Outcome(NamedTuple):
+    """The checked result, and the problems that the target had and has no more."""
+
+    result: Result
+    mended: tuple[Problem, ...]
+
+
+def repair_all(
+    jobs: Sequence[Job], place: Place, protection: Protection, others: Sequence[Pair] = (), *, is_trained: bool = False
+) -> list[Outcome]:
+    """`others` are more pairs of the same file, which help to align the words.
+
+    A placer that `is_trained`, and so knows the two languages, is also trusted to tell that two pairs are swapped.
+    """
+    may_number = any(
+        wording.numbers_arguments(side)
+        for pair in (*others, *((job.source, job.target) for job in jobs))
+        for side in pair
+    )
+    repairs = [_Repair(job, protection, may_number) for job in jobs]
+    due = [each for each in repairs if each.is_due]
+    while due:  # mending one error can bring out what another is; each round leaves fewer
+        for each in due:
+            each.start()
+        waiting = [each.rebuilding for each in due if each.rebuilding]
+        rest = [*others, *((each.job.source, each.job.target) for each in repairs if not each.rebuilding)]
+        proposals = iter(list(place([each.pair for each in waiting], rest)) if waiting else ())
+        due = [each for each in due if each.finish(next(proposals) if each.rebuilding else None) and each.is_due]
+    if is_trained and (suspects := [each for each in repairs if each.may_be_swapped]):
+        pairs = [(each.job.source, each.target.without_tags()) for each in suspects]
+        for each, proposal in zip(suspects, place(pairs, others), strict=True):
+            each.unswap(proposal)
+    return [each.outcome() for each in repairs]
+
+
+class _Repair:
+    """One segment's. `_accepted` is the best draft so far, and `_attempts` are those of this round, the last first."""
+
+    def __init__(self, job: Job, protection: Protection, may_number: bool) -> None:
+        self.job, self._protection, self._may_number = job, protection, may_number
+        self._accepted = Draft(job.target.render())
+        self.target = job.target
+        self._problems = self._check(job.target)
+        self._found = errors_in(self._problems)
+        self._attempts: list[Draft] = []
+        self.rebuilding: Rebuilding | None = None
+
+    @property
+    def is_due(self) -> bool:
+        has_words = bool(self.job.target.text.strip()) or not self.job.source.text.strip()
+        kinds = {each.kind for each in errors_in(self._problems)}
+        return bool(kinds) and has_words and "too-large" not in kinds
+
+    @property
+    def may_be_swapped(self) -> bool:
+        return not errors_in(self._problems) and swapping.may_be_swapped(self.job.source, self.target)
+
+    def start(self) -> None:
+        source, read = self.job.source, self.job.read
+        copies = partial(wording.changed_copies, protection=self._protection)
+        steps = (wording.icu_heads, wording.icu_selectors, spelling.misspellings, wording.retyped_arguments, copies)
+        respelled = self._after(steps, self._accepted)
+        self._attempts, self.rebuilding = [respelled], None
+        kinds = {each.kind for each in self._errors(respelled)}
+        if kinds - _NOT_OF_TAGS and "broken-icu" not in kinds:
+            draft = self._after([spelling.markdown_as_tags], respelled)
+            target = read(draft.text)
+            source = read(wording.with_branches_of(source, target)) if source.choices else source
+            self.rebuilding = Rebuilding(source, draft, read, self._free(target))
+
+    def finish(self, proposal: Result | None) -> bool:
+        """Whether the segment has become better."""
+        if self.rebuilding and proposal and not proposal.error:
+            self._attempts.insert(0, self.rebuilding.finish(proposal))
+        self.rebuilding = None
+        steps = [wording.stray_signs, *([wording.numbered_arguments] if self._may_number else [])]
+        for attempt in self._attempts:
+            draft = self._after(steps, attempt)
+            draft = draft.edited(spacing.inner_spaces(self.job.source, self.job.read(draft.text), draft))
+            if _is_better(self._errors(draft), errors_in(self._problems)):
+                self._accept(draft)
+                return True
+        return False
+
+    def unswap(self, proposal: Result) -> None:
+        swaps = list(swapping.swaps(self.job.source, self.target, proposal))
+        draft = self._accepted.edited(edit for _, edits in swaps for edit in edits)
+        if swaps and not self._errors(draft):
+            self._found += (problem for problem, _ in swaps)
+            self._accept(draft)
+
+    def outcome(self) -> Outcome:
+        result = self._accepted.result(self.target)
+        mended = tuple(each for each in self._found if each not in self._problems)
+        return Outcome(replace(result, problems=tuple(self._problems), source=self.job.source.render()), mended)
+
+    def _accept(self, draft: Draft) -> None:
+        self._accepted, self.target = draft, self.job.read(draft.text)
+        self._problems = self._check(self.target)
+
+    def _after(self, steps: Iterable[Step], draft: Draft) -> Draft:
+        """Each step is taken only while there is an error."""
+        for step in steps:
+            edits = step(self.job.source, self.job.read(draft.text))
+            if edits and self._errors(draft):
+                draft = draft.edited(edits)
+        return draft
+
+    def _errors(self, draft: Draft) -> list[Problem]:
+        return errors_in(self._check(self.job.read(draft.text)))
+
+    def _check(self, target: Segment) -> list[Problem]:
+        if free := self._free(target):
+            target = only_tags(target, lambda index: index not in free).segment
+        return check(self.job.source, target, self._protection)
+
+    def _free(self, target: Segment) -> set[int]:
+        found = {index for index, tag in enumerate(target.tags) if tag.markup in self.job.free}
+        return found | {partner for index in found if (partner := target.tags[index].partner) is not None}
+
+
+def _is_better(after: Sequence[Problem], before: Sequence[Problem]) -> bool:
+    """Fewer errors, and none of a new kind."""
+    return len(after) < len(before) and {each.kind for each in after} <= {each.kind for each in before}

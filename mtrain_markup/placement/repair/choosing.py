@@ -1,0 +1,160 @@
+"""Which of a damaged target's pieces stays, and for which of the source's.
+
+Each element of the source is offered the target's pieces that could be it: both halves, or one. The cheapest offers
+are taken first, as long as their pieces are free and they cross no pair that was taken before.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from mtrain_markup.markup.checking.places import overlap
+from mtrain_markup.markup.result import Placement
+from mtrain_markup.markup.segment import XML
+from mtrain_markup.markup.syntaxes.xml import is_range_half
+from mtrain_markup.placement.repair.pieces import Piece, Side
+
+# Costs. The distance from the placer's proposal adds between 0 and 2.
+_SOUND = -10.0  # a pair that reads as one, and of whose name no half stands alone
+_READS_AS_PAIR = -0.2
+_RENAMED, _RENAMED_TO_SYNONYM = 0.5, 0.1
+_REVERSED = 1.0
+_FOREIGN_INSIDE, _LACKING_INSIDE, _MOST_FOR_INSIDE = 0.7, 0.1, 1.4
+_HALF, _ALL_NEW = 4.0, 8.0
+_ODD_PLACE = 0.5  # a half that touches no word of its pair
+_NEAREST = 12  # pieces that are tried for each half
+_SYNONYMS = ({"b", "strong"}, {"i", "em", "emphasis"}, {"code", "tt", "literal"}, {"a", "link", "xref", "ulink"})
+
+Proposals = Mapping[Piece, Placement]  # for each of the source's pieces
+
+
+class _Offer(NamedTuple):
+    cost: float
+    element: Piece  # its first piece
+    first: Piece | None
+    last: Piece | None = None
+
+
+def choose(source: Side, target: Side, proposals: Proposals) -> dict[Piece, Piece]:
+    """The target's piece for each of the source's that has one."""
+    offers = _Offers(source, target, proposals)
+    elements = [piece for piece in source.pieces if not (piece.partner and piece.kind == "close")]
+    ordered = sorted((offer for element in elements for offer in offers.of(element)), key=lambda offer: offer.cost)
+    best = _cheapest_first(ordered, target)
+    # An element may have taken a half that another needed more.
+    for doubted in [offer for offer in best if offer.cost > _SOUND / 2 and offer.first and offer.last][:_NEAREST]:
+        other = _cheapest_first([offer for offer in ordered if offer is not doubted], target)
+        best = min(best, other, key=lambda taken: sum(offer.cost - _ALL_NEW for offer in taken))
+    halves = (half for _, own, first, last in best for half in ((own, first), (own.partner, last)))
+    return {own: piece for own, piece in halves if own and piece}
+
+
+def _cheapest_first(offers: Sequence[_Offer], target: Side) -> list[_Offer]:
+    pairs = [
+        (piece.index, piece.partner.index)
+        for piece in target.pieces
+        if piece.identity is None and piece.partner and piece.kind == "open" and not may_overlap(piece)
+    ]
+    taken, used = [], set[Piece]()
+    for offer in offers:
+        _, element, first, last = offer
+        pieces = {each for each in (element, first, last) if each}
+        if pieces & used:
+            continue
+        if first and last and not may_overlap(element):
+            if any((start < first.index < end) != (start < last.index < end) for start, end in pairs):
+                continue
+            pairs.append((first.index, last.index))
+        used |= pieces
+        taken.append(offer)
+    return taken
+
+
+def may_overlap(piece: Piece) -> bool:
+    return is_range_half(piece.as_tag())
+
+
+class _Offers:
+    def __init__(self, source: Side, target: Side, proposals: Proposals) -> None:
+        self._source, self._target, self._proposals = source, target, proposals
+        ours, theirs = (_identities(side.pieces) for side in (source, target))
+        self._lacking, self._surplus = ours - theirs, theirs - ours
+        self._lone_names = {each.name for each in target.pieces if each.kind != "point" and not each.partner}
+
+    def of(self, element: Piece) -> Iterator[_Offer]:
+        closing = element.partner
+        if closing is None:
+            for piece, cost in self._candidates(element):
+                is_argument = element.is_placeholder and piece.is_placeholder
+                if is_argument or not piece.may_be_prose or cost == 0:
+                    yield _Offer(cost + self._distance(element, piece), element, piece)
+            return
+        firsts, lasts = self._candidates(element), self._candidates(closing)
+        for first, cost in firsts:
+            for last, last_cost in lasts:
+                if self._target.branch_at(first.offset) != self._target.branch_at(last.offset):
+                    continue
+                if first.index < last.index and not (first.may_be_prose and last_cost):
+                    yield _Offer(
+                        cost + last_cost + self._cost_of_pair(element, closing, first, last), element, first, last
+                    )
+                elif last.index < first.index and not cost + last_cost and not self._lacking[element.identity]:
+                    yield _Offer(_REVERSED + self._cost_of_pair(element, closing, last, first), element, last, first)
+            if not first.may_be_prose:
+                yield _Offer(cost + self._cost_of_half(element, first), element, first)
+        for last, cost in lasts:
+            yield _Offer(cost + self._cost_of_half(closing, last), element, None, last)
+
+    def _candidates(self, own: Piece) -> list[tuple[Piece, float]]:
+        found = []
+        for piece in self._target.pieces:
+            if piece.identity == own.identity:
+                found.append((piece, 0.0))
+            elif self._could_be_renamed(own, piece):
+                is_synonym = own.name == piece.name or any({own.name, piece.name} <= each for each in _SYNONYMS)
+                found.append((piece, _RENAMED_TO_SYNONYM if is_synonym else _RENAMED))
+        return sorted(found, key=lambda each: self._distance(own, each[0]))[:_NEAREST]
+
+    def _could_be_renamed(self, own: Piece, piece: Piece) -> bool:
+        # An end tag such as </g> may be no surplus, though its start tag is.
+        is_spare = self._surplus[piece.identity] or (piece.partner and self._surplus[piece.partner.identity])
+        if not (self._lacking[own.identity] and is_spare):
+            return False
+        if own.is_placeholder or piece.is_placeholder:
+            return XML not in (own.syntax, piece.syntax) and not piece.partner
+        return own.kind == piece.kind or (not piece.partner and (own.kind, piece.kind) == ("point", "open"))
+
+    def _distance(self, own: Piece, piece: Piece) -> float:
+        """Between 0 and 1. Where the offsets are equal, the order of the pieces decides."""
+        proposal, length = self._proposals[own], len(self._target.text) + 1
+        as_in_source = own.offset * length / (len(self._source.text) + 1)
+        trust = self._trust(own)
+        characters = trust * abs((proposal.offset or 0) - piece.offset) + (1 - trust) * abs(as_in_source - piece.offset)
+        return (characters + abs(own.index - piece.index) / 1000) / length
+
+    def _trust(self, own: Piece) -> float:
+        """In the proposal, rather than in the tag's place in the source."""
+        return min(1.0, 2 * self._proposals[own].confidence)
+
+    def _cost_of_half(self, own: Piece, piece: Piece) -> float:
+        step, pieces = (1 if own.kind == "open" else -1), self._target.pieces
+        inner = pieces[piece.index + step] if 0 <= piece.index + step < len(pieces) else piece
+        is_odd = inner.offset == piece.offset and inner.kind not in (own.kind, "point")
+        return _HALF + self._distance(own, piece) + (_ODD_PLACE if is_odd else 0)
+
+    def _cost_of_pair(self, opening: Piece, closing: Piece, first: Piece, last: Piece) -> float:
+        proposed = self._proposals[opening].offset or 0, self._proposals[closing].offset or 0
+        cost = 1 - self._trust(opening) * overlap(proposed, (first.offset, last.offset))
+        cost += (self._distance(opening, first) + self._distance(closing, last)) / 2
+        ours = _identities(self._source.pieces[opening.index + 1 : closing.index])
+        theirs = _identities(self._target.pieces[first.index + 1 : last.index])
+        inside = _FOREIGN_INSIDE * (theirs - ours - self._surplus).total() + _LACKING_INSIDE * (ours - theirs).total()
+        cost += min(inside, _MOST_FOR_INSIDE)
+        if first.partner is not last:
+            return cost
+        is_sound = first.identity == opening.identity and (first.name not in self._lone_names or may_overlap(first))
+        return cost + (_SOUND if is_sound else _READS_AS_PAIR)
+
+
+def _identities(pieces: Sequence[Piece]) -> Counter[object]:
+    return Counter(piece.identity for piece in pieces if piece.identity is not None)

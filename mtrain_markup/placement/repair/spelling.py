@@ -1,0 +1,161 @@
+"""Markup that stands in its place, but is mangled, escaped or spelled as Markdown."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from html import escape
+
+from mtrain_markup.markup.checking.elements import Element, key_of
+from mtrain_markup.markup.checking.marks import Mark, marks_of
+from mtrain_markup.markup.checking.matching import compare
+from mtrain_markup.markup.checking.placeholders import EMBEDDED
+from mtrain_markup.markup.entities import decode
+from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.syntaxes import markdown
+from mtrain_markup.markup.syntaxes.base import GAP
+from mtrain_markup.placement.repair.draft import RESPELLED, Edit, Layout
+
+_QUOTES = "\"'„“”‘’«»"
+_QUOTE = rf"(?:\\?[{_QUOTES}]|&(?:amp;)?(?:quot|apos|#34|#39);)"
+_SIGNS = {
+    "<": "(?:<|&(?:amp;)?(?:lt|#60|#x3c);|＜|‹)",
+    ">": "(?:>|&(?:amp;)?(?:gt|#62|#x3e);|＞|›)",
+    "&": "&(?:amp;){0,2}",
+    "/": r"\\?[/／]",
+} | dict.fromkeys(_QUOTES, _QUOTE)
+_FULL_WIDTH = 0xFEE0  # from an ASCII character to its wide form
+_ATTRIBUTE = re.compile(r"""([\w:.-]+)\s*=\s*("[^"]*"|'[^']*')""")
+_LOOSE_ATTRIBUTE = re.compile(rf"([\w:.-]+)\s*=\s*{_QUOTE}(.*?){_QUOTE}(?=\s*(?:[\w:.-]+\s*=|/|>|&gt;|＞|$))")
+_ANY_VALUE = "\0"
+_LONGEST = 1000  # characters of markup that is looked for
+_MARKDOWN_NAMES = {"**": "strong", "__": "strong", "*": "em", "_": "em", "~~": "del", "[": "a", "`": "code"}
+_STRONG = re.compile(r"(\*\*)(?=\S).+?(?<=\S)(\*\*)(?!\*)")
+_CODE_SPAN = re.compile(r"(?<!`)`[^`]+`(?!`)")
+
+
+def misspellings(source: Segment, target: Segment) -> list[Edit]:
+    """Edits that turn what is left of missing marks into those marks again."""
+    ours, theirs = marks_of(source), marks_of(target)
+    written, layout = target.render(), Layout(target)
+    present = Counter(mark.written for mark in theirs)
+    lacking = Counter(mark.written for mark in ours if mark.is_certain and len(mark.written) <= _LONGEST) - present
+    matched = {mark for own, mark in compare(ours, theirs).counterparts.items() if own.key == mark.key}
+    known = {mark.written for mark in ours}
+    intact = [mark for mark in theirs if mark in matched or mark.written in known]
+    for start, end in filter(None, map(layout.of_mark, intact)):
+        written = _blanked(written, start, end)
+    edits = []
+    # The longest first, or the `b>` of a mangled </b> would pass for a <b>.
+    for is_whole in (True, False):
+        for markup in sorted(+lacking, key=len, reverse=True):
+            pattern = _pattern(markup, is_whole)
+            for match in list(pattern.finditer(written)) if pattern else ():
+                is_prose = written.count(match.group()) <= source.text.count(match.group())
+                if lacking[markup] and not is_prose and match.group() != markup and GAP not in match.group():
+                    edits.append(Edit(*match.span(), with_translations(markup, match.group()), RESPELLED))
+                    written = _blanked(written, *match.span())
+                    lacking[markup] -= 1
+    return edits
+
+
+def _blanked(text: str, start: int, end: int) -> str:
+    return text[:start] + GAP * (end - start) + text[end:]
+
+
+@lru_cache(maxsize=1024)
+def _pattern(markup: str, is_whole: bool) -> re.Pattern[str] | None:
+    """Markup with any spaces, quotes, case, width and escaping. Unless `is_whole`, it lacks a bracket at one end."""
+    general = _ATTRIBUTE.sub(
+        lambda match: f'{match[1]}="{_ANY_VALUE}"' if _is_text(markup, match) else match.group(), markup
+    )
+    tokens = re.findall(r"\w+|\S", decode(general))
+    parts = list(map(_token_pattern, tokens))
+    if len(tokens) < 2:
+        return None
+    if is_whole:
+        ending = r"(?![A-Za-z])" if tokens[-1].isalnum() else ""  # "50 % sind" holds no %s
+        return re.compile(r"\s{0,3}".join(parts) + ending, re.IGNORECASE)
+    if tokens[0] + tokens[-1] not in ("<>", "{}") or len(tokens) < 3:
+        return None
+    # What is left is hardly more than a word, so it must be spelled exactly.
+    return re.compile("|".join(re.escape(each) for each in _without_a_bracket(markup)))
+
+
+def _without_a_bracket(markup: str) -> tuple[str, str]:
+    if markup.startswith("&lt;"):
+        return markup.removesuffix("&gt;").removesuffix(">"), markup.removeprefix("&lt;")
+    return markup[:-1], markup[1:]
+
+
+def _token_pattern(token: str) -> str:
+    if token == _ANY_VALUE:
+        return "[^<>=]{0,500}?"
+    if token in _SIGNS:
+        return _SIGNS[token]
+    if len(token) == 1 and "!" <= token <= "~":
+        return f"[{re.escape(token)}{chr(ord(token) + _FULL_WIDTH)}]"
+    return re.escape(token)
+
+
+def _is_text(markup: str, attribute: re.Match[str]) -> bool:
+    """Whether the attribute is a translator's to change, as a title is."""
+    return isinstance(key := key_of(markup), Element) and key == key_of(_with_value(markup, attribute, "changed"))
+
+
+def _with_value(markup: str, attribute: re.Match[str], value: str) -> str:
+    return markup[: attribute.start(2) + 1] + value + markup[attribute.end(2) - 1 :]
+
+
+def with_translations(markup: str, damaged: str) -> str:
+    """The source's markup, with the title, the alt and the like of the tag that it replaces."""
+    theirs = dict(_LOOSE_ATTRIBUTE.findall(damaged))
+    for attribute in reversed(list(_ATTRIBUTE.finditer(markup)) if theirs else []):
+        own, quote = attribute[2][1:-1], attribute[2][0]
+        value = decode(theirs.get(attribute[1], own))
+        if value != decode(own) and EMBEDDED.findall(value) == EMBEDDED.findall(own) and _is_text(markup, attribute):
+            value = escape(value, quote=False).replace(quote, "&quot;" if quote == '"' else "&apos;")
+            markup = _with_value(markup, attribute, value)
+    return markup
+
+
+def markdown_as_tags(source: Segment, target: Segment) -> list[Edit]:
+    """Language models write **this** for a pair. As an element, it is one more renamed tag."""
+    comparison = compare(marks_of(source), marks_of(target))
+    room = _count_pairs(comparison.missing) - _count_pairs(comparison.surplus)
+    if room <= 0:
+        return []
+    written, layout = target.render(), Layout(target)
+    hidden = written
+    for start, end in filter(None, map(layout.of_mark, comparison.counterparts.values())):
+        hidden = _blanked(hidden, start, end)
+    in_prose = {source.text[slice(*opening)] for opening, _ in _markdown_pairs(source.text)}
+    in_prose |= {sign for sign in ("**", "*", "`") if sign in source.text}
+    pairs = [pair for pair in _markdown_pairs(hidden) if written[slice(*pair[0])] not in in_prose]
+    edits: list[Edit] = []
+    for opening, closing in sorted(pairs):
+        is_taken = any(edit.start < end and start < edit.end for edit in edits for start, end in (opening, closing))
+        if is_taken or len(edits) == 2 * room:
+            continue
+        name = _MARKDOWN_NAMES[written[slice(*opening)]]
+        edits += (Edit(*opening, f"<{name} markdown=''>", RESPELLED), Edit(*closing, f"</{name}>", RESPELLED))
+    return edits
+
+
+def _count_pairs(marks: list[Mark]) -> int:
+    return sum(mark.follows_partner and mark.partner in marks for mark in marks)
+
+
+def _markdown_pairs(text: str) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
+    for code in _CODE_SPAN.finditer(text):
+        yield (code.start(), code.start() + 1), (code.end() - 1, code.end())
+    for strong in _STRONG.finditer(text):  # CommonMark would not take all of these
+        yield strong.span(1), strong.span(2)
+    halves = [
+        each
+        for each in markdown.read(_STRONG.sub(lambda each: each.group().replace("**", GAP * 2), text))
+        if each.kind in ("open", "close")
+    ]
+    for opening, closing in zip(halves[::2], halves[1::2], strict=True):
+        if text[opening.start : opening.end] in _MARKDOWN_NAMES and not text.startswith("][", closing.start):
+            yield (opening.start, opening.end), (closing.start, closing.end)

@@ -1,0 +1,161 @@
+"""Repairs of what stands in the text: ICU's keywords, arguments, copied text and signs that need escaping."""
+
+import re
+from collections.abc import Sequence
+
+from mtrain_markup.markup.checking.marks import Mark, marks_of
+from mtrain_markup.markup.checking.placeholders import Argument
+from mtrain_markup.markup.entities import decode
+from mtrain_markup.markup.protection import COPIED_ELEMENT, Protection
+from mtrain_markup.markup.segment import Choice, Segment, Span
+from mtrain_markup.placement.repair.draft import LIKELY, RESPELLED, Edit, Layout
+
+_ICU_HEAD = re.compile(r"\{\s*([^\s{},]{1,100})\s*[,，、]\s*([^\s{},，、]{1,30})\s*[,，、](?=[^{}]{1,100}\{)")
+_PLURAL_SELECTOR = re.compile(r"zero|one|two|few|many|other|=\d+")
+_BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
+_BARE_BRACKET = re.compile(r"<(?=\s*\d|=|\s+[^/>]*$)")
+_BARE_PERCENT = re.compile(r"(?<!%)%(?=$|[\s.,;:!?)])")
+
+
+def icu_heads(source: Segment, target: Segment) -> list[Edit]:
+    """The `count, plural` of each argument, and a last brace that was lost."""
+    written, original = target.render(), source.render()
+    ours, theirs = list(_ICU_HEAD.finditer(original)), list(_ICU_HEAD.finditer(written))
+    if not source.choices or len(ours) != len(theirs):
+        return []
+    by_name = {head[1]: head for head in ours}
+    unused = iter([head for head in ours if head[1] not in {other[1] for other in theirs}])
+    edits = []
+    for head in theirs:
+        own = by_name.get(head[1]) or next(unused, head)
+        if own.groups() != head.groups() or head.group().count(",") < 2:
+            edits.append(Edit(*head.span(), own.group(), RESPELLED))
+    if written.count("{") == written.count("}") + 1 and original.endswith("}}") and not written.endswith("}}"):
+        edits.append(Edit(len(written), len(written), "}", LIKELY))
+    return edits
+
+
+def icu_selectors(source: Segment, target: Segment) -> list[Edit]:
+    """Unknown selectors become those that the target lacks, if they are as many."""
+    originals, layout, edits = {choice.argument: choice for choice in source.choices}, Layout(target), []
+    for choice in target.choices:
+        if (original := originals.get(choice.argument)) is None:
+            continue
+        known = [branch.selector for branch in original.branches]
+        lacking = [each for each in known if each not in {branch.selector for branch in choice.branches}]
+        unknown = [
+            branch
+            for branch in choice.branches
+            if branch.selector not in known
+            and (choice.kind == "select" or not _PLURAL_SELECTOR.fullmatch(branch.selector))
+        ]
+        for branch, selector in zip(unknown, lacking, strict=True) if len(unknown) == len(lacking) else ():
+            start = target.text.rfind(branch.selector, 0, branch.start)
+            edits.append(Edit(*layout.of_text(start, start + len(branch.selector)), selector, LIKELY))
+    return edits
+
+
+def with_branches_of(source: Segment, target: Segment) -> str:
+    """The source, tagged, with the target's branches. One that only the target has is a copy of `other`."""
+    written, layout = source.render(), Layout(source)
+    theirs = {choice.argument: choice for choice in target.choices}
+
+    def at(offset: int) -> int:
+        """After the tags that stand there."""
+        return layout.of_text(offset, offset)[0]
+
+    def wording(start: int, end: int) -> str:
+        text, done = "", layout.of_text(start, start)[1]
+        for choice in source.choices:
+            if start <= choice.start and choice.end <= end and choice.argument in theirs:
+                text += written[done : at(choice.start)] + branches(choice, theirs[choice.argument])
+                start, done = choice.end, at(choice.end - 1) + 1
+        return text + written[done : at(end)]
+
+    def branches(choice: Choice, other: Choice) -> str:
+        own = {branch.selector: branch for branch in choice.branches}
+        text = f"{{{choice.argument}, {choice.kind},"
+        for selector, _, _ in other.branches:
+            branch = own.get(selector) or own.get("other") or choice.branches[-1]
+            text += f" {selector} {{{wording(branch.start, branch.end)}}}"
+        return text + "}"
+
+    return wording(0, len(source.text))
+
+
+def _unnumbered(segment: Segment) -> list[Mark]:
+    keys = ((mark, mark.key) for mark in marks_of(segment))
+    return [mark for mark, key in keys if isinstance(key, Argument) and key.family == "%" and key.name is None]
+
+
+def retyped_arguments(source: Segment, target: Segment) -> list[Edit]:
+    """A program fills in unnumbered arguments by their turn, so each has the type of the source's at that turn."""
+    ours, theirs, layout = _unnumbered(source), _unnumbered(target), Layout(target)
+    if len(ours) != len(theirs) or source.choices or _types(ours) == _types(theirs):
+        return []
+    return [
+        Edit(*place, own.written, LIKELY)
+        for own, mark in zip(ours, theirs, strict=True)
+        if own.key != mark.key and (place := layout.of_mark(mark))
+    ]
+
+
+def _types(marks: Sequence[Mark]) -> list[str]:
+    return sorted(str(mark.key) for mark in marks)
+
+
+def numbers_arguments(segment: Segment) -> bool:
+    """Whether the segment shows that its program knows %1$s, which Python's and Microsoft's printf do not."""
+    return "%" in segment.text and bool(re.search(r"%\d+\$|%@", segment.text))
+
+
+def numbered_arguments(source: Segment, target: Segment) -> list[Edit]:
+    """`%d … %s` for the source's `%s … %d` becomes `%2$d … %1$s`."""
+    ours, theirs, layout = _unnumbered(source), _unnumbered(target), Layout(target)
+    is_swapped = _types(ours) == _types(theirs) and [mark.key for mark in ours] != [mark.key for mark in theirs]
+    if not is_swapped or source.choices:
+        return []
+    turns, edits = list(enumerate(ours, 1)), []
+    for mark in theirs:
+        if "*" in mark.written or not (place := layout.of_mark(mark)):
+            return []
+        turn = next(turn for turn in turns if turn[1].key == mark.key)
+        turns.remove(turn)
+        edits.append(Edit(*place, f"%{turn[0]}${mark.written[1:]}", LIKELY))
+    return edits
+
+
+def changed_copies(source: Segment, target: Segment, protection: Protection) -> list[Edit]:
+    """Where each copy that the target lacks has one that the source lacks in its stead."""
+    ours, theirs = _copies(source, protection), _copies(target, protection)
+    lacking, changed = (
+        [own[text] for text in own if text not in other] for own, other in ((ours, theirs), (theirs, ours))
+    )
+    if [span.name for span in lacking] != [span.name for span in changed]:
+        return []
+    edits = []
+    for own, span in zip(lacking, changed, strict=True):
+        start, end = Layout(target).of_text(span.start, span.end)
+        if end - start == span.end - span.start:  # no tag stands in it
+            edits.append(Edit(start, end, source.written(own), RESPELLED if len(lacking) == 1 else LIKELY))
+    return edits
+
+
+def _copies(segment: Segment, protection: Protection) -> dict[str, Span]:
+    raw = tuple(span for span in segment.spans if span.name == COPIED_ELEMENT)
+    spans = protection.protect(Segment(segment.text, segment.tags, raw)).spans
+    return {" ".join(decode(segment.written(span)).split()): span for span in spans}
+
+
+def stray_signs(source: Segment, target: Segment) -> list[Edit]:
+    """Signs of the prose, escaped as the source would have them."""
+    is_xml = any(mark.is_xml and mark.is_certain for mark in marks_of(source)) or "&amp;" in source.text
+    escapes = [(_BARE_AMPERSAND, "&amp;"), (_BARE_BRACKET, "&lt;")] if is_xml else []
+    escapes += [(_BARE_PERCENT, "%%")] if "%%" in source.text else []
+    layout = Layout(target)
+    return [
+        Edit(*layout.of_text(*match.span()), escaped)
+        for bare, escaped in escapes
+        if not bare.search(source.text)
+        for match in bare.finditer(target.text)
+    ]

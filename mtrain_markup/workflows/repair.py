@@ -1,0 +1,207 @@
+"""Mending the markup in anyone's translation."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from mtrain_markup.errors import InputError
+from mtrain_markup.formats.base import Change, Document, Entry, Languages
+from mtrain_markup.formats.documents import read_document
+from mtrain_markup.formats.encoding import Encodings, choose_encoding
+from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.output import open_output
+from mtrain_markup.formats.table import format_of
+from mtrain_markup.markup.checking.kinds import errors_in, short
+from mtrain_markup.markup.parsing import parse
+from mtrain_markup.markup.protection import Protection
+from mtrain_markup.markup.result import Problem, Result
+from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.syntaxes import check_syntaxes
+from mtrain_markup.placement.repair import Job, repair_all
+from mtrain_markup.placement.repair.swapping import may_be_swapped
+from mtrain_markup.system import Location
+from mtrain_markup.workflows.check import CheckedSegment, problems_of
+from mtrain_markup.workflows.transfer import Tagger
+from mtrain_markup.workflows.translations import Translation, of_entries, of_lines
+
+UNCERTAIN_BELOW = 0.5
+
+_MOST_TO_ALIGN_ON = 20_000  # segments without errors
+
+
+@dataclass(frozen=True)
+class RepairedSegment(CheckedSegment):
+    """`result` is the translation as it stands now, with the problems that are left.
+
+    `original` is the translation as it came, and `mended` are the problems that it had and has no more.
+    """
+
+    original: str
+    mended: tuple[Problem, ...] = ()
+    is_locked: bool = False
+
+
+def repair(
+    source: str,
+    target: str,
+    *,
+    tagger: Tagger | None = None,
+    syntaxes: Collection[str] = (),
+    patterns: Mapping[str, str] | None = None,
+    copy_elements: Sequence[str] = (),
+) -> Result:
+    """One translation with its markup mended, and the problems that are left.
+
+    To place a tag that has left no trace, it takes a `tagger` with a model or the neural aligner.
+    """
+    read = partial(parse, syntaxes=check_syntaxes(syntaxes))
+    job = Job(read(source), read(target), read)
+    tagger = tagger or Tagger()
+    (outcome,) = repair_all([job], tagger.place, Protection(patterns, copy_elements), is_trained=tagger.is_trained)
+    return outcome.result
+
+
+def repair_files(
+    *files: Location,
+    output: Location | None,
+    languages: tuple[str, str] | None = None,
+    syntaxes: Collection[str] = (),
+    patterns: Mapping[str, str] | None = None,
+    copy_elements: Sequence[str] = (),
+    tagger: Tagger | None = None,
+    encoding: str | Encodings = "utf-8",
+) -> list[RepairedSegment]:
+    """Mend a target file with one segment a line, given after its source, or one bilingual file.
+
+    `output` may be that same file, or None for standard output. The other keyword arguments are the
+    options of `mtrain-markup repair`. Every segment comes back, be it repaired or not.
+    """
+    inputs = [Input(Path(file)) for file in files[:2]]
+    if len(files) not in (1, 2) or any(bool(format_of(each)) != (len(files) == 1) for each in inputs):
+        raise InputError("Give either one bilingual file, or just two with one segment a line: SOURCE TARGET.")
+    if output and len(files) == 2 and Path(output).exists() and Path(output).samefile(files[0]):
+        raise InputError(f"The output would replace the source, {output}. Give -o the target's name, or a new one.")
+    work = _Work(tagger or Tagger(), Protection(patterns, copy_elements), check_syntaxes(syntaxes))
+    with open_output(Path(output) if output else None) as stream:
+        if len(inputs) == 1:
+            segments, data = work.on_document(inputs[0], languages)
+        else:
+            encodings = Encodings(encoding) if isinstance(encoding, str) else encoding
+            segments, data = work.on_lines(*inputs, encodings=encodings)
+        stream.write(data)
+    return segments
+
+
+@dataclass(frozen=True)
+class _Work:
+    tagger: Tagger
+    protection: Protection
+    syntaxes: Collection[str]
+
+    def on_lines(self, source: Input, target: Input, *, encodings: Encodings) -> tuple[list[RepairedSegment], bytes]:
+        """The target keeps its encoding, its byte order mark and its line ends."""
+        data = b"".join(target.blocks())
+        translations = list(of_lines(source, Input(target.bom + data, target.name), self.syntaxes, encodings))
+        read = partial(parse, syntaxes=self.syntaxes)
+        segments = self._repaired(translations, lambda each: Job(*each.pair, read), lambda _, result: result)
+        if changed := [each for each in segments if each.mended]:
+            encoding = choose_encoding(target.bom, encodings.of("target").name)
+            lines = data.decode(encoding).split("\n")
+            for each in changed:
+                lines[each.line - 1] = lines[each.line - 1].replace(each.original, each.result.text, 1)
+            text = "\n".join(lines)
+            try:
+                data = text.encode(encoding)
+            except UnicodeEncodeError as error:
+                line = text.count("\n", 0, error.start) + 1
+                raise InputError(
+                    f"{target.name}, line {line}: the source's markup holds '{text[error.start]}', "
+                    f"which {encoding} lacks. Save the file as UTF-8."
+                ) from None
+        return segments, target.bom + data
+
+    def on_document(self, file: Input, languages: Languages | None) -> tuple[list[RepairedSegment], bytes]:
+        document = read_document(file, languages)
+        translations = list(of_entries(file.name, document.entries(syntaxes=self.syntaxes)))
+        for source, target in {_entry(each).languages for each in translations}:
+            self.tagger.check_languages((source, target) if source and target else None)
+
+        def finish(translation: Translation, result: Result) -> Result:
+            return document.finish_repair(_entry(translation), result)
+
+        segments = self._repaired(translations, partial(_document_job, document), finish)
+        changes = {
+            _entry(translation): Change(each.result.text, is_machine=False, doubt=_note(each))
+            for translation, each in zip(translations, segments, strict=True)
+            if each.mended
+        }
+        return segments, document.write(changes)
+
+    def _repaired(
+        self,
+        translations: Sequence[Translation],
+        job_of: Callable[[Translation], Job],
+        finish: Callable[[Translation, Result], Result],
+    ) -> list[RepairedSegment]:
+        segments = [_as_it_came(each, problems_of(each, self.protection)) for each in translations]
+        due, others, is_trained = [], [], self.tagger.is_trained
+        for number, (each, segment) in enumerate(zip(translations, segments, strict=True)):
+            if not (each.entry.is_translated if each.entry else each.target.strip()):
+                continue
+            is_suspect = errors_in(segment.result.problems) or (is_trained and may_be_swapped(*each.pair))
+            if is_suspect and not segment.is_locked:
+                due.append(number)
+            else:
+                others.append(each.pair)
+        jobs = [job_of(translations[number]) for number in due]
+        outcomes = repair_all(
+            jobs, self.tagger.place, self.protection, others[:_MOST_TO_ALIGN_ON], is_trained=is_trained
+        )
+        for number, job, (result, mended) in zip(due, jobs, outcomes, strict=True):
+            translation, before = translations[number], segments[number].result
+            if not mended:
+                continue
+            if entry := translation.entry:
+                result = replace(result, problems=(*result.problems, *entry.length_problems(job.read(result.text))))
+            try:
+                result = replace(finish(translation, result), source=before.source)
+            except InputError:  # the file could not hold it, so the errors stay and are reported
+                continue
+            segments[number] = replace(segments[number], result=result, mended=mended)
+        return segments
+
+
+def _entry(translation: Translation) -> Entry:
+    assert translation.entry
+    return translation.entry
+
+
+def _as_it_came(translation: Translation, problems: Sequence[Problem]) -> RepairedSegment:
+    entry, result = translation.entry, Result(translation.target, problems=tuple(problems), source=translation.source)
+    unit, segment, is_locked = (entry.unit, entry.segment, entry.is_locked) if entry else (None, None, False)
+    return RepairedSegment(
+        translation.file, translation.line, unit, segment, result, translation.target, is_locked=is_locked
+    )
+
+
+def _document_job(document: Document, translation: Translation) -> Job:
+    entry, (source, target) = _entry(translation), translation.pair
+    free = _start_tags(entry.target) - _start_tags(target)
+    return Job(source, entry.target, partial(document.read_target, entry), free.keys())
+
+
+def _start_tags(segment: Segment) -> Counter[str]:
+    return Counter(tag.markup for tag in segment.tags if not tag.markup.startswith("</"))
+
+
+def _note(segment: RepairedSegment) -> str:
+    """For the unit's reviewer."""
+    result = segment.result
+    sentences = [f"Repaired: {'; '.join(each.message for each in segment.mended)}."]
+    doubted = [each.tag for each in result.tags if each.confidence < UNCERTAIN_BELOW and each.offset is not None]
+    if doubted:
+        sentences.append(f"Check the place of {', '.join(map(short, dict.fromkeys(doubted)))}.")
+    sentences += (f"{each.message.rstrip('.')}." for each in result.problems)
+    return " ".join(sentences)

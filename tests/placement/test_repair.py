@@ -1,0 +1,150 @@
+# ruff: noqa: E501
+import random
+
+import pytest
+
+import mtrain_markup
+from benchmarks.damage import PLACEHOLDER_DAMAGE, TAG
+from benchmarks.repairing import DAMAGE, has_error, repaired, words
+
+SOURCE = "Klicken Sie auf <b>Speichern</b> und öffnen Sie die <i>Datei</i>."
+TARGET = "Click <b>Save</b> and open the <i>file</i>."
+FILES = "{n, plural, one {# <b>Datei</b>} other {# <b>Dateien</b>}}"
+
+
+@pytest.fixture(scope="module")
+def tagger(sample_engine):
+    return mtrain_markup.Tagger(sample_engine)
+
+
+@pytest.mark.parametrize(
+    "damaged",
+    [
+        "Click <b>Save</b> and open the file.",
+        "Click Save and open the file.",
+        "Click <b>Save and open the <i>file</i>.",
+        "Click Save</b> and open the <i>file</i>.",
+        "<b>Click</b> <b>Save</b> and open the <i>file</i>.",
+        "Click <b><b>Save</b> and open the <i>file</i></i>.",
+        "Click <b>Save and open the <i></b>file</i>.",
+        "Click </b>Save<b> and open the <i>file</i>.",
+        "Click <b>Save</b> and <u>open</u> the <i>file</i>.",
+        "Click <b>Save</b> and <u> open </u> the <i>file</i> <x/>.",
+        "Click <b>Save</b> and<br/>open the <i>file</i>.",
+        "Click <strong>Save</strong> and open the <em>file</i>.",
+        "Click < b >Save< / B > and open the ＜i＞file</i.",
+        "Click < b > Save < / b > and open the < i > file < / i > .",
+        "Click &lt;b&gt;Save&lt;/b&gt; and open the &amp;lt;i&amp;gt;file/i>.",
+        "Click **Save** and open the *file*.",
+        "Click `Save` and open the [file](https://example.org).",
+    ],
+)
+def test_each_kind_of_damage_is_undone(tagger, damaged):
+    result = mtrain_markup.repair(SOURCE, damaged, tagger=tagger)
+    assert (result.text, result.problems) == (TARGET, ())
+
+
+@pytest.mark.parametrize(
+    ("source", "damaged", "mended"),
+    [
+        ('<a href="/h" title="Hilfe">x</a>', '&lt;a href="/h" title="Help"&gt;x</a>', '<a href="/h" title="Help">x</a>'),
+        ('<img id="a" alt="Hund"/> x', '<img id="b" alt="dog"/> x', '<img id="a" alt="dog"/> x'),
+        ('<a href="%s">x</a>', '<a href="%d">x</a>', '<a href="%s">x</a>'),
+        ('<g id="1">A</g> <g id="2">B</g>', '<g id="1">A</g> <g id="1">B</g>', '<g id="1">A</g> <g id="2">B</g>'),
+        ('<g id="1">A <g id="2">B</g> C</g>', '<g id="1">A <g id="2">B C</g>', '<g id="1">A <g id="2">B</g> C</g>'),
+        ('<g id="1">A <g id="2">B</g> C</g>', '<g id="1">A <g id="2">B</g></g> C</g>', '<g id="1">A <g id="2">B</g> C</g>'),
+        ("Nimm <code>&lt;b&gt;</code> <b>nie</b>", "Use <code>&lt;b&gt;</code> never</b>", "Use <code>&lt;b&gt;</code> <b>never</b>"),
+        ("Datei öffnen<br/>Fenster <b>x</b>", "Open file<br/>Window x", "Open file<br/>Window <b>x</b>"),
+        ("Nimm <datei> <b>x</b>", "Take <file> <b>x", "Take <file> <b>x</b>"),
+        ("{{#a}}Datei{{/a}} öffnen", "Open {{#a}}file", "Open {{#a}}file{{/a}}"),
+        ("<b>A</b> &amp; B", "<b>A</b> & B < 3", "<b>A</b> &amp; B &lt; 3"),
+        ("%d Dateien in {folder}", "%s files in {Ordner}", "%d files in {folder}"),
+        ("%d von %s", "%s of %s", "%d of %s"),
+        ("Öffne %s und {name}", "Open % s and { name }", "Open %s and {name}"),
+        ("Öffne %s", "Open %s %d", "Open %s"),
+        ("Die Datei %s öffnen", "Open the file", "Open the file %s"),
+        ("Datei „%s“ öffnen", "Open file “”", "Open file “%s”"),
+        ("%@ hat %d", "%d belong to %@", "%2$d belong to %1$@"),
+        ("%s: %d%%", "%s: %d%", "%s: %d%%"),
+        ('Nimm <span translate="no">Haus</span>', 'Use <span translate="no">house</span>', 'Use <span translate="no">Haus</span>'),
+        (FILES, "{Zahl, Plural, eins {# <b>file</b>} andere {# <b>files</b>}", "{n, plural, one {# <b>file</b>} other {# <b>files</b>}}"),
+        (FILES, "{n, plural, one {# <b>file</b>} few {# <b>files} other {# files</b>}}", "{n, plural, one {# <b>file</b>} few {# <b>files</b>} other {# <b>files</b>}}"),
+    ],
+)  # fmt: skip
+def test_repairs(tagger, source, damaged, mended):
+    result = mtrain_markup.repair(source, damaged, tagger=tagger)
+    assert result.text == mended
+    assert not has_error(result.problems)
+
+
+def test_half_of_a_markdown_pair_is_completed(tagger):
+    result = mtrain_markup.repair("Die **Datei** öffnen", "Open the **file", tagger=tagger, syntaxes=["markdown"])
+    assert result.text == "Open the **file**"
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "kinds"),
+    [
+        (SOURCE, "Click <b> Save </b> and  open <i>the file</i>", ["spacing", "spacing"]),
+        (SOURCE, "", ["empty"]),
+        (SOURCE, "<b></b>", ["missing", "empty"]),
+        ("%s hat %d", "%d belong to %s", ["swapped-arguments"]),  # Python's % knows no numbers
+        ("Den Ordner öffnen", "Open {folder}", ["invented"]),  # without it, a word would be lacking
+    ],
+)
+def test_what_is_not_to_be_mended_stays_and_is_reported(tagger, source, target, kinds):
+    result = mtrain_markup.repair(source, target, tagger=tagger)
+    assert (result.text, [each.kind for each in result.problems]) == (target, kinds)
+
+
+def test_arguments_are_numbered_where_the_file_shows_that_its_program_allows_it(tagger):
+    segments = repaired([("%s hat %d", "%d belong to %s"), ("%1$s und %2$s", "%1$s and %2$s")], tagger)
+    assert segments[0].result.text == "%2$d belong to %1$s"
+
+
+def test_only_repaired_tags_say_so_and_a_guess_is_doubted(tagger):
+    result = mtrain_markup.repair(f"{SOURCE} %s", "<x/>Click <b>Save</b> and open the &lt;i>file</i>.", tagger=tagger)
+    assert [(tag.tag, tag.status, tag.offset, tag.confidence > 0.5) for tag in result.tags] == [
+        ("<b>", "placed", 6, True),
+        ("</b>", "placed", 10, True),
+        ("<i>", "repaired", 24, True),
+        ("</i>", "placed", 28, True),
+        ("%s", "repaired", 30, False),
+        ("<x/>", "repaired", None, True),
+    ]
+
+
+def test_it_takes_a_model_to_mend_swapped_pairs(tagger):
+    swapped = "Click <i>Save</i> and open the <b>file</b>."
+    assert mtrain_markup.repair(SOURCE, swapped).text == swapped
+    assert mtrain_markup.repair(SOURCE, swapped, tagger=tagger).text == TARGET
+
+
+def damaged_pairs(pairs, ways, times):
+    chance = random.Random(times)
+    for source, target in pairs:
+        for way in chance.choices(list(ways.values()), k=times):
+            target = way(target, chance)
+        yield source, target
+
+
+@pytest.mark.parametrize("times", [1, 3])
+def test_any_damage_is_mended_or_reported_and_once_is_enough(tagger, sample_pairs, times):
+    pairs = [pair for pair in sample_pairs if TAG.search(pair[1])][:200]
+    results = [each.result for each in repaired(list(damaged_pairs(pairs, DAMAGE, times)), tagger)]
+    again = repaired([(each.source, each.text) for each in results], tagger)
+    assert [each.result.text for each in again] == [each.text for each in results]
+    for (source, target), result in zip(pairs, results, strict=True):
+        assert list(result.problems) == mtrain_markup.check(source, result.text)
+        if times == 1:  # a tag that is damaged twice over may be past recognition
+            assert not has_error(result.problems)
+            assert words(result.text) == words(target)
+        remaining = iter(words(result.text))
+        assert all(character in remaining for character in words(target))
+
+
+def test_any_damage_to_a_placeholder_is_mended(tagger):
+    pairs = [("%d Dateien in {folder} mit %s öffnen", "Open %d files in {folder} with %s")] * 40
+    ways = {name: way for name, way in PLACEHOLDER_DAMAGE.items() if name != "arguments swapped"}
+    for each in repaired(list(damaged_pairs(pairs, ways, 1)), tagger):
+        assert (each.result.text, each.result.problems) == (pairs[0][1], ())
