@@ -39,7 +39,7 @@ _CERTAIN = re.compile(
 _DATE_FIELD = re.compile(r"%[-_0^EO]?[YyHIMBbZDRklj](?![A-Za-z])")
 _LONGEST_DATE = 80
 _STRING = re.compile(r"%(?:\d\$)?s")
-_GLUED = re.compile(r"%(?:l{0,2}[du]|[sif])(?=[A-Za-z_]+%?$)")
+_GLUED = re.compile(r"%(?:l{0,2}[diu]|[sf])(?=[A-Za-z_]+%?$)")
 
 
 @lru_cache(maxsize=4096)

@@ -26,6 +26,7 @@ HARMLESS = [
     ("%-10s %.1f", "%-14s %.2f"),
     ("{{ name }} at {0:MM/dd}", "{{name}} am {0:dd.MM.}"),
     ("%b %d, %Y", "%e. %B %Y"),
+    ("%limin", "%li min"),
     ("%dpx wide", "%d px breit"),
     ("%dpixels wide", "%d Pixel breit"),
     ("See the %shelp page%s.", "Siehe %s Hilfeseite %s."),
