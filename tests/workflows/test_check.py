@@ -4,7 +4,8 @@ import pytest
 
 import mtrain_markup
 from mtrain_markup.cli.main import main
-from tests.support import FIXTURES
+from mtrain_markup.markup.checking.kinds import KINDS
+from tests.support import FIXTURES, ROOT
 
 SOURCE, TARGET, XLIFF = (FIXTURES / f"damaged.{suffix}" for suffix in ("en", "de", "xlf"))
 
@@ -117,3 +118,9 @@ def test_a_target_over_maxwidth_is_a_warning(write):
         '<trans-unit id="1" maxwidth="4" size-unit="char"><source>Save</source><target>Speichern</target></trans-unit>'
     )
     assert kinds(write("a.xlf", f'<xliff version="1.2"><file><body>{unit}</body></file></xliff>')) == ["too-long"]
+
+
+def test_the_guide_lists_every_kind_and_its_example_holds():
+    guide = (ROOT / "docs/guide/checking.md").read_text("utf-8")
+    assert [kind for kind in KINDS if f"| `{kind}` |" not in guide] == []
+    exec(guide.split("```python\n")[1].split("```")[0], {})
