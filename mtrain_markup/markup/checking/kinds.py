@@ -36,6 +36,7 @@ WARNINGS = {
     "too-long": "the target is longer than the file allows",
     "plural-form": "translate added plural forms as copies of `other`",
     "wider-style": "words have no run of their own, and take their neighbour's style",
+    "untranslated": "transfer added a code whose own text is still in the source language",
     "misplaced": "a tag seems to be around the wrong words",
 }
 KINDS = ERRORS | WARNINGS

@@ -143,6 +143,7 @@ def test_every_kind_that_needs_no_option_has_an_example():
         "too-long",
         "plural-form",
         "wider-style",
+        "untranslated",
         "misplaced",
     }
 
