@@ -27,6 +27,7 @@ def tagger(sample_engine):
         "<b>Click</b> <b>Save</b> and open the <i>file</i>.",
         "Click <b><b>Save</b> and open the <i>file</i></i>.",
         "Click <b>Save and open the <i></b>file</i>.",
+        "Click Save</b> <b>and open the file</i><i>.",
         "Click </b>Save<b> and open the <i>file</i>.",
         "Click <b>Save</b> and <u>open</u> the <i>file</i>.",
         "Click <b>Save</b> and <u> open </u> the <i>file</i> <x/>.",

@@ -4,8 +4,10 @@ Each element of the source is offered the target's pieces that could be it: both
 are taken first, as long as their pieces are free and they cross no pair that was taken before.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from mtrain_markup.markup.checking.places import overlap
@@ -23,6 +25,7 @@ _FOREIGN_INSIDE, _LACKING_INSIDE, _MOST_FOR_INSIDE = 0.7, 0.1, 1.4
 _HALF, _ALL_NEW = 4.0, 8.0
 _ODD_PLACE = 0.5  # a half that touches no word of its pair
 _NEAREST = 12  # pieces that are tried for each half
+_WORD = re.compile(r"\w")
 _SYNONYMS = ({"b", "strong"}, {"i", "em", "emphasis"}, {"code", "tt", "literal"}, {"a", "link", "xref", "ulink"})
 
 Proposals = Mapping[Piece, Placement]  # for each of the source's pieces
@@ -90,20 +93,31 @@ class _Offers:
                     yield _Offer(cost + self._distance(element, piece), element, piece)
             return
         firsts, lasts = self._candidates(element), self._candidates(closing)
+        for (first, cost), (last, last_cost) in product(firsts, lasts):
+            is_reversed, renaming = last.index < first.index, cost + last_cost
+            if first is last or (first.may_be_prose and last_cost):
+                continue
+            if is_reversed and (renaming or self._lacking[element.identity]):  # halves of two pairs, more likely
+                continue
+            start, end = (last, first) if is_reversed else (first, last)
+            reads_as_pair = start.partner is end
+            if self._target.branch_at(start.offset) != self._target.branch_at(end.offset):
+                continue
+            if reads_as_pair or not self._is_emptied(element, start.offset, end.offset):
+                whole = renaming + (_REVERSED if is_reversed else 0) + self._cost_of_pair(element, closing, start, end)
+                yield _Offer(whole, element, start, end)
         for first, cost in firsts:
-            for last, last_cost in lasts:
-                if self._target.branch_at(first.offset) != self._target.branch_at(last.offset):
-                    continue
-                if first.index < last.index and not (first.may_be_prose and last_cost):
-                    yield _Offer(
-                        cost + last_cost + self._cost_of_pair(element, closing, first, last), element, first, last
-                    )
-                elif last.index < first.index and not cost + last_cost and not self._lacking[element.identity]:
-                    yield _Offer(_REVERSED + self._cost_of_pair(element, closing, last, first), element, last, first)
-            if not first.may_be_prose:
+            if not first.may_be_prose and not self._is_emptied(element, first.offset, len(self._target.text)):
                 yield _Offer(cost + self._cost_of_half(element, first), element, first)
         for last, cost in lasts:
-            yield _Offer(cost + self._cost_of_half(closing, last), element, None, last)
+            if not self._is_emptied(element, 0, last.offset):
+                yield _Offer(cost + self._cost_of_half(closing, last), element, None, last)
+
+    def _is_emptied(self, opening: Piece, start: int, end: int) -> bool:
+        """Whether the source's pair has words, and this range of the target has none."""
+        assert opening.partner
+        ours, theirs = self._source.text[opening.offset : opening.partner.offset], self._target.text[start:end]
+        return bool(_WORD.search(ours)) and not _WORD.search(theirs)
 
     def _candidates(self, own: Piece) -> list[tuple[Piece, float]]:
         found = []
