@@ -38,6 +38,7 @@ class Seams:
         offsets = [at for at in offsets if would_join(text[at - 1 : at], text[at : at + 1])]
         self.text = " ".join(text[start:end] for start, end in zip([0, *offsets], [*offsets, None], strict=True))
         self._offsets = offsets
+        self._line_breaks = {tag.offset for tag in tags if tag.is_line_break}
         self._spaces = [offset + count for count, offset in enumerate(offsets)]
 
     def opened(self, segment: Segment) -> Segment:
@@ -62,18 +63,24 @@ class Seams:
         return offset - bisect_left(self._spaces, offset)
 
     def mended(self, result: Result, source: Sequence[Tag]) -> Result:
-        """A result in `text`, less the spaces beside which one of the source's tags keeps the words apart again."""
-        apart = {
-            each.offset
-            for each in result.tags
-            if each.source_index is not None and separates(source[each.source_index])
-        }
-        gone = [space for space in self._spaces if {space, space + 1} & apart]
-        if not gone:
+        """A result in `text`, less the spaces beside which one of the source's tags keeps the words apart again.
+
+        Where a line break did that before, the nearest one goes back there.
+        """
+        if not self._spaces or result.error:
             return result
+        placed = [each for each in result.tags if each.offset is not None]
+        kinds = [source[each.source_index] if each.source_index is not None else None for each in placed]
+        breaks = [number for number, tag in enumerate(kinds) if tag and tag.is_line_break]
+        wanted = [space for space in self._spaces if self.closed(space) in self._line_breaks]
+        for space in wanted[: len(breaks)]:
+            nearest = min((abs((placed[number].offset or 0) - space), number) for number in breaks)[1]
+            breaks.remove(nearest)
+            if placed[nearest].offset not in (space, space + 1):
+                placed[nearest] = replace(placed[nearest], offset=space, status="repaired")
+        apart = {each.offset for each, tag in zip(placed, kinds, strict=True) if tag and separates(tag)}
+        gone = [space for space in self._spaces if {space, space + 1} & apart]
         text = "".join(each for offset, each in enumerate(plain_text(result)) if offset not in gone)
-        tags = [
-            each if each.offset is None else replace(each, offset=each.offset - bisect_left(gone, each.offset))
-            for each in result.tags
-        ]
-        return rewritten(result, text, tags)
+        placed = [replace(each, offset=(at := each.offset or 0) - bisect_left(gone, at)) for each in placed]
+        placed.sort(key=lambda each: each.offset or 0)
+        return rewritten(result, text, placed + [each for each in result.tags if each.offset is None])

@@ -28,6 +28,7 @@ def tagger(sample_engine):
         "Click <b><b>Save</b> and open the <i>file</i></i>.",
         "Click <b>Save and open the <i></b>file</i>.",
         "Click Save</b> <b>and open the file</i><i>.",
+        "Click <b>Save <i></b>and open the file</i>.",
         "Click </b>Save<b> and open the <i>file</i>.",
         "Click <b>Save</b> and <u>open</u> the <i>file</i>.",
         "Click <b>Save</b> and <u> open </u> the <i>file</i> <x/>.",
@@ -57,6 +58,14 @@ def test_each_kind_of_damage_is_undone(tagger, damaged):
         ("Nimm <code>&lt;b&gt;</code> <b>nie</b>", "Use <code>&lt;b&gt;</code> never</b>", "Use <code>&lt;b&gt;</code> <b>never</b>"),
         ("Datei öffnen<br/>Fenster <b>x</b>", "Open file<br/>Window x", "Open file<br/>Window <b>x</b>"),
         ("Nimm <datei> <b>x</b>", "Take <file> <b>x", "Take <file> <b>x</b>"),
+        ("<b>A</b>", "<bold>A</bold>", "<b>A</b>"),
+        ("Datei>Neu <i>X1</i>", "Datei>New Datei> X1</i>", "Datei>New Datei> <i>X1</i>"),
+        ("{name}: A", "{filename}: A", "{name}: A"),
+        ("Datei öffnen<br/>Fenster schließen", "Open fileClose window", "Open file<br/>Close window"),
+        ("<p>Datei öffnen.</p><p>Fenster schließen.</p>", "<p>Open file.Close window.</p>", "<p>Open file.</p><p>Close window.</p>"),
+        ("<b><i>A</i></b> B", "***A*** B", "<b><i>A</i></b> B"),
+        ("{{name}} und %(n)s", "{name} and %(n)", "{{name}} and %(n)s"),
+        ("A %d %s", "A %s", "A %d %s"),
         ("{{#a}}Datei{{/a}} öffnen", "Open {{#a}}file", "Open {{#a}}file{{/a}}"),
         ("<b>A</b> &amp; B", "<b>A</b> & B < 3", "<b>A</b> &amp; B &lt; 3"),
         ("%d Dateien in {folder}", "%s files in {Ordner}", "%d files in {folder}"),
@@ -88,6 +97,7 @@ def test_half_of_a_markdown_pair_is_completed(tagger):
     [
         (SOURCE, "Click <b> Save </b> and  open <i>the file</i>", ["spacing", "spacing"]),
         (SOURCE, "", ["empty"]),
+        ('Nimm <i translate="no">Datei</i>', "Use file", ["missing", "changed-copy"]),
         (SOURCE, "<b></b>", ["missing", "empty"]),
         ("%s hat %d", "%d belong to %s", ["swapped-arguments"]),  # Python's % knows no numbers
         ("Den Ordner öffnen", "Open {folder}", ["invented"]),  # without it, a word would be lacking

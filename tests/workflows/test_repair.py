@@ -127,3 +127,17 @@ def test_all_text_stays_in_runs(mended):
     run = '<g id="{}" ctype="x-text">{}</g>'.format
     after = mended(xliff1(unit1(run(1, "Nimm ") + run(2, "X7"), "<target>Take X7 now</target>")))
     assert re.fullmatch(r"(<g [^<>]*>[^<>]*</g>)+", targets(after)[0])
+
+
+def test_codes_of_memoq_are_told_apart_by_their_type(mended):
+    pair = '<bpt i="{0}" type="{1}">{{}}</bpt>{2}<ept i="{0}">{{}}</ept>'.format
+    source, kept = f"{pair(1, 'bold', 'A1')} und {pair(2, 'italic', 'B2')}", pair(1, "italic", "B2")
+    assert f"<seg>{pair(2, 'bold', 'A1')} and {kept}</seg>" in mended(tmx({"de": source, "en": f"A1 and {kept}"}))
+
+
+def test_a_repair_that_would_break_a_fixed_order_is_not_made(run, tmp_path):
+    first, second = '<ph id="1" canReorder="firstNo"/>', '<ph id="2" canReorder="no"/>'
+    document = xliff2(
+        unit2(f'Eins{first} zwei{second} <ph id="3"/>', f'<target>One{first}<ph id="4"/> two{second}</target>')
+    )
+    assert run(saved(tmp_path, document))[0] == 3 and (tmp_path / "out").read_text() == document

@@ -4,11 +4,18 @@ from dataclasses import replace
 from itertools import count, groupby
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.xliff.codes import moved
+from mtrain_markup.formats.xliff.codes import doubt_disturbed, moved
 from mtrain_markup.formats.xliff.runs import Runs, is_run
 from mtrain_markup.formats.xml.editing import with_attributes
 from mtrain_markup.markup.result import Placement, Result, plain_text, rewritten
 from mtrain_markup.markup.segment import Segment, attributes, element_name
+
+
+def check_fixed_order(source: Segment, result: Result) -> None:
+    indices = {tag.markup: index for index, tag in enumerate(source.tags)}
+    traced = replace(result, tags=tuple(replace(each, source_index=indices.get(each.tag)) for each in result.tags))
+    if doubt_disturbed(source, traced) != traced:
+        raise InputError("codes that must not be reordered would be out of order")
 
 
 def with_own_pair_numbers(result: Result) -> Result:

@@ -11,7 +11,7 @@ from mtrain_markup.formats.base import Change, Entry, Finish, Task
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.xliff import codes
 from mtrain_markup.formats.xliff.completing import complete
-from mtrain_markup.formats.xliff.repairing import with_own_pair_numbers, with_text_in_runs
+from mtrain_markup.formats.xliff.repairing import check_fixed_order, with_own_pair_numbers, with_text_in_runs
 from mtrain_markup.formats.xliff.runs import Runs
 from mtrain_markup.formats.xliff.subflows import doubt_copied_subflows, find_subflows, with_subflows
 from mtrain_markup.formats.xml import cdata
@@ -114,6 +114,7 @@ class XmlDocument(ABC):
         return read_content(written, (*self._syntaxes, *unit.syntaxes), preserves_space=own.preserves_space)
 
     def finish_repair(self, entry: Entry, result: Result) -> Result:
+        check_fixed_order(entry.source, result)
         result = with_own_pair_numbers(with_text_in_runs(entry.source, result))
         text, content, target = plain_text(result), entry.written_target, entry.target
         is_same = text == target.text

@@ -68,9 +68,12 @@ def key_of(markup: str) -> Hashable:
 
 
 def native_key(markup: str) -> Hashable:
-    """Tools number codes anew, which does no harm where a code carries its native code with it."""
+    """Tools number codes anew, which does no harm where a code carries its native code with it.
+
+    memoQ writes {} as the native code of bold and italic alike, so the type counts too.
+    """
     native = native_code(markup) if "</" in markup else ""
-    return native and (element_name(markup), native)
+    return native and (element_name(markup), native, attributes(markup).get("type"))
 
 
 @lru_cache(maxsize=4096)

@@ -95,7 +95,8 @@ class _Repair:
     def start(self) -> None:
         source, read = self.job.source, self.job.read
         copies = partial(wording.changed_copies, protection=self._protection)
-        steps = (wording.icu_heads, wording.icu_selectors, spelling.misspellings, wording.retyped_arguments, copies)
+        steps: list[Step] = [wording.icu_heads, wording.icu_selectors, spelling.misspellings, spelling.lost_line_breaks]
+        steps += (wording.retyped_arguments, copies)
         respelled = self._after(steps, self._accepted)
         self._attempts, self.rebuilding = [respelled], None
         kinds = {each.kind for each in self._errors(respelled)}
@@ -108,7 +109,10 @@ class _Repair:
     def finish(self, proposal: Result | None) -> bool:
         """Whether the segment has become better."""
         if self.rebuilding and proposal and not proposal.error:
-            self._attempts.insert(0, self.rebuilding.finish(proposal))
+            rebuilt = self.rebuilding.finish(proposal)
+            # Were translate="no" put around translated words, they would be the next thing to be replaced.
+            if not wording.changed_copies(self.job.source, self.job.read(rebuilt.text), self._protection):
+                self._attempts.insert(0, rebuilt)
         self.rebuilding = None
         steps = [wording.stray_signs, *([wording.numbered_arguments] if self._may_number else [])]
         for attempt in self._attempts:

@@ -24,6 +24,7 @@ _REVERSED = 1.0
 _FOREIGN_INSIDE, _LACKING_INSIDE, _MOST_FOR_INSIDE = 0.7, 0.1, 1.4
 _HALF, _ALL_NEW = 4.0, 8.0
 _ODD_PLACE = 0.5  # a half that touches no word of its pair
+_SAME_BLOCK = 0.9  # of the characters
 _NEAREST = 12  # pieces that are tried for each half
 _WORD = re.compile(r"\w")
 _SYNONYMS = ({"b", "strong"}, {"i", "em", "emphasis"}, {"code", "tt", "literal"}, {"a", "link", "xref", "ulink"})
@@ -103,6 +104,8 @@ class _Offers:
             reads_as_pair = start.partner is end
             if self._target.branch_at(start.offset) != self._target.branch_at(end.offset):
                 continue
+            if self._joins_blocks(element, closing, start, end):
+                continue
             if reads_as_pair or not self._is_emptied(element, start.offset, end.offset):
                 whole = renaming + (_REVERSED if is_reversed else 0) + self._cost_of_pair(element, closing, start, end)
                 yield _Offer(whole, element, start, end)
@@ -112,6 +115,15 @@ class _Offers:
         for last, cost in lasts:
             if not self._is_emptied(element, 0, last.offset):
                 yield _Offer(cost + self._cost_of_half(closing, last), element, None, last)
+
+    def _joins_blocks(self, opening: Piece, closing: Piece, first: Piece, last: Piece) -> bool:
+        """Without the </p><p> between them, two paragraphs read as one."""
+        if opening.role != "boundary" or not (self._lacking[opening.identity] and self._lacking[closing.identity]):
+            return False
+        return overlap(self._proposed(opening, closing), (first.offset, last.offset)) < _SAME_BLOCK
+
+    def _proposed(self, opening: Piece, closing: Piece) -> tuple[int, int]:
+        return self._proposals[opening].offset or 0, self._proposals[closing].offset or 0
 
     def _is_emptied(self, opening: Piece, start: int, end: int) -> bool:
         """Whether the source's pair has words, and this range of the target has none."""
@@ -157,8 +169,7 @@ class _Offers:
         return _HALF + self._distance(own, piece) + (_ODD_PLACE if is_odd else 0)
 
     def _cost_of_pair(self, opening: Piece, closing: Piece, first: Piece, last: Piece) -> float:
-        proposed = self._proposals[opening].offset or 0, self._proposals[closing].offset or 0
-        cost = 1 - self._trust(opening) * overlap(proposed, (first.offset, last.offset))
+        cost = 1 - self._trust(opening) * overlap(self._proposed(opening, closing), (first.offset, last.offset))
         cost += (self._distance(opening, first) + self._distance(closing, last)) / 2
         ours = _identities(self._source.pieces[opening.index + 1 : closing.index])
         theirs = _identities(self._target.pieces[first.index + 1 : last.index])

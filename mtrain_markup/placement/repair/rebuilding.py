@@ -71,11 +71,15 @@ class Rebuilding:
         is_torn = may_overlap(own) and own.partner is not None and (piece.partner is not other or other is None)
         if piece.markup != own.markup and (is_torn or not _stands_for(own, piece)):
             item.markup, item.confidence = with_translations(own.markup, piece.markup), piece.confidence or RESPELLED
+        is_padded = own.kind == "close" and self._target.text[: piece.offset].endswith(" ")
+        if is_padded and any(each.offset == piece.offset and each.kind == "open" for each in removed):
+            item.confidence = item.confidence or LIKELY  # it overlapped that one, and the space is not its own
         if self._has_rival(own, piece, chosen, removed):
             ends = [own, own.partner] if own.partner and other else [own]
             proposed, actual = (sorted(side[each].offset or 0 for each in ends) for side in (proposals, chosen))
             agrees = proposed == actual or overlap((proposed[0], proposed[-1]), (actual[0], actual[-1])) > 0.5
-            item.confidence = max(DOUBTFUL, min(LIKELY, proposals[own].confidence)) if agrees else DOUBTFUL
+            is_likely = agrees and not own.is_placeholder  # which has no words to align
+            item.confidence = max(DOUBTFUL, min(LIKELY, proposals[own].confidence)) if is_likely else DOUBTFUL
         return item
 
     @staticmethod

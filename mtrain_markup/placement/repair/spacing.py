@@ -10,6 +10,7 @@ from mtrain_markup.placement.repair.draft import Draft, Edit, Layout
 from mtrain_markup.placement.repair.inserting import Item
 from mtrain_markup.placement.repair.pieces import Piece, Side
 
+_QUOTES = "\"'“”‘’«»"
 _STOP = re.compile(r"$|[.,)](?!\w)")
 
 
@@ -61,7 +62,7 @@ def _space_value(source: Side, own: Piece, items: Sequence[Item], runs: list[str
             run, other = run + step, other + step
         if runs[run]:
             beside = runs[run][-1 if step < 0 else 0]
-            beside = "" if beside in "\"'“”‘’«»<>;&%" else beside
+            beside = "" if beside in _QUOTES or (beside in "<>;&%" and not in_source.isspace()) else beside
         elif 0 <= other < len(items) and (origin := items[other].origin) and not _separates(origin):
             beside = "a" if in_source.isspace() else ""
         else:

@@ -14,7 +14,7 @@ from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import markdown
 from mtrain_markup.markup.syntaxes.base import GAP
-from mtrain_markup.placement.repair.draft import RESPELLED, Edit, Layout
+from mtrain_markup.placement.repair.draft import LIKELY, RESPELLED, Edit, Layout
 
 _QUOTES = "\"'„“”‘’«»"
 _QUOTE = rf"(?:\\?[{_QUOTES}]|&(?:amp;)?(?:quot|apos|#34|#39);)"
@@ -27,10 +27,14 @@ _SIGNS = {
 _FULL_WIDTH = 0xFEE0  # from an ASCII character to its wide form
 _ATTRIBUTE = re.compile(r"""([\w:.-]+)\s*=\s*("[^"]*"|'[^']*')""")
 _LOOSE_ATTRIBUTE = re.compile(rf"([\w:.-]+)\s*=\s*{_QUOTE}(.*?){_QUOTE}(?=\s*(?:[\w:.-]+\s*=|/|>|&gt;|＞|$))")
+_WHOLE = re.compile(r"""(?:<|&lt;)/?[\w:.-]+(?:\s+[\w:.-]+=(?:"[^"]*"|'[^']*'))*\s*/?(?:>|&gt;)|\{\w+\}""")
+_SHORTEST_GLUED_NAME = 3
+_NAMED_ARGUMENT = re.compile(r"%(?:\(\w+\)|\d\$)[sd]")
+_WORDS = re.compile(r"[^\W\d_]+(?:[.!?:][^\W\d_]+)*")
 _ANY_VALUE = "\0"
 _LONGEST = 1000  # characters of markup that is looked for
 _MARKDOWN_NAMES = {"**": "strong", "__": "strong", "*": "em", "_": "em", "~~": "del", "[": "a", "`": "code"}
-_STRONG = re.compile(r"(\*\*)(?=\S).+?(?<=\S)(\*\*)(?!\*)")
+_STRONG = re.compile(r"(\*\*)(\S.*?)(?<=\S)(\*\*)(?!\*)")
 _CODE_SPAN = re.compile(r"(?<!`)`[^`]+`(?!`)")
 
 
@@ -45,13 +49,17 @@ def misspellings(source: Segment, target: Segment) -> list[Edit]:
     intact = [mark for mark in theirs if mark in matched or mark.written in known]
     for start, end in filter(None, map(layout.of_mark, intact)):
         written = _blanked(written, start, end)
-    edits = []
+    prose, edits = source.text, []
+    for markup in lacking:
+        prose = prose.replace(markup, GAP)
     # The longest first, or the `b>` of a mangled </b> would pass for a <b>.
     for is_whole in (True, False):
+        if not is_whole:  # <bold> is no <b that lacks its >
+            written = _WHOLE.sub(lambda match: GAP * len(match.group()), written)
         for markup in sorted(+lacking, key=len, reverse=True):
             pattern = _pattern(markup, is_whole)
             for match in list(pattern.finditer(written)) if pattern else ():
-                is_prose = written.count(match.group()) <= source.text.count(match.group())
+                is_prose = written.count(match.group()) <= prose.count(match.group())
                 if lacking[markup] and not is_prose and match.group() != markup and GAP not in match.group():
                     edits.append(Edit(*match.span(), with_translations(markup, match.group()), RESPELLED))
                     written = _blanked(written, *match.span())
@@ -73,13 +81,21 @@ def _pattern(markup: str, is_whole: bool) -> re.Pattern[str] | None:
     parts = list(map(_token_pattern, tokens))
     if len(tokens) < 2:
         return None
+    if is_whole and markup.startswith("{{") and markup.endswith("}}") and len(tokens) > 4:
+        parts[0], parts[-1] = f"(?:{parts[0]}\\s?)?{parts[1]}", f"{parts[-2]}(?:\\s?{parts[-1]})?"
+        del parts[1], parts[-2]
     if is_whole:
         ending = r"(?![A-Za-z])" if tokens[-1].isalnum() else ""  # "50 % sind" holds no %s
         return re.compile(r"\s{0,3}".join(parts) + ending, re.IGNORECASE)
+    if _NAMED_ARGUMENT.fullmatch(markup):  # without its type
+        return re.compile(re.escape(markup[:-1]) + r"(?!\w)")
     if tokens[0] + tokens[-1] not in ("<>", "{}") or len(tokens) < 3:
         return None
     # What is left is hardly more than a word, so it must be spelled exactly.
-    return re.compile("|".join(re.escape(each) for each in _without_a_bracket(markup)))
+    beginning, ending = _without_a_bracket(markup)
+    is_a_syllable = len(tokens) == 3 and len(tokens[1]) < _SHORTEST_GLUED_NAME  # "Datei>Neu" holds no <i>
+    apart = r"(?<!\w)" if is_a_syllable or tokens[0] == "{" else ""
+    return re.compile(f"{re.escape(beginning)}|{apart}{re.escape(ending)}")
 
 
 def _without_a_bracket(markup: str) -> tuple[str, str]:
@@ -119,6 +135,26 @@ def with_translations(markup: str, damaged: str) -> str:
     return markup
 
 
+def lost_line_breaks(source: Segment, target: Segment) -> list[Edit]:
+    """An engine that drops the tag of `open<br/>Close` leaves `openClose`."""
+    missing = compare(marks_of(source), marks_of(target)).missing
+    lost = [source.tags[mark.index] for mark in missing if mark.index is not None]
+    lost = [tag for tag in lost if tag.is_line_break]
+    taken = {tag.offset for tag in target.tags}
+    seams = [
+        word.start() + at
+        for word in (_WORDS.finditer(target.text) if lost else ())
+        if word.group() not in source.text
+        for at in range(2, len(word.group()) - 1)
+        if word.group()[at : at + 2].istitle() and word.group()[at].isupper() and word.group()[at - 2 : at].islower()
+        if word.start() + at not in taken
+    ]
+    if len(seams) != len(lost):
+        return []
+    layout = Layout(target)
+    return [Edit(*layout.of_text(at, at), tag.markup, LIKELY) for at, tag in zip(seams, lost, strict=True)]
+
+
 def markdown_as_tags(source: Segment, target: Segment) -> list[Edit]:
     """Language models write **this** for a pair. As an element, it is one more renamed tag."""
     comparison = compare(marks_of(source), marks_of(target))
@@ -150,11 +186,9 @@ def _markdown_pairs(text: str) -> Iterator[tuple[tuple[int, int], tuple[int, int
     for code in _CODE_SPAN.finditer(text):
         yield (code.start(), code.start() + 1), (code.end() - 1, code.end())
     for strong in _STRONG.finditer(text):  # CommonMark would not take all of these
-        yield strong.span(1), strong.span(2)
+        yield strong.span(1), strong.span(3)
     halves = [
-        each
-        for each in markdown.read(_STRONG.sub(lambda each: each.group().replace("**", GAP * 2), text))
-        if each.kind in ("open", "close")
+        each for each in markdown.read(_STRONG.sub(rf"{GAP * 2}\2{GAP * 2}", text)) if each.kind in ("open", "close")
     ]
     for opening, closing in zip(halves[::2], halves[1::2], strict=True):
         if text[opening.start : opening.end] in _MARKDOWN_NAMES and not text.startswith("][", closing.start):

@@ -8,7 +8,7 @@ from mtrain_markup.markup.checking.placeholders import Argument
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.protection import COPIED_ELEMENT, Protection
 from mtrain_markup.markup.segment import Choice, Segment, Span
-from mtrain_markup.placement.repair.draft import LIKELY, RESPELLED, Edit, Layout
+from mtrain_markup.placement.repair.draft import DOUBTFUL, LIKELY, RESPELLED, Edit, Layout
 
 _ICU_HEAD = re.compile(r"\{\s*([^\s{},]{1,100})\s*[,，、]\s*([^\s{},，、]{1,30})\s*[,，、](?=[^{}]{1,100}\{)")
 _PLURAL_SELECTOR = re.compile(r"zero|one|two|few|many|other|=\d+")
@@ -51,7 +51,8 @@ def icu_selectors(source: Segment, target: Segment) -> list[Edit]:
         ]
         for branch, selector in zip(unknown, lacking, strict=True) if len(unknown) == len(lacking) else ():
             start = target.text.rfind(branch.selector, 0, branch.start)
-            edits.append(Edit(*layout.of_text(start, start + len(branch.selector)), selector, LIKELY))
+            confidence = DOUBTFUL if choice.kind == "select" and len(unknown) > 1 else LIKELY  # by their order alone
+            edits.append(Edit(*layout.of_text(start, start + len(branch.selector)), selector, confidence))
     return edits
 
 
