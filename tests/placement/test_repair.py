@@ -66,6 +66,7 @@ def test_each_kind_of_damage_is_undone(tagger, damaged):
         ("<b><i>A</i></b> B", "***A*** B", "<b><i>A</i></b> B"),
         ("{{name}} und %(n)s", "{name} and %(n)", "{{name}} and %(n)s"),
         ("A %d %s", "A %s", "A %d %s"),
+        ('A <x id="1"/> <2/>', 'A <x id="1"> <2>', 'A <x id="1"/> <2/>'),
         ("{{#a}}Datei{{/a}} öffnen", "Open {{#a}}file", "Open {{#a}}file{{/a}}"),
         ("<b>A</b> &amp; B", "<b>A</b> & B < 3", "<b>A</b> &amp; B &lt; 3"),
         ("%d Dateien in {folder}", "%s files in {Ordner}", "%d files in {folder}"),

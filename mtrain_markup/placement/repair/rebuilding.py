@@ -100,6 +100,8 @@ def _stands_for(own: Piece, piece: Piece) -> bool:
     """Whether a piece that is spelled otherwise is right all the same, as with a translated title."""
     if own.identity != piece.identity or piece.markup.startswith("</"):
         return False
+    if own.markup.endswith("/>") and not piece.markup.endswith("/>"):
+        return False
     if own.is_placeholder or may_overlap(own):
         return True
     source, target = (Segment("a", (Tag(each.markup, "point", 0, syntax=own.syntax),)) for each in (own, piece))

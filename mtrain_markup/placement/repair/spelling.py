@@ -81,6 +81,8 @@ def _pattern(markup: str, is_whole: bool) -> re.Pattern[str] | None:
     parts = list(map(_token_pattern, tokens))
     if len(tokens) < 2:
         return None
+    if tokens[-2:] == ["/", ">"]:
+        parts[-2] = f"(?:{parts[-2]})?"
     if is_whole and markup.startswith("{{") and markup.endswith("}}") and len(tokens) > 4:
         parts[0], parts[-1] = f"(?:{parts[0]}\\s?)?{parts[1]}", f"{parts[-2]}(?:\\s?{parts[-1]})?"
         del parts[1], parts[-2]
