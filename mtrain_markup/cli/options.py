@@ -73,7 +73,7 @@ def add_backend(parser: argparse.ArgumentParser, default: str) -> None:
 
 def add_protection(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group(
-        "text to copy", 'URLs, e-mail addresses, placeholders and content under translate="no" are always copied.'
+        "text to copy", 'Addresses, placeholders, code, amounts and content under translate="no" are always copied.'
     )
     group.add_argument(
         "--pattern",

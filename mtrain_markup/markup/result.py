@@ -47,6 +47,7 @@ class Result:
 
     @classmethod
     def failure(cls, kept: Segment, error: Exception) -> "Result":
+        """For this package's workflows."""
         tags = tuple(Placement(tag.markup, tag.offset, 0.0, "guessed") for tag in kept.tags)
         return cls(kept.render(), tags, str(error).rstrip(".") or type(error).__name__)
 

@@ -1,7 +1,7 @@
 """What is known about which parts of a source and of its translation belong together."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from mmap import mmap
@@ -48,8 +48,8 @@ class SplitSegment:
     tokenizations: tuple[list[Token], ...]
 
     @classmethod
-    def of(cls, segment: Segment, subwords: Subwords) -> "SplitSegment":
-        words = split_words(segment)
+    def of(cls, segment: Segment, subwords: Subwords, placeholders: Container[str] | None = None) -> "SplitSegment":
+        words = split_words(segment, placeholders)
         return cls(segment, words, (subwords.split(words, segment.text), stems(words, segment.text)))
 
     @property
@@ -189,7 +189,8 @@ def evidence_alone(
 
 def split_pair(source: Segment, target: Segment, subwords: Subwords) -> tuple[SplitSegment, SplitSegment]:
     """The target's tags are left out, so that they cannot give their places away."""
-    return SplitSegment.of(source, subwords), SplitSegment.of(Segment(target.text), subwords)
+    ours = SplitSegment.of(source, subwords)
+    return ours, SplitSegment.of(Segment(target.text), subwords, {word.form for word in ours.words})
 
 
 def texts_of(pair: tuple[Segment, Segment]) -> tuple[str, str]:

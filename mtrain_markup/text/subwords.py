@@ -2,7 +2,7 @@
 
 import io
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -27,10 +27,17 @@ _BY_CHARACTER = regex.compile(r"[\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{M
 _SIGNS = frozenset("%{$\\@&:._#[<|!^")
 
 
-def split_words(segment: Segment) -> list[Token]:
-    """Runs of letters or digits, single other characters and whole placeholders, all in lower case."""
+def split_words(segment: Segment, placeholders: Container[str] | None = None) -> list[Token]:
+    """Runs of letters or digits, single other characters and whole placeholders, all in lower case.
+
+    A translation is given its source's `placeholders`: its [name] may be the source's [<var>name</var>].
+    """
     text = segment.text
-    whole = {span.start: span.end for span in find_values(segment)}
+    whole = {
+        span.start: span.end
+        for span in find_values(segment)
+        if placeholders is None or span.name in ("url", "email") or segment.written(span).lower() in placeholders
+    }
     cuts = {0, len(text), *whole, *whole.values()}
     inside = {offset for start, end in whole.items() for offset in range(start + 1, end)} if segment.tags else ()
     for tag in segment.tags:

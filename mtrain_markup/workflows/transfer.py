@@ -184,6 +184,7 @@ class Tagger:
         return pairs
 
     def check_languages(self, languages: Sequence[str] | None) -> None:
+        """For this package's workflows."""
         if self._model and languages and not all(map(closeness, languages, self._model.languages)):
             raise InputError(
                 f"{self._folder} places tags from {' to '.join(self._model.languages)}, not from "

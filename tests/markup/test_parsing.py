@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from mtrain_markup.markup import syntaxes
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Segment, Tag
-from mtrain_markup.markup.syntaxes import OPTIONAL
+from mtrain_markup.markup.syntaxes import OPTIONAL, xml
 from mtrain_markup.markup.tree import build_tree
 from tests.support import CASES
 
@@ -18,7 +18,7 @@ def shape(text, **options):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_hard_segments_split_into_their_text_and_render_back(case):
-    assert parse(case["expected"]).text == case["plain"]
+    assert xml.read(case["expected"]).text == case["plain"]
     assert parse(case["source"]).render() == case["source"]
 
 

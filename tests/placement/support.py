@@ -5,6 +5,7 @@ from collections import Counter
 from hypothesis import strategies as st
 
 from mtrain_markup.markup.parsing import parse
+from mtrain_markup.markup.syntaxes import xml
 from mtrain_markup.markup.tree import build_tree
 
 WORDS = st.sampled_from(
@@ -21,7 +22,7 @@ TREES = st.recursive(
 
 
 def nesting(text):
-    segment = parse(text)
+    segment = xml.read(text)
 
     def shape(element):
         return [segment.tags[tag].markup for tag in element.tags], sorted(map(shape, element.children))

@@ -27,6 +27,7 @@ def tagger(request, sample_engine):
         ("&Datei öffnen", "Open file", "Open &file"),
         ("&Datei öffnen", "&Open file", "&Open file"),
         ("Drücken Sie <k>{</k> oder <k>[</k>.", "Press [ or {.", "Press <k>[</k> or <k>{</k>."),
+        ("Öffnen Sie [<v>name</v>].", "Open [name].", "Open [<v>name</v>]."),
         ("Öffnen Sie <x/>.", " is opened.", "<x/> is opened."),
         ("<x/> öffnen?", "Open  now?", "Open <x/> now?"),
         ('Öffnen Sie "<x/>" in <y/> Ordnern.', 'In  folders open "".', 'In <y/> folders open "<x/>".'),

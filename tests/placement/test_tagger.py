@@ -6,6 +6,7 @@ from hypothesis import given, settings
 import mtrain_markup
 from mtrain_markup import InputError, Tagger
 from mtrain_markup.markup.parsing import parse
+from mtrain_markup.markup.syntaxes import xml
 from mtrain_markup.placement import confidence
 from mtrain_markup.placement.methods import LEARNED, UNSUPERVISED
 from tests.placement.support import TEXT, TREES, accuracy, nesting
@@ -19,7 +20,7 @@ METHODS = (*UNSUPERVISED, LEARNED)
 @given(source=TREES, translation=TEXT)
 def test_the_text_stays_and_every_tag_arrives_nested_as_it_was(model, method, source, translation):
     result = Tagger(model, method=method).transfer(source, translation)
-    assert parse(result.text).text == translation
+    assert xml.read(result.text).text == translation
     assert nesting(result.text) == nesting(source)
     assert is_well_formed(result.text)
     assert all(0 <= tag.confidence <= 1 for tag in result.tags)
@@ -29,7 +30,7 @@ def test_the_text_stays_and_every_tag_arrives_nested_as_it_was(model, method, so
 def test_no_hard_case_loses_text_or_tags(model, method):
     results = Tagger(model, method=method).transfer_all(*([case[key] for case in CASES] for key in ("source", "plain")))
     for case, result in zip(CASES, results, strict=True):
-        assert (parse(result.text).text, tag_bag(result.text)) == (case["plain"], tag_bag(case["source"]))
+        assert (xml.read(result.text).text, tag_bag(result.text)) == (case["plain"], tag_bag(case["source"]))
         assert result.error is None
 
 

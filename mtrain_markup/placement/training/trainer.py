@@ -34,7 +34,6 @@ from mtrain_markup.placement.learned.glossary import Glossary
 from mtrain_markup.placement.learned.ranker import NETWORKS, Example, Ranker, train_ranker
 from mtrain_markup.placement.methods import FALLBACK_METHOD, LEARNED, SEQ2SEQ
 from mtrain_markup.placement.model import PlacementModel
-from mtrain_markup.placement.pair_parts import PairParts
 from mtrain_markup.placement.seq2seq.method import Seq2SeqPlacement
 from mtrain_markup.placement.training.augmentation.training_set import TrainingSet, compare_all
 from mtrain_markup.placement.training.augmentation.word_replacement import WordReplacer
@@ -132,8 +131,7 @@ class Trainer:
             tagged = sum(bool(source.tags) for source, _ in pairs())
             wanted = min(tagged, max(_MOST_PAIRS // 2, _MOST_PAIRS - (size - tagged)))
             shares = {True: wanted / max(tagged, 1), False: (_MOST_PAIRS - wanted) / max(size - tagged, 1)}
-        drawn = (pair for pair in pairs() if chance.random() < shares[bool(pair[0].tags)] and _is_usable(pair))
-        return [part for pair in drawn for part in PairParts(*pair, is_for_training=True).pairs if _is_usable(part)]
+        return [pair for pair in pairs() if chance.random() < shares[bool(pair[0].tags)] and _is_usable(pair)]
 
     def _align(self, sample: list[Pair], words: Counter[str], folder: Path) -> tuple[PairAligner, list[Pair]]:
         with self.progress.step("Learning subwords"):

@@ -13,6 +13,7 @@ from typing import Any
 
 from mtrain_markup.engines.base import leaves_out_tags
 from mtrain_markup.engines.phrase_based.base import Forced, Request, Translation
+from mtrain_markup.engines.phrase_based.constraints import constrained
 from mtrain_markup.engines.phrase_based.engine_folder import read_manifest
 from mtrain_markup.engines.phrase_based.moses_formats.escaping import to_line
 from mtrain_markup.engines.phrase_based.moses_formats.input import format_request
@@ -62,6 +63,9 @@ def prepare(
                 segment = parse(line, settings.syntaxes)
                 check_limits(segment)
                 source, prepared = preparer.prepare(segment)
+                if xml_input:
+                    prepared = constrained(source, prepared, settings.target_language)
+                    record["constrained"] = True
                 request = prepared.request
                 record |= {"tokens": source.tokens, "verbatim": source.verbatim, "words": request.words}
             except MtrainMarkupError as error:
@@ -137,6 +141,8 @@ class _Restorer:
             verbatim = tuple((start, end) for start, end in record["verbatim"])
             source = Tokenized(segment, tuple(map(Token._make, record["tokens"])), verbatim)
             prepared = self._prepared(source, tuple(record["words"]))
+            if record.get("constrained"):
+                prepared = constrained(source, prepared, self._target_writer.language)
         if not source.tokens:
             translation = Translation.copy_of(prepared.request)
         elif not output.strip():

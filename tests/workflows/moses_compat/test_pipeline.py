@@ -10,10 +10,13 @@ from pathlib import Path
 import pytest
 
 import mtrain_markup
+from mtrain_markup.engines.parts import Parts
+from mtrain_markup.engines.phrase_based import engine
 from mtrain_markup.engines.phrase_based.engine_folder import EngineOptions
 from mtrain_markup.engines.phrase_based.strategies import STRATEGIES
 from mtrain_markup.errors import InputError
 from mtrain_markup.external import programs
+from mtrain_markup.markup.parsing import parse
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.workflows.moses_compat.bare_system import Conventions
 from mtrain_markup.workflows.moses_compat.pipeline import Settings, prepare, restore
@@ -53,8 +56,12 @@ def test_a_pipe_around_a_bare_system(tmp_path, decoder):
     assert [(tag["tag"], tag["offset"]) for tag in first["tags"]] == [("<b>", 12), ("</b>", 22)]
 
 
-def test_a_pipe_around_an_engine_gives_what_translate_gives(tmp_path, sample_engine):
+def test_a_pipe_around_an_engine_gives_what_translate_gives(tmp_path, sample_engine, monkeypatch):
     lines = [case["source"] for case in CASES if "\n" not in case["source"]]
+    # A pipe has one line for each segment, so it can neither divide one nor search a second time.
+    monkeypatch.setattr(engine, "decode", lambda decoder, source, prepared: decoder.translate(prepared.request))
+    lines = [line for line in lines if Parts(parse(line), ("de", "en")).segments == [parse(line)]]
+    assert len(lines) > 45
     flags, ini = ["--engine", sample_engine, "--xml-input"], sample_engine / "model" / "moses.ini"
     output = pipe(tmp_path, flags, [*COMMAND, "decode"], ini, "\n".join(lines) + "\n")
     with mtrain_markup.load(sample_engine) as translator:
@@ -86,8 +93,8 @@ def test_masks_are_written_forced_and_read_back(halves):
 
 def test_plain_input_hides_text_to_copy_from_the_decoder(halves):
     source = 'Das <a translate="no">Haus <b>ist</b> alt</a> | www.example.org'
-    assert halves[0]([source]) == ["das __copy__ &#124; __url__"]
-    output = "the |0-0| __copy__ |1-1| &#124; |2-2| __url__ |3-3| ||| 0-0 1-1 2-2 3-3 "
+    assert halves[0]([source]) == ["das __copy__ __copy__ __url__"]
+    output = "the |0-0| __copy__ |1-1| __copy__ |2-2| __url__ |3-3| ||| 0-0 1-1 2-2 3-3 "
     assert halves[1]([output])[0].text == source.replace("Das", "The")
 
 
