@@ -115,6 +115,13 @@ def test_a_malformed_segment_is_kept_and_reported():
     assert "lacks a brace" in result.error
 
 
+@pytest.mark.parametrize(("value", "zones"), [("%d", ((1, 3),)), ("{{count}}", ((1, 3),)), ("{name}", ())])
+def test_a_number_stays_beside_what_it_counts(value, zones):
+    decoder = ScriptedDecoder()
+    translated(f"Jetzt {value} Dateien öffnen", decoder=decoder)
+    assert decoder.requests[0].zones == zones
+
+
 def test_a_value_stays_in_its_clause():
     decoder = ScriptedDecoder()
     translated("Seite: %s öffnen.", decoder=decoder)

@@ -1,5 +1,6 @@
 """What the search may not do to a sentence: swap arguments, open up a quotation, or move a value off its word."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
@@ -18,6 +19,8 @@ from mtrain_markup.text.enclosures import ANGLES, BRACKETS, MARKS, in_style_of, 
 from mtrain_markup.text.tokens import Tokenized
 
 _CLAUSE_ENDS = SENTENCE_ENDS | {":", ";", "…", "..."}
+# A placeholder for a number, which stays beside what it counts.
+_COUNT = re.compile(r"#|%(?:\d+\$|\(\w+\))?[-+'\d.]*[hlz]*[diun]|\W+(?:n|num\w*|\w*count)\b.*", re.IGNORECASE)
 _LONGEST_UNIT = 3  # letters
 _LONGEST_ENCLOSURE = 60  # words
 
@@ -113,6 +116,9 @@ def _keep_with_its_word(
     last = end if is_glued_word(source, end, end - 1) else end - 1
     if (first, last) != (start, end - 1) and constraints.add_zone(at[first], at[last] + 1):
         constraints.walls |= {gap for gap in (at[start], at[end - 1] + 1) if at[first] < gap <= at[last]}
+    is_counted = end < len(source.tokens) and source.tokens[end].form.isalpha()
+    if is_counted and last < end and _COUNT.fullmatch(source.written(end - 1)):
+        constraints.add_zone(at[start], at[end] + 1)
     # A unit, as in %dms. After ICU's #, such letters are an ordinal's ending.
     if last == end and len(source.tokens[end].form) <= _LONGEST_UNIT and source.written(start) != "#":
         constraints.force(at[end], source.tokens[end].form)
