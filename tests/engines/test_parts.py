@@ -41,7 +41,7 @@ def translated(source, *syntaxes, decoder=None, **options):
         ("<b>Datei öffnen\nSeite</b>", "<b>open file\npage</b>"),
         ("Seite<script>Datei öffnen</script>", "page<script>Datei öffnen</script>"),
         ("Datei <x/> öffnen Seite", "page open <x/> file"),
-        ("%d Dateien %s öffnen", "%d open %s files"),
+        ("%d Dateien %s öffnen", "files %d open %s"),
         ("%1$d Dateien %2$s öffnen", "open %2$s files %1$d"),
         ("Seite „<b>Datei</b>“ öffnen", "open “<b>file</b>” page"),
         ("Seite '%s' (Zahl)", "(number) '%s' page"),
