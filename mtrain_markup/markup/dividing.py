@@ -82,8 +82,8 @@ def _end_of_lead_in(segment: Segment, stretch: Stretch, has_bar: bool) -> int:
     match = _LEAD_IN.match(text, start, end)
     if not match or _is_inside(segment.spans, start):
         return 0
-    holds_span = bisect_left(segment.spans, (start,)) < bisect_left(segment.spans, (match.end(),))
-    return 0 if holds_span else match.end()
+    spans = segment.spans[bisect_left(segment.spans, (start,)) : bisect_left(segment.spans, (match.end(),))]
+    return match.end() if all(segment.written(span) == "[x]" for span in spans) else 0
 
 
 def _reaches_out(segment: Segment, index: int, stretch: Stretch) -> bool:

@@ -17,7 +17,9 @@ from mtrain_markup.markup.syntaxes import addresses, escaped_html, icu, xml
 from mtrain_markup.markup.syntaxes.base import GAP, Found
 
 GLUED_PAIR = "placeholder-pair"
+LONE_BRACE = "lone-brace"
 
+_BRACE = re.compile("[{}]")
 _OPENING_BRACE = re.compile(r"\{(?=[\w{%$#])")
 _STRING_ARGUMENT = re.compile(r"%(?:\d+\$|\(\w+\))?[s@]|%\d|[%$]?\{\{?[/$]?[\w-]+\}\}?|\[\[/?\w+\]\]|[$%]\w+[$%]")
 _PHRASE = re.compile(r"[^\W\d_]{2}[^\n]*(?<=[\w.!?])")
@@ -110,8 +112,10 @@ def _find(segment: Segment, syntaxes: Collection[str], is_wrapped: bool) -> tupl
             found += latest
         latest = _without_overlaps(each for read in readers for each in read(text))
     found += latest
-    if "{" in text and (brace := _OPENING_BRACE.search(_blanked(text, latest), whole.rfind("}") + 1)):
-        found.append(Found(*brace.span(), "copied", UNCLOSED_BRACE))
+    last_closing = whole.rfind("}")
+    for brace in _BRACE.finditer(_blanked(text, latest)) if "{" in text or "}" in text else ():
+        is_unclosed = brace.start() > last_closing and _OPENING_BRACE.match(text, brace.start())
+        found.append(Found(*brace.span(), "copied", UNCLOSED_BRACE if is_unclosed else LONE_BRACE))
     at = view.written_at
     written = [each._replace(start=at(each.start), end=at(each.end)) for each in _without_overlaps(found)]
     # A span may have tags inside, as an address can. A tag may not.

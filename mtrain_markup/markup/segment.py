@@ -25,7 +25,7 @@ Role = Literal["pair", "value", "marker", "boundary", "copied"]
 XML = "xml"
 
 _KIND_ATTRIBUTES = ("class", "ctype", "subType", "role")
-_NAME = re.compile(r"</?([^\s/<>!?=][^\s/<>=]*)")
+_NAME = re.compile(r"<(?:\\?/)?([^\s/<>!?=\\][^\s/<>=\\]*)")
 _ATTRIBUTE = re.compile(r"""([^\s=<>/"']+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>]*)))?|>""")
 
 

@@ -55,6 +55,10 @@ def translated(source, *syntaxes, decoder=None, **options):
         ("&laquo; Datei öffnen", "&laquo; open file"),
         ("Datei öffnen »", "open file »"),
         ("Datei öffnen,", "open file"),
+        ("- [x] Datei öffnen", "- [x] open file"),
+        ('öffnen <a href=\\"x\\">Datei<\\/a>', '<a href=\\"x\\">file<\\/a> open'),
+        ('Seite &lt;a href="<x/>"&gt;Datei öffnen&lt;/a&gt;', 'page &lt;a href="<x/>"&gt;open file&lt;/a&gt;'),
+        ("{ $n -> [one] Datei *[other] { $n } Dateien }", "{ $n -> [one] file *[other] files { $n } }"),
         ("Seite %dms", "%dms page"),
         (
             "Seite {n, plural, one {<b>#</b> Datei} other {{g, select, other {# Dateien}}}}",

@@ -29,6 +29,7 @@ def tags(text, *syntaxes):
         *["%1!s!", "%1%", "%<PRIu64>", "%<s", "%site", "%%name%%", "<%= x.y %>", "<<Name>>", ":name", ":smile:"],
         *["@user", "#topic", "!link", "[node:title]", "[[name]]", "[% x %]", "[_1]", '[gallery size="a b"]'],
         *["${a.b()}", "${x:-y}", "#{a[0]}", "{ NUMBER($n) }", "{ -brand }", "{$a->b}", "{name!r:>{w}}", "{{{raw}}}"],
+        *["C:\\Program Files\\New Folder\\table.txt"],
         *["{!Account.Name}", "{a + b}", "((name))", "[#name]"],
         *["{% now 'Y' %}", "$t(a.b)", "@:menu.file", "*|FNAME|*", "\\(name)", "$NAME$", "{n, number, integer}"],
     ],
@@ -44,6 +45,7 @@ def test_a_placeholder_is_one_value(value, frame):
         *["max_file_size", "_private", "/usr/share/list", "~/new/table", "./run.sh", "docs/open-file.md", "notes.txt"],
         *["*.odt", ".bashrc", "os.path.join", "--dry-run", "--color=never", "-v", "close()", "range(1, 5)", "getName"],
         *["std::vector", "mode=fast", "`open file`", "``a b``", ":ref:`page styles <page-style>`", "text/html"],
+        *["example.com/help/new-file", "--color[=WHEN]", "[!NOTE]"],
         *["$1,299.50", "12,50 €", "USD 30", "2.5 cm", "10 MB"],
     ],
 )

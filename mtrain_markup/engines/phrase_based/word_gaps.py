@@ -12,7 +12,7 @@ from mtrain_markup.text.tokens import Tokenized
 
 _JOINERS = frozenset("/\\_|=@+*~^#&")
 _BRACKETS = frozenset("([{"), frozenset(")]}")
-_HUGS_LEFT = OPENING | frozenset((*"\"'“‘»›/$€£", HYPHEN))
+_HUGS_LEFT = OPENING | frozenset((*'"“‘»›/$€£', HYPHEN))  # no apostrophe, which in ICU would quote a {name}
 _HUGS_RIGHT = CLOSING | frozenset((*"\"'“‘’«‹%", HYPHEN))
 _BY_LANGUAGE = CLOSING | OPENING | frozenset("%\"'“‘’$€£")
 

@@ -9,6 +9,7 @@ from mtrain_markup.markup.checking.marks import Mark
 from mtrain_markup.markup.checking.placeholders import Argument
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.limits import UNCLOSED_BRACE
+from mtrain_markup.markup.parsing import LONE_BRACE
 from mtrain_markup.markup.protection import COPIED_ELEMENT, Protection
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Segment, Span
@@ -115,7 +116,9 @@ def stray_signs(source: Segment, target: Segment, marks: Sequence[Mark]) -> Iter
 
 
 def _has_stray(segment: Segment, sign: str) -> bool:
-    rest = _without(segment, [span for span in segment.spans if span.name not in (UNCLOSED_BRACE, "amount")])
+    rest = _without(
+        segment, [span for span in segment.spans if span.name not in (UNCLOSED_BRACE, LONE_BRACE, "amount")]
+    )
     return "%" in rest if sign == "%" else "{" in rest or "}" in rest
 
 

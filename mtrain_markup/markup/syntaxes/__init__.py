@@ -11,6 +11,7 @@ from mtrain_markup.markup.syntaxes import (
     breaks,
     code,
     escaped_html,
+    fluent,
     markdown,
     phrase,
     placeholders,
@@ -24,6 +25,7 @@ OPTIONAL: dict[str, Reader] = {"accelerators": accelerators.read, "markdown": ma
 
 # Each round reads what ICU's skeleton and the earlier rounds left.
 _ROUNDS: tuple[tuple[Reader, ...], ...] = (
+    (fluent.read,),
     (addresses.read, escaped_html.read, templates.read, breaks.read, printf.read, placeholders.read, code.read_quoted),
     (code.read, amounts.read),
 )
@@ -51,11 +53,10 @@ def check_syntaxes(names: Collection[str]) -> frozenset[str]:
 def rounds(syntaxes: Collection[str]) -> tuple[tuple[Reader, ...], ...]:
     if not syntaxes:
         return _ROUNDS
-    certain, guessed = _ROUNDS
-    links: tuple[Reader, ...] = ()
+    first, certain, guessed = _ROUNDS
     if "markdown" in syntaxes:  # its links look like shortcodes
-        links, certain = (markdown.read_links,), (markdown.read, *certain)
+        first, certain = (*first, markdown.read_links), (markdown.read, *certain)
     if phrase.NAME in syntaxes:  # only its format turns it on
         certain = (phrase.read, *certain)
     keys = (accelerators.read,) if "accelerators" in syntaxes else ()  # Pre_ferences looks like a name in code
-    return links, certain, keys, guessed
+    return first, certain, keys, guessed

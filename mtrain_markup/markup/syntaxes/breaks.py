@@ -7,6 +7,8 @@ from mtrain_markup.markup.syntaxes.base import Found, Rule, table
 EMOJI = r"(?:[\U0001f000-\U0001faff\u2600-\u27bf\u2b50\u2b55][\ufe0f\u200d]{0,2}){1,12}"
 
 _SERVER = r"(?<![\w\\]) \\\\ (?![nrt](?:\W|[A-Z])) [\w.$-]{2,63}"
+# A folder's name goes on past a space only with a capital, as in C:\Program Files\New Folder\a.txt.
+_WINDOWS_PATH = r"(?: [\w.$~-]+ (?:[ ](?:[A-Z\d][\w.-]*|\(x86\))){0,3} \\ )* (?:Program[ ]Files\b|[\w\\.$~-]*\w)"
 _CAPITAL = r"[A-ZÀ-ÖØ-ÞА-Я]"
 _QUOTE = r"""["'„“”«»‘’`(]"""
 _NOT_QUOTED = rf"(?!(?<={_QUOTE})(?:\\[nrt]|\|)(?:{_QUOTE}|\))(?!\w))"  # as in: the "|" character
@@ -23,7 +25,7 @@ _read_breaks = table(
         # A Windows path, whose \n is no line break.
         Rule(
             "\\",
-            rf"(?: \b[A-Za-z]: | \bHK[A-Z_]{{2,20}} | {_SERVER} ) \\ [\w\\.$~-]*\w",
+            rf"(?: \b[A-Za-z]: | \bHK[A-Z_]{{2,20}} | {_SERVER} ) \\ {_WINDOWS_PATH}",
         ),
         Rule("\\", rf"{_NOT_QUOTED} \\\\?[nrN]", "boundary", "line-break"),
         Rule("\\", rf"{_NOT_QUOTED} \\\\?t", "boundary", "tab"),

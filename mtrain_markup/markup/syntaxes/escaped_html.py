@@ -16,12 +16,23 @@ _TAG = re.compile(
 def read(text: str) -> Iterator[Found]:
     """A lone <Enter> is prose, and so is a <br> that is spaced like a word."""
     done = 0
+    with_codes: list[str] = []
     for match in _TAG.finditer(text) if "<" in text else ():
         start, end = match.span()
-        if start < done or GAP in match.group():
+        if start < done or 2 * GAP in match.group():
             continue
         closes, name, details, is_empty = match.groups()
         name = (name or "").lower()
+        # A tag with an inline code in it, as in <a href="<x/>">, cannot move as one. So it and its end tag stay put.
+        if GAP in match.group():
+            if "=" in details:
+                with_codes.append(name)
+                yield Found(start, end, "boundary", "tag-with-code")
+            continue
+        if closes and name in with_codes:
+            with_codes.remove(name)
+            yield Found(start, end, "boundary", "tag-with-code")
+            continue
         if not name or is_empty or (name in VOID and not closes and f"</{name}>" not in text):
             is_mentioned = text[start - 1 : start] == text[end : end + 1] == " " and not (details or is_empty)
             if name and is_mentioned:

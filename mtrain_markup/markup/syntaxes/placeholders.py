@@ -21,7 +21,7 @@ read = table(
                 (?:[ ]?[:,|] {_IN_BRACES}{{0,200}})? [ ]? \}}""",
         ),
         Rule("{", r"\{ [^{}<>\\]{1,80} \}"),  # prose has no braces, so whatever else stands in them is code
-        Rule("((", r"(?<!\() \(\( [^\W\d][\w .?-]{0,63} \)\)"),  # GOV.UK Notify
+        Rule("((", r"\(\( [^\W\d][\w .?-]{0,63} \)\)"),  # GOV.UK Notify
         Rule("[", r"\[ [\#$@] [\w.-]{1,64} \]"),
         Rule("<%", r"<% (?:(?!%>).){1,300} %>"),  # ERB, JSP, ASP and EJS
         Rule("<<", r"<< [^\W\d][\w. -]{0,62}\w >> | <<\d{1,3}>>"),

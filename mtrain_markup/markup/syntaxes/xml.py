@@ -9,7 +9,7 @@ from functools import lru_cache
 from mtrain_markup.markup.html import RAW_TEXT, VOID, native_code
 from mtrain_markup.markup.segment import XML, Kind, Segment, Tag, attributes, element_name
 
-_ELEMENT_TAG = re.compile(r"""</?[^\W\d](?:"[^"]*"|'[^']*'|[^'"<>])*>|<![A-Za-z][^<>]*>""")
+_ELEMENT_TAG = re.compile(r"""<(?:\\?/)?[^\W\d](?:"[^"]*"|'[^']*'|[^'"<>])*>|<![A-Za-z][^<>]*>""")
 # An unquoted apostrophe, as in <a title=Anna's>, defeats the pattern above.
 _SLOPPY_TAG = re.compile(r"<[^\W\d][\w:.-]*\s[^<>=]*=[^<>]*>")
 _TERMINATORS = {"<!--": "-->", "<![CDATA[": "]]>", "<?": "?>"}
@@ -127,7 +127,7 @@ def _classify(markup: str) -> tuple[Kind, str, str | None]:
     name = element_name(markup)
     if not _XML_NAME.fullmatch(name):
         return "point", "", None
-    if markup[1] == "/":
+    if markup[1] in "/\\":  # JSON may write <\/a>
         return "close", "/" + name.lower(), None
     if not _is_whole_element(markup):
         return "open", "/" + name.lower(), None
