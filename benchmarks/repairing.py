@@ -1,6 +1,6 @@
 """How little `repair` changes in people's translations, and how well it mends damaged copies of them.
 
-python -m benchmarks.repairing SOURCE TARGET [--model MODEL] [--most N] [--show N]
+python -m benchmarks.repairing SOURCE TARGET [--model MODEL] [--swapped-pairs] [--most N] [--show N]
 
 A tag is at the translator's place if the same characters, white space aside, stand before it.
 """
@@ -67,12 +67,14 @@ def words(text: str) -> str:
     return re.sub(r"\s", "", TAG.sub("", text))
 
 
-def repaired(pairs: Sequence[tuple[str, str]], tagger: mtrain_markup.Tagger) -> list[mtrain_markup.RepairedSegment]:
+def repaired(
+    pairs: Sequence[tuple[str, str]], tagger: mtrain_markup.Tagger, swapped_pairs: bool = False
+) -> list[mtrain_markup.RepairedSegment]:
     with tempfile.TemporaryDirectory() as folder:
         files = Path(folder, "source"), Path(folder, "target")
         for file, lines in zip(files, zip(*pairs, strict=True), strict=True):
             file.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
-        return mtrain_markup.repair_files(*files, output=files[1], tagger=tagger)
+        return mtrain_markup.repair_files(*files, output=files[1], tagger=tagger, swapped_pairs=swapped_pairs)
 
 
 def has_error(problems: Sequence[mtrain_markup.Problem]) -> bool:
@@ -106,12 +108,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("files", type=Path, nargs=2)
     parser.add_argument("--model", type=Path)
+    parser.add_argument("--swapped-pairs", action="store_true")
     parser.add_argument("--most", type=int, default=300, metavar="N", help="copies for each kind of damage")
     parser.add_argument("--show", type=int, default=0, metavar="N", help="print this many misses of each kind")
     args = parser.parse_args()
     tagger, chance = mtrain_markup.Tagger(args.model), random.Random(1)
     pairs = list(zip(*map(read_lines, args.files), strict=True))
-    tagged = [each for each in repaired(pairs, tagger) if TAG.search(each.result.source)]
+    tagged = [each for each in repaired(pairs, tagger, args.swapped_pairs) if TAG.search(each.result.source)]
     changed = [each for each in tagged if each.result.text != each.original]
     print(
         f"People's translations with tags: {len(tagged)}, changed: {len(changed)} ({len(changed) / len(tagged):.1%})\n"
@@ -123,7 +126,7 @@ def main() -> None:
     print("|---|---|---|---|---|---|")
     swapped = {"two pairs swapped": MOVES["two pairs swapped"]}  # which is no error
     total, bands = Counter[str](), Counter[tuple[float, bool]]()
-    for name, damage in (DAMAGE | (swapped if args.model else {})).items():
+    for name, damage in (DAMAGE | (swapped if args.swapped_pairs else {})).items():
         copies = {number: damage(target, chance) for number, (_, target) in enumerate(intact)}
         numbers = [number for number, copy in copies.items() if copy != intact[number][1]]
         due = set(chance.sample(numbers, min(args.most, len(numbers))))
@@ -131,7 +134,7 @@ def main() -> None:
         mixed = [
             (source, copies[number] if number in due else target) for number, (source, target) in enumerate(intact)
         ]
-        results, counts, shown = repaired(mixed, tagger) if due else [], Counter[str](), 0
+        results, counts, shown = repaired(mixed, tagger, args.swapped_pairs) if due else [], Counter[str](), 0
         for number in sorted(due):
             (source, reference), result = intact[number], results[number].result
             counts += (own := score(reference, result, bands))

@@ -48,6 +48,7 @@ def repair(
     target: str,
     *,
     tagger: Tagger | None = None,
+    swapped_pairs: bool = False,
     syntaxes: Collection[str] = (),
     patterns: Mapping[str, str] | None = None,
     copy_elements: Sequence[str] = (),
@@ -58,8 +59,8 @@ def repair(
     """
     read = partial(parse, syntaxes=check_syntaxes(syntaxes))
     job = Job(read(source), read(target), read)
-    tagger = tagger or Tagger()
-    (outcome,) = repair_all([job], tagger.place, Protection(patterns, copy_elements), is_trained=tagger.is_trained)
+    tagger = _tagger_for(tagger, swapped_pairs)
+    (outcome,) = repair_all([job], tagger.place, Protection(patterns, copy_elements), swapped_pairs=swapped_pairs)
     return outcome.result
 
 
@@ -71,6 +72,7 @@ def repair_files(
     patterns: Mapping[str, str] | None = None,
     copy_elements: Sequence[str] = (),
     tagger: Tagger | None = None,
+    swapped_pairs: bool = False,
     encoding: str | Encodings = "utf-8",
 ) -> list[RepairedSegment]:
     """Mend a target file with one segment a line, given after its source, or one bilingual file.
@@ -83,7 +85,8 @@ def repair_files(
         raise InputError("Give either one bilingual file, or just two with one segment a line: SOURCE TARGET.")
     if output and len(files) == 2 and Path(output).exists() and Path(output).samefile(files[0]):
         raise InputError(f"The output would replace the source, {output}. Give -o the target's name, or a new one.")
-    work = _Work(tagger or Tagger(), Protection(patterns, copy_elements), check_syntaxes(syntaxes))
+    tagger = _tagger_for(tagger, swapped_pairs)
+    work = _Work(tagger, swapped_pairs, Protection(patterns, copy_elements), check_syntaxes(syntaxes))
     with open_output(Path(output) if output else None) as stream:
         if len(inputs) == 1:
             segments, data = work.on_document(inputs[0], languages)
@@ -94,9 +97,16 @@ def repair_files(
     return segments
 
 
+def _tagger_for(tagger: Tagger | None, swapped_pairs: bool) -> Tagger:
+    if swapped_pairs and not (tagger and tagger.is_trained):
+        raise InputError("It takes a model to see that two pairs are swapped. Add --model or --aligner neural.")
+    return tagger or Tagger()
+
+
 @dataclass(frozen=True)
 class _Work:
     tagger: Tagger
+    swapped_pairs: bool
     protection: Protection
     syntaxes: Collection[str]
 
@@ -146,18 +156,18 @@ class _Work:
         finish: Callable[[Translation, Result], Result],
     ) -> list[RepairedSegment]:
         segments = [_as_it_came(each, problems_of(each, self.protection)) for each in translations]
-        due, others, is_trained = [], [], self.tagger.is_trained
+        due, others = [], []
         for number, (each, segment) in enumerate(zip(translations, segments, strict=True)):
             if not (each.entry.is_translated if each.entry else each.target.strip()):
                 continue
-            is_suspect = errors_in(segment.result.problems) or (is_trained and may_be_swapped(*each.pair))
+            is_suspect = errors_in(segment.result.problems) or (self.swapped_pairs and may_be_swapped(*each.pair))
             if is_suspect and not segment.is_locked:
                 due.append(number)
             else:
                 others.append(each.pair)
         jobs = [job_of(translations[number]) for number in due]
         outcomes = repair_all(
-            jobs, self.tagger.place, self.protection, others[:_MOST_TO_ALIGN_ON], is_trained=is_trained
+            jobs, self.tagger.place, self.protection, others[:_MOST_TO_ALIGN_ON], swapped_pairs=self.swapped_pairs
         )
         for number, job, (result, mended) in zip(due, jobs, outcomes, strict=True):
             translation, before = translations[number], segments[number].result

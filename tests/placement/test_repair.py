@@ -67,6 +67,8 @@ def test_each_kind_of_damage_is_undone(tagger, damaged):
         ("{{name}} und %(n)s", "{name} and %(n)", "{{name}} and %(n)s"),
         ("A %d %s", "A %s", "A %d %s"),
         ('A <x id="1"/> <2/>', 'A <x id="1"> <2>', 'A <x id="1"/> <2/>'),
+        ("A_B C <i>_</i>", "A_B C _", "A_B C <i>_</i>"),
+        ("<b>{!Ort}</b> ist da <i>X1</i>", "<b>{!Location} is there for <i></b>X1</i>", "<b>{!Location}</b> is there for <i>X1</i>"),
         ("{{#a}}Datei{{/a}} öffnen", "Open {{#a}}file", "Open {{#a}}file{{/a}}"),
         ("<b>A</b> &amp; B", "<b>A</b> & B < 3", "<b>A</b> &amp; B &lt; 3"),
         ("%d Dateien in {folder}", "%s files in {Ordner}", "%d files in {folder}"),
@@ -126,10 +128,12 @@ def test_only_repaired_tags_say_so_and_a_guess_is_doubted(tagger):
     ]
 
 
-def test_it_takes_a_model_to_mend_swapped_pairs(tagger):
+def test_swapped_pairs_are_mended_on_request_and_with_a_model(tagger):
     swapped = "Click <i>Save</i> and open the <b>file</b>."
-    assert mtrain_markup.repair(SOURCE, swapped).text == swapped
-    assert mtrain_markup.repair(SOURCE, swapped, tagger=tagger).text == TARGET
+    assert mtrain_markup.repair(SOURCE, swapped, tagger=tagger).text == swapped
+    assert mtrain_markup.repair(SOURCE, swapped, tagger=tagger, swapped_pairs=True).text == TARGET
+    with pytest.raises(mtrain_markup.InputError, match="takes a model"):
+        mtrain_markup.repair(SOURCE, swapped, swapped_pairs=True)
 
 
 def damaged_pairs(pairs, ways, times):

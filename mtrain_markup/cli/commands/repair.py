@@ -31,6 +31,11 @@ def parser() -> argparse.ArgumentParser:
         help="from 'train-transfer' or 'train'; without it, words are aligned on the input alone",
     )
     parser.add_argument("--aligner", choices=ALIGNERS, help="default: the model's, or else in-process")
+    parser.add_argument(
+        "--swapped-pairs",
+        action="store_true",
+        help="also mend two intact pairs that are around each other's words; takes a model of this kind of text",
+    )
     parser.add_argument("--strict", action="store_true", help="exit with 3 for a warning or an uncertain repair too")
     parser.add_argument("--report", type=Path, metavar="FILE", help="write each segment and its repairs as JSON lines")
     options.add_html(parser)
@@ -66,6 +71,7 @@ def run(args: argparse.Namespace) -> int:
             output=args.output,
             languages=languages,
             tagger=tagger,
+            swapped_pairs=args.swapped_pairs,
             syntaxes=args.syntax,
             patterns=dict(args.pattern),
             copy_elements=args.copy_element,

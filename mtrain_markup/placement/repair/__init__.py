@@ -43,11 +43,16 @@ class Outcome(NamedTuple):
 
 
 def repair_all(
-    jobs: Sequence[Job], place: Place, protection: Protection, others: Sequence[Pair] = (), *, is_trained: bool = False
+    jobs: Sequence[Job],
+    place: Place,
+    protection: Protection,
+    others: Sequence[Pair] = (),
+    *,
+    swapped_pairs: bool = False,
 ) -> list[Outcome]:
     """`others` are more pairs of the same file, which help to align the words.
 
-    A placer that `is_trained`, and so knows the two languages, is also trusted to tell that two pairs are swapped.
+    With `swapped_pairs`, the placer is also trusted to tell that two intact pairs are around each other's words.
     """
     may_number = any(
         wording.numbers_arguments(side)
@@ -63,7 +68,7 @@ def repair_all(
         rest = [*others, *((each.job.source, each.job.target) for each in repairs if not each.rebuilding)]
         proposals = iter(list(place([each.pair for each in waiting], rest)) if waiting else ())
         due = [each for each in due if each.finish(next(proposals) if each.rebuilding else None) and each.is_due]
-    if is_trained and (suspects := [each for each in repairs if each.may_be_swapped]):
+    if swapped_pairs and (suspects := [each for each in repairs if each.may_be_swapped]):
         pairs = [(each.job.source, each.target.without_tags()) for each in suspects]
         for each, proposal in zip(suspects, place(pairs, others), strict=True):
             each.unswap(proposal)

@@ -33,8 +33,9 @@ class Item:
 class Inserter:
     """Adds to `items`, which are in order."""
 
-    def __init__(self, source: Side, text: str, items: list[Item], proposals: Proposals) -> None:
-        self._source, self._text, self._items, self._proposals = source, text, items, proposals
+    def __init__(self, source: Side, target: Side, items: list[Item], proposals: Proposals) -> None:
+        self._source, self._target, self._text = source, target, target.text
+        self._items, self._proposals = items, proposals
         self._ranks = {piece: rank for rank, piece in enumerate(proposals)}
 
     def insert_all(self) -> None:
@@ -78,6 +79,8 @@ class Inserter:
     def _insert_half(self, piece: Piece, other: Item) -> None:
         assert other.origin
         goal, confidence = self._goal_of_half(piece, other.origin, other.offset)
+        if self._source.outside_values(piece.offset, forwards=True) == piece.offset:
+            goal = self._target.outside_values(goal, forwards=piece.kind == "close")
         there, choices = self._items.index(other), []
         for cost, at, offset in self._places(piece, goal, also=there + (piece.kind == "close")):
             if piece.kind == "close" and at > there and self._is_balanced(there + 1, at):

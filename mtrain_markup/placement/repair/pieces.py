@@ -46,7 +46,13 @@ class Piece:
 class Side:
     text: str
     pieces: list[Piece]
+    spans: tuple[Span, ...] = ()
     choices: tuple[Choice, ...] = ()
+
+    def outside_values(self, offset: int, *, forwards: bool) -> int:
+        """The offset, or the edge of a placeholder or an address that it would divide."""
+        divided = (span for span in self.spans if span.role == "value" and span.start < offset < span.end)
+        return next((span.end if forwards else span.start for span in divided), offset)
 
     def branch_at(self, offset: int) -> Branch | None:
         """The innermost of an ICU argument."""

@@ -27,8 +27,9 @@ class Rebuilding:
         self._source, self._target = take_apart(source, read(draft.text), draft, free)
         self._seams = Seams(self._target.text, self._target.tags())
         ours = replace(_as_text(self._source.text, read), tags=self._source.tags())
+        self._source.spans = ours.spans
         theirs = _as_text(self._target.text, read)
-        self._target.choices = theirs.choices
+        self._target.spans, self._target.choices = theirs.spans, theirs.choices
         self.pair: Pair = ours, self._seams.opened(theirs)
 
     def finish(self, proposal: Result) -> Draft:
@@ -49,7 +50,7 @@ class Rebuilding:
             if each not in removed
         ]
         if items:
-            Inserter(self._source, self._target.text, items, proposals).insert_all()
+            Inserter(self._source, self._target, items, proposals).insert_all()
         else:
             for own, each in proposals.items():
                 confidence = min(each.confidence, DOUBTFUL) if own.is_placeholder else each.confidence

@@ -168,7 +168,7 @@ def markdown_as_tags(source: Segment, target: Segment) -> list[Edit]:
     for start, end in filter(None, map(layout.of_mark, comparison.counterparts.values())):
         hidden = _blanked(hidden, start, end)
     in_prose = {source.text[slice(*opening)] for opening, _ in _markdown_pairs(source.text)}
-    in_prose |= {sign for sign in ("**", "*", "`") if sign in source.text}
+    in_prose |= {sign for sign in _MARKDOWN_NAMES if sign != "[" and sign in source.text}
     pairs = [pair for pair in _markdown_pairs(hidden) if written[slice(*pair[0])] not in in_prose]
     edits: list[Edit] = []
     for opening, closing in sorted(pairs):

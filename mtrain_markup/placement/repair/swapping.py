@@ -12,7 +12,7 @@ from mtrain_markup.markup.result import Problem, Result
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.placement.repair.draft import Edit, Layout
 
-# Stricter than for check's warning. Chosen on the tuning set of docs-de-en, with benchmarks/repairing.py.
+# Stricter than for check's warning, since a translator's own tags are at stake.
 _LEAST_CONFIDENCE = 0.5
 _LEAST_OVERLAP = 0.75
 
