@@ -35,6 +35,7 @@ class Entry:
     is_locked: bool = False
     is_equivalent: bool = True  # or else the target is a share of the translation of several units
     is_filler: bool = False  # it is blank, or only holds what lies between segments
+    is_plural_form: bool = False  # one of several, which need not show its number
     max_lengths: tuple[MaxLength, ...] = ()
 
     @property

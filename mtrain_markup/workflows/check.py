@@ -78,7 +78,8 @@ def check_files(
 
 def problems_of(translation: Translation, protection: Protection) -> list[Problem]:
     too_long = translation.entry.length_problems(translation.entry.target) if translation.entry else []
-    return checking.check(*translation.pair, protection) + too_long
+    is_plural_form = translation.entry is not None and translation.entry.is_plural_form
+    return checking.check(*translation.pair, protection, is_plural_form=is_plural_form) + too_long
 
 
 def _with_misplaced(findings: Iterator[Finding], tagger: "Tagger") -> Iterator[Finding]:

@@ -18,6 +18,13 @@ from mtrain_markup.markup.editing import only_tags
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import XML, Pair, Segment
 
+# Compared line by line, such files would pass whatever is wrong in them.
+_UNREAD_SUFFIXES = frozenset(
+    {".po", ".pot", ".mo", ".json", ".arb", ".properties", ".yaml", ".yml", ".toml", ".ini", ".ftl", ".ts", ".csv"}
+    | {".tsv", ".resx", ".resw", ".strings", ".stringsdict", ".xcstrings", ".html", ".htm", ".md", ".markdown"}
+    | {".docx", ".xlsx", ".pptx", ".odt", ".pdf"}
+)
+
 
 class Translation(NamedTuple):
     """`pair` is what to compare. In a document, it lacks the tags that a target is free to add, drop or move."""
@@ -47,6 +54,7 @@ def read_translations(
 def of_lines(source: Input, target: Input, syntaxes: Collection[str], encodings: Encodings) -> Iterator[Translation]:
     """In constant memory. Files of unequal length are refused before the first line, and pipes at the last."""
     for file in (source, target):
+        _refuse_unread_format(file)
         if file.path and is_named_as_document(file.path) and file.beginning_as_xml.startswith("<?xml"):
             raise _not_bilingual(file)
     names, own = (source.name, target.name), encodings.of_corpus()
@@ -78,8 +86,18 @@ def _side_by_side(sources: Iterable[str], targets: Iterable[str], names: Sequenc
 
 def _of_document(file: Input, languages: Languages | None, syntaxes: Collection[str]) -> Iterator[Translation]:
     if not format_of(file):
+        _refuse_unread_format(file)
         raise _not_bilingual(file)
     return of_entries(file.name, read_document(file, languages).entries(syntaxes=syntaxes))
+
+
+def _refuse_unread_format(file: Input) -> None:
+    suffix = Path(file.path.name.lower().removesuffix(".gz")).suffix if file.path else ""
+    if suffix in _UNREAD_SUFFIXES:
+        raise InputError(
+            f"{file.name} is named as a {suffix} file, a format that cannot be read here. Convert it to XLIFF, "
+            "as with Okapi's Tikal or Translate Toolkit. If it does have one segment a line, name it .txt."
+        )
 
 
 def _not_bilingual(file: Input) -> InputError:

@@ -124,3 +124,22 @@ def test_the_guide_lists_every_kind_and_its_example_holds():
     guide = (ROOT / "docs/guide/checking.md").read_text("utf-8")
     assert [kind for kind in KINDS if f"| `{kind}` |" not in guide] == []
     exec(guide.split("```python\n")[1].split("```")[0], {})
+
+
+def test_files_of_a_format_that_is_not_read_are_refused(run, write):
+    files = [write(name, 'msgid "%d"\nmsgstr "%s"\n') for name in ("de.po", "fr.PO")]
+    for given in (files, files[1:]):
+        status, _, err = run(*given)
+        assert status == 2 and "Convert it to XLIFF" in err
+    with pytest.raises(mtrain_markup.InputError, match="Convert it to XLIFF"):
+        mtrain_markup.repair_files(*files, output=None)
+
+
+def test_a_unit_that_is_a_plural_form_may_leave_out_or_add_its_number(write):
+    unit = '<trans-unit id="{}"><source>{}</source><target>{}</target></trans-unit>'.format
+    body = unit("/f:dict/one:dict/:string", "%d file", "Eine Datei")
+    body += unit("/f:dict/other:dict/:string", "%d files", "Dateien")
+    body += f'<group restype="x-gettext-plurals">{unit("1[0]", "One file", "%d Datei")}</group>'
+    body += unit("2", "One file", "%d Datei")
+    text = f'<xliff version="1.2"><file source-language="en" target-language="de"><body>{body}</body></file></xliff>'
+    assert kinds(write("plurals.xlf", text)) == ["", "missing", "", "invented"]

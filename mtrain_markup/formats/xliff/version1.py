@@ -66,6 +66,7 @@ class Xliff1Unit(Unit):
             accepts_copy=is_confirmed or is_done or was_translated or self.is_in_one_language,
             preserves_space=source.inherited("xml:space") == "preserve" or bool(self._definitions),
             match=exact_match1(self.node, source, self.target_language, is_whole=segment is None),
+            is_plural_form=vendors.is_plural_form(self.node),
             max_lengths=max_lengths1(self.node),
         )
 

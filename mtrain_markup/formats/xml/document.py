@@ -148,6 +148,7 @@ def _entry(unit: Unit, own: XmlEntry, syntaxes: Collection[str]) -> Entry:
         is_locked=own.is_locked,
         is_equivalent=own.is_equivalent,
         is_filler=own.is_ignorable or not own.source.strip(),
+        is_plural_form=own.is_plural_form,
         max_lengths=own.max_lengths,
     )
 

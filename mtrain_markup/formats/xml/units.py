@@ -34,6 +34,7 @@ class XmlEntry:
     preserves_space: bool = False
     frame: tuple[str, str] = ("", "")  # markup that stands for translate annotations which reach beyond it
     match: str = ""  # an exact one that the file offers
+    is_plural_form: bool = False
     max_lengths: tuple[MaxLength, ...] = ()
 
     def read(self, syntaxes: Collection[str] = ()) -> Pair:

@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.markup.checking import choices, placeholders, structure, wording
+from mtrain_markup.markup.checking import choices, forms, placeholders, quantities, structure, wording
 from mtrain_markup.markup.checking.differences import differences
 from mtrain_markup.markup.checking.kinds import errors_in, problem
 from mtrain_markup.markup.checking.marks import Mark, marks_of
 from mtrain_markup.markup.checking.matching import compare
-from mtrain_markup.markup.checking.placeholders import Argument
 from mtrain_markup.markup.editing import only_tags
 from mtrain_markup.markup.limits import BROKEN_CHOICE, DEEP_CHOICE, MALFORMED, check_limits
 from mtrain_markup.markup.protection import Protection
@@ -24,7 +23,7 @@ def check(
 ) -> list[Problem]:
     """Errors, then warnings. Both segments are as `parse` gives them; `protection` says what else must be copied.
 
-    With `is_plural_form`, the target is one of several forms, as in gettext, and may leave out its number.
+    With `is_plural_form`, the target is one of several forms, as in gettext, and may leave out its number or add it.
     """
     if not target.text.strip() and not target.tags:
         return [problem("empty", "there is no translation")] if source.text.strip() or source.tags else []
@@ -66,6 +65,8 @@ def _without(segment: Segment, marks: Sequence[Mark], moved: Counter[Hashable]) 
 def _problems(source: Segment, target: Segment, protection: Protection, is_plural_form: bool) -> Iterator[Problem]:
     check_limits(source)
     check_limits(target)
+    source, target = quantities.with_percentages(source, target), quantities.with_percentages(target, source)
+    yield from wording.parted_escapes(source, target)
     if source.tags or source.spans or target.tags or target.spans:
         yield from _of_markup(source, target, is_plural_form)
     elif "&" in source.text:
@@ -87,18 +88,23 @@ def _of_markup(source: Segment, target: Segment, is_plural_form: bool) -> Iterat
     if placeholders.is_date_format(source.text):
         ours, theirs = ([mark for mark in marks if mark.written[0] != "%"] for marks in (ours, theirs))
     if is_plural_form:
-        ours = _without_number(ours, theirs)
+        ours, theirs = forms.without_number(ours, theirs)
     found: list[Problem] = []
     if source.choices or target.choices:
         choices.check_size(source)
         choices.check_size(target)
         found = list(choices.skeleton(source, target, theirs)) or _in_each_wording(source, target, ours, theirs)
+        found += choices.quoting(source, target)
+        found += choices.lost_branches(source, target) if not errors_in(found) else ()
+    elif forms.differ_in_number(source, target):
+        found = _in_each_form(source, target)
     elif ours or theirs:
         found = _of_marks(source, target, ours, theirs)
     yield from found
     if not errors_in(found):  # or else they are what is left of a damaged tag
         yield from wording.stray_signs(source, target, ours)
     yield from wording.addresses_and_code(source, target)
+    yield from quantities.amounts(source, target)
     yield from wording.accelerator(source, target)
 
 
@@ -109,18 +115,6 @@ def _icu_fault(segment: Segment) -> str:
     return ""
 
 
-def _without_number(ours: list[Mark], theirs: list[Mark]) -> list[Mark]:
-    """An unnumbered argument can only be left out if no other follows it."""
-    missing = compare(ours, theirs).missing
-    arguments = [mark for mark in ours if isinstance(mark.key, Argument)]
-    if len(missing) != 1 or not isinstance(key := missing[0].key, Argument):
-        return ours
-    is_number = key.type[-1:] in ("d", "u", "") or key.name is not None or len(arguments) == 1
-    if is_number and (key.name or missing[0] is arguments[-1]):
-        return [mark for mark in ours if mark is not missing[0]]
-    return ours
-
-
 def _of_marks(source: Segment, target: Segment, ours: list[Mark], theirs: list[Mark]) -> list[Problem]:
     if [(mark.written, mark.kind) for mark in ours] == [(mark.written, mark.kind) for mark in theirs]:  # as mostly
         return list(structure.contents(source, target, dict(zip(ours, theirs, strict=True))))
@@ -129,6 +123,8 @@ def _of_marks(source: Segment, target: Segment, ours: list[Mark], theirs: list[M
     found += differences(source, target, comparison)
     found += structure.argument_order(comparison)
     if source.tags:
+        found += structure.code_order(comparison)
+        found += structure.stray_branches(comparison)
         found += structure.pair_order(source, target, comparison)
         if not errors_in(found):
             found += structure.nesting(comparison)
@@ -150,4 +146,17 @@ def _in_each_wording(source: Segment, target: Segment, ours: list[Mark], theirs:
             general = against({name: each for name, each in selection.items() if name not in counted}, selection)
             own = own if errors_in(general) else general
         found += own
+    return found
+
+
+def _in_each_form(source: Segment, target: Segment) -> list[Problem]:
+    """The last form is the general one. Any other may be worded like any of the source's, and without its number."""
+    originals, (*special, general) = forms.divided(source), forms.divided(target)
+    found = _of_marks(originals[-1], general, marks_of(originals[-1]), marks_of(general))
+    for form in special:
+        attempts = [
+            _of_marks(original, form, *forms.without_number(marks_of(original), marks_of(form)))
+            for original in reversed(originals)
+        ]
+        found += min(attempts, key=lambda attempt: len(errors_in(attempt)))
     return found

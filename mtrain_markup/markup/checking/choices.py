@@ -17,6 +17,9 @@ MOST_PIECES = 500
 Selection = Mapping[str, str]  # a selector for each of some arguments; the rest take `other`
 
 _PLURAL_SELECTOR = re.compile(r"zero|one|two|few|many|other|=\d+(?:\.\d+)?")
+_OFFSET = re.compile(r"\{[^{}]*?,\s*offset\s*:\s*(\d+)")
+_QUOTING = re.compile(r"(?<!')(?:'')*'(?=[{}#])")
+_CATEGORIES = {"=0": "zero", "=1": "one", "=2": "two"}
 
 
 def check_size(segment: Segment) -> None:
@@ -41,6 +44,38 @@ def skeleton(source: Segment, target: Segment, target_marks: Sequence[Mark]) -> 
             yield problem("broken-icu", f"{_head(original)} has become {_head(choice)}")
         elif fault := _fault(choice, original):
             yield problem("broken-icu", f"{_head(choice)} {fault}")
+        elif original and _offset(source, original) != _offset(target, choice):
+            yield problem("broken-icu", f"{_head(choice)} must have offset:{_offset(source, original)}")
+
+
+def _offset(segment: Segment, choice: Choice) -> int:
+    match = _OFFSET.match(segment.text, choice.start)
+    return int(match[1][:9]) if match else 0
+
+
+def quoting(source: Segment, target: Segment) -> Iterator[Problem]:
+    """In d'{name}, the apostrophe starts a quotation, in which nothing is filled in."""
+    if target.choices and _has_open_quotation(target) and not _has_open_quotation(source):
+        yield problem("broken-icu", "an apostrophe turns the brace or # after it into text; write '' or ’")
+
+
+def _has_open_quotation(segment: Segment) -> bool:
+    closed = [range(span.start, span.end) for span in segment.spans if span.name == "escape"]
+    apostrophes = (match.end() - 1 for match in _QUOTING.finditer(segment.text))
+    parted = {tag.offset - 1 for tag in segment.tags}
+    return any(at not in parted and not any(at in each for each in closed) for at in apostrophes)
+
+
+def lost_branches(source: Segment, target: Segment) -> Iterator[Problem]:
+    """Which plural categories there are is up to the language, but `female` and `=0` are the author's."""
+    theirs: dict[str, set[str]] = {}
+    for choice in target.choices:
+        theirs.setdefault(choice.argument, set()).update(branch.selector for branch in choice.branches)
+    for choice in source.choices:
+        for selector, _, _ in choice.branches if choice.argument in theirs else ():
+            is_authors = choice.kind == "select" or selector.startswith("=")
+            if is_authors and not {selector, _CATEGORIES.get(selector)} & theirs[choice.argument]:
+                yield problem("lost-branch", f"{_head(choice)} has no branch '{short(selector)}'")
 
 
 def _head(choice: Choice) -> str:

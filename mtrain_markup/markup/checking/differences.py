@@ -17,7 +17,7 @@ from mtrain_markup.markup.segment import Segment, element_name
 
 _SPACES_AND_QUOTES = re.compile(r"""[\s"'„“”‘’«»\\]""")
 _DIGITS = re.compile(r"\d+")
-_VARIABLE = re.compile(r"[:@!#^%|]\w")
+_VARIABLE = re.compile(r"[:@!#^%|]\w|__\w")
 _MOST_SOUGHT = 50  # marks; each search reads the whole text
 
 

@@ -1,7 +1,7 @@
 """What makes a tag with attributes the same tag in a translation."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,7 +14,9 @@ from mtrain_markup.markup.segment import attributes, element_name
 _LOCALIZED = frozenset(
     {"title", "alt", "placeholder", "label", "summary", "abbr", "caption", "navtitle", "xreflabel", "tooltip"}
     | {"aria-label", "aria-description", "data-title", "data-tooltip", "lang", "hreflang", "dir"}
+    | {"text", "description", "heading", "subtitle", "button_text"}
 )
+_TEXT_FOR_READERS = re.compile(r"(?:title|description|keywords|alt|site_name|application-name)$", re.IGNORECASE)
 _ADDRESSES = frozenset({"href", "src", "srcset", "url", "cite", "fileref", "poster"})
 _IDS = ("copyOf", "id", "startRef", "x", "mid")
 _CODES = frozenset({"g", "x", "bx", "ex", "bpt", "ept", "it", "ph", "pc", "sc", "ec", "ut", "hi"})
@@ -62,9 +64,15 @@ def key_of(markup: str) -> Hashable:
             addresses.append(value)
         elif key in ("…", "..."):  # a tag that is only talked about
             continue
-        elif local_key not in _LOCALIZED and (local_key, name) != ("value", "input"):
+        elif not _is_localized(local_key, name, found):
             fixed.append((key, value))
     return Element(name, markup[0] == "&", tuple(fixed), tuple(addresses))
+
+
+def _is_localized(attribute: str, element: str, found: Mapping[str, str]) -> bool:
+    if (attribute, element) == ("content", "meta"):
+        return bool(_TEXT_FOR_READERS.search(found.get("name") or found.get("property") or ""))
+    return attribute in _LOCALIZED or (attribute, element) == ("value", "input")
 
 
 def native_key(markup: str) -> Hashable:

@@ -54,6 +54,9 @@ def marks_of(segment: Segment) -> list[Mark]:
             marks.append(mark := _of_value(written, span.start, span=span))
             if (not mark.is_certain and written[0] != "%") or isinstance(mark.key, elements.Element):
                 marks += _embedded(written, span.start)
+            elif choice := placeholders.CHOICE_FORMAT.fullmatch(written):  # each language has its own branches
+                inner = {each.key: each for each in _embedded(written, span.start)}
+                marks += (each for each in inner.values() if each.written != f"{{{choice[1]}}}")
         elif span.name in ("code", "url"):
             marks += _embedded(written, span.start)
     return sorted(marks, key=lambda mark: mark.offset) if 0 < tag_count < len(marks) else marks

@@ -36,6 +36,14 @@ _CERTAIN = re.compile(
       | \$t?[(\[].* | \$[A-Za-z_]\w*\$? | @(?:\.\w+)?:.* | <%.* | </?\d+[ ]?/?> | \*\|.* | \\\(.* | &.*;""",
     re.VERBOSE | re.DOTALL,
 )
+# Placeholders that hold words for the reader.
+CHOICE_FORMAT = re.compile(r"\{(\w+)\s*,\s*choice\s*,\s*-?[\d.∞]+\s*[#<≤].*\}", re.DOTALL)  # Java
+_MAGIC_WORD = re.compile(r"\{\{\s*(PLURAL|GENDER|GRAMMAR)\s*:([^|]*)\|(.*)\}\}", re.DOTALL | re.IGNORECASE)  # MediaWiki
+_TERM = re.compile(r"\{\s*(-[\w-]+)\s*\(.*\)\s*\}")  # Fluent, where each language passes its own grammar
+_LITERAL = r"""(?:"[^"]*"|'[^']*'|`[^`]*`)"""
+_FALLBACK = re.compile(rf"((?:\b(?:default\w*|pluralize|yesno)\s*[:(]|\|\||\?\?|\belse|\bor)\s*){_LITERAL}")
+_ALTERNATIVE = re.compile(rf"([?:]\s*){_LITERAL}|{_LITERAL}(?=\s+if\b)")
+_CONDITION = re.compile(r"\?[^.?]|\sif\s.*\selse\s")
 _DATE_FIELD = re.compile(r"%[-_0^EO]?[YyHIMBbZDRklj](?![A-Za-z])")
 _LONGEST_DATE = 80
 _STRING = re.compile(r"%(?:\d\$)?s")
@@ -51,11 +59,26 @@ def argument(text: str) -> Argument | None:
         return Argument("%", name, "*" * match["size"].count("*") + letters)
     if match := _IN_BRACES.fullmatch(text):
         return Argument("{", match["name"] or None, match["type"] or "")
+    if match := CHOICE_FORMAT.fullmatch(text):
+        return Argument("{", match[1], "")
     return None
 
 
 def key_of(text: str) -> Hashable:
-    return argument(text) or "".join(text.split())
+    return argument(text) or "".join(_without_words(text).split())
+
+
+def _without_words(text: str) -> str:
+    """Less what a translator words anew, as in {{name|default:"friend"}} and ${n > 1 ? 'files' : 'file'}."""
+    if not text.endswith("}"):
+        return text
+    if match := _MAGIC_WORD.fullmatch(text):
+        return f"{{{{{match[1].upper()}:{match[2]}}}}}"
+    if match := _TERM.fullmatch(text):
+        return f"{{{match[1]}}}"
+    if _CONDITION.search(text):
+        text = _ALTERNATIVE.sub(r"\1''", text)
+    return _FALLBACK.sub(r"\1''", text)
 
 
 def is_certain(text: str) -> bool:

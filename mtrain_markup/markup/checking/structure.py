@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from mtrain_markup.markup.checking import elements
 from mtrain_markup.markup.checking.elements import Code, Element
 from mtrain_markup.markup.checking.kinds import changed, problem, short
 from mtrain_markup.markup.checking.marks import Mark
 from mtrain_markup.markup.checking.matching import Comparison
-from mtrain_markup.markup.checking.placeholders import Argument
+from mtrain_markup.markup.checking.placeholders import Argument, argument
 from mtrain_markup.markup.editing import after_tags, before_tags
+from mtrain_markup.markup.html import native_code
 from mtrain_markup.markup.result import Problem
-from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.segment import Segment, attributes
 from mtrain_markup.markup.syntaxes.xml import is_range_half
 
 _SPACE_BEFORE_STOP = re.compile(r" [.,](?:\s|$)")
@@ -45,6 +47,11 @@ def _closes(closing: Mark, opening: Mark) -> bool:
 
 
 def argument_order(comparison: Comparison) -> Iterator[Problem]:
+    spellings = {mark.written for mark in comparison.source}
+    numbered = {each.replace("$", ""): each for each in spellings if each[0] == "%" and "$" in each}
+    for mark in comparison.target:  # without its $, the number is a width
+        if mark.written in numbered and mark.written not in spellings and mark not in comparison.surplus:
+            yield problem("mangled", changed(numbered[mark.written], mark.written))
     for family in "%{":
         ours, theirs = (_arguments(marks, family) for marks in (comparison.source, comparison.target))
         if _is_mixed(theirs) and not _is_mixed(ours):
@@ -63,6 +70,47 @@ def _arguments(marks: Sequence[Mark], family: str) -> list[Argument]:
 
 def _is_mixed(keys: Sequence[Argument]) -> bool:
     return len({key.name is None for key in keys}) > 1
+
+
+def code_order(comparison: Comparison) -> Iterator[Problem]:
+    """Inline codes that stand for unnumbered arguments, or that XLIFF 2 binds to the code before them."""
+    found, places = comparison.counterparts, {mark: place for place, mark in enumerate(comparison.target)}
+    codes = [mark for mark in comparison.source if isinstance(mark.key, Code) and found.get(mark) in places]
+    filled = [mark for mark in codes if _is_unnumbered(mark) and (_is_unnumbered(found[mark]) or _is_bare(found[mark]))]
+    if any(places[found[first]] > places[found[second]] for first, second in pairwise(filled)):
+        order = ", ".join(native_code(mark.written) for mark in filled)
+        yield problem("swapped-arguments", f"the program fills in the codes for {short(order)} in the source's order")
+    bound = [mark for mark in codes if attributes(mark.written).get("canReorder") in ("firstNo", "no")]
+    for first, second in pairwise(bound):
+        if attributes(second.written)["canReorder"] == "no" and places[found[first]] > places[found[second]]:
+            yield problem("reordered", f"{short(second.written)} must stay after {short(first.written)}")
+
+
+def _is_unnumbered(code: Mark) -> bool:
+    """Some tools show any code as {}, so only printf's count."""
+    key = argument(native_code(code.written))
+    return key is not None and key.family == "%" and key.name is None
+
+
+def _is_bare(code: Mark) -> bool:
+    return not native_code(code.written)
+
+
+def stray_branches(comparison: Comparison) -> Iterator[Problem]:
+    """A template with an {% else %} outside its {% if %} does not compile."""
+    ours, theirs = _outside_blocks(comparison.source), _outside_blocks(comparison.target)
+    if len(theirs) > len(ours) and not comparison.missing and not comparison.surplus:
+        yield problem("ill-formed", f"{short(theirs[-1].written)} stands outside its block")
+
+
+def _outside_blocks(marks: Sequence[Mark]) -> list[Mark]:
+    depth, found = 0, []
+    for mark in marks:
+        if mark.partner and not mark.is_xml:
+            depth += 1 if mark.kind == "open" else -1
+        elif mark.span and mark.span.name == "branch" and not depth:
+            found.append(mark)
+    return found
 
 
 def pair_order(source: Segment, target: Segment, comparison: Comparison) -> Iterator[Problem]:

@@ -22,7 +22,11 @@ _DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"\d+(?:[.,'’ \xa0\u202f]\d+)*")
 _DIGITS = re.compile(r"\d+")
 _LARGEST_IN_WORDS = 12
-_PLAIN_CODE = re.compile(r"--[a-z][\w-]*|[\w.:]+\(\)|~?/[\w./-]+/[\w.-]+")
+_PLAIN_CODE = re.compile(r"--[a-z][\w-]*|[\w.:]+\(\)|~?/[\w./-]+/[\w.-]+|[a-z][a-z\d]+(?:_[a-z\d]+)+")
+_QUOTED_CODE = re.compile(r"`+([^`%{<]+)`+")  # placeholders in it are marks of their own
+_PARTED_ENTITY = re.compile(r"&(?:amp;)? ?(?:# ?)?\w{1,30} ?;")
+_PARTED_ESCAPE = re.compile(r"\\ [nrt]")
+_COMMON_ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|nbsp|#\d+|#x[\da-fA-F]+);")
 _LINE_BREAKS = ("\n", "\\n")
 
 
@@ -60,9 +64,26 @@ def addresses_and_code(source: Segment, target: Segment) -> Iterator[Problem]:
             if (address := decode(source.written(span))) not in text:
                 yield problem("changed-address", f"{quoted(address)} is not in the target")
         elif span.name == "code":
-            code = _PLAIN_CODE.fullmatch(source.written(span).partition("=")[0])
-            if code and code.group() not in text:
+            written = decode(source.written(span))
+            code = _QUOTED_CODE.fullmatch(written) or _PLAIN_CODE.fullmatch(written.partition("=")[0])
+            if code and code.group().strip("`") not in text:
                 yield problem("changed-code", f"{quoted(code.group())} is not in the target")
+
+
+def parted_escapes(source: Segment, target: Segment) -> Iterator[Problem]:
+    for match in find_parted_escapes(source, target):
+        yield problem("mangled", f"{match.group().replace(' ', '')} has become {match.group()}")
+
+
+def find_parted_escapes(source: Segment, target: Segment) -> Iterator[re.Match[str]]:
+    """Entities and backslash escapes into which an engine has put a space."""
+    if "&" not in target.text and "\\" not in target.text:
+        return
+    for match in [*_PARTED_ENTITY.finditer(target.text), *_PARTED_ESCAPE.finditer(target.text)][:_MOST_SOUGHT]:
+        parted, whole = match.group(), match.group().replace(" ", "")
+        is_lost = source.text.count(whole) > target.text.count(whole)
+        if parted != whole and parted not in source.text and (is_lost or _COMMON_ENTITY.fullmatch(whole)):
+            yield match
 
 
 def numbers(source: Segment, target: Segment) -> Iterator[Problem]:

@@ -1,0 +1,60 @@
+"""Plural forms outside ICU: those parted by |, as in Laravel and Vue I18n, and those with a unit each."""
+
+import re
+from difflib import SequenceMatcher
+
+from mtrain_markup.markup.checking.marks import Mark
+from mtrain_markup.markup.checking.matching import compare
+from mtrain_markup.markup.checking.placeholders import Argument
+from mtrain_markup.markup.editing import between, excerpt, of_text
+from mtrain_markup.markup.segment import Segment
+
+_MOST_FORMS = 10
+_LONGEST_COMPARED = 300  # letters
+_LEAST_LIKENESS = 0.5  # of "person" and "people"
+_COUNT = re.compile(r"n|\d+|.*(?:count|num|total|amount|quantity).*", re.IGNORECASE)
+
+
+def differ_in_number(source: Segment, target: Segment) -> bool:
+    """Whether both are plural forms, and one language has more of them. The items of a menu are not worded alike."""
+    if "|" not in source.text and "|" not in target.text:
+        return False
+    ours, theirs = _count(source), _count(target)
+    if ours == theirs or max(ours, theirs) > _MOST_FORMS or source.choices or target.choices:
+        return False
+    one, other = map(_letters, divided(source if ours > 1 else target)[-2:])
+    return bool(one) and SequenceMatcher(None, one, other, autojunk=False).ratio() >= _LEAST_LIKENESS
+
+
+def divided(segment: Segment) -> list[Segment]:
+    bars = [of_text(segment, span.start, span.end) for span in segment.spans if span.name == "bar"]
+    return [excerpt(segment, stretch).segment for stretch in between(segment, bars)]
+
+
+def _count(segment: Segment) -> int:
+    return 1 + sum(span.name == "bar" for span in segment.spans)
+
+
+def _letters(form: Segment) -> str:
+    taken = {offset for span in form.spans for offset in range(span.start, span.end)}
+    letters = (each for offset, each in enumerate(form.text) if offset not in taken and each.isalpha())
+    return "".join(letters).lower()[:_LONGEST_COMPARED]
+
+
+def without_number(ours: list[Mark], theirs: list[Mark]) -> tuple[list[Mark], list[Mark]]:
+    """Either side may say "one file" where the other shows the number."""
+    comparison = compare(ours, theirs)
+    unmatched = comparison.missing + comparison.surplus
+    if len(unmatched) != 1 or not _is_number(unmatched[0], ours if comparison.missing else theirs):
+        return ours, theirs
+    return [mark for mark in ours if mark not in unmatched], [mark for mark in theirs if mark not in unmatched]
+
+
+def _is_number(mark: Mark, among: list[Mark]) -> bool:
+    """An unnumbered argument can only be left out if no other follows it."""
+    key, arguments = mark.key, [each for each in among if isinstance(each.key, Argument)]
+    if not isinstance(key, Argument) or not (key.name or mark is arguments[-1]):
+        return False
+    if key.type.endswith(("d", "u")):
+        return True
+    return bool(_COUNT.fullmatch(key.name)) if key.name else len(arguments) == 1 and key.type != "@"

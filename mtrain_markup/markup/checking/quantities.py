@@ -1,0 +1,66 @@
+"""Percentages that look like placeholders, and amounts whose currency or unit has changed."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from mtrain_markup.markup.checking.kinds import changed, problem
+from mtrain_markup.markup.entities import decode
+from mtrain_markup.markup.result import Problem
+from mtrain_markup.markup.segment import Segment
+
+_SIGN_FIRST = re.compile(r"%(\d+)")
+_SIGN_LAST = re.compile(r"(\d[\d.,–-]{0,20})\s?(?:[%％]|per ?cent|Prozent)")
+_DIGITS = re.compile(r"\d+")
+_NOT_OF_UNIT = re.compile(r"""[\d\s.,'’"′″]""")
+_POSITIONAL = re.compile(r"\$[1-9]")
+_CURRENCIES = {
+    "$": "USD CAD AUD BRL",
+    "€": "EUR",
+    "£": "GBP",
+    "¥": "JPY CNY",
+    "₹": "INR",
+    "₽": "RUB",
+}
+
+
+def with_percentages(segment: Segment, other: Segment) -> Segment:
+    """Turkish writes %5, which is no placeholder where the other side has 5%."""
+    if "%" not in segment.text or not segment.spans:
+        return segment
+    numbers = {digits for number in _SIGN_LAST.findall(other.text) for digits in _DIGITS.findall(number)}
+    if not numbers:
+        return segment
+    numbers -= set(_SIGN_FIRST.findall(other.text))
+    starts = {match.start() for match in _SIGN_FIRST.finditer(segment.text) if match[1] in numbers}
+    kept = (span for span in segment.spans if span.start not in starts or "$" in segment.written(span))
+    return replace(segment, spans=tuple(kept))
+
+
+def amounts(source: Segment, target: Segment) -> Iterator[Problem]:
+    """A unit that is spelled in the target's own way, such as Mo for MB, is not read as one, and so passes."""
+    ours, theirs = _amounts(source), _amounts(target)
+    for digits, units in ours.items():
+        others = theirs.get(digits, {})
+        lost, added = sorted(units.keys() - others.keys()), sorted(others.keys() - units.keys())
+        if lost and added:
+            yield problem("changed-number", changed(units[lost[0]], others[added[0]]))
+    for span in source.spans:  # $1 is a price, or an argument of MediaWiki or a browser extension
+        written = source.written(span)
+        if _POSITIONAL.fullmatch(written) and written[1] not in target.text:
+            yield problem("changed-code", f"{written} is not in the target")
+
+
+def _amounts(segment: Segment) -> dict[str, dict[str, str]]:
+    """As written, by their digits and their unit."""
+    found: dict[str, dict[str, str]] = {}
+    for span in segment.spans:
+        if span.name == "amount" and (unit := _unit(written := decode(segment.written(span)))):
+            found.setdefault("".join(_DIGITS.findall(written)), {})[unit] = written
+    return found
+
+
+def _unit(amount: str) -> str:
+    unit = _NOT_OF_UNIT.sub("", amount)
+    signs = (sign for sign, codes in _CURRENCIES.items() if sign in unit or unit[:3] in codes.split())
+    return next(signs, unit.lower().replace("ib", "b").replace("bps", "bit").replace("lbs", "lb"))
