@@ -11,7 +11,7 @@ from mtrain_markup.text.tokens import Tokenized
 Uncertain = Literal["aggressive", "conservative"]
 
 
-class Marker(NamedTuple):
+class TagWord(NamedTuple):
     """A word of the engine's output that stood for a tag: its offset, and the source tags linked to it."""
 
     word: str
@@ -41,7 +41,7 @@ class Bitext:
     target: Tokenized
     links: tuple[Link, ...]
     phrases: tuple[Phrase, ...] = ()
-    markers: tuple[Marker, ...] = ()
+    tag_words: tuple[TagWord, ...] = ()
     verbatim: tuple[tuple[range, int], ...] = ()
     enclosures: tuple[tuple[tuple[int, int], tuple[int, int]], ...] = ()
 

@@ -13,7 +13,7 @@ from mtrain_markup.engines.phrase_based.request import PreparedRequest
 from mtrain_markup.engines.phrase_based.word_gaps import word_gaps
 from mtrain_markup.markup import entities
 from mtrain_markup.markup.segment import Segment
-from mtrain_markup.placement.bitext import Bitext, Marker
+from mtrain_markup.placement.bitext import Bitext, TagWord
 from mtrain_markup.text.casing import SENTENCE_ENDS, capitalize, sentence_starts, words_in_capitals
 from mtrain_markup.text.tokenizing import HYPHEN
 from mtrain_markup.text.tokens import Tokenized, new_token
@@ -51,8 +51,8 @@ class TargetWriter:
             if s in tag_at:
                 tags_linked[t].append(tag_at[s])
         ends = [0, *(token.end for token in target.tokens)]
-        markers = tuple(
-            Marker(word, ends[bisect_left(kept, position)], tuple(tags_linked[position]))
+        tag_words = tuple(
+            TagWord(word, ends[bisect_left(kept, position)], tuple(tags_linked[position]))
             for position, word in enumerate(words)
             if position in invented and len(word) > 1 and word != HYPHEN
         )
@@ -70,7 +70,7 @@ class TargetWriter:
             target,
             token_links,
             phrases,
-            markers,
+            tag_words,
             copies,
             tuple(zip(prepared.enclosures, enclosures, strict=True)),
         )

@@ -35,7 +35,7 @@ class PassThrough(Strategy):
         originals = {_as_word(tag.markup): tag.markup for tag in tags}
         missing = dict(enumerate(tag.markup for tag in tags))
         placements, floor = [], 0
-        for word, offset, _ in bitext.markers:
+        for word, offset, _ in bitext.tag_words:
             if word.startswith("<"):
                 markup = originals.get(word) or word.replace(_VISIBLE_SPACE, " ")
                 start, end = bitext.target.gap_at(offset)

@@ -13,8 +13,8 @@ from mtrain_markup.text.tokens import Tokenized
 class _Masking(Strategy):
     def propose(self, bitext: Bitext, prepared: PreparedRequest) -> Proposals:
         masks = {tag: prepared.request.words[position] for tag, position in prepared.tag_positions.items()}
-        matched = match_masks(masks, [(marker.word, marker.tags) for marker in bitext.markers])
-        return {tag: Proposal(bitext.markers[marker].offset) for marker, tag in sorted(matched.items())}
+        matched = match_masks(masks, [(tag_word.word, tag_word.tags) for tag_word in bitext.tag_words])
+        return {tag: Proposal(bitext.tag_words[index].offset) for index, tag in sorted(matched.items())}
 
 
 class IdentityMasking(_Masking):
