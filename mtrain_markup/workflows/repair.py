@@ -199,7 +199,7 @@ def _as_it_came(translation: Translation, problems: Sequence[Problem]) -> Repair
 def _document_job(document: Document, translation: Translation) -> Job:
     entry, (source, target) = _entry(translation), translation.pair
     free = _start_tags(entry.target) - _start_tags(target)
-    return Job(source, entry.target, partial(document.read_target, entry), free.keys())
+    return Job(source, entry.target, partial(document.read_target, entry), free.keys(), entry.is_plural_form)
 
 
 def _start_tags(segment: Segment) -> Counter[str]:

@@ -164,3 +164,41 @@ def test_any_damage_to_a_placeholder_is_mended(tagger):
     ways = {name: way for name, way in PLACEHOLDER_DAMAGE.items() if name != "arguments swapped"}
     for each in repaired(list(damaged_pairs(pairs, ways, 1)), tagger):
         assert (each.result.text, each.result.problems) == (pairs[0][1], ())
+
+
+@pytest.mark.parametrize(
+    ("source", "damaged", "mended"),
+    [
+        ("Open <b>it</b>", "Öffne & lt;b& gt;es& lt;/b& gt;", "Öffne <b>es</b>"),
+        ("A &amp; B", "A & amp; B", "A &amp; B"),
+        ("Open&nbsp;it", "Öffne& nbsp;es", "Öffne&nbsp;es"),
+        ("Open\\nClose", "Öffnen\\ nSchließen", "Öffnen\\nSchließen"),
+        ("<b>Discount</b> of 5%", "%5 <strong>indirim</strong>", "%5 <b>indirim</b>"),
+        ('{{n|default:"you"}} <b>won</b>', '{{n|default:"du"}} <i>gewinnst</i>', '{{n|default:"du"}} <b>gewinnst</b>'),
+    ],
+)
+def test_spaced_escapes_are_joined_and_what_is_right_stays(source, damaged, mended):
+    result = mtrain_markup.repair(source, damaged)
+    assert (result.text, result.problems) == (mended, ())
+
+
+def test_damage_in_another_number_of_plural_forms_is_reported_and_left():
+    damaged = "%d plik|%d pliki|plików"
+    result = mtrain_markup.repair("%d file|%d files", damaged)
+    assert (result.text, [each.kind for each in result.problems]) == (damaged, ["missing"])
+
+
+@pytest.mark.parametrize(
+    ("source", "damaged", "kinds"),
+    [
+        ("Copy {file} to {folder}.", "Kopiere in den {Ordner} die {Datei}.", ["guessed"]),
+        ("Copy {file} to {folder}.", "Kopiere in den {Ordner} die {file}.", []),
+        (
+            "{g, select, male {He} female {She} other {It}}",
+            "{g, select, weiblich {Sie} männlich {Er} other {Es}}",
+            ["guessed"],
+        ),
+    ],
+)
+def test_names_that_are_restored_by_their_order_get_a_warning(source, damaged, kinds):
+    assert [each.kind for each in mtrain_markup.repair(source, damaged).problems] == kinds

@@ -141,3 +141,12 @@ def test_a_repair_that_would_break_a_fixed_order_is_not_made(run, tmp_path):
         unit2(f'Eins{first} zwei{second} <ph id="3"/>', f'<target>One{first}<ph id="4"/> two{second}</target>')
     )
     assert run(saved(tmp_path, document))[0] == 3 and (tmp_path / "out").read_text() == document
+
+
+def test_a_plural_form_keeps_the_number_that_its_source_lacks(tmp_path):
+    unit = '<trans-unit id="1[0]"><source>One <g id="1">file</g></source><target>%d Datei</target></trans-unit>'
+    body = f'<body><group restype="x-gettext-plurals">{unit}</group></body>'
+    path = tmp_path / "plurals.xlf"
+    path.write_text(f'<xliff version="1.2"><file source-language="en" target-language="de">{body}</file></xliff>')
+    (segment,) = mtrain_markup.repair_files(path, output=path)
+    assert segment.result.text == "%d Datei" and "missing" in {each.kind for each in segment.result.problems}

@@ -3,7 +3,7 @@
 import re
 from difflib import SequenceMatcher
 
-from mtrain_markup.markup.checking.marks import Mark
+from mtrain_markup.markup.checking.marks import Mark, marks_of
 from mtrain_markup.markup.checking.matching import compare
 from mtrain_markup.markup.checking.placeholders import Argument
 from mtrain_markup.markup.editing import between, excerpt, of_text
@@ -58,3 +58,8 @@ def _is_number(mark: Mark, among: list[Mark]) -> bool:
     if key.type.endswith(("d", "u")):
         return True
     return bool(_COUNT.fullmatch(key.name)) if key.name else len(arguments) == 1 and key.type != "@"
+
+
+def count_numbers(segment: Segment) -> int:
+    marks = marks_of(segment)
+    return sum(_is_number(mark, marks) for mark in marks)

@@ -39,6 +39,7 @@ WARNINGS = {
     "plural-form": "translate added plural forms as copies of `other`",
     "wider-style": "words have no run of their own, and take their neighbour's style",
     "untranslated": "transfer added a code whose own text is still in the source language",
+    "guessed": "repair restored several placeholders or selectors by their order",
     "misplaced": "a tag seems to be around the wrong words",
 }
 KINDS = ERRORS | WARNINGS

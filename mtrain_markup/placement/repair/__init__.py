@@ -9,20 +9,21 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
-from mtrain_markup.markup.checking import check
-from mtrain_markup.markup.checking.kinds import errors_in
+from mtrain_markup.markup.checking import check, forms
+from mtrain_markup.markup.checking.kinds import errors_in, problem
+from mtrain_markup.markup.checking.quantities import with_percentages
 from mtrain_markup.markup.editing import only_tags
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Problem, Result
 from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.placement.repair import spacing, spelling, swapping, wording
-from mtrain_markup.placement.repair.draft import Draft, Edit, Read
+from mtrain_markup.placement.repair.draft import DOUBTFUL, Draft, Edit, Read
 from mtrain_markup.placement.repair.rebuilding import Rebuilding
 
 Place = Callable[[Sequence[Pair], Sequence[Pair]], Iterable[Result]]  # the pairs to tag, and others to align on
 Step = Callable[[Segment, Segment], list[Edit]]
 
-_NOT_OF_TAGS = frozenset({"swapped-arguments", "changed-copy", "broken-icu", "too-large"})
+_NOT_OF_TAGS = frozenset({"swapped-arguments", "reordered", "changed-copy", "broken-icu", "too-large"})
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Job:
     target: Segment
     read: Read
     free: Collection[str] = ()
+    is_plural_form: bool = False
 
 
 class Outcome(NamedTuple):
@@ -59,7 +61,7 @@ def repair_all(
         for pair in (*others, *((job.source, job.target) for job in jobs))
         for side in pair
     )
-    repairs = [_Repair(job, protection, may_number) for job in jobs]
+    repairs = [_Repair(_with_percentages(job), protection, may_number) for job in jobs]
     due = [each for each in repairs if each.is_due]
     while due:  # mending one error can bring out what another is; each round leaves fewer
         for each in due:
@@ -73,6 +75,12 @@ def repair_all(
         for each, proposal in zip(suspects, place(pairs, others), strict=True):
             each.unswap(proposal)
     return [each.outcome() for each in repairs]
+
+
+def _with_percentages(job: Job) -> Job:
+    """Or else the Turkish %5 would be removed, as a placeholder that the source lacks."""
+    source, target = with_percentages(job.source, job.target), with_percentages(job.target, job.source)
+    return replace(job, source=source, target=target, read=lambda text: with_percentages(job.read(text), source))
 
 
 class _Repair:
@@ -100,16 +108,22 @@ class _Repair:
     def start(self) -> None:
         source, read = self.job.source, self.job.read
         copies = partial(wording.changed_copies, protection=self._protection)
-        steps: list[Step] = [wording.icu_heads, wording.icu_selectors, spelling.misspellings, spelling.lost_line_breaks]
-        steps += (wording.retyped_arguments, copies)
+        steps: list[Step] = [wording.parted_escapes, wording.icu_heads, wording.icu_selectors]
+        steps += (spelling.misspellings, spelling.lost_line_breaks, wording.retyped_arguments, copies)
         respelled = self._after(steps, self._accepted)
         self._attempts, self.rebuilding = [respelled], None
         kinds = {each.kind for each in self._errors(respelled)}
-        if kinds - _NOT_OF_TAGS and "broken-icu" not in kinds:
+        if kinds - _NOT_OF_TAGS and "broken-icu" not in kinds and not self._has_own_plural(read(respelled.text)):
             draft = self._after([spelling.markdown_as_tags], respelled)
             target = read(draft.text)
             source = read(wording.with_branches_of(source, target)) if source.choices else source
             self.rebuilding = Rebuilding(source, draft, read, self._free(target))
+
+    def _has_own_plural(self, target: Segment) -> bool:
+        """Then it is right to have other marks than the source, and must not be given the source's."""
+        if self.job.is_plural_form and forms.count_numbers(self.job.source) != forms.count_numbers(target):
+            return True
+        return forms.differ_in_number(self.job.source, target)
 
     def finish(self, proposal: Result | None) -> bool:
         """Whether the segment has become better."""
@@ -138,7 +152,8 @@ class _Repair:
     def outcome(self) -> Outcome:
         result = self._accepted.result(self.target)
         mended = tuple(each for each in self._found if each not in self._problems)
-        return Outcome(replace(result, problems=tuple(self._problems), source=self.job.source.render()), mended)
+        problems = (*self._problems, *_guesses(result, mended))
+        return Outcome(replace(result, problems=problems, source=self.job.source.render()), mended)
 
     def _accept(self, draft: Draft) -> None:
         self._accepted, self.target = draft, self.job.read(draft.text)
@@ -158,7 +173,7 @@ class _Repair:
     def _check(self, target: Segment) -> list[Problem]:
         if free := self._free(target):
             target = only_tags(target, lambda index: index not in free).segment
-        return check(self.job.source, target, self._protection)
+        return check(self.job.source, target, self._protection, is_plural_form=self.job.is_plural_form)
 
     def _free(self, target: Segment) -> set[int]:
         found = {index for index, tag in enumerate(target.tags) if tag.markup in self.job.free}
@@ -168,3 +183,13 @@ class _Repair:
 def _is_better(after: Sequence[Problem], before: Sequence[Problem]) -> bool:
     """Fewer errors, and none of a new kind."""
     return len(after) < len(before) and {each.kind for each in after} <= {each.kind for each in before}
+
+
+def _guesses(result: Result, mended: Sequence[Problem]) -> list[Problem]:
+    """Several renamed placeholders or selectors are told apart by little more than their order."""
+    doubted = {each.tag for each in result.tags if each.confidence <= DOUBTFUL and each.offset is not None}
+    kinds = {each.kind for each in mended}
+    if len(doubted) < 2 or not kinds & {"changed-placeholder", "broken-icu"}:
+        return []
+    what = "placeholders" if "changed-placeholder" in kinds else "selectors"
+    return [problem("guessed", f"several {what} were restored by their order; see that they have not traded places")]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from mtrain_markup.markup.checking.marks import Mark, marks_of
 from mtrain_markup.markup.checking.placeholders import Argument
+from mtrain_markup.markup.checking.wording import find_parted_escapes
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.protection import COPIED_ELEMENT, Protection
 from mtrain_markup.markup.segment import Choice, Segment, Span
@@ -15,6 +16,16 @@ _PLURAL_SELECTOR = re.compile(r"zero|one|two|few|many|other|=\d+")
 _BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
 _BARE_BRACKET = re.compile(r"<(?=\s*\d|=|\s+[^/>]*$)")
 _BARE_PERCENT = re.compile(r"(?<!%)%(?=$|[\s.,;:!?)])")
+
+
+def parted_escapes(source: Segment, target: Segment) -> list[Edit]:
+    """`& lt;` becomes `&lt;`, which a later step may find to be part of a tag."""
+    layout, edits = Layout(target), []
+    for match in find_parted_escapes(source, target):
+        start, end = layout.of_text(*match.span())
+        if end - start == len(match.group()):  # no tag stands in it
+            edits.append(Edit(start, end, match.group().replace(" ", ""), RESPELLED))
+    return edits
 
 
 def icu_heads(source: Segment, target: Segment) -> list[Edit]:

@@ -191,6 +191,7 @@ def test_every_kind_that_needs_no_option_has_an_example():
         "plural-form",
         "wider-style",
         "untranslated",
+        "guessed",
         "misplaced",
     }
 
