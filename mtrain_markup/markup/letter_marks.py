@@ -43,7 +43,8 @@ def widened(segment: Segment) -> tuple[Excerpt, dict[int, LetterMark]]:
         return Excerpt(segment, range(len(segment.tags))), {}
     for index, tag in enumerate(segment.tags):
         if index in words:
-            tags.append((index, replace(tag, kind="open", offset=words[index][0], role="pair", may_drop=False)))
+            may_drop = tag.may_drop and not marks[index].is_accelerator
+            tags.append((index, replace(tag, kind="open", offset=words[index][0], role="pair", may_drop=may_drop)))
             if tag.partner is None:
                 tags.append((index, replace(tags[-1][1], kind="close", offset=words[index][1])))
         else:

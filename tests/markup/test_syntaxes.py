@@ -209,3 +209,7 @@ def test_any_text_is_read_without_loss(text, syntaxes):
     edges = [0, *(edge for span in segment.spans for edge in span[:2]), len(segment.text)]
     assert edges == sorted(edges)
     assert all(segment.tags[tag.partner].partner == n for n, tag in enumerate(segment.tags) if tag.partner is not None)
+
+
+def test_an_address_ends_before_a_subtitle_code():
+    assert [tag.markup for tag in parse("See https://a.org/{id}{\\an8} now").tags] == ["{\\an8}"]

@@ -8,7 +8,7 @@ from mtrain_markup.markup.syntaxes.base import Rule, table
 
 _CHARACTER = r"""(?:(?!&\#?\w+;|\\[nrt"'])[^\s<>"()\[\]{}|`„“”«»‹›。、，）」\x00-\x1f])"""
 _REST = rf"""
-    (?: {_CHARACTER} | \({_CHARACTER}*\) | \[{_CHARACTER}*\] | \{{+{_CHARACTER}*\}}+ )+
+    (?: {_CHARACTER} | \({_CHARACTER}*\) | \[{_CHARACTER}*\] | \{{+(?!\\){_CHARACTER}*\}}+ )+
     (?<![.,;:!?'‘’…*])
 """
 _START = r"(?<![A-Za-z0-9@.+-])"
