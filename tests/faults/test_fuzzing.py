@@ -138,7 +138,10 @@ def test_any_segment_is_translated_with_all_its_tags(strategy):
         assert sorted(placed.tag for placed in result.tags) == sorted(tag_bag(line).elements()), line
         if is_well_formed(line):
             assert is_well_formed(result.text), (number, line)
-            assert tag_bag(result.text) == tag_bag(line), (number, line)
+            # A lone &lt;i&gt; reads as a tag or as a placeholder, by its neighbours. Either way it must arrive.
+            assert not tag_bag(result.text) - tag_bag(line), (number, line)
+            for markup in tag_bag(line) - tag_bag(result.text):
+                assert markup.startswith("&lt;") and result.text.count(markup) == line.count(markup), (number, line)
 
 
 @pytest.mark.parametrize("name", ["moses.ini", "phrase-table", "reordering-table", "lm.arpa"])

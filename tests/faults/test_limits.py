@@ -37,7 +37,7 @@ def test_a_segment_at_a_limit_is_translated_and_one_past_it_refused(limit):
 
 
 def test_the_manual_states_the_limits():
-    manual = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/reference/limits.md").read_text(encoding="utf-8")
     for limit in (*SEGMENTS, limits.LONGEST_ENTITY):
         assert f"| {limit:,} |" in manual
 

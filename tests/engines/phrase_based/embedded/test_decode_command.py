@@ -98,7 +98,7 @@ def test_ill_formed_xml_becomes_words_with_a_warning(decode):
 
 def test_help_and_docs_name_every_flag(decode):
     shown = decode("", "--help")
-    docs = (ROOT / "docs" / "engine.md").read_text("utf-8")
+    docs = (ROOT / "docs/reference/commands.md").read_text("utf-8")
     assert all(f"-{flag.name}" in shown and f"-{flag.name}" in docs for flag in FLAGS)
 
 
