@@ -33,7 +33,7 @@ def compare(pairs):
 
 def tagged(source, translation, method="inside-outside", encoder=compare):
     model = PlacementModel(("en", "de"), method, Lexicon(Subwords(b"")))
-    placed = Proposer(model, method, encoder).place(
+    placed = Proposer(model, model.method_named(method), encoder).propose(
         *split_pair(parse(source), parse(translation), model.lexicon.subwords), None
     )
     return finish(placed.bitext, placed.proposals, Handling(), fixed_text=True).text

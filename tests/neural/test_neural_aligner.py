@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from mtrain_markup import EngineError, Tagger, neural
 from mtrain_markup.alignment.similarity import Judgement
 from mtrain_markup.markup.parsing import parse
+from mtrain_markup.markup.syntaxes import xml
 from mtrain_markup.neural import encoder_tuning
 from mtrain_markup.placement.methods import LEARNED, UNSUPERVISED
 from mtrain_markup.placement.model import PlacementModel
@@ -26,13 +27,13 @@ def tagger(request, neural_model):
 @given(source=TREES, translation=TEXT)
 def test_the_text_stays_and_every_tag_arrives_nested_as_it_was(tagger, source, translation):
     result = tagger.transfer(source, translation)
-    assert (parse(result.text).text, nesting(result.text)) == (translation, nesting(source))
+    assert (xml.read(result.text).text, nesting(result.text)) == (translation, nesting(source))
 
 
 def test_no_hard_case_loses_text_or_tags(tagger):
     results = tagger.transfer_all(*([case[key] for case in CASES] for key in ("source", "plain")))
     for case, result in zip(CASES, results, strict=True):
-        assert (parse(result.text).text, tag_bag(result.text), result.error) == (
+        assert (xml.read(result.text).text, tag_bag(result.text), result.error) == (
             case["plain"],
             tag_bag(case["source"]),
             None,

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from mtrain_markup import InputError, Tagger, neural, train_transfer
 from mtrain_markup.markup.parsing import parse
+from mtrain_markup.markup.syntaxes import xml
 from mtrain_markup.neural import fitting
 from mtrain_markup.neural.seq2seq_model import Seq2SeqModel
 from mtrain_markup.placement.methods import SEARCHES
@@ -25,7 +26,7 @@ def untaught(request, untaught_model):
 @given(source=TREES, translation=st.one_of(TEXT, st.text(st.characters(exclude_characters="<"), max_size=12)))
 def test_whatever_the_model_writes_the_text_stays_and_every_tag_arrives(untaught, source, translation):
     result = untaught.transfer(source, translation)
-    assert parse(result.text).text == translation
+    assert xml.read(result.text).text == translation
     assert nesting(result.text) == nesting(source)
 
 
@@ -35,7 +36,7 @@ def test_no_hard_case_loses_text_or_tags(taught_model, search):
         *([case[key] for case in CASES] for key in ("source", "plain"))
     )
     for case, result in zip(CASES, results, strict=True):
-        assert (parse(result.text).text, tag_bag(result.text)) == (case["plain"], tag_bag(case["source"]))
+        assert (xml.read(result.text).text, tag_bag(result.text)) == (case["plain"], tag_bag(case["source"]))
         assert result.error is None
 
 
