@@ -71,6 +71,22 @@ def add_backend(parser: argparse.ArgumentParser, default: str) -> None:
     parser.add_argument("--backend", choices=BACKENDS, help=f"whose programs do the work (default: {default})")
 
 
+def add_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--langs", nargs=2, metavar=("SRC", "TRG"), help="checked against the model's; chooses two of a TMX file's"
+    )
+    parser.add_argument(
+        "--model",
+        type=Path,
+        metavar="MODEL|ENGINE",
+        help="from 'train-transfer' or 'train'; without it, words are aligned on the input alone",
+    )
+
+
+def languages(args: argparse.Namespace) -> tuple[str, str] | None:
+    return (args.langs[0], args.langs[1]) if args.langs else None
+
+
 def add_protection(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group(
         "text to copy", 'Addresses, placeholders, code, amounts and content under translate="no" are always copied.'

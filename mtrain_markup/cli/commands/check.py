@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
     title = f"Check of {', '.join(path.name for path in args.files[:2])}{more}"
     reports = Reports(args.report, args.html, syntaxes=args.syntax, title=title)
     reports.refuse_clashes(*args.files)
-    languages = (args.langs[0], args.langs[1]) if args.langs else None
+    languages = options.languages(args)
     tagger = None
     if args.model or args.aligner:
         tagger = mtrain_markup.Tagger(

@@ -43,7 +43,7 @@ def parser() -> argparse.ArgumentParser:
 def run(args: argparse.Namespace) -> int:
     from mtrain_markup.evaluation.inputs import read_translation
 
-    languages = (args.langs[0], args.langs[1]) if args.langs else None
+    languages = options.languages(args)
     files = args.source, args.reference, args.file or args.hypothesis
     sources, references, hypotheses, language = read_translation(
         *files, languages, options.encodings(args), args.syntax

@@ -21,15 +21,7 @@ def parser() -> argparse.ArgumentParser:
     parser.add_argument("source", metavar="SOURCE", type=Path, help="the tagged source, or a bilingual file")
     parser.add_argument("target", metavar="TARGET", type=Path, nargs="?", help="its translation")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="may be the input (default: standard output)")
-    parser.add_argument(
-        "--langs", nargs=2, metavar=("SRC", "TRG"), help="checked against the model's; chooses two of a TMX file's"
-    )
-    parser.add_argument(
-        "--model",
-        type=Path,
-        metavar="MODEL|ENGINE",
-        help="from 'train-transfer' or 'train'; without it, words are aligned on the input alone",
-    )
+    options.add_model(parser)
     parser.add_argument("--aligner", choices=ALIGNERS, help="default: the model's, or else in-process")
     parser.add_argument(
         "--swapped-pairs",
@@ -54,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
     files = [path for path in (args.source, args.target) if path]
     reports = Reports(args.report, args.html, UNCERTAIN_BELOW, args.syntax, f"Repair of {files[-1].name}")
     reports.refuse_clashes(*files)
-    languages = (args.langs[0], args.langs[1]) if args.langs else None
+    languages = options.languages(args)
     tagger = mtrain_markup.Tagger(
         args.model,
         languages=languages,

@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
     aligner = args.aligner if not links else None if args.method in (None, LEARNED) else IN_PROCESS
     tagger = mtrain_markup.Tagger(
         args.model,
-        languages=(args.langs[0], args.langs[1]) if args.langs else None,
+        languages=options.languages(args),
         method=args.method,
         aligner=aligner,
         encoder=args.encoder,
@@ -68,15 +68,7 @@ def parser() -> argparse.ArgumentParser:
     parser.add_argument("source", metavar="SOURCE", type=Path, help="the tagged source, or an XLIFF or TMX file")
     parser.add_argument("target", metavar="TARGET", type=Path, nargs="?", help="its translation, without tags")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
-    parser.add_argument(
-        "--langs", nargs=2, metavar=("SRC", "TRG"), help="checked against the model's; chooses two of a TMX file's"
-    )
-    parser.add_argument(
-        "--model",
-        type=Path,
-        metavar="MODEL|ENGINE",
-        help="from 'train-transfer' or 'train'; without it, words are aligned on the input alone",
-    )
+    options.add_model(parser)
     parser.add_argument("--method", choices=METHODS, help=f"default: the model's, or else {FALLBACK_METHOD}")
     parser.add_argument(
         "--aligner",
