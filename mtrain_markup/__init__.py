@@ -19,6 +19,7 @@ __all__ = [
     "Reinserter",
     "RepairedSegment",
     "Result",
+    "ReviewPage",
     "Tagger",
     "TrainingSummary",
     "TransferSummary",
@@ -27,6 +28,7 @@ __all__ = [
     "__version__",
     "check",
     "check_files",
+    "closeness",
     "load",
     "repair",
     "repair_files",
@@ -43,6 +45,7 @@ _MODULES = {
     "Problem": "markup.result",
     "Result": "markup.result",
     "Progress": "progress",
+    "closeness": "text.languages",
     "CheckedSegment": "workflows.check",
     "check": "workflows.check",
     "check_files": "workflows.check",
@@ -52,6 +55,7 @@ _MODULES = {
     "RepairedSegment": "workflows.repair",
     "repair": "workflows.repair",
     "repair_files": "workflows.repair",
+    "ReviewPage": "workflows.review_page",
     "TrainingSummary": "workflows.train",
     "train": "workflows.train",
     "TransferSummary": "workflows.train_transfer",
@@ -65,9 +69,11 @@ if TYPE_CHECKING:
     from mtrain_markup.engines.phrase_based.string_api import Masker, Reinserter
     from mtrain_markup.markup.result import Placement, Problem, Result
     from mtrain_markup.progress import Progress
+    from mtrain_markup.text.languages import closeness
     from mtrain_markup.workflows.check import CheckedSegment, check, check_files
     from mtrain_markup.workflows.documents import DocumentSummary, UnitResult, translate_document
     from mtrain_markup.workflows.repair import RepairedSegment, repair, repair_files
+    from mtrain_markup.workflows.review_page import ReviewPage
     from mtrain_markup.workflows.train import TrainingSummary, train
     from mtrain_markup.workflows.train_transfer import TransferSummary, train_transfer
     from mtrain_markup.workflows.transfer import Tagger

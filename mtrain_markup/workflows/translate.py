@@ -31,16 +31,19 @@ class Translator:
         """Translate one segment of tagged text. Several threads may call this at once."""
         return self.engine.translate_one(parse(segment, self.options.syntaxes), self.options)
 
-    def translate_all(self, segments: Iterable[str]) -> Iterator[Result]:
+    def translate_all(self, segments: Iterable[str], *, copy_elements: Sequence[str] = ()) -> Iterator[Result]:
         """One result for each segment, in order, each as soon as it is ready.
 
         A segment that fails does not stop the rest: it comes back untranslated, with an `error`.
+        `copy_elements` add to those that `load` was given, for this call.
         """
-        return self.translate_segments(parse(segment, self.options.syntaxes) for segment in several(segments))
+        Protection(None, copy_elements)  # a faulty one is refused now, not at each segment
+        options = replace(self.options, copy_elements=(*self.options.copy_elements, *copy_elements))
+        return self.translate_segments((parse(segment, options.syntaxes) for segment in several(segments)), options)
 
-    def translate_segments(self, segments: Iterable[Segment]) -> Iterator[Result]:
+    def translate_segments(self, segments: Iterable[Segment], options: Options | None = None) -> Iterator[Result]:
         """For this package's workflows: `translate_all` for segments that are read already."""
-        return self.engine.translate(segments, self.options)
+        return self.engine.translate(segments, options or self.options)
 
     def close(self) -> None:
         self.engine.close()

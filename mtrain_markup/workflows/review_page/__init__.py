@@ -1,6 +1,6 @@
 """One self-contained page on which a person reviews translations, the worst first.
 
-`row` turns a result into plain data, and page.js shows such rows. It sets all text as text, never as HTML.
+`row` turns a result into plain data, and rows.js shows such rows. It sets all text as text, never as HTML.
 """
 
 import base64
@@ -32,6 +32,32 @@ class Row(NamedTuple):
     source: list[Piece]
     target: list[Piece]
     notes: list[tuple[str, str, str]]
+
+
+class ReviewPage:
+    """The page that `--html` writes. A tag whose confidence is below the threshold is shown as uncertain."""
+
+    def __init__(self, title: str = "Review", *, threshold: float = 0.5, syntaxes: Collection[str] = ()) -> None:
+        self._title, self._threshold, self._syntaxes = title, threshold, syntaxes
+        self._rows: list[Row] = []
+
+    def add(self, place: str, result: Result, mended: Sequence[Problem] = ()) -> dict[str, object]:
+        """Add a segment. Its row comes back as plain data, for the function `tableRow` of `script`."""
+        self._rows.append(added := row(place, result, self._threshold, self._syntaxes, mended))
+        return {"place": added.place, "source": added.source, "target": added.target, "notes": added.notes}
+
+    def html(self) -> str:
+        return render(self._rows, self._title)
+
+    @staticmethod
+    def style() -> str:
+        """The CSS for showing rows in another page."""
+        return asset("page.css")
+
+    @staticmethod
+    def script() -> str:
+        """The JavaScript for that."""
+        return asset("rows.js")
 
 
 def row(
@@ -97,7 +123,7 @@ def render(rows: Iterable[Row], title: str) -> str:
     """The browser builds only the rows that are looked at, so a page of any length opens quickly."""
     ordered = [each[1:] for each in sorted(rows, key=lambda each: each.rank)]
     data = json.dumps(ordered, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
-    style, script = asset("page.css"), asset("page.js")
+    style, script = ReviewPage.style(), ReviewPage.script() + asset("page.js")
     policy = f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'"
     page = Template(asset("page.html"))
     return page.substitute(title=html.escape(title), policy=policy, style=style, script=script, rows=data)
