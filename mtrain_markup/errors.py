@@ -11,3 +11,7 @@ class InputError(MtrainMarkupError, ValueError):
 
 class EngineError(MtrainMarkupError):
     """A model that cannot be built, opened or run."""
+
+
+class SegmentError(InputError):
+    """An outside engine gave no usable answer for one segment. The others go on."""

@@ -3,8 +3,9 @@
 import os
 import signal
 import threading
+import time
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from functools import partial
@@ -20,6 +21,7 @@ Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
 _AHEAD_PER_THREAD = 32
+_PAUSE_STEPS = 8  # a quarter of a second in all
 _BATCHES_AHEAD = 3  # for each worker
 _FEWEST_BATCHES = 8  # fewer are done before a worker has started
 # On our small matrices, numpy's own threads only cost.
@@ -93,6 +95,64 @@ def batched_map(function: Callable[[Item], Answer], items: Iterable[Item], worke
             yield from answers
 
 
+def as_they_come(items: Iterable[Item], most: int) -> Iterator[list[Item]]:
+    """The items in lists of at most so many. A list is cut short when the items pause, as a pipe's lines may."""
+    if isinstance(items, Sequence):
+        yield from (list(items[start : start + most]) for start in range(0, len(items), most))
+        return
+    arrived: SimpleQueue[tuple[Item] | Exception | None] = SimpleQueue()
+    room, abandoned = threading.Semaphore(most), threading.Event()
+    threading.Thread(target=_feed, args=(items, lambda item: (item,), arrived, room, abandoned), daemon=True).start()
+    waiting: list[Item] = []
+    try:
+        while True:
+            if waiting and _stays_empty(arrived):
+                yield waiting
+                waiting = []
+            arrival = arrived.get()
+            if not isinstance(arrival, tuple):
+                break
+            room.release()
+            waiting += arrival
+            if len(waiting) == most:
+                yield waiting
+                waiting = []
+        if waiting:
+            yield waiting
+        if arrival:
+            raise arrival
+    finally:
+        abandoned.set()
+        room.release()
+
+
+def _stays_empty(queue: SimpleQueue[Any]) -> bool:
+    """It looks several times, so that a busy machine does not pass for a pause."""
+    for step in range(_PAUSE_STEPS):
+        if not queue.empty():
+            return False
+        time.sleep(0.001 * 2**step)
+    return queue.empty()
+
+
+def _feed(
+    items: Iterable[Item],
+    submit: Callable[[Item], Answer],
+    queue: "SimpleQueue[Answer | Exception | None]",
+    room: threading.Semaphore,
+    abandoned: threading.Event,
+) -> None:
+    try:
+        for item in items:
+            room.acquire()
+            if abandoned.is_set():
+                return
+            queue.put(submit(item))
+        queue.put(None)
+    except Exception as error:
+        queue.put(error)
+
+
 def _map_batch(function: Callable[[Item], Answer], batch: list[Item]) -> list[Answer]:
     return list(map(function, batch))
 
@@ -100,19 +160,7 @@ def _map_batch(function: Callable[[Item], Answer], batch: list[Item]) -> list[An
 def _in_order(submit: Callable[[Item], "Future[Answer]"], items: Iterable[Item], most_waiting: int) -> Iterator[Answer]:
     answers: SimpleQueue[Future[Answer] | Exception | None] = SimpleQueue()
     room, abandoned = threading.Semaphore(most_waiting), threading.Event()
-
-    def feed() -> None:
-        try:
-            for item in items:
-                room.acquire()
-                if abandoned.is_set():
-                    return
-                answers.put(submit(item))
-            answers.put(None)
-        except Exception as error:
-            answers.put(error)
-
-    feeder = threading.Thread(target=feed, daemon=True)
+    feeder = threading.Thread(target=_feed, args=(items, submit, answers, room, abandoned), daemon=True)
     feeder.start()
     try:
         while (answer := answers.get()) is not None:

@@ -162,6 +162,11 @@ def shell_word(path: Path) -> str:
     return subprocess.list2cmdline([path]) if IS_WINDOWS else shlex.quote(str(path))
 
 
+def split_command(line: str) -> list[str]:
+    """A program and its arguments. Quotation marks group words; on Windows a backslash is part of a path."""
+    return shlex.split(line.replace("\\", "\\\\") if IS_WINDOWS else line)
+
+
 # Locks and mapped files
 
 

@@ -1,6 +1,7 @@
 """Arguments that several commands share. Engines are imported late, since not every command has one."""
 
 import argparse
+import textwrap
 from pathlib import Path
 from typing import get_args
 
@@ -40,6 +41,13 @@ def _named_pattern(text: str) -> tuple[str, str]:
     return name, pattern
 
 
+def _setting(text: str) -> tuple[str, str]:
+    key, sign, value = text.partition("=")
+    if not key or not sign:
+        raise argparse.ArgumentTypeError("write it as KEY=VALUE, such as timeout=60")
+    return key, value
+
+
 def add_corpus(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "corpus",
@@ -52,12 +60,15 @@ def add_corpus(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("target_language", metavar="TRG", help="the target language, such as en")
 
 
-def add_strategy(parser: argparse.ArgumentParser, default: str) -> None:
+def add_strategy(parser: argparse.ArgumentParser, default: str, *, has_outside: bool = False) -> None:
+    from mtrain_markup.engines import outside
     from mtrain_markup.engines.phrase_based.strategies import STRATEGIES
 
-    parser.add_argument(
-        "--strategy", choices=STRATEGIES, metavar="S", help=f"one of {', '.join(STRATEGIES)} (default: {default})"
-    )
+    choices, text = list(STRATEGIES), f"one of {', '.join(STRATEGIES)} (default: {default})"
+    if has_outside:
+        choices = list(dict.fromkeys([*choices, *outside.STRATEGIES]))
+        text += f"; for an outside engine {', '.join(outside.STRATEGIES)} (default: {outside.DEFAULT_STRATEGY})"
+    parser.add_argument("--strategy", choices=choices, metavar="S", help=text)
     parser.add_argument(
         "--force-masks",
         action=argparse.BooleanOptionalAction,
@@ -81,6 +92,25 @@ def add_model(parser: argparse.ArgumentParser) -> None:
         metavar="MODEL|ENGINE",
         help="from 'train-transfer' or 'train'; without it, words are aligned on the input alone",
     )
+
+
+def add_outside(parser: argparse.ArgumentParser, placing: str) -> "argparse._ArgumentGroup":
+    """`placing` says what places the tags without `--model`."""
+    from mtrain_markup.engines.outside.kinds import FORMS
+
+    group = parser.add_argument_group("outside engines", textwrap.fill(f"These are {FORMS}.", 76))
+    group.add_argument(
+        "--model", type=Path, metavar="MODEL|ENGINE", help=f"from 'train-transfer' or 'train'; without it, {placing}"
+    )
+    group.add_argument(
+        "--engine-option",
+        action="append",
+        default=[],
+        type=_setting,
+        metavar="KEY=VALUE",
+        help="such as model=NAME, timeout=SECONDS, batch=N or concurrency=N; repeatable",
+    )
+    return group
 
 
 def languages(args: argparse.Namespace) -> tuple[str, str] | None:

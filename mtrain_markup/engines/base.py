@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from mtrain_markup.errors import SegmentError
 from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.placement.finishing.finish import Handling
@@ -34,6 +35,55 @@ class Engine(Protocol):
 
     def translate_one(self, segment: Segment, options: Options) -> Result:
         """Raises where `translate` would keep the segment."""
+
+    def close(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Request:
+    """One line of text. If it `is_tagged`, it is XML or HTML, and its tags should come back.
+
+    `terms` and `examples` are pairs of a source and a target text. A kind that cannot use them ignores them.
+    `stand_ins` are the words of the text that must come back as they are. A batch is all tagged, or not at all.
+    """
+
+    text: str
+    is_tagged: bool = False
+    terms: tuple[tuple[str, str], ...] = ()
+    examples: tuple[tuple[str, str], ...] = ()
+    stand_ins: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Draft:
+    """An engine's answer as it came."""
+
+    text: str
+
+
+Answer = Draft | SegmentError
+
+
+def answer_of(value: object) -> Answer:
+    return Draft(value) if isinstance(value, str) else SegmentError("the engine's answer is no text")
+
+
+class SpoiledBatch(Exception):
+    """No answer to a batch can be used, perhaps because of one of its texts. The words follow the engine's name."""
+
+
+class TextEngine(Protocol):
+    """All that a kind of outside engine has to do. Several threads may call it at once."""
+
+    @property
+    def name(self) -> str:
+        """As it starts a sentence."""
+
+    def translate(self, requests: Sequence[Request]) -> Iterable[Answer]:
+        """An answer for each request, in order. After a SpoiledBatch or a wrong number, each half is sent again.
+
+        An EngineError ends the run, and what was yielded before it is kept for the next.
+        """
 
     def close(self) -> None: ...
 

@@ -48,11 +48,13 @@ _DOUBLED_APOSTROPHE = re.compile("''")
 class Parts:
     """`assemble` takes a result for each of the `segments`.
 
+    `value_tags` has, for each of them, the markup of the tag behind each stand-in.
     Without `places_tags`, for the strategies that promise nothing about XML tags, those are left to the engine.
     """
 
     def __init__(self, segment: Segment, languages: tuple[str, str], *, places_tags: bool = True) -> None:
         self.segments: list[Segment] = []
+        self.value_tags: list[dict[str, str]] = []
         self._languages, self._places_tags = languages, places_tags
         self._is_icu = bool(segment.choices)
         self._doubles_apostrophes = "''" in segment.text and "{" in segment.text
@@ -86,7 +88,12 @@ class Parts:
             for name, (stretch, choice) in zip(stand_ins(len(values), segment.text), values, strict=True)
         ]
         shown = with_values(segment, [(stretch, name) for (stretch, _), name in zip(values, names, strict=True)])
-        outer = traced(shown, self._prose(shown.segment))
+        markups = {
+            name: segment.tags[stretch.start.tags].markup
+            for name, (stretch, choice) in zip(names, values, strict=True)
+            if not choice
+        }
+        outer = traced(shown, self._prose(shown.segment, markups))
         inner = {}
         for name, (stretch, choice) in zip(names, values, strict=True):
             if choice:
@@ -96,13 +103,14 @@ class Parts:
                 inner[name] = traced(tag, constant(unchanged(tag.segment, _VALUE_CONFIDENCE)))
         return filled(outer, inner)
 
-    def _prose(self, segment: Segment) -> Assemble:
+    def _prose(self, segment: Segment, markups: dict[str, str]) -> Assemble:
         if not has_prose(segment) and (self._places_tags or not segment.tags):
             return constant(unchanged(segment))
         if self._doubles_apostrophes:
             segment = _with_single_apostrophes(segment)
         words, marks = widened(segment)
         self.segments.append(words.segment)
+        self.value_tags.append(markups)
         step = narrowed(traced(words, next), marks, fixed_text=False)
         if self._is_icu or self._doubles_apostrophes:
             return lambda results: _with_escaped_apostrophes(step(results), segment, self._doubles_apostrophes)

@@ -138,7 +138,7 @@ _CHINESE_SCRIPTS = {"cn": "hans", "sg": "hans", "chs": "hans", "tw": "hant", "hk
 _POSIX_SCRIPTS = {"latin": "latn", "cyrillic": "cyrl"}
 
 
-class _Code(NamedTuple):
+class Code(NamedTuple):
     """In lower case."""
 
     language: str
@@ -151,11 +151,11 @@ class _Code(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _read(code: str) -> _Code:
+def read_code(code: str) -> Code:
     """A BCP 47 tag or a POSIX locale, as far as it is one. Anything else is a plain name."""
     code = code.strip().lower()
     if code in LANGUAGES and "-" not in code:
-        return _Code(code)
+        return Code(code)
     import langcodes  # slow to import
 
     locale, _, modifier = code.partition("@")
@@ -167,21 +167,33 @@ def _read(code: str) -> _Code:
             continue
         region = (tag.territory or "").lower()
         script = (tag.script or _POSIX_SCRIPTS.get(modifier, "")).lower()
-        found = _Code(tag.language or parts[0], script, region)
+        found = Code(tag.language or parts[0], script, region)
         if found.family == "zh" and not script:
             return found._replace(script=_CHINESE_SCRIPTS.get(region or parts[-1], ""))
         return found
-    return _Code(parts[0] or code, region="-".join(parts[1:]))
+    return Code(parts[0] or code, region="-".join(parts[1:]))
 
 
 def base_language(code: str) -> str:
     """`de` for de-DE, DE, deu or de_AT.UTF-8."""
-    return _read(code).family
+    return read_code(code).family
+
+
+def english_name(code: str) -> str:
+    """`Portuguese (Brazil)` for pt-BR. A code that is not known is its own name."""
+    from babel import Locale
+
+    english, found = Locale("en"), read_code(code)
+    if found.language not in english.languages:
+        return code
+    details = [english.scripts.get(found.script.title()), english.territories.get(found.region.upper())]
+    name, variety = english.languages[found.language], ", ".join(filter(None, details))
+    return f"{name} ({variety})" if variety else str(name)
 
 
 @lru_cache(maxsize=4096)
 def rules_of(code: str) -> Language:
-    found = _read(code)
+    found = read_code(code)
     keys = (f"{found.family}-{found.script}", f"{found.family}-{found.region}", found.family)
     return next((LANGUAGES[key] for key in keys if key in LANGUAGES), Language())
 
@@ -189,7 +201,7 @@ def rules_of(code: str) -> Language:
 @lru_cache(maxsize=4096)
 def closeness(one: str, other: str) -> int:
     """3 for the same code, 2 if only one names a region, 1 for two regions, 0 for two languages or scripts."""
-    a, b = _read(one), _read(other)
+    a, b = read_code(one), read_code(other)
     if a.family != b.family or (a.script and b.script and a.script != b.script):
         return 0
     return 3 if a == b else 1 if a.region and b.region and a.region != b.region else 2

@@ -93,6 +93,11 @@ class Tagger:
         """For this package's workflows: whether it knows more of the two languages than its input teaches."""
         return bool(self._placer.model or self._placer.compare)
 
+    @property
+    def placer(self) -> Placer:
+        """For this package's workflows: an outside engine's handling of uncertain tags goes with each call."""
+        return self._placer
+
     def transfer(self, source: str, translation: str) -> Result:
         """Tag one translation. That takes a model or the neural aligner: one pair cannot teach its own links."""
         (result,) = self.transfer_all([source], [translation])

@@ -1,4 +1,4 @@
-"""Translating with a trained engine."""
+"""Translating with any engine."""
 
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mtrain_markup.engines.base import Engine, Options
+from mtrain_markup.engines.outside.kinds import Function, is_outside
 from mtrain_markup.engines.phrase_based import engine_folder
 from mtrain_markup.engines.phrase_based.engine import open_folder
 from mtrain_markup.errors import InputError
@@ -17,6 +18,8 @@ from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.parallel import count_threads
 from mtrain_markup.placement.bitext import Uncertain
 from mtrain_markup.placement.finishing.finish import Handling
+from mtrain_markup.progress import SILENT, Progress
+from mtrain_markup.system import Location
 
 
 class Translator:
@@ -63,8 +66,12 @@ def several(segments: Iterable[str]) -> Iterable[str]:
 
 
 def load(
-    engine: str | os.PathLike[str],
+    engine: str | os.PathLike[str] | Function,
     *,
+    languages: tuple[str, str] | None = None,
+    model: Location | None = None,
+    engine_options: Mapping[str, object] | None = None,
+    answers: Location | None = None,
     strategy: str | None = None,
     uncertain: Uncertain = "aggressive",
     threshold: float = 0.5,
@@ -75,20 +82,35 @@ def load(
     syntaxes: Collection[str] = (),
     backend: str | None = None,
     threads: int = 1,
+    progress: Progress = SILENT,
 ) -> Translator:
-    """Open an engine folder. The arguments are the options of `mtrain-markup translate`.
+    """Open an engine: a folder, `KIND:WHERE`, or a function from a list of texts to their translations.
 
-    Where one is None, the engine's own setting holds. Patterns and elements add to the engine's.
+    The arguments are the options of `mtrain-markup translate`. Where one is None, the engine's own setting holds.
+    Patterns and elements add to the engine's. The first four, and `progress`, are for an outside engine.
     """
+    Protection(patterns, copy_elements)  # a faulty one is refused now, not at each segment
+    handling = Handling(uncertain, threshold, repair)
+    defaults = Options(handling, dict(patterns or {}), tuple(copy_elements), check_syntaxes(syntaxes))
+    threads = count_threads(threads)
+    if callable(engine) or is_outside(engine):
+        from mtrain_markup.workflows.outside import open_outside  # it needs Tagger, which needs this module
+
+        if backend or force_masks is not None or not repair:
+            raise InputError("--backend, --force-masks and --no-repair are for a phrase-based engine. Leave them out.")
+        outside = open_outside(engine, languages, engine_options or {}, model, answers, strategy, threads, progress)
+        return Translator(outside, defaults)
     folder = Path(engine)
     trained = engine_folder.read_manifest(folder)
+    if languages or model or engine_options or answers:
+        raise InputError(
+            f"{folder} has its own languages and model. --langs, --model, --engine-option and --answers are for "
+            "an outside engine, such as command:PROGRAM."
+        )
     options = replace(
         trained,
         strategy=strategy or trained.strategy,
         backend=backend or trained.backend,
         force_masks=trained.force_masks if force_masks is None else force_masks,
     )
-    Protection(patterns, copy_elements)  # a faulty one is refused now, not at each segment
-    handling = Handling(uncertain, threshold, repair)
-    defaults = Options(handling, dict(patterns or {}), tuple(copy_elements), check_syntaxes(syntaxes))
-    return Translator(open_folder(folder, options, count_threads(threads)), defaults)
+    return Translator(open_folder(folder, options, threads), defaults)

@@ -1,7 +1,8 @@
 """mtrain-markup translate"""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,6 +11,8 @@ import mtrain_markup
 from mtrain_markup.cli import options
 from mtrain_markup.cli.console import Bars
 from mtrain_markup.cli.conventions import add_conventions
+from mtrain_markup.engines.outside.journal import until_finished
+from mtrain_markup.engines.outside.kinds import is_outside
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.lines import lines_of
@@ -24,11 +27,11 @@ def parser() -> argparse.ArgumentParser:
         "mtrain-markup translate engine -i help.de -o help.en --report tags.jsonl",
     )
     parser.add_argument(
-        "engine", metavar="ENGINE", type=Path, help="a folder that 'train' wrote, or your own moses.ini"
+        "engine", metavar="ENGINE", help="a folder that 'train' wrote, an outside engine as KIND:WHERE, or a moses.ini"
     )
     parser.add_argument("-i", "--input", type=Path, metavar="FILE", help="default: standard input")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
-    options.add_strategy(parser, "the engine's")
+    options.add_strategy(parser, "the engine's", has_outside=True)
     options.add_handling(parser)
     options.add_html(parser)
     parser.add_argument(
@@ -45,7 +48,14 @@ def parser() -> argparse.ArgumentParser:
     )
     options.add_syntax(parser)
     options.add_protection(parser)
-    parser.add_argument("--langs", nargs=2, metavar=("SRC", "TRG"), help="the languages of a moses.ini")
+    outside = options.add_outside(parser, "words are aligned on the input alone")
+    outside.add_argument("--langs", nargs=2, metavar=("SRC", "TRG"), help="its languages, or those of a moses.ini")
+    outside.add_argument(
+        "--answers",
+        type=Path,
+        metavar="FILE",
+        help="keep its answers here, and ask for none twice (default: kept only until the run has finished)",
+    )
     add_conventions(parser)
     return parser
 
@@ -56,20 +66,9 @@ def run(args: argparse.Namespace) -> int:
 
     title = f"Translation of {args.input.name if args.input else 'standard input'}"
     reports = Reports(args.report, args.html, args.threshold, args.syntax, title)
-    reports.refuse_clashes(args.input)
+    reports.refuse_clashes(args.input, args.answers)
     file = Input(args.input) if args.input else None  # a wrong name should fail before the engine loads
-    with _loader(args)(
-        strategy=args.strategy,
-        uncertain=args.uncertain,
-        threshold=args.threshold,
-        repair=not args.no_repair,
-        force_masks=args.force_masks,
-        patterns=dict(args.pattern),
-        copy_elements=args.copy_element,
-        syntaxes=args.syntax,
-        backend=args.backend,
-        threads=args.threads,
-    ) as translator:
+    with _translator(args) as translator:
         if translator.strategy == "strip":
             reports = replace(reports, threshold=0)
         source = file or Input(None)
@@ -83,14 +82,43 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _loader(args: argparse.Namespace) -> "Callable[..., mtrain_markup.Translator]":
+@contextmanager
+def _translator(args: argparse.Namespace) -> "Iterator[mtrain_markup.Translator]":
     from mtrain_markup.workflows.moses_compat.bare_system import load_bare
 
+    choices = {
+        "strategy": args.strategy,
+        "uncertain": args.uncertain,
+        "threshold": args.threshold,
+        "repair": not args.no_repair,
+        "force_masks": args.force_masks,
+        "patterns": dict(args.pattern),
+        "copy_elements": args.copy_element,
+        "syntaxes": args.syntax,
+        "backend": args.backend,
+        "threads": args.threads,
+    }
     conventions = {name: getattr(args, name) for name in ("lowercase", "truecase_model", "split_hyphens")}
-    if args.engine.is_file():
-        if not args.langs:
-            raise InputError(f"{args.engine} is a file. If it is a moses.ini, name its languages, as in --langs de en.")
-        return partial(load_bare, args.engine, *args.langs, **conventions)
-    if args.engine.is_dir() and (args.langs or any(value is not None for value in conventions.values())):
-        raise InputError(f"{args.engine} knows its languages, case and hyphens. Leave out the options for them.")
-    return partial(mtrain_markup.load, args.engine)
+    has_conventions = any(value is not None for value in conventions.values())
+    outside = {"model": args.model, "engine_options": dict(args.engine_option), "answers": args.answers}
+    with ExitStack() as stack:
+        if is_outside(args.engine):
+            if has_conventions:
+                raise InputError("The options for case and hyphens are for a moses.ini. Leave them out.")
+            run_name = [args.engine, args.langs, str(args.input), str(Path.cwd())]
+            outside["answers"] = args.answers or stack.enter_context(until_finished(run_name))
+            languages = options.languages(args)
+            translator = mtrain_markup.load(args.engine, languages=languages, progress=Bars(), **outside, **choices)
+        elif Path(args.engine).is_file():
+            if not args.langs:
+                raise InputError(
+                    f"{args.engine} is a file. If it is a moses.ini, name its languages, as in --langs de en."
+                )
+            if any(outside.values()):
+                raise InputError("--model, --engine-option and --answers are for an outside engine. Leave them out.")
+            translator = load_bare(Path(args.engine), *args.langs, **conventions, **choices)
+        elif Path(args.engine).is_dir() and (args.langs or has_conventions):
+            raise InputError(f"{args.engine} knows its languages, case and hyphens. Leave out the options for them.")
+        else:
+            translator = mtrain_markup.load(args.engine, **outside, **choices)
+        yield stack.enter_context(translator)

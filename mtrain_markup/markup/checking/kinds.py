@@ -40,6 +40,9 @@ WARNINGS = {
     "wider-style": "words have no run of their own, and take their neighbour's style",
     "untranslated": "transfer added a code whose own text is still in the source language",
     "guessed": "repair restored several placeholders or selectors by their order",
+    "lost-value": "an outside engine lost, doubled or reordered a value, and translate put that right",
+    "chatter": "an outside engine added remarks or markup, and translate removed them",
+    "doubtful-answer": "an outside engine's answer is far too short, far too long or untranslated",
     "misplaced": "a tag seems to be around the wrong words",
 }
 KINDS = ERRORS | WARNINGS

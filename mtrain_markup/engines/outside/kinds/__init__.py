@@ -1,0 +1,43 @@
+"""The kinds of outside engine. To add one, write a module with a TextEngine that takes Settings, and list it here."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+Function = Callable[[list[str]], Sequence[str]]
+
+
+class Kind(NamedTuple):
+    """`engine` names the class in the kind's module. `options` are its own, and `key` is an environment variable.
+
+    With `grows`, batches start small and double: a short run is soon saved, and a long one seldom starts a program.
+    """
+
+    engine: str
+    where: str
+    batch: int
+    concurrency: int
+    options: tuple[str, ...] = ()
+    key: str = ""
+    grows: bool = False
+
+
+_OF_HTTP = ("timeout", "retries", "proxy")
+_OF_CHAT = ("model", "instructions", "temperature", "max-tokens")
+
+KINDS = {
+    "command": Kind("CommandEngine", "PROGRAM", 1000, 1, ("timeout", "blank-lines"), grows=True),
+    "openai": Kind("ChatEngine", "URL", 1, 4, (*_OF_CHAT, *_OF_HTTP), "OPENAI_API_KEY"),
+    "deepl": Kind("DeepLEngine", "URL", 50, 4, ("formality", "glossary_id", "context", *_OF_HTTP), "DEEPL_AUTH_KEY"),
+    "libretranslate": Kind("LibreTranslateEngine", "URL", 20, 4, _OF_HTTP, "LIBRETRANSLATE_API_KEY"),
+}
+FUNCTION = Kind("FunctionEngine", "", 32, 1)
+FORMS = ", ".join(f"{name}:{kind.where}" for name, kind in KINDS.items())
+
+_NAMED_KIND = re.compile(r"[a-z][a-z-]+:", re.IGNORECASE)  # one letter is a drive
+
+
+def is_outside(engine: object) -> bool:
+    """Whether it is written as KIND:WHERE, and is no folder or file of that name."""
+    return isinstance(engine, str) and bool(_NAMED_KIND.match(engine)) and not os.path.lexists(engine)

@@ -1,0 +1,91 @@
+"""A program that writes a line for each line that it reads. It is started once for each batch."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+
+from mtrain_markup import system
+from mtrain_markup.engines.base import Answer, Draft, Request, SpoiledBatch
+from mtrain_markup.engines.outside.settings import Settings, quoted_without_keys
+from mtrain_markup.errors import EngineError, InputError, SegmentError
+from mtrain_markup.external.filters import Failed, Filter, Stalled
+
+_SHELL_WORDS = frozenset({"|", "||", "&&", ">", ">>", "<", "2>", "2>&1", "2>/dev/null"})
+
+
+class CommandEngine:
+    """An empty line stands between two texts.
+
+    Without it, Apertium moves words from one line into the next. And since it must come back at its place,
+    a lost line shows even where an added one makes up the number.
+    """
+
+    def __init__(self, settings: Settings) -> None:
+        try:
+            command = system.split_command(settings.where)
+        except ValueError as error:
+            raise InputError(f"Cannot read the command: {str(error).lower()}.") from None
+        if word := next((word for word in command if word in _SHELL_WORDS), None):
+            raise InputError(f"The command runs without a shell, so {word} would be an argument. Put it into a script.")
+        self.name = f"The command {command[0]}"  # its arguments may hold a key
+        self._filter = Filter(command, settings.timeout(600))
+        self._has_gaps = settings.flag("blank-lines", True)
+
+    def translate(self, requests: Sequence[Request]) -> Iterator[Answer]:
+        step = 2 if self._has_gaps else 1
+        lines: list[bytes] = []
+        given = 0
+        try:
+            with closing(self._filter.lines(("\n" * step).join(each.text for each in requests) + "\n")) as output:
+                for line in output:
+                    lines.append(line.strip())
+                    while step == 2 and given < len(requests) - 1 and _is_confirmed(lines, given):
+                        yield _answer(lines[2 * given])
+                        given += 1
+        except Stalled as stall:
+            raise EngineError(
+                f"{self.name} {stall}. If it needs longer, add --engine-option timeout=SECONDS."
+            ) from None
+        except Failed as failure:
+            if step == 2 and len(lines) == 1 < len(requests):  # the first empty line was too much for it
+                self._has_gaps = False
+                yield from self.translate(requests)
+                return
+            said = f" after saying {quoted_without_keys(failure.said)}" if failure.said else ""
+            raise EngineError(f"{self.name} {failure}{said}.") from None
+        if not given and len(lines) == len(requests) and all(lines):  # as from a program that skips empty lines
+            step = 1
+        yield from map(_answer, _answers_among(lines, len(requests), step)[given:])
+
+    def close(self) -> None:
+        self._filter.close()
+
+
+def _is_confirmed(lines: Sequence[bytes], number: int) -> bool:
+    """Whether the answer with this number has had its gap after it. A program may make something of an empty line."""
+    if len(lines) < 2 * number + 2 or (lines[1] and len(lines) < 4):
+        return False
+    answer, gap, other_gap = map(_unnumbered, (*lines[2 * number : 2 * number + 2], lines[3 if lines[1] else 1]))
+    return answer != gap == other_gap == _unnumbered(lines[1])
+
+
+def _answers_among(lines: list[bytes], count: int, step: int) -> list[bytes]:
+    expected = step * (count - 1) + 1
+    if len(lines) < expected or any(lines[expected:]):
+        raise SpoiledBatch(f"wrote {len(lines)} {'line' if len(lines) == 1 else 'lines'} for {expected}")
+    answers, gaps = lines[:expected:step], lines[1:expected:2] if step == 2 else []
+    fillers = set(map(_unnumbered, gaps))
+    has_shifted = len(fillers) > 1 and not fillers.isdisjoint(map(_unnumbered, answers))
+    if has_shifted or (any(gaps) and not (all(gaps) and all(answers))):
+        raise SpoiledBatch("wrote its lines out of step")
+    return answers
+
+
+def _unnumbered(line: bytes) -> bytes:
+    return line.translate(None, b"0123456789")
+
+
+def _answer(line: bytes) -> Answer:
+    try:
+        return Draft(line.decode())
+    except UnicodeDecodeError:
+        return SegmentError("the command's answer is not UTF-8")

@@ -1,0 +1,153 @@
+"""An engine's answer on its way to becoming a target: its values put back, and its text written as the source's is."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+from mtrain_markup.engines.outside.sentence import Piece, Sentence, TagAt, Value, keeps_its_turn
+from mtrain_markup.engines.outside.vetting import UNWRITABLE
+from mtrain_markup.errors import SegmentError
+from mtrain_markup.markup import entities
+from mtrain_markup.markup.checking.kinds import problem, short
+from mtrain_markup.markup.editing import excerpt, of_text, with_values
+from mtrain_markup.markup.limits import MALFORMED
+from mtrain_markup.markup.parsing import LONE_BRACE, parse
+from mtrain_markup.markup.result import Problem
+from mtrain_markup.markup.seams import would_join
+from mtrain_markup.markup.segment import Pair, Segment, Span, Tag
+
+_HARMLESS_BOUNDARIES = ("emoji", "arrow")
+_BREAKS = re.compile(r"[\t\r\n\x85\u2028\u2029]")
+_NEW_MARKUP = re.compile(r"<(?=[^\W\d]|[/!?])|(?<=\]\])>")
+_PRINTF = re.compile(r"%[^%]*[a-zA-Z@]|%%")
+
+
+class Target:
+    """`pieces` are the answer's, in order. After `write`, `segment` is its text, and the offsets are those in it."""
+
+    def __init__(self, sentence: Sentence, pieces: Iterable[Piece], problems: Iterable[Problem]) -> None:
+        self.sentence, self.problems = sentence, list(problems)
+        self.pieces: list[Piece] = []
+        seen = set()
+        for piece in pieces:
+            if isinstance(piece, str) or piece not in seen:
+                self.pieces.append(piece)
+                seen.add(piece)
+            elif isinstance(piece, Value):
+                self._warn("lost-value", f"the engine doubled {self._name(piece)}; the second was removed")
+        self.lost = [value for value in sentence.values if value not in seen]
+        self.moved = list(self.lost)  # the values whose place is not the engine's
+        self.segment = Segment("")
+        self.value_offsets: dict[Value, int] = {}
+        self.tag_offsets: dict[TagAt, int] = {}
+        self._written: list[str] = []
+
+    def remove_inventions(self, syntaxes: Collection[str]) -> None:
+        """Markup in the answer's text is the engine's own, unless the source's text has it as plain words."""
+        removed: list[str] = []
+        for index, piece in enumerate(self.pieces):
+            if isinstance(piece, str):
+                text = piece if entities.REFERENCE.search(self.sentence.text) else entities.decode(piece)
+                text = _BREAKS.sub(" ", UNWRITABLE.sub(" ", text))
+                while invented := [each for each in _markup_in(text, syntaxes) if each not in self.sentence.text]:
+                    removed.append(invented[0])
+                    before, _, after = text.partition(invented[0])
+                    text = before + (" " if would_join(before[-1:], after[:1]) else "") + after
+                self.pieces[index] = text
+        if removed:
+            self._warn("chatter", f"the engine added {short(' '.join(removed))}, which was removed")
+
+    def write(self) -> None:
+        source = self.sentence.segment.text
+        spelling = entities.spelling(source) | str.maketrans(self.sentence.escapes)
+        if "%" not in self.sentence.text and any(_PRINTF.fullmatch(value.written) for value in self.sentence.values):
+            spelling[ord("%")] = "%%"
+        spans = {span.start: span for span in self.sentence.segment.spans}
+        text, copied = "", list[Span]()
+        self._written, self.value_offsets, self.tag_offsets = [], {}, {}
+        for piece in self.pieces:
+            written = ""
+            if isinstance(piece, TagAt):
+                self.tag_offsets[piece] = len(text)
+            elif isinstance(piece, Value):
+                self.value_offsets[piece], written = len(text), piece.written
+                span = spans.get(piece.start, Span(0, 0, "copied", "element"))
+                copied.append(span._replace(start=len(text), end=len(text) + len(written)))
+            else:
+                written = re.sub("  +", " ", piece.translate(spelling))
+                written = _NEW_MARKUP.sub(lambda match: "&lt;" if match.group() == "<" else "&gt;", written)
+                written = written.lstrip(" ") if text[-1:] in " " else written
+            self._written.append(written)
+            text += written
+        self.segment = Segment(text.rstrip(" "), (), tuple(copied))
+        if not self.segment.text and not self.lost:
+            raise SegmentError("the engine's answer is nothing but markup")
+
+    def pair_for_lost(self) -> Pair:
+        """The source with a tag for each lost value, so that placing those tags finds the values a place."""
+        bare = self.sentence.segment.without_tags()
+        rest = with_values(bare, [(of_text(bare, value.start, value.end), "") for value in self.lost]).segment
+        tags, removed = [], 0
+        for value in self.lost:
+            tags.append(Tag("<x/>", "point", value.start - removed, role="value", may_drop=False))
+            removed += value.end - value.start
+        return replace(rest, tags=tuple(tags)), self.segment
+
+    def put_back(self, offsets: Sequence[int]) -> None:
+        """The lost values, each at the end of the word in which its offset lies."""
+        for offset, value in sorted(zip(offsets, self.lost, strict=True), reverse=True):
+            index, rest = len(self.pieces), list[Piece]([" ", value])
+            for number, (piece, written) in enumerate(zip(self.pieces, self._written, strict=False)):
+                if isinstance(piece, str) and offset <= len(written):
+                    cut = _word_end(piece, min(max(offset, 0), len(piece)))
+                    after = piece[cut:]
+                    space = " " if not cut or would_join("a", after[:1]) else ""
+                    index, rest = number, [piece[:cut], " ", value, space + after]
+                    break
+                offset -= len(written)
+            self.pieces[index : index + 1] = rest
+        for value in self.lost:
+            self._warn("lost-value", f"the engine lost {self._name(value)}; check the place where it was put back")
+        self.lost = []
+        self.write()
+
+    def keep_turns(self) -> None:
+        """Arguments that a program fills in by their turn take each other's places."""
+        places = [
+            index
+            for index, piece in enumerate(self.pieces)
+            if isinstance(piece, Value) and keeps_its_turn(piece.markup)
+        ]
+        ordered = [value for value in self.sentence.values if keeps_its_turn(value.markup)]
+        if [self.pieces[index] for index in places] != ordered:
+            for index, value in zip(places, ordered, strict=True):
+                self.pieces[index] = value
+            self.moved += ordered
+            names = short(", ".join(value.markup for value in ordered))
+            self._warn("lost-value", f"the engine reordered {names}, which must keep their order; check the meaning")
+            self.write()
+
+    def _name(self, value: Value) -> str:
+        is_choice = value.markup.startswith("{ph") and value.markup not in self.sentence.value_tags
+        return "a plural or select argument" if is_choice else short(value.markup)
+
+    def _warn(self, kind: str, message: str) -> None:
+        self.problems.append(problem(kind, message))
+
+
+def _markup_in(text: str, syntaxes: Collection[str]) -> list[str]:
+    """What a program would act on. An address or a file's name is only text that `check` will warn of."""
+    segment = parse(text, syntaxes)
+    found = [tag.markup for tag in segment.tags]
+    for span in segment.spans:
+        is_break = span.role == "boundary" and span.name not in _HARMLESS_BOUNDARIES
+        if is_break or span.name in ("placeholder", LONE_BRACE, *MALFORMED):
+            found.append(excerpt(segment, of_text(segment, span.start, span.end)).segment.render())
+    return [each for each in Counter(found) if each and each in text]
+
+
+def _word_end(text: str, offset: int) -> int:
+    while 0 < offset < len(text) and text[offset - 1].isalnum() and would_join(text[offset - 1], text[offset]):
+        offset += 1
+    return offset
