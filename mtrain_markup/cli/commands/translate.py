@@ -116,7 +116,7 @@ def _translator(args: argparse.Namespace) -> "Iterator[mtrain_markup.Translator]
                 )
             if any(outside.values()):
                 raise InputError("--model, --engine-option and --answers are for an outside engine. Leave them out.")
-            translator = load_bare(Path(args.engine), *args.langs, **conventions, **choices)
+            translator = load_bare(Path(args.engine), args.langs[0], args.langs[1], **conventions, **choices)
         elif Path(args.engine).is_dir() and (args.langs or has_conventions):
             raise InputError(f"{args.engine} knows its languages, case and hyphens. Leave out the options for them.")
         else:
