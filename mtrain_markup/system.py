@@ -266,3 +266,9 @@ def unwinding_on_termination() -> Iterator[None]:
 def ignore_interrupts() -> None:
     """For a worker: Ctrl-C reaches it too, but is its parent's to deal with."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def leave_stopping_to_parent() -> None:
+    """For a server's worker. A terminal or a service manager signals all processes, but this one has work to finish."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda number, frame: None)  # programs that it starts would inherit SIG_IGN

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+import mtrain_markup
 from tests.support import ROOT
 
 PACKAGE = ROOT / "mtrain_markup"
@@ -19,6 +20,7 @@ LAYERS = [
     "formats",
     "evaluation",
     "workflows",
+    "server",
     "cli",
 ]
 SHARED = {"errors", "manifests", "parallel", "progress", "system", "version", "_native"}
@@ -40,9 +42,16 @@ def test_every_package_is_a_known_layer():
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_imports_point_only_to_earlier_layers(layer):
-    allowed = SHARED | set(LAYERS[: LAYERS.index(layer) + 1])
+    allowed = SHARED | set(LAYERS[: LAYERS.index(layer) + 1]) | set(mtrain_markup.__all__ if layer == "server" else ())
     ours = [(file, name) for file, name in imports(layer) if name.startswith("mtrain_markup.")]
     assert [(file, name) for file, name in ours if name.split(".")[1] not in allowed] == []
+
+
+def test_the_server_uses_the_public_interface_alone():
+    used = {name.split(".")[1] for _, name in imports("server") if name.startswith("mtrain_markup.")}
+    for path in (PACKAGE / "server").glob("*.py"):
+        used.update(re.findall(r"(?<![\w\"])mtrain_markup\.(\w+)", path.read_text(encoding="utf-8")))
+    assert used - {"server"} <= set(mtrain_markup.__all__)
 
 
 @pytest.mark.parametrize("layer", [layer for layer in LAYERS if layer != "external"])

@@ -94,13 +94,18 @@ def add_model(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_outside(parser: argparse.ArgumentParser, placing: str) -> "argparse._ArgumentGroup":
+def add_outside(parser: argparse.ArgumentParser, placing: str, *, several: bool = False) -> "argparse._ArgumentGroup":
     """`placing` says what places the tags without `--model`."""
     from mtrain_markup.engines.outside.kinds import FORMS
 
     group = parser.add_argument_group("outside engines", textwrap.fill(f"These are {FORMS}.", 76))
     group.add_argument(
-        "--model", type=Path, metavar="MODEL|ENGINE", help=f"from 'train-transfer' or 'train'; without it, {placing}"
+        "--model",
+        type=Path,
+        action="append" if several else "store",
+        default=[] if several else None,
+        metavar="MODEL|ENGINE",
+        help=f"from 'train-transfer' or 'train'; without it, {placing}",
     )
     group.add_argument(
         "--engine-option",
@@ -149,7 +154,7 @@ def add_syntax(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_handling(parser: argparse.ArgumentParser) -> None:
+def add_uncertainty(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--uncertain",
         choices=get_args(Uncertain),
@@ -163,6 +168,10 @@ def add_handling(parser: argparse.ArgumentParser) -> None:
         metavar="P",
         help="a tag is uncertain when its confidence is below P (default: 0.5)",
     )
+
+
+def add_handling(parser: argparse.ArgumentParser) -> None:
+    add_uncertainty(parser)
     parser.add_argument(
         "--report", type=Path, metavar="FILE", help="write each segment's texts, tags and problems as JSON lines"
     )

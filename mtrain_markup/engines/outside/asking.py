@@ -25,7 +25,7 @@ class Asker:
     def __init__(self, engine: TextEngine, settings: Settings, journal: Journal) -> None:
         self._engine, self._settings, self._journal = engine, settings, journal
         self._lock = threading.Lock()
-        self._slots = threading.Semaphore(settings.concurrency)
+        self._slots = threading.Semaphore(settings.total_concurrency)
         self._pending: dict[Request, Future[Reply]] = {}
         self._size = settings.first_batch
         self._has_worked = False

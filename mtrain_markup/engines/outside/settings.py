@@ -16,7 +16,7 @@ from mtrain_markup.progress import SILENT, Progress
 
 # Each is tried where the one before did not come back. N is the value's number.
 _STAND_INS = ("XN", "[N]")
-_COMMON_OPTIONS = ("batch", "concurrency", "stand-in")
+_COMMON_OPTIONS = ("batch", "concurrency", "total-concurrency", "stand-in")
 _NOT_OF_ANSWERS = (*_COMMON_OPTIONS, "timeout", "retries", "proxy", "blank-lines", "device", "max-tokens")
 _FIRST_GROWING_BATCH = 50
 _MOST_CONCURRENCY = 100
@@ -57,6 +57,7 @@ class Settings:
         self.batch = self.count("batch", self.kind.batch)
         self.first_batch = _FIRST_GROWING_BATCH if self.kind.grows and "batch" not in self._options else self.batch
         self.concurrency = min(self.count("concurrency", self.kind.concurrency), _MOST_CONCURRENCY)
+        self.total_concurrency = self.count("total-concurrency", self.concurrency)  # of all threads' calls
         self.stand_ins = self._stand_ins()
 
     def open(self) -> TextEngine:

@@ -1,0 +1,106 @@
+"""mtrain-markup serve"""
+
+import argparse
+import logging
+import os
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from mtrain_markup import system
+from mtrain_markup.cli import options
+from mtrain_markup.errors import InputError
+
+if TYPE_CHECKING:
+    from mtrain_markup.server.engines import Pair
+
+logger = logging.getLogger(__name__)
+
+_KEY = "MTRAIN_MARKUP_API_KEY"
+_HIGHEST_PORT = 65535
+
+
+def parser() -> argparse.ArgumentParser:
+    parser = options.new_parser(
+        "serve",
+        "Offer engines to CAT tools as LibreTranslate, DeepL and Apertium APy, and to people as a page.\n"
+        f"A request chooses an engine by its languages. If {_KEY} is set, it must give that key.",
+        "mtrain-markup serve en-de de-en --port 5000",
+    )
+    parser.add_argument(
+        "engines", metavar="ENGINE", nargs="+", help="a folder that 'train' wrote, or an outside engine as KIND:WHERE"
+    )
+    parser.add_argument("--host", default="127.0.0.1", help="beyond loopback, it takes a key (default: 127.0.0.1)")
+    parser.add_argument("--port", type=_port, default=5000, help="0 takes any free one (default: 5000)")
+    parser.add_argument("--no-key", action="store_true", help="let anyone who can reach --host use the server")
+    parser.add_argument(
+        "--threads", type=options.positive, default=2, metavar="N", help="worker processes (default: 2)"
+    )
+    options.add_strategy(parser, "the engine's", has_outside=True)
+    options.add_uncertainty(parser)
+    options.add_backend(parser, "the engine's")
+    parser.add_argument(
+        "--ignore-languages", action="store_true", help="translate a file whose languages are not the engine's"
+    )
+    options.add_syntax(parser)
+    options.add_protection(parser)
+    outside = options.add_outside(parser, "tags are placed poorly; repeatable, for other languages", several=True)
+    outside.add_argument(
+        "--langs",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("SRC", "TRG"),
+        help="once for each outside engine, in order; a single one may have several",
+    )
+    return parser
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > _HIGHEST_PORT:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from 0 to {_HIGHEST_PORT}")
+    return int(text)
+
+
+def run(args: argparse.Namespace) -> int:
+    from mtrain_markup.cli.offers import offers
+    from mtrain_markup.formats.table import FORMATS
+    from mtrain_markup.server.engines import Setup
+    from mtrain_markup.server.running import address_of, listen, serve
+
+    key = _key(args)
+    setup = Setup(
+        offers(args),
+        _prepare_worker,
+        args.threshold,
+        args.syntax,
+        dict(args.pattern),
+        args.copy_element,
+        args.ignore_languages,
+        [*(suffix for each in FORMATS if not each.is_memory for suffix in each.suffixes), ".txt"],
+    )
+    with listen(args.host, args.port, beyond_loopback=bool(key or args.no_key)) as listener:
+        serve(setup, listener, args.threads, key, partial(_announce, address_of(listener), key is not None))
+    return 0
+
+
+def _key(args: argparse.Namespace) -> str | None:
+    key = os.environ.pop(_KEY, "").strip()  # so that no engine's program inherits it
+    if not (key.isascii() and key.isprintable()):
+        raise InputError(f"{_KEY} holds a character that clients cannot send in a header. Use printable ASCII.")
+    if key and args.no_key:
+        raise InputError(f"{_KEY} is set, but --no-key says that none is needed. Remove one of them.")
+    return key or None
+
+
+def _prepare_worker() -> None:
+    system.leave_stopping_to_parent()
+    import numpy  # noqa: F401 (only a library that is loaded can be limited)
+    from threadpoolctl import threadpool_limits
+
+    threadpool_limits(1)
+
+
+def _announce(address: str, has_key: bool, pairs: "Sequence[Pair]") -> None:
+    access = "with" if has_key else "without"
+    logger.info("Serving %s at %s %s a key. Press Ctrl-C to stop.", ", ".join(map(str, pairs)), address, access)

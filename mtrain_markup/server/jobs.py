@@ -1,0 +1,127 @@
+"""What a request has a worker do. Each job takes the worker's `Engines` last, so that `partial` can supply the rest."""
+
+import html
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import mtrain_markup
+from mtrain_markup import Problem, Result
+from mtrain_markup.server.codes import CodedText
+from mtrain_markup.server.engines import Engines, Pair
+
+_IN_PIECES = Problem("in-pieces", "warning", "the text was translated in pieces, to keep its codes in their order")
+_NO_MODEL = Problem(
+    "no-model", "warning", "the tags were placed without a model, which is unreliable; start the server with --model"
+)
+
+
+class Outcome(NamedTuple):
+    """`mended` are the problems that a repair ended."""
+
+    result: Result
+    mended: tuple[Problem, ...] = ()
+
+
+def pairs(engines: Engines) -> list[Pair]:
+    return list(engines.translators)
+
+
+def translate(pair: Pair, texts: Sequence[str], engines: Engines) -> list[Outcome]:
+    return [Outcome(result) for result in engines.translators[pair].translate_all(texts)]
+
+
+def translate_for_tool(
+    pair: Pair, texts: Sequence[str], is_escaped: bool, copy_elements: Sequence[str], engines: Engines
+) -> list[Result]:
+    """For a CAT tool, whose tags may be in disguise. Unless the texts are XML or HTML, `&` is just a character."""
+    results = [Result(text, error="the engine lost a code") for text in texts]
+    waiting = {number: CodedText(text) for number, text in enumerate(texts)}
+    for _ in range(CodedText.ATTEMPTS):
+        shown = [each.shown() for each in waiting.values()]
+        drafts = engines.translators[pair].translate_all(shown, copy_elements=copy_elements)
+        for (number, codes), draft in zip(list(waiting.items()), drafts, strict=True):
+            if draft.error:
+                results[number] = Result(texts[number], error=draft.error)
+            elif (translation := codes.restore(draft.text)) is None:
+                continue
+            else:
+                problems = (*draft.problems, _IN_PIECES) if codes.refusals else draft.problems
+                translation = translation if is_escaped else _as_plain(translation, texts[number])
+                results[number] = Result(translation, problems=problems)
+            del waiting[number]
+        if not waiting:
+            break
+    return results
+
+
+def _as_plain(translation: str, source: str) -> str:
+    """An engine escapes a sign that the source lacks, as XML asks."""
+    for entity in ("&lt;", "&gt;", "&amp;"):
+        if entity not in source:
+            translation = translation.replace(entity, html.unescape(entity))
+    return translation
+
+
+def transfer(pair: Pair, sources: Sequence[str], targets: Sequence[str], engines: Engines) -> list[Outcome]:
+    results = list(engines.tagger(pair).transfer_all(sources, targets))
+    if not engines.offers[pair].model:
+        results = [replace(each, problems=(*each.problems, _NO_MODEL)) if each.tags else each for each in results]
+    return [Outcome(replace(result, source=source)) for source, result in zip(sources, results, strict=True)]
+
+
+def check(sources: Sequence[str], targets: Sequence[str], engines: Engines) -> list[Outcome]:
+    return [
+        Outcome(Result(target, problems=tuple(mtrain_markup.check(source, target, **_reading(engines))), source=source))
+        for source, target in zip(sources, targets, strict=True)
+    ]
+
+
+def repair(pair: Pair, sources: Sequence[str], targets: Sequence[str], engines: Engines) -> list[Outcome]:
+    outcomes, reading = [], _reading(engines)
+    for source, target in zip(sources, targets, strict=True):
+        result = mtrain_markup.repair(source, target, tagger=engines.tagger(pair), **reading)
+        mended = tuple(each for each in mtrain_markup.check(source, target, **reading) if each not in result.problems)
+        outcomes.append(Outcome(replace(result, source=source), mended))
+    return outcomes
+
+
+def _reading(engines: Engines) -> dict[str, Any]:
+    """What counts as markup on this server."""
+    setup = engines.setup
+    return {"syntaxes": setup.syntaxes, "patterns": setup.patterns, "copy_elements": setup.copy_elements}
+
+
+def reviewed(job: Callable[[Engines], list[Outcome]], engines: Engines) -> list[dict[str, object]]:
+    """Another job's outcomes, each as the row that the page shows, with its `text`."""
+    page = _review_page("", engines)
+    return [
+        {**page.add(str(number), result, mended), "text": result.text}
+        for number, (result, mended) in enumerate(job(engines), 1)
+    ]
+
+
+def translate_file(pair: Pair, document: Path, output: Path, review: Path, engines: Engines) -> dict[str, int]:
+    """How many segments there are of each sort."""
+    summary = mtrain_markup.translate_document(
+        engines.translators[pair],
+        document,
+        output,
+        ignore_languages=engines.setup.ignore_languages,
+        progress=engines.progress,
+    )
+    page, counts = _review_page(f"Translation of {document.name}", engines), Counter({"translated": 0})
+    for each in summary.results:
+        place = {"unit": each.unit, "segment": each.segment, "line": each.line}
+        row = page.add(", ".join(f"{name} {value}" for name, value in place.items() if value), each.result)
+        counts["failed and kept unchanged" if each.result.error else "translated"] += 1
+        if row["notes"]:
+            counts["to look at"] += 1
+    review.write_bytes(page.html().encode(errors="replace"))
+    return {**counts, **summary.skipped}
+
+
+def _review_page(title: str, engines: Engines) -> "mtrain_markup.ReviewPage":
+    return mtrain_markup.ReviewPage(title, threshold=engines.setup.threshold, syntaxes=engines.setup.syntaxes)

@@ -1,0 +1,67 @@
+"""Weblate's codes, through an engine that reorders at random."""
+
+import re
+from types import SimpleNamespace
+
+import pytest
+
+from mtrain_markup.server.codes import CodedText
+from mtrain_markup.server.jobs import translate_for_tool
+from tests.support import ChaoticDecoder, is_well_formed, translator
+
+PLACEABLE = re.compile(r"<[^>]*>|%[sd]|&\w+;|\{\w+\}")
+
+
+def disguised(text, form="[X{}X]"):
+    hidden = {form.format(match.start()): match.group() for match in PLACEABLE.finditer(text)}
+    return PLACEABLE.sub(lambda match: form.format(match.start()), text), hidden
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("Open <b>the file</b> now", "Open <w0>the file</w0> now"),
+        ("<b><i>Open</i> it</b>, {name}.", "<w0><w1>Open</w1> it</w0>, %s."),
+        ("Delete <b>%d</b> files", "Delete %s files"),
+        ("Open <b> the file </b> now", "Open %s the file %s now"),
+        ("Open it<img/> now", "Open it<w0/> now"),
+    ],
+)
+def test_spacing_tells_pairs_from_values(text, shown):
+    sent, _ = disguised(text)
+    assert CodedText(sent).shown() == shown
+    assert CodedText(sent).restore(shown) == sent
+
+
+@pytest.mark.parametrize("form", ["[X{}X]", '<x id="{}"></x>'])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Das <b>rote Haus</b> und der <i>alte Baum</i> stehen hier.",
+        "Das <b> rote Haus </b> hat %d Fenster und %s Türen.",
+        '<a href="x">Das <b>%s</b> Haus</a> ist<br/>rot &amp; <i>sehr</i> alt',
+        "<p>Ein<b>mal</b>ig ist <i>das Haus, </i>das <u>{name}</u> hat.</p><p>Wirklich <b>so</b>?</p>",
+        "<b>Das ist&apos;s</b> und %sEuro <i>oder %d</i> mehr, mit 100%s Wörtern",
+        '<a href="x">Das Haus<br/> und <img src="a"/>der Baum</a> dort',
+    ],
+)
+def test_whatever_the_engine_does_the_markup_behind_the_codes_stays_sound(text, form):
+    sent, hidden = disguised(text, form)
+    for seed in range(15):
+        engines = SimpleNamespace(translators={"pair": translator(ChaoticDecoder(seed))})
+        (result,) = translate_for_tool("pair", [sent], True, (), engines)
+        restored = result.text
+        assert not result.error
+        for code, markup in hidden.items():
+            assert restored.count(code) == 1
+            restored = restored.replace(code, markup)
+        assert is_well_formed(restored), restored
+        assert re.findall("%[sd]", restored) == re.findall("%[sd]", text)
+
+
+def test_codes_that_change_places_get_a_break_between_them():
+    coded = CodedText("das [X4X]Haus[X11X] des [X20X]Vaters[X29X]")
+    assert coded.restore("the <w2>father's</w2> <w0>house</w0>") is None
+    assert coded.shown() == 'das <w0>Haus</w0><hr id="w"/> des <w2>Vaters</w2>'
+    translation = coded.restore('the <w0>house</w0><hr id="w"/> of the <w2>father</w2>')
+    assert translation == "the [X4X]house[X11X] of the [X20X]father[X29X]"
