@@ -7,6 +7,7 @@ from mtrain_markup.errors import EngineError, InputError, MtrainMarkupError
 from mtrain_markup.version import __version__
 
 __all__ = [
+    "SUFFIXES",
     "CheckedSegment",
     "DocumentSummary",
     "EngineError",
@@ -41,6 +42,7 @@ __all__ = [
 _MODULES = {
     "Masker": "engines.phrase_based.string_api",
     "Reinserter": "engines.phrase_based.string_api",
+    "SUFFIXES": "formats.table",
     "Placement": "markup.result",
     "Problem": "markup.result",
     "Result": "markup.result",
@@ -67,6 +69,7 @@ _MODULES = {
 
 if TYPE_CHECKING:
     from mtrain_markup.engines.phrase_based.string_api import Masker, Reinserter
+    from mtrain_markup.formats.table import SUFFIXES
     from mtrain_markup.markup.result import Placement, Problem, Result
     from mtrain_markup.progress import Progress
     from mtrain_markup.text.languages import closeness

@@ -7,6 +7,7 @@ from typing import get_args
 
 from mtrain_markup import neural
 from mtrain_markup.formats.encoding import Encoding, Encodings
+from mtrain_markup.formats.table import FORMAT_NAMES
 from mtrain_markup.markup.syntaxes import OPTIONAL
 from mtrain_markup.placement.bitext import Uncertain
 
@@ -54,7 +55,8 @@ def add_corpus(parser: argparse.ArgumentParser) -> None:
         metavar="CORPUS",
         type=Path,
         nargs="+",
-        help="a prefix (train for train.de and train.en), a TMX or XLIFF file, or a folder of those",
+        help="a prefix (train for train.de and train.en), a TMX, XLIFF or PO file, a translated Android or JSON "
+        "file, or a folder of those",
     )
     parser.add_argument("source_language", metavar="SRC", help="the source language, such as de")
     parser.add_argument("target_language", metavar="TRG", help="the target language, such as en")
@@ -154,6 +156,16 @@ def add_syntax(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_format(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--format",
+        type=str.lower,
+        choices=FORMAT_NAMES,
+        metavar="F",
+        help=f"one of {', '.join(FORMAT_NAMES)} (default: what the file's name or content says)",
+    )
+
+
 def add_uncertainty(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--uncertain",
@@ -212,7 +224,7 @@ def encoding(args: argparse.Namespace) -> Encoding:
 
 def add_encodings(parser: argparse.ArgumentParser, *roles: str) -> None:
     """For a command that reads several, each in a role such as `source` or `tune-target`."""
-    group = parser.add_argument_group("encodings", "For files of lines that have no byte order mark.")
+    group = parser.add_argument_group("encodings", "For files that have no byte order mark, and declare none.")
     group.add_argument("--encoding", default="utf-8", help="of those without a flag of their own (default: utf-8)")
     for role in roles:
         group.add_argument(f"--{role}-encoding", metavar="ENCODING", help=f"of the {role.replace('-', ' ')} file")

@@ -20,7 +20,7 @@ from mtrain_markup.markup.checking.kinds import errors_in
 from mtrain_markup.markup.result import Problem, Result
 from mtrain_markup.workflows import review_page
 from mtrain_markup.workflows.check import CheckedSegment
-from mtrain_markup.workflows.documents import DocumentSummary, report_errors, report_failure
+from mtrain_markup.workflows.documents import DocumentSummary, report_errors, report_line
 
 if TYPE_CHECKING:  # slow to import
     from mtrain_markup.workflows.repair import RepairedSegment
@@ -69,10 +69,7 @@ def write_results(
         segment_counter("Done", shown=output is not None or not sys.stdout.isatty()) as advance,
     ):
         for number, result in enumerate(results, 1):
-            place = f"{name or 'standard input'}, line {number}"
-            if result.error:
-                report_failure(place, result.error, strict)
-            report_errors(place, result.problems)
+            report_line(f"{name or 'standard input'}, line {number}", result, strict)
             write_line(lines, result.text)
             account.add({"line": number}, result)
             advance(1)
@@ -87,6 +84,30 @@ def write_document(work: Callable[[], DocumentSummary], output: Path | None, rep
         for each in summary.results:
             account.add({"unit": each.unit, "segment": each.segment, "line": each.line}, each.result)
     account.summarize(summary.skipped)
+
+
+def write_documents(
+    work: Callable[[Path, Path], DocumentSummary], files: Mapping[Path, Path], reports: Reports
+) -> None:
+    """Run work from each input to its output. A file that is refused does not stop the others."""
+    reports.refuse_clashes(*files, *files.values())
+    summaries, skipped = {}, Counter[str]()
+    for source, output in files.items():
+        logger.info("%s -> %s", source, output)
+        output.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            summaries[source] = work(source, output)
+        except InputError as refusal:
+            logger.warning("%s", refusal)
+    with accounting(reports, None) as account:
+        for source, summary in summaries.items():
+            skipped.update(summary.skipped)
+            for each in summary.results:
+                place = {"file": str(source), "unit": each.unit, "segment": each.segment, "line": each.line}
+                account.add(place, each.result)
+    account.summarize(skipped)
+    if refused := [str(source) for source in files if source not in summaries]:
+        raise InputError(f"{len(refused)} of {len(files)} files were not translated: {', '.join(refused)}.")
 
 
 def write_problems(segments: Iterable[CheckedSegment], reports: Reports) -> Counter[str]:

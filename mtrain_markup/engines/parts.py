@@ -36,7 +36,7 @@ from mtrain_markup.markup.letter_marks import narrowed, widened
 from mtrain_markup.markup.result import Result, plain_text
 from mtrain_markup.markup.segment import XML, Choice, Segment
 from mtrain_markup.markup.syntaxes import accelerators
-from mtrain_markup.text.plurals import plural_categories
+from mtrain_markup.text.plurals import added_categories
 
 PICTURE = "_picture}"  # ends the stand-in for an icon
 
@@ -145,11 +145,7 @@ class Parts:
         return in_a_row(steps + _fixed(segment, skeleton[-1]))
 
     def _needed_categories(self, choice: Choice) -> tuple[str, ...]:
-        """None if the source's language has all of the target's: then its author has chosen among them."""
-        if choice.kind == "select":
-            return ()
-        ours, theirs = (plural_categories(language, ordinal=choice.kind != "plural") for language in self._languages)
-        return () if set(theirs) <= set(ours) else theirs
+        return () if choice.kind == "select" else added_categories(*self._languages, ordinal=choice.kind != "plural")
 
 
 def _fixed(segment: Segment, stretch: Stretch) -> list[Assemble]:

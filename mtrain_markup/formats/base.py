@@ -36,6 +36,7 @@ class Entry:
     is_equivalent: bool = True  # or else the target is a share of the translation of several units
     is_filler: bool = False  # it is blank, or only holds what lies between segments
     is_plural_form: bool = False  # one of several, which need not show its number
+    is_draft: bool = False  # nobody has approved its translation, as with a fuzzy one
     max_lengths: tuple[MaxLength, ...] = ()
 
     @property

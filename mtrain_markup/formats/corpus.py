@@ -13,9 +13,16 @@ from mtrain_markup.formats.base import Languages
 from mtrain_markup.formats.documents import is_document
 from mtrain_markup.formats.encoding import UTF_8, Encoding
 from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.keyed_corpus import (
+    is_in_other_language,
+    is_keyed,
+    keyed_pairs,
+    pairs_among,
+    with_counterpart,
+)
 from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.formats.mismatch import SAMPLE_SIZE, find_shift, looks_swapped
-from mtrain_markup.formats.table import is_named_as_document
+from mtrain_markup.formats.table import PO, format_of, is_named_as_document
 from mtrain_markup.formats.tmx import TmxUnit, variants
 from mtrain_markup.formats.xliff.document import xliff_unit
 from mtrain_markup.formats.xml.content import is_copy
@@ -44,7 +51,7 @@ def open_corpus(
     encodings: tuple[Encoding, Encoding] = (UTF_8, UTF_8),
     syntaxes: Collection[str] = (),
 ) -> Corpus:
-    """Each location is a TMX or XLIFF file, a folder of them, or a prefix: `train` for `train.de` and `train.en`.
+    """Each location is a bilingual or a keyed file, a folder of them, or a prefix: `train` for `train.de` and so on.
 
     Logs a warning where the two sides look shifted or swapped.
     """
@@ -52,21 +59,24 @@ def open_corpus(
     parts: dict[tuple[Path, ...], Corpus] = {}
     unusable = []
     paths = [location] if isinstance(location, Path) else location
-    found = [files for path in paths for files in _resolve(path, languages)]
+    keyed = list(filter(is_keyed, paths))
+    found = [files for path in paths for files in _resolve(path, keyed, languages)]
     if len({files for files in found if len(files) > 1}) > 1:
         encodings = replace(encodings[0], is_shared=True), replace(encodings[1], is_shared=True)
     for files in found:
         if (key := tuple(file.resolve() for file in files)) in parts:
             continue
         try:
-            if len(files) == 1:
+            if is_keyed(files[0]) or (len(files) == 1 and format_of(Input(files[0])) is PO):
+                parts[key] = _open_keyed(files, languages, syntaxes)
+            elif len(files) == 1:
                 parts[key] = _open_document(files[0], languages, syntaxes)
             else:
                 parts[key] = _open_lines(files, languages, encodings, syntaxes)
         except _NoPairsError as error:
             unusable.append(str(error))
     if not parts:
-        raise InputError(" ".join(unusable[:3]) or "Name a corpus: a prefix, or a TMX or XLIFF file.")
+        raise InputError(" ".join(unusable[:3]) or "Name a corpus: a prefix, or a TMX, XLIFF or PO file.")
     for message in unusable:
         logger.warning("%s", message)
     return Corpus(
@@ -80,10 +90,12 @@ class _NoPairsError(InputError):
     """Fatal only if no other part of the corpus has pairs."""
 
 
-def _resolve(path: Path, languages: Languages) -> list[tuple[Path, ...]]:
-    """A document by itself, or the two files of a prefix."""
+def _resolve(path: Path, keyed: Sequence[Path], languages: Languages) -> list[tuple[Path, ...]]:
+    """A bilingual file by itself, a keyed file with its counterpart, or the two files of a prefix."""
     if is_document(path):
         return [(path,)]
+    if path in keyed:
+        return [with_counterpart(path, keyed, languages)]
     exact = tuple(Path(f"{path}.{language}") for language in languages)
     if all(file.is_file() for file in exact):
         return [exact]
@@ -97,13 +109,15 @@ def _resolve(path: Path, languages: Languages) -> list[tuple[Path, ...]]:
         return [files]
     if path.is_dir():
         visible = [file for file in sorted(path.rglob("*")) if not file.name.startswith(".")]
-        found = [file for file in visible if is_named_as_document(file) and is_document(file)]
-        if found:
-            return [(file,) for file in found]
-    usage = "A corpus is a TMX or XLIFF file, a folder of them, or a prefix: "
+        named = [file for file in visible if is_named_as_document(file) and not file.name.lower().endswith(".pot")]
+        bilingual = [(file,) for file in named if is_document(file) and not is_in_other_language(file, languages)]
+        if found := [*bilingual, *pairs_among(named, languages)]:
+            return found
+    usage = "A corpus is a TMX, XLIFF or PO file, a translated Android or JSON file, a folder of them, or a prefix: "
     usage += f"'train' for train.{languages[0]} and train.{languages[1]}."
     if path.exists():
-        raise InputError(f"{path} {'holds no' if path.is_dir() else 'is no'} TMX or XLIFF file. {usage}")
+        cause = f"holds no corpus in {' and '.join(languages)}" if path.is_dir() else "is no corpus"
+        raise InputError(f"{path} {cause}. {usage}")
     missing = path if is_named_as_document(path) else next(file for file in exact if not file.is_file())
     raise InputError(f"There is no file {missing}. {usage}")
 
@@ -151,6 +165,21 @@ def _open_lines(
     return Corpus(files, size, pairs)
 
 
+def _open_keyed(files: tuple[Path, ...], languages: Languages, syntaxes: Collection[str]) -> Corpus:
+    skipped: Counter[str] = Counter()
+    size = sum(1 for _ in keyed_pairs(files, languages, syntaxes, skipped))
+    _account_for(files[-1], languages, size, skipped)
+    return Corpus(files, size, lambda: keyed_pairs(files, languages, syntaxes, Counter()))
+
+
+def _account_for(path: Path, languages: Languages, size: int, skipped: Counter[str]) -> None:
+    reasons = "; ".join(f"{count} {reason}" for reason, count in skipped.most_common(5))
+    if not size:
+        raise _NoPairsError(f"{path} has no pairs in {' and '.join(languages)} (segments: {reasons or 'none'}).")
+    if skipped:
+        logger.info("%s: took %d pairs; passed over %s.", path, size, reasons)
+
+
 def _open_document(path: Path, languages: Languages, syntaxes: Collection[str]) -> Corpus:
     for least in (2, 1):  # another region will do only if the file lacks the one asked for
         skipped: Counter[str] = Counter()
@@ -163,11 +192,7 @@ def _open_document(path: Path, languages: Languages, syntaxes: Collection[str]) 
                 sample.append(pair)
         if sample:
             break
-    reasons = "; ".join(f"{count} {reason}" for reason, count in skipped.most_common(5))
-    if not sample:
-        raise _NoPairsError(f"{path} has no pairs in {' and '.join(languages)} (segments: {reasons or 'none'}).")
-    if skipped:
-        logger.info("%s: took %d pairs; passed over %s.", path, len(lengths[0]), reasons)
+    _account_for(path, languages, len(lengths[0]), skipped)
     if shift := find_shift(*lengths):
         logger.warning("The two sides of %s look shifted or unrelated near pair %d. Check them.", path, shift.line)
     if looks_swapped([source for source, _ in sample], [target for _, target in sample], *languages):

@@ -1,31 +1,93 @@
 """Opening a document of any format."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import Document, Languages, named_languages
+from mtrain_markup.formats.encoding import Encoding, Encodings
 from mtrain_markup.formats.input import Input
-from mtrain_markup.formats.table import FORMATS, format_of
+from mtrain_markup.formats.table import PO, Format, format_of, is_named_as_document
+from mtrain_markup.formats.unread import refuse_unread, unread
 from mtrain_markup.markup.segment import Segment
 
 
 def is_document(path: Path) -> bool:
-    """Whether a file's content or name is that of a format. A pipe is not looked at, for that would use it up."""
-    return path.is_file() and format_of(Input(path)) is not None
+    """Whether a file holds both languages. A pipe is not looked at, for that would use it up."""
+    found = format_of(Input(path)) if path.is_file() else None
+    return found is not None and not found.is_monolingual
+
+
+def refuse_unless_lines(file: Input, *, may_be_named_xml: bool = True) -> None:
+    """For a file of none of our formats, unless the user says that it has one segment a line."""
+    if file.stated_format:
+        return
+    refuse_unread(file.path)
+    is_xml = not may_be_named_xml or file.beginning_as_xml.lstrip().startswith("<?xml")
+    if file.path and is_named_as_document(file.path) and is_xml:
+        raise unread(f"{file.name} does not start with <xliff>, <tmx> or Android's <resources>, so it cannot be read.")
 
 
 def read_document(source: Input, languages: Languages | None = None) -> Document:
+    """A file that holds both languages."""
     found = format_of(source)
     if found is None:
-        names = " nor ".join(each.name for each in FORMATS)
-        raise InputError(
-            f"{source.name} is neither {names}. "
-            "If it holds one segment a line, give it a name such as text.txt, and read it as lines."
-        )
+        refuse_unless_lines(source)
+    if found is None or found.is_monolingual:
+        kind = f"is {found.name}, in one language" if found else "is neither XLIFF nor TMX nor PO"
+        raise InputError(f"{source.name} {kind}. Name a source and its translation: SOURCE TARGET.")
     return found.read(source.bom + b"".join(source.blocks()), languages, source.name)
+
+
+def read_translated(files: Sequence[Input], languages: Languages | None, encodings: Encodings) -> Document | None:
+    """One file with both languages, or a source and its translation. None if those two have one segment a line."""
+    if len(files) == 1:
+        return read_document(files[0], languages)
+    source, target = files
+    ours, theirs = formats = format_of(source), format_of(target)
+    for file, found in zip(files, formats, strict=True):
+        if not found:
+            refuse_unless_lines(file)
+        elif not found.is_monolingual:
+            raise InputError(f"{file.name} holds both languages. Give it alone, and not in SOURCE TARGET.")
+    if ours is not theirs:
+        names = [found.name if found else "text with one segment a line" for found in formats]
+        raise InputError(
+            f"{source.name} is {names[0]}, but {target.name} is {names[1]}. "
+            "Give two files of one format, or name theirs with --format."
+        )
+    if not ours:
+        return None
+    from mtrain_markup.formats.monolingual.document import PairedDocument
+
+    layouts = ours.read_layout(source, encodings.of("source")), ours.read_layout(target, encodings.of("target"))
+    return PairedDocument(*layouts, languages, is_update=False)
+
+
+def read_for_translation(
+    found: Format, source: Input, existing: Path | None, languages: Languages, encoding: Encoding
+) -> Document:
+    """What is written keeps the translations in the `existing` file. An XLIFF file has its own."""
+    from mtrain_markup.formats.monolingual.document import PairedDocument
+
+    if found.kind == "memory":
+        raise InputError(f"{source.name} is a translation memory. Train on it, or translate an XLIFF file instead.")
+    is_in_place = existing is not None and source.path is not None and existing.samefile(source.path)
+    if is_in_place and found.is_monolingual:
+        raise InputError(f"The translation would replace its source, {existing}. Give -o another name, or --overwrite.")
+    target = Input(existing) if existing and not is_in_place and (found.is_monolingual or found is PO) else None
+    if target and not target.beginning.strip():
+        target = None
+    if found.is_monolingual:
+        layouts = found.read_layout(source, encoding), found.read_layout(target, encoding) if target else None
+        return PairedDocument(*layouts, languages, is_update=True)
+    if target:
+        from mtrain_markup.formats.po.document import update
+
+        return update(source, target, languages)
+    return read_document(source, languages)
 
 
 class UnitPair(NamedTuple):

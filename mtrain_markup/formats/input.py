@@ -12,6 +12,7 @@ from pathlib import Path
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.encoding import MARKS, choose_xml_encoding, mark_of
+from mtrain_markup.formats.unread import refuse_unread
 
 MIXED_REMEDY = "The text before it is, so the file is damaged or mixes encodings. Correct that line."
 
@@ -19,13 +20,19 @@ _BLOCK = 1 << 16
 _LONGEST_PROLOG = 1 << 20
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _COMMENT_OR_INSTRUCTION = re.compile(r"<!--.*?(?:-->|\Z)|<\?.*?(?:\?>|\Z)", re.DOTALL)
-_ROOT = re.compile(r"\s*(?:<!DOCTYPE\s+|<)(?:[\w.-]+:)?(xliff|tmx)[\s>\[/]")
+_ROOT = re.compile(r"\s*(?:<!DOCTYPE\s+|<)(?:[\w.-]+:)?(xliff|tmx|resources)[\s>\[/]")
 
 
 class Input:
-    """The bytes of a file, of standard input or in memory, to be read once. `bom` is not among them."""
+    """The bytes of a file, of standard input or in memory, to be read once. `bom` is not among them.
 
-    def __init__(self, origin: Path | bytes | None, name: str = "standard input") -> None:
+    `stated_format` is what `--format` says of them.
+    """
+
+    def __init__(
+        self, origin: Path | bytes | None, name: str = "standard input", *, stated_format: str | None = None
+    ) -> None:
+        self.stated_format = stated_format
         self.path = origin if isinstance(origin, Path) else None
         self.name = str(self.path or name)
         self._never_waits = isinstance(origin, bytes) or (origin is not None and origin.is_file())
@@ -34,7 +41,8 @@ class Input:
         while self._may_be_half_a_mark() and self._read_more():
             pass
         if self.beginning.startswith(_ZIP):
-            raise InputError(f"{self.name} is a ZIP archive. Unpack it, and name the XLIFF or TMX file inside.")
+            refuse_unread(self.path)
+            raise InputError(f"{self.name} is a ZIP archive. Unpack it, and name the file inside.")
         self.bom = mark_of(self.beginning)
         self.beginning = self.beginning.removeprefix(self.bom)
 
@@ -44,7 +52,7 @@ class Input:
         return self.beginning.decode(choose_xml_encoding(self.bom, self.beginning[:2]), "replace")
 
     def xml_root(self) -> str | None:
-        """`xliff`, `tmx` or neither. Never waits for more than an ordinary first line of a pipe."""
+        """That of one of our formats, if any. Never waits for more than an ordinary first line of a pipe."""
         while True:
             text = self.beginning_as_xml.lstrip("\ufeff")
             rest = _COMMENT_OR_INSTRUCTION.sub("", text)

@@ -38,11 +38,16 @@ def parse(
     return read_text(segment, syntaxes, is_wrapped=is_wrapped)
 
 
-def read_text(segment: Segment, syntaxes: Collection[str] = (), *, is_wrapped: bool = False) -> Segment:
-    """The second half of `parse`: find the markup in the text between a segment's XML tags."""
+def read_text(
+    segment: Segment, syntaxes: Collection[str] = (), *, is_wrapped: bool = False, certain: Sequence[Found] = ()
+) -> Segment:
+    """The second half of `parse`: find the markup in the text between a segment's XML tags.
+
+    `certain` is what a format's own parser has found in that text.
+    """
     if len(segment.text) > MOST_CHARACTERS or len(segment.tags) > MOST_TAGS:  # it is about to be refused
         return segment
-    found, choices = _find(segment, syntaxes, is_wrapped)
+    found, choices = _find(segment, syntaxes, is_wrapped, certain)
     if not found:
         return with_roles(segment)
     found = _with_glued_pairs(segment.text, found)
@@ -96,13 +101,18 @@ def _holds_tag(segment: Segment, start: int, end: int) -> bool:
     return after_tags(segment, start).tags < before_tags(segment, end).tags
 
 
-def _find(segment: Segment, syntaxes: Collection[str], is_wrapped: bool) -> tuple[list[Found], list[Choice]]:
+def _find(
+    segment: Segment, syntaxes: Collection[str], is_wrapped: bool, certain: Sequence[Found] = ()
+) -> tuple[list[Found], list[Choice]]:
     """In order, without overlaps, and at offsets of the text as written."""
-    raw_texts = _raw_texts(segment) if segment.tags else []
-    if not raw_texts and known.is_prose(segment.text):
+    if segment.tags:
+        certain = [*certain, *(Found(start, end, "copied", "element") for start, end in _raw_texts(segment))]
+    if not certain and known.is_prose(segment.text):
         return [], []
     view = _View(segment, is_wrapped)
-    found = [Found(view.read_at(start), view.read_at(end), "copied", "element") for start, end in raw_texts]
+    found = [
+        each._replace(start=view.read_at(each.start), end=view.read_at(each.end)) for each in _without_overlaps(certain)
+    ]
     text = whole = _blanked(view.text, found)
     latest, choices = icu.read(text)
     for readers in known.rounds(syntaxes):

@@ -60,16 +60,18 @@ def check_files(
     copy_elements: Sequence[str] = (),
     tagger: "Tagger | None" = None,
     ignore: Collection[str] = (),
+    format: str | None = None,
     encoding: str | Encodings = "utf-8",
 ) -> Iterator[CheckedSegment]:
-    """Every segment of a source and a target file with one segment a line, or of any number of bilingual files.
+    """Every segment of any number of bilingual files, or of a source file and its translations.
 
     The keyword arguments are the options of `mtrain-markup check`. A `tagger` with a model or the
     neural aligner also finds tags that are around the wrong words.
     """
     protection, ignored = Protection(patterns, copy_elements), check_kinds(ignore)
     encodings = Encodings(encoding) if isinstance(encoding, str) else encoding
-    translations = read_translations([Path(file) for file in files], languages, check_syntaxes(syntaxes), encodings)
+    paths = [Path(file) for file in files]
+    translations = read_translations(paths, languages, check_syntaxes(syntaxes), encodings, format)
     found: Iterator[Finding] = ((each, problems_of(each, protection)) for each in translations)
     if tagger and "misplaced" not in ignored:
         found = _with_misplaced(found, tagger)
@@ -86,8 +88,7 @@ def _with_misplaced(findings: Iterator[Finding], tagger: "Tagger") -> Iterator[F
     """Where the markup is intact, place it anew and compare. The other segments help to align the words."""
     while batch := list(islice(findings, _ALIGNED_TOGETHER)):
         for languages in {each.entry.languages for each, _ in batch if each.entry}:
-            if languages[0] and languages[1]:
-                tagger.check_languages((languages[0], languages[1]))
+            tagger.check_languages(languages)
         due, others = [], []
         for each, problems in batch:
             source, target = each.pair

@@ -9,9 +9,11 @@ from pathlib import Path
 from mtrain_markup.engines.base import leaves_out_tags
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import Change, Document, Entry, Languages, Task, named_languages
-from mtrain_markup.formats.documents import read_document
+from mtrain_markup.formats.documents import read_for_translation, read_translated, refuse_unless_lines
+from mtrain_markup.formats.encoding import Encoding, Encodings
 from mtrain_markup.formats.input import Input
-from mtrain_markup.formats.output import open_output
+from mtrain_markup.formats.lines import lines_of
+from mtrain_markup.formats.output import open_output, write_line
 from mtrain_markup.formats.table import format_of
 from mtrain_markup.markup.checking import NO_PATTERNS, check
 from mtrain_markup.markup.checking.kinds import errors_in
@@ -20,10 +22,10 @@ from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Problem, Result
 from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.progress import SILENT, Progress
-from mtrain_markup.system import Location
+from mtrain_markup.system import Location, is_stream
 from mtrain_markup.text.languages import closeness
 from mtrain_markup.workflows.translate import Translator
-from mtrain_markup.workflows.translations import of_entries
+from mtrain_markup.workflows.translations import of_entries, refuse_replacing_source
 
 logger = logging.getLogger(__name__)
 
@@ -36,7 +38,8 @@ _COMPLETE = "with all their tags"
 class UnitResult:
     """What became of one segment of a document. `segment` is None where the unit has only one.
 
-    `line` is where it stands in the input. If the result has an `error`, the file is unchanged there.
+    `line` is where it stands in the input, and in a file of lines it is the `unit` too.
+    If the result has an `error`, the file is unchanged there.
     """
 
     unit: str
@@ -57,8 +60,8 @@ class DocumentSummary:
 class TaggingJob:
     """`pairs` are tagged sources with untagged targets. `others` are the file's other pairs, to align on."""
 
-    source_language: str
-    target_language: str
+    source_language: str | None
+    target_language: str | None
     pairs: Sequence[Pair]
     others: Sequence[Pair]
 
@@ -71,15 +74,16 @@ def translate_document(
     overwrite: bool = False,
     ignore_languages: bool = False,
     strict: bool = False,
+    format: str | None = None,
+    encoding: str = "utf-8",
     progress: Progress = SILENT,
 ) -> DocumentSummary:
-    """Fill the missing and empty targets of an XLIFF file, and write it to `output`, which may be the same path.
+    """Translate a file of any format, and write it to `output`. Translations that exist already stay.
 
     The keyword arguments are the options of `mtrain-markup translate`.
     """
-    return translate_input(
-        translator, Input(Path(document)), Path(output), overwrite, ignore_languages, strict, progress
-    )
+    source = Input(Path(document), stated_format=format)
+    return translate_input(translator, source, Path(output), overwrite, ignore_languages, strict, encoding, progress)
 
 
 def translate_input(
@@ -89,14 +93,17 @@ def translate_input(
     overwrite: bool,
     ignore_languages: bool,
     strict: bool,
+    encoding: str,
     progress: Progress,
 ) -> DocumentSummary:
     """`translate_document` for a file that is open already, or a pipe."""
     languages, options = (translator.source_language, translator.target_language), translator.options
-    found = format_of(source)
-    if found and found.is_memory:
-        raise InputError(f"{source.name} is a translation memory. Train on it, or translate an XLIFF file instead.")
-    document = read_document(source)
+    found, stated = format_of(source), Encoding(encoding, "--encoding")
+    if not found:
+        refuse_unless_lines(source, may_be_named_xml=False)
+        return _translate_lines(translator, list(lines_of(source, stated)), source.name, output, strict, progress)
+    existing = output if output and output.is_file() and not is_stream(output) and not overwrite else None
+    document = read_for_translation(found, source, existing, languages, stated)
     entries = document.entries(replaced=overwrite, syntaxes=options.syntaxes)
     if not ignore_languages:
         remedy = "Use another engine, or add --ignore-languages."
@@ -122,6 +129,19 @@ def translate_input(
     return work.summary()
 
 
+def _translate_lines(
+    translator: Translator, lines: Sequence[str], name: str, output: Path | None, strict: bool, progress: Progress
+) -> DocumentSummary:
+    results = []
+    with open_output(output) as stream, progress.step("Translating", len(lines)) as advance:
+        for number, result in enumerate(translator.translate_all(lines), 1):
+            report_line(f"{name}, line {number}", result, strict)
+            write_line(stream, result.text)
+            results.append(UnitResult(str(number), None, number, result))
+            advance(1)
+    return DocumentSummary(tuple(results), {})
+
+
 def _sources(tasks: Iterable[Task]) -> Iterator[Segment]:
     for task in tasks:
         yield task.source
@@ -144,17 +164,24 @@ def tag_document(
     output: Location | None,
     place: Callable[[TaggingJob], Iterable[Result]],
     *,
+    translation: Location | None = None,
+    format: str | None = None,
+    encoding: str | Encodings = "utf-8",
     languages: Languages | None = None,
     syntaxes: Collection[str] = (),
     threshold: float = 0.5,
     strict: bool = False,
 ) -> DocumentSummary:
-    """Add the tags that the targets of an XLIFF or TMX file lack. Their text, and the tags they have, stay.
+    """Add the tags that a file's targets lack, or its `translation` does. Their text, and the tags they have, stay.
 
     `place` is called at most once, and gives one result for each of the job's pairs.
     """
-    source = Input(Path(document))
-    file = read_document(source, languages)
+    inputs = [Input(Path(path), stated_format=format) for path in (document, translation) if path]
+    file = read_translated(inputs, languages, Encodings(encoding) if isinstance(encoding, str) else encoding)
+    if not file:
+        raise InputError(f"{document} and {translation} have one segment a line. Give their lines to transfer_all.")
+    refuse_replacing_source(inputs, output)
+    source = inputs[-1]
     entries = file.entries(syntaxes=syntaxes)
     if languages:
         complaint = f"--langs says {' '.join(languages)}. Correct it, or leave it out."
@@ -171,11 +198,8 @@ def tag_document(
             others.append((entry.source, entry.target))
     with open_output(Path(output) if output else None) as stream:
         if due:
-            source_language, target_language = languages or named_languages(entries)
-            if not source_language or not target_language:
-                raise InputError(f"{source.name} does not name both of its languages. Give them with --langs.")
             pairs = [(task.source, entry.target.without_tags()) for entry, task in due.items()]
-            results = iter(place(TaggingJob(source_language, target_language, pairs, others)))
+            results = iter(place(TaggingJob(*(languages or named_languages(entries)), pairs, others)))
             for entry, task in due.items():
                 work.accept(entry, task, results)
         stream.write(file.write(work.changes(file, entries, may_drop=True), languages[1] if languages else None))
@@ -187,7 +211,8 @@ def _check_languages(name: str, entries: Iterable[Entry], wanted: Languages, com
         if any(code and not closeness(code, other) for code, other in zip(entry.languages, wanted, strict=True)):
             source, target = entry.languages
             pair = f"from {source} to {target}" if target else f"in {source}"
-            raise InputError(f"{name}, line {entry.line}: the text is {pair}, but {complaint}")
+            stated = f"the text is {pair}" if source else f"the translation is in {target}"
+            raise InputError(f"{name}, line {entry.line}: {stated}, but {complaint}")
 
 
 class _Work:
@@ -238,7 +263,7 @@ class _Work:
 
     def _check_untouched(self, entry: Entry, pair: Pair) -> None:
         """A target that lacks no tag may still have one too many."""
-        if entry.is_open and (errors := errors_in(check(*pair))):
+        if entry.is_open and (errors := errors_in(check(*pair, is_plural_form=entry.is_plural_form))):
             report_errors(self._place(entry), errors)
             self._skipped -= Counter([_COMPLETE])
             self._skipped["left with errors that 'check' lists"] += 1
@@ -264,6 +289,12 @@ class _Work:
 
 def _is_end_tag(markup: str) -> bool:
     return markup.startswith(("</", "&lt;/", "[/"))
+
+
+def report_line(place: str, result: Result, strict: bool) -> None:
+    if result.error:
+        report_failure(place, result.error, strict)
+    report_errors(place, result.problems)
 
 
 def report_errors(place: str, problems: Iterable[Problem]) -> None:

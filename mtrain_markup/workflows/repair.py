@@ -7,12 +7,11 @@ from functools import partial
 from pathlib import Path
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.base import Change, Document, Entry, Languages
-from mtrain_markup.formats.documents import read_document
+from mtrain_markup.formats.base import Change, Document, Entry
+from mtrain_markup.formats.documents import read_translated
 from mtrain_markup.formats.encoding import Encodings, choose_encoding
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.output import open_output
-from mtrain_markup.formats.table import format_of
 from mtrain_markup.markup.checking.kinds import errors_in, short
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
@@ -24,7 +23,7 @@ from mtrain_markup.placement.repair.swapping import may_be_swapped
 from mtrain_markup.system import Location
 from mtrain_markup.workflows.check import CheckedSegment, problems_of
 from mtrain_markup.workflows.transfer import Tagger
-from mtrain_markup.workflows.translations import Translation, of_entries, of_lines
+from mtrain_markup.workflows.translations import Translation, of_entries, of_lines, refuse_replacing_source
 
 UNCERTAIN_BELOW = 0.5
 
@@ -73,25 +72,26 @@ def repair_files(
     copy_elements: Sequence[str] = (),
     tagger: Tagger | None = None,
     swapped_pairs: bool = False,
+    format: str | None = None,
     encoding: str | Encodings = "utf-8",
 ) -> list[RepairedSegment]:
-    """Mend a target file with one segment a line, given after its source, or one bilingual file.
+    """Mend a target file, given after its source, or one bilingual file.
 
     `output` may be that same file, or None for standard output. The other keyword arguments are the
     options of `mtrain-markup repair`. Every segment comes back, be it repaired or not.
     """
-    inputs = [Input(Path(file)) for file in files[:2]]
-    if len(files) not in (1, 2) or any(bool(format_of(each)) != (len(files) == 1) for each in inputs):
-        raise InputError("Give either one bilingual file, or just two with one segment a line: SOURCE TARGET.")
-    if output and len(files) == 2 and Path(output).exists() and Path(output).samefile(files[0]):
-        raise InputError(f"The output would replace the source, {output}. Give -o the target's name, or a new one.")
+    if len(files) not in (1, 2):
+        raise InputError("Give either one bilingual file, or a source and its translation: SOURCE TARGET.")
+    inputs = [Input(Path(file), stated_format=format) for file in files]
+    refuse_replacing_source(inputs, output)
+    encodings = Encodings(encoding) if isinstance(encoding, str) else encoding
+    document = read_translated(inputs, languages, encodings)
     tagger = _tagger_for(tagger, swapped_pairs)
     work = _Work(tagger, swapped_pairs, Protection(patterns, copy_elements), check_syntaxes(syntaxes))
     with open_output(Path(output) if output else None) as stream:
-        if len(inputs) == 1:
-            segments, data = work.on_document(inputs[0], languages)
+        if document:
+            segments, data = work.on_document(document, inputs[-1].name)
         else:
-            encodings = Encodings(encoding) if isinstance(encoding, str) else encoding
             segments, data = work.on_lines(*inputs, encodings=encodings)
         stream.write(data)
     return segments
@@ -132,11 +132,10 @@ class _Work:
                 ) from None
         return segments, target.bom + data
 
-    def on_document(self, file: Input, languages: Languages | None) -> tuple[list[RepairedSegment], bytes]:
-        document = read_document(file, languages)
-        translations = list(of_entries(file.name, document.entries(syntaxes=self.syntaxes)))
-        for source, target in {_entry(each).languages for each in translations}:
-            self.tagger.check_languages((source, target) if source and target else None)
+    def on_document(self, document: Document, name: str) -> tuple[list[RepairedSegment], bytes]:
+        translations = list(of_entries(name, document.entries(syntaxes=self.syntaxes)))
+        for languages in {_entry(each).languages for each in translations}:
+            self.tagger.check_languages(languages)
 
         def finish(translation: Translation, result: Result) -> Result:
             return document.finish_repair(_entry(translation), result)

@@ -6,7 +6,6 @@ from pathlib import Path
 from mtrain_markup import neural
 from mtrain_markup.alignment.fast_align import FastAlignAligner
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.documents import is_document
 from mtrain_markup.formats.encoding import Encodings
 from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.markup.checking.results import checked
@@ -123,9 +122,19 @@ class Tagger:
         return self.place_lines(pairs, given)
 
     def transfer_document(
-        self, document: Location, output: Location | None, *, strict: bool = False
+        self,
+        document: Location,
+        output: Location | None,
+        *,
+        translation: Location | None = None,
+        strict: bool = False,
+        format: str | None = None,
+        encoding: str | Encodings = "utf-8",
     ) -> DocumentSummary:
-        """Add the tags that the targets of an XLIFF or TMX file lack, and write it to `output`."""
+        """Add the tags that the targets of a bilingual file lack, and write it to `output`.
+
+        For a monolingual format, `document` is the source, and what is written is its `translation`.
+        """
 
         def place(job: TaggingJob) -> Iterator[Result]:
             self.check_languages((job.source_language, job.target_language))
@@ -136,6 +145,9 @@ class Tagger:
             document,
             output,
             place,
+            translation=translation,
+            format=format,
+            encoding=encoding,
             languages=self._languages,
             syntaxes=self.syntaxes,
             threshold=threshold,
@@ -188,12 +200,16 @@ class Tagger:
             pairs.append((ours.segment, theirs.segment))
         return pairs
 
-    def check_languages(self, languages: Sequence[str] | None) -> None:
-        """For this package's workflows."""
-        if self._model and languages and not all(map(closeness, languages, self._model.languages)):
+    def check_languages(self, languages: Sequence[str | None] | None) -> None:
+        """For this package's workflows. A file may name only one."""
+        if not (self._model and languages):
+            return
+        known = self._model.languages
+        if any(code and not closeness(code, own) for code, own in zip(languages, known, strict=True)):
+            named = " ".join(f"{word} {code}" for word, code in zip(("from", "to"), languages, strict=True) if code)
             raise InputError(
-                f"{self._folder} places tags from {' to '.join(self._model.languages)}, not from "
-                f"{' to '.join(languages)}. Train a model for that direction, or leave out --model."
+                f"{self._folder} places tags from {' to '.join(known)}, not {named}. "
+                "Train a model for that direction, or leave out --model."
             )
 
 
@@ -201,9 +217,6 @@ def transfer_files(
     tagger: Tagger, source: Path, target: Path, links: Path | None, aligned_text: Path | None, encodings: Encodings
 ) -> Iterator[Result]:
     """`Tagger.transfer_all` for line files, with a Pharaoh file in `links` if the user has one."""
-    for path in (source, target):
-        if path.is_file() and is_document(path):
-            raise InputError(f"{path} holds both languages. Give it alone: mtrain-markup transfer {path} -o FILE")
     sources = list(read_lines(source, encodings.of("source")))
     translations = list(read_lines(target, encodings.of("target")))
     pairs = tagger.read_pairs(sources, translations, (source, target))

@@ -1,29 +1,24 @@
-"""Reading translations that exist, beside their sources: two files of lines, or bilingual files."""
+"""Reading translations that exist, beside their sources: in one file with them, or in a second."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, groupby, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import Entry, Languages
-from mtrain_markup.formats.documents import read_document
+from mtrain_markup.formats.documents import read_document, read_translated
 from mtrain_markup.formats.encoding import Encodings
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.lines import lines_of, read_lines
-from mtrain_markup.formats.table import FORMATS, format_of, is_named_as_document
+from mtrain_markup.formats.table import format_of
 from mtrain_markup.formats.xliff import codes
 from mtrain_markup.markup.checking import without_moved_tags
 from mtrain_markup.markup.editing import only_tags
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import XML, Pair, Segment
-
-# Compared line by line, such files would pass whatever is wrong in them.
-_UNREAD_SUFFIXES = frozenset(
-    {".po", ".pot", ".mo", ".json", ".arb", ".properties", ".yaml", ".yml", ".toml", ".ini", ".ftl", ".ts", ".csv"}
-    | {".tsv", ".resx", ".resw", ".strings", ".stringsdict", ".xcstrings", ".html", ".htm", ".md", ".markdown"}
-    | {".docx", ".xlsx", ".pptx", ".odt", ".pdf"}
-)
+from mtrain_markup.system import Location
 
 
 class Translation(NamedTuple):
@@ -38,25 +33,39 @@ class Translation(NamedTuple):
 
 
 def read_translations(
-    paths: Sequence[Path], languages: Languages | None, syntaxes: Collection[str], encodings: Encodings
+    paths: Sequence[Path],
+    languages: Languages | None,
+    syntaxes: Collection[str],
+    encodings: Encodings,
+    stated_format: str | None = None,
 ) -> Iterator[Translation]:
-    """Two files are a source and its target, unless they are bilingual themselves."""
+    """Files that hold both languages, or a source and its translations. A file of lines has only one of those."""
     if not paths:
         raise InputError("Name a source and a target file, or bilingual files.")
-    if len(paths) == 2:
-        source, target = files = [Input(path) for path in paths]
-        if not any(map(format_of, files)):
-            return of_lines(source, target, syntaxes, encodings)
-        return chain.from_iterable(_of_document(file, languages, syntaxes) for file in files)
-    return chain.from_iterable(_of_document(Input(path), languages, syntaxes) for path in paths)
+    opened = partial(Input, stated_format=stated_format)
+    first = opened(paths[0])
+    found, others = format_of(first), map(opened, paths[1:])
+    if len(paths) == 1 or (not found.is_monolingual if found else len(paths) > 2):
+        documents = ((file.name, read_document(file, languages)) for file in chain([first], others))
+        return chain.from_iterable(of_entries(name, each.entries(syntaxes=syntaxes)) for name, each in documents)
+
+    def beside(source: Input, target: Input) -> Iterator[Translation]:
+        if document := read_translated([source, target], languages, encodings):
+            return of_entries(target.name, document.entries(syntaxes=syntaxes))
+        return of_lines(source, target, syntaxes, encodings)
+
+    return chain(beside(first, next(others)), chain.from_iterable(beside(opened(paths[0]), each) for each in others))
+
+
+def refuse_replacing_source(inputs: Sequence[Input], output: Location | None) -> None:
+    """For a command that writes a translation, given after its source, with better markup."""
+    source = inputs[0].path if len(inputs) == 2 else None
+    if output and source and Path(output).exists() and Path(output).samefile(source):
+        raise InputError(f"The output would replace the source, {output}. Give -o the target's name, or a new one.")
 
 
 def of_lines(source: Input, target: Input, syntaxes: Collection[str], encodings: Encodings) -> Iterator[Translation]:
     """In constant memory. Files of unequal length are refused before the first line, and pipes at the last."""
-    for file in (source, target):
-        _refuse_unread_format(file)
-        if file.path and is_named_as_document(file.path) and file.beginning_as_xml.startswith("<?xml"):
-            raise _not_bilingual(file)
     names, own = (source.name, target.name), encodings.of_corpus()
     if all(file.path and file.path.is_file() for file in (source, target)):
         for _ in _side_by_side(read_lines(source.path, own[0]), read_lines(target.path, own[1]), names):
@@ -82,29 +91,6 @@ def _side_by_side(sources: Iterable[str], targets: Iterable[str], names: Sequenc
             f"There are {source_count} lines in {names[0]} but {target_count} in {names[1]}. "
             "Each line must be the translation of the same line in the other."
         )
-
-
-def _of_document(file: Input, languages: Languages | None, syntaxes: Collection[str]) -> Iterator[Translation]:
-    if not format_of(file):
-        _refuse_unread_format(file)
-        raise _not_bilingual(file)
-    return of_entries(file.name, read_document(file, languages).entries(syntaxes=syntaxes))
-
-
-def _refuse_unread_format(file: Input) -> None:
-    suffix = Path(file.path.name.lower().removesuffix(".gz")).suffix if file.path else ""
-    if suffix in _UNREAD_SUFFIXES:
-        raise InputError(
-            f"{file.name} is named as a {suffix} file, a format that cannot be read here. Convert it to XLIFF, "
-            "as with Okapi's Tikal or Translate Toolkit. If it does have one segment a line, name it .txt."
-        )
-
-
-def _not_bilingual(file: Input) -> InputError:
-    return InputError(
-        f"{file.name} is neither {' nor '.join(each.name for each in FORMATS)}. "
-        "Give either such files, or just two with one segment a line: SOURCE TARGET."
-    )
 
 
 def of_entries(name: str, entries: Iterable[Entry]) -> Iterator[Translation]:

@@ -27,7 +27,9 @@ SAMPLES = {
 }
 
 
-@pytest.fixture(params=[(each, sample) for each in FORMATS for sample in SAMPLES[each.name]], ids=lambda p: p[0].name)
+@pytest.fixture(
+    params=[(each, sample) for each in FORMATS for sample in SAMPLES.get(each.name, ())], ids=lambda p: p[0].name
+)
 def case(request):
     form, sample = request.param
     return form, sample.encode()
@@ -102,7 +104,7 @@ def test_a_file_that_is_not_what_its_name_says_is_refused(tmp_path, sample_engin
     form, data = case
     path = saved(tmp_path, damage(data), f"a{form.suffixes[0]}")
     commands = [("transfer", path, "-o", path), ("evaluate", path), ("train", path, "de", "en", "-o", tmp_path / "e")]
-    for arguments in commands + [("translate", sample_engine, "-i", path, "-o", path)] * (not form.is_memory):
+    for arguments in commands + [("translate", sample_engine, "-i", path, "-o", path)] * (form.kind != "memory"):
         assert run(*arguments) == 2
         message = capsys.readouterr().err
         assert str(path) in message and cause in message

@@ -15,7 +15,8 @@ def parser() -> argparse.ArgumentParser:
     parser = options.new_parser(
         "check",
         "Find damaged tags and placeholders in anyone's translation. The exit status is 3 if there is an error.\n"
-        "Give two files with one segment a line, or any number of XLIFF and TMX files.",
+        "Give any number of XLIFF, TMX and PO files, or a source and its translation: lines, Android, JSON, HTML\n"
+        "or Markdown.",
         "mtrain-markup check help.en help.de\n  mtrain-markup check locales/*.xlf --ignore empty --html review.html",
     )
     parser.usage = "%(prog)s SOURCE TARGET | FILE... [options]"
@@ -35,6 +36,7 @@ def parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--report", type=Path, metavar="FILE", help="write each segment and its problems as JSON lines")
     options.add_html(parser)
+    options.add_format(parser)
     options.add_syntax(parser)
     options.add_protection(parser)
     options.add_encodings(parser, "source", "target")
@@ -79,6 +81,7 @@ def run(args: argparse.Namespace) -> int:
         patterns=dict(args.pattern),
         copy_elements=args.copy_element,
         ignore=args.ignore,
+        format=args.format,
         encoding=options.encodings(args),
     )
     counts = write_problems(segments, reports)

@@ -14,7 +14,7 @@ def parser() -> argparse.ArgumentParser:
     parser = options.new_parser(
         "repair",
         "Mend damaged tags and placeholders in anyone's translation, and leave all else as it is.\n"
-        "Give two files with one segment a line, or one XLIFF or TMX file.\n"
+        "Give one XLIFF, TMX or PO file, or a source and its translation: lines, Android, JSON, HTML or Markdown.\n"
         "The exit status is 3 if an error is left; the output is written all the same.",
         "mtrain-markup repair help.en help.de --model model -o mended.de --html review.html",
     )
@@ -32,6 +32,7 @@ def parser() -> argparse.ArgumentParser:
     parser.add_argument("--report", type=Path, metavar="FILE", help="write each segment and its repairs as JSON lines")
     options.add_html(parser)
     parser.add_argument("--threads", type=options.positive, metavar="N", help="default: every core")
+    options.add_format(parser)
     options.add_syntax(parser)
     options.add_protection(parser)
     options.add_encodings(parser, "source", "target")
@@ -67,6 +68,7 @@ def run(args: argparse.Namespace) -> int:
             syntaxes=args.syntax,
             patterns=dict(args.pattern),
             copy_elements=args.copy_element,
+            format=args.format,
             encoding=options.encodings(args),
         ),
         args.output,

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+import mtrain_markup
 from mtrain_markup import system
 from mtrain_markup.cli import options
 from mtrain_markup.errors import InputError
@@ -64,7 +65,6 @@ def _port(text: str) -> int:
 
 def run(args: argparse.Namespace) -> int:
     from mtrain_markup.cli.offers import offers
-    from mtrain_markup.formats.table import FORMATS
     from mtrain_markup.server.engines import Setup
     from mtrain_markup.server.running import address_of, listen, serve
 
@@ -77,7 +77,7 @@ def run(args: argparse.Namespace) -> int:
         dict(args.pattern),
         args.copy_element,
         args.ignore_languages,
-        [*(suffix for each in FORMATS if not each.is_memory for suffix in each.suffixes), ".txt"],
+        mtrain_markup.SUFFIXES,
     )
     with listen(args.host, args.port, beyond_loopback=bool(key or args.no_key)) as listener:
         serve(setup, listener, args.threads, key, partial(_announce, address_of(listener), key is not None))

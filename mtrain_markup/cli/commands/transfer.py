@@ -1,13 +1,16 @@
 """mtrain-markup transfer"""
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 import mtrain_markup
 from mtrain_markup.cli import options
 from mtrain_markup.cli.console import Bars
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.documents import is_document
+from mtrain_markup.formats.documents import refuse_unless_lines
+from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.table import LINES, format_of
 from mtrain_markup.placement.methods import ALIGNERS, FALLBACK_METHOD, IN_PROCESS, LEARNED, METHODS, SEARCHES
 
 
@@ -23,13 +26,9 @@ def run(args: argparse.Namespace) -> int:
     title = f"Tags for {(args.target or args.source).name}"
     reports = Reports(args.report, args.html, args.threshold, args.syntax, title)
     reports.refuse_clashes(args.source, args.target, links)
-    if args.target is None:
-        if args.source.is_file() and not is_document(args.source):
-            raise InputError(f"{args.source} is no XLIFF or TMX file, so name its translation too: SOURCE TARGET.")
-        if links or args.strip_tags:
-            raise InputError(
-                "A file of links and --strip-tags are for line files. A document's targets keep their tags."
-            )
+    is_document = args.target is None or not all(_has_lines(path, args.format) for path in (args.source, args.target))
+    if is_document and (links or args.strip_tags):
+        raise InputError("A file of links and --strip-tags are for line files. A document's targets keep their tags.")
     # Only the learned method has any use for a model's encoder beside a file of links.
     aligner = args.aligner if not links else None if args.method in (None, LEARNED) else IN_PROCESS
     tagger = mtrain_markup.Tagger(
@@ -48,24 +47,35 @@ def run(args: argparse.Namespace) -> int:
         threads=args.threads,
         progress=Bars(),
     )
-    if args.target is None:
-        write_document(
-            lambda: tagger.transfer_document(args.source, args.output, strict=args.strict), args.output, reports
-        )
+    if is_document:
+        choices = {"strict": args.strict, "format": args.format, "encoding": options.encodings(args)}
+        work = partial(tagger.transfer_document, args.source, args.output, translation=args.target, **choices)
+        write_document(work, args.output, reports)
     else:
         results = transfer_files(tagger, args.source, args.target, links, args.aligned_text, options.encodings(args))
         write_results(results, args.output, reports, args.strict, args.source)
     return 0
 
 
+def _has_lines(path: Path, stated_format: str | None) -> bool:
+    """A pipe is not looked at, for that would use it up."""
+    if stated_format or not path.is_file():
+        return stated_format in (None, LINES)
+    file = Input(path)
+    if format_of(file):
+        return False
+    refuse_unless_lines(file)
+    return True
+
+
 def parser() -> argparse.ArgumentParser:
     parser = options.new_parser(
         "transfer",
         "Put a source's tags into a translation that already exists, without changing a character of it.\n"
-        "Give two files with one segment a line, or one XLIFF or TMX file whose targets lack tags.",
+        "Give one XLIFF, TMX or PO file, or a source and its translation: lines, Android, JSON, HTML or Markdown.",
         "mtrain-markup transfer help.en plain.de --langs en de --model model -o help.de --report tags.jsonl",
     )
-    parser.add_argument("source", metavar="SOURCE", type=Path, help="the tagged source, or an XLIFF or TMX file")
+    parser.add_argument("source", metavar="SOURCE", type=Path, help="the tagged source, or a bilingual file")
     parser.add_argument("target", metavar="TARGET", type=Path, nargs="?", help="its translation, without tags")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
     options.add_model(parser)
@@ -86,6 +96,7 @@ def parser() -> argparse.ArgumentParser:
     options.add_handling(parser)
     options.add_html(parser)
     parser.add_argument("--threads", type=options.positive, metavar="N", help="default: every core")
+    options.add_format(parser)
     options.add_syntax(parser)
     options.add_encodings(parser, "source", "target", "links", "aligned-text")
     options.add_strict(parser)

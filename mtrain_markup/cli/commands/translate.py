@@ -1,6 +1,7 @@
 """mtrain-markup translate"""
 
 import argparse
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -14,23 +15,33 @@ from mtrain_markup.cli.conventions import add_conventions
 from mtrain_markup.engines.outside.journal import until_finished
 from mtrain_markup.engines.outside.kinds import is_outside
 from mtrain_markup.errors import InputError
+from mtrain_markup.formats.documents import refuse_unless_lines
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.lines import lines_of
-from mtrain_markup.formats.table import format_of, is_named_as_document
+from mtrain_markup.formats.table import format_of
 
 
 def parser() -> argparse.ArgumentParser:
     parser = options.new_parser(
         "translate",
-        "Translate tagged text, one segment a line, or fill the targets of an XLIFF file.\n"
+        "Translate an XLIFF, PO, Android, JSON, HTML or Markdown file, or tagged text with one segment a line.\n"
         "The content or the name tells which it is. Each line is answered as soon as it arrives.",
         "mtrain-markup translate engine -i help.de -o help.en --report tags.jsonl",
     )
     parser.add_argument(
         "engine", metavar="ENGINE", help="a folder that 'train' wrote, an outside engine as KIND:WHERE, or a moses.ini"
     )
-    parser.add_argument("-i", "--input", type=Path, metavar="FILE", help="default: standard input")
-    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
+    parser.add_argument(
+        "-i",
+        "--input",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="or a folder; repeatable (default: standard input)",
+    )
+    parser.add_argument("-o", "--output", metavar="FILE", help="a folder for several inputs (default: standard output)")
+    options.add_format(parser)
     options.add_strategy(parser, "the engine's", has_outside=True)
     options.add_handling(parser)
     options.add_html(parser)
@@ -41,9 +52,9 @@ def parser() -> argparse.ArgumentParser:
     parser.add_argument("--threads", type=options.positive, default=1, metavar="N", help="default: 1")
     options.add_encoding(parser)
     options.add_strict(parser)
-    xliff = parser.add_argument_group("XLIFF")
-    xliff.add_argument("--overwrite", action="store_true", help="replace existing targets too, unless they are locked")
-    xliff.add_argument(
+    files = parser.add_argument_group("files", "Translations that the input or the output has already are kept.")
+    files.add_argument("--overwrite", action="store_true", help="replace those too, unless they are locked")
+    files.add_argument(
         "--ignore-languages", action="store_true", help="translate a file whose languages are not the engine's"
     )
     options.add_syntax(parser)
@@ -61,25 +72,48 @@ def parser() -> argparse.ArgumentParser:
 
 
 def run(args: argparse.Namespace) -> int:
-    from mtrain_markup.cli.results import Reports, write_document, write_results
-    from mtrain_markup.workflows.documents import translate_input
+    from mtrain_markup.cli.results import Reports, write_document, write_documents, write_results
+    from mtrain_markup.workflows.documents import DocumentSummary, translate_input
+    from mtrain_markup.workflows.folders import destinations
 
-    title = f"Translation of {args.input.name if args.input else 'standard input'}"
+    output, folder = Path(args.output) if args.output else None, _output_folder(args)
+    title = f"Translation of {', '.join(path.name for path in args.input[:3]) or 'standard input'}"
     reports = Reports(args.report, args.html, args.threshold, args.syntax, title)
-    reports.refuse_clashes(args.input, args.answers)
-    file = Input(args.input) if args.input else None  # a wrong name should fail before the engine loads
+    reports.refuse_clashes(*args.input, args.answers)
+    file = _opened(args.input[0], args) if args.input and not folder else None  # before the engine loads
     with _translator(args) as translator:
         if translator.strategy == "strip":
             reports = replace(reports, threshold=0)
-        source = file or Input(None)
-        if format_of(source) or (args.input and is_named_as_document(args.input)):
-            choices = args.overwrite, args.ignore_languages, args.strict
-            work = partial(translate_input, translator, source, args.output, *choices, Bars())
-            write_document(work, args.output, reports)
+
+        def translate(source: Input, output: Path | None) -> DocumentSummary:
+            choices = args.overwrite, args.ignore_languages, args.strict, args.encoding
+            return translate_input(translator, source, output, *choices, Bars())
+
+        if folder:
+            files = destinations(args.input, folder, translator.source_language, args.format)
+            write_documents(lambda path, output: translate(_opened(path, args), output), files, reports)
+        elif format_of(source := file or _opened(None, args)):
+            write_document(partial(translate, source, output), output, reports)
         else:
             results = translator.translate_all(lines_of(source, options.encoding(args)))
-            write_results(results, args.output, reports, args.strict, source.name)
+            write_results(results, output, reports, args.strict, source.name)
     return 0
+
+
+def _opened(path: Path | None, args: argparse.Namespace) -> Input:
+    file = Input(path, stated_format=args.format)
+    if not format_of(file):
+        refuse_unless_lines(file, may_be_named_xml=False)
+    return file
+
+
+def _output_folder(args: argparse.Namespace) -> Path | None:
+    is_several = len(args.input) > 1 or any(path.is_dir() for path in args.input)
+    if is_several and not args.output:
+        inputs = f"{args.input[0]} is a folder" if len(args.input) == 1 else "There are several inputs"
+        raise InputError(f"{inputs}, so name a folder for the translations, as in -o translated.")
+    is_folder = args.input and args.output and (args.output.endswith(("/", os.sep)) or Path(args.output).is_dir())
+    return Path(args.output) if is_several or is_folder else None
 
 
 @contextmanager

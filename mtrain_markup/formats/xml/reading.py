@@ -109,10 +109,11 @@ class XmlReader:
     """Parses a document. No DTD or external entity is ever loaded, and no entity in content is expanded.
 
     With `keep`, the tree and the bytes stay, for editing. Otherwise a unit is good until the next is read.
+    The document must start with `root`, or without one be XLIFF or TMX.
     """
 
-    def __init__(self, source: Input, *, keep: bool) -> None:
-        _check_beginning(source)
+    def __init__(self, source: Input, *, keep: bool, root: str | None = None) -> None:
+        _check_beginning(source, root)
         self.name, self.bom = source.name, source.bom
         self.encoding = choose_xml_encoding(source.bom, source.beginning)
         self.root: Node | None = None
@@ -210,8 +211,8 @@ class XmlReader:
         self._entity_sizes[name] = max(size, self._entity_sizes.get(name, 0))
 
 
-def _check_beginning(source: Input) -> None:
-    is_known = source.xml_root() is not None
+def _check_beginning(source: Input, root: str | None) -> None:
+    is_known = source.xml_root() in ((root,) if root else ("xliff", "tmx"))
     text = source.beginning_as_xml
     if text.startswith("\ufeff"):
         raise InputError(f"{source.name} starts with two byte order marks, so it is not XML. Remove one.")
@@ -224,8 +225,9 @@ def _check_beginning(source: Input) -> None:
             f"{source.name}, line {line}: not well-formed XML: nothing may stand before <?xml. Remove what does."
         )
     if not is_known:
+        cause = "is neither XLIFF nor TMX: it does not start with <xliff> or <tmx>"
         raise InputError(
-            f"{source.name} is neither XLIFF nor TMX: it does not start with <xliff> or <tmx>. "
+            f"{source.name} {f'does not start with <{root}>' if root else cause}. "
             "Correct it or, if it holds one segment a line, give it a name such as text.txt."
         )
 

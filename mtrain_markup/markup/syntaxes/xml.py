@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from mtrain_markup.markup.html import RAW_TEXT, VOID, native_code
@@ -43,12 +43,17 @@ def read(line: str, *, bare_native_code: bool = False, is_markdown: bool = False
     """
     if "<" not in line:
         return Segment(line)
-    pieces, markups, offsets = [], [], []
-    done = length = 0
     no_tags: list[tuple[int, int]] = []
     if not bare_native_code and _OTHER_SIGNS.search(line):  # in an XML file, every angle bracket is a tag's
         no_tags = [match.span() for match in (_IN_MARKDOWN if is_markdown else _IN_PLAIN_TEXT).finditer(line)]
-    for start, end in _fold_native_code(line, list(_scan(line, no_tags)), bare_native_code):
+    return with_tags_at(line, _fold_native_code(line, list(_scan(line, no_tags)), bare_native_code))
+
+
+def with_tags_at(line: str, ranges: Iterable[tuple[int, int]]) -> Segment:
+    """The second half of `read`, for a format whose own parser says where the tags stand."""
+    pieces, markups, offsets = [], [], []
+    done = length = 0
+    for start, end in ranges:
         pieces.append(line[done:start])
         length += start - done
         markups.append(line[start:end])

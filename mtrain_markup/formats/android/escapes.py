@@ -1,0 +1,73 @@
+"""Android's second layer of escapes, inside XML's: backslashes, quotation marks and white space."""
+
+import re
+
+_QUOTE = r'"|&quot;|&\#0*34;|&\#x0*22;'
+_APOSTROPHE = r"'|&apos;|&\#0*39;|&\#x0*27;"
+# Tags keep their spelling. That goes for escaped HTML too, if it has attributes.
+_TAG = (
+    r"""(?P<tag><!--.*?-->|<(?:"[^"]*"|'[^']*'|[^'">])*>|&lt;[A-Za-z]\w*\s+[\w-]+\s*=(?:(?!&[lg]t;)[^<>])*(?:&gt;|>))"""
+)
+_PAIR_OF_SURROGATES = r"(?i:\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})"
+_WRITTEN = re.compile(
+    rf"{_TAG}|(?P<unicode>{_PAIR_OF_SURROGATES}|\\u[0-9a-fA-F]{{4}})|\\(?P<escaped>&\#?\w+;|[^<])"
+    rf"|(?P<quote>{_QUOTE})|(?P<space>[ \t\r\n]+)",
+    re.DOTALL,
+)
+_SPECIAL = re.compile(
+    rf"{_TAG}|(?P<quote>{_QUOTE})|(?P<apostrophe>{_APOSTROPHE})|(?P<space>\A | \Z|(?<= ) )|\A[@?]|[^ -~]|\\", re.DOTALL
+)
+_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"', re.DOTALL)
+_CONTROLS = {"n": "\n", "t": "\t"}
+_XML_SPELLING = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
+
+
+def unescaped(content: str) -> str:
+    """The XML content that shows what Android would."""
+    is_quoted = False
+
+    def meaning(match: re.Match[str]) -> str:
+        nonlocal is_quoted
+        if match["unicode"]:
+            character = _character(match.group())
+            return _XML_SPELLING.get(character, character) if character else match.group()
+        if sign := match["escaped"]:
+            return (
+                '"'
+                if re.fullmatch(_QUOTE, sign)
+                else "'"
+                if re.fullmatch(_APOSTROPHE, sign)
+                else _CONTROLS.get(sign, sign)
+            )
+        if match["quote"]:
+            is_quoted = not is_quoted
+            return ""
+        if match["space"]:
+            return match.group().replace("\r\n", "\n") if is_quoted else " "
+        return match.group()
+
+    return _WRITTEN.sub(meaning, content)
+
+
+def escaped(text: str, original: str) -> str:
+    """The way back, with the original's quotation marks around the whole, and its \\u escapes."""
+    is_quoted = bool(_QUOTED.fullmatch(original))
+    own = {_character(match.group()): match.group() for match in _WRITTEN.finditer(original) if match["unicode"]}
+
+    def spelling(match: re.Match[str]) -> str:
+        sign = match.group()
+        if match["tag"] or (is_quoted and (match["space"] or match["apostrophe"])):
+            return sign
+        if match["quote"] or match["apostrophe"]:
+            return '\\"' if match["quote"] else "\\'"
+        if sign in "\\@?\n\t":
+            return {"\n": "\\n", "\t": "\\t"}.get(sign, f"\\{sign}")
+        return own.get(sign) or (f"\\u{ord(sign):04X}" if sign <= " " or sign in "\ufffe\uffff" else sign)
+
+    written = _SPECIAL.sub(spelling, text)
+    return f'"{written}"' if is_quoted else written
+
+
+def _character(escape: str) -> str:
+    """Nothing for half a pair of surrogates."""
+    return bytes.fromhex(escape.lower().replace("\\u", "")).decode("utf-16-be", "ignore")

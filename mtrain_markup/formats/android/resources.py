@@ -1,0 +1,143 @@
+"""The strings, plurals and arrays of a file such as res/values/strings.xml."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import partial
+
+from mtrain_markup.errors import InputError
+from mtrain_markup.formats.android import escapes
+from mtrain_markup.formats.encoding import Encoding
+from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.monolingual.layout import Layout, Node, PluralForm, Slot
+from mtrain_markup.formats.notation import Notation, with_harmless_braces, with_prose_replaced
+from mtrain_markup.formats.text_file import TextFile
+from mtrain_markup.formats.xml import cdata, reading
+from mtrain_markup.formats.xml.content import local_name
+from mtrain_markup.markup.assembling import unchanged
+from mtrain_markup.markup.checking.placeholders import argument
+from mtrain_markup.markup.editing import Stretch, excerpt, of_tag, with_values
+from mtrain_markup.markup.parsing import parse
+from mtrain_markup.markup.result import Result
+from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.syntaxes import xml
+
+_XML_SPACE = " \t\r\n"
+_REFERENCE = re.compile(r"[@?][\w.:/*+]+")
+_CDATA_START = "<![CDATA["
+_BARE = re.compile(r"<|(?<=\]\])>|&(?!\#?\w[\w.-]*;)")
+_XML_SPELLING = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
+_PERCENT = re.compile("%%?")
+_GROUPS = {"plurals": "plurals", "string-array": "array", "array": "array"}
+
+
+@dataclass(frozen=True)
+class _ResourceNotation(Notation):
+    """XML content without Android's own escapes. CDATA is escaped text."""
+
+    is_formatted: bool
+
+    def read(self, content: str, syntaxes: Collection[str]) -> Segment:
+        segment = parse(content, syntaxes, bare_native_code=True)
+        return _with_placeholders_whole(segment if segment.choices else with_harmless_braces(segment))
+
+    def escaped(self, result: Result, source: Segment) -> Result:
+        result = with_prose_replaced(result, source, _BARE, lambda match: _XML_SPELLING[match.group()])
+        has_arguments = any(argument(each) for each in re.findall(r"%[\d$.]*[sdf]", source.text))
+        if self.is_formatted and has_arguments:
+            result = with_prose_replaced(result, source, _PERCENT, lambda match: "%%")
+        elif self.is_formatted and result.text.count("%") > max(1, source.text.count("%")):
+            raise InputError("Android would take the translation's percent signs for arguments")
+        return result
+
+    def finished(self, result: Result, source: Segment) -> Result:
+        if not reading.is_well_formed(escapes.escaped(result.text, ""), has_own_entities=True):
+            raise InputError("the new text would not be well-formed XML")
+        return result
+
+
+def _with_placeholders_whole(segment: Segment) -> Segment:
+    """An <xliff:g> and its content are one value."""
+    stretches: list[Stretch] = []
+    for index, tag in enumerate(segment.tags):
+        is_outermost = not stretches or stretches[-1].end.tags <= index
+        if tag.kind == "open" and tag.partner is not None and local_name(tag) == "g" and is_outermost:
+            stretches.append(Stretch(of_tag(segment, index).start, of_tag(segment, tag.partner).end))
+    return with_values(segment, [(each, excerpt(segment, each).segment.render()) for each in stretches]).segment
+
+
+def read(source: Input, encoding: Encoding) -> Layout:
+    reader = reading.XmlReader(source, keep=True, root="resources")
+    for _ in reader.units():
+        pass
+    assert reader.root
+    file = TextFile(source.name, reader.data.decode(), reader.bom, reader.encoding)
+    namespaces = {prefix.removesuffix(":"): address for prefix, address in reader.root.namespaces.items() if prefix}
+    return Layout(file, _Reader(file, reader).root(reader.root), namespaces=namespaces)
+
+
+class _Reader:
+    def __init__(self, file: TextFile, reader: reading.XmlReader) -> None:
+        self._file, self._data = file, reader.data
+        self._bytes = self._characters = 0
+
+    def _at(self, position: int) -> int:
+        """The offset in characters of a position in bytes, counted from the last that was asked for."""
+        first, last = sorted((position, self._bytes))
+        distance = len(self._data[first:last].decode())
+        self._characters += distance if position > self._bytes else -distance
+        self._bytes = position
+        return self._characters
+
+    def root(self, element: reading.Node) -> Node:
+        root = self._group(element, "")
+        for child in element.children:
+            name = child.attributes.get("name", "")
+            name += f" ({child.attributes['product']})" if "product" in child.attributes else ""
+            if child.name == "string" or (child.name == "item" and child.attributes.get("type") == "string"):
+                root.add(self._text(child, name))
+            elif child.name in _GROUPS:
+                root.add(self._items(child, f"{_GROUPS[child.name]}/{name}"))
+            else:
+                root.add(Node(f"{child.name}/{name}", self._at(child.start), self._at(child.end)))
+        return root
+
+    def _group(self, element: reading.Node, key: str) -> Node:
+        node = Node(key, self._at(element.start), self._at(element.end), is_blank=element.is_empty_tag)
+        if not element.is_empty_tag:
+            node.inside = self._at(element.content_start), self._at(element.content_end)
+        return node
+
+    def _items(self, element: reading.Node, key: str) -> Node:
+        group = self._group(element, key)
+        group.is_list = element.name != "plurals"
+        for number, child in enumerate(element.find_all("item")):
+            quantity = child.attributes.get("quantity", "")
+            item = self._text(child, str(number) if group.is_list else quantity)
+            item.plural = None if group.is_list else PluralForm("", quantity)
+            group.add(item)
+        return group
+
+    def _text(self, element: reading.Node, key: str) -> Node:
+        node = Node(key, self._at(element.start), self._at(element.end))
+        content = element.content
+        start = self._at(element.content_start) + len(content) - len(content.lstrip(_XML_SPACE))
+        written = content.strip(_XML_SPACE)
+        is_reference = bool(_REFERENCE.fullmatch(written))
+        is_translatable = element.inherited("translatable") != "false" and not is_reference
+        notation = _ResourceNotation(is_formatted=element.inherited("formatted") != "false")
+        text = escapes.unescaped(cdata.as_escaped(written)[0].strip(_XML_SPACE))
+        spell = partial(_spelled, written, self._file.encoding)
+        node.slot = Slot(start, start + len(written), text, notation, spell, is_translatable=is_translatable)
+        node.is_blank = not written
+        return node
+
+
+def _spelled(original: str, encoding: str, text: str) -> str:
+    """In CDATA if the original has some."""
+    as_text = cdata.as_escaped(original)[0].strip(_XML_SPACE)
+    written = escapes.escaped(text, as_text)
+    if _CDATA_START not in original:
+        return written
+    segment = xml.read(written, bare_native_code=True)
+    return cdata.with_sections(unchanged(segment), [(0, len(segment.text))], encoding).text

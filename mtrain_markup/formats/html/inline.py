@@ -1,0 +1,91 @@
+"""The text of one block of HTML, with its inline tags."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import replace
+
+from mtrain_markup.errors import InputError
+from mtrain_markup.formats.html.attributes import WithAttributes
+from mtrain_markup.formats.notation import with_harmless_braces, with_prose_replaced
+from mtrain_markup.markup.entities import decode
+from mtrain_markup.markup.html import INLINE, VOID
+from mtrain_markup.markup.parsing import parse
+from mtrain_markup.markup.protection import Protection
+from mtrain_markup.markup.result import Result, plain_text
+from mtrain_markup.markup.segment import XML, Segment
+
+CODE = ("code", "kbd", "samp", "var", "tt", "math")
+
+_PROTECTION = Protection(elements=CODE)
+_FORMATTING = INLINE - {"a"}
+_BARE = (re.compile(r"&(?!#?\w+;)"), re.compile("<"))
+_ESCAPES = {"<": "&lt;", "&": "&amp;"}
+_TAG_START = re.compile("<[A-Za-z/!?]")
+_LETTER = re.compile(r"[^\W\d_]")
+
+
+class HtmlNotation(WithAttributes):
+    def read(self, content: str, syntaxes: Collection[str]) -> Segment:
+        return as_in_a_page(parse(content, syntaxes, bare_native_code=True, is_wrapped=True))
+
+    def escaped(self, result: Result, source: Segment) -> Result:
+        for bare in _BARE:
+            if not bare.search(source.text):
+                result = with_prose_replaced(result, source, bare, lambda match: _ESCAPES[match.group()])
+        if len(_TAG_START.findall(plain_text(result))) > len(_TAG_START.findall(source.text)):
+            raise InputError("a < in the translation would start a tag")
+        return result
+
+
+def as_in_a_page(segment: Segment) -> Segment:
+    """Code is copied. No word crosses a tag whose other half is elsewhere, or moves from one of a row of links."""
+    segment = with_harmless_braces(segment)
+    if not segment.tags:
+        return segment
+    fixed = _in_rows(segment)
+    for index, tag in enumerate(segment.tags):
+        if tag.syntax == XML and tag.role == "pair" and tag.partner is None and tag.name.lower() not in VOID:
+            fixed.add(index)
+    return _PROTECTION.protect(with_boundaries(segment, fixed))
+
+
+def with_boundaries(segment: Segment, indices: Collection[int]) -> Segment:
+    """These tags, and their partners, as boundaries."""
+    tags = (
+        replace(tag, role="boundary", may_drop=False) if index in indices or tag.partner in indices else tag
+        for index, tag in enumerate(segment.tags)
+    )
+    return replace(segment, tags=tuple(tags)) if indices else segment
+
+
+def _in_rows(segment: Segment) -> set[int]:
+    """Links, buttons and the like that stand side by side in a parent with no words of its own, as in a menu."""
+    children, worded = defaultdict[int, list[int]](list), set[int]()
+    parents, done = [-1], 0
+    for index, tag in enumerate(segment.tags):
+        if _LETTER.search(decode(segment.text[done : tag.offset])):
+            worded.add(parents[-1])
+        done = tag.offset
+        if tag.partner is None:
+            continue
+        if tag.kind == "open":
+            children[parents[-1]].append(index)
+            parents.append(index)
+        elif len(parents) > 1:
+            parents.pop()
+    if _LETTER.search(decode(segment.text[done:])):
+        worded.add(-1)
+    found = set()
+    for parent, row in children.items():
+        items = [index for index in row if _is_item(segment, index)]
+        if parent not in worded and len(items) > 1:
+            found.update(items)
+    return found
+
+
+def _is_item(segment: Segment, index: int) -> bool:
+    tag = segment.tags[index]
+    if tag.syntax != XML:
+        return tag.markup == "["
+    return tag.name.lower() not in _FORMATTING or (tag.name.lower() == "span" and "class" in tag.markup)

@@ -1,0 +1,150 @@
+"""The blocks of an HTML page, and its attributes, as slots."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import groupby
+
+from mtrain_markup.formats.encoding import Encoding, choose_xml_encoding
+from mtrain_markup.formats.front_matter import end_of_front_matter, front_matter_slots
+from mtrain_markup.formats.html.attributes import ATTRIBUTE, find_attributes, readable_attributes
+from mtrain_markup.formats.html.inline import HtmlNotation
+from mtrain_markup.formats.html.tokens import BLOCKS, Token, tokens_of
+from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.monolingual.layout import LanguageMark, Layout, Slot
+from mtrain_markup.formats.monolingual.wrapping import rewrapped
+from mtrain_markup.formats.text_file import TextFile
+
+_NOTATION = HtmlNotation()
+_CHARSET = re.compile(rb"""<meta\s[^<>]*charset\s*=\s*["']?\s*([\w.:-]+)""", re.IGNORECASE)
+_COMMENT = re.compile(rb"<!--.*?-->", re.DOTALL)
+_LANGUAGE = re.compile(r"[A-Za-z]{2,3}(?:[-_]\w+)*")
+_SPACE = " \t\r\n\f"
+_SPACES = re.compile(f"[{_SPACE}]+")
+# Statements of a template at a block's edge, such as {% if user %}, are no part of its sentence.
+_STATEMENT = r"\{%(?:(?!%\}).){0,300}%\}|\{#(?:(?!#\}).){0,300}#\}"
+_LEADING = re.compile(rf"(?:[{_SPACE}]+|(?:{_STATEMENT})(?=[ \t]*[\r\n]))*")
+_TRAILING_STATEMENT = re.compile(rf"[ \t]*(?:{_STATEMENT})")
+
+
+def read(source: Input, encoding: Encoding) -> Layout:
+    file = TextFile.read(source, _declared_encoding(source) or encoding.name, _remedy(source, encoding))
+    start = end_of_front_matter(file.text)
+    tokens = tokens_of(" " * start + file.text[start:])
+    if start:
+        tokens[0].start = start
+    language, marks = _language(file.text, tokens)
+    slots = [*front_matter_slots(file.text, start), *_slots(file.text, tokens)]
+    return Layout(file, slots=slots, language=language, language_marks=marks)
+
+
+def slots_in(html: str, cut: int) -> Iterator[Slot]:
+    """For HTML in another format's file. No slot reaches across `cut`."""
+    tokens = tokens_of(html)
+    yield from _slots(html, [token for token in tokens if token.start < cut])
+    yield from _slots(html, [token for token in tokens if token.start >= cut])
+
+
+def _declared_encoding(source: Input) -> str | None:
+    meta = _CHARSET.search(_COMMENT.sub(b"", source.beginning))
+    if not meta:
+        return choose_xml_encoding(b"", source.beginning) if source.beginning.startswith(b"<?xml") else None
+    name = meta[1].decode().lower()
+    # UTF-16 was just read as ASCII, so an editor has converted the file and left the label.
+    return "utf-8" if name.startswith(("utf-16", "unicode")) else name
+
+
+def _remedy(source: Input, encoding: Encoding) -> str:
+    if _declared_encoding(source):
+        return "Correct the charset that the page declares, or save it in that."
+    return encoding.advice("cp1252")
+
+
+def _language(text: str, tokens: Sequence[Token]) -> tuple[str | None, list[LanguageMark]]:
+    """That of the <html> element, and where it and the blocks that repeat it are to be set."""
+    language, marks = None, []
+    for token in tokens:
+        if token.kind != "start" or token.name not in BLOCKS or token.is_kept:
+            continue
+        tag = text[token.start : token.end]
+        found = [each for name, each in find_attributes(tag).items() if name in ("lang", "xml:lang")]
+        if token.name == "html" and found and _LANGUAGE.fullmatch(found[0].value):
+            language = found[0].value
+        elif token.name == "html" and not found and "lang" not in tag.lower():
+            at = token.start + len("<html")
+            marks.append(LanguageMark(at, at, ' lang="{}"'))
+        for each in found:
+            if each.value == language or (token.name == "html" and not each.value):
+                marks.append(LanguageMark(token.start + each.start, token.start + each.end, each.spelled("{}")))
+    return language, marks
+
+
+def _slots(text: str, tokens: Sequence[Token]) -> Iterator[Slot]:
+    for is_block, group in groupby(tokens, lambda token: token.name in BLOCKS):
+        run = list(group)
+        first, last = (0, 0) if is_block else _sentence_range(text, run)
+        yield from _attribute_slots(text, run[:first])
+        if first < last:
+            yield from _text_slot(text, run[first:last])
+        yield from _attribute_slots(text, run[last:])
+
+
+def _sentence_range(text: str, run: Sequence[Token]) -> tuple[int, int]:
+    """Less what stands at the edges and is no part of the text: comments, breaks, and halves of elements."""
+    if not any(token.kind == "text" and not token.is_kept and text[token.start : token.end].strip() for token in run):
+        return 0, 0
+    paired, opened = set[int](), defaultdict[str, list[int]](list)
+    for index, token in enumerate(run):
+        if token.kind == "start":
+            opened[token.name].append(index)
+        elif token.kind == "end" and opened[token.name]:
+            paired.update((opened[token.name].pop(), index))
+
+    def belongs(index: int) -> bool:
+        token = run[index]
+        if token.kind == "text":
+            return not token.is_kept and bool(text[token.start : token.end].strip(_SPACE))
+        return index in paired or (token.kind == "void" and token.name != "br")
+
+    inner = [index for index in range(len(run)) if belongs(index)]
+    return inner[0], inner[-1] + 1
+
+
+def _text_slot(text: str, run: Sequence[Token]) -> Iterator[Slot]:
+    """White space counts as one space, except in tags and in code."""
+    start, end = _without_edges(text, run[0].start, run[-1].end)
+    pieces, wraps, length = [], {}, 0
+    for token in run:
+        written = text[max(start, token.start) : min(end, token.end)]
+        if token.kind == "text" and not token.is_kept:
+            removed = 0
+            for space in _SPACES.finditer(written):
+                wraps[length + space.start() - removed] = space.group()
+                removed += len(space.group()) - 1
+            written = _SPACES.sub(" ", written)
+        pieces.append(written)
+        length += len(written)
+    if content := "".join(pieces):
+        notation = ATTRIBUTE if run[0].block == "title" else _NOTATION
+        breaks = {offset: space for offset, space in wraps.items() if space != " "}
+        yield Slot(start, end, content, notation, partial(rewrapped, content, breaks, at_tags=True), run[0].block)
+
+
+def _without_edges(text: str, start: int, end: int) -> tuple[int, int]:
+    leading = _LEADING.match(text, start, end)
+    start = leading.end() if leading else start
+    while True:
+        end = start + len(text[start:end].rstrip(_SPACE))
+        line_start = text.rfind("\n", start, end) + 1
+        if not line_start or not _TRAILING_STATEMENT.fullmatch(text, line_start, end):
+            return start, end
+        end = line_start
+
+
+def _attribute_slots(text: str, tokens: Sequence[Token]) -> Iterator[Slot]:
+    for token in tokens:
+        if token.kind in ("start", "void") and not token.is_kept:
+            for each in readable_attributes(text[token.start : token.end]):
+                start, end = token.start + each.start, token.start + each.end
+                yield Slot(start, end, each.value, ATTRIBUTE, each.spelled, each.name)

@@ -1,0 +1,135 @@
+"""HTML as a list of tags and texts that know where they stand, by the standard library's parser."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from html.parser import HTMLParser
+from typing import Literal
+
+from mtrain_markup.formats.html.attributes import says_no
+from mtrain_markup.formats.html.inline import CODE
+from mtrain_markup.markup import html
+
+_RAW = ("script", "style", "textarea", "xmp", "iframe", "noembed", "noframes")
+_KEPT = frozenset({*_RAW, *CODE, "pre", "listing", "plaintext", "svg"})
+BLOCKS = (html.BLOCKS | _KEPT | {"option", "address", "menu", "dir", "hgroup", "search", "noscript", "template"}) - {
+    *CODE
+}
+BLOCKS |= {"meta", "link", "base", "col", "colgroup", "frameset", "frame", "video", "audio", "object", "canvas", "map"}
+BLOCKS |= {"source", "track", "param", "area", "datalist", "rt", "rp"}
+_CELLS = {"td", "th"}
+_ROWS = {*_CELLS, "tr"}
+_SECTIONS = {*_ROWS, "thead", "tbody", "tfoot", "caption", "colgroup"}
+# For a start tag, the open elements whose end tags may be left out before it.
+_ENDS = {"li": {"li"}, "dt": {"dt", "dd"}, "dd": {"dt", "dd"}, "td": _CELLS, "th": _CELLS, "tr": _ROWS}
+_ENDS |= {"thead": _SECTIONS, "tbody": _SECTIONS, "tfoot": _SECTIONS, "body": {"head"}}
+_ENDS |= {"option": {"option"}, "optgroup": {"option", "optgroup"}, "rt": {"rt", "rp"}, "rp": {"rt", "rp"}}
+_IN_PARAGRAPH = {*_RAW, "svg", "select", "option", "optgroup", "video", "audio", "object", "noscript", "rt", "rp"}
+_DEEPEST_SEARCH = 50
+
+Kind = Literal["start", "end", "void", "text", "comment"]
+
+
+@dataclass(slots=True)
+class Token:
+    """`block` is the innermost block around it. What `is_kept` stands in code, or under translate="no"."""
+
+    kind: Kind
+    start: int
+    name: str
+    block: str
+    is_kept: bool
+    end: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class _Open:
+    name: str
+    block: str
+    is_code: bool
+    says_no: bool
+
+
+def tokens_of(text: str) -> list[Token]:
+    """They cover the text. Of a page that stops inside a tag or a comment, that rest is a comment."""
+    parser = _Parser(text)
+    parser.feed(text + "<a>")  # or else it holds back the last text, in which a reference might be unfinished
+    if not parser.tokens or parser.tokens[-1].start < len(text):
+        parser.handle_comment("")
+    tokens = [token for token in parser.tokens if token.start < len(text)]
+    for token, end in zip(tokens, [*(each.start for each in tokens[1:]), len(text)], strict=False):
+        token.end = end
+    if tokens and tokens[-1].kind in ("start", "end", "void") and not text.endswith(">"):
+        tokens[-1].kind = "comment"
+    return tokens
+
+
+class _Parser(HTMLParser):
+    CDATA_CONTENT_ELEMENTS = (*_RAW, "title")  # type: ignore[misc]
+
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        self.tokens: list[Token] = []
+        self._line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
+        self._open = [_Open("", "text", False, False)]
+        self._open_names: Counter[str] = Counter()
+
+    def _add(self, kind: Kind, name: str = "", is_kept: bool | None = None) -> None:
+        line, column = self.getpos()
+        parent = self._open[-1]
+        is_kept = parent.is_code or parent.says_no if is_kept is None else is_kept
+        self.tokens.append(Token(kind, self._line_starts[line - 1] + column, name, parent.block, is_kept))
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._start(tag, attrs, is_void=tag in html.VOID or tag == "frame")
+
+    def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._start(tag, attrs, is_void=True)
+
+    def _start(self, name: str, attributes: list[tuple[str, str | None]], *, is_void: bool) -> None:
+        if name in BLOCKS:
+            self._end_implied(name)
+        parent = self._open[-1]
+        answer = says_no({key: value or "" for key, value in attributes})
+        is_refused = parent.says_no if answer is None else answer
+        self._add("void" if is_void else "start", name, parent.is_code or is_refused)
+        if not is_void:
+            block = name if name in BLOCKS else parent.block
+            self._open.append(_Open(name, block, parent.is_code or name in _KEPT, is_refused))
+            self._open_names[name] += 1
+
+    def _end_implied(self, name: str) -> None:
+        ended = _ENDS.get(name, set()) | (set() if name in _IN_PARAGRAPH else {"p"})
+        for element in reversed(self._open[-_DEEPEST_SEARCH:]):
+            if element.name in ended:
+                self._close(element.name)
+            elif element.name in BLOCKS:
+                break
+
+    def _close(self, name: str) -> None:
+        while self._open_names[name]:
+            closed = self._open.pop().name
+            self._open_names[closed] -= 1
+            if closed == name:
+                break
+
+    def handle_endtag(self, tag: str) -> None:
+        self._add("end", tag)
+        self._close(tag)
+
+    def handle_data(self, data: str) -> None:
+        if not self.tokens or self.tokens[-1].kind != "text":
+            self._add("text")
+
+    def handle_comment(self, data: str) -> None:
+        self._add("comment")
+
+    def handle_pi(self, data: str) -> None:
+        self._add("comment")
+
+    def handle_decl(self, decl: str) -> None:
+        self._add("void", "html")
+
+    def parse_marked_section(self, i: int, report: bool = True) -> int:
+        """To a browser, <![if IE]> and <![CDATA[ start comments. Some versions of the parser fail on them."""
+        return self.parse_bogus_comment(i)

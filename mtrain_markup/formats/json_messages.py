@@ -1,0 +1,193 @@
+"""Messages in JSON: nested or flat, as i18next, FormatJS, Flutter's ARB and browser extensions keep them."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+
+from mtrain_markup.errors import InputError
+from mtrain_markup.formats.encoding import Encoding
+from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.monolingual.layout import LanguageMark, Layout, Node, PluralForm, Slot
+from mtrain_markup.formats.notation import Notation, with_prose_replaced
+from mtrain_markup.formats.text_file import TextFile
+from mtrain_markup.markup.limits import DEEPEST_NESTING
+from mtrain_markup.markup.result import Result
+from mtrain_markup.markup.segment import Segment
+from mtrain_markup.text.plurals import CATEGORIES
+
+_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\]]|[^\s,:{}\[\]"]+')
+_ESCAPE = re.compile(r"(?i:\\ud[89ab]\w\w\\u\w{4}|\\u\w{4})|\\.")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_METADATA = re.compile(r"@@.*|\$schema|_+(?:comment|meta)\w*|//.*|.*\.comment", re.IGNORECASE)
+_PLURAL_KEY = re.compile(rf"((?:.*_)?)({'|'.join(CATEGORIES)}|other)")
+# Where each message is an object, one of these fields is its text, and the rest describes it.
+_TEXT_FIELDS = ("message", "defaultMessage", "string", "translation")
+_DESCRIBING_FIELDS = frozenset(
+    {"id", "description", "placeholders", "meaning", "context", "comment", "developer_comment", "character_limit"}
+    | {"file", "start", "end", "line", "col", "origin", "comments"}
+)
+_QUOTING_APOSTROPHE = re.compile(r"'(?=\{(?!\{))")
+_COUNT = re.compile(r"\{\s*count\b")
+_ARGUMENT = re.compile("[{%$]")
+_BRACE = re.compile("[{}]")
+
+
+class _MessageNotation(Notation):
+    def escaped(self, result: Result, source: Segment) -> Result:
+        """To ICU, the apostrophe of l'{name} would turn the argument into text. A typographic one suits all readers."""
+        result = super().escaped(result, source)
+        if not _QUOTING_APOSTROPHE.search(source.text) and "''" not in result.text:
+            result = with_prose_replaced(result, source, _QUOTING_APOSTROPHE, lambda match: "’")
+        if _BRACE.search(result.text) and not _BRACE.search(source.render()):
+            raise InputError("the translation has a brace, which a program would take for an argument")
+        return result
+
+
+_NOTATION = _MessageNotation()
+
+
+@dataclass
+class _Value:
+    """`start` is that of its key, if it has one."""
+
+    key: str
+    start: int
+    value_start: int
+    end: int
+    text: str | None = None
+    members: list["_Value"] = field(default_factory=list)
+    bracket: str = ""
+
+    def member(self, key: str) -> "_Value | None":
+        return next((each for each in self.members if each.key == key), None)
+
+
+def read(source: Input, encoding: Encoding) -> Layout:
+    file = TextFile.read(source, "utf-8", "Save it as UTF-8, as JSON must be.")
+    if not file.text.strip():
+        raise InputError(f"{file.name} is empty. Export it again.")
+    top = _values(file)
+    try:
+        json.loads(file.text, parse_int=str)
+    except json.JSONDecodeError as error:
+        is_cut = error.pos >= len(file.text.rstrip()) or error.msg.startswith("Unterminated")
+        cause = "the file ends too early" if is_cut else error.msg.removesuffix(" at")
+        raise InputError(
+            f"{file.name}, line {error.lineno}, column {error.colno}: not valid JSON: {cause}. "
+            "Correct the file or, if it holds one segment a line, add --format lines."
+        ) from None
+    if not top.bracket:
+        raise InputError(f"{file.name} holds a single value, and no messages.")
+    # Angular's files have their messages under "translations".
+    locale = top.member("@@locale") or (top.member("locale") if top.member("translations") else None)
+    root = _Reader(file, top, locale).node(top, depth=0)
+    if not (locale and locale.text):
+        return Layout(file, root, separator=",")
+    mark = LanguageMark(locale.value_start, locale.end, '"{}"', "_" if locale.key == "@@locale" else "-")
+    return Layout(file, root, language=locale.text, language_marks=[mark], separator=",")
+
+
+def _values(file: TextFile) -> _Value:
+    """Where each value stands, which the json module does not say. What is no JSON gives nonsense, but no error."""
+    stack = [_Value("", 0, 0, 0, bracket="[")]
+    key: re.Match[str] | None = None
+    for token in _TOKEN.finditer(file.text):
+        sign, parent = token.group()[0], stack[-1]
+        if sign in "}]":
+            parent.end = token.end()
+            stack = stack[:-1] or stack
+        elif parent.bracket == "{" and not key:
+            key = token
+        else:
+            name = _string(key.group()) or "" if key else str(len(parent.members))
+            value = _Value(name, (key or token).start(), *token.span(), _string(token.group()))
+            parent.members.append(value)
+            key = None
+            if sign in "{[":
+                value.bracket = sign
+                stack.append(value)
+            if len(stack) > DEEPEST_NESTING:
+                raise file.error(token.start(), f"the values nest deeper than the limit of {DEEPEST_NESTING}.")
+    return next(iter(stack[0].members), stack[0])
+
+
+def _string(token: str) -> str | None:
+    try:
+        return str(json.loads(token)) if token[0] == '"' else None
+    except json.JSONDecodeError:
+        return None
+
+
+class _Reader:
+    def __init__(self, file: TextFile, top: _Value, locale: _Value | None) -> None:
+        self._file, self._locale = file, locale
+        self._text_field = _text_field([each for each in top.members if not _is_metadata(each)])
+        self._escapes_all = file.text.isascii() and bool(re.search(r"\\u(?!00[0-7])", file.text))
+
+    def node(self, value: _Value, depth: int) -> Node:
+        node = Node(value.key, value.start, value.end)
+        written = self._file.text[value.value_start : value.end]
+        if value is self._locale or _is_metadata(value):
+            return node
+        if value.bracket:
+            node.inside, node.is_list = (value.value_start + 1, value.end - 1), value.bracket == "["
+            for child in self._children(value, depth):
+                node.add(child)
+            if self._text_field and not depth:
+                node.is_list = False
+            _mark_plural_forms(node)
+        elif value.text is not None:
+            spell = partial(_spelled, written, self._escapes_all)
+            is_whole = not _SURROGATE.search(value.text)
+            node.slot = Slot(value.value_start, value.end, value.text * is_whole, _NOTATION, spell, "", is_whole)
+        node.is_blank = written in ('""', "null")
+        node.is_needed = not value.bracket and not (value.text or "").strip()
+        return node
+
+    def _children(self, value: _Value, depth: int) -> Iterator[Node]:
+        for member in value.members:
+            if self._text_field and depth == 1 and member.key != self._text_field:
+                yield Node(member.key, member.start, member.end)
+                continue
+            child = self.node(member, depth + 1)
+            if self._text_field and not depth and value.bracket == "[" and (name := member.member("id")):
+                child.key = name.text or child.key
+            yield child
+
+
+def _is_metadata(value: _Value) -> bool:
+    """In ARB, `@open` describes the message `open`."""
+    return bool(_METADATA.fullmatch(value.key)) or (value.key.startswith("@") and value.bracket == "{")
+
+
+def _text_field(messages: list[_Value]) -> str | None:
+    objects = [{member.key for member in each.members} for each in messages if each.bracket == "{"]
+    if not objects or 2 * len(objects) < len(messages):
+        return None
+    for name in _TEXT_FIELDS:
+        described = sum(name in keys and keys - {name} <= _DESCRIBING_FIELDS for keys in objects)
+        if all(name in keys for keys in objects) and 2 * described > len(objects):
+            return name
+    return None
+
+
+def _mark_plural_forms(group: Node) -> None:
+    """As in i18next's `file_one` and `file_other`, or in an object of `one` and `other`."""
+    for key, node in group.children.items():
+        match = _PLURAL_KEY.fullmatch(key)
+        other = group.children.get(f"{match[1]}other") if match else None
+        if not (match and node.slot and other and other.slot):
+            continue
+        stem, general = match[1], other.slot.content
+        # Among the keys of a menu, "other" is just one more.
+        if _COUNT.search(general) or (f"{stem}one" in group.children and (stem or _ARGUMENT.search(general))):
+            node.plural = PluralForm(stem, match[2], is_ordinal=stem.endswith("_ordinal_"))
+
+
+def _spelled(original: str, escapes_all: bool, text: str) -> str:
+    """With the escapes that the original has, such as \\/ and \\u003c."""
+    own = {json.loads(f'"{escape}"'): escape for escape in _ESCAPE.findall(original)}
+    spelling = {character: json.dumps(character, ensure_ascii=escapes_all)[1:-1] for character in set(text)}
+    return f'"{text.translate(str.maketrans(spelling | own))}"'

@@ -1,0 +1,82 @@
+"""PO files, and Android and JSON files beside their translations, as parallel text."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+
+from mtrain_markup.errors import InputError
+from mtrain_markup.formats.base import Languages, named_languages
+from mtrain_markup.formats.documents import read_translated
+from mtrain_markup.formats.encoding import Encodings
+from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.monolingual.locating import closeness_of, counterpart
+from mtrain_markup.formats.table import PO, format_of
+from mtrain_markup.markup.dividing import has_prose
+from mtrain_markup.markup.segment import Pair
+from mtrain_markup.text.languages import closeness
+
+
+def is_keyed(path: Path) -> bool:
+    found = format_of(Input(path)) if path.is_file() else None
+    return found is not None and found.kind == "keyed"
+
+
+def with_counterpart(path: Path, named: Sequence[Path], languages: Languages) -> tuple[Path, Path]:
+    """A source and its translation, of which `path` is one. `named` are all the keyed files that the user gave."""
+    for one, other in (languages[::-1], languages):
+        if found := counterpart(path, one, other):
+            return (path, found) if one == languages[0] else (found, path)
+    for other_path in named:
+        if counterpart(other_path, languages[1], languages[0]) == path:
+            return path, other_path
+    if len(named) == 2:
+        first, second = named
+        is_turned = closeness_of(first, languages[1]) or closeness_of(second, languages[0])
+        return (second, first) if is_turned else (first, second)
+    raise InputError(
+        f"{path} holds one language, and no file is named alike for the other, as {languages[0]}.json is for "
+        f"{languages[1]}.json. Name just the two, the source first."
+    )
+
+
+def pairs_among(files: Sequence[Path], languages: Languages) -> list[tuple[Path, Path]]:
+    """Each source with its translation. Of several, such as de and de_CH, the closest counts."""
+    found: dict[Path, tuple[int, tuple[Path, Path]]] = {}
+    for file in files:
+        for one, other in (languages[::-1], languages):
+            if (score := closeness_of(file, one)) and is_keyed(file) and (mate := counterpart(file, one, other)):
+                is_default = not closeness_of(mate, other)  # such as values/strings.xml
+                if (one == languages[1] or is_default) and score > found.get(mate, (0,))[0]:
+                    found[mate] = score, (mate, file) if one == languages[1] else (file, mate)
+                break
+    return [pair for _, pair in found.values()]
+
+
+def is_in_other_language(path: Path, languages: Languages) -> bool:
+    """Whether it is a PO file whose header says so."""
+    from mtrain_markup.formats.po.document import stated_language
+
+    language = stated_language(Input(path)) if format_of(Input(path)) is PO else None
+    return language is not None and not any(closeness(language, each) for each in languages)
+
+
+def keyed_pairs(
+    files: Sequence[Path], languages: Languages, syntaxes: Collection[str], skipped: Counter[str]
+) -> Iterator[Pair]:
+    """What people have translated. A PO file whose translations are in the source language is turned round."""
+    document = read_translated([Input(file) for file in files], None, Encodings())
+    assert document
+    entries = [each for each in document.entries(syntaxes=syntaxes) if each.is_translatable and not each.is_filler]
+    language = named_languages(entries)[1] or languages[1]
+    as_source, as_target = (closeness(language, each) for each in languages)
+    for entry in entries:
+        if not (as_source or as_target):
+            skipped[f"in {language}"] += 1
+        elif not entry.is_translated:
+            skipped["without a translation"] += 1
+        elif entry.is_draft:
+            skipped["marked fuzzy"] += 1
+        elif len(entry.source.text.split()) > 2 and entry.source == entry.target and has_prose(entry.source):
+            skipped["whose target copies the source"] += 1
+        else:
+            yield (entry.target, entry.source) if as_source > as_target else (entry.source, entry.target)

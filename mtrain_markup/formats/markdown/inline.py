@@ -1,0 +1,190 @@
+"""The text of one paragraph, heading or cell."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+from mtrain_markup.errors import InputError
+from mtrain_markup.formats.html.attributes import WithAttributes
+from mtrain_markup.formats.html.inline import as_in_a_page, with_boundaries
+from mtrain_markup.formats.markdown.tokens import PARSER, Piece, References, pieces_of
+from mtrain_markup.formats.notation import with_prose_replaced
+from mtrain_markup.markup.assembling import edited
+from mtrain_markup.markup.parsing import read_text
+from mtrain_markup.markup.result import Result, plain_text, rewritten
+from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.syntaxes import markdown, xml
+from mtrain_markup.markup.syntaxes.base import Found, Rule, table
+
+_SIGNS = re.compile(r"[*_`\[\]<~\\]")
+_BAR = re.compile(r"(?<!\\)\|")
+_BANG = re.compile("!")
+_EMPHASIS = re.compile(r"[*_~]+")
+_BLOCK_SIGN = re.compile(r"\d*([!-/:-@\[-`{-~])")
+_CLOSING_HASH = re.compile(r"(?:^|(?<=\s))#(?=#*$)")
+# What site generators add to Markdown: formulas, attributes and shortcodes.
+_read_extensions = table(
+    [
+        Rule(
+            "$", r"\$\$ [^$]{1,1000} \$\$ | (?<![\w$]) \$ (?![\s\d{]) [^$`]{1,200} (?<!\s) \$ (?!\w)", "copied", "code"
+        ),
+        Rule("{", r"\{ [:.\#] [^{}]{1,300} \}", "marker", "attributes", "point"),
+    ]
+)
+
+
+@dataclass(frozen=True, eq=False)
+class MarkdownNotation(WithAttributes):
+    """`block` is `paragraph`, `heading` or `cell`. Only a hard break has a line feed."""
+
+    references: References
+    block: str
+
+    def read(self, content: str, syntaxes: Collection[str]) -> Segment:
+        pieces = pieces_of(content, self.references)
+        html = [piece[1:] for piece in pieces if piece.type == "html_inline"]
+        ends, removed = [end for _, end in html], [0, *accumulate(end - start for start, end in html)]
+        certain = []
+        for each in _found(pieces, content):
+            shift = removed[bisect_right(ends, each.start)]
+            certain.append(each._replace(start=each.start - shift, end=each.end - shift))
+        # What the parser takes for text may still be a link to a site generator, as in [a]({{ site.url }}).
+        segment = read_text(xml.with_tags_at(content, html), {*syntaxes, markdown.NAME}, certain=certain)
+        return as_in_a_page(with_boundaries(segment, set(_pictures_apart(segment))))
+
+    def escaped(self, result: Result, source: Segment) -> Result:
+        """An engine's &amp; is harmless, but nobody would write it."""
+        result = super().escaped(result, source)
+        return result if "|" in source.text else with_prose_replaced(result, source, _BAR, _with_backslash)
+
+    def finished(self, result: Result, source: Segment) -> Result:
+        if result.text.count("\n") > source.render().count("\n"):
+            raise InputError("the translation has a line break of its own")
+        known = set(self._markup(source.render()))
+        for remedy in (_with_tight_emphasis, _with_escaped_signs, _with_flanked_emphasis):
+            if self._is_read_as_meant(result, source, known):
+                break
+            result = remedy(result, source)
+        if not self._is_read_as_meant(result, source, known):
+            raise InputError("Markdown would read the translation's markup otherwise than it is meant")
+        return self._within_block(result, source)
+
+    def _markup(self, content: str) -> Iterator[str]:
+        pieces = pieces_of(content, self.references)
+        return (content[start:end] for kind, start, end in pieces if kind not in ("text_special", "hardbreak"))
+
+    def _is_read_as_meant(self, result: Result, source: Segment, known: Collection[str]) -> bool:
+        """Whether the tags that were placed are markup to the parser, and the words have formed none."""
+        placed = Counter(each.tag for each in result.tags if each.offset is not None)
+        pieces = [
+            each
+            for each in pieces_of(result.text, self.references)
+            if each.type.endswith(("open", "close", "html_inline"))
+        ]
+        found = Counter(result.text[start:end] for _, start, end in pieces)
+        return not found - placed and not any(markup in known for markup in placed - found)
+
+    def _within_block(self, result: Result, source: Segment) -> Result:
+        """No line may start another block, as 1. or # would."""
+        if self.block == "cell":
+            return result
+        if self.block == "heading":
+            result = with_prose_replaced(result, source, _CLOSING_HASH, _with_backslash)
+        text, edits = plain_text(result), []
+        if _is_paragraph(result.text) or not _is_paragraph(source.render()):
+            return result
+        for line in re.finditer("^", text, re.MULTILINE):
+            if sign := _BLOCK_SIGN.match(text, line.start()):
+                edits.append((*sign.span(1), Result(f"\\{sign[1]}")))
+        result = edited(result, edits)
+        if not _is_paragraph(result.text):
+            raise InputError("Markdown would read the translation as another kind of block")
+        return result
+
+
+def _is_paragraph(content: str) -> bool:
+    if content[:1].isalpha() and "\n" not in content:
+        return True
+    return [token.type for token in PARSER.parse(content)] == ["paragraph_open", "inline", "paragraph_close"]
+
+
+def _found(pieces: Sequence[Piece], content: str) -> Iterator[Found]:
+    for kind, start, end in pieces:
+        family, _, half = kind.rpartition("_")
+        if half in ("open", "close"):
+            yield Found(start, end, "pair", markdown.NAME, "open" if half == "open" else "close", f"cm {family}")
+        elif kind == "hardbreak":
+            yield Found(start, end, "boundary", "line-break")
+        elif kind == "text_special":
+            yield Found(start, end, "copied", "escape")
+        elif kind != "html_inline":
+            yield Found(start, end, *(("value", "url") if kind == "autolink" else ("copied", "code")))
+    if "$" in content or "{" in content:
+        for _, start, end in pieces:
+            content = content[:start] + "\x1f" * (end - start) + content[end:]
+        yield from _read_extensions(content)
+
+
+def _pictures_apart(segment: Segment) -> Iterator[int]:
+    """An icon in a sentence is named in it. Any other image's text is one of its own."""
+    for index, tag in enumerate(segment.tags):
+        if tag.markup == "![" and tag.partner is not None:
+            before, after = segment.text[: tag.offset].rstrip(), segment.text[segment.tags[tag.partner].offset :]
+            if not (before[-1:].isalpha() and after.strip()):
+                yield index
+
+
+def _with_backslash(match: re.Match[str]) -> str:
+    return f"\\{match.group()}"
+
+
+def _with_escaped_signs(result: Result, source: Segment) -> Result:
+    """So is a ! that would make an image of a link."""
+    result = with_prose_replaced(result, source, _SIGNS, _with_backslash)
+    links = {placed.offset for placed in result.tags if placed.tag == "["}
+    return with_prose_replaced(result, source, _BANG, lambda match: "\\!" if match.end() in links else "!")
+
+
+def _emphases(result: Result) -> Iterator[tuple[int, int]]:
+    """The indices of each pair's halves among the result's tags."""
+    opened: list[int] = []
+    for index, placed in enumerate(result.tags):
+        if placed.offset is not None and _EMPHASIS.fullmatch(placed.tag):
+            if opened and result.tags[opened[-1]].tag == placed.tag:
+                yield opened.pop(), index
+            else:
+                opened.append(index)
+
+
+def _with_tight_emphasis(result: Result, source: Segment) -> Result:
+    """Emphasis neither starts nor ends with a space, and inside a word only * marks it."""
+    text, tags = plain_text(result), list(result.tags)
+    for first, last in _emphases(result):
+        start, end, sign = tags[first].offset or 0, tags[last].offset or 0, tags[first].tag
+        inner = text[start:end]
+        if inner.strip():
+            start = min(end - len(inner.lstrip()), tags[first + 1].offset or 0)
+            end = max(end - len(inner) + len(inner.rstrip()), tags[last - 1].offset or 0)
+        if text[start - 1 : start].isalnum() or text[end : end + 1].isalnum():
+            sign = sign.replace("_", "*")
+        tags[first], tags[last] = (
+            replace(tags[first], offset=start, tag=sign),
+            replace(tags[last], offset=end, tag=sign),
+        )
+    return rewritten(result, text, tags)
+
+
+def _with_flanked_emphasis(result: Result, source: Segment) -> Result:
+    """In **「a」**b, the pair does not close before a letter. It does before that letter's reference."""
+    text, tags, letters = plain_text(result), result.tags, set()
+    for first, last in _emphases(result):
+        start, end = tags[first].offset or 0, tags[last].offset or 0
+        if not text[start : start + 1].isalnum() or tags[first + 1].offset == start:
+            letters.add(start - 1)
+        if not text[end - 1 : end].isalnum() or tags[last - 1].offset == end:
+            letters.add(end)
+    offsets = sorted(at for at in letters if 0 <= at < len(text) and text[at].isalnum())
+    return edited(result, [(at, at + 1, Result(f"&#{ord(text[at])};")) for at in offsets])

@@ -1,0 +1,1 @@
+"""Files in one language, each beside its translation."""

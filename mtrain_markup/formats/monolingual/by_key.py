@@ -1,0 +1,169 @@
+"""Pairing the entries of two keyed files, and adding to the translation those that it lacks."""
+
+import logging
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from mtrain_markup.formats.base import NamedLanguages
+from mtrain_markup.formats.monolingual.layout import Counterparts, Layout, Node, respelled
+from mtrain_markup.formats.text_file import Edit, TextFile
+from mtrain_markup.markup.checking.forms import count_numbers
+from mtrain_markup.text.plurals import CATEGORIES, added_categories, one_is_also_21, plural_categories
+
+logger = logging.getLogger(__name__)
+
+_OTHER = "other"
+_LEADING_SPACE = re.compile(r"(?:\r\n?|\n)?[ \t]*\Z")
+_LONGEST_INDENTATION = 200
+
+
+class ByKey:
+    def __init__(self, source: Layout, target: Layout | None, languages: NamedLanguages, is_update: bool) -> None:
+        assert source.root
+        self._source, self._target, self._languages, self._is_update = source, target, languages, is_update
+        self._root = source.root
+        self._children: dict[Node, list[Node]] = {}  # with the target language's plural forms
+        self._added: set[Node] = set()
+        self._pairs: dict[Node, Counterparts] = {}
+        self._pair(source.root, target.root if target else None, "")
+        self.pairs: Sequence[Counterparts] = list(self._pairs.values())
+
+    def _pair(self, group: Node, theirs: Node | None, path: str) -> None:
+        present = theirs.children if theirs else {}
+        if group.is_list and theirs and present and len(present) != len(group.children):
+            counts = f"has {len(present)} items, and in the source {len(group.children)}"
+            self._warn(theirs, f"{path} {counts}. They are paired in order; check that they belong together")
+        self._children[group] = list(self._with_plural_forms(group, present))
+        for node in self._children[group]:
+            name = f"{path}.{node.key}" if path else node.key
+            other = present.get(node.key)
+            other = None if other and other.is_blank else other
+            if other and (bool(node.slot), bool(node.inside)) != (bool(other.slot), bool(other.inside)):
+                if node.slot or node.inside:
+                    self._warn(other, f"{name} is not built as in the source, so it is passed over")
+            elif node.slot:
+                wording = self._wording(node, group).slot or node.slot
+                is_plural = node.plural is not None and node.plural.category != _OTHER
+                target = other.slot if other else None
+                self._pairs[node] = Counterparts(name, node.slot, target, wording, is_plural, node in self._added)
+            else:
+                self._pair(node, other, name)
+
+    def _warn(self, node: Node, message: str) -> None:
+        assert self._target
+        file = self._target.file
+        logger.warning("%s, line %d: %s.", file.name, file.line_at(node.start), message)
+
+    def _with_plural_forms(self, group: Node, present: Mapping[str, Node]) -> Iterator[Node]:
+        """Each language has its own. Those that the source lacks are copies of `other`, and stand before it."""
+        source_language, language = self._languages
+        for node in group.children.values():
+            if not node.plural:
+                yield node
+                continue
+            _, category, is_ordinal = node.plural
+            if category == _OTHER:
+                needed = added_categories(source_language or "en", language, ordinal=is_ordinal) if language else ()
+                for each in CATEGORIES:
+                    key = _sibling_key(node, each)
+                    if key not in group.children and (each in needed or key in present):
+                        copy = replace(node, key=key, plural=node.plural._replace(category=each))
+                        self._added.add(copy)
+                        yield copy
+                yield node
+            elif (
+                node.key in present
+                or _sibling_key(node, _OTHER) not in present
+                or (language and category in plural_categories(language, ordinal=is_ordinal))
+            ):
+                yield node
+
+    def _wording(self, node: Node, group: Node) -> Node:
+        """Where `one` is also for 21, it cannot do without the number."""
+        language = self._languages[1]
+        if not (node.plural and node.plural.category == "one" and language and one_is_also_21(language)):
+            return node
+        other = group.children.get(_sibling_key(node, _OTHER), node)
+        return other if _count_numbers(node) < _count_numbers(other) else node
+
+    def edits(self, texts: Mapping[Counterparts, str], source_edits: Sequence[Edit]) -> list[Edit]:
+        layout = self._target or self._source
+        assert layout.root
+        edits = list(self._edits(self._root, layout.root, layout.file, texts))
+        return edits + (list(self._namespace_edits(layout, edits)) if self._target else list(source_edits))
+
+    def _edits(self, node: Node, there: Node, file: TextFile, texts: Mapping[Counterparts, str]) -> Iterator[Edit]:
+        """What makes `there`, in this file, the translation of a node."""
+        pair = self._pairs.get(node)
+        if there.is_blank and file is not self._source.file:
+            if self._has_change(node, texts):
+                yield Edit(there.start, there.end, file.with_own_newlines(self._written(node, texts)))
+        elif pair and there.slot and pair in texts:
+            yield from respelled(there.slot, texts[pair])
+        previous, waiting = None, list[Node]()
+        for child in self._children.get(node, ()) if there.inside else ():
+            if child.key in there.children:
+                yield from self._insertion(waiting, there, previous, file, texts)
+                previous, waiting = there.children[child.key], []
+                yield from self._edits(child, previous, file, texts)
+            elif self._is_update and self._is_due(child, node, texts):
+                waiting.append(child)
+        yield from self._insertion(waiting, there, previous, file, texts)
+
+    def _has_change(self, node: Node, texts: Mapping[Counterparts, str]) -> bool:
+        return self._pairs.get(node) in texts or any(
+            self._has_change(each, texts) for each in self._children.get(node, ())
+        )
+
+    def _is_due(self, node: Node, group: Node, texts: Mapping[Counterparts, str]) -> bool:
+        return group.is_list or node.is_needed or self._has_change(node, texts)
+
+    def _written(self, node: Node, texts: Mapping[Counterparts, str]) -> str:
+        """A node of the source, translated."""
+        file = self._source.file
+        edits = list(self._edits(node, node, file, texts))
+        if node in self._added and node.plural and node.slot:
+            at = file.text.rfind(_OTHER, node.start, node.slot.start)
+            edits.append(Edit(at, at + len(_OTHER), node.plural.category))
+        return file.edited(edits, node.start, node.end)
+
+    def _insertion(
+        self, nodes: list[Node], group: Node, previous: Node | None, file: TextFile, texts: Mapping[Counterparts, str]
+    ) -> Iterator[Edit]:
+        if not nodes or not group.inside:
+            return
+        neighbour = previous or next(iter(group.children.values()), None)
+        space = _space_before(file, neighbour) if neighbour else _space_before(self._source.file, nodes[0])
+        joint = file.with_own_newlines(self._source.separator + space)
+        written = joint.join(file.with_own_newlines(self._written(node, texts)) for node in nodes)
+        if previous:
+            yield Edit(previous.end, previous.end, joint + written)
+        elif neighbour:
+            yield Edit(neighbour.start, neighbour.start, written + joint)
+        else:
+            start, end = group.inside
+            closing = _space_before(file, group) or file.newline if start == end and "\n" in space else ""
+            at = start + len(file.text[start:end].rstrip())
+            yield Edit(at, at, file.with_own_newlines(space) + written + closing)
+
+    def _namespace_edits(self, target: Layout, edits: Sequence[Edit]) -> Iterator[Edit]:
+        assert target.root and target.root.inside
+        at = target.root.inside[0] - 1
+        for prefix, address in self._source.namespaces.items():
+            if prefix not in target.namespaces and any(f"{prefix}:" in edit.text for edit in edits):
+                yield Edit(at, at, f' xmlns:{prefix}="{address}"')
+
+
+def _sibling_key(node: Node, category: str) -> str:
+    assert node.plural
+    return node.plural.stem + category
+
+
+def _count_numbers(node: Node) -> int:
+    return count_numbers(node.slot.notation.read(node.slot.content, ())) if node.slot else 0
+
+
+def _space_before(file: TextFile, node: Node) -> str:
+    match = _LEADING_SPACE.search(file.text, max(0, node.start - _LONGEST_INDENTATION), node.start)
+    return match.group() if match else ""

@@ -1,0 +1,77 @@
+"""A monolingual file, alone or beside its translation, as one Document."""
+
+import logging
+from collections.abc import Collection, Mapping, Sequence
+
+from mtrain_markup.formats.base import Change, Entry, Languages
+from mtrain_markup.formats.monolingual.by_key import ByKey
+from mtrain_markup.formats.monolingual.by_structure import ByStructure
+from mtrain_markup.formats.monolingual.layout import Counterparts, Layout, Pairing
+from mtrain_markup.formats.text_document import TextDocument
+from mtrain_markup.text.languages import closeness
+
+logger = logging.getLogger(__name__)
+
+
+class PairedDocument(TextDocument):
+    """`write` gives the target file. With `is_update` it gains what only the source has, and lines are the source's."""
+
+    def __init__(self, source: Layout, target: Layout | None, languages: Languages | None, is_update: bool) -> None:
+        super().__init__()
+        if is_update and target and _is_only_a_start(target, source):
+            target = None
+        self._source, self._target, self._is_update = source, target, is_update
+        stated = target.language if target else None
+        is_left_over = stated and source.language and closeness(stated, source.language)  # from a copy of the source
+        self._languages = source.language, None if is_left_over else stated
+        self._pairing: Pairing
+        if source.root:
+            self._pairing = ByKey(source, target, languages or self._languages, is_update)
+        else:
+            self._pairing = ByStructure(source, target, is_update)
+        self._origins: dict[Entry, Counterparts] = {}
+
+    def entries(self, *, replaced: bool = False, syntaxes: Collection[str] = ()) -> Sequence[Entry]:
+        self._syntaxes = syntaxes
+        entries, line = [], 1
+        for pair in self._pairing.pairs:
+            if self._is_update or not self._target:
+                line = self._source.file.line_at(pair.source.start)
+            elif pair.target:  # or else that of the text before it
+                line = self._target.file.line_at(pair.target.start)
+            notation = (pair.target or pair.source).notation
+            target = pair.target.content if pair.target else ""
+            entry = Entry(
+                pair.name,
+                None,
+                line,
+                pair.wording.notation.read(pair.wording.content, syntaxes),
+                notation.read(target, syntaxes),
+                target,
+                self._languages,
+                is_translated=bool(target),
+                is_translatable=pair.source.is_translatable and (not pair.target or pair.target.is_translatable),
+                is_filler=not pair.wording.content.strip(),
+                is_plural_form=pair.is_plural_form,
+            )
+            self._origins[entry], self._notations[entry] = pair, notation
+            if pair.is_added_form:
+                self._added_forms.add(entry)
+            entries.append(entry)
+        return entries
+
+    def write(self, changes: Mapping[Entry, Change], target_language: str | None = None) -> bytes:
+        source, texts = self._source, {self._origins[entry]: change.target for entry, change in changes.items()}
+        marks = []
+        if self._is_update and any(text != pair.wording.content for pair, text in texts.items()):
+            if target_language and not (source.language and closeness(source.language, target_language) == 3):
+                marks = [mark.edit(target_language) for mark in source.language_marks]
+            if source.caveat:
+                logger.warning("%s: %s", source.file.name, source.caveat)
+        file = (self._target or source).file
+        return file.encode(file.edited(self._pairing.edits(texts, marks)))
+
+
+def _is_only_a_start(target: Layout, source: Layout) -> bool:
+    """Whether the file is a copy of the source or has no room for entries, so that it holds nobody's work."""
+    return target.file.text == source.file.text or (target.root is not None and target.root.inside is None)

@@ -1,0 +1,113 @@
+"""What the reader of a monolingual format finds in a file: where its texts stand, and how they are spelled."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from mtrain_markup.formats.notation import Notation
+from mtrain_markup.formats.text_file import Edit, TextFile
+
+
+@dataclass(frozen=True, eq=False)
+class Slot:
+    """A range of the file that holds one text. `content` is that text in its notation, and `spell` is the way back.
+
+    In a page, `kind` says where it stands, such as `h1` or `alt`.
+    """
+
+    start: int
+    end: int
+    content: str
+    notation: Notation
+    spell: Callable[[str], str]
+    kind: str = ""
+    is_translatable: bool = True
+
+
+class PluralForm(NamedTuple):
+    """The forms of one message are siblings with the same `stem`."""
+
+    stem: str
+    category: str
+    is_ordinal: bool = False
+
+
+@dataclass(eq=False)
+class Node:
+    """An entry of a keyed file, from its key to its end: a text, a group of entries, or something else.
+
+    `inside` is the range for a group's children. A translation needs one that `is_needed` even if it is not translated.
+    """
+
+    key: str
+    start: int
+    end: int
+    slot: Slot | None = None
+    inside: tuple[int, int] | None = None
+    children: dict[str, "Node"] = field(default_factory=dict)
+    is_list: bool = False
+    is_blank: bool = False
+    is_needed: bool = False
+    plural: PluralForm | None = None
+
+    def add(self, child: "Node") -> None:
+        """A key that is there twice is numbered."""
+        key, count = child.key, 1
+        while child.key in self.children:
+            count += 1
+            child.key = f"{key} ({count})"
+        self.children[child.key] = child
+
+
+class LanguageMark(NamedTuple):
+    """Where a file names its language, or could. `spelling` has a {} for the code."""
+
+    start: int
+    end: int
+    spelling: str
+    joiner: str = "-"
+
+    def edit(self, language: str) -> Edit:
+        code = language.replace("_", "-").replace("-", self.joiner)
+        return Edit(self.start, self.end, self.spelling.format(code))
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A keyed file has a `root`, and a page has `slots`, in order.
+
+    `separator` stands between two entries. `namespaces` are the XML prefixes that the root declares.
+    """
+
+    file: TextFile
+    root: Node | None = None
+    slots: Sequence[Slot] = ()
+    language: str | None = None
+    language_marks: Sequence[LanguageMark] = ()
+    separator: str = ""
+    namespaces: Mapping[str, str] = field(default_factory=dict)
+    caveat: str = ""  # for whoever translates it
+
+
+@dataclass(frozen=True, eq=False)
+class Counterparts:
+    """A text of the source, and its translation if there is one. A plural form may take the `wording` of another."""
+
+    name: str
+    source: Slot
+    target: Slot | None
+    wording: Slot
+    is_plural_form: bool = False
+    is_added_form: bool = False
+
+
+class Pairing(Protocol):
+    pairs: Sequence[Counterparts]
+
+    def edits(self, texts: Mapping[Counterparts, str], source_edits: Sequence[Edit]) -> Iterable[Edit]:
+        """To the target file, or without one to the source. `source_edits` go with what is taken from the source."""
+
+
+def respelled(slot: Slot, text: str) -> list[Edit]:
+    """A text that stays as it is keeps its bytes."""
+    return [] if text == slot.content else [Edit(slot.start, slot.end, slot.spell(text))]

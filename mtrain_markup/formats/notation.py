@@ -1,0 +1,61 @@
+"""How a format spells one text: what is markup in it, and what a translation must escape."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+
+from mtrain_markup.markup import entities
+from mtrain_markup.markup.assembling import edited
+from mtrain_markup.markup.limits import MALFORMED
+from mtrain_markup.markup.parsing import LONE_BRACE, parse
+from mtrain_markup.markup.result import Result, plain_text
+from mtrain_markup.markup.segment import XML, Segment
+
+_XML_ESCAPE = re.compile("&(?:amp|lt|gt|quot);")
+
+
+class Notation:
+    """This one is for a program's string, which is read like a line of a line file."""
+
+    def read(self, content: str, syntaxes: Collection[str]) -> Segment:
+        return parse(content, syntaxes)
+
+    def subflows(self, source: Segment) -> Mapping[str, "Notation"]:
+        """The texts inside the source's tags, each with its own notation."""
+        return {}
+
+    def with_subflows(self, result: Result, source: Segment, translations: Mapping[str, str]) -> Result:
+        return result
+
+    def escaped(self, result: Result, source: Segment) -> Result:
+        """A new translation whose words are no syntax. Engines escape a new & as XML does; plain text must not."""
+        is_html = any(tag.syntax == XML and tag.partner is not None for tag in source.tags)
+        if is_html or entities.decode(source.text) != source.text:
+            return result
+        return with_prose_replaced(result, source, _XML_ESCAPE, lambda match: entities.decode(match.group()))
+
+    def finished(self, result: Result, source: Segment) -> Result:
+        """Any changed target, as the file can hold it. InputError rather than damage."""
+        return result
+
+
+def with_prose_replaced(
+    result: Result, source: Segment, pattern: re.Pattern[str], replacement: Callable[[re.Match[str]], str]
+) -> Result:
+    """Replace in the result's text, but neither in its tags nor in what it has copied from the source."""
+    text = plain_text(result)
+    matches = list(pattern.finditer(text))
+    copies = sorted(set(map(source.written, source.spans)), key=len, reverse=True) if matches else []
+    copied: set[int] = set()
+    for copy in re.finditer("|".join(map(re.escape, copies)), text) if copies else ():
+        copied.update(range(*copy.span()))
+    edits = [(*match.span(), Result(replacement(match))) for match in matches if match.start() not in copied]
+    return edited(result, edits) if edits else result
+
+
+def with_harmless_braces(segment: Segment) -> Segment:
+    """Where no program fills in arguments, a brace that is never closed is no fault."""
+    if not any(span.name in MALFORMED for span in segment.spans):
+        return segment
+    spans = (span._replace(name=LONE_BRACE) if span.name in MALFORMED else span for span in segment.spans)
+    return replace(segment, spans=tuple(spans))

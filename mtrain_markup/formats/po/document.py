@@ -1,0 +1,195 @@
+"""A PO or POT file as a Document. Each plural form of the target language is an entry."""
+
+import logging
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from mtrain_markup.errors import InputError
+from mtrain_markup.formats.base import Change, Document, Entry, Languages
+from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.po.catalog import Catalog, Key, Message, written_field
+from mtrain_markup.formats.po.header import PluralForms, header_edits
+from mtrain_markup.formats.po.notation import AccessKeys, MessageNotation
+from mtrain_markup.formats.po.updating import with_new_messages
+from mtrain_markup.formats.text_document import TextDocument
+from mtrain_markup.formats.text_file import Edit
+from mtrain_markup.formats.xml.units import TOOL
+from mtrain_markup.markup.checking.kinds import short
+from mtrain_markup.markup.checking.marks import marks_of
+from mtrain_markup.text.languages import closeness
+
+logger = logging.getLogger(__name__)
+
+_OUR_COMMENT = f"# {TOOL}: "
+_CODE = r"(?!LL)[A-Za-z]{2,3}(?![A-Za-z])[\w@-]*"
+_FROM_MEMORY = "From the translation memory."
+# These ask for the translators' names, and a program shows them unless they are empty.
+_CREDITS = re.compile(r"translator[-_]credits|Your (?:names|emails)")
+
+
+def read(data: bytes, languages: Languages | None, name: str) -> Document:
+    return _PoDocument(Catalog.read(Input(data, name)), languages)
+
+
+def update(template: Input, existing: Input, languages: Languages) -> Document:
+    """The existing file with the template's messages, which are its only entries."""
+    source = Catalog.read(template)
+    if (language := _language(source, languages)) and not closeness(language, languages[1]):
+        raise InputError(f"{template.name} is for {language}, so it cannot update {existing.name}. Give the POT file.")
+    lines = {message.key: _line(source, message) for message in source.messages}
+    return _PoDocument(with_new_messages(Catalog.read(existing), source), languages, lines)
+
+
+def stated_language(source: Input) -> str | None:
+    """A quick look at the header."""
+    match = re.search(rf'"Language: *({_CODE})', source.beginning.decode("latin-1"))
+    return match[1] if match else None
+
+
+def _line(catalog: Catalog, message: Message) -> int:
+    return catalog.file.line_at(message.fields["msgid"].start)
+
+
+def _language(catalog: Catalog, languages: Languages | None) -> str | None:
+    """Some projects keep their template as an empty PO file in the source language."""
+    stated = catalog.stated("Language")
+    if not re.match(_CODE, stated):
+        return None
+    is_source = languages and closeness(stated, languages[0]) and not closeness(stated, languages[1])
+    return None if is_source and not any(message.is_translated for message in catalog.messages) else stated
+
+
+class _PoDocument(TextDocument):
+    def __init__(self, catalog: Catalog, languages: Languages | None, lines: Mapping[Key, int] | None = None) -> None:
+        super().__init__()
+        self._catalog, self._lines = catalog, lines
+        self._language = _language(catalog, languages)
+        self._stated_forms = PluralForms.parse(catalog.stated("Plural-Forms"))
+        self._forms = self._plural_forms(self._language or (languages[1] if languages else None))
+        self._origins: dict[Entry, tuple[Message, int]] = {}
+
+    def _plural_forms(self, language: str | None) -> PluralForms:
+        """The header's hold in a file that has a language, or that has translations."""
+        stated = self._stated_forms
+        if stated and (self._language or not language or any(each.is_translated for each in self._catalog.messages)):
+            return stated
+        forms = PluralForms.of(language or "en")
+        return stated if stated and stated.numbers == forms.numbers else forms
+
+    def entries(self, *, replaced: bool = False, syntaxes: Collection[str] = ()) -> Sequence[Entry]:
+        self._syntaxes, catalog = syntaxes, self._catalog
+        keys = AccessKeys(catalog.stated("X-Accelerator-Marker"), [each.key[1] for each in catalog.messages])
+        languages = catalog.stated("X-Source-Language").removeprefix("C") or None, self._language
+        entries = []
+        for message in catalog.messages:
+            if self._lines is not None and message.key not in self._lines:
+                continue
+            flags, (context, name) = frozenset(message.flags), message.key
+            notation = MessageNotation(flags, keys.is_in(name))
+            is_plural = "msgid_plural" in message.fields
+            unit = short(f"{context}|{name}" if context else name)
+            for form, source in enumerate(self._sources(message, notation)):
+                target = message.translations[form].value if form < len(message.translations) else ""
+                entry = Entry(
+                    f"{unit}[{form}]" if is_plural else unit,
+                    None,
+                    self._lines[message.key] if self._lines else _line(catalog, message),
+                    notation.read(source, syntaxes),
+                    notation.read(target, syntaxes),
+                    target,
+                    languages,
+                    is_translated=bool(target),
+                    is_translatable=not _CREDITS.fullmatch(name),
+                    is_filler=not source.strip(),
+                    is_plural_form=is_plural,
+                    is_draft="fuzzy" in flags,
+                )
+                self._origins[entry], self._notations[entry] = (message, form), notation
+                if is_plural and len(self._forms.numbers) > 2 and source != message.fields["msgid"].value:
+                    self._added_forms.add(entry)
+                entries.append(entry)
+        return entries
+
+    def _sources(self, message: Message, notation: MessageNotation) -> Iterator[str]:
+        """The text for each form. One that is also for 21, as in Russian, cannot do without the number."""
+        singular = message.fields["msgid"].value
+        if "msgid_plural" not in message.fields:
+            yield singular
+            return
+        plural, forms = message.fields["msgid_plural"].value, self._forms.numbers
+        if not self._stated_forms and message.is_translated and len(message.translations) != len(forms):
+            forms = ((1,), *[()] * (len(message.translations) - 1)) if len(message.translations) > 1 else ((),)
+        ours, theirs = ([mark.written for mark in marks_of(notation.read(text, ()))] for text in (singular, plural))
+        for numbers in forms:
+            is_singular = 1 in numbers and 2 not in numbers and (max(numbers) == 1 or ours == theirs)
+            yield singular if is_singular else plural
+
+    def write(self, changes: Mapping[Entry, Change], target_language: str | None = None) -> bytes:
+        by_message: dict[Message, dict[int, Change]] = {}
+        counts: dict[Message, int] = {}
+        for entry, (message, form) in self._origins.items():
+            counts[message] = form + 1
+            if entry in changes:
+                by_message.setdefault(message, {})[form] = changes[entry]
+        edits = [edit for message, own in by_message.items() for edit in self._edits(message, own, counts[message])]
+        file = self._catalog.file
+        is_machine = any(change.is_machine for change in changes.values())
+        fields = self._missing_fields(target_language) if is_machine else {}
+        try:
+            file.edited(edits).encode(file.encoding)
+        except UnicodeEncodeError as error:
+            lacking = error.object[error.start]
+            logger.warning("%s is in %s, which lacks '%s'. The output is UTF-8.", file.name, file.encoding, lacking)
+            file = replace(file, encoding="utf-8")
+            fields["Content-Type"] = "text/plain; charset=UTF-8"
+        return file.encode(file.edited([*header_edits(self._catalog, fields), *edits]))
+
+    def _missing_fields(self, target_language: str | None) -> dict[str, str]:
+        catalog, fields = self._catalog, {}
+        if target_language and not self._language:
+            fields["Language"] = target_language.replace("-", "_")
+        if not re.search(r"charset=(?!CHARSET|(?:US-)?ASCII)", catalog.stated("Content-Type"), re.IGNORECASE):
+            fields["Content-Type"] = "text/plain; charset=UTF-8"
+        has_plurals = any("msgid_plural" in message.fields for message in catalog.messages)
+        if self._forms != self._stated_forms and (has_plurals or catalog.stated("Plural-Forms")):
+            fields["Plural-Forms"] = self._forms.declaration
+        return fields
+
+    def _edits(self, message: Message, changes: Mapping[int, Change], count: int) -> Iterator[Edit]:
+        old, newline = message.translations, self._catalog.file.newline
+        texts = dict(enumerate(field.value for field in old)) | {form: each.target for form, each in changes.items()}
+        is_machine = any(change.is_machine for change in changes.values())
+        if is_machine and not all(texts.get(form) for form in range(count)):
+            return  # gettext refuses a message with only some of its forms
+        yield from self._marks(message, list(changes.values()))
+        if "msgid_plural" not in message.fields:
+            yield Edit(old[0].start, old[0].end, written_field("msgstr", texts[0], newline))
+        elif is_machine and (len(old) != count or "msgstr" in message.fields):
+            forms = (written_field(f"msgstr[{form}]", texts[form], newline) for form in range(count))
+            yield Edit(old[0].start, old[-1].end, newline.join(forms))
+        else:
+            for form in changes:
+                yield Edit(old[form].start, old[form].end, written_field(f"msgstr[{form}]", texts[form], newline))
+
+    def _marks(self, message: Message, changes: Sequence[Change]) -> Iterator[Edit]:
+        """Our comments stand after the translator's, and the flags before the previous source, as gettext has them."""
+        newline, comments = self._catalog.file.newline, message.comments
+        first_field = min(field.start for field in message.fields.values())
+
+        def before(*signs: str) -> int:
+            return next((comment.start for comment in comments if comment.value.startswith(signs)), first_field)
+
+        if any(change.is_machine for change in changes):
+            for comment in comments:
+                if comment.value.startswith(_OUR_COMMENT):
+                    yield Edit(comment.start, comment.end + len(newline), "")
+        notes = [_FROM_MEMORY for change in changes if change.is_match] + [change.doubt for change in changes]
+        at = before("#.", "#:", "#,", "#|")
+        for note in dict.fromkeys(filter(None, notes)):
+            yield Edit(at, at, _OUR_COMMENT + " ".join(note.split()) + newline)
+        if any(change.needs_review for change in changes) and "fuzzy" not in message.flags:
+            # Of several lines of flags, gettext takes the last.
+            flags = [comment for comment in comments if comment.value.startswith("#,")]
+            at = flags[-1].start + 1 if flags else before("#|")
+            yield Edit(at, at, ", fuzzy" if flags else f"#, fuzzy{newline}")

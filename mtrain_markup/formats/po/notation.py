@@ -1,0 +1,97 @@
+"""A message's text, read by its format flags and by the file's way of marking access keys."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from mtrain_markup.errors import InputError
+from mtrain_markup.formats.notation import Notation, with_harmless_braces, with_prose_replaced
+from mtrain_markup.markup.editing import as_text, merged
+from mtrain_markup.markup.parsing import GLUED_PAIR
+from mtrain_markup.markup.result import Result
+from mtrain_markup.markup.segment import Segment, Span
+from mtrain_markup.markup.syntaxes import accelerators
+
+_PRINTF = re.compile(
+    r"%(?:\d+\$|\([^()]*\)|<\w+>(?=[^<]))?[-+ #0'I]*(?:\d+|\*(?:\d+\$)?)?(?:\.(?:\d+|\*(?:\d+\$)?)?)?"
+    r"(?:<PRI\w+>|\{\w+\}|(?:hh|ll|[hlLqjzt])?[A-Za-z@%])"
+)
+_PRINTF_LANGUAGES = ("c", "objc", "python", "php", "perl", "javascript", "java-printf", "awk", "lua", "ruby", "go")
+_PRINTF_FLAGS = frozenset(f"{language}-format" for language in _PRINTF_LANGUAGES)
+_BRACE_FLAGS = frozenset(f"{language}-format" for language in ("python-brace", "csharp", "c++", "rust"))
+_PERCENT, _BRACE = re.compile("%%?"), re.compile(r"\{\{?|\}\}?")
+
+_LABEL = re.compile(r"(?:\w+ ){0,3}([_&~])[A-Z][a-z]+(?: \w+){0,3}(?:\.\.\.|…|:)?")
+_WORD = re.compile(r"\w+")
+_LONGEST_LABEL = 15  # words
+
+
+@dataclass(frozen=True)
+class MessageNotation(Notation):
+    flags: frozenset[str]
+    has_access_key: bool
+
+    def read(self, content: str, syntaxes: Collection[str]) -> Segment:
+        segment = super().read(content, [*syntaxes, accelerators.NAME] if self.has_access_key else syntaxes)
+        if self.flags & _PRINTF_FLAGS:
+            segment = _with_directives(segment)
+        return segment if self.flags & _BRACE_FLAGS or segment.choices else with_harmless_braces(segment)
+
+    def escaped(self, result: Result, source: Segment) -> Result:
+        result = super().escaped(result, source)
+        for flags, sign in ((_PRINTF_FLAGS, _PERCENT), (_BRACE_FLAGS, _BRACE)):
+            if self.flags & flags:
+                result = with_prose_replaced(result, source, sign, lambda match: 2 * match.group()[0])
+        original = source.render()
+        if self.flags & _PRINTF_FLAGS and _arguments(result.text) != _arguments(original):
+            raise InputError("the translation has other format directives than the source")
+        return result
+
+    def finished(self, result: Result, source: Segment) -> Result:
+        original = source.render()
+        if any(has(original, "\n") != has(result.text, "\n") for has in (str.startswith, str.endswith)):
+            raise InputError("gettext wants a line break at the start or the end just where the source has one")
+        return result
+
+
+def _with_directives(segment: Segment) -> Segment:
+    """The flag says for certain what the readers can only guess: that % d and the %s of %sfile are arguments."""
+    known = {span[:2] for span in segment.spans}
+    if all(match.span() in known for match in _PRINTF.finditer(segment.text)):
+        return segment
+    segment = as_text(segment, (index for index, tag in enumerate(segment.tags) if tag.syntax == GLUED_PAIR)).segment
+    directives = [Span(*match.span(), "value", "placeholder") for match in _PRINTF.finditer(segment.text)]
+    starts = {span.start for span in directives}
+    others = [span for span in segment.spans if span.start not in starts]
+    whole = [span for span in others if span.name != "amount"]  # such as an address, with its directives in it
+    free = [each for each in directives if not any(span.start <= each.start and each.end <= span.end for span in whole)]
+    return replace(segment, spans=tuple(merged(free, others)))
+
+
+def _arguments(text: str) -> tuple[list[str], Counter[str], bool]:
+    """Those that are filled in by their turn, the others, and whether a % stands alone."""
+    found = [each for each in _PRINTF.findall(text) if each != "%%"]
+    named = Counter(each for each in found if "$" in each or each[1] in "({")
+    return [each for each in found if each not in named], named, "%" in _PRINTF.sub("", text)
+
+
+class AccessKeys:
+    """A file's marks are those that its header names, or else those that its labels show, as `_Open` does."""
+
+    def __init__(self, stated: str, texts: Sequence[str]) -> None:
+        self._marks = set(stated) or {label[1] for text in texts if (label := _LABEL.fullmatch(text))}
+        self._words = {word for text in texts for word in _WORD.findall(text.lower())} if "_" in self._marks else set()
+
+    def is_in(self, text: str) -> bool:
+        if not any(mark in text for mark in self._marks) or len(text.split()) > _LONGEST_LABEL:
+            return False
+        at = next((found.start for found in accelerators.read(text) if found.kind), None)
+        if at is None or text[at] not in self._marks:
+            return False
+        if text[at] != "_":
+            return True
+        # Pre_ferences is a word, and so is what the file has elsewhere. A user_id is none.
+        word = next(match.group() for match in _WORD.finditer(text) if match.end() > at)
+        unmarked = word.replace("_", "")
+        return word[0] == "_" or unmarked.istitle() or unmarked.lower() in self._words

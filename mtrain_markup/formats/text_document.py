@@ -1,0 +1,79 @@
+"""What the documents have in common whose texts are written in a Notation: all but XLIFF and TMX."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from mtrain_markup.errors import InputError
+from mtrain_markup.formats.base import Entry, Task
+from mtrain_markup.formats.notation import Notation
+from mtrain_markup.formats.xliff import codes
+from mtrain_markup.formats.xliff.completing import complete
+from mtrain_markup.markup.checking.elements import may_be_prose
+from mtrain_markup.markup.checking.kinds import errors_in, problem
+from mtrain_markup.markup.checking.results import checked
+from mtrain_markup.markup.result import Problem, Result, plain_text
+from mtrain_markup.markup.segment import XML, Segment, Tag
+
+ADDED_FORM = problem("plural-form", "This plural form is worded like the source's general one. Check its grammar.")
+
+
+class TextDocument:
+    """A subclass gives `entries` and `write`, and records here what it knows of each entry."""
+
+    def __init__(self) -> None:
+        self._syntaxes: Collection[str] = ()
+        self._notations: dict[Entry, Notation] = {}
+        self._added_forms: set[Entry] = set()  # plural forms that the source has no wording for
+
+    def translation_tasks(self, entries: Sequence[Entry]) -> list[Task]:
+        return [
+            self._translation_task(entry.source, self._notations[entry], [ADDED_FORM] * (entry in self._added_forms))
+            for entry in entries
+        ]
+
+    def _translation_task(self, source: Segment, notation: Notation, problems: Sequence[Problem] = ()) -> Task:
+        subflows = notation.subflows(source)
+
+        def finish(result: Result, /, *translations: Result) -> Result:
+            texts = [each.text for each in translations]
+            if result.text != source.render():
+                result = notation.finished(notation.escaped(result, source), source)
+            result = notation.with_subflows(result, source, dict(zip(subflows, texts, strict=True)))
+            _refuse_damage(result, source, notation.read(result.text, self._syntaxes))
+            return replace(result, problems=(*result.problems, *problems))
+
+        inner = [self._translation_task(own.read(text, self._syntaxes), own) for text, own in subflows.items()]
+        return Task(source, finish, inner)
+
+    def tagging_task(self, entry: Entry) -> Task | None:
+        target = entry.target
+        source = codes.without_spelled_out(codes.without(entry.source, _is_optional), target)
+        present = codes.counterparts(source, target, ids_bind=False)
+        if len(present) == len(source.tags):
+            return None
+
+        def finish(result: Result, /, *subflows: Result) -> Result:
+            if plain_text(result) != target.text:
+                raise InputError("placing the tags changed the translation's text")
+            return self._notations[entry].finished(complete(source, target, present, result), entry.source)
+
+        return Task(source, finish)
+
+    def read_target(self, entry: Entry, written: str) -> Segment:
+        return self._notations[entry].read(written, self._syntaxes)
+
+    def finish_repair(self, entry: Entry, result: Result) -> Result:
+        return self._notations[entry].finished(result, entry.source)
+
+
+def _is_optional(tag: Tag) -> bool:
+    """A comment, or a word in angle brackets that a translator words anew, as in `copy <file>`."""
+    return not codes.is_code(tag) or (tag.syntax == XML and tag.partner is None and may_be_prose(tag.markup))
+
+
+def _refuse_damage(result: Result, source: Segment, target: Segment) -> None:
+    """These files go into a build as they are, where no translation is better than a broken one."""
+    if source.text.strip() and not target.text.strip():
+        raise InputError("the translation is empty")
+    if errors := errors_in(checked(result, source, target, may_drop=True).problems):
+        raise InputError(f"the translation would be damaged: {'; '.join(each.message for each in errors)}")

@@ -1,0 +1,29 @@
+"""Formats that we know and do not read. As lines, they would be ruined, or pass whatever is wrong in them."""
+
+from pathlib import Path
+
+from mtrain_markup.errors import InputError
+
+_SUFFIXES = frozenset(
+    {".properties", ".yaml", ".yml", ".toml", ".ini", ".ftl", ".ts", ".csv", ".tsv", ".resx", ".resw", ".rc", ".mo"}
+    | {".strings", ".stringsdict", ".xcstrings", ".plist", ".json5", ".jsonc", ".jsonl", ".js", ".php", ".dtd"}
+    | {".doc", ".docx", ".xls", ".xlsx", ".ppt", ".pptx", ".odt", ".ods", ".odp", ".rtf", ".pdf", ".epub", ".idml"}
+    | {".rst", ".adoc", ".asciidoc", ".tex", ".mdx", ".ipynb", ".dita", ".ditamap", ".svg", ".mif"}
+    | {".srt", ".vtt", ".ass", ".ssa", ".sbv", ".ttml"}
+)
+
+
+def suffix_of(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def refuse_unread(path: Path | None) -> None:
+    if path and suffix_of(path) in _SUFFIXES:
+        raise unread(f"{path} is named as a {suffix_of(path)} file, a format that cannot be read here.")
+
+
+def unread(cause: str) -> InputError:
+    return InputError(
+        f"{cause} Convert it to XLIFF, as with Okapi's Tikal or Translate Toolkit, and convert the result back. "
+        "If it does have one segment a line, add --format lines."
+    )
