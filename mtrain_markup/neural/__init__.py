@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from mtrain_markup.neural.encoder import Encoder
     from mtrain_markup.neural.runtime import Runtime
     from mtrain_markup.neural.seq2seq_model import Seq2SeqModel
+    from mtrain_markup.neural.translation_model import TranslationModel
 
 DEFAULT_ENCODER = "google-bert/bert-base-multilingual-cased"
 DEFAULT_TRANSLATOR = "google-t5/t5-small"
@@ -52,6 +53,17 @@ def load_seq2seq(folder: Path, device: str, threads: int, progress: Progress) ->
         from mtrain_markup.neural.seq2seq_model import Seq2SeqModel
 
         return Seq2SeqModel.load(folder, runtime)
+
+
+def load_translation_model(
+    name: str, languages: tuple[str, str], prefix: str | None, beams: int, device: str, threads: int, progress: Progress
+) -> "TranslationModel":
+    """One to translate with."""
+    runtime = _runtime("A neural engine", device, threads)
+    with progress.step("Loading the translation model"):
+        from mtrain_markup.neural.translation_model import TranslationModel
+
+        return TranslationModel(name, languages, prefix, beams, runtime)
 
 
 def _runtime(purpose: str, device: str, threads: int) -> "Runtime":

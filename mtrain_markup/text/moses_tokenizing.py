@@ -90,7 +90,7 @@ def _words(line: str, language: str, split_hyphens: bool) -> list[str]:
         line = pattern.sub(replacement, line)
     words = line.split()
     for position, (word, following) in enumerate(zip_longest(words[:], words[1:], fillvalue="")):
-        if len(word) > 1 and word[-1] == "." and not _is_abbreviation(word[:-1], following, language):
+        if len(word) > 1 and word[-1] == "." and not is_abbreviation(word[:-1], following, language):
             words[position] = f"{word[:-1]} ."
     return _FINAL_QUOTE.sub(" . '", " ".join(words)).split()
 
@@ -117,7 +117,7 @@ def _rules(language: Language, split_hyphens: bool) -> list[Rule]:
     return [(regex.compile(pattern), replacement) for pattern, replacement in rules]
 
 
-def _is_abbreviation(stem: str, following: str, language: str) -> bool:
+def is_abbreviation(stem: str, following: str, language: str) -> bool:
     """Whether the period after `stem` belongs to it. A line's last period never does."""
     if not following:
         return False

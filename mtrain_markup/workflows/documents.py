@@ -16,7 +16,7 @@ from mtrain_markup.formats.lines import lines_of
 from mtrain_markup.formats.output import open_output, write_line
 from mtrain_markup.formats.table import format_of
 from mtrain_markup.markup.checking import NO_PATTERNS, check
-from mtrain_markup.markup.checking.kinds import errors_in
+from mtrain_markup.markup.checking.kinds import OF_ANSWERS, errors_in
 from mtrain_markup.markup.checking.results import checked
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Problem, Result
@@ -297,9 +297,11 @@ def report_line(place: str, result: Result, strict: bool) -> None:
     report_errors(place, result.problems)
 
 
-def report_errors(place: str, problems: Iterable[Problem]) -> None:
+def report_errors(place: str, problems: Sequence[Problem]) -> None:
     if errors := errors_in(problems):
         logger.warning("%s: the markup is damaged: %s.", place, "; ".join(each.message for each in errors))
+    if doubts := [each.message for each in problems if each.kind in OF_ANSWERS]:
+        logger.warning("%s: %s.", place, "; ".join(doubts))
 
 
 def report_failure(place: str, error: str, strict: bool) -> None:

@@ -23,7 +23,7 @@ class Asker:
     """Several threads may ask at once. They share the journal, and the limit on batches under way."""
 
     def __init__(self, engine: TextEngine, settings: Settings, journal: Journal) -> None:
-        self._engine, self._settings, self._journal = engine, settings, journal
+        self.engine, self._settings, self._journal = engine, settings, journal
         self._lock = threading.Lock()
         self._slots = threading.Semaphore(settings.total_concurrency)
         self._pending: dict[Request, Future[Reply]] = {}
@@ -99,7 +99,8 @@ class Asker:
     def _batches(self, requests: list[Request]) -> Iterator[list[Request]]:
         batch: list[Request] = []
         size = 0
-        for request in sorted(requests, key=lambda request: request.is_tagged):
+        sorts = self._settings.kind.sorts
+        for request in sorted(requests, key=lambda request: (request.is_tagged, sorts and len(request.text))):
             length = len(request.text.encode())
             is_full = len(batch) >= self._size or size + length > _MOST_BATCH_BYTES
             if batch and (is_full or request.is_tagged != batch[0].is_tagged):
@@ -133,7 +134,7 @@ class Asker:
 
     def _replies(self, batch: list[Request], advance: Advance) -> list[Reply]:
         """Answers are saved as they come, in case the run is killed, until one looks like another text's."""
-        coming = self._engine.translate(batch)
+        coming = self.engine.translate(batch)
         if isinstance(coming, Sized) and len(coming) != len(batch):
             raise SpoiledBatch(f"gave {len(coming)} answers for {len(batch)}")
         answers, replies, is_in_step = list[Answer](), list[Reply](), True
@@ -160,10 +161,10 @@ class Asker:
 
     def _fault(self) -> EngineError:
         causes, self._spoiled = self._spoiled or ["failed"], []
-        return EngineError(f"{self._engine.name} {causes[-1]}, even when it was given one text at a time.")
+        return EngineError(f"{self.engine.name} {causes[-1]}, even when it was given one text at a time.")
 
     def close(self) -> None:
-        self._engine.close()
+        self.engine.close()
         with self._lock:
             self._journal.close()
 

@@ -129,10 +129,6 @@ class Shown:
                 if is_tagged:
                     yield self.sentence.short_tag(piece.number)
 
-    @property
-    def has_stand_ins(self) -> bool:
-        return bool(self._hidden)
-
     def read(self, text: str) -> list[Piece]:
         """The text with what its stand-ins stand for. One that was never sent is left out."""
         pieces: list[Piece] = []
@@ -140,7 +136,10 @@ class Shown:
         for match in self._pattern.finditer(text):
             number, is_word = int(match.group(1)), not text[match.start() - 1 : match.start()].isalnum()
             if number in self._hidden:
-                pieces += (text[done : match.start()], self._hidden[number])
+                before = text[done : match.start()]
+                if "*" not in self.request.text and not text.startswith("*", match.end()):
+                    before = before.removesuffix("*")  # Apertium's mark on a word that it does not know
+                pieces += (before, self._hidden[number])
                 done = match.end()
             elif self._hidden and number not in self._taken and is_word:
                 pieces.append(text[done : match.start()])

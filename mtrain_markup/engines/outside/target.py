@@ -1,8 +1,7 @@
 """An engine's answer on its way to becoming a target: its values put back, and its text written as the source's is."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from mtrain_markup.engines.outside.sentence import Piece, Sentence, TagAt, Value, keeps_its_turn
@@ -10,10 +9,11 @@ from mtrain_markup.engines.outside.vetting import UNWRITABLE
 from mtrain_markup.errors import SegmentError
 from mtrain_markup.markup import entities
 from mtrain_markup.markup.checking.kinds import problem, short
+from mtrain_markup.markup.checking.placeholders import is_certain
 from mtrain_markup.markup.editing import excerpt, of_text, with_values
 from mtrain_markup.markup.limits import MALFORMED
 from mtrain_markup.markup.parsing import LONE_BRACE, parse
-from mtrain_markup.markup.result import Problem
+from mtrain_markup.markup.result import Problem, Result
 from mtrain_markup.markup.seams import would_join
 from mtrain_markup.markup.segment import Pair, Segment, Span, Tag
 
@@ -24,9 +24,11 @@ _PRINTF = re.compile(r"%[^%]*[a-zA-Z@]|%%")
 
 
 class Target:
-    """`pieces` are the answer's, in order. After `write`, `segment` is its text, and the offsets are those in it."""
+    """`pieces` are the answer's, in order. `segment` is its text, and the offsets are those in it."""
 
-    def __init__(self, sentence: Sentence, pieces: Iterable[Piece], problems: Iterable[Problem]) -> None:
+    def __init__(
+        self, sentence: Sentence, pieces: Iterable[Piece], problems: Iterable[Problem], syntaxes: Collection[str]
+    ) -> None:
         self.sentence, self.problems = sentence, list(problems)
         self.pieces: list[Piece] = []
         seen = set()
@@ -42,15 +44,23 @@ class Target:
         self.value_offsets: dict[Value, int] = {}
         self.tag_offsets: dict[TagAt, int] = {}
         self._written: list[str] = []
+        self._remove_inventions(syntaxes)
+        self._write()
 
-    def remove_inventions(self, syntaxes: Collection[str]) -> None:
+    @property
+    def pair(self) -> Pair:
+        return self.sentence.segment, self.segment
+
+    def _remove_inventions(self, syntaxes: Collection[str]) -> None:
         """Markup in the answer's text is the engine's own, unless the source's text has it as plain words."""
         removed: list[str] = []
+        source = self.sentence.text
+        has_angles = "<" in source  # then <Name> may well translate its <name>
         for index, piece in enumerate(self.pieces):
             if isinstance(piece, str):
-                text = piece if entities.REFERENCE.search(self.sentence.text) else entities.decode(piece)
+                text = piece if entities.REFERENCE.search(source) else entities.decode(piece)
                 text = _BREAKS.sub(" ", UNWRITABLE.sub(" ", text))
-                while invented := [each for each in _markup_in(text, syntaxes) if each not in self.sentence.text]:
+                while invented := [each for each in _markup_in(text, syntaxes, has_angles) if each not in source]:
                     removed.append(invented[0])
                     before, _, after = text.partition(invented[0])
                     text = before + (" " if would_join(before[-1:], after[:1]) else "") + after
@@ -58,7 +68,7 @@ class Target:
         if removed:
             self._warn("chatter", f"the engine added {short(' '.join(removed))}, which was removed")
 
-    def write(self) -> None:
+    def _write(self) -> None:
         source = self.sentence.segment.text
         spelling = entities.spelling(source) | str.maketrans(self.sentence.escapes)
         if "%" not in self.sentence.text and any(_PRINTF.fullmatch(value.written) for value in self.sentence.values):
@@ -94,8 +104,10 @@ class Target:
             removed += value.end - value.start
         return replace(rest, tags=tuple(tags)), self.segment
 
-    def put_back(self, offsets: Sequence[int]) -> None:
-        """The lost values, each at the end of the word in which its offset lies."""
+    def put_back(self, placed: Result) -> None:
+        """The lost values, each at the end of the word in which the placer has put its tag."""
+        found = {tag.source_index: tag.offset or 0 for tag in placed.tags}
+        offsets = [found.get(index, len(self.segment.text)) for index in range(len(self.lost))]
         for offset, value in sorted(zip(offsets, self.lost, strict=True), reverse=True):
             index, rest = len(self.pieces), list[Piece]([" ", value])
             for number, (piece, written) in enumerate(zip(self.pieces, self._written, strict=False)):
@@ -110,7 +122,7 @@ class Target:
         for value in self.lost:
             self._warn("lost-value", f"the engine lost {self._name(value)}; check the place where it was put back")
         self.lost = []
-        self.write()
+        self._write()
 
     def keep_turns(self) -> None:
         """Arguments that a program fills in by their turn take each other's places."""
@@ -126,7 +138,7 @@ class Target:
             self.moved += ordered
             names = short(", ".join(value.markup for value in ordered))
             self._warn("lost-value", f"the engine reordered {names}, which must keep their order; check the meaning")
-            self.write()
+            self._write()
 
     def _name(self, value: Value) -> str:
         is_choice = value.markup.startswith("{ph") and value.markup not in self.sentence.value_tags
@@ -136,15 +148,16 @@ class Target:
         self.problems.append(problem(kind, message))
 
 
-def _markup_in(text: str, syntaxes: Collection[str]) -> list[str]:
-    """What a program would act on. An address or a file's name is only text that `check` will warn of."""
-    segment = parse(text, syntaxes)
+def _markup_in(text: str, syntaxes: Collection[str], has_angles: bool) -> list[str]:
+    """What a program would act on. An address or a #word is only text, which `check` will warn of."""
+    segment = parse(text.replace("<", "&lt;") if has_angles else text, syntaxes)
     found = [tag.markup for tag in segment.tags]
     for span in segment.spans:
+        written = excerpt(segment, of_text(segment, span.start, span.end)).segment.render()
         is_break = span.role == "boundary" and span.name not in _HARMLESS_BOUNDARIES
-        if is_break or span.name in ("placeholder", LONE_BRACE, *MALFORMED):
-            found.append(excerpt(segment, of_text(segment, span.start, span.end)).segment.render())
-    return [each for each in Counter(found) if each and each in text]
+        if is_break or span.name in (LONE_BRACE, *MALFORMED) or (span.name == "placeholder" and is_certain(written)):
+            found.append(written)
+    return [each for markup in found if (each := markup.replace("&lt;", "<")) and each in text]
 
 
 def _word_end(text: str, offset: int) -> int:

@@ -1,5 +1,6 @@
 """Telling the translation in an engine's answer from whatever else came with it."""
 
+import math
 import re
 from typing import NamedTuple
 
@@ -9,24 +10,38 @@ from mtrain_markup.markup.result import Problem
 
 # What XML forbids, and byte order marks.
 UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
+UNKNOWN_CHARACTER = "\ufffd"
 
 _THINKING = re.compile(r"\A.*</think>", re.DOTALL)
-_FENCED = re.compile(r"```(?:[\w-]*[ \t]*\n)?(.*?)```", re.DOTALL)
-_TRANSLATION = r"(?:translat|übersetz|tradu[ckzç]|vertal|перевод|翻[訳译])"
-_AGREEMENT = r"(?:sure|certainly|of course|okay|ok|absolutely|gerne?|natürlich|claro|bien sûr)\b[^.!:]{0,60}[.!,]"
-_LEAD_IN = re.compile(rf"[^:：]{{0,80}}{_TRANSLATION}[^:：]{{0,60}}[:：]\**\s*", re.IGNORECASE)
-_OPENING_LINE = re.compile(rf".{{0,200}}[:：]\**|{_AGREEMENT}", re.IGNORECASE)
+_FENCED = re.compile(r"```(?:[\w-]*[ \t]*\r?\n)?(.*?)```", re.DOTALL)
+_TRANSLATION = re.compile(r"translat|übersetz|tradu[ckzçit]|vertal|перев[ое]д|翻[訳译]", re.IGNORECASE)
+_AGREEMENT = r"(?:sure|certainly|of course|okay|ok|absolutely|gerne?|natürlich|claro|bien sûr)\b"
+_PRESENTING = r"(?:here(?: is| are| you|['’]s)|hier ist|aquí|voici)\b"
+_LABEL = r"(?:answer|output|result|response|assistant|(?:in )?\w+(?:ish|man|nch|ese|ian|tch|eutsch))\W*[:：]"
 _REMARK = r"(?:let me know|i hope (?:this|that)|hope (?:this|that) helps|feel free|would you like|if you (?:need|have))"
-_CLOSING_LINE = re.compile(rf"[(*_\[]*(?:(?:note|explanation|hinweis|anmerkung|nota)\b\W*:|{_REMARK}|-{{3}})", re.I)
+_NOTE = r"(?:note|explanation|hinweis|anmerkung|nota)\b\W*:"
+_ANNOUNCEMENT = rf"(?:[^:：]{{0,80}}(?:{_TRANSLATION.pattern})|{_AGREEMENT}|{_PRESENTING})[^:：]{{0,60}}[:：]"
+_LEAD_IN = re.compile(rf"[*#_ ]*(?:{_LABEL}|{_ANNOUNCEMENT})\**", re.IGNORECASE)
+_FIRST_WORD = re.compile(rf"{_AGREEMENT}(?: thing)?[!.] ", re.IGNORECASE)
+_OPENING_LINE = re.compile(rf".{{0,200}}[:：]\**|(?:{_AGREEMENT}|{_PRESENTING}).{{0,80}}[.!]|-{{3}}", re.IGNORECASE)
+_CLOSING_LINE = re.compile(rf"[(*_\[]*(?:{_NOTE}|{_REMARK}|is there anything|-{{3}})", re.IGNORECASE)
 _CLOSING_WORDS = re.compile(
-    rf"\s+(?:\((?:note:|{_TRANSLATION})[^()]*\)|(?:let me know if|(?:i )?hope (?:this|that) helps).*)$", re.IGNORECASE
+    rf" (?:[(\[](?:{_NOTE}|{_TRANSLATION.pattern})[^()]*[)\]]|(?<=[.!?\"] )(?:{_NOTE}|{_REMARK}).*)$", re.IGNORECASE
 )
-_REFUSAL = re.compile(r"\bas an ai\b|\bI(?: can ?not| can['’]t|['’]m unable to| am unable to) (?:help|assist|transl)")
-_ASKS_FOR_HELP = re.compile(r"\b(?:hilf|helf|help|ayud|aid|assist|sag|wissen|hoff|esp[eè]r)", re.IGNORECASE)
-_QUOTES = "\"'„“”‚‘’«»「」`"
+_REFUSAL = re.compile(
+    r"\bas an ai\b|\bI(?: can ?not| can['’]t| won['’]t|['’]m unable to| am unable to) (?:help|assist|transl|comply)",
+    re.IGNORECASE,
+)
+_HELP = re.compile(r"\b(?:hilf|helf|help|ayud|aid|assist|AI\b|KI\b)", re.IGNORECASE)
+_QUOTED = re.compile(r"""(\*\*|["'„“‚‘«»「`])(.+?)(\*\*|["'“”‘’«»」`])""")
+_SENTENCE_END = re.compile(r"[.!?。！？]\W*$")
+_SMALL_WORD = re.compile(r"\b[^\W\d_A-Z]{3,}\b")
 _WIDE = re.compile("[\u2e80-\ud7ff]")  # one such character says as much as about three letters
-_FEWEST_LETTERS = 25  # below this, lengths say little
-_SHORT, _LONG, _RUNAWAY = 0.45, 2.5, 6
+
+# Lengths are counted in letters, and compared with the source's.
+_FEWEST_LETTERS = 25  # below this, they say little
+_SHORT, _SHORT_WITHOUT_END, _USUAL, _LONG, _RUNAWAY = 0.5, 0.85, 1.1, 2.2, 6
+_FEWEST_WORDS, _MOST_COPIED = 4, 0.85
 
 
 class Vetted(NamedTuple):
@@ -40,60 +55,94 @@ class Vetted(NamedTuple):
 def vetted(source: str, answer: str) -> Vetted:
     """Raises a SegmentError if no translation can be told in the answer."""
     whole = UNWRITABLE.sub(" ", answer).strip()
-    text = whole if "</think>" in source else _THINKING.sub("", whole)
-    if "```" in text and "```" not in source:
-        blocks = _FENCED.findall(text)
-        if len(blocks) != 1:
-            raise SegmentError("the engine's answer has code fences, and no single translation in them")
-        text = blocks[0]
-    text = _without_remarks(source, _only_line(text))
-    if not any(map(str.isalnum, text)) and any(map(str.isalnum, source)):
+    text = _without_remarks(source, _only_line(source, _unwrapped(source, whole)))
+    if not any(map(str.isalnum, text)):
         raise SegmentError("the engine's answer is empty")
-    problems = _doubts(source, text)
-    fits = not problems or text == source
+    if _REFUSAL.search(text) and not any(each.search(source) for each in (_HELP, _TRANSLATION, _REFUSAL)):
+        raise SegmentError(f"the engine refused: '{short(text)}'")
+    misfit = _misfit(source, text)
+    doubts = [misfit] if misfit else []
+    if _is_untranslated(source, text):
+        doubts.append("the engine gave the text back untranslated")
+    problems = [problem("doubtful-answer", doubt) for doubt in doubts]
     if text != whole:
         before, _, after = whole.partition(text)
         problems.append(problem("chatter", f"the engine also wrote '{short(before + ' … ' + after)}'"))
-    return Vetted(text, tuple(problems), fits)
+    if UNKNOWN_CHARACTER in text and UNKNOWN_CHARACTER not in source:
+        word = next(word for word in text.split() if UNKNOWN_CHARACTER in word)
+        problems.append(problem("doubtful-answer", f"the engine could not write a character of '{short(word)}'"))
+        text = text.replace(UNKNOWN_CHARACTER, "")
+    return Vetted(text, tuple(problems), not misfit)
 
 
-def _only_line(text: str) -> str:
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
-    while len(lines) > 1 and _OPENING_LINE.fullmatch(lines[0]) and not _CLOSING_LINE.match(lines[1]):
+def _unwrapped(source: str, text: str) -> str:
+    text = text if "</think>" in source else _THINKING.sub("", text)
+    if "```" not in text or "```" in source:
+        return text
+    blocks: list[str] = _FENCED.findall(text)
+    if len(blocks) != 1:
+        raise SegmentError("the engine's answer has code fences, and no single translation in them")
+    return blocks[0]
+
+
+def _only_line(source: str, text: str) -> str:
+    def is_about_translating(line: str) -> bool:
+        return bool(_TRANSLATION.search(line)) and not _TRANSLATION.search(source)
+
+    def closes(line: str) -> bool:
+        return bool(_CLOSING_LINE.match(line)) or (is_about_translating(line) and not _LEAD_IN.match(line))
+
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    while len(lines) > 1 and not (closes(lines[1]) and not is_about_translating(lines[0])):
+        if not (_OPENING_LINE.fullmatch(lines[0]) or is_about_translating(lines[0])):
+            raise SegmentError(f"the engine answered one line with {len(lines)}: '{short(text)}'")
+        if (lead_in := _LEAD_IN.match(lines[0])) and _length(lines[0][lead_in.end() :]):
+            break  # the translation is in that line
         del lines[0]
-    if len(lines) > 1 and not _CLOSING_LINE.match(lines[1]):
-        raise SegmentError(f"the engine answered one line with {len(lines)}: '{short(text)}'")
     return lines[0] if lines else ""
 
 
 def _without_remarks(source: str, text: str) -> str:
-    """Only what the source gives no reason for."""
-    has_more_colons = text.count(":") + text.count("：") > source.count(":") + source.count("：")
-    if has_more_colons and (lead_in := _LEAD_IN.match(text)):
-        text = text[lead_in.end() :]
-    if "(" not in source and not _ASKS_FOR_HELP.search(source):
-        text = _CLOSING_WORDS.sub("", text)
-    is_quoted = len(text) > 2 and text[0] in _QUOTES and text[-1] in _QUOTES
-    if is_quoted and source[0] not in _QUOTES and source[-1] not in _QUOTES and text[0] not in text[1:-1]:
-        text = text[1:-1]
-    return text.strip()
+    """Only what the source gives no reason for: it lacks such signs, and the rest is nearer to its length."""
+
+    def has_more(signs: str) -> bool:
+        return sum(map(text.count, signs)) > sum(map(source.count, signs))
+
+    def nearer(rest: str) -> str:
+        return rest.strip() if _length(rest) and _distance(source, rest) < _distance(source, text) else text
+
+    if has_more(":：") and (lead_in := _LEAD_IN.match(text)):
+        text = nearer(text[lead_in.end() :])
+    if has_more(".!。！") and (first_word := _FIRST_WORD.match(text)):
+        text = nearer(text[first_word.end() :])
+    if has_more(".!?:([。！？：（"):
+        text = nearer(_CLOSING_WORDS.sub("", text))
+    if (quoted := _QUOTED.fullmatch(text)) and quoted[1] not in quoted[2] and not _QUOTED.fullmatch(source.rstrip(".")):
+        return quoted[2].strip()
+    return text
 
 
-def _doubts(source: str, text: str) -> list[Problem]:
+def _misfit(source: str, text: str) -> str | None:
     ours, theirs = _length(source), _length(text)
     if theirs > _RUNAWAY * max(ours, _FEWEST_LETTERS):
-        raise SegmentError(
-            f"the engine's answer is {theirs // max(ours, 1)} times as long as the text: '{short(text)}'"
-        )
-    if _REFUSAL.search(text) and not _ASKS_FOR_HELP.search(source) and not re.search(_TRANSLATION, source, re.I):
-        raise SegmentError(f"the engine refused: '{short(text)}'")
-    if ours >= _FEWEST_LETTERS and theirs < _SHORT * ours:
-        return [problem("doubtful-answer", "the translation is far shorter than its source, and may be cut off")]
+        raise SegmentError(f"the engine's answer is many times as long as the text: '{short(text)}'")
     if theirs > _LONG * ours + _FEWEST_LETTERS / 2:
-        return [problem("doubtful-answer", "the translation is far longer than its source, and may say more")]
-    if ours >= _FEWEST_LETTERS and text == source:
-        return [problem("doubtful-answer", "the engine gave the text back untranslated")]
-    return []
+        return "the translation is far longer than its source, and may say more"
+    has_lost_end = _SENTENCE_END.search(source[-5:]) and text[-1].isalnum()
+    fewest, share = (_FEWEST_LETTERS / 2, _SHORT_WITHOUT_END) if has_lost_end else (_FEWEST_LETTERS, _SHORT)
+    if ours >= fewest and theirs < share * ours:
+        return "the translation is much shorter than its source, and may be cut off"
+    return None
+
+
+def _is_untranslated(source: str, text: str) -> bool:
+    """Names and code are often copied, so only words in lower case count."""
+    ours, theirs = set(_SMALL_WORD.findall(source)), _SMALL_WORD.findall(text)
+    return len(theirs) >= _FEWEST_WORDS and sum(word in ours for word in theirs) > _MOST_COPIED * len(theirs)
+
+
+def _distance(source: str, text: str) -> float:
+    return abs(math.log((_length(text) + 1) / (_USUAL * _length(source) + 1)))
 
 
 def _length(text: str) -> int:

@@ -46,6 +46,7 @@ WARNINGS = {
     "misplaced": "a tag seems to be around the wrong words",
 }
 KINDS = ERRORS | WARNINGS
+OF_ANSWERS = ("lost-value", "chatter", "doubtful-answer")  # no later check could find these
 
 _LONGEST_QUOTATION = 80
 

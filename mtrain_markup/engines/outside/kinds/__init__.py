@@ -12,6 +12,7 @@ class Kind(NamedTuple):
     """`engine` names the class in the kind's module. `options` are its own, and `key` is an environment variable.
 
     With `grows`, batches start small and double: a short run is soon saved, and a long one seldom starts a program.
+    With `sorts`, texts of like lengths go together.
     """
 
     engine: str
@@ -21,6 +22,7 @@ class Kind(NamedTuple):
     options: tuple[str, ...] = ()
     key: str = ""
     grows: bool = False
+    sorts: bool = False
 
 
 _OF_HTTP = ("timeout", "retries", "proxy")
@@ -31,6 +33,7 @@ KINDS = {
     "openai": Kind("ChatEngine", "URL", 1, 4, (*_OF_CHAT, *_OF_HTTP), "OPENAI_API_KEY"),
     "deepl": Kind("DeepLEngine", "URL", 50, 4, ("formality", "glossary_id", "context", *_OF_HTTP), "DEEPL_AUTH_KEY"),
     "libretranslate": Kind("LibreTranslateEngine", "URL", 20, 4, _OF_HTTP, "LIBRETRANSLATE_API_KEY"),
+    "neural": Kind("NeuralEngine", "NAME_OR_FOLDER", 64, 1, ("prefix", "beams", "device"), sorts=True),
 }
 FUNCTION = Kind("FunctionEngine", "", 32, 1)
 FORMS = ", ".join(f"{name}:{kind.where}" for name, kind in KINDS.items())

@@ -1,0 +1,76 @@
+"""Finding the form of stand-in that an engine keeps, by what it does with the text at hand."""
+
+import threading
+from collections import Counter
+from collections.abc import Sequence
+
+from mtrain_markup.engines.outside.asking import Asker, Reply
+from mtrain_markup.engines.outside.sentence import Sentence, Shown
+from mtrain_markup.errors import SegmentError
+
+_TRIAL = 20  # sentences that go ahead of a long run
+_WEIGHT_OF_EXPECTATION = 10  # sentences
+_EXPECTED_OF_FIRST, _EXPECTED_OF_OTHERS = 0.9, 0.7  # shares of sentences whose stand-ins all come back
+_HOPELESS = 0.25
+
+
+class Exchange:
+    """One sentence's ways of being shown, and the best answer so far."""
+
+    def __init__(self, sentence: Sentence, strategy: str, forms: Sequence[str]) -> None:
+        self.shown = Shown(sentence, strategy, forms[0])
+        self.reply: Reply = SegmentError("the engine was not asked")
+        self.untried = [self.shown]
+        if self.shown.request.stand_ins:
+            showings = [self.shown, *(Shown(sentence, strategy, form) for form in forms[1:])]
+            # In "%s1", the stand-in X1 would read as X11.
+            self.untried = [each for each in showings if not each.count_faults(each.request.text)] or showings
+
+    def take(self, shown: Shown, reply: Reply) -> None:
+        self.untried.remove(shown)
+        is_better = isinstance(self.reply, SegmentError) or (
+            not isinstance(reply, SegmentError)
+            and shown.count_faults(reply.text) < self.shown.count_faults(self.reply.text)
+        )
+        if is_better:
+            self.shown, self.reply = shown, reply
+        if isinstance(reply, SegmentError) or not self.untried or not shown.count_faults(reply.text):
+            self.untried = []
+
+
+class StandIns:
+    """A sentence that has lost a stand-in is sent again with another form. The form that is kept most goes first."""
+
+    def __init__(self, asker: Asker, forms: Sequence[str]) -> None:
+        self._asker, self.forms = asker, forms
+        self._lock = threading.Lock()
+        self._sent, self._kept = Counter[str](), Counter[str]()  # sentences by form
+
+    def ask(self, exchanges: Sequence[Exchange]) -> None:
+        with_stand_ins = [each for each in exchanges if len(each.untried) > 1]
+        if self._sent.total() < _TRIAL < len(with_stand_ins) / 3:
+            self._ask(with_stand_ins[:_TRIAL])
+        self._ask([each for each in exchanges if each.untried])
+
+    def _ask(self, exchanges: Sequence[Exchange]) -> None:
+        while exchanges:
+            showings = [max(each.untried, key=self._promise) for each in exchanges]
+            replies = self._asker.ask([shown.request for shown in showings])
+            for exchange, shown, reply in zip(exchanges, showings, replies, strict=True):
+                exchange.take(shown, reply)
+                self._count(shown, reply)
+            for exchange in exchanges:
+                exchange.untried = [shown for shown in exchange.untried if self._promise(shown) > (False, _HOPELESS)]
+            exchanges = [each for each in exchanges if each.untried]
+
+    def _count(self, shown: Shown, reply: Reply) -> None:
+        if shown.request.stand_ins and not isinstance(reply, SegmentError):
+            with self._lock:
+                self._sent[shown.form] += 1
+                self._kept[shown.form] += not shown.count_faults(reply.text)
+
+    def _promise(self, shown: Shown) -> tuple[bool, float]:
+        """Whether it is paid for already, and how likely its stand-ins are to come back."""
+        expected = _EXPECTED_OF_FIRST if shown.form == self.forms[0] else _EXPECTED_OF_OTHERS
+        kept = self._kept[shown.form] + expected * _WEIGHT_OF_EXPECTATION
+        return self._asker.has_answered(shown.request), kept / (self._sent[shown.form] + _WEIGHT_OF_EXPECTATION)

@@ -1,0 +1,124 @@
+"""A pretrained translation model as it is: Marian, T5, NLLB, M2M or mBART."""
+
+import re
+import threading
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import langcodes
+import torch
+from transformers import AutoConfig, AutoModelForSeq2SeqLM
+
+from mtrain_markup.errors import InputError, SegmentError
+from mtrain_markup.neural import runtime as storage
+from mtrain_markup.neural.runtime import Runtime
+from mtrain_markup.text.languages import base_language, closeness
+
+_BATCH_PIECES = 1500  # of the sources, for each beam
+_LONGEST = 512  # pieces, for a model that names no limit
+_SPARE_PIECES = 16  # beyond the growth
+_MOST_GROWTH = 3  # of a translation against its source; more is a model that repeats itself
+_NLLB_CODE = re.compile(r"[a-z]{3}_[A-Z][a-z]{3}")
+
+
+class TranslationModel:
+    """Without `prefix` and `beams`, the model's own hold. One thread runs it at a time."""
+
+    def __init__(
+        self, name: str, languages: tuple[str, str], prefix: str | None, beams: int | None, runtime: Runtime
+    ) -> None:
+        self._name, self._runtime, self._lock = name, runtime, threading.Lock()
+        location = storage.locate(name, "")
+        config = storage.read(AutoConfig, location)
+        if not config.is_encoder_decoder:
+            raise InputError(
+                f"{name} is no translation model, as Marian, NLLB, M2M and T5 are. "
+                "Serve a language model with llama.cpp, Ollama or vLLM, and use openai:URL."
+            )
+        self._tokenizer = storage.read_tokenizer(location, config)
+        self._prefix = self._own_prefix(config, languages) if prefix is None else prefix
+        self._choices = self._language_choices(languages)
+        self._network = storage.read_network(AutoModelForSeq2SeqLM, location, runtime)
+        self._beams = beams or self._network.generation_config.num_beams or 1
+        self._longest = getattr(config, "max_position_embeddings", None) or _LONGEST
+        self._unwritten = set(self._tokenizer.all_special_ids) - {self._tokenizer.unk_token_id}
+        ends = self._network.generation_config.eos_token_id
+        self._ends = set(ends) if isinstance(ends, list) else {ends}
+
+    def _own_prefix(self, config: Any, languages: tuple[str, str]) -> str:
+        """T5 is told its task in words, and a Marian model of several target languages by a mark such as >>deu<<."""
+        source, target = map(base_language, languages)
+        tasks = getattr(config, "task_specific_params", None) or {}
+        pairs = {key.removeprefix("translation_"): task for key, task in tasks.items() if "_to_" in key}
+        if task := pairs.get(f"{source}_to_{target}"):
+            return str(task.get("prefix", ""))
+        if pairs:
+            known = ", ".join(pair.replace("_", " ") for pair in pairs)
+            raise InputError(f"{self._name} translates {known}. For another pair, add --engine-option prefix=TEXT.")
+        if config.model_type != "marian":
+            return ""
+        own = [getattr(self._tokenizer, side, None) or "" for side in ("source_lang", "target_lang")]
+        if any(len(code) == 2 and not closeness(code, wanted) for code, wanted in zip(own, languages, strict=True)):
+            raise InputError(f"{self._name} translates from {' to '.join(own)}, not from {' to '.join(languages)}.")
+        marks = [mark.strip("<>") for mark in self._tokenizer.supported_language_codes]
+        return f">>{self._code(languages[1], marks)}<<" if marks else ""
+
+    def _language_choices(self, languages: tuple[str, str]) -> dict[str, int]:
+        """A multilingual model reads the source's language first, and is made to write the target's first."""
+        ids = getattr(self._tokenizer, "lang_code_to_id", None) or {
+            code: number for code, number in self._tokenizer.get_added_vocab().items() if _NLLB_CODE.fullmatch(code)
+        }
+        if not ids:
+            return {}
+        source, target = (self._code(language, list(ids)) for language in languages)
+        self._tokenizer.src_lang = source
+        return {"forced_bos_token_id": ids[target]}
+
+    def _code(self, language: str, codes: list[str]) -> str:
+        if language in codes:
+            return language
+        tags = {langcodes.standardize_tag(code, macro=True): code for code in codes if langcodes.tag_is_valid(code)}
+        wanted = language if langcodes.tag_is_valid(language) else base_language(language)
+        best = langcodes.closest_supported_match(wanted, list(tags), 9) if langcodes.tag_is_valid(wanted) else None
+        if not best:
+            raise InputError(f"{self._name} has no language '{language}'. Give --langs one of: {', '.join(codes)}.")
+        return tags[best]
+
+    def lacks(self, character: str) -> bool:
+        with self._lock:
+            return self._tokenizer.unk_token_id in self._tokenizer(character, add_special_tokens=False)["input_ids"]
+
+    def translate(self, sentences: Sequence[str]) -> list[str | SegmentError]:
+        too_long = SegmentError(f"a sentence is longer than the {self._longest} pieces that the model can read")
+        translations: list[str | SegmentError] = [too_long] * len(sentences)
+        with self._lock, self._runtime.running(), torch.inference_mode(), storage.quiet():
+            texts = [f"{self._prefix.strip()} {sentence}".strip() for sentence in sentences]
+            rows = self._tokenizer(texts, verbose=False)["input_ids"]
+            for batch in self._batches(rows):
+                for index, translation in zip(batch, self._generate([rows[index] for index in batch]), strict=True):
+                    translations[index] = translation
+        return translations
+
+    def _batches(self, rows: Sequence[Sequence[int]]) -> Iterator[list[int]]:
+        """Of like lengths, since a batch takes as long as its longest."""
+        batch: list[int] = []
+        for length, index in sorted((len(row), index) for index, row in enumerate(rows) if len(row) <= self._longest):
+            if batch and length * (len(batch) + 1) * self._beams > _BATCH_PIECES:
+                yield batch
+                batch = []
+            batch.append(index)
+        if batch:
+            yield batch
+
+    def _generate(self, rows: Sequence[Sequence[int]]) -> Iterator[str | SegmentError]:
+        ids, mask = self._runtime.padded(rows, self._tokenizer.pad_token_id)
+        most = min(_MOST_GROWTH * ids.shape[1] + _SPARE_PIECES, self._longest - 1)
+        choices = {"num_beams": self._beams, "do_sample": False, "num_return_sequences": 1, **self._choices}
+        outputs = self._network.generate(input_ids=ids, attention_mask=mask, max_new_tokens=most, **choices)
+        for output in outputs[:, 1:].tolist():
+            if self._ends.isdisjoint(output[: most - 1]):  # some models are made to end at the limit
+                yield SegmentError("the model's answer did not come to an end")
+            else:
+                pieces = [piece for piece in output[1 if self._choices else 0 :] if piece not in self._unwritten]
+                text = self._tokenizer.decode(pieces, clean_up_tokenization_spaces=False)
+                yield text.replace(self._tokenizer.unk_token or "\ufffd", "\ufffd")
