@@ -57,7 +57,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         engine = Path(scratch, "engine")
         mtrain_markup.train(SAMPLE, "de", "en", engine, strategy="learned-reinsertion", threads=1)
-        with mtrain_markup.load(engine) as translator:
+        with mtrain_markup.load(engine, own_memory=False) as translator:
             known = jobs(translator, mtrain_markup.Tagger(engine), scratch)
             for name in args.jobs:
                 known[name]("„Warm“ werden.")

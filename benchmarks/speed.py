@@ -44,7 +44,7 @@ class TuningClock(mtrain_markup.Progress):
 def train(corpus, work, backend):
     clock, started = TuningClock(), cpu_seconds()
     options = {"strategy": STRATEGY, "tune": corpus / "tune", "backend": backend, "threads": 1, "force": True}
-    mtrain_markup.train(corpus / "train", "de", "en", work / backend, progress=clock, **options)
+    mtrain_markup.train(corpus / "train", "de", "en", work / backend, progress=clock, keep_memory=False, **options)
     return {"training": cpu_seconds() - started - clock.seconds, "tuning": clock.seconds}
 
 
@@ -59,7 +59,7 @@ def translate(corpus, work, trained, decoding):
 
 
 def decoder_input(corpus, work):
-    with mtrain_markup.load(work / "moses", backend="embedded") as translator:
+    with mtrain_markup.load(work / "moses", backend="embedded", own_memory=False) as translator:
         requests = [translator.engine.preparer.prepare(parse(line))[1].request for line in lines(corpus / "test.de")]
     write_lines(work / "input.de", (to_line(request.words) for request in requests))
     return work / "input.de"
@@ -161,7 +161,7 @@ def markup_alone(corpus, work):
     First without recasing and detokenizing the decoder's words, then with that.
     """
     segments = lines(corpus / "test.de")
-    with mtrain_markup.load(work / "embedded") as translator:
+    with mtrain_markup.load(work / "embedded", own_memory=False) as translator:
         translator.engine.decoder = Replay(translator.engine.decoder)
         list(translator.translate_all(segments))
         started = time.process_time()

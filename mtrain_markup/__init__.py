@@ -13,7 +13,9 @@ __all__ = [
     "EngineError",
     "InputError",
     "Masker",
+    "MemorySummary",
     "MtrainMarkupError",
+    "NearMatch",
     "Placement",
     "Problem",
     "Progress",
@@ -22,6 +24,7 @@ __all__ = [
     "Result",
     "ReviewPage",
     "Tagger",
+    "Termbase",
     "TrainingSummary",
     "TransferSummary",
     "Translator",
@@ -31,6 +34,8 @@ __all__ = [
     "check_files",
     "closeness",
     "load",
+    "load_terms",
+    "remember",
     "repair",
     "repair_files",
     "train",
@@ -43,6 +48,7 @@ _MODULES = {
     "Masker": "engines.phrase_based.string_api",
     "Reinserter": "engines.phrase_based.string_api",
     "SUFFIXES": "formats.table",
+    "NearMatch": "markup.result",
     "Placement": "markup.result",
     "Problem": "markup.result",
     "Result": "markup.result",
@@ -54,6 +60,10 @@ _MODULES = {
     "DocumentSummary": "workflows.documents",
     "UnitResult": "workflows.documents",
     "translate_document": "workflows.documents",
+    "MemorySummary": "workflows.memories",
+    "remember": "workflows.memories",
+    "Termbase": "text.terms",
+    "load_terms": "workflows.terms",
     "RepairedSegment": "workflows.repair",
     "repair": "workflows.repair",
     "repair_files": "workflows.repair",
@@ -70,13 +80,16 @@ _MODULES = {
 if TYPE_CHECKING:
     from mtrain_markup.engines.phrase_based.string_api import Masker, Reinserter
     from mtrain_markup.formats.table import SUFFIXES
-    from mtrain_markup.markup.result import Placement, Problem, Result
+    from mtrain_markup.markup.result import NearMatch, Placement, Problem, Result
     from mtrain_markup.progress import Progress
     from mtrain_markup.text.languages import closeness
+    from mtrain_markup.text.terms import Termbase
     from mtrain_markup.workflows.check import CheckedSegment, check, check_files
     from mtrain_markup.workflows.documents import DocumentSummary, UnitResult, translate_document
+    from mtrain_markup.workflows.memories import MemorySummary, remember
     from mtrain_markup.workflows.repair import RepairedSegment, repair, repair_files
     from mtrain_markup.workflows.review_page import ReviewPage
+    from mtrain_markup.workflows.terms import load_terms
     from mtrain_markup.workflows.train import TrainingSummary, train
     from mtrain_markup.workflows.train_transfer import TransferSummary, train_transfer
     from mtrain_markup.workflows.transfer import Tagger

@@ -23,7 +23,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def sample_engine(tmp_path_factory):
-    """An untuned engine without masks, trained on corpora/sample. Copy it before changing it."""
+    """An untuned engine without masks or memory, trained on corpora/sample. Copy it before changing it."""
     folder = tmp_path_factory.mktemp("sample") / "engine"
-    mtrain_markup.train(SAMPLE, "de", "en", folder, threads=1)
+    mtrain_markup.train(SAMPLE, "de", "en", folder, threads=1, keep_memory=False)
     return folder

@@ -17,6 +17,7 @@ LAYERS = [
     "neural",
     "placement",
     "engines",
+    "memory",
     "formats",
     "evaluation",
     "workflows",

@@ -15,6 +15,7 @@ GROUPS = {
     "everyday commands": {
         "train": "train an engine on a parallel corpus",
         "translate": "translate tagged text with an engine",
+        "remember": "add reviewed translations to an engine's memory",
         "transfer": "put a source's tags into an existing translation",
         "check": "find damaged tags and placeholders in anyone's translation",
         "repair": "mend them, and leave all else as it is",

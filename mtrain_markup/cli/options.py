@@ -189,6 +189,20 @@ def add_handling(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_memory(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("approved translations and terms")
+    group.add_argument(
+        "--memory",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help="a corpus, or a file from 'remember', that wins over the engine's own memory; repeatable, the last first",
+    )
+    group.add_argument("--no-memory", action="store_true", help="do not use the engine's own memory")
+    group.add_argument("--terms", type=Path, metavar="FILE", help="a glossary to enforce: TSV, CSV or TBX")
+
+
 def add_html(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--html", type=Path, metavar="FILE", help="write a page for review, with the worst first")
 

@@ -28,6 +28,7 @@ if TYPE_CHECKING:  # slow to import
 logger = logging.getLogger(__name__)
 
 _TAG_FIELDS = ("tag", "offset", "confidence", "status")
+_MATCH_FIELDS = ("source", "target", "score")
 _UNPRINTABLE = re.compile(r"[\x00-\x08\n-\x1f\x7f-\x9f\u2028\u2029]")
 
 
@@ -73,7 +74,9 @@ def write_results(
             write_line(lines, result.text)
             account.add({"line": number}, result)
             advance(1)
-    if output or any(account.counts[each] for each in ("failed", "error", "uncertain", "fell back")):
+    if output or any(
+        account.counts[each] for each in ("failed", "error", "uncertain", "fell back", "exact", "adapted")
+    ):
         account.summarize({})
 
 
@@ -194,6 +197,9 @@ class Account:
             self.rows.append(review_page.row(label, result, threshold, self._reports.syntaxes, mended))
         self.counts["failed" if result.error else "done"] += 1
         self.counts["fell back"] += result.fell_back
+        if result.origin == "memory" and not result.error:
+            self.counts["exact" if result.score == 100 else "adapted"] += 1
+        self.counts["near"] += bool(result.near_matches)
         if result.problems:
             self.counts[min(each.severity for each in result.problems)] += 1
             self.kinds.update(list(dict.fromkeys(each.kind for each in result.problems)))
@@ -209,6 +215,12 @@ class Account:
         if counts["failed"]:
             outcomes.append(f"{counts['failed']} failed and kept unchanged")
         logger.info("Segments: %s.", ", ".join(outcomes))
+        if matches := counts["exact"] + counts["adapted"]:
+            logger.info(
+                "From the memory: %d, of which %d exact and %d adapted.", matches, counts["exact"], counts["adapted"]
+            )
+        if counts["near"]:
+            logger.info("Of the engine's translations, %d have a near match in the memory.", counts["near"])
         if counts["fell back"]:
             logger.info(
                 "Seq2Seq fell back on the alignment in %d of %d tagged segments.", counts["fell back"], counts["tagged"]
@@ -232,6 +244,9 @@ def _record(result: Result) -> dict[str, object]:
         "tags": [{name: getattr(tag, name) for name in _TAG_FIELDS} for tag in result.tags],
         "problems": [asdict(each) for each in result.problems],
     }
+    record |= {"score": result.score} if result.score else {}
+    if result.near_matches:
+        record["near_matches"] = [{name: getattr(each, name) for name in _MATCH_FIELDS} for each in result.near_matches]
     record |= {"fell_back": True} if result.fell_back else {}
     return record | ({"error": result.error} if result.error else {})
 

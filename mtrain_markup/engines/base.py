@@ -1,13 +1,14 @@
 """What an engine is to the rest of the package."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
 from mtrain_markup.errors import SegmentError
-from mtrain_markup.markup.result import Result
+from mtrain_markup.markup.result import NearMatch, Result
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.placement.finishing.finish import Handling
+from mtrain_markup.text.terms import Termbase
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class Options:
     copy_elements: Sequence[str] = ()
     syntaxes: frozenset[str] = frozenset()  # in which the segments were read
     is_checked: bool = True  # or else the caller checks each result, once it is in a file's notation
+    terms: Termbase | None = None
+    near_matches: Callable[[Segment], Sequence[NearMatch]] | None = None  # of a segment of this call
 
 
 class Engine(Protocol):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from mtrain_markup.markup import entities
-from mtrain_markup.markup.result import Problem, Result
+from mtrain_markup.markup.result import NearMatch, Problem, Result
 from mtrain_markup.markup.segment import Segment
 
 Languages = tuple[str, str]
@@ -95,7 +95,12 @@ class Change:
     target: str
     is_machine: bool
     doubt: str | None = None
-    is_match: bool = False  # the machine took it from a memory
+    score: int | None = None  # in per cent, if the machine took it from a memory
+    near_matches: Sequence[NearMatch] = ()
+
+    @property
+    def is_match(self) -> bool:
+        return self.score is not None
 
     @property
     def needs_review(self) -> bool:

@@ -1,12 +1,14 @@
 """Parallel text for training and testing."""
 
 import logging
+import os
 from array import array
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import Languages
@@ -29,10 +31,20 @@ from mtrain_markup.formats.xml.content import is_copy
 from mtrain_markup.formats.xml.reading import XmlReader, has_control_character
 from mtrain_markup.formats.xml.units import XmlEntry
 from mtrain_markup.markup.parsing import parse
-from mtrain_markup.markup.segment import Pair
+from mtrain_markup.markup.segment import Pair, Segment
+from mtrain_markup.system import Location
 from mtrain_markup.text.languages import best_two, closeness
 
 logger = logging.getLogger(__name__)
+
+
+class Record(NamedTuple):
+    """A pair for a memory. `date` is empty, or sorts by time. A draft is marked as awaiting review."""
+
+    source: Segment
+    target: Segment
+    date: str = ""
+    is_draft: bool = False
 
 
 @dataclass(frozen=True)
@@ -42,6 +54,15 @@ class Corpus:
     files: tuple[Path, ...]
     size: int
     pairs: Callable[[], Iterator[Pair]]
+    own_records: Callable[[], Iterator[Record]] | None = None  # where the files say more than the pairs do
+
+    def records(self) -> Iterator[Record]:
+        """Also the pairs whose approved target is the source itself, from which an engine would learn nothing."""
+        return self.own_records() if self.own_records else (Record(*pair) for pair in self.pairs())
+
+
+def paths_of(corpus: Location | Sequence[Location]) -> list[Path]:
+    return [Path(corpus)] if isinstance(corpus, str | os.PathLike) else [Path(location) for location in corpus]
 
 
 def open_corpus(
@@ -50,10 +71,13 @@ def open_corpus(
     target_language: str,
     encodings: tuple[Encoding, Encoding] = (UTF_8, UTF_8),
     syntaxes: Collection[str] = (),
+    *,
+    takes_copies: bool = False,
 ) -> Corpus:
     """Each location is a bilingual or a keyed file, a folder of them, or a prefix: `train` for `train.de` and so on.
 
-    Logs a warning where the two sides look shifted or swapped.
+    Logs a warning where the two sides look shifted or swapped. A memory `takes_copies`: units of TMX whose target is
+    their source.
     """
     languages = source_language, target_language
     parts: dict[tuple[Path, ...], Corpus] = {}
@@ -70,7 +94,7 @@ def open_corpus(
             if is_keyed(files[0]) or (len(files) == 1 and format_of(Input(files[0])) is PO):
                 parts[key] = _open_keyed(files, languages, syntaxes)
             elif len(files) == 1:
-                parts[key] = _open_document(files[0], languages, syntaxes)
+                parts[key] = _open_document(files[0], languages, syntaxes, takes_copies)
             else:
                 parts[key] = _open_lines(files, languages, encodings, syntaxes)
         except _NoPairsError as error:
@@ -83,6 +107,7 @@ def open_corpus(
         tuple(file for part in parts.values() for file in part.files),
         sum(part.size for part in parts.values()),
         lambda: chain.from_iterable(part.pairs() for part in parts.values()),
+        lambda: chain.from_iterable(part.records() for part in parts.values()),
     )
 
 
@@ -180,11 +205,11 @@ def _account_for(path: Path, languages: Languages, size: int, skipped: Counter[s
         logger.info("%s: took %d pairs; passed over %s.", path, size, reasons)
 
 
-def _open_document(path: Path, languages: Languages, syntaxes: Collection[str]) -> Corpus:
+def _open_document(path: Path, languages: Languages, syntaxes: Collection[str], takes_copies: bool) -> Corpus:
     for least in (2, 1):  # another region will do only if the file lacks the one asked for
         skipped: Counter[str] = Counter()
         lengths, sample = (array("I"), array("I")), list[tuple[str, str]]()
-        for entry, _ in _entries(path, languages, least, skipped):
+        for entry, _ in _entries(path, languages, least, skipped, takes_copies):
             pair = entry.source, entry.target
             for side, content in zip(lengths, pair, strict=True):
                 side.append(len(content))
@@ -199,13 +224,18 @@ def _open_document(path: Path, languages: Languages, syntaxes: Collection[str]) 
         logger.warning("The two sides of %s look swapped: each seems to hold the other's language.", path)
 
     def pairs() -> Iterator[Pair]:
-        return (entry.read((*syntaxes, *own)) for entry, own in _entries(path, languages, least, Counter()))
+        entries = _entries(path, languages, least, Counter(), takes_copies)
+        return (entry.read((*syntaxes, *own)) for entry, own in entries)
 
-    return Corpus((path,), len(lengths[0]), pairs)
+    def records() -> Iterator[Record]:
+        entries = _entries(path, languages, least, Counter(), takes_copies=True)
+        return (Record(*entry.read((*syntaxes, *own)), entry.date, entry.is_draft) for entry, own in entries)
+
+    return Corpus((path,), len(lengths[0]), pairs, records)
 
 
 def _entries(
-    path: Path, languages: Languages, least: int, skipped: Counter[str]
+    path: Path, languages: Languages, least: int, skipped: Counter[str], takes_copies: bool
 ) -> Iterator[tuple[XmlEntry, tuple[str, ...]]]:
     """Streams a document's pairs, turned round if its source is the target language, and their dialect's syntaxes."""
     for number, node in enumerate(XmlReader(Input(path), keep=False).units(), 1):
@@ -217,7 +247,7 @@ def _entries(
             if not memory.entries:
                 skipped[f"in {', '.join(code for code, _ in variants(node)) or 'no language'}"] += 1
             for entry in memory.entries:
-                if is_copy(entry.source, entry.target) and not memory.is_in_one_language:
+                if not (takes_copies or memory.is_in_one_language) and is_copy(entry.source, entry.target):
                     skipped["whose target copies the source"] += 1
                 else:
                     yield entry, ()

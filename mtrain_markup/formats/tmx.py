@@ -34,8 +34,9 @@ class TmxUnit(Unit):
         if chosen := best_two((language for language, _ in found), *languages, least):
             source, self._target = (found[index][1] for index in chosen)
             name = node.attributes.get("tuid") or str(number)
+            date = self._target.inherited("changedate") or self._target.inherited("creationdate") or ""
             self.entries.append(
-                XmlEntry(name, None, node.line, source.content, self._target.content, accepts_copy=True)
+                XmlEntry(name, None, node.line, source.content, self._target.content, accepts_copy=True, date=date)
             )
 
     def write(self, editor: Editor, changes: Changes, target_language: str | None) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from mtrain_markup.markup.segment import Segment, Tag
+from mtrain_markup.markup.segment import Pair, Segment, Tag
 
 Status = Literal["placed", "guessed", "repaired", "dropped"]
 
@@ -29,12 +29,23 @@ class Problem:
 
 
 @dataclass(frozen=True)
+class NearMatch:
+    """An approved pair whose source is similar. `score` is the share of equal words, in per cent."""
+
+    source: str
+    target: str
+    score: int
+    pair: Pair = field(compare=False, repr=False)  # for this package's formats and engines
+
+
+@dataclass(frozen=True)
 class Result:
     """Tagged output, and its tags in the order in which they stand there, followed by the dropped ones.
 
     In a batch, a segment that could not be handled is kept as it came, and `error` says why.
     `fell_back` says that the seq2seq method left the tags to the word alignment.
     `problems` are what `check` finds when it compares the text with the tagged `source`.
+    One whose `origin` is a memory has a `score`: 100, or 99 if it was adapted. Any other may have `near_matches`.
     """
 
     text: str
@@ -44,6 +55,8 @@ class Result:
     problems: tuple[Problem, ...] = ()
     source: str = field(default="", compare=False, repr=False)
     origin: Literal["engine", "memory"] | None = field(default=None, compare=False, repr=False)  # if it is new
+    score: int | None = field(default=None, compare=False, repr=False)
+    near_matches: tuple[NearMatch, ...] = field(default=(), compare=False, repr=False)
 
     @classmethod
     def failure(cls, kept: Segment, error: Exception) -> "Result":

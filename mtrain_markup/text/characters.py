@@ -20,6 +20,8 @@ _CLUSTER = regex.compile(
 )
 _NEEDS_READING = re.compile(r"[&\xad\u0300-\U0010ffff]")
 _INVISIBLE = str.maketrans("", "", "\u00ad\u2060")
+# Of the scripts without spaces between words, for the module `regex`.
+UNSPACED_LETTER = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
 _SHORT = 100  # characters
 
 

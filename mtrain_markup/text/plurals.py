@@ -1,20 +1,30 @@
 """The plural categories of a language, by CLDR."""
 
 from functools import cache
+from typing import TYPE_CHECKING
 
 from mtrain_markup.text.languages import base_language
+
+if TYPE_CHECKING:
+    from babel import Locale
 
 CATEGORIES = ("zero", "one", "two", "few", "many")
 
 
 @cache
-def plural_categories(language: str, *, ordinal: bool) -> tuple[str, ...]:
-    """Those besides `other`, in CLDR's order. A language that CLDR lacks has none."""
+def locale_of(language: str) -> "Locale | None":
     from babel import Locale, UnknownLocaleError  # slow to import
 
     try:
-        locale = Locale.parse(base_language(language))
+        return Locale.parse(base_language(language))
     except (UnknownLocaleError, ValueError):
+        return None
+
+
+@cache
+def plural_categories(language: str, *, ordinal: bool) -> tuple[str, ...]:
+    """Those besides `other`, in CLDR's order. A language that CLDR lacks has none."""
+    if not (locale := locale_of(language)):
         return ()
     rule = locale.ordinal_form if ordinal else locale.plural_form
     return tuple(category for category in CATEGORIES if category in rule.tags)

@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mtrain_markup.formats.base import Languages
 from mtrain_markup.formats.encoding import Encodings
 from mtrain_markup.markup import checking
 from mtrain_markup.markup.checking.kinds import check_kinds, errors_in
@@ -13,8 +15,12 @@ from mtrain_markup.markup.checking.places import misplaced
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Problem, Result
+from mtrain_markup.markup.segment import Pair
 from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.system import Location
+from mtrain_markup.text.plurals import locale_of
+from mtrain_markup.text.terms import Termbase
+from mtrain_markup.workflows.terms import load_terms
 from mtrain_markup.workflows.translations import Translation, read_translations
 
 if TYPE_CHECKING:  # slow to import, and seldom needed
@@ -46,10 +52,12 @@ def check(
     syntaxes: Collection[str] = (),
     patterns: Mapping[str, str] | None = None,
     copy_elements: Sequence[str] = (),
+    terms: Termbase | None = None,
 ) -> list[Problem]:
-    """What is wrong with the markup of one translation: errors, then warnings."""
-    chosen = check_syntaxes(syntaxes)
-    return checking.check(parse(source, chosen), parse(target, chosen), Protection(patterns, copy_elements))
+    """What is wrong with the markup of one translation: errors, then warnings. `terms` are from `load_terms`."""
+    chosen, protection = check_syntaxes(syntaxes), Protection(patterns, copy_elements)
+    pair = parse(source, chosen), parse(target, chosen)
+    return _with_terms(checking.check(*pair, protection), pair, protection, load_terms(terms) if terms else None)
 
 
 def check_files(
@@ -59,6 +67,7 @@ def check_files(
     patterns: Mapping[str, str] | None = None,
     copy_elements: Sequence[str] = (),
     tagger: "Tagger | None" = None,
+    terms: Location | Termbase | None = None,
     ignore: Collection[str] = (),
     format: str | None = None,
     encoding: str | Encodings = "utf-8",
@@ -73,6 +82,8 @@ def check_files(
     paths = [Path(file) for file in files]
     translations = read_translations(paths, languages, check_syntaxes(syntaxes), encodings, format)
     found: Iterator[Finding] = ((each, problems_of(each, protection)) for each in translations)
+    if terms and "term" not in ignored:
+        found = _with_missing_terms(found, terms, languages or _named_by_suffixes(files), protection)
     if tagger and "misplaced" not in ignored:
         found = _with_misplaced(found, tagger)
     return (_checked(each, problems, ignored) for each, problems in found)
@@ -82,6 +93,30 @@ def problems_of(translation: Translation, protection: Protection) -> list[Proble
     too_long = translation.entry.length_problems(translation.entry.target) if translation.entry else []
     is_plural_form = translation.entry is not None and translation.entry.is_plural_form
     return checking.check(*translation.pair, protection, is_plural_form=is_plural_form) + too_long
+
+
+def _with_terms(problems: list[Problem], pair: Pair, protection: Protection, terms: Termbase | None) -> list[Problem]:
+    if not terms or any(each.kind == "too-large" for each in problems):
+        return problems
+    return problems + terms.check(protection.protect(pair[0]), pair[1])
+
+
+def _with_missing_terms(
+    findings: Iterator[Finding], terms: Location | Termbase, languages: Languages | None, protection: Protection
+) -> Iterator[Finding]:
+    """Files may be in several languages, so the terms are read for each pair of them."""
+    termbase = cache(partial(load_terms, terms))
+    for each, problems in findings:
+        source, target = each.entry.languages if each.entry else (None, None)
+        own = languages or ((source, target) if source and target else None)
+        yield each, _with_terms(problems, each.pair, protection, termbase(own))
+
+
+def _named_by_suffixes(files: Sequence[Location]) -> Languages | None:
+    """As by help.en and help.de."""
+    codes = [Path(file).suffix[1:] for file in files]
+    is_named = len(set(codes)) == len(codes) == 2 and all(len(code) == 2 and locale_of(code) for code in codes)
+    return (codes[0], codes[1]) if is_named else None
 
 
 def _with_misplaced(findings: Iterator[Finding], tagger: "Tagger") -> Iterator[Finding]:

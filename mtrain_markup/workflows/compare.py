@@ -94,7 +94,12 @@ def compare(
                     own = replace(options, strategy=trained_for)
                     train_on(split.training, split.tuning, own, folder / engine, threads, memory_mb, progress, setup)
                 with load(
-                    folder / engine, strategy=strategy, repair=repair, syntaxes=syntaxes, threads=threads
+                    folder / engine,
+                    strategy=strategy,
+                    repair=repair,
+                    syntaxes=syntaxes,
+                    threads=threads,
+                    own_memory=False,
                 ) as translator:
                     _translate(translator, sources, folder / output, progress)
             rows[strategy] = {"engine": engine, "output": output}

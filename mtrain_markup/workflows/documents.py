@@ -156,7 +156,13 @@ def _finished(task: Task, results: Iterator[Result]) -> Result:
         finished = next((each for each in (own, *subflows) if each.error), None) or task.finish(own, *subflows)
     except InputError as failure:
         return Result(own.text, error=str(failure))
-    return replace(finished, problems=(*own.problems, *finished.problems), origin=own.origin)
+    return replace(
+        finished,
+        problems=(*own.problems, *finished.problems),
+        origin=own.origin,
+        score=own.score,
+        near_matches=own.near_matches,
+    )
 
 
 def tag_document(
@@ -232,7 +238,7 @@ class _Work:
         return not reason
 
     def accept(self, entry: Entry, task: Task, results: Iterator[Result]) -> None:
-        result = replace(task.match, origin="memory") if task.match else _finished(task, results)
+        result = replace(task.match, origin="memory", score=100) if task.match else _finished(task, results)
         if result.error is not None:
             report_failure(self._place(entry), result.error, self._strict)
             result = Result(entry.written_target, (), result.error)
@@ -258,7 +264,9 @@ class _Work:
             self._results[entry] = replace(result, source=translation.source)
             report_errors(self._place(entry), result.problems)
             if not result.error and (self._is_machine or result.tags or errors_in(result.problems)):
-                changes[entry] = Change(result.text, self._is_machine, self._doubt(result), result.origin == "memory")
+                changes[entry] = Change(
+                    result.text, self._is_machine, self._doubt(result), result.score, result.near_matches
+                )
         return changes
 
     def _check_untouched(self, entry: Entry, pair: Pair) -> None:

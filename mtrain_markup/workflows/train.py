@@ -1,7 +1,6 @@
 """Training an engine."""
 
 import logging
-import os
 import random
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -17,7 +16,7 @@ from mtrain_markup.engines.phrase_based.moses_formats.escaping import to_line
 from mtrain_markup.engines.phrase_based.preparation import load_preparer
 from mtrain_markup.engines.phrase_based.strategies import DEFAULT_STRATEGY, PLAIN_STRATEGY, strategy_named
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.corpus import Corpus, open_corpus
+from mtrain_markup.formats.corpus import Corpus, open_corpus, paths_of
 from mtrain_markup.formats.encoding import Encodings
 from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.markup.segment import Pair
@@ -31,6 +30,7 @@ from mtrain_markup.system import Location
 from mtrain_markup.text.casing import Casings, is_tag
 from mtrain_markup.text.german import Respeller
 from mtrain_markup.text.languages import rules_of
+from mtrain_markup.workflows.memories import write_memory
 from mtrain_markup.workflows.training.cleaning import clean, fault, with_equal_tags
 from mtrain_markup.workflows.training.staging import Stage, check_output, check_outside, fingerprint, staged
 
@@ -65,6 +65,7 @@ def train(
     copy_elements: Sequence[str] = (),
     syntaxes: Collection[str] = (),
     compact_only: bool = False,
+    keep_memory: bool = True,
     seed: int = 1,
     threads: int | None = None,
     memory_mb: int = 2048,
@@ -80,7 +81,8 @@ def train(
     """Train an engine on the files CORPUS.SOURCE_LANGUAGE and CORPUS.TARGET_LANGUAGE, into `output`.
 
     `tune` is a second corpus, or a number of pairs to hold out of this one. The other arguments
-    are the options of `mtrain-markup train`. `threads` defaults to every core.
+    are the options of `mtrain-markup train`. `threads` defaults to every core. With `keep_memory`, the corpus is
+    also the engine's memory.
     """
     options = EngineOptions(
         source_language,
@@ -103,17 +105,21 @@ def train(
     own = {"source": source_encoding, "target": target_encoding}
     encodings = Encodings(encoding, own | {"tune-source": tune_source_encoding, "tune-target": tune_target_encoding})
     training = open_corpus(paths_of(corpus), source_language, target_language, encodings.of_corpus(), syntaxes)
-    tuning = None
+    tuning, memory = None, training if keep_memory else None
     if isinstance(tune, int):
         training, tuning = hold_out(training, tune, seed) if tune else (training, None)
     elif tune is not None:
         tuning = open_corpus(Path(tune), source_language, target_language, encodings.of_corpus("tune-"), syntaxes)
-    selection, scratch = [str(tune), asdict(encodings), *syntaxes], None if temp_dir is None else Path(temp_dir)
-    return train_on(training, tuning, options, Path(output), threads, memory_mb, progress, selection, scratch)
-
-
-def paths_of(corpus: Location | Sequence[Location]) -> list[Path]:
-    return [Path(corpus)] if isinstance(corpus, str | os.PathLike) else [Path(location) for location in corpus]
+    selection, scratch = (
+        [str(tune), asdict(encodings), keep_memory, *syntaxes],
+        None if temp_dir is None else Path(temp_dir),
+    )
+    summary = train_on(
+        training, tuning, options, Path(output), threads, memory_mb, progress, selection, scratch, memory
+    )
+    if (remembered := Path(output, engine_folder.REMEMBERED)).exists():
+        logger.info("What 'remember' added is kept, and still wins. To forget it, remove %s.", remembered)
+    return summary
 
 
 def hold_out(corpus: Corpus, count: int, seed: int) -> tuple[Corpus, Corpus]:
@@ -141,6 +147,7 @@ def train_on(
     progress: Progress,
     selection: object,
     temp_dir: Path | None = None,
+    memory: Corpus | None = None,
 ) -> TrainingSummary:
     """Train into `output`, replacing it. `selection` says how the corpora were drawn from their files."""
     threads = count_threads(threads)
@@ -152,8 +159,17 @@ def train_on(
             stage.scratch, stage.result / "logs", threads, options.seed, memory_mb, progress, options.compact_only
         )
         summary = _Training(stage, builder, options, progress).run(training, tuning)
+        if memory:
+            stage.step("memory", lambda: _keep_memory(stage.result, options, memory, progress))
         engine_folder.write_manifest(stage.result, options, asdict(summary))
     return summary
+
+
+def _keep_memory(folder: Path, options: EngineOptions, corpus: Corpus, progress: Progress) -> None:
+    for unfinished in folder.glob(f"{engine_folder.MEMORY}*"):
+        unfinished.unlink()
+    languages = options.source_language, options.target_language
+    write_memory(folder / engine_folder.MEMORY, languages, corpus, progress).close()
 
 
 class _Training:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mtrain_markup import neural
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.corpus import open_corpus
+from mtrain_markup.formats.corpus import open_corpus, paths_of
 from mtrain_markup.formats.encoding import Encodings
 from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.parallel import count_threads
@@ -23,7 +23,6 @@ from mtrain_markup.placement.model import MANIFEST
 from mtrain_markup.placement.training.trainer import Trainer
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.system import Location
-from mtrain_markup.workflows.train import paths_of
 from mtrain_markup.workflows.training.staging import check_output, check_outside, fingerprint, staged
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,16 +11,23 @@ from mtrain_markup.engines.outside.kinds import Function, is_outside
 from mtrain_markup.engines.phrase_based import engine_folder
 from mtrain_markup.engines.phrase_based.engine import open_folder
 from mtrain_markup.errors import InputError
+from mtrain_markup.markup.checking import NO_PATTERNS
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import check_syntaxes
+from mtrain_markup.memory.engine import MemoryEngine
+from mtrain_markup.memory.matching import Memory
 from mtrain_markup.parallel import count_threads
 from mtrain_markup.placement.bitext import Uncertain
 from mtrain_markup.placement.finishing.finish import Handling
+from mtrain_markup.placement.placer import Placer
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.system import Location
+from mtrain_markup.text.terms import Termbase
+from mtrain_markup.workflows.memories import open_stores
+from mtrain_markup.workflows.terms import load_terms
 
 
 class Translator:
@@ -82,12 +90,16 @@ def load(
     syntaxes: Collection[str] = (),
     backend: str | None = None,
     threads: int = 1,
+    memories: Location | Sequence[Location] = (),
+    own_memory: bool = True,
+    terms: Location | Termbase | None = None,
     progress: Progress = SILENT,
 ) -> Translator:
     """Open an engine: a folder, `KIND:WHERE`, or a function from a list of texts to their translations.
 
     The arguments are the options of `mtrain-markup translate`. Where one is None, the engine's own setting holds.
-    Patterns and elements add to the engine's. The first four, and `progress`, are for an outside engine.
+    Patterns and elements add to the engine's. The first four are for an outside engine.
+    Of the `memories`, a later one wins over an earlier one, and all win over the engine's own.
     """
     Protection(patterns, copy_elements)  # a faulty one is refused now, not at each segment
     handling = Handling(uncertain, threshold, repair)
@@ -99,7 +111,7 @@ def load(
         if backend or force_masks is not None or not repair:
             raise InputError("--backend, --force-masks and --no-repair are for a phrase-based engine. Leave them out.")
         outside = open_outside(engine, languages, engine_options or {}, model, answers, strategy, threads, progress)
-        return Translator(outside, defaults)
+        return with_approved(outside, defaults, memories, terms, model=model, progress=progress)
     folder = Path(engine)
     trained = engine_folder.read_manifest(folder)
     if languages or model or engine_options or answers:
@@ -113,4 +125,40 @@ def load(
         backend=backend or trained.backend,
         force_masks=trained.force_masks if force_masks is None else force_masks,
     )
-    return Translator(open_folder(folder, options, threads), defaults)
+    return with_approved(
+        open_folder(folder, options, threads),
+        defaults,
+        memories,
+        terms,
+        folder=folder if own_memory else None,
+        model=folder if engine_folder.has_placement_model(trained.strategy) else None,
+        protection=Protection(trained.patterns, trained.copy_elements),
+        progress=progress,
+    )
+
+
+def with_approved(
+    engine: Engine,
+    options: Options,
+    memories: Location | Sequence[Location],
+    terms: Location | Termbase | None,
+    *,
+    folder: Path | None = None,
+    model: Location | None = None,
+    protection: Protection = NO_PATTERNS,
+    progress: Progress = SILENT,
+) -> Translator:
+    """For this package's workflows: the engine with memories and terms. `folder` holds its own memory."""
+
+    def open_placer() -> Placer:
+        from mtrain_markup.workflows.transfer import Tagger  # it needs this module
+
+        return Tagger(model).placer
+
+    with ExitStack() as stack:
+        stack.callback(engine.close)
+        options = replace(options, terms=load_terms(terms, engine.languages) if terms else None)
+        if stores := open_stores(memories, folder, engine.languages, options.syntaxes, progress):
+            engine = MemoryEngine(engine, Memory(stores, engine.languages, open_placer if model else None), protection)
+        stack.pop_all()
+    return Translator(engine, options)

@@ -23,7 +23,10 @@ def parser() -> argparse.ArgumentParser:
     parser.epilog = f"{_listing('errors', ERRORS)}\n\n{_listing('warnings', WARNINGS)}\n\n{parser.epilog}"
     parser.add_argument("files", metavar="FILE", type=Path, nargs="+", help="a source and a target, or bilingual files")
     parser.add_argument(
-        "--langs", nargs=2, metavar=("SRC", "TRG"), help="checked against a model's; chooses two of a TMX file's"
+        "--langs",
+        nargs=2,
+        metavar=("SRC", "TRG"),
+        help="checked against a model's; chooses two of a TMX file's or the terms'",
     )
     parser.add_argument("--strict", action="store_true", help="exit with 3 for a warning too")
     parser.add_argument(
@@ -34,6 +37,7 @@ def parser() -> argparse.ArgumentParser:
         metavar="KIND",
         help="switch off these kinds of problem, as in spacing,empty; repeatable",
     )
+    parser.add_argument("--terms", type=Path, metavar="FILE", help="warn where a term of this glossary is not used")
     parser.add_argument("--report", type=Path, metavar="FILE", help="write each segment and its problems as JSON lines")
     options.add_html(parser)
     options.add_format(parser)
@@ -58,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
     more = f" and {len(args.files) - 2} more" if len(args.files) > 2 else ""
     title = f"Check of {', '.join(path.name for path in args.files[:2])}{more}"
     reports = Reports(args.report, args.html, syntaxes=args.syntax, title=title)
-    reports.refuse_clashes(*args.files)
+    reports.refuse_clashes(*args.files, args.terms)
     languages = options.languages(args)
     tagger = None
     if args.model or args.aligner:
@@ -80,6 +84,7 @@ def run(args: argparse.Namespace) -> int:
         syntaxes=args.syntax,
         patterns=dict(args.pattern),
         copy_elements=args.copy_element,
+        terms=args.terms,
         ignore=args.ignore,
         format=args.format,
         encoding=options.encodings(args),

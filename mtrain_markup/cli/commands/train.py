@@ -29,6 +29,9 @@ def parser() -> argparse.ArgumentParser:
         metavar="N|PREFIX",
         help="tune the weights on N pairs held out of the corpus, or on a second corpus; 1000 pairs suffice",
     )
+    parser.add_argument(
+        "--no-memory", action="store_true", help="do not keep the corpus in the engine as its translation memory"
+    )
     options.add_strategy(parser, DEFAULT_STRATEGY)
     options.add_backend(parser, "embedded")
     options.add_encodings(parser, "source", "target", "tune-source", "tune-target")
@@ -77,6 +80,7 @@ def run(args: argparse.Namespace) -> int:
         copy_elements=args.copy_element,
         syntaxes=args.syntax,
         compact_only=args.compact_only,
+        keep_memory=not args.no_memory,
         seed=args.seed,
         threads=args.threads,
         memory_mb=args.memory,

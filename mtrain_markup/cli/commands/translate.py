@@ -57,6 +57,7 @@ def parser() -> argparse.ArgumentParser:
     files.add_argument(
         "--ignore-languages", action="store_true", help="translate a file whose languages are not the engine's"
     )
+    options.add_memory(parser)
     options.add_syntax(parser)
     options.add_protection(parser)
     outside = options.add_outside(parser, "words are aligned on the input alone")
@@ -79,7 +80,7 @@ def run(args: argparse.Namespace) -> int:
     output, folder = Path(args.output) if args.output else None, _output_folder(args)
     title = f"Translation of {', '.join(path.name for path in args.input[:3]) or 'standard input'}"
     reports = Reports(args.report, args.html, args.threshold, args.syntax, title)
-    reports.refuse_clashes(*args.input, args.answers)
+    reports.refuse_clashes(*args.input, args.answers, args.terms, *args.memory)
     file = _opened(args.input[0], args) if args.input and not folder else None  # before the engine loads
     with _translator(args) as translator:
         if translator.strategy == "strip":
@@ -131,6 +132,8 @@ def _translator(args: argparse.Namespace) -> "Iterator[mtrain_markup.Translator]
         "syntaxes": args.syntax,
         "backend": args.backend,
         "threads": args.threads,
+        "memories": args.memory,
+        "terms": args.terms,
     }
     conventions = {name: getattr(args, name) for name in ("lowercase", "truecase_model", "split_hyphens")}
     has_conventions = any(value is not None for value in conventions.values())
@@ -154,5 +157,7 @@ def _translator(args: argparse.Namespace) -> "Iterator[mtrain_markup.Translator]
         elif Path(args.engine).is_dir() and (args.langs or has_conventions):
             raise InputError(f"{args.engine} knows its languages, case and hyphens. Leave out the options for them.")
         else:
-            translator = mtrain_markup.load(args.engine, **outside, **choices)
+            translator = mtrain_markup.load(
+                args.engine, own_memory=not args.no_memory, progress=Bars(), **outside, **choices
+            )
         yield stack.enter_context(translator)

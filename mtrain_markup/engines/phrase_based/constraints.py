@@ -72,8 +72,9 @@ class _Constraints:
 def constrained(source: Tokenized, prepared: PreparedRequest, target_language: str) -> PreparedRequest:
     constraints, at = _Constraints(prepared.request), prepared.token_positions
     enclosures = []
+    in_terms = {token for term in prepared.terms for token in term.tokens}
     for first, last in _enclosures(source):
-        if constraints.add_zone(at[first], at[last] + 1):
+        if in_terms.isdisjoint((first, last)) and constraints.add_zone(at[first], at[last] + 1):
             opening, closing = in_style_of(target_language, source.tokens[first].form, source.tokens[last].form)
             constraints.force(at[first], opening)
             constraints.force(at[last], closing)

@@ -17,6 +17,7 @@ from mtrain_markup.engines.phrase_based.moses_formats.ini import INI
 from mtrain_markup.engines.phrase_based.preparation import Preparer, load_preparer, load_strategy, load_target_writer
 from mtrain_markup.engines.phrase_based.strategies.base import Strategy
 from mtrain_markup.engines.phrase_based.target_text import TargetWriter
+from mtrain_markup.engines.phrase_based.terms import with_terms
 from mtrain_markup.errors import InputError
 from mtrain_markup.markup.checking.results import checked
 from mtrain_markup.markup.limits import check_limits, syntax_fault
@@ -25,6 +26,7 @@ from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.parallel import Workers, ordered_map
 from mtrain_markup.placement.finishing.finish import Handling
+from mtrain_markup.text.terms import Termbase
 
 Job = tuple[Segment, Options]
 
@@ -48,7 +50,7 @@ class PhraseBasedEngine:
         self._starting = threading.Lock()
 
     def translate(self, segments: Iterable[Segment], options: Options) -> Iterator[Result]:
-        jobs = ((segment, options) for segment in segments)
+        jobs = (_job(segment, options) for segment in segments)
         with self._starting:
             if self._reopen and self.threads > 1 and not self._workers:
                 self._workers = Workers(_Worker(self._reopen), self.threads)
@@ -67,17 +69,21 @@ class PhraseBasedEngine:
         protected = protection.protect(segment)
         if fault := syntax_fault(protected):
             return _kept(segment, InputError(fault))
+        protected = options.terms.unprotected(protected) if options.terms else protected
         places_tags = strategy.places_tags and options.handling.repair
         parts = Parts(protected, self.languages, places_tags=places_tags)
-        result = parts.assemble(self._translate_part(part, strategy) for part in parts.segments)
-        result = replace(result, origin="engine")
+        result = parts.assemble(self._translate_part(part, strategy, options.terms) for part in parts.segments)
+        doubts = options.terms.doubts(protected, parse(result.text, options.syntaxes)) if options.terms else ()
+        result = replace(result, problems=(*result.problems, *doubts), origin="engine")
         if not options.is_checked:
             return result
         target, may_drop = parse(result.text, options.syntaxes), leaves_out_tags(self.strategy, options.handling)
         return checked(result, segment, target, protection, may_drop=may_drop)
 
-    def _translate_part(self, segment: Segment, strategy: Strategy) -> Result:
+    def _translate_part(self, segment: Segment, strategy: Strategy, terms: Termbase | None) -> Result:
         source, prepared = self.preparer.prepare(segment)
+        if terms and (found := terms.find(source.segment)):
+            prepared = with_terms(source, prepared, found, self.languages[1], lower=bool(self.target_writer.recase))
         prepared = constrained(source, prepared, self.languages[1])
         translation = decode(self.decoder, source, prepared)
         return strategy.restore(self.target_writer.write(source, prepared, translation), prepared)
@@ -88,6 +94,11 @@ class PhraseBasedEngine:
                 self._workers.close()
             self._workers = self._reopen = None
         self.decoder.close()
+
+
+def _job(segment: Segment, options: Options) -> Job:
+    """With only what concerns this segment, since it may travel to a worker."""
+    return segment, replace(options, terms=options.terms and options.terms.narrowed(segment), near_matches=None)
 
 
 def _kept(segment: Segment, error: Exception) -> Result:

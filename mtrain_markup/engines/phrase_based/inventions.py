@@ -15,16 +15,21 @@ _NAME_SIGNS = "-/~.:@#!"  # a hyphen would become part of a name that starts wit
 
 
 def inventions(
-    source: Tokenized, words: Sequence[str], verbatim: Mapping[int, int], forced: Collection[int]
+    source: Tokenized,
+    words: Sequence[str],
+    verbatim: Mapping[int, int],
+    forced: Collection[int],
+    terms: Collection[int],
 ) -> set[int]:
     """The positions of stand-ins for tags, and of made-up masks and signs that could pass for markup.
 
-    `verbatim` maps copies to their source token. `forced` are the positions of the source's own quotation marks.
+    `verbatim` maps copies to their source token. `forced` are the positions of the source's own quotation marks,
+    and `terms` those of the words of terms.
     """
     forms = {token.form for token in source.tokens}
     found, marks = set(), []
     for position, word in enumerate(words):
-        if position in verbatim or word.isalnum():
+        if position in verbatim or position in terms or word.isalnum():
             continue
         is_stand_in = word[0] in "<_" and (is_tag(word) or MASK.fullmatch(word) is not None)
         is_glue = word == HYPHEN and any(
@@ -34,7 +39,13 @@ def inventions(
             found.add(position)
         elif word in MARKS and word not in APOSTROPHES:
             marks.append(position)
-    if words and words[0] in (",", ";") and 0 not in verbatim and source.tokens[0].form != words[0] and len(words) > 1:
+    if (
+        words
+        and words[0] in (",", ";")
+        and 0 not in {*verbatim, *terms}
+        and source.tokens[0].form != words[0]
+        and len(words) > 1
+    ):
         found.add(0)
     return found | _stray_marks(source, words, marks, forced)
 

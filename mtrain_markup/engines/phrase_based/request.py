@@ -1,11 +1,30 @@
 """A segment as the engine sees it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from mtrain_markup.alignment.links import Link
 from mtrain_markup.engines.phrase_based.base import Forced, Request
 from mtrain_markup.markup.tree import build_tree
 from mtrain_markup.text.tokens import Tokenized
+
+
+class Spelling(NamedTuple):
+    """How a word of a term is written, and the white space before it, unless it is the first."""
+
+    text: str
+    gap: str | None
+    takes_capital: bool  # at the start of a sentence
+
+
+class ForcedTerm(NamedTuple):
+    """Of the forced range that begins at `start`. Links and spellings count its forced words from 0."""
+
+    start: int
+    tokens: range
+    links: tuple[Link, ...]
+    spellings: Mapping[int, Spelling]
 
 
 @dataclass(frozen=True)
@@ -16,6 +35,7 @@ class PreparedRequest:
     token_positions: Sequence[int]
     tag_positions: dict[int, int]
     enclosures: tuple[tuple[int, int], ...] = ()  # the tokens of quotation marks and brackets that are forced
+    terms: tuple[ForcedTerm, ...] = ()
 
 
 def build_request(

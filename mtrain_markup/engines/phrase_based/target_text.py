@@ -3,13 +3,13 @@
 import html
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
 
 from mtrain_markup.alignment.links import Link, Phrase
 from mtrain_markup.engines.phrase_based.base import Translation
 from mtrain_markup.engines.phrase_based.inventions import inventions
-from mtrain_markup.engines.phrase_based.request import PreparedRequest
+from mtrain_markup.engines.phrase_based.request import PreparedRequest, Spelling
 from mtrain_markup.engines.phrase_based.word_gaps import word_gaps
 from mtrain_markup.markup import entities
 from mtrain_markup.markup.segment import Segment
@@ -28,10 +28,10 @@ class TargetWriter:
     recase: Callable[[Sequence[str]], Sequence[str]] | None = None
 
     def write(self, source: Tokenized, prepared: PreparedRequest, translation: Translation) -> Bitext:
-        words, links, verbatim = _locate_verbatim(source, prepared, translation)
+        words, links, verbatim, spellings = _locate_forced(source, prepared, translation)
         linked = dict(links) if prepared.enclosures else {}
         marks = [[linked[prepared.token_positions[token]] for token in enclosure] for enclosure in prepared.enclosures]
-        invented = inventions(source, words, verbatim, {position for pair in marks for position in pair})
+        invented = inventions(source, words, verbatim, {position for pair in marks for position in pair}, spellings)
         kept = [index for index in range(len(words)) if index not in invented]
         target_index = {position: index for index, position in enumerate(kept)}
         source_index = {position: index for index, position in enumerate(prepared.token_positions)}
@@ -39,11 +39,12 @@ class TargetWriter:
             sorted([(source_index[s], target_index[t]) for s, t in links if s in source_index and t in target_index])
         )
         copied = {target_index[position]: token for position, token in verbatim.items()}
-        forms = self._restore_case(source, prepared, [words[index] for index in kept], token_links, copied)
+        spelled = {target_index[position]: spelling for position, spelling in spellings.items()}
+        forms = self._restore_case(source, prepared, [words[index] for index in kept], token_links, copied, spelled)
         if words_in_capitals(source):
-            forms = [form.upper() for form in forms]
+            forms = [form if index in spelled else form.upper() for index, form in enumerate(forms)]
         enclosures = [(target_index[opening], target_index[closing]) for opening, closing in marks]
-        target = self._write(source, forms, token_links, copied, enclosures)
+        target = self._write(source, forms, token_links, copied, enclosures, spelled)
 
         tag_at = {position: tag for tag, position in prepared.tag_positions.items()}
         tags_linked = defaultdict(list)
@@ -82,9 +83,10 @@ class TargetWriter:
         words: list[str],
         links: Sequence[Link],
         copied: dict[int, int],
+        spelled: Mapping[int, Spelling],
     ) -> list[str]:
         if self.vocabulary is None:
-            return words
+            return [spelled[index].text if index in spelled else word for index, word in enumerate(words)]
         cased = list(self.recase(words) if self.recase else words)
         settled = set(copied)
         forms = [token.form for token in source.tokens]
@@ -94,6 +96,10 @@ class TargetWriter:
                 cased[t] = forms[s]
             if cased[t] == forms[s] and forms[s].islower():  # a name such as apt
                 settled.add(t)
+        for position, spelling in spelled.items():
+            cased[position] = spelling.text
+            if not spelling.takes_capital:
+                settled.add(position)
         for position in _positions_to_capitalize(forms, shown, cased, links):
             if position not in settled:
                 cased[position] = capitalize(cased[position])
@@ -106,9 +112,14 @@ class TargetWriter:
         links: Sequence[Link],
         copied: dict[int, int],
         enclosures: Sequence[tuple[int, int]],
+        spelled: Mapping[int, Spelling],
     ) -> Tokenized:
         spelling = entities.spelling(source.segment.text)
-        gaps = word_gaps(source, forms, links, copied, enclosures, self.language)
+        # To its neighbours, the sign of a term such as .NET is a letter.
+        shown = ["x" if index in spelled and not form[0].isalnum() else form for index, form in enumerate(forms)]
+        gaps = word_gaps(source, shown, links, copied, enclosures, self.language)
+        for index, (_, gap, _) in spelled.items():
+            gaps[index] = gaps[index] if gap is None else gap
         symbols = {t: s for s, t in links if forms[t] == source.tokens[s].form and not forms[t][-1].isalnum()}
         pieces: list[str] = []
         tokens, length = [], 0
@@ -138,15 +149,16 @@ def _might_become_markup(written: str, forms: Sequence[str], gaps: Sequence[str]
     return forms[index + 1][0].isalpha() or forms[index + 1][0] in "/!?_"
 
 
-def _locate_verbatim(
+def _locate_forced(
     source: Tokenized, prepared: PreparedRequest, translation: Translation
-) -> tuple[list[str], set[Link], dict[int, int]]:
-    """The output's words and links, with forced words linked, and the source token behind each copy."""
+) -> tuple[list[str], set[Link], dict[int, int], dict[int, Spelling]]:
+    """The output's words, its links with those of forced words, the source token of each copy, and terms' spellings."""
     words, links = list(translation.words), set(translation.alignment)
     target_ranges = {phrase[:2]: phrase[2:] for phrase in translation.phrases}
     token_ranges = {prepared.token_positions[start]: range(start, end) for start, end in source.verbatim}
     taken: set[int] = set()
-    verbatim = {}
+    verbatim, spellings = {}, dict[int, Spelling]()
+    terms = {term.start: term for term in prepared.terms}
     for start, end, forced in prepared.request.forced:
         first, last = target_ranges.get((start, end), (0, 0))
         if tuple(words[first:last]) != forced:
@@ -161,10 +173,15 @@ def _locate_verbatim(
             words[first : first + len(forced)] = forced
             links = {(s, t) for s, t in links if not (start <= s < end or first <= t < first + len(forced))}
         taken.update(range(first, first + len(forced)))
+        if term := terms.get(start):
+            links = {(s, t) for s, t in links if not (start <= s < end or first <= t < first + len(forced))}
+            links.update((position, first + word) for position, word in term.links)
+            spellings |= {first + word: spelling for word, spelling in term.spellings.items()}
+            continue
         links.update((position, first + position - start) for position in range(start, end))
         for token in token_ranges.get(start, ()):
             verbatim[first + prepared.token_positions[token] - start] = token
-    return words, links, verbatim
+    return words, links, verbatim, spellings
 
 
 def _positions_to_capitalize(

@@ -10,7 +10,7 @@ from mtrain_markup.formats.xml.reading import Node
 from mtrain_markup.markup.syntaxes import xml
 from mtrain_markup.text.languages import closeness
 
-_MATCHES = "urn:oasis:names:tc:xliff:matches:2.0"
+MATCHES = "urn:oasis:names:tc:xliff:matches:2.0"
 _NUMBER = re.compile(r"\s*(\d{1,3}(?:\.\d+)?)\s*%?\s*")
 _MACHINE = re.compile(r"machine|google|deepl|microsoft|(?<![a-z])n?mt(?![a-z])", re.IGNORECASE)
 
@@ -37,7 +37,7 @@ def exact_match2(unit: Node, source: Node) -> str:
     """The like for XLIFF 2, where a match always has a source to compare."""
     candidates = [
         (_number(node.attributes.get("similarity", "")), node)
-        for matches in unit.find_all("matches", namespace=_MATCHES)
+        for matches in unit.find_all("matches", namespace=MATCHES)
         for node in matches.find_all("match")
         if node.attributes.get("type", "tm") in ("tm", "icm", "idm")
         and node.attributes.get("reference") != "yes"

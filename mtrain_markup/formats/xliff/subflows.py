@@ -54,7 +54,8 @@ def with_subflows(result: Result, subflows: Sequence[Subflow], translations: Seq
     for placed in result.tags:
         markup = placed.tag
         for subflow, translation in reversed(list(zip(subflows, translations, strict=True))):
-            if subflow.tag == placed.source_index:
+            # In a memory's match, the code may have its translation already.
+            if subflow.tag == placed.source_index and placed.tag.startswith(f"{subflow.content}</", subflow.start):
                 before, after = markup[: subflow.start], markup[subflow.start + len(subflow.content) :]
                 markup = before + _quoted(translation, before[: before.rindex("<")]) + after
         placements.append(replace(placed, tag=markup))

@@ -34,6 +34,15 @@ def is_sdl_confirmed(segment: Node) -> bool:
     return segment.attributes.get("conf") in _SDL_CONFIRMED
 
 
+def awaits_review(unit: Node, sdl_segments: list[Node]) -> bool | None:
+    """None unless a tool has its own status there."""
+    if sdl_segments:
+        return any(each.attributes.get("conf", "").startswith(("Draft", "Rejected")) for each in sdl_segments)
+    if _own_attribute(unit, MEMOQ, "status") or _own_attribute(unit, PHRASE, "confirmed"):
+        return not is_confirmed(unit)
+    return None
+
+
 def is_sdl_pretranslated(segment: Node) -> bool:
     return segment.attributes.get("origin") in ("mt", "nmt", "tm")
 
@@ -51,26 +60,26 @@ def mark_sdl_segment(editor: Editor, segment: Node, change: Change) -> None:
     if change.needs_review:
         editor.set_attributes(segment, {"conf": "Draft"})
     if change.is_machine:
-        origin, percent = ("tm", "100") if change.is_match else ("mt", None)
+        origin, percent = ("tm", str(change.score)) if change.is_match else ("mt", None)
         editor.set_attributes(
             segment, {"origin": origin, "origin-system": TOOL, "percent": percent, "text-match": None}
         )
 
 
-def mark_memoq_unit(editor: Editor, unit: Node, is_machine: bool) -> None:
+def mark_memoq_unit(editor: Editor, unit: Node, is_machine: bool, score: int | None) -> None:
     if prefix := unit.prefix_of(MEMOQ):
         status = "PreTranslated" if is_machine else "PartiallyEdited"
         editor.set_attributes(unit, {f"{prefix}status": status, f"{prefix}segmentproofread": None})
         if is_machine:
-            editor.set_attributes(unit, {f"{prefix}percent": None})
+            editor.set_attributes(unit, {f"{prefix}percent": str(score) if score else None})
 
 
-def mark_phrase_unit(editor: Editor, unit: Node, is_machine: bool, is_match: bool) -> None:
+def mark_phrase_unit(editor: Editor, unit: Node, is_machine: bool, score: int | None) -> None:
     if prefix := unit.prefix_of(PHRASE):
         editor.set_attributes(unit, {f"{prefix}confirmed": "0"})
         if is_machine:
-            origin, score = ("tm", "1.0") if is_match else ("mt", "0.0")
-            scores = {key: score for key in (f"{prefix}score", f"{prefix}gross-score") if key in unit.attributes}
+            origin, share = ("tm", str(score / 100)) if score else ("mt", "0.0")
+            scores = {key: share for key in (f"{prefix}score", f"{prefix}gross-score") if key in unit.attributes}
             editor.set_attributes(unit, {f"{prefix}trans-origin": origin, **scores})
 
 

@@ -6,13 +6,14 @@ from functools import cached_property
 from mtrain_markup.formats.xliff import vendors
 from mtrain_markup.formats.xliff.lengths import max_lengths1
 from mtrain_markup.formats.xliff.matches import exact_match1
+from mtrain_markup.formats.xliff.offering import offers
 from mtrain_markup.formats.xml.content import has_text, is_copy
 from mtrain_markup.formats.xml.editing import Editor, element
 from mtrain_markup.formats.xml.reading import Node
 from mtrain_markup.formats.xml.units import TOOL, Changes, Unit, XmlEntry, is_locked, new_notes, outdated_notes
 from mtrain_markup.markup.syntaxes import phrase
 
-_MACHINE, _MATCH = "mt-suggestion", "exact-match"
+_MACHINE, _MATCH, _ADAPTED = "mt-suggestion", "exact-match", "fuzzy-match"
 
 
 class Xliff1Unit(Unit):
@@ -51,8 +52,11 @@ class Xliff1Unit(Unit):
         if definitions:
             was_translated = any(map(vendors.is_sdl_pretranslated, definitions))
         else:
-            was_translated = marks.get("state-qualifier") in (_MACHINE, _MATCH)
+            was_translated = marks.get("state-qualifier") in (_MACHINE, _MATCH, _ADAPTED)
         is_done = marks.get("state") in ("translated", "final", "signed-off")
+        is_draft = vendors.awaits_review(self.node, definitions)
+        if is_draft is None:
+            is_draft = marks.get("state", "").startswith("needs-") and not is_confirmed
         return XmlEntry(
             self.node.attributes.get("id", "without id"),
             segment,
@@ -66,6 +70,7 @@ class Xliff1Unit(Unit):
             accepts_copy=is_confirmed or is_done or was_translated or self.is_in_one_language,
             preserves_space=source.inherited("xml:space") == "preserve" or bool(self._definitions),
             match=exact_match1(self.node, source, self.target_language, is_whole=segment is None),
+            is_draft=is_draft,
             is_plural_form=vendors.is_plural_form(self.node),
             max_lengths=max_lengths1(self.node),
         )
@@ -102,6 +107,25 @@ class Xliff1Unit(Unit):
             editor.remove(outdated)
         for note in () if self.takes_sdl_comments else new_notes(changes):
             editor.insert_after(last, last.indentation + element(f"{self.node.prefix}note", {"from": TOOL}, note))
+        self._offer_matches(editor, changes, last, language)
+
+    def _offer_matches(self, editor: Editor, changes: Changes, last: Node, language: str | None) -> None:
+        """They take the place of our own earlier ones."""
+        prefix, is_phrase = self.node.prefix, bool(self.node.prefix_of(vendors.PHRASE))
+        last = (self.node.find_all("alt-trans") or [last])[-1]
+        for entry, change in changes.items():
+            mid = self._markers[entry][0] if self._markers and self.node.inherited("version") == "1.2" else None
+            for earlier in self.node.find_all("alt-trans") if change.is_machine else ():
+                is_due = mid or entry is next(iter(changes))
+                if is_due and (earlier.attributes.get("origin"), earlier.attributes.get("mid")) == (TOOL, mid):
+                    editor.remove(earlier)
+            for source, target, score in offers(change.near_matches, entry.source):
+                details = {"mid": mid, "match-quality": str(score / 100 if is_phrase else score), "origin": TOOL}
+                content = element(f"{prefix}source", {}, source) + element(
+                    f"{prefix}target", {"xml:lang": language}, target
+                )
+                markup = element(f"{prefix}alt-trans", self._source.declarations | details, content)
+                editor.insert_after(last, last.indentation + markup)
 
     @property
     def takes_sdl_comments(self) -> bool:
@@ -115,15 +139,16 @@ class Xliff1Unit(Unit):
                     vendors.mark_sdl_segment(editor, self._definitions[mid], change)
         if not any(change.needs_review for change in changes.values()):
             return {}
-        is_match = all(change.is_match for change in changes.values())
-        vendors.mark_memoq_unit(editor, self.node, is_machine)
-        vendors.mark_phrase_unit(editor, self.node, is_machine, is_match)
+        score = min(change.score or 0 for change in changes.values())  # a unit is as good as its worst segment
+        vendors.mark_memoq_unit(editor, self.node, is_machine, score)
+        vendors.mark_phrase_unit(editor, self.node, is_machine, score)
         if self.node.attributes.get("approved") == "yes":
             editor.set_attributes(self.node, {"approved": "no"})
         if self.node.inherited("version") == "1.0":
             return {"state": "needs-review"}
         if is_machine:
-            return {"state": "needs-review-translation", "state-qualifier": _MATCH if is_match else _MACHINE}
+            qualifier = _MATCH if score == 100 else _ADAPTED if score else _MACHINE
+            return {"state": "needs-review-translation", "state-qualifier": qualifier}
         return {"state": "needs-review-translation"}
 
     def _content(self, editor: Editor, changes: Changes) -> str | None:

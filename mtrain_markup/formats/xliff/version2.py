@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from mtrain_markup.formats.xliff.lengths import max_lengths2
-from mtrain_markup.formats.xliff.matches import exact_match2
+from mtrain_markup.formats.xliff.matches import MATCHES, exact_match2
+from mtrain_markup.formats.xliff.offering import offers
 from mtrain_markup.formats.xml.content import has_text, protected_by, read_content
 from mtrain_markup.formats.xml.editing import Editor, element, with_attributes
 from mtrain_markup.formats.xml.reading import Node
@@ -59,6 +60,7 @@ class Xliff2Unit(Unit):
                 preserves_space=part.source.inherited("xml:space") == "preserve",
                 frame=frame,
                 match=exact_match2(node, part.source),
+                is_draft=state == "translated" and part.node.attributes.get("subState", "").startswith(f"{TOOL}:"),
                 max_lengths=max_lengths2(node),
             )
             self._parts[entry] = part
@@ -87,9 +89,33 @@ class Xliff2Unit(Unit):
                 markup = element(f"{source.prefix}target", source.declarations | details, content)
                 editor.insert_after(source, source.indentation + markup)
             if change and change.needs_review:
-                reason = "match" if change.is_match else "mt" if change.is_machine else "check-tags"
+                match = "match" if change.score == 100 else "adapted-match"
+                reason = match if change.is_match else "mt" if change.is_machine else "check-tags"
                 editor.set_attributes(node, {"state": "translated", "subState": f"{TOOL}:{reason}"})
+        self._offer_matches(editor, changes)
         self._write_notes(editor, changes)
+
+    def _offer_matches(self, editor: Editor, changes: Changes) -> None:
+        """They take the place of our own earlier ones."""
+        present = self.node.find("matches", MATCHES)
+        prefix, own = present.prefix if present else "mtc:", self.node.prefix
+        added, replaced = "", set()
+        for number, (entry, part) in enumerate(self._parts.items(), 1):
+            if entry not in changes or not changes[entry].is_machine:
+                continue
+            name = part.node.attributes.get("id", f"{TOOL}-{number}")
+            replaced.add(f"#{name}")
+            for source, target, score in offers(changes[entry].near_matches, entry.source):
+                editor.set_attributes(part.node, {} if "id" in part.node.attributes else {"id": name})
+                details = {"ref": f"#{name}", "type": "tm", "similarity": str(score), "origin": TOOL}
+                content = element(f"{own}source", {}, source) + element(f"{own}target", {}, target)
+                added += element(f"{prefix}match", part.source.declarations | details, content)
+        if present:
+            ours = [each for each in present.children if each.attributes.get("origin") == TOOL]
+            _renew(editor, present, [each for each in ours if each.attributes.get("ref") in replaced], added)
+        elif added:
+            markup = element("mtc:matches", {"xmlns:mtc": MATCHES}, added)
+            editor.prepend(self.node, self.node.children[0].indentation + markup)
 
     def _free_orders(self) -> dict[XmlEntry, str]:
         """An `order` for each missing target whose own position another target has taken."""
@@ -107,17 +133,21 @@ class Xliff2Unit(Unit):
         prefix, notes = self.node.prefix, self.node.find("notes")
         details = {"category": TOOL, "appliesTo": "target"}
         added = "".join(element(f"{prefix}note", details, note) for note in new_notes(changes))
-        outdated = outdated_notes(notes.children, changes) if notes else []
-        if notes and outdated and outdated == notes.children and not added:
-            editor.remove(notes)  # it may not be empty
-        elif notes:
-            for note in outdated:
-                editor.remove(note)
-            if added:
-                editor.append(notes, added)
+        if notes:
+            _renew(editor, notes, outdated_notes(notes.children, changes), added)
         elif added:
             following = self.node.find_all("originalData", "segment", "ignorable")[0]
             editor.insert_before(following, element(f"{prefix}notes", {}, added) + following.indentation)
+
+
+def _renew(editor: Editor, parent: Node, outdated: list[Node], added: str) -> None:
+    if outdated and outdated == parent.children and not added:
+        editor.remove(parent)  # it may not be empty
+        return
+    for child in outdated:
+        editor.remove(child)
+    if added:
+        editor.append(parent, added)
 
 
 def _frame(content: str, annotations: dict[str, str]) -> tuple[str, str]:

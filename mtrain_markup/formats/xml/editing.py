@@ -55,6 +55,10 @@ class Editor:
         else:
             self._splices.append((node.content_end, node.content_end, markup))
 
+    def prepend(self, node: Node, markup: str) -> None:
+        """For an element that has content."""
+        self._splices.append((node.content_start, node.content_start, markup))
+
     def insert_before(self, node: Node, markup: str) -> None:
         self._splices.append((node.start, node.start, markup))
 

@@ -34,6 +34,8 @@ class XmlEntry:
     preserves_space: bool = False
     frame: tuple[str, str] = ("", "")  # markup that stands for translate annotations which reach beyond it
     match: str = ""  # an exact one that the file offers
+    is_draft: bool = False  # its target is marked as awaiting review
+    date: str = ""  # of its last change, as TMX writes it
     is_plural_form: bool = False
     max_lengths: tuple[MaxLength, ...] = ()
 

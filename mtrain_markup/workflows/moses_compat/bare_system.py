@@ -31,7 +31,7 @@ from mtrain_markup.system import Location
 from mtrain_markup.text.casing import Casings
 from mtrain_markup.text.moses_tokenizing import MosesTokenizer
 from mtrain_markup.text.tokenizing import HYPHEN
-from mtrain_markup.workflows.translate import Translator
+from mtrain_markup.workflows.translate import Translator, with_approved
 
 logger = logging.getLogger(__name__)
 
@@ -91,6 +91,8 @@ def load_bare(
     syntaxes: Collection[str] = (),
     backend: str | None = None,
     threads: int = 1,
+    memories: Sequence[Location] = (),
+    terms: Location | None = None,
     lowercase: bool | None = None,
     truecase_model: Location | None = None,
     split_hyphens: bool | None = None,
@@ -114,7 +116,8 @@ def load_bare(
     decoder = open_decoder(options.backend, Path(ini), threads)
     languages = source_language, target_language
     engine = PhraseBasedEngine(decoder, preparer, bare_target_writer(target_language), languages, threads)
-    return Translator(engine, Options(chosen.handling, syntaxes=syntaxes))
+    defaults = Options(chosen.handling, syntaxes=syntaxes)
+    return with_approved(engine, defaults, memories, terms, protection=preparer.tokenizer.protection)
 
 
 def read_truecase_model(path: Path) -> Casings:

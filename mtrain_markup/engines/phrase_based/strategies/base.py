@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from mtrain_markup.engines.phrase_based.request import PreparedRequest, build_request
+from mtrain_markup.engines.phrase_based.terms import term_ranges
 from mtrain_markup.markup.result import Result
 from mtrain_markup.placement.bitext import Bitext, Proposals
 from mtrain_markup.placement.finishing.anchoring import inside_enclosures
 from mtrain_markup.placement.finishing.finish import Handling, finish
+from mtrain_markup.placement.finishing.terms import around_terms
 from mtrain_markup.text.tokens import Tokenized
 
 
@@ -41,4 +43,6 @@ class Strategy:
 
     def settled_proposals(self, bitext: Bitext, prepared: PreparedRequest) -> Proposals:
         proposals = self.propose(bitext, prepared) if bitext.source.segment.tags else {}
+        if prepared.terms and self.places_tags:
+            proposals = around_terms(bitext.source.segment.tags, proposals, term_ranges(bitext, prepared))
         return inside_enclosures(bitext, proposals) if self.handling.repair else proposals

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from mtrain_markup.engines.phrase_based.request import PreparedRequest, build_request
 from mtrain_markup.engines.phrase_based.strategies.reinsertion import HybridReinsertion
+from mtrain_markup.engines.phrase_based.terms import term_ranges
 from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.syntaxes import accelerators
 from mtrain_markup.markup.tree import build_tree
@@ -53,6 +54,12 @@ class LearnedReinsertion(HybridReinsertion):
         proposals = self.settled_proposals(bitext, prepared)
         terms = self.model.glossary.look_up(bitext.source.segment)
         contents = {tag: term.translation for tag, term in terms.items() if _can_take(bitext, proposals, tag, term)}
+        for forced in term_ranges(bitext, prepared):  # a client's terms count for more than the corpus's
+            contents = {
+                tag: text
+                for tag, text in contents.items()
+                if proposals[tag + 1].offset <= forced.start or forced.end <= proposals[tag].offset
+            }
         return finish(bitext, proposals, self.handling, contents=contents)
 
 

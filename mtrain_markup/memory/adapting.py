@@ -1,0 +1,230 @@
+"""Fitting an approved translation to a source that differs from its own in tags, placeholders or numbers.
+
+A tag or a placeholder that has the same place in both sources takes its predecessor's place in the translation.
+Only the other tags are left to placement. `check` has the last word.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, replace
+
+from mtrain_markup.markup.checking import check
+from mtrain_markup.markup.checking.forms import count_numbers
+from mtrain_markup.markup.checking.kinds import errors_in, problem
+from mtrain_markup.markup.checking.marks import Mark, marks_of
+from mtrain_markup.markup.checking.matching import compare
+from mtrain_markup.markup.checking.placeholders import argument
+from mtrain_markup.markup.entities import decode
+from mtrain_markup.markup.protection import Protection
+from mtrain_markup.markup.result import Placement, Problem, Result
+from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.syntaxes import accelerators
+from mtrain_markup.markup.syntaxes.xml import is_range_half
+from mtrain_markup.memory.numbers import UnfitError, renumbered
+from mtrain_markup.memory.outline import Outline, Slot
+from mtrain_markup.memory.respelling import removal, with_edges_of, with_signs_of
+from mtrain_markup.placement.repair import Job, Place, repair_all
+from mtrain_markup.placement.repair.draft import Draft, Edit, Layout, Read
+
+EXACT, ADAPTED = 100, 99  # per cent
+
+
+def successors(old: Outline, new: Outline) -> dict[int, int]:
+    """For each of the old source's tags, the new source's that has the same place, if there is one."""
+    found: dict[int, int] = {}
+    for by_markup in (True, False):
+        free: defaultdict[Hashable, list[int]] = defaultdict(list)
+        taken = set(found.values())
+        for index, place in _places(new, by_markup):
+            if index not in taken:
+                free[place].append(index)
+        for index, place in _places(old, by_markup):
+            if index not in found and free[place]:
+                found[index] = successor = free[place].pop(0)
+                partners = old.segment.tags[index].partner, new.segment.tags[successor].partner
+                if partners[0] is not None and partners[1] is not None:
+                    found[partners[0]] = partners[1]
+    return found
+
+
+def _places(outline: Outline, by_markup: bool) -> Iterator[tuple[int, Hashable]]:
+    """Of each point, and each pair by its opening tag. An access key is the translator's to choose, so it has none."""
+    for index, place in outline.places.items():
+        tag = outline.segment.tags[index]
+        if tag.syntax == accelerators.NAME:
+            yield index, tag.syntax
+        elif tag.partner is None or tag.kind == "open":
+            end = None if tag.partner is None else outline.places.get(tag.partner)
+            yield index, (place, end, tag.kind, tag.markup if by_markup else "")
+
+
+def is_alike(old: Outline, new: Outline) -> bool:
+    """Whether they differ at most in how their tags are spelled, as when a file numbers its codes anew."""
+    slots = zip(old.slots, new.slots, strict=True)
+    if any(ours.written != theirs.written and None in (ours.tag, theirs.tag) for ours, theirs in slots):
+        return False
+    return len(successors(old, new)) == len(old.places) == len(new.places)
+
+
+@dataclass(frozen=True)
+class Adapter:
+    """`read` reads a tagged text as the segments were read. With `is_xml`, a bare & or < may not stand in it."""
+
+    languages: tuple[str, str]
+    protection: Protection
+    read: Read
+    place: Place
+    is_xml: bool
+
+    def adapted(self, old: Outline, target: Segment, new: Outline) -> Result:
+        """The old source's translation as one of the new source. Raises UnfitError rather than guess."""
+        draft, problems = self._intact(old.segment, target)
+        is_exact = not problems
+        is_same = old is new
+        if not is_same:
+            target = self.read(draft.text) if problems else target
+            edits, doubts = self._exchanges(old, target, new)
+            draft = with_edges_of(draft.edited(edits), old.segment, new.segment)
+            problems += doubts
+            is_exact &= is_alike(old, new)
+        if self.is_xml or not is_same:
+            draft = with_signs_of(draft, self.read, old.segment, new.segment, is_xml=self.is_xml)
+        if draft.text != target.render():
+            target = self.read(draft.text)
+        result = draft.result(target)
+        if not is_same:
+            result, target = self._completed(new.segment, result, target)
+            if errors_in(check(new.segment, target, self.protection)):
+                raise UnfitError("its markup is not the new source's")
+        tags = _traced(result, new.segment, target)
+        return Result(
+            result.text, tags, problems=tuple(problems), origin="memory", score=EXACT if is_exact else ADAPTED
+        )
+
+    def _intact(self, source: Segment, target: Segment) -> tuple[Draft, list[Problem]]:
+        if not errors_in(check(source, target, self.protection)):
+            return Draft(target.render()), []
+        if count_numbers(source) != count_numbers(target):
+            raise UnfitError("it may be a plural form, which is right without its number")
+        ((result, mended),) = repair_all([Job(source, target, self.read)], self.place, self.protection)
+        if errors_in(result.problems):
+            raise UnfitError("its markup is beyond repair")
+        message = f"the memory's translation was repaired: {'; '.join(each.message for each in mended)}"
+        return Draft(result.text), [problem("adapted", message)]
+
+    def _exchanges(self, old: Outline, target: Segment, new: Outline) -> tuple[list[Edit], list[Problem]]:
+        layout, slots = Layout(target), list(zip(old.slots, new.slots, strict=True))
+        numbers = [(ours.written, theirs.written) for ours, theirs in slots if ours.kind == "number"]
+        changed, problems = renumbered(numbers, target, self.languages)
+        edits = [Edit(*layout.of_text(start, end), text) for start, end, text in changed]
+
+        following = successors(old, new)
+        spellings = {
+            index: new.segment.tags[following[index]].markup if index in following else "" for index in old.places
+        }
+        counterparts = compare(marks_of(old.segment), marks_of(target)).counterparts
+        self._tell_twins_apart(old.segment, target, counterparts, spellings)
+        gone = []
+        for ours, theirs in counterparts.items():
+            if ours.index in spellings and ours.index is not None and (extent := layout.of_mark(theirs)):
+                spelling = spellings[ours.index]
+                if not spelling:
+                    gone.append(theirs)
+                # The translator's own spelling may have a translated address or title.
+                elif spelling != ours.written or is_range_half(old.segment.tags[ours.index]):
+                    edits.append(Edit(*extent, spelling))
+        edits += removal(target, gone)
+        edits += _access_key(old.segment, target, spellings)
+        values = [(ours, theirs) for ours, theirs in slots if ours.kind == "value"]
+        return [*dict.fromkeys(edits), *_new_values(values, counterparts, target)], problems
+
+    def _tell_twins_apart(
+        self, source: Segment, target: Segment, counterparts: dict[Mark, Mark], spellings: dict[int, str]
+    ) -> None:
+        """Two <b> that get different successors may have traded places in the translation. Placement can tell."""
+        twins: defaultdict[str, list[Mark]] = defaultdict(list)
+        for ours, theirs in counterparts.items():
+            if ours.index in spellings and ours.kind == "open" and ours.partner and theirs.partner:
+                twins[ours.written].append(ours)
+        groups = [group for group in twins.values() if len({spellings[mark.index or 0] for mark in group}) > 1]
+        if not groups:
+            return
+        (proposal,) = self.place([(source, target.without_tags())], ())
+        offsets = {placed.source_index: placed.offset or 0 for placed in proposal.tags}
+        for group in groups:
+            in_order = sorted((counterparts[mark] for mark in group), key=lambda mark: mark.index or 0)
+            as_placed = sorted(group, key=lambda mark: (offsets.get(mark.index, 0), mark.index))
+            for ours, theirs in zip(as_placed, in_order, strict=True):
+                assert ours.partner and theirs.partner
+                counterparts[ours], counterparts[ours.partner] = theirs, theirs.partner
+
+    def _completed(self, source: Segment, result: Result, target: Segment) -> tuple[Result, Segment]:
+        """With the tags that had no predecessor."""
+        if source.tags and not target.tags:
+            (result,) = self.place([(source, target)], ())
+        elif errors := errors_in(check(source, target, self.protection)):
+            if {each.kind for each in errors} != {"missing"}:
+                raise UnfitError("it lacks more than tags")
+            ((result, _),) = repair_all([Job(source, target, self.read)], self.place, self.protection)
+        else:
+            return result, target
+        return result, self.read(result.text)
+
+
+def _access_key(source: Segment, target: Segment, spellings: dict[int, str]) -> Iterator[Edit]:
+    keys = [index for index, tag in enumerate(source.tags) if tag.syntax == accelerators.NAME]
+    spelling = spellings.get(keys[0], "") if keys else ""
+    for index, tag in enumerate(target.tags):
+        if tag.syntax == accelerators.NAME:
+            if not spelling and target.text[tag.offset - 1 : tag.offset] == "(":
+                raise UnfitError("its access key is a letter of its own, as in ファイル(&F)")
+            yield Edit(*Layout(target).of_tag(index), spelling)
+
+
+def _new_values(values: list[tuple[Slot, Slot]], counterparts: dict[Mark, Mark], target: Segment) -> list[Edit]:
+    """`values` are the old source's placeholders, and the tags that stand for words, each beside the new source's."""
+    if all(old.written == new.written for old, new in values):
+        return []
+    by_start = {mark.span.start: mark for mark in counterparts if mark.span}
+    by_index = {mark.index: mark for mark in counterparts if mark.index is not None}
+    successor: dict[str, str] = {}
+    edits, layout = [], Layout(target)
+    for old, new in values:
+        ours = by_start.get(old.start) if old.tag is None else by_index.get(old.tag)
+        extent = layout.of_mark(counterparts[ours]) if ours else None
+        if not extent:
+            raise UnfitError("it lacks a placeholder")
+        if successor.setdefault(old.written, new.written) != new.written and not _goes_by_turn(old.written):
+            raise UnfitError("it cannot be told which of two equal placeholders is which")
+        edits.append(Edit(*extent, new.written))
+    exchanged = {mark.span for mark in counterparts.values()}
+    for span in target.spans:  # a translation may use a named one more often
+        if span not in exchanged and target.written(span) in successor:
+            edits.append(Edit(*layout.of_text(span.start, span.end), successor[target.written(span)]))
+    in_turn = [edit for edit in edits if _goes_by_turn(edit.text)]
+    if in_turn != sorted(in_turn):
+        raise UnfitError("it reorders arguments that now have no numbers")
+    return edits
+
+
+def _goes_by_turn(placeholder: str) -> bool:
+    found = argument(decode(placeholder))
+    return found is not None and found.name is None
+
+
+def _traced(result: Result, source: Segment, target: Segment) -> tuple[Placement, ...]:
+    """The target's tags, each with its index in the source. `result` knows how sure their places are."""
+    if not target.tags:
+        return ()
+    counterparts = compare(marks_of(source), marks_of(target)).counterparts
+    indices = {theirs.index: ours.index for ours, theirs in counterparts.items()}
+    by_markup = {tag.markup: index for index, tag in enumerate(source.tags)}  # as in a plural's further branches
+    rated = [placed for placed in result.tags if placed.offset is not None]
+    placements = []
+    for index, tag in enumerate(target.tags):
+        placed = next((each for each in rated if each.tag == tag.markup), Placement(tag.markup, 0, 1.0, "placed"))
+        rated = [each for each in rated if each is not placed]
+        placements.append(
+            replace(placed, offset=tag.offset, source_index=indices.get(index, by_markup.get(tag.markup)))
+        )
+    return tuple(placements)

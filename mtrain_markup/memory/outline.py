@@ -1,0 +1,90 @@
+"""A source less what a match may differ in: its tags, its placeholders, its numbers and its spacing."""
+
+import unicodedata
+from bisect import bisect_right
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import regex
+
+from mtrain_markup.markup.checking.placeholders import is_certain
+from mtrain_markup.markup.dividing import value_tags
+from mtrain_markup.markup.entities import decode
+from mtrain_markup.markup.segment import Segment
+from mtrain_markup.memory.numbers import numbers_in
+from mtrain_markup.text.characters import UNSPACED_LETTER
+
+_SIGNS = {"value": "\ufffc", "number": "\ufff9", "break": "\ufffa"}
+_WORD = regex.compile(rf"[\ufffc\ufff9]|{UNSPACED_LETTER}|[\w--{UNSPACED_LETTER}]+", regex.V1)
+_HOLDS_WORDS = regex.compile(r"""['"`|]""")  # as in {{name|default:"friend"}}
+
+
+class Slot(NamedTuple):
+    """A range of the text or, where that is empty, the tag with the index `tag`."""
+
+    start: int
+    end: int
+    kind: Literal["value", "number", "break"]
+    written: str
+    tag: int | None = None
+
+
+class Outline:
+    """Two sources with the same `text` can share a translation. Their `slots` then correspond, in order."""
+
+    def __init__(self, segment: Segment) -> None:
+        self.segment = segment
+        self.slots = sorted(_slots(segment), key=lambda slot: (slot.start, slot.end, slot.tag))
+        pieces, done = list[str](), 0
+        for slot in self.slots:
+            pieces += (decode(segment.text[done : slot.start]), _SIGNS[slot.kind])
+            done = slot.end
+        pieces.append(decode(segment.text[done:]))
+        self.text = " ".join(unicodedata.normalize("NFC", "".join(pieces)).split())
+
+    @property
+    def words(self) -> list[str]:
+        """What near matches are compared by. All numbers are one word, and so are all values."""
+        return _WORD.findall(self.text.casefold())
+
+    @cached_property
+    def places(self) -> dict[int, tuple[int, int]]:
+        """For each tag that is no slot: how many letters and signs, and how many slots, stand before it."""
+        text, slots = self.segment.text, self.slots
+        ends = [(slot.end, -1 if slot.tag is None else slot.tag) for slot in slots]
+        values = {slot.tag for slot in slots}
+        places, letters, done, passed = {}, 0, 0, 0
+        for index, tag in enumerate(self.segment.tags):
+            if index in values:
+                continue
+            count = bisect_right(ends, (tag.offset, index))
+            for slot in slots[passed:count]:
+                letters += _count_letters(text[done : slot.start])
+                done = slot.end
+            letters += _count_letters(text[done : tag.offset])
+            done, passed = max(done, tag.offset), count
+            places[index] = letters, count
+        return places
+
+
+def _count_letters(written: str) -> int:
+    return sum(map(len, unicodedata.normalize("NFC", decode(written)).split()))
+
+
+def _slots(segment: Segment) -> list[Slot]:
+    slots = [Slot(start, end, "number", segment.text[start:end]) for start, end in numbers_in(segment)]
+    for index in value_tags(segment):
+        tag = segment.tags[index]
+        slots.append(Slot(tag.offset, tag.offset, "value", tag.markup, index))
+    for span in segment.spans:
+        written = segment.written(span)
+        if span.name == "placeholder" and _is_exchangeable(decode(written)):
+            slots.append(Slot(span.start, span.end, "value", written))
+        elif span.role == "boundary" and decode(written).isspace():
+            slots.append(Slot(span.start, span.end, "break", written))
+    return slots
+
+
+def _is_exchangeable(placeholder: str) -> bool:
+    """Not if it may be prose, as a #hashtag may, or holds words that were to be translated."""
+    return is_certain(placeholder) and not _HOLDS_WORDS.search(placeholder)

@@ -1,0 +1,195 @@
+"""A client's terms: where a source has them, what each becomes there, and whether a translation has that."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from mtrain_markup.markup.checking.kinds import problem, quoted
+from mtrain_markup.markup.result import Problem
+from mtrain_markup.markup.segment import Segment
+from mtrain_markup.text.terms import rendering
+from mtrain_markup.text.terms.nouns import forms_of, nouns_of
+from mtrain_markup.text.terms.words import Word, words_in, words_of
+
+_SHORTEST_INFLECTED = 3  # letters; or else "as" and "is" would be plurals
+_GUESSED_SPANS = ("code", "amount")  # which only look like text to copy
+_CODE_ELEMENTS = frozenset({"code", "kbd", "samp", "tt", "var", "pre", "command", "filename", "literal", "codeph"})
+
+
+class Term(NamedTuple):
+    """A term that is not to be translated is its own `target`. A translation may have one of the `synonyms` instead."""
+
+    source: str
+    target: str
+    synonyms: tuple[str, ...] = ()
+
+    @property
+    def is_kept(self) -> bool:
+        return self.source == self.target
+
+
+class Occurrence(NamedTuple):
+    """A range of a source's text, and its translation there. That `lacks_plural` if none is known for it."""
+
+    start: int
+    end: int
+    term: Term
+    target: str
+    lacks_plural: bool = False
+
+
+class _Match(NamedTuple):
+    term: Term
+    words: Sequence[Word]
+    is_inflected: bool
+    is_plural: bool
+
+
+@dataclass
+class _Node:
+    """Of a tree in which each step is a word, with its joint."""
+
+    terms: list[Term] = field(default_factory=list)
+    following: dict[tuple[str, str], "_Node"] = field(default_factory=dict)
+
+
+class Termbase:
+    """Terms that are ready to be looked for. Get one from `load_terms`."""
+
+    def __init__(self, terms: Iterable[Term], languages: tuple[str, str]) -> None:
+        self.languages = languages
+        self._nouns, self._root = nouns_of(languages[0]), _Node()
+        self._bases: defaultdict[str, dict[str, bool]] = defaultdict(dict)  # of a form, with whether it is their plural
+        inflected = set()
+        for term in terms:
+            node = self._root
+            for word in words_in(term.source):
+                node = node.following.setdefault((word.joint, word.key), _Node())
+                is_long = len(word.text) >= _SHORTEST_INFLECTED or word.text.isupper()
+                if word.key not in inflected and is_long and word.text.isalpha():
+                    inflected.add(word.key)
+                    for form, is_plural in forms_of(word.key, self._nouns).items():
+                        self._bases[form][word.key] = is_plural
+            node.terms.append(term)
+
+    def narrowed(self, source: Segment) -> "Termbase":
+        """With only the terms that this source may have, so that it is quickly sent to a worker."""
+        return Termbase(dict.fromkeys(match.term for match in self._matches(source)), self.languages)
+
+    def find(self, source: Segment) -> list[Occurrence]:
+        """In order. Of two that overlap, the longer counts. Text that is copied has none."""
+        matches = [match for match in self._matches(source) if _is_prose(source, match)]
+        matches.sort(key=self._rank)
+        taken: set[int] = set()
+        found = []
+        for match in matches:
+            offsets = range(match.words[0].start, match.words[-1].end)
+            if taken.isdisjoint(offsets):
+                taken.update(offsets)
+                found.append(self._occurrence(source, match))
+        return sorted(found)
+
+    def unprotected(self, source: Segment) -> Segment:
+        """Less the protection of those terms that would pass for code, as `node.js` does."""
+        if not any(span.name in _GUESSED_SPANS for span in source.spans):
+            return source
+        found = self.find(source)
+        spans = (span for span in source.spans if not any(each.start <= span.start < each.end for each in found))
+        return replace(source, spans=tuple(spans))
+
+    def check(self, source: Segment, target: Segment) -> list[Problem]:
+        """A warning for each term whose translation the target lacks. `source` has spans for all that is copied."""
+        found = self.find(source) if target.text.strip() else []
+        words = words_of(target) if found else []
+        problems = []
+        for each in found:
+            written = source.text[each.start : each.end]
+            if each.term.is_kept:
+                if not rendering.has_name(words, each.term.source, written):
+                    problems.append(
+                        problem("term", f"{quoted(each.term.source)} is not to be translated, but is missing")
+                    )
+                continue
+            wanted = (each.target, each.term.target, *each.term.synonyms)
+            is_there = any(rendering.has_form(words, one, self.languages[1]) for one in wanted)
+            if not is_there and not (written in target.text and _is_in_code(source, each)):
+                message = f"the term {quoted(each.term.source)} should be translated as {quoted(each.term.target)}"
+                problems.append(problem("term", message))
+        return list(dict.fromkeys(problems))
+
+    def doubts(self, source: Segment, target: Segment) -> list[Problem]:
+        """`check` for a machine's translation, in which a plural may have been given the singular."""
+        words = words_of(target)
+        singulars = [each for each in self.find(source) if each.lacks_plural and rendering.has_name(words, each.target)]
+        messages = (
+            f"{quoted(each.target)} stands for {quoted(source.text[each.start : each.end])}; check its ending"
+            for each in singulars
+        )
+        return [*self.check(source, target), *(problem("term-form", message) for message in dict.fromkeys(messages))]
+
+    def _matches(self, source: Segment) -> Iterator[_Match]:
+        words = words_of(source) if self._root.following else []
+        for first in range(len(words)):
+            # Each is a node, the positions of the inflected words on the way there, and whether one is a plural.
+            paths: list[tuple[_Node, tuple[int, ...], bool]] = [(self._root, (), False)]
+            for last in range(first, len(words)):
+                joint, key = words[last].joint if last > first else "", words[last].key
+                paths = [
+                    (following, inflected if base == key else (*inflected, last - first), was_plural or is_plural)
+                    for node, inflected, was_plural in paths
+                    for base, is_plural in ((key, False), *self._bases.get(key, {}).items())
+                    if (following := node.following.get((joint, base)))
+                ]
+                if not paths:
+                    break
+                own = words[first : last + 1]
+                for node, inflected, is_plural in paths:
+                    for term in node.terms:
+                        if self._fits(term, own, inflected):
+                            yield _Match(term, own, bool(inflected), is_plural)
+
+    def _fits(self, term: Term, words: Sequence[Word], inflected: Sequence[int]) -> bool:
+        """A text may add capitals. It may drop only those that a list gives to any entry, as in `Invoice`."""
+        if self._nouns.inflects_one_word and set(inflected) - {rendering.head_of(words)}:
+            return False
+        for position, (ours, theirs) in enumerate(zip(words_in(term.source), words, strict=True)):
+            is_plain = ours.text[1:].islower() and not term.is_kept and not self._nouns.has_capitals
+            has_lost_capital = any(a.isupper() and b.islower() for a, b in zip(ours.text, theirs.text, strict=False))
+            is_other_acronym = position in inflected and ours.text.isupper() and theirs.text.isupper()  # as DNS for DN
+            if (has_lost_capital and not is_plain) or is_other_acronym:
+                return False
+        return True
+
+    def _rank(self, match: _Match) -> tuple[int, bool, bool, int]:
+        start, end = match.words[0].start, match.words[-1].end
+        is_respelled = match.term.source[0] != match.words[0].text[0]
+        return start - end, match.is_inflected, is_respelled, start
+
+    def _occurrence(self, source: Segment, match: _Match) -> Occurrence:
+        start, end, term = match.words[0].start, match.words[-1].end, match.term
+        if term.is_kept:
+            # Another language has other endings, but mostly the same plural of a name.
+            is_as_written = not match.is_inflected or (match.is_plural and match.words[-1].text.endswith("s"))
+            return Occurrence(
+                start, end, term, rendering.as_written(source, start, end) if is_as_written else term.target
+            )
+        plural = rendering.plural(term.target, self.languages[1]) if match.is_plural else term.target
+        target = rendering.cased(plural or term.target, term.source, source, match.words, self.languages)
+        return Occurrence(start, end, term, target, lacks_plural=plural is None)
+
+
+def _is_prose(source: Segment, match: _Match) -> bool:
+    start, end = match.words[0].start, match.words[-1].end
+    first = bisect_right(source.spans, start, key=lambda span: span.end)
+    touched = source.spans[first : bisect_left(source.spans, (end,))]
+    return all(span.name in _GUESSED_SPANS and start <= span.start and span.end <= end for span in touched)
+
+
+def _is_in_code(source: Segment, occurrence: Occurrence) -> bool:
+    return any(
+        tag.offset <= occurrence.start and occurrence.end <= source.tags[tag.partner].offset
+        for tag in source.tags
+        if tag.partner is not None and _CODE_ELEMENTS.intersection(tag.label.split("."))
+    )
