@@ -9,6 +9,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 
 from mtrain_markup.markup.checking import check
+from mtrain_markup.markup.checking.elements import Code, key_of
 from mtrain_markup.markup.checking.forms import count_numbers
 from mtrain_markup.markup.checking.kinds import errors_in, problem
 from mtrain_markup.markup.checking.marks import Mark, marks_of
@@ -17,7 +18,7 @@ from mtrain_markup.markup.checking.placeholders import argument
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Placement, Problem, Result
-from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.segment import XML, Segment
 from mtrain_markup.markup.syntaxes import accelerators
 from mtrain_markup.markup.syntaxes.xml import is_range_half
 from mtrain_markup.memory.numbers import UnfitError, renumbered
@@ -66,6 +67,19 @@ def is_alike(old: Outline, new: Outline) -> bool:
     return len(successors(old, new)) == len(old.places) == len(new.places)
 
 
+def _differ_only_in_codes(old: Outline, new: Outline) -> bool:
+    """Of two that are alike. One tool's <bpt> is another's <g> or <b>, but a <b> that has become an <i> is a change."""
+    twins = [(ours.tag, theirs.tag) for ours, theirs in zip(old.slots, new.slots, strict=True)]
+    for ours, theirs in (*twins, *successors(old, new).items()):
+        if ours is not None and theirs is not None:
+            tags = old.segment.tags[ours], new.segment.tags[theirs]
+            is_code = any(isinstance(key_of(tag.markup), Code) for tag in tags if tag.syntax == XML)
+            is_end = tags[0].kind == "close" and tags[0].partner is not None
+            if not (is_code or is_end or decode(tags[0].markup) == decode(tags[1].markup)):
+                return False
+    return True
+
+
 @dataclass(frozen=True)
 class Adapter:
     """`read` reads a tagged text as the segments were read. With `is_xml`, a bare & or < may not stand in it."""
@@ -86,7 +100,7 @@ class Adapter:
             edits, doubts = self._exchanges(old, target, new)
             draft = with_edges_of(draft.edited(edits), old.segment, new.segment)
             problems += doubts
-            is_exact &= is_alike(old, new)
+            is_exact &= is_alike(old, new) and _differ_only_in_codes(old, new)
         if self.is_xml or not is_same:
             draft = with_signs_of(draft, self.read, old.segment, new.segment, is_xml=self.is_xml)
         if draft.text != target.render():
