@@ -17,7 +17,7 @@ Job = Callable[[Engines], list[jobs.Outcome]]
 
 _bearer = HTTPBearer(auto_error=False, description="Needed if the server was started with MTRAIN_MARKUP_API_KEY.")
 _CHOOSES = "May be left out if only one engine fits."
-_SOURCE = "Öffnen Sie die <b>Datei</b>."
+_SOURCE = "Open the <b>file</b>."
 
 
 class _Request(BaseModel):
@@ -44,7 +44,7 @@ class Segments(_Request):
     """Translations that exist, beside their sources."""
 
     segments: list[Segment] = Field(
-        max_length=limits.MOST_TEXTS, examples=[[{"source": _SOURCE, "target": "Open the file."}]]
+        max_length=limits.MOST_TEXTS, examples=[[{"source": _SOURCE, "target": "Öffnen Sie die Datei."}]]
     )
 
 

@@ -24,6 +24,9 @@ def disguised(text, form="[X{}X]"):
         ("<b><i>Open</i> it</b>, {name}.", "<w0><w1>Open</w1> it</w0>, %s."),
         ("Delete <b>%d</b> files", "Delete %s files"),
         ("Open <b> the file </b> now", "Open %s the file %s now"),
+        ("In <b>Edit </b>mode, <b>Save </b>it", "In <w0>Edit </w0>mode, <w2>Save </w2>it"),
+        ("Delete <b>%d files</b>", "Delete <w0>%s files</w0>"),
+        ("<li>Page</li><li>Number</li>", '<w0>Page</w0><hr id="w"/><w2>Number</w2>'),
         ("Open it<img/> now", "Open it<w0/> now"),
     ],
 )

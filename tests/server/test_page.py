@@ -1,5 +1,6 @@
 """The page, in Chromium."""
 
+import json
 import shutil
 
 import pytest
@@ -84,5 +85,6 @@ def test_the_openapi_page_tries_a_route(page):
     page.get_by_role("link", name="For programs").click()
     expect(page.get_by_role("heading", name="POST /api/translate")).to_be_visible()
     page.get_by_label("Key").fill(KEY)
+    page.get_by_label("Body for /api/translate").fill(json.dumps({"texts": [SOURCE]}))
     page.get_by_role("button", name="Try it").nth(1).click()
     expect(page.locator("pre").nth(1)).to_contain_text(TARGET)

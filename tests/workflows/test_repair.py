@@ -39,7 +39,7 @@ def test_lines_without_an_error_stay_and_the_rest_pass_the_check(run, tmp_path):
     record = json.loads((tmp_path / "report").read_text().splitlines()[14])
     assert (record["original"], record["target"]) == (before[14], "<b>%d</b> Dateien aus {folder} löschen?")
     assert [each["kind"] for each in record["mended"]] == ["changed-placeholder"] * 2
-    assert "Repaired: {folder} has become {Ordner}" in (tmp_path / "page").read_text("utf-8")
+    assert '"repaired","{folder} has become {Ordner}' in (tmp_path / "page").read_text("utf-8")
     assert run(SOURCE, TARGET, "--strict")[0] == 3
 
 

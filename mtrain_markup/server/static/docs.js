@@ -66,9 +66,10 @@ async function start() {
   const { info, paths, components } = await ask("GET", "openapi.json");
   const { engines } = await ask("GET", "page/settings").catch(() => ({})); // without the key, it is refused
   byId("description").textContent = info.description;
-  for (const schema of engines ? Object.values(components.schemas) : []) {
+  const engine = engines?.find((each) => each.source_language === "en") ?? engines?.[0]; // the examples are English
+  for (const schema of engine ? Object.values(components.schemas) : []) {
     for (const field of ["source_language", "target_language"]) {
-      if (field in schema.properties) schema.properties[field].examples = [engines[0][field]];
+      if (field in schema.properties) schema.properties[field].examples = [engine[field]];
     }
   }
   for (const [path, methods] of Object.entries(paths)) {

@@ -95,6 +95,7 @@ function show(rows) {
   const noted = rows.filter((row) => row.notes.length).length;
   byId("segments").replaceChildren(...filled.map(tableRow));
   byId("output").value = rows.map((row) => row.text).join("\n");
+  byId("output").rows = Math.min(rows.length + 1, 12);
   byId("output-side").hidden = job() === "check";
   byId("result").hidden = false;
   say(`${plural(filled.length, "segment")}, ${noted ? `${noted} to look at` : "nothing to look at"}.`);

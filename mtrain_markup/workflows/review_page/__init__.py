@@ -67,7 +67,7 @@ def row(
     notes: list[tuple[str, str, str]] = [("error", "failed", result.error)] if result.error else []
     notes += ((each.severity, each.kind, each.message) for each in result.problems)
     placements = () if result.error else result.tags
-    notes += (("note", "repaired", f"Repaired: {each.message}") for each in mended)
+    notes += (("note", "repaired", each.message) for each in mended)
     notes += _doubts(placements, threshold, names_repairs=not mended)
     errors = sum(severity == "error" for severity, _, _ in notes)
     rank = -errors, -len(result.problems), min((each.confidence for each in placements), default=1.0) - bool(notes)

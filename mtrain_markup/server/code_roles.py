@@ -1,0 +1,125 @@
+"""Guessing from its spacing what a code stands for: in `Open [X5X]file[X12X]`, the two halves of a pair."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+_ENTITY = re.compile(r"&#?\w{1,8};")
+_WORD_BEFORE = re.compile(r"\w[^\w\s]*$")
+_WORD_AFTER = re.compile(r"(?![-'’]\w)[^\w\s]*\w")
+_END_OF_A_LINE = re.compile(r"\w\w[.:!?]?$")
+_NEARBY = 40  # characters
+_DEEPEST = 8
+_NESTING = 0.1  # the cost of each pair around a pair
+
+
+@dataclass(eq=False)
+class Code:
+    """One without a partner is a value, or else a marker."""
+
+    written: str
+    number: int
+    start: int
+    end: int
+    partner: "Code | None" = None
+    is_value: bool = False
+    follows_break: bool = False
+    precedes_break: bool = False
+
+    @property
+    def opens(self) -> bool:
+        return self.partner is not None and self.number < self.partner.number
+
+
+class _Costs(NamedTuple):
+    """How unlikely each role is. These rank the roles, and are not measured."""
+
+    opening: float
+    closing: float
+    alone: float
+
+
+class _Run(NamedTuple):
+    """Codes with no text between them, and the text around them."""
+
+    codes: list[Code]
+    before: str
+    after: str
+
+    @property
+    def glue(self) -> tuple[bool, bool]:
+        """Whether it ends a word, and whether it starts one."""
+        return bool(_WORD_BEFORE.search(self.before)), bool(_WORD_AFTER.match(self.after))
+
+    def costs(self, code: Code) -> _Costs:
+        is_first, is_last = code is self.codes[0], code is self.codes[-1]
+        match self.glue:
+            case False, True:
+                return _Costs(opening=0, closing=2, alone=1.5)  # it may close, as in <b>Save </b>button
+            case True, False:
+                return _Costs(opening=2, closing=0, alone=1.5)
+            case True, True:
+                return _Costs(opening=0.5 if is_last else 1, closing=0.5 if is_first else 1, alone=1.2)
+        # A value, unless it is an edge of <b>%d files</b>, or touches a sign, as in <b>+</b>.
+        may_open, may_close = not is_last or self.after[:1].strip(), not is_first or self.before[-1:].strip()
+        return _Costs(opening=0.8 if may_open else 2, closing=0.8 if may_close else 2, alone=0.3)
+
+
+def guess_roles(text: str, codes: Sequence[Code]) -> None:
+    runs = list(_runs(text, codes))
+    opened = []
+    steps = _cheapest_nesting([run.costs(code) for run in runs for code in run.codes])
+    for code, step in zip(codes, steps, strict=True):
+        if step > 0:
+            opened.append(code)
+        elif step < 0:
+            code.partner = opened.pop()
+            code.partner.partner = code
+    for run in runs:
+        for code in run.codes:
+            code.is_value = not code.partner and not any(run.glue)
+        if run.after[:1].isupper() and _END_OF_A_LINE.search(run.before):  # as in Page</li><li>Number
+            if closing := [code for code in run.codes if code.partner and not code.opens]:
+                closing[-1].precedes_break = True
+            else:
+                run.codes[0].follows_break = True
+
+
+def _runs(text: str, codes: Sequence[Code]) -> Iterator[_Run]:
+    groups: list[list[Code]] = []
+    for code in codes:
+        if groups and groups[-1][-1].end == code.start:
+            groups[-1].append(code)
+        else:
+            groups.append([code])
+    edges = [0, *(edge for group in groups for edge in (group[0].start, group[-1].end)), len(text)]
+    texts = [_decoded(text[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    for group, (before, after) in zip(groups, pairwise(texts), strict=True):
+        yield _Run(group, before[-_NEARBY:], after[:_NEARBY])
+
+
+def _decoded(text: str) -> str:
+    return _ENTITY.sub(lambda entity: html.unescape(entity.group()), text)
+
+
+def _cheapest_nesting(costs: Sequence[_Costs]) -> list[int]:
+    """For each code 1 if it opens a pair, -1 if it closes one, or 0. Every pair is closed."""
+    totals = {0: 0.0}  # by depth
+    choices = []
+    for own in costs:
+        best: dict[int, tuple[float, int]] = {}
+        for depth, total in totals.items():
+            for step, cost in ((0, own.alone), (1, own.opening + _NESTING * depth), (-1, own.closing)):
+                if 0 <= depth + step <= _DEEPEST:
+                    option = total + cost, step
+                    best[depth + step] = min(option, best.get(depth + step, option))
+        totals = {depth: total for depth, (total, _) in best.items()}
+        choices.append(best)
+    steps, depth = [], 0
+    for best in reversed(choices):
+        steps.append(best[depth][1])
+        depth -= steps[-1]
+    return steps[::-1]
