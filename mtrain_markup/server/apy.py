@@ -18,7 +18,8 @@ def error_body(status: int, message: str) -> dict[str, object]:
 
 @router.get("/translate")
 async def translate(service: Served, given: Given) -> JSONResponse:
-    service.authorize(given.optional("key"), "the parameter key")
+    key = (given.optional("key") or "").replace(" ", "+")  # OmegaT does not encode it
+    service.authorize(key, "the parameter key")
     source, _, target = given.required("langpair").partition("|")
     if not source or not target:
         raise HTTPException(400, "The parameter langpair must be two languages, as in en|de.")

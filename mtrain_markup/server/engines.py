@@ -38,7 +38,6 @@ class Setup:
     patterns: Mapping[str, str] = field(default_factory=dict)
     copy_elements: Sequence[str] = ()
     ignore_languages: bool = False
-    suffixes: Sequence[str] = ()  # of the files that can be translated
 
 
 class Engines:

@@ -39,6 +39,7 @@ class Guard:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         started, status = time.monotonic(), None
+        scope["path"] = "/" + scope["path"].lstrip("/")  # OmegaT adds a slash to an address that ends in one
 
         async def send_with_headers(message: Message) -> None:
             nonlocal status

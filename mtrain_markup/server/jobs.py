@@ -114,7 +114,8 @@ def translate_file(pair: Pair, document: Path, output: Path, review: Path, engin
     )
     page, counts = _review_page(f"Translation of {document.name}", engines), Counter({"translated": 0})
     for each in summary.results:
-        place = {"unit": each.unit, "segment": each.segment, "line": each.line}
+        unit = None if each.unit == str(each.line) else each.unit  # as in a file of lines
+        place = {"unit": unit, "segment": each.segment, "line": each.line}
         row = page.add(", ".join(f"{name} {value}" for name, value in place.items() if value), each.result)
         counts["failed and kept unchanged" if each.result.error else "translated"] += 1
         if row["notes"]:

@@ -8,6 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.responses import FileResponse, JSONResponse
 
+from mtrain_markup import SUFFIXES
 from mtrain_markup.server import apy, limits
 from mtrain_markup.server.parameters import Given, Parameters
 from mtrain_markup.server.service import Served, Service, language_name
@@ -94,7 +95,7 @@ async def settings(service: Served) -> JSONResponse:
             "apiKeys": service.key is not None,
             "suggestions": False,
             "filesTranslation": True,
-            "supportedFilesFormat": service.suffixes,
+            "supportedFilesFormat": SUFFIXES,
             "frontendTimeout": _TYPING_PAUSE,
             "language": {"source": source, "target": target},
         }

@@ -8,6 +8,7 @@ LARGEST_BODY = 1_000_000  # bytes
 LARGEST_UPLOAD = 20_000_000
 MOST_TEXTS = 200
 MOST_CHARACTERS = 100_000  # in all the texts of a request
+MOST_SEGMENTS = 100_000  # in a file
 MOST_UNDER_WAY = 128  # requests that the workers have, files included
 MOST_FILES_UNDER_WAY = 4
 MOST_FILES_KEPT = 100

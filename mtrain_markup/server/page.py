@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse, Response
 
-from mtrain_markup import ReviewPage
+from mtrain_markup import SUFFIXES, ReviewPage
 from mtrain_markup.server import api, jobs, limits
 from mtrain_markup.server.parameters import Given
 from mtrain_markup.server.service import Served, Service
@@ -47,7 +47,7 @@ async def docs() -> Response:
 @router.get("/page/settings", dependencies=_AUTHORIZED)
 async def settings(service: Served) -> JSONResponse:
     engines = [each.model_dump() for each in await api.engines(service)]
-    return JSONResponse({"engines": engines, "suffixes": service.suffixes, "largestFile": limits.LARGEST_UPLOAD})
+    return JSONResponse({"engines": engines, "suffixes": SUFFIXES, "largestFile": limits.LARGEST_UPLOAD})
 
 
 @router.post("/page/rows", dependencies=_AUTHORIZED)

@@ -63,7 +63,7 @@ async def _serve(
         stack.push_async_callback(workers.close)
         await workers.start(threads)
         is_on_loopback = ipaddress.ip_address(listener.getsockname()[0]).is_loopback
-        service = Service(await workers.run(jobs.pairs), workers, uploads, setup.suffixes, key, is_on_loopback)
+        service = Service(await workers.run(jobs.pairs), workers, uploads, key, is_on_loopback)
         await _Server(service, on_ready).serve([listener])
 
 

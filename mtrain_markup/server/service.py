@@ -43,7 +43,6 @@ class Service:
     pairs: Sequence[Pair]
     workers: Workers
     uploads: Uploads
-    suffixes: Sequence[str]  # of the files that can be translated
     key: str | None = None
     is_on_loopback: bool = True
     requests_under_way: int = 0

@@ -73,7 +73,7 @@ class Uploads:
             raise HTTPException(400, "The file is compressed with gzip. Unpack it first.")
         self._make_room()
         token, name = secrets.token_urlsafe(24), Path(_safe_name(file.filename or ""))
-        upload = Upload(token, Path(self._folder.name, token), f"{name.stem}.{_safe_name(pair.target)}{name.suffix}")
+        upload = Upload(token, Path(self._folder.name, token), _translated_name(name, pair))
         self._kept[token] = upload
         upload.work = asyncio.create_task(self._translate(upload, pair, upload.folder / "source" / name, content))
         return upload
@@ -110,6 +110,8 @@ class Uploads:
             upload.counts = await self._workers.run(job, partial(setattr, upload, "progress"))
         except HTTPException as failure:
             message = failure.detail.replace(str(document), document.name).replace(str(upload.folder), "")
+            if " --" in message:
+                message += " Options that begin with -- are those of 'mtrain-markup translate'."
             upload.failure = HTTPException(failure.status_code, message, failure.headers)
         except OSError as error:
             upload.failure = HTTPException(503, f"The server cannot store the file: {error.strerror}.")
@@ -117,6 +119,13 @@ class Uploads:
             shutil.rmtree(document.parent, ignore_errors=True)
             upload.ended = time.monotonic()
         asyncio.get_running_loop().call_later(limits.FILE_LIFETIME, self.remove, upload)
+
+
+def _translated_name(name: Path, pair: Pair) -> str:
+    """help.de.html for help.html, and app_de.arb for app_en.arb."""
+    target = _safe_name(pair.target)
+    stem, count = re.subn(rf"(?<![^._-]){re.escape(pair.source)}$", target, name.stem)
+    return (stem if count else f"{stem}.{target}") + (".po" if name.suffix.lower() == ".pot" else name.suffix)
 
 
 def _safe_name(given: str) -> str:

@@ -113,6 +113,9 @@ class _Reporter(Progress):
 
     @contextmanager
     def step(self, title: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+        if total and total > limits.MOST_SEGMENTS:
+            excess = f"{total:,} segments exceed the limit of {limits.MOST_SEGMENTS:,}."
+            raise InputError(f"{excess} Divide the file, or use 'mtrain-markup translate'.")
         report, done = _report.get(), 0
 
         def advance(units: int) -> None:

@@ -11,7 +11,7 @@ import httpx
 
 from tests.support import ROOT
 
-KEY = "a-key-for-tests"
+KEY = "a+key/for=tests"
 SOURCE, TARGET = "Öffnen Sie die <b>Datei</b>.", "Open the <b>file</b>."
 XLIFF = (
     '<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">'

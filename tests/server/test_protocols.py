@@ -39,7 +39,7 @@ def test_tags_in_disguise_arrive_by_every_protocol(server, sent, expected):
 
 
 def test_a_form_may_hold_bare_utf8(server):
-    assert server.post("/translate", content=f"q={SOURCE}&source=de&target=en&api_key={KEY}").json() == {
+    assert server.post("/translate", params={"api_key": KEY}, content=f"q={SOURCE}&source=de&target=en").json() == {
         "translatedText": TARGET
     }
 
@@ -96,6 +96,24 @@ def test_a_file_comes_back_at_its_link_with_a_review_page(server):
     assert download.headers["content-disposition"] == 'attachment; filename="job.en.xlf"'
     assert "Translation of job.xlf" in server.get(links["reviewUrl"]).text
     assert server.get(links["translatedFileUrl"][:-1]).status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "new_name", "expected"),
+    [
+        ("help.txt", f"\ufeff{SOURCE}\r\n", "help.en.txt", TARGET),
+        ("de.json", f'{{"open": "{SOURCE}"}}', "en.json", f'{{"open": "{TARGET}"}}'),
+        ("app.pot", f'msgid "{SOURCE}"\nmsgstr ""\n', "app.en.po", f'msgstr "{TARGET}"'),
+    ],
+)
+def test_other_formats(server, name, content, new_name, expected):
+    download = server.get(server.upload(name, content.encode()).json()["translatedFileUrl"])
+    assert expected in download.text and f'"{new_name}"' in download.headers["content-disposition"]
+
+
+def test_omegat_encodes_neither_its_key_nor_its_bar(server):
+    reply = server.get(f"{server.url}/translate?q=die+Datei&markUnknown=no&langpair=de|en_US&key={KEY}")
+    assert reply.json()["responseData"] == {"translatedText": "the file"}
 
 
 @pytest.mark.parametrize(

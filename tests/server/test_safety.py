@@ -93,6 +93,11 @@ def test_limits_are_refused_in_each_protocols_shape(open_server):
     assert shape_of(open_server.post("/v2/translate", content=endless)) == (413, "message")
 
 
+def test_a_file_with_too_many_segments_is_refused(server):
+    reply = server.upload("lines.txt", b"\n" * (limits.MOST_SEGMENTS + 1))
+    assert reply.status_code == 400 and "exceed the limit" in reply.json()["error"]
+
+
 def test_a_body_that_is_too_large_is_refused_before_it_is_sent(open_server):
     with socket.create_connection(("127.0.0.1", open_server.base_url.port)) as connection:
         connection.sendall(b"POST /translate_file HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99000000\r\n\r\n")

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-import mtrain_markup
 from mtrain_markup import system
 from mtrain_markup.cli import options
 from mtrain_markup.errors import InputError
@@ -77,7 +76,6 @@ def run(args: argparse.Namespace) -> int:
         dict(args.pattern),
         args.copy_element,
         args.ignore_languages,
-        mtrain_markup.SUFFIXES,
     )
     with listen(args.host, args.port, beyond_loopback=bool(key or args.no_key)) as listener:
         serve(setup, listener, args.threads, key, partial(_announce, address_of(listener), key is not None))
@@ -86,8 +84,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _key(args: argparse.Namespace) -> str | None:
     key = os.environ.pop(_KEY, "").strip()  # so that no engine's program inherits it
-    if not (key.isascii() and key.isprintable()):
-        raise InputError(f"{_KEY} holds a character that clients cannot send in a header. Use printable ASCII.")
+    if not all("!" <= character <= "~" for character in key):
+        raise InputError(f"{_KEY} holds a character that some clients cannot send. Use ASCII without spaces.")
     if key and args.no_key:
         raise InputError(f"{_KEY} is set, but --no-key says that none is needed. Remove one of them.")
     return key or None
