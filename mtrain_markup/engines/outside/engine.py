@@ -137,7 +137,7 @@ class OutsideEngine:
                     continue
                 pieces = next(repaired) if shown.request.is_tagged else shown.read(reply.text)
                 if self.strategy == outside.MASKING:
-                    pieces = placing.without_mask_spaces(pieces)
+                    pieces = placing.without_mask_spaces(pieces, part.sentence.segment)
                 part.target = Target(part.sentence, pieces, reply.problems, options.syntaxes)
 
     def _place(self, parts: list[_Part], options: Options, earlier: deque[Pair]) -> None:

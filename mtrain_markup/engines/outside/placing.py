@@ -15,6 +15,7 @@ from mtrain_markup.markup.assembling import joined
 from mtrain_markup.markup.checking import NO_PATTERNS
 from mtrain_markup.markup.checking.kinds import problem
 from mtrain_markup.markup.editing import excerpt, of_text
+from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.result import Placement, Result, plain_text, written
 from mtrain_markup.markup.segment import Pair, Segment
@@ -28,6 +29,8 @@ Place = Callable[[Sequence[Pair]], Iterable[Result]]
 
 # The engine chose the place as it chooses any word's. This ranks that; it is not a measured probability.
 _ENGINES_CHOICE = 0.9
+_CLOSING_SIGN = re.compile(r"[.,)](?!\w)")
+_WORD = re.compile(r"\w+")
 
 
 def repaired_pieces(answers: Sequence[tuple[Shown, str]], place: Place) -> list[list[Piece]]:
@@ -54,20 +57,32 @@ def _with_short_tags(shown: Shown, result: Result) -> list[Piece]:
     return pieces + shown.read(segment.text[done:])
 
 
-def without_mask_spaces(pieces: list[Piece]) -> list[Piece]:
-    """A mask was spaced like a word, which leaves a space before a full stop."""
+def without_mask_spaces(pieces: list[Piece], source: Segment) -> list[Piece]:
+    """A mask was spaced like a word, also where its tag stood between a word and a quotation mark."""
     pieces = [piece._replace(confidence=_ENGINES_CHOICE) if isinstance(piece, TagAt) else piece for piece in pieces]
     texts = [index for index, piece in enumerate(pieces) if not isinstance(piece, TagAt) and str(piece).strip()]
     for left, right in pairwise(texts):
-        before, after = pieces[left], pieces[right]
-        has_mask = any(isinstance(piece, TagAt) for piece in pieces[left:right])
-        closes = isinstance(after, str) and re.match(r"\s*[.,)\]]", after)
-        opens = isinstance(before, str) and before.rstrip().endswith(("(", "["))
-        if has_mask and (closes or opens):
+        before, after = (
+            each.written if isinstance(each, Value) else str(each) for each in (pieces[left], pieces[right])
+        )
+        offsets = [source.tags[piece.number].offset for piece in pieces[left:right] if isinstance(piece, TagAt)]
+        if any(_is_glued(source.text[:at], source.text[at:], before.rstrip(), after.lstrip()) for at in offsets):
             for index in range(left, right + 1):
                 if isinstance(piece := pieces[index], str):
                     pieces[index] = piece.rstrip(" ") if index == left else piece.lstrip(" ")
     return pieces
+
+
+def _is_glued(source_before: str, source_after: str, before: str, after: str) -> bool:
+    """Whether the target's two sides of a tag need no space: by punctuation, or since they are like the source's."""
+    if _CLOSING_SIGN.match(after):
+        return True
+    left, right = decode(source_before[-12:])[-1:], decode(source_after[:12])[:1]
+    if not (left.strip() and right.strip()):
+        return False
+    if left.isalnum() and right.isalnum():
+        return _WORD.findall(source_after[:40])[:1] == _WORD.findall(after[:40])[:1]
+    return not (left.isalnum() or before[-1].isalnum()) or not (right.isalnum() or after[0].isalnum())
 
 
 def needs_placer(target: Target) -> bool:
