@@ -77,6 +77,25 @@ word. Words cross a tag if an automatic alignment has them before it in one lang
 
 
 def _setting(results: Results) -> str:
+    sentences = _outside_setting(results) if "outside_engine" in results else _own_setting(results)
+    sentences += [
+        f"{name} failed on {row['failed_segments']} segments, which are scored untranslated."
+        for name, row in results["strategies"].items()
+        if row["failed_segments"]
+    ]
+    return " ".join(sentences)
+
+
+def _outside_setting(results: Results) -> list[str]:
+    corpus, model = results["corpus"], results["placement_model"]
+    placing = f"a model trained on {corpus['training']:,} pairs" if model is True else model and f"the model {model}"
+    return [
+        f"Engine: {results['outside_engine']}. Tags are placed {f'by {placing}' if placing else 'without a model'}.",
+        f"Tested on {corpus['test']:,} pairs, of which {corpus['tagged_test']:,} have tags. Seed: {results['seed']}.",
+    ]
+
+
+def _own_setting(results: Results) -> list[str]:
     corpus = results["corpus"]
     tuning = f"tuned on {corpus['tuning']:,}" if corpus["tuning"] else "not tuned"
     sentences = [
@@ -88,12 +107,7 @@ def _setting(results: Results) -> str:
         sentences.append("Placement is raw, without repair.")
     if PassThrough.name in results["strategies"]:
         sentences.append(f"The engine of {PassThrough.name} is that of the reinsertions, trained without tags.")
-    sentences += [
-        f"{name} failed on {row['failed_segments']} segments, which are scored untranslated."
-        for name, row in results["strategies"].items()
-        if row["failed_segments"]
-    ]
-    return " ".join(sentences)
+    return sentences
 
 
 def _table(headings: Iterable[str], rows: Mapping[str, Iterable[str]]) -> str:

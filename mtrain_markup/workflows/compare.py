@@ -1,13 +1,16 @@
 """Training, translating and scoring several strategies on one split of a corpus."""
 
 import hashlib
+import json
 import logging
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from mtrain_markup.alignment.in_process import InProcessAligner
+from mtrain_markup.engines import outside
+from mtrain_markup.engines.outside.settings import Settings
 from mtrain_markup.engines.phrase_based.engine_folder import MANIFEST, EngineOptions
 from mtrain_markup.engines.phrase_based.strategies import DEFAULT_STRATEGY, STRATEGIES, strategy_named
 from mtrain_markup.engines.phrase_based.strategies.reinsertion import HybridReinsertion
@@ -21,11 +24,15 @@ from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.parallel import count_threads
+from mtrain_markup.placement.methods import LEARNED
+from mtrain_markup.placement.model import MANIFEST as MODEL_MANIFEST
+from mtrain_markup.placement.training.trainer import Trainer
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.text.tokenizing import Tokenizer
 from mtrain_markup.version import __version__
 from mtrain_markup.workflows import comparison_folder as layout
 from mtrain_markup.workflows.train import hold_out, train_on
+from mtrain_markup.workflows.training.staging import staged
 from mtrain_markup.workflows.translate import Translator, load
 
 logger = logging.getLogger(__name__)
@@ -69,20 +76,9 @@ def compare(
     """
     engines = plan_engines(strategies or list(STRATEGIES))
     threads, syntaxes = count_threads(threads), sorted(check_syntaxes(syntaxes))
-    test = list(split.test.pairs())
-    sources = [source for source, _ in test]
-    if not any(source.tags for source in sources):
-        raise InputError(
-            "No source segment of the test set has tags, so there is nothing to compare. "
-            "Choose a larger or another test set, or add tags with 'mtrain-markup inject'."
-        )
-    setup = _setup(split, options) | ({"syntaxes": syntaxes} if syntaxes else {})
-    if layout.claim(folder, setup, force):
-        logger.info("Resuming the comparison in %s.", folder)
-    results = _describe(split, test, options, repair, syntaxes)
-    for side, language in enumerate((options.source_language, options.target_language)):
-        layout.write_segments(folder / f"{layout.TEST}.{language}", (pair[side].render() for pair in test))
-
+    setup = _setup(split, options, syntaxes)
+    sources, results = _begin(split, options, folder, setup, force)
+    results["repair"] = repair
     rows: dict[str, dict[str, Any]] = {}
     for number, (trained_for, served) in enumerate(engines.items(), 1):
         engine = f"{layout.ENGINES}/{trained_for}"
@@ -104,8 +100,88 @@ def compare(
                     _translate(translator, sources, folder / output, progress)
             rows[strategy] = {"engine": engine, "output": output}
     results["strategies"] = {strategy: rows[strategy] for strategy in STRATEGIES if strategy in rows}
+    return _finish(results, split, options, folder, threads, progress)
 
-    comparison = layout.read_comparison(folder, results)
+
+def compare_outside(
+    split: Split,
+    options: EngineOptions,
+    folder: Path,
+    engine: str,
+    *,
+    engine_options: Mapping[str, object],
+    model: Path | bool = True,
+    strategies: Sequence[str] = (),
+    syntaxes: Collection[str] = (),
+    threads: int | None = None,
+    force: bool = False,
+    progress: Progress = SILENT,
+) -> dict[str, Any]:
+    """`compare` for an outside engine. `model` places the tags: a folder, or whether to train one on the split."""
+    languages = options.source_language, options.target_language
+    chosen = set(map(outside.strategy_named, strategies or outside.STRATEGIES))
+    threads, syntaxes = count_threads(threads), sorted(check_syntaxes(syntaxes))
+    settings = Settings(engine, languages, engine_options)
+    setup = _setup(split, options, syntaxes) | {
+        "outside_engine": hashlib.sha256(json.dumps([settings.identity, settings.stand_ins]).encode()).hexdigest(),
+        "placement_model": str(model.resolve()) if isinstance(model, Path) else model,
+    }
+
+    def opened(strategy: str, model: Path | None, answers: Path | None) -> Translator:
+        return load(
+            engine,
+            languages=languages,
+            model=model,
+            engine_options=engine_options,
+            answers=answers,
+            strategy=strategy,
+            patterns=options.patterns,
+            copy_elements=options.copy_elements,
+            syntaxes=syntaxes,
+            threads=threads,
+            progress=progress,
+        )
+
+    placing = model if isinstance(model, Path) else folder / layout.MODEL if model else None
+    if not (folder / layout.SETUP).exists():  # a wrong name shall neither claim the folder nor wait for the training
+        opened(outside.STRIP, model if isinstance(model, Path) else None, None).close()
+    sources, results = _begin(split, options, folder, setup, force)
+    results |= {"outside_engine": settings.label, "placement_model": setup["placement_model"], "strategies": {}}
+    for strategy in filter(chosen.__contains__, outside.STRATEGIES):
+        output = f"{layout.OUTPUTS}/{strategy}.{options.target_language}"
+        if not (folder / output).is_file():
+            if model is True and not (folder / layout.MODEL / MODEL_MANIFEST).is_file():
+                with staged(folder / layout.MODEL, setup) as stage:
+                    trainer = Trainer(languages, options.seed, threads, progress, None)
+                    trainer.train(split.training.pairs, split.training.size, LEARNED, stage.result)
+            with opened(strategy, placing, folder / layout.ANSWERS) as translator:
+                _translate(translator, sources, folder / output, SILENT)  # the engine shows its own progress
+        results["strategies"][strategy] = {"output": output}
+    return _finish(results, split, options, folder, threads, progress)
+
+
+def _begin(
+    split: Split, options: EngineOptions, folder: Path, setup: Mapping[str, Any], force: bool
+) -> tuple[list[Segment], dict[str, Any]]:
+    """Claims the folder and writes the test set. Returns its sources, and the results' description of the run."""
+    test = list(split.test.pairs())
+    if not any(source.tags for source, _ in test):
+        raise InputError(
+            "No source segment of the test set has tags, so there is nothing to compare. "
+            "Choose a larger or another test set, or add tags with 'mtrain-markup inject'."
+        )
+    if layout.claim(folder, setup, force):
+        logger.info("Resuming the comparison in %s.", folder)
+    for side, language in enumerate((options.source_language, options.target_language)):
+        layout.write_segments(folder / f"{layout.TEST}.{language}", (pair[side].render() for pair in test))
+    return [source for source, _ in test], _describe(split, test, options, setup.get("syntaxes", []))
+
+
+def _finish(
+    results: dict[str, Any], split: Split, options: EngineOptions, folder: Path, threads: int, progress: Progress
+) -> dict[str, Any]:
+    """Scores the outputs that the results name, and writes the report."""
+    rows, comparison = results["strategies"], layout.read_comparison(folder, results)
     results |= score_strategies(comparison, options.target_language, options.seed, progress)
     for strategy, row in results["strategies"].items():
         failures = _failures_of(folder / rows[strategy]["output"])
@@ -126,7 +202,7 @@ def plan_engines(strategies: Sequence[str]) -> dict[str, list[str]]:
     return {names[0] if masks else maskless: names for masks, names in groups.items()}
 
 
-def _setup(split: Split, options: EngineOptions) -> dict[str, Any]:
+def _setup(split: Split, options: EngineOptions, syntaxes: Sequence[str]) -> dict[str, Any]:
     """All that engines and outputs depend on. Text counts by its content, so files may move."""
 
     def digest(corpus: Corpus) -> str:
@@ -141,12 +217,11 @@ def _setup(split: Split, options: EngineOptions) -> dict[str, Any]:
         "training_set": digest(split.training),
         "tuning_set": digest(split.tuning) if split.tuning else None,
         "test_set": digest(split.test),
+        **({"syntaxes": syntaxes} if syntaxes else {}),
     }
 
 
-def _describe(
-    split: Split, test: Sequence[Pair], options: EngineOptions, repair: bool, syntaxes: Sequence[str]
-) -> dict[str, Any]:
+def _describe(split: Split, test: Sequence[Pair], options: EngineOptions, syntaxes: Sequence[str]) -> dict[str, Any]:
     texts = {source.text for source, _ in test}
     seen = {source.text for source, _ in split.training.pairs() if source.text in texts}
     repeated = sum(source.text in seen for source, _ in test)
@@ -158,7 +233,7 @@ def _describe(
         "target_language": options.target_language,
         "backend": options.backend,
         "seed": options.seed,
-        "repair": repair,
+        "repair": True,
         "syntaxes": syntaxes,
         "corpus": {
             "training": split.training.size,

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mtrain_markup import system
+from mtrain_markup.engines import outside
 from mtrain_markup.engines.phrase_based.engine_folder import MANIFEST
 from mtrain_markup.engines.phrase_based.strategies import STRATEGIES
 from mtrain_markup.errors import InputError
@@ -16,6 +17,7 @@ from mtrain_markup.formats.output import open_output
 from mtrain_markup.manifests import files_in
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.placement import model
 from mtrain_markup.workflows.training.ownership import own_files, remove_files
 from mtrain_markup.workflows.training.staging import discard_stage
 
@@ -26,6 +28,7 @@ ENGINES = "engines"
 OUTPUTS = "outputs"
 RAW_OUTPUTS = "outputs-no-repair"
 TEST = "test"
+MODEL, ANSWERS = "model", "answers.jsonl"  # for an outside engine
 
 _SETUP_KEYS = {"package_version", "source_language", "target_language", "test_set"}
 
@@ -39,13 +42,16 @@ def claim(folder: Path, setup: Mapping[str, Any], force: bool) -> bool:
         if not earlier.keys() >= _SETUP_KEYS:
             raise InputError(f"{folder / SETUP} is not that of a comparison. Choose a new or empty folder.")
         if not force:
-            if changed := [key.replace("_", " ") for key in setup if earlier.get(key) != setup[key]]:
+            if changed := [key.replace("_", " ") for key in setup | earlier if earlier.get(key) != setup.get(key)]:
                 raise InputError(
                     f"{folder} holds a comparison that differs in: {', '.join(changed)}. "
                     "Choose another folder, or add --force to replace it."
                 )
             return True
-        _clear(folder, _file_names(earlier), _file_names(setup))
+        # A model that was trained here goes, unless this run names it as its own.
+        before, now = earlier.get("placement_model"), setup.get("placement_model")
+        has_model = (before is True or now is True) and now != str((folder / MODEL).resolve())
+        _clear(folder, _file_names(earlier), _file_names(setup), has_model)
     elif folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} holds other files. Choose a new or empty folder for the comparison.")
     write_json(folder / SETUP, setup)
@@ -53,30 +59,32 @@ def claim(folder: Path, setup: Mapping[str, Any], force: bool) -> bool:
 
 
 def _file_names(setup: Mapping[str, Any]) -> list[str]:
-    """What a comparison in these languages may write, besides its setup and its engines."""
+    """What a comparison in these languages may write, besides its setup, its models, and answers, which are paid for."""
     source, target = setup["source_language"], setup["target_language"]
     names = [RESULTS, REPORT, f"{TEST}.{source}", f"{TEST}.{target}"]
-    for outputs, strategy in product((OUTPUTS, RAW_OUTPUTS), STRATEGIES):
+    strategies = outside.STRATEGIES if "outside_engine" in setup else STRATEGIES
+    for outputs, strategy in product((OUTPUTS, RAW_OUTPUTS), strategies):
         names += [f"{outputs}/{strategy}.{target}", f"{outputs}/{strategy}.failures"]
     return names
 
 
-def _clear(folder: Path, old: list[str], new: list[str]) -> None:
+def _clear(folder: Path, old: list[str], new: list[str], has_model: bool) -> None:
     """Remove an earlier comparison's files, and no others."""
     present = files_in(folder)
     obstacles = [folder / name for name in new if name not in old and name in present]
-    engines = {strategy: folder / ENGINES / strategy for strategy in STRATEGIES}
+    trained = {f"{ENGINES}/{strategy}": MANIFEST for strategy in STRATEGIES}
+    trained |= {MODEL: model.MANIFEST} if has_model else {}
     names = [name for name in present if name in old]
-    for strategy, engine in engines.items():
-        own = own_files(engine, MANIFEST)
-        if engine.is_symlink() or ((engine / MANIFEST).exists() and not own):
-            obstacles.append(engine)
-        names += [f"{ENGINES}/{strategy}/{name}" for name in own]
+    for place, manifest in trained.items():
+        own = own_files(folder / place, manifest)
+        if (folder / place).is_symlink() or ((folder / place / manifest).exists() and not own):
+            obstacles.append(folder / place)
+        names += [f"{place}/{name}" for name in own]
     obstacles += [folder / name for name in (OUTPUTS, RAW_OUTPUTS, ENGINES) if (folder / name).is_symlink()]
     if obstacles:
         raise InputError(f"{obstacles[0]} is in the way, and is not from the earlier comparison. Move it.")
-    for engine in engines.values():
-        discard_stage(engine)
+    for place in trained:
+        discard_stage(folder / place)
     remove_files(folder, names)
 
 

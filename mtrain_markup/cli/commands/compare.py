@@ -3,14 +3,18 @@
 import argparse
 import sys
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from mtrain_markup.cli import options
 from mtrain_markup.cli.console import Bars
 from mtrain_markup.cli.tables import format_table
+from mtrain_markup.engines import outside
+from mtrain_markup.engines.outside.kinds import FORMS, is_outside
 from mtrain_markup.engines.phrase_based.engine_folder import EngineOptions
 from mtrain_markup.engines.phrase_based.strategies import STRATEGIES
+from mtrain_markup.errors import InputError
 from mtrain_markup.evaluation.comparison import COMPARED
 
 _SHOWN = ("bleu", "tags_kept", "well_formed", "span_match", "reachable_span_match")
@@ -37,10 +41,10 @@ def parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--strategies",
         nargs="+",
-        choices=STRATEGIES,
+        choices=list(dict.fromkeys([*STRATEGIES, *outside.STRATEGIES])),
         default=[],
         metavar="S",
-        help=f"some of {', '.join(STRATEGIES)} (default: all)",
+        help=f"some of {', '.join(STRATEGIES)}; for an outside engine {', '.join(outside.STRATEGIES)} (default: all)",
     )
     parser.add_argument("--no-repair", action="store_true", help="score the paper's raw placement")
     options.add_backend(parser, "embedded")
@@ -49,14 +53,18 @@ def parser() -> argparse.ArgumentParser:
     options.add_encodings(parser, "source", "target", "test-source", "test-target", "tune-source", "tune-target")
     options.add_syntax(parser)
     options.add_protection(parser)
+    group = options.add_outside(parser, "one is trained on the corpus")
+    group.add_argument("--engine", metavar="KIND:WHERE", help="compare the strategies on this engine, and train none")
+    group.add_argument("--no-model", action="store_true", help="place the tags as 'translate' does without --model")
     return parser
 
 
 def run(args: argparse.Namespace) -> int:
     from mtrain_markup.formats.corpus import Corpus, open_corpus
-    from mtrain_markup.workflows.compare import compare, split_corpus
+    from mtrain_markup.workflows.compare import compare, compare_outside, split_corpus
     from mtrain_markup.workflows.comparison_folder import REPORT
 
+    _refuse_clashes(args)
     engine_options = EngineOptions(
         args.source_language,
         args.target_language,
@@ -73,13 +81,17 @@ def run(args: argparse.Namespace) -> int:
     corpus = opened(args.corpus)
     test = opened(args.test, "test-") if isinstance(args.test, Path) else args.test
     tune = opened(args.tune, "tune-") if isinstance(args.tune, Path) else args.tune
-    results = compare(
+    if args.engine:
+        model = args.model or not args.no_model
+        comparing = partial(compare_outside, engine=args.engine, engine_options=dict(args.engine_option), model=model)
+    else:
+        comparing = partial(compare, repair=not args.no_repair)
+    results = comparing(
         split_corpus(corpus, test, tune, args.seed),
         engine_options,
         args.output,
         strategies=args.strategies,
         syntaxes=args.syntax,
-        repair=not args.no_repair,
         threads=args.threads,
         force=args.force,
         progress=Bars(),
@@ -87,6 +99,18 @@ def run(args: argparse.Namespace) -> int:
     print(_summary(results["strategies"]))
     print(f"Done. Open {args.output / REPORT} for intervals, breakdowns and examples.", file=sys.stderr)
     return 0
+
+
+def _refuse_clashes(args: argparse.Namespace) -> None:
+    if not args.engine:
+        if args.model or args.no_model or args.engine_option:
+            raise InputError("--model, --no-model and --engine-option are for an outside engine. Add --engine.")
+    elif not is_outside(args.engine):
+        raise InputError(f"--engine takes an outside engine: {FORMS}. Without it, phrase-based engines are trained.")
+    elif args.tune or args.backend or args.no_repair:
+        raise InputError("--tune, --backend and --no-repair are for a phrase-based engine. Leave them out.")
+    elif args.model and args.no_model:
+        raise InputError("Give --model or --no-model, not both.")
 
 
 def _summary(strategies: Mapping[str, Any]) -> str:

@@ -12,6 +12,7 @@ from mtrain_markup.engines.base import Options, leaves_out_tags
 from mtrain_markup.engines.outside import placing
 from mtrain_markup.engines.outside.alphabet import HasAlphabet, with_foreign_words
 from mtrain_markup.engines.outside.asking import Asker
+from mtrain_markup.engines.outside.hints import Hints
 from mtrain_markup.engines.outside.sentence import Piece, Sentence
 from mtrain_markup.engines.outside.settings import Settings
 from mtrain_markup.engines.outside.stand_ins import Exchange, StandIns
@@ -29,6 +30,7 @@ from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.parallel import as_they_come
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.placement.placer import Placer
+from mtrain_markup.text.terms import Termbase
 
 _WINDOW = 2000  # segments that are translated, and then aligned, together
 _ENOUGH_TO_ALIGN = 1000  # pairs; without a model, a smaller window is filled up with earlier ones
@@ -39,16 +41,20 @@ _PUT_BACK = 0.3  # ranks a value that was put back; it is not a measured probabi
 class _Part:
     """One sentence on its way. Once it has an `error`, nothing more is done with it."""
 
-    sentence: Sentence
     exchange: Exchange
     target: Target | None = None
     result: Result | None = None
     error: Exception | None = None
 
+    @property
+    def sentence(self) -> Sentence:
+        return self.exchange.shown.sentence
+
 
 @dataclass
 class _Job:
     segment: Segment
+    protected: Segment | None = None
     division: Parts | None = None
     parts: list[_Part] = field(default_factory=list)
     result: Result | None = None
@@ -69,6 +75,7 @@ class OutsideEngine:
     def __init__(self, asker: Asker, settings: Settings, placer: Placer, strategy: str) -> None:
         self.languages, self.strategy = settings.languages, strategy
         self._asker, self._stand_ins, self._placer = asker, StandIns(asker, settings.stand_ins), placer
+        self._takes_hints = settings.kind.takes_hints
         self._lacks = asker.engine.lacks if isinstance(asker.engine, HasAlphabet) else None
         self._places_tags = strategy not in (outside.STRIP, outside.PASS_THROUGH)
         self._labels = placer.model.copied_labels if placer.model and self._places_tags else frozenset()
@@ -92,30 +99,54 @@ class OutsideEngine:
 
     def _translate(self, segments: Sequence[Segment], options: Options, earlier: deque[Pair]) -> list[_Job]:
         protection = Protection(options.patterns, options.copy_elements, self._labels)
-        jobs = [self._divide(segment, protection) for segment in segments]
+        jobs = [self._divide(segment, protection, options) for segment in segments]
         parts = [part for job in jobs for part in job.parts]
         self._stand_ins.ask([part.exchange for part in parts])
+        if options.terms:
+            self._insist_on(options.terms, parts)
         self._read(parts, options)
         self._place(parts, options, earlier)
         for job in jobs:
             if not job.error:
                 with _blaming(job):
-                    job.result = self._checked(self._assemble(job), job.segment, protection, options)
+                    job.result = self._checked(self._assemble(job, options), job.segment, protection, options)
         return jobs
 
-    def _divide(self, segment: Segment, protection: Protection) -> _Job:
+    def _divide(self, segment: Segment, protection: Protection, options: Options) -> _Job:
         job = _Job(segment)
         with _blaming(job):
             check_limits(segment)  # before a pattern reads it
             protected = protection.protect(segment)
             if fault := syntax_fault(protected):
                 raise InputError(fault)
+            job.protected = protected = options.terms.unprotected(protected) if options.terms else protected
             if self._lacks:
                 protected = with_foreign_words(protected, self._lacks)
             job.division = division = Parts(protected, self.languages, places_tags=self._places_tags)
-            sentences = map(Sentence, division.segments, division.value_tags)
-            job.parts = [_Part(each, Exchange(each, self.strategy, self._stand_ins.forms)) for each in sentences]
+            near = options.near_matches(segment) if options.near_matches and self._takes_hints else ()
+            examples = [match.pair for match in near]
+            for own, value_tags in zip(division.segments, division.value_tags, strict=True):
+                found = options.terms.find(own) if options.terms else []
+                hidden, hints = ([], Hints(found, examples)) if self._takes_hints else (found, Hints())
+                job.parts.append(_Part(self._exchange(Sentence(own, value_tags, hidden, hints))))
         return job
+
+    def _exchange(self, sentence: Sentence) -> Exchange:
+        return Exchange(sentence, self.strategy, self._stand_ins.forms)
+
+    def _insist_on(self, terms: Termbase, parts: list[_Part]) -> None:
+        """Where the engine was told a term and did not use it, the sentence goes again, with stand-ins for its terms."""
+        again = []
+        for part in parts:
+            sentence, reply = part.sentence, part.exchange.reply
+            if isinstance(reply, SegmentError) or not (found := sentence.hints.occurrences):
+                continue
+            if terms.check(sentence.segment, parse(reply.text)):
+                again.append((part, self._exchange(Sentence(sentence.segment, sentence.value_tags, found, Hints()))))
+        self._stand_ins.ask([exchange for _, exchange in again])
+        for part, exchange in again:
+            if not isinstance(exchange.reply, SegmentError):
+                part.exchange = exchange
 
     def _read(self, parts: list[_Part], options: Options) -> None:
         """Give each part its target; or under pass-through, where the answer's tags count, its result."""
@@ -169,8 +200,8 @@ class OutsideEngine:
         others = [] if self._placer.model else [pair for pair in window if pair[0].text not in own]
         return list(self._placer.place_all(pairs, Handling(), others)) if pairs else []
 
-    def _assemble(self, job: _Job) -> Result:
-        assert job.division
+    def _assemble(self, job: _Job, options: Options) -> Result:
+        assert job.division and job.protected
         results = []
         for part in job.parts:
             if part.error or not part.result:
@@ -181,7 +212,8 @@ class OutsideEngine:
         tags = (
             replace(tag, confidence=_PUT_BACK, status="repaired") if tag.tag in moved else tag for tag in result.tags
         )
-        return replace(result, tags=tuple(tags), origin="engine")
+        doubts = options.terms.doubts(job.protected, parse(result.text, options.syntaxes)) if options.terms else ()
+        return replace(result, tags=tuple(tags), problems=(*result.problems, *doubts), origin="engine")
 
     def _checked(self, result: Result, source: Segment, protection: Protection, options: Options) -> Result:
         """An answer that would still damage the markup is not used. Some sources have errors of their own."""

@@ -4,6 +4,7 @@ The strategies differ in how many tags the answer places by itself: none under r
 masking and repair. The placer proposes the rest, and `finish` nests and spaces them all.
 """
 
+import html
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -21,6 +22,7 @@ from mtrain_markup.markup.result import Placement, Result, plain_text, written
 from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.placement.bitext import Bitext, Proposal, Proposals
 from mtrain_markup.placement.finishing.finish import Handling, finish
+from mtrain_markup.placement.finishing.terms import around_terms
 from mtrain_markup.placement.repair import Job, repair_all
 from mtrain_markup.text.subwords import split_words
 from mtrain_markup.text.tokens import Token, Tokenized
@@ -95,7 +97,8 @@ def needs_placer(target: Target) -> bool:
         if tag.partner is None:
             return any(value.start < tag.offset < value.end for value in target.sentence.values)
         start, end = sorted((tag.offset, source.tags[tag.partner].offset))
-        return any(value.start <= start < end <= value.end for value in target.sentence.values)
+        is_term = any((term.start, term.end) == (start, end) for term in target.sentence.terms)
+        return is_term or any(value.start <= start < end <= value.end for value in target.sentence.values)
 
     return any(index not in known and not is_in_value(index) for index in range(len(source.tags)))
 
@@ -116,6 +119,7 @@ def finished(target: Target, placed: Result | None, handling: Handling, *, expec
         if (partner := source.tags[index].partner) is None or partner in answered:
             proposals[index] = Proposal(min(offset, len(target.segment.text)), tag.confidence)
             statuses[index] = "repaired" if tag.is_repaired else "placed"
+    proposals = around_terms(source.tags, proposals, target.term_ranges)
     result = finish(_bitext(target), _outside_values(target, proposals), handling)
     tags = (
         replace(each, status=statuses.get(each.source_index or 0, "placed"))
@@ -185,8 +189,7 @@ def stripped(target: Target) -> Result:
 
 def passed_through(shown: Shown, answer: str) -> Result:
     """The answer's tags as they are, be they right or not."""
-    pieces = shown.read(answer)
-    segment = parse("".join(piece.written if isinstance(piece, Value) else str(piece) for piece in pieces))
+    segment = parse("".join(map(_as_markup, shown.read(answer))))
     missing = dict(enumerate(tag.markup for tag in shown.sentence.segment.tags))
     placements = []
     for tag in segment.tags:
@@ -197,6 +200,12 @@ def passed_through(shown: Shown, answer: str) -> Result:
             placements.append(Placement(missing.pop(index), tag.offset, 0.5, "placed", index))
     placements += (Placement(markup, None, 0.0, "dropped", index) for index, markup in missing.items())
     return written(segment.text, placements)
+
+
+def _as_markup(piece: Piece) -> str:
+    if not isinstance(piece, Value):
+        return str(piece)
+    return html.escape(piece.written, quote=False) if piece.term else piece.written
 
 
 def with_source_edges(result: Result, source: Segment) -> Result:

@@ -3,29 +3,35 @@
 import html
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
 from mtrain_markup.engines import outside
 from mtrain_markup.engines.base import Request
+from mtrain_markup.engines.outside.hints import Hints
 from mtrain_markup.engines.outside.vetting import UNWRITABLE
 from mtrain_markup.markup import entities
 from mtrain_markup.markup.html import native_code
 from mtrain_markup.markup.seams import separates, would_join
 from mtrain_markup.markup.segment import Segment, attributes
 from mtrain_markup.markup.syntaxes.printf import UNNUMBERED
+from mtrain_markup.text.terms import Occurrence, Term
 
 _SPACES = re.compile(r"[ \t\r\n\x85\u2028\u2029]+")
 
 
 class Value(NamedTuple):
-    """Characters of the source to copy. `markup` is what the user knows them as."""
+    """Characters of the source, and what is `written` for them: themselves, or the translation of a `term`.
+
+    `markup` is what the user knows them as.
+    """
 
     start: int
     end: int
     written: str
     markup: str
+    term: Term | None = None
 
 
 class TagAt(NamedTuple):
@@ -49,10 +55,18 @@ def keeps_its_turn(markup: str) -> bool:
 
 
 class Sentence:
-    """`value_tags` gives the markup behind those of the segment's placeholders that stand for a tag."""
+    """`value_tags` gives the markup behind those of the segment's placeholders that stand for a tag.
 
-    def __init__(self, segment: Segment, value_tags: Mapping[str, str]) -> None:
-        self.segment, self.value_tags = segment, value_tags
+    The `terms` get stand-ins, like the values. The `hints` go with the text.
+    """
+
+    def __init__(
+        self, segment: Segment, value_tags: Mapping[str, str], terms: Sequence[Occurrence], hints: Hints
+    ) -> None:
+        self.segment, self.value_tags, self.hints = segment, value_tags, hints
+        self.terms = [
+            Value(each.start, each.end, each.target, f"the term '{each.term.source}'", each.term) for each in terms
+        ]
         self.values: list[Value] = []
         self.escapes: dict[str, str] = {}  # such as \" for "
         for span in segment.spans:
@@ -70,7 +84,9 @@ class Sentence:
     def _pieces(self) -> Iterator[Piece]:
         """Tags inside a value are not among them."""
         text = self.segment.text
-        events: list[tuple[int, int, int, Piece]] = [(value.start, 1, value.end, value) for value in self.values]
+        events: list[tuple[int, int, int, Piece]] = [
+            (value.start, 1, value.end, value) for value in (*self.values, *self.terms)
+        ]
         events += ((tag.offset, 0, tag.offset, TagAt(index)) for index, tag in enumerate(self.segment.tags))
         done = 0
         for start, _, end, piece in [*sorted(events, key=lambda event: event[:2]), (len(text), 0, len(text), "")]:
@@ -108,7 +124,8 @@ class Shown:
         self._hidden = dict(zip((number for number in count(1) if number not in self._taken), hidden, strict=False))
         is_tagged = strategy in (outside.REPAIR, outside.PASS_THROUGH) and bool(sentence.segment.tags)
         text = _SPACES.sub(" ", "".join(self._words(is_tagged))).strip()
-        self.request = Request(text, is_tagged, stand_ins=tuple(form.replace("N", str(n)) for n in self._hidden))
+        stand_ins = tuple(form.replace("N", str(number)) for number in self._hidden)
+        self.request = Request(text, is_tagged, sentence.hints.terms(), sentence.hints.examples(form), stand_ins)
 
     def _words(self, is_tagged: bool) -> Iterator[str]:
         numbers = iter(self._hidden)

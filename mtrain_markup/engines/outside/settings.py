@@ -74,6 +74,12 @@ class Settings:
         options = {key: value for key, value in self._options.items() if key not in _NOT_OF_ANSWERS}
         return json.dumps([self.name, self.where, self.languages, options], sort_keys=True)
 
+    @property
+    def label(self) -> str:
+        """For a report. A command's arguments and an address's user and query may hold a key."""
+        where = self.where.split()[0] if self.name == "command" else re.sub(r"(?<=//)[^/]*@|\?.*", "", self.where)
+        return " ".join(filter(None, [f"{self.name}:{where}", self.text("model")]))
+
     def text(self, key: str) -> str | None:
         return self._options.get(key)
 

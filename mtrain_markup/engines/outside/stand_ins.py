@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from mtrain_markup.engines.outside.asking import Asker, Reply
 from mtrain_markup.engines.outside.sentence import Sentence, Shown
+from mtrain_markup.engines.outside.vetting import Vetted
 from mtrain_markup.errors import SegmentError
 
 _TRIAL = 20  # sentences that go ahead of a long run
@@ -21,7 +22,9 @@ class Exchange:
         self.shown = Shown(sentence, strategy, forms[0])
         self.reply: Reply = SegmentError("the engine was not asked")
         self.untried = [self.shown]
-        if self.shown.request.stand_ins:
+        if sentence.terms and not any(map(str.isalpha, sentence.text)):  # a label that is a term needs no engine
+            self.reply, self.untried = Vetted(self.shown.request.text), []
+        elif self.shown.request.stand_ins:
             showings = [self.shown, *(Shown(sentence, strategy, form) for form in forms[1:])]
             # In "%s1", the stand-in X1 would read as X11.
             self.untried = [each for each in showings if not each.count_faults(each.request.text)] or showings

@@ -1,7 +1,7 @@
 """An engine's answer on its way to becoming a target: its values put back, and its text written as the source's is."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from mtrain_markup.engines.outside.sentence import Piece, Sentence, TagAt, Value, keeps_its_turn
@@ -16,10 +16,13 @@ from mtrain_markup.markup.parsing import LONE_BRACE, parse
 from mtrain_markup.markup.result import Problem, Result
 from mtrain_markup.markup.seams import would_join
 from mtrain_markup.markup.segment import Pair, Segment, Span, Tag
+from mtrain_markup.placement.finishing.terms import TermRange
+from mtrain_markup.text.terms.rendering import with_capital
 
 _HARMLESS_BOUNDARIES = ("emoji", "arrow")
 _BREAKS = re.compile(r"[\t\r\n\x85\u2028\u2029]")
 _NEW_MARKUP = re.compile(r"<(?=[^\W\d]|[/!?])|(?<=\]\])>")
+_SENTENCE_START = re.compile(r"(?:^|\w\w\w[.!?] )\W*$")
 _PRINTF = re.compile(r"%[^%]*[a-zA-Z@]|%%")
 
 
@@ -38,11 +41,12 @@ class Target:
                 seen.add(piece)
             elif isinstance(piece, Value):
                 self._warn("lost-value", f"the engine doubled {self._name(piece)}; the second was removed")
-        self.lost = [value for value in sentence.values if value not in seen]
+        self.lost = sorted(value for value in (*sentence.values, *sentence.terms) if value not in seen)
         self.moved = list(self.lost)  # the values whose place is not the engine's
         self.segment = Segment("")
         self.value_offsets: dict[Value, int] = {}
         self.tag_offsets: dict[TagAt, int] = {}
+        self.term_ranges: list[TermRange] = []
         self._written: list[str] = []
         self._remove_inventions(syntaxes)
         self._write()
@@ -75,18 +79,21 @@ class Target:
             spelling[ord("%")] = "%%"
         spans = {span.start: span for span in self.sentence.segment.spans}
         text, copied = "", list[Span]()
-        self._written, self.value_offsets, self.tag_offsets = [], {}, {}
+        self._written, self.value_offsets, self.tag_offsets, self.term_ranges = [], {}, {}, []
         for piece in self.pieces:
             written = ""
             if isinstance(piece, TagAt):
                 self.tag_offsets[piece] = len(text)
+            elif isinstance(piece, Value) and piece.term:
+                takes_capital = not piece.term.is_kept and _SENTENCE_START.search(text) and _is_capitalized(source)
+                written = _escaped(with_capital(piece.written) if takes_capital else piece.written, spelling)
+                self.term_ranges.append(TermRange(piece.start, piece.end, len(text), len(text) + len(written)))
             elif isinstance(piece, Value):
                 self.value_offsets[piece], written = len(text), piece.written
                 span = spans.get(piece.start, Span(0, 0, "copied", "element"))
                 copied.append(span._replace(start=len(text), end=len(text) + len(written)))
             else:
-                written = re.sub("  +", " ", piece.translate(spelling))
-                written = _NEW_MARKUP.sub(lambda match: "&lt;" if match.group() == "<" else "&gt;", written)
+                written = _escaped(piece, spelling)
                 written = written.lstrip(" ") if text[-1:] in " " else written
             self._written.append(written)
             text += written
@@ -146,6 +153,15 @@ class Target:
 
     def _warn(self, kind: str, message: str) -> None:
         self.problems.append(problem(kind, message))
+
+
+def _escaped(text: str, spelling: Mapping[int, str]) -> str:
+    text = re.sub("  +", " ", text.translate(spelling))
+    return _NEW_MARKUP.sub(lambda match: "&lt;" if match.group() == "<" else "&gt;", text)
+
+
+def _is_capitalized(text: str) -> bool:
+    return not next(filter(str.isalpha, entities.decode(text)), "").islower()
 
 
 def _markup_in(text: str, syntaxes: Collection[str], has_angles: bool) -> list[str]:
