@@ -59,7 +59,7 @@ def claim(folder: Path, setup: Mapping[str, Any], force: bool) -> bool:
 
 
 def _file_names(setup: Mapping[str, Any]) -> list[str]:
-    """What a comparison in these languages may write, besides its setup, its models, and answers, which are paid for."""
+    """What a comparison in these languages may write, besides its setup, its models and the answers, which stay."""
     source, target = setup["source_language"], setup["target_language"]
     names = [RESULTS, REPORT, f"{TEST}.{source}", f"{TEST}.{target}"]
     strategies = outside.STRATEGIES if "outside_engine" in setup else STRATEGIES

@@ -135,7 +135,7 @@ class OutsideEngine:
         return Exchange(sentence, self.strategy, self._stand_ins.forms)
 
     def _insist_on(self, terms: Termbase, parts: list[_Part]) -> None:
-        """Where the engine was told a term and did not use it, the sentence goes again, with stand-ins for its terms."""
+        """Where the engine was told a term and did not use it, the sentence goes again, with stand-ins for terms."""
         again = []
         for part in parts:
             sentence, reply = part.sentence, part.exchange.reply

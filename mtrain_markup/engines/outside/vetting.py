@@ -35,12 +35,13 @@ _REFUSAL = re.compile(
 _HELP = re.compile(r"\b(?:hilf|helf|help|ayud|aid|assist|AI\b|KI\b)", re.IGNORECASE)
 _QUOTED = re.compile(r"""(\*\*|["'„“‚‘«»「`])(.+?)(\*\*|["'“”‘’«»」`])""")
 _SENTENCE_END = re.compile(r"[.!?。！？]\W*$")
+_WITHOUT_STOPS = re.compile("[\u0e00-\u0eff]")  # Thai and Lao
 _SMALL_WORD = re.compile(r"\b[^\W\d_A-Z]{3,}\b")
 _WIDE = re.compile("[\u2e80-\ud7ff]")  # one such character says as much as about three letters
 
 # Lengths are counted in letters, and compared with the source's.
 _FEWEST_LETTERS = 25  # below this, they say little
-_SHORT, _SHORT_WITHOUT_END, _USUAL, _LONG, _RUNAWAY = 0.5, 0.85, 1.1, 2.2, 6
+_SHORT, _SHORT_WITHOUT_END, _USUAL, _LONG, _RUNAWAY = 0.5, 1.0, 1.1, 2.2, 6
 _FEWEST_WORDS, _MOST_COPIED = 4, 0.85
 
 
@@ -128,10 +129,10 @@ def _misfit(source: str, text: str) -> str | None:
         raise SegmentError(f"the engine's answer is many times as long as the text: '{short(text)}'")
     if theirs > _LONG * ours + _FEWEST_LETTERS / 2:
         return "the translation is far longer than its source, and may say more"
-    has_lost_end = _SENTENCE_END.search(source[-5:]) and text[-1].isalnum()
+    has_lost_end = _SENTENCE_END.search(source[-5:]) and text[-1].isalnum() and not _WITHOUT_STOPS.match(text[-1])
     fewest, share = (_FEWEST_LETTERS / 2, _SHORT_WITHOUT_END) if has_lost_end else (_FEWEST_LETTERS, _SHORT)
     if ours >= fewest and theirs < share * ours:
-        return "the translation is much shorter than its source, and may be cut off"
+        return "the translation is shorter than its source, and may be cut off"
     return None
 
 

@@ -42,6 +42,8 @@ def differences(source: Segment, target: Segment, comparison: Comparison) -> Ite
         shown = _shown(mark, comparison.surplus)
         if not mark.is_certain and mark.written[0] not in signs:
             continue
+        if mark.written == "%%" and mark.key not in known:  # the only way to write "per cent" as a sign
+            continue
         if mark.key in known and " copyOf=" in mark.written:  # XLIFF 2's way to use a code twice
             continue
         if mark.key in known:

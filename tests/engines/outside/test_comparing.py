@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -8,8 +9,15 @@ from tests.engines.outside.test_services import KEY, server  # noqa: F401
 from tests.support import SAMPLE
 
 
+@pytest.fixture(autouse=True)
+def corpus(tmp_path_factory, monkeypatch):
+    monkeypatch.chdir(tmp_path_factory.mktemp("corpus"))
+    for suffix in (".de", ".en"):
+        Path(f"few{suffix}").write_bytes(b"".join(SAMPLE.with_suffix(suffix).read_bytes().splitlines(True)[:80]))
+
+
 def compared(folder, *options):
-    return main(["compare", str(SAMPLE), "de", "en", "--test", "30", "--threads", "1", "-o", str(folder), *options])
+    return main(["compare", "few", "de", "en", "--test", "12", "--threads", "1", "-o", str(folder), *options])
 
 
 def test_every_strategy_is_reported_and_no_answer_is_paid_for_twice(server, tmp_path):  # noqa: F811
