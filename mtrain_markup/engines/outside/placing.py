@@ -189,7 +189,7 @@ def stripped(target: Target) -> Result:
 
 def passed_through(shown: Shown, answer: str) -> Result:
     """The answer's tags as they are, be they right or not."""
-    segment = parse("".join(map(_as_markup, shown.read(answer))))
+    segment = parse("".join(_as_markup(piece, shown.sentence.segment) for piece in shown.read(answer)))
     missing = dict(enumerate(tag.markup for tag in shown.sentence.segment.tags))
     placements = []
     for tag in segment.tags:
@@ -202,10 +202,12 @@ def passed_through(shown: Shown, answer: str) -> Result:
     return written(segment.text, placements)
 
 
-def _as_markup(piece: Piece) -> str:
+def _as_markup(piece: Piece, source: Segment) -> str:
     if not isinstance(piece, Value):
         return str(piece)
-    return html.escape(piece.written, quote=False) if piece.term else piece.written
+    if piece.term:
+        return html.escape(piece.written, quote=False)
+    return excerpt(source, of_text(source, piece.start, piece.end)).segment.render()  # with the tags inside it
 
 
 def with_source_edges(result: Result, source: Segment) -> Result:

@@ -58,6 +58,10 @@ def test_each_strategy_shows_the_engine_its_own_view(strategy, shown, expected):
     assert (engine.seen, result.text.strip(), result.origin) == ([shown], expected, "engine")
 
 
+def test_pass_through_keeps_the_tags_inside_a_value():
+    assert translated("Drink H<sub>2</sub>O", Engine(), strategy="pass-through").text == "DRINK H<sub>2</sub>O"
+
+
 def test_only_prose_is_sent_and_each_block_by_itself():
     engine = Engine()
     sources = ["<p>One</p><p> Two\n</p>", "", "%s: 42", '<i translate="no">Name</i>', "{n, plural, one {a} other {b}}"]

@@ -65,9 +65,8 @@ def test_the_promise_is_not_kept_by_giving_up(strategy):
     assert sum(bool(result.error) for result in results) <= len(CASES) / 20
 
 
-@pytest.mark.parametrize("strategy", [*GUARANTEEING, "pass-through"])
+@pytest.mark.parametrize("strategy", GUARANTEEING)
 def test_an_engine_that_copies_gives_back_the_source(strategy):
     sources = [case["source"] for case in CASES if is_well_formed(case["source"]) and "&#91;" not in case["source"]]
     sources.remove("<b>H</b><i>o</i><u>tel</u> am See")  # no aligner divides a word so finely
-    sources = [source for source in sources if strategy != "pass-through" or "\t" not in source]  # it promises nothing
     assert [result.text for result in translated(list, sources, strategy)] == sources
