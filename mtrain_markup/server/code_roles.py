@@ -14,18 +14,23 @@ _END_OF_A_LINE = re.compile(r"\w\w[.:!?]?$")
 _NEARBY = 40  # characters
 _DEEPEST = 8
 _NESTING = 0.1  # the cost of each pair around a pair
+_END_TAG = range(len("</b>"), len("</guimenuitem>") + 1)  # its lengths
+_LINE_BREAK = len("<br/>"), len("<br />")  # it follows a word as an end tag does
+_ATTRIBUTE = len(' a=""')
 
 
 @dataclass(eq=False)
 class Code:
-    """One without a partner is a value, or else a marker."""
+    """One without a partner is a value, or else a marker. `length` is that of what it stands for, if that is known."""
 
     written: str
     number: int
     start: int
     end: int
     partner: "Code | None" = None
+    length: int | None = None
     is_value: bool = False
+    is_sure: bool = False
     follows_break: bool = False
     precedes_break: bool = False
 
@@ -55,6 +60,11 @@ class _Run(NamedTuple):
         return bool(_WORD_BEFORE.search(self.before)), bool(_WORD_AFTER.match(self.after))
 
     def costs(self, code: Code) -> _Costs:
+        costs = self._costs_by_spacing(code)
+        is_too_long = code.length is not None and code.length > max(_END_TAG)
+        return costs._replace(closing=costs.closing + 3 * is_too_long)
+
+    def _costs_by_spacing(self, code: Code) -> _Costs:
         is_first, is_last = code is self.codes[0], code is self.codes[-1]
         match self.glue:
             case False, True:
@@ -69,6 +79,7 @@ class _Run(NamedTuple):
 
 
 def guess_roles(text: str, codes: Sequence[Code]) -> None:
+    _measure(text, codes)
     runs = list(_runs(text, codes))
     opened = []
     steps = _cheapest_nesting([run.costs(code) for run in runs for code in run.codes])
@@ -86,6 +97,32 @@ def guess_roles(text: str, codes: Sequence[Code]) -> None:
                 closing[-1].precedes_break = True
             else:
                 run.codes[0].follows_break = True
+    glue = {code: run.glue for run in runs for code in run.codes}
+    for code in codes:
+        if code.partner and code.opens:
+            is_spaced = (glue[code], glue[code.partner]) == ((False, True), (True, False))
+            code.is_sure = code.partner.is_sure = is_spaced and _are_one_element(code.length, code.partner.length)
+        elif code.is_value:
+            code.is_sure = code.length is not None and code.length < len("<b>")
+
+
+def _measure(text: str, codes: Sequence[Code]) -> None:
+    """Weblate's number is an offset in the source, so the next number tells how long a code's markup is."""
+    offsets = [int(re.sub(r"\D", "", code.written)) for code in codes]
+    read = html.unescape if codes and codes[0].written.startswith("<") else str  # for DeepL, the text is escaped
+    gaps = [len(read(text[first.end : second.start])) for first, second in pairwise(codes)]
+    lengths = [second - first - gap for (first, second), gap in zip(pairwise(offsets), gaps, strict=True)]
+    if lengths and min(lengths) > 0 and offsets[0] == len(read(text[: codes[0].start])):
+        for code, length in zip(codes, lengths, strict=False):
+            code.length = length
+
+
+def _are_one_element(opening: int | None, closing: int | None) -> bool:
+    """By their lengths. The last code has none, but it closes its pair if all the other guesses are right."""
+    if opening is None or closing is None:
+        return opening is not None
+    has_attributes = opening >= closing - len("/") + _ATTRIBUTE and closing not in _LINE_BREAK
+    return closing in _END_TAG and (opening == closing - len("/") or has_attributes)
 
 
 def _runs(text: str, codes: Sequence[Code]) -> Iterator[_Run]:

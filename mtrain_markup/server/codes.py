@@ -2,12 +2,13 @@
 
 Weblate writes `Open <b>file</b>` as `Open [X5X]file[X12X]`, and a `%s` or an entity in the same way. The spacing
 tells values from the halves of a pair. That is only a guess, so the codes of a translation must keep their order:
-then the markup behind them is as sound as it was, whatever it is.
+then the markup behind them is as sound as it was, whatever it is. Whole pairs may change places where the guess is
+confirmed, by the codes' numbers or by an approved source with tags in the same places.
 """
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from mtrain_markup.server.code_roles import Code, guess_roles
 
@@ -38,8 +39,8 @@ class CodedText:
         stand_ins = map(self._stand_in_for, self._codes)
         return _CODE.sub(lambda match: next(stand_ins), self._text)
 
-    def restore(self, translation: str) -> str | None:
-        """The translation with the codes in it. None if one is lost, or has passed another."""
+    def restore(self, translation: str, *, is_confirmed: bool = False) -> str | None:
+        """The translation with the codes in it. None if one is lost, or has passed another that it may not."""
         if not self._codes:
             return translation
         values, order = self._values(), list[Code]()
@@ -56,11 +57,31 @@ class CodedText:
             return order[-1].written
 
         restored = self._stand_in.sub(codes_for, translation)
-        if order == self._codes:
+        may_move = not self._is_in_pieces and (is_confirmed or self._passes_no_doubtful_code(order))
+        if order == self._codes or (may_move and self._is_nested(order)):
             return restored
         self.refusals += 1
         self._divide(order)
         return None
+
+    @staticmethod
+    def _passes_no_doubtful_code(order: Sequence[Code]) -> bool:
+        """So even a sure guess that is wrong does no harm, unless it changes places with another such."""
+        highest = accumulate((code.number for code in order), max)
+        return all(
+            code.is_sure or code.number == place == most
+            for place, (code, most) in enumerate(zip(order, highest, strict=True))
+        )
+
+    def _is_nested(self, order: Sequence[Code]) -> bool:
+        """Whether each code is there once, and each pair opens before it closes and crosses no other."""
+        opened = []
+        for code in order:
+            if code.opens:
+                opened.append(code)
+            elif code.partner and (not opened or opened.pop() is not code.partner):
+                return False
+        return sorted(order, key=lambda code: code.number) == self._codes
 
     def _divide(self, order: Sequence[Code]) -> None:
         """Break the text between any two neighbours that have changed places. Most of each sentence stays whole."""

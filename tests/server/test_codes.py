@@ -27,6 +27,7 @@ def disguised(text, form="[X{}X]"):
         ("In <b>Edit </b>mode, <b>Save </b>it", "In <w0>Edit </w0>mode, <w2>Save </w2>it"),
         ("Delete <b>%d files</b>", "Delete <w0>%s files</w0>"),
         ("<li>Page</li><li>Number</li>", '<w0>Page</w0><hr id="w"/><w2>Number</w2>'),
+        ('<a href="x">The <span class="emph">bar </span>is here</a>', "<w0>The <w1>bar </w1>is here</w0>"),
         ("Open it<img/> now", "Open it<w0/> now"),
     ],
 )
@@ -62,9 +63,32 @@ def test_whatever_the_engine_does_the_markup_behind_the_codes_stays_sound(text, 
         assert re.findall("%[sd]", restored) == re.findall("%[sd]", text)
 
 
-def test_codes_that_change_places_get_a_break_between_them():
-    coded = CodedText("das [X4X]Haus[X11X] des [X20X]Vaters[X29X]")
+@pytest.mark.parametrize("form", ["[X{}X]", '<x id="{}"></x>'])
+@pytest.mark.parametrize(
+    ("text", "may_move"),
+    [
+        ("das <b>Haus</b> des <i>Vaters</i>", True),
+        ('das <a href="x">Haus</a> des <span class="y">Vaters</span>', True),
+        ('das <a href="x">Haus<br/> des <img/>Vaters</a>', False),
+        ("das <b>Haus%s des %dVaters</b>", False),
+    ],
+)
+def test_pairs_change_places_only_if_their_numbers_confirm_them(text, may_move, form):
+    sent, hidden = disguised(text, form)
+    first, second, third, fourth = hidden
+    restored = CodedText(sent).restore("the <w2>father's</w2> <w0>house</w0>")
+    assert restored == (f"the {third}father's{fourth} {first}house{second}" if may_move else None)
+
+
+def test_no_pair_passes_a_code_that_may_be_half_of_another():
+    sent, _ = disguised('Tippe <span class="x">cot(&lt;?&gt;)</span> ein')
+    assert CodedText(sent).shown() == "Tippe <w0>cot(</w0>?%s)%s ein"
+    assert CodedText(sent).restore("Type ?%s)%s <w0>cot(</w0>") is None
+
+
+def test_other_codes_that_change_places_get_a_break_between_them():
+    coded = CodedText("das [X1X]Haus[X2X] des [X3X]Vaters[X4X]")
     assert coded.restore("the <w2>father's</w2> <w0>house</w0>") is None
     assert coded.shown() == 'das <w0>Haus</w0><hr id="w"/> des <w2>Vaters</w2>'
     translation = coded.restore('the <w0>house</w0><hr id="w"/> of the <w2>father</w2>')
-    assert translation == "the [X4X]house[X11X] of the [X20X]father[X29X]"
+    assert translation == "the [X1X]house[X2X] of the [X3X]father[X4X]"
