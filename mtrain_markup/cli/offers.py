@@ -1,10 +1,11 @@
-"""From the command line of `serve` to its engines: which languages, model and options each one gets."""
+"""From the command line of `serve` to its engines: the languages, model, memories and terms that each one gets."""
 
 import argparse
 import logging
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import mtrain_markup
 from mtrain_markup.engines.outside.kinds import KINDS, is_outside
@@ -22,6 +23,15 @@ Languages = tuple[str, str]
 _TOTAL_CONCURRENCY = "8"  # more than one request takes, so that a slow one leaves room for others
 
 
+class _Engine(NamedTuple):
+    """`choices` are the arguments of `load` that only this engine gets."""
+
+    where: str
+    languages: Languages
+    model: Path | None
+    choices: dict[str, Any]
+
+
 def offers(args: argparse.Namespace) -> list[Offer]:
     load = partial(
         mtrain_markup.load,
@@ -31,27 +41,62 @@ def offers(args: argparse.Namespace) -> list[Offer]:
         patterns=dict(args.pattern),
         copy_elements=args.copy_element,
         syntaxes=args.syntax,
+        own_memory=not args.no_memory,
     )
+    engines = _engines(args)
+    pairs = [engine.languages for engine in engines]
+    memories = _files_by_pair("--memory", args.memory, args.memory_for, pairs)
+    termbases = _files_by_pair("--terms", [args.terms] if args.terms else [], args.terms_for, pairs)
+    found = []
+    for where, languages, model, choices in engines:
+        if len(termbases[languages]) > 1:
+            raise InputError(f"{' to '.join(languages)} has several files of terms. Merge them, or leave one out.")
+        terms = next(iter(termbases[languages]), None)
+        found.append(Offer(partial(load, where, memories=memories[languages], terms=terms, **choices), model, terms))
+    return found
+
+
+def _engines(args: argparse.Namespace) -> list[_Engine]:
     outside = [engine for engine in args.engines if is_outside(engine)]
     if args.engine_option and not outside:
         raise InputError("--engine-option is for an outside engine, such as command:PROGRAM. Leave it out.")
     models = {folder: PlacementModel.load(model_folder(folder)).languages for folder in args.model}
     found = []
-    for folder in (Path(engine) for engine in args.engines if engine not in outside):
-        trained = engine_folder.read_manifest(folder)
-        own = folder if engine_folder.has_placement_model(trained.strategy) else None
-        model = _model_for((trained.source_language, trained.target_language), models) or own
-        found.append(Offer(partial(load, folder, backend=args.backend, force_masks=args.force_masks), model))
+    for folder in (engine for engine in args.engines if engine not in outside):
+        trained = engine_folder.read_manifest(Path(folder))
+        languages = trained.source_language, trained.target_language
+        own = Path(folder) if engine_folder.has_placement_model(trained.strategy) else None
+        choices = {"backend": args.backend, "force_masks": args.force_masks}
+        found.append(_Engine(folder, languages, _model_for(languages, models) or own, choices))
     for engine, languages in _with_languages(outside, [(source, target) for source, target in args.langs]):
         model = _model_for(languages, models)
         if not model and not args.strategy:
             logger.warning("Without a --model for %s to %s, tags may stand around the wrong words.", *languages)
         options = _options_for(engine, outside, dict(args.engine_option))
-        found.append(Offer(partial(load, engine, languages=languages, model=model, engine_options=options), model))
-    for folder in models.keys() - {offer.model for offer in found}:
+        choices = {"languages": languages, "model": model, "engine_options": options}
+        found.append(_Engine(engine, languages, model, choices))
+    for folder in models.keys() - {engine.model for engine in found}:
         pair = " to ".join(models[folder])
         raise InputError(f"{folder} places tags from {pair}, and no engine needs that. Leave it out, or check --langs.")
     return found
+
+
+def _files_by_pair(
+    flag: str, plain: Sequence[Path], named: Sequence[Sequence[str]], pairs: Sequence[Languages]
+) -> dict[Languages, list[Path]]:
+    """A file need not say its languages, so it never goes to several engines unasked."""
+    files = {pair: list(plain) for pair in pairs}
+    if plain and len(files) > 1:
+        example = f"{flag}-for {' '.join(pairs[0])} {plain[0]}"
+        raise InputError(f"There are several engines. Say which of them {plain[0]} is for, as in {example}.")
+    for source, target, file in named:
+        fits = {pair: min(map(closeness, (source, target), pair)) for pair in files}
+        if not (best := max(fits.values())):
+            listed = ", ".join(" to ".join(pair) for pair in files)
+            raise InputError(f"{file} is for {source} to {target}, but the engines translate from {listed}.")
+        for pair in files:
+            files[pair] += [Path(file)] if fits[pair] == best else []
+    return files
 
 
 def _with_languages(engines: Sequence[str], pairs: Sequence[Languages]) -> list[tuple[str, Languages]]:

@@ -189,7 +189,7 @@ def add_handling(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_memory(parser: argparse.ArgumentParser) -> None:
+def add_memory(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
     group = parser.add_argument_group("approved translations and terms")
     group.add_argument(
         "--memory",
@@ -201,6 +201,7 @@ def add_memory(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument("--no-memory", action="store_true", help="do not use the engine's own memory")
     group.add_argument("--terms", type=Path, metavar="FILE", help="a glossary to enforce: TSV, CSV or TBX")
+    return group
 
 
 def add_html(parser: argparse.ArgumentParser) -> None:

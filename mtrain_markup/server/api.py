@@ -65,10 +65,20 @@ class Problem(BaseModel):
     message: str
 
 
+class NearMatch(BaseModel):
+    """An approved translation of a similar source."""
+
+    source: str
+    target: str
+    score: int = Field(description="The share of equal words, in per cent.")
+
+
 class Result(BaseModel):
     source: str
     target: str = Field(description="The tagged translation.")
     origin: str | None = Field(description="engine or memory, for a new translation.")
+    score: int | None = Field(description="Of a match from the memory: 100, or 99 if it was adapted.")
+    near_matches: list[NearMatch] = Field(description="The best first.")
     tags: list[Tag] = Field(description="Those that the server placed.")
     problems: list[Problem] = Field(description="What is wrong with the target as it stands here.")
     mended: list[Problem] = Field(description="The problems that a repair ended.")
@@ -130,7 +140,7 @@ async def transfer(service: Served, body: Segments) -> Results:
 
 @router.post("/check")
 async def check(service: Served, body: Segments) -> Results:
-    """Find damaged tags and placeholders. The languages do not matter."""
+    """Find damaged tags and placeholders. If the languages choose an engine that has terms, those too."""
     return await _results(service, job_on_segments(service, "check", body))
 
 
@@ -149,7 +159,7 @@ def job_on_segments(service: Service, action: Literal["transfer", "check", "repa
     sources, targets = [each.source for each in body.segments], [each.target for each in body.segments]
     limits.check_texts(sources, targets)
     if action == "check":
-        return partial(jobs.check, sources, targets)
+        return partial(jobs.check, service.only_fit(body.source_language, body.target_language), sources, targets)
     pair = service.choose(body.source_language, body.target_language)
     return partial(jobs.transfer if action == "transfer" else jobs.repair, pair, sources, targets)
 
@@ -160,6 +170,8 @@ async def _results(service: Service, job: Job) -> Results:
             source=result.source,
             target=result.text,
             origin=result.origin,
+            score=result.score,
+            near_matches=[NearMatch.model_validate(each, from_attributes=True) for each in result.near_matches],
             tags=[Tag.model_validate(each, from_attributes=True) for each in result.tags],
             problems=[Problem(**asdict(each)) for each in result.problems],
             mended=[Problem(**asdict(each)) for each in mended],

@@ -21,10 +21,11 @@ class Pair(NamedTuple):
 
 
 class Offer(NamedTuple):
-    """`load` opens an engine, given a `progress`. `model` places tags in other people's translations."""
+    """`load` opens an engine, given a `progress`. `model` and `terms` are for other people's translations."""
 
     load: Callable[..., "mtrain_markup.Translator"]
     model: Path | None = None
+    terms: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class Engines:
         self.setup, self.progress = setup, progress
         self.translators: dict[Pair, mtrain_markup.Translator] = {}
         self.offers: dict[Pair, Offer] = {}
+        self.terms: dict[Pair, mtrain_markup.Termbase] = {}
         self._taggers: dict[Pair, mtrain_markup.Tagger] = {}
         self._opening = threading.Lock()
         for offer in setup.offers:
@@ -57,6 +59,8 @@ class Engines:
                     f"Two engines translate from {pair}, and a request could not choose. Serve one on another --port."
                 )
             self.translators[pair], self.offers[pair] = translator, offer
+            if offer.terms:
+                self.terms[pair] = mtrain_markup.load_terms(offer.terms, pair)
 
     def tagger(self, pair: Pair) -> "mtrain_markup.Tagger":
         """Opened when it is first needed."""

@@ -16,6 +16,7 @@ _IN_PIECES = Problem("in-pieces", "warning", "the text was translated in pieces,
 _NO_MODEL = Problem(
     "no-model", "warning", "the tags were placed without a model, which is unreliable; start the server with --model"
 )
+_APPROVED = "of them from the memory"
 
 
 class Outcome(NamedTuple):
@@ -45,7 +46,7 @@ def translate_for_tool(
         for (number, codes), draft in zip(list(waiting.items()), drafts, strict=True):
             if draft.error:
                 results[number] = Result(texts[number], error=draft.error)
-            elif (translation := codes.restore(draft.text)) is None:
+            elif (translation := codes.restore(draft.text, is_confirmed=_has_approved_tags(draft))) is None:
                 continue
             else:
                 problems = (*draft.problems, _IN_PIECES) if codes.refusals else draft.problems
@@ -55,6 +56,11 @@ def translate_for_tool(
         if not waiting:
             break
     return results
+
+
+def _has_approved_tags(result: Result) -> bool:
+    """Whether each tag has taken over from one of the memory's, so that none had to be placed."""
+    return result.origin == "memory" and all(each.confidence == 1 for each in result.tags)
 
 
 def _as_plain(translation: str, source: str) -> str:
@@ -72,9 +78,10 @@ def transfer(pair: Pair, sources: Sequence[str], targets: Sequence[str], engines
     return [Outcome(replace(result, source=source)) for source, result in zip(sources, results, strict=True)]
 
 
-def check(sources: Sequence[str], targets: Sequence[str], engines: Engines) -> list[Outcome]:
+def check(pair: Pair | None, sources: Sequence[str], targets: Sequence[str], engines: Engines) -> list[Outcome]:
+    choices = {**_reading(engines), "terms": engines.terms.get(pair) if pair else None}
     return [
-        Outcome(Result(target, problems=tuple(mtrain_markup.check(source, target, **_reading(engines))), source=source))
+        Outcome(Result(target, problems=tuple(mtrain_markup.check(source, target, **choices)), source=source))
         for source, target in zip(sources, targets, strict=True)
     ]
 
@@ -112,16 +119,18 @@ def translate_file(pair: Pair, document: Path, output: Path, review: Path, engin
         ignore_languages=engines.setup.ignore_languages,
         progress=engines.progress,
     )
-    page, counts = _review_page(f"Translation of {document.name}", engines), Counter({"translated": 0})
+    page, counts = _review_page(f"Translation of {document.name}", engines), Counter({"translated": 0, _APPROVED: 0})
     for each in summary.results:
         unit = None if each.unit == str(each.line) else each.unit  # as in a file of lines
         place = {"unit": unit, "segment": each.segment, "line": each.line}
         row = page.add(", ".join(f"{name} {value}" for name, value in place.items() if value), each.result)
         counts["failed and kept unchanged" if each.result.error else "translated"] += 1
+        if each.result.origin == "memory":
+            counts[_APPROVED] += 1
         if row["notes"]:
             counts["to look at"] += 1
     review.write_bytes(page.html().encode(errors="replace"))
-    return {**counts, **summary.skipped}
+    return {"translated": 0, **+counts, **summary.skipped}
 
 
 def _review_page(title: str, engines: Engines) -> "mtrain_markup.ReviewPage":

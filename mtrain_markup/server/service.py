@@ -73,6 +73,13 @@ class Service:
             raise HTTPException(400, f"Name both languages, since several engines fit: {_listed(candidates)}.")
         return candidates[0]
 
+    def only_fit(self, source: str | None, target: str | None) -> Pair | None:
+        """For work that can do without an engine."""
+        try:
+            return self.choose(source, target)
+        except HTTPException:
+            return None
+
     async def detect(self, texts: Sequence[str]) -> list[Guesses]:
         limits.check_texts(texts)
         return await self.workers.run(partial(detect, texts))

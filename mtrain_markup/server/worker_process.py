@@ -42,7 +42,7 @@ class Advanced(NamedTuple):
 
 Reply = Done | Failed | Advanced
 
-_report: ContextVar[Callable[[Advanced], None]] = ContextVar("report", default=lambda progress: None)
+_report: ContextVar[Callable[[Advanced], None] | None] = ContextVar("report", default=None)
 
 
 def work(prepare: Callable[[], object], connection: Connection) -> None:
@@ -63,12 +63,12 @@ class _Desk:
         logger.addHandler(warnings)
         setup = self._connection.recv()
         try:
-            engines = Engines(setup, _Reporter())
+            engines = Engines(setup, Reporter())
         except Exception as error:
             self._send(OPENING, failure(error, may_name_files=True))
             return
         logging.disable()  # from here on, warnings would quote people's texts
-        self._send(OPENING, Done([record.getMessage() for record in warnings.buffer]))
+        self._send(OPENING, Done(list(dict.fromkeys(record.getMessage() for record in warnings.buffer))))
         threads = ThreadPoolExecutor(limits.MOST_UNDER_WAY)
         for number, job in iter(self._connection.recv, None):
             if job:
@@ -108,15 +108,18 @@ def failure(error: Exception, *, may_name_files: bool = False) -> Failed:
     return Failed(500, "The server has a fault. Please report it, with the server's log.", stack)
 
 
-class _Reporter(Progress):
+class Reporter(Progress):
     """A step reaches the request whose thread has begun it."""
 
     @contextmanager
     def step(self, title: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+        report, done = _report.get(), 0
+        if not report:  # the engines are being opened, and a memory may have any size
+            yield lambda units: None
+            return
         if total and total > limits.MOST_SEGMENTS:
             excess = f"{total:,} segments exceed the limit of {limits.MOST_SEGMENTS:,}."
             raise InputError(f"{excess} Divide the file, or use 'mtrain-markup translate'.")
-        report, done = _report.get(), 0
 
         def advance(units: int) -> None:
             nonlocal done

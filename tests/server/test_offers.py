@@ -1,6 +1,7 @@
 """Several engines on one command line, and outside ones among them."""
 
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -22,6 +23,17 @@ def test_one_outside_engine_serves_several_pairs_each_with_its_model(sample_engi
     ]
 
 
+def test_memories_and_terms_go_to_the_engine_that_they_are_for():
+    languages = "--langs", "en", "pt-BR", "--langs", "en", "pt-PT", "--langs", "en", "de"
+    files = "--memory-for", "en", "pt", "a.tmx", "--memory-for", "en", "pt_BR", "b.tmx", "--terms-for", "en", "de", "c"
+    found = chosen("command:cat", *languages, *files, "--no-memory")
+    assert [(options["memories"], options["terms"], options["own_memory"]) for options, _ in found] == [
+        ([Path("a.tmx"), Path("b.tmx")], None, False),
+        ([Path("a.tmx")], None, False),
+        ([], Path("c"), False),
+    ]
+
+
 def test_an_option_goes_to_the_kind_that_has_it():
     languages = "--langs", "en", "de", "--langs", "en", "fr"
     found = chosen("command:cat", "openai:http://127.0.0.1:1", *languages, "--engine-option", "model=small")
@@ -34,6 +46,9 @@ def test_an_option_goes_to_the_kind_that_has_it():
         (["command:cat"], "needs its languages"),
         (["ENGINE", "--langs", "de", "en"], "knows its languages"),
         (["command:cat", "--langs", "en", "de", "--model", "ENGINE"], "no engine needs that"),
+        (["ENGINE", "command:cat", "--langs", "en", "de", "--terms", "t.csv"], "as in --terms-for de en t.csv"),
+        (["ENGINE", "--memory-for", "en", "de", "m.tmx"], "the engines translate from de to en"),
+        (["ENGINE", "--terms", "a.csv", "--terms-for", "de", "en", "b.csv"], "several files of terms"),
     ],
 )
 def test_mistakes(sample_engine, arguments, message):

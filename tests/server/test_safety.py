@@ -1,11 +1,16 @@
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
+import mtrain_markup
 from mtrain_markup.cli.main import main
 from mtrain_markup.server import limits
+from mtrain_markup.server.engines import Engines, Offer, Setup
+from mtrain_markup.server.worker_process import Reporter
 from tests.server.support import KEY, SOURCE, XLIFF, running, scripted, until
+from tests.support import SAMPLE
 
 LIBRE = {"q": SOURCE, "source": "de", "target": "en"}
 
@@ -164,3 +169,11 @@ def test_uploads_expire(sample_engine, tmp_path):
         link = server.upload("job.xlf", XLIFF).json()["translatedFileUrl"]
         until(lambda: server.get(link).status_code == 404)
         assert list((tmp_path / "tmp").glob("*/*")) == []
+
+
+def test_the_limit_on_a_file_is_none_on_a_memory(sample_engine, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_SEGMENTS", 1)
+    offer = Offer(partial(mtrain_markup.load, sample_engine, memories=SAMPLE))
+    engines = Engines(Setup([offer], int), Reporter())
+    engines.close()
+    assert list(engines.translators) == [("de", "en")]

@@ -42,6 +42,16 @@ def parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--ignore-languages", action="store_true", help="translate a file whose languages are not the engine's"
     )
+    approved = options.add_memory(parser)
+    for name in ("memory", "terms"):
+        approved.add_argument(
+            f"--{name}-for",
+            nargs=3,
+            action="append",
+            default=[],
+            metavar=("SRC", "TRG", "FILE"),
+            help=f"--{name} for one of several engines; repeatable",
+        )
     options.add_syntax(parser)
     options.add_protection(parser)
     outside = options.add_outside(parser, "tags are placed poorly; repeatable, for other languages", several=True)

@@ -73,6 +73,7 @@ def row(
     rank = -errors, -len(result.problems), min((each.confidence for each in placements), default=1.0) - bool(notes)
     source = _pieces(parse(result.source, syntaxes), (), result.problems, threshold)
     target = _pieces(parse(result.text, syntaxes), placements, result.problems, threshold)
+    place += f", memory {result.score}%" if result.origin == "memory" else ""
     return Row(rank, place, list(source), list(target), notes)
 
 
