@@ -8,6 +8,7 @@ from typing import Literal
 
 from mtrain_markup.formats.html.attributes import says_no
 from mtrain_markup.formats.html.inline import CODE
+from mtrain_markup.formats.html.templates import with_code_hidden
 from mtrain_markup.markup import html
 
 _RAW = ("script", "style", "textarea", "xmp", "iframe", "noembed", "noframes")
@@ -52,6 +53,7 @@ class _Open:
 
 def tokens_of(text: str) -> list[Token]:
     """They cover the text. Of a page that stops inside a tag or a comment, that rest is a comment."""
+    text = with_code_hidden(text)
     parser = _Parser(text)
     parser.feed(text + "<a>")  # or else it holds back the last text, in which a reference might be unfinished
     if not parser.tokens or parser.tokens[-1].start < len(text):
@@ -125,7 +127,10 @@ class _Parser(HTMLParser):
         self._add("comment")
 
     def handle_pi(self, data: str) -> None:
-        self._add("comment")
+        if data.isspace():  # a template's code
+            self._add("void", "template")
+        else:
+            self._add("comment")
 
     def handle_decl(self, decl: str) -> None:
         self._add("void", "html")

@@ -21,6 +21,7 @@ from mtrain_markup.markup.syntaxes.base import Found, Rule, table
 
 _SIGNS = re.compile(r"[*_`\[\]<~\\]")
 _BAR = re.compile(r"(?<!\\)\|")
+_TAGS, _CODE = ("_open", "_close", "html_inline"), ("code_inline", "autolink", "text_special", "hardbreak")
 _BANG = re.compile("!")
 _EMPHASIS = re.compile(r"[*_~]+")
 _BLOCK_SIGN = re.compile(r"\d*([!-/:-@\[-`{-~])")
@@ -56,36 +57,30 @@ class MarkdownNotation(WithAttributes):
         return as_in_a_page(with_boundaries(segment, set(_pictures_apart(segment))))
 
     def escaped(self, result: Result, source: Segment) -> Result:
-        """An engine's &amp; is harmless, but nobody would write it."""
-        result = super().escaped(result, source)
+        """Signs are escaped only where they would be read as markup, since a backslash is ugly."""
+        result, original = _with_tight_emphasis(super().escaped(result, source)), source.render()
+        has_new_code = Counter(self._markup(result.text, _CODE)) - Counter(self._markup(original, _CODE))
+        if has_new_code or not self._is_read_as_meant(result, original):
+            result = _with_escaped_signs(result, source)
         return result if "|" in source.text else with_prose_replaced(result, source, _BAR, _with_backslash)
 
     def finished(self, result: Result, source: Segment) -> Result:
-        if result.text.count("\n") > source.render().count("\n"):
-            raise InputError("the translation has a line break of its own")
-        known = set(self._markup(source.render()))
-        for remedy in (_with_tight_emphasis, _with_escaped_signs, _with_flanked_emphasis):
-            if self._is_read_as_meant(result, source, known):
-                break
-            result = remedy(result, source)
-        if not self._is_read_as_meant(result, source, known):
-            raise InputError("Markdown would read the translation's markup otherwise than it is meant")
+        original = source.render()
+        if not self._is_read_as_meant(result, original):
+            result = _with_flanked_emphasis(_with_tight_emphasis(result))
+            if not self._is_read_as_meant(result, original):
+                raise InputError("Markdown would read the translation's markup otherwise than it is meant")
         return self._within_block(result, source)
 
-    def _markup(self, content: str) -> Iterator[str]:
-        pieces = pieces_of(content, self.references)
-        return (content[start:end] for kind, start, end in pieces if kind not in ("text_special", "hardbreak"))
+    def _markup(self, content: str, types: tuple[str, ...]) -> Iterator[str]:
+        return (content[start:end] for kind, start, end in pieces_of(content, self.references) if kind.endswith(types))
 
-    def _is_read_as_meant(self, result: Result, source: Segment, known: Collection[str]) -> bool:
+    def _is_read_as_meant(self, result: Result, original: str) -> bool:
         """Whether the tags that were placed are markup to the parser, and the words have formed none."""
         placed = Counter(each.tag for each in result.tags if each.offset is not None)
-        pieces = [
-            each
-            for each in pieces_of(result.text, self.references)
-            if each.type.endswith(("open", "close", "html_inline"))
-        ]
-        found = Counter(result.text[start:end] for _, start, end in pieces)
-        return not found - placed and not any(markup in known for markup in placed - found)
+        found = Counter(self._markup(result.text, _TAGS))
+        lost = (placed - found).keys()
+        return not found - placed and (not lost or lost.isdisjoint(self._markup(original, _TAGS)))
 
     def _within_block(self, result: Result, source: Segment) -> Result:
         """No line may start another block, as 1. or # would."""
@@ -159,7 +154,7 @@ def _emphases(result: Result) -> Iterator[tuple[int, int]]:
                 opened.append(index)
 
 
-def _with_tight_emphasis(result: Result, source: Segment) -> Result:
+def _with_tight_emphasis(result: Result) -> Result:
     """Emphasis neither starts nor ends with a space, and inside a word only * marks it."""
     text, tags = plain_text(result), list(result.tags)
     for first, last in _emphases(result):
@@ -177,7 +172,7 @@ def _with_tight_emphasis(result: Result, source: Segment) -> Result:
     return rewritten(result, text, tags)
 
 
-def _with_flanked_emphasis(result: Result, source: Segment) -> Result:
+def _with_flanked_emphasis(result: Result) -> Result:
     """In **「a」**b, the pair does not close before a letter. It does before that letter's reference."""
     text, tags, letters = plain_text(result), result.tags, set()
     for first, last in _emphases(result):

@@ -87,6 +87,8 @@ def _of_markup(source: Segment, target: Segment, is_plural_form: bool) -> Iterat
     ours, theirs = marks_of(source), marks_of(target)
     if placeholders.is_date_format(source.text):
         ours, theirs = ([mark for mark in marks if mark.written[0] != "%"] for marks in (ours, theirs))
+    if "%%" not in source.text and any(mark.written[0] == "%" for mark in ours):  # "percent" may become a sign
+        theirs = [mark for mark in theirs if mark.written != "%%"]
     if is_plural_form:
         ours, theirs = forms.without_number(ours, theirs)
     found: list[Problem] = []

@@ -1,0 +1,31 @@
+"""The code in a page that is a template, as for Django, Jinja or Liquid. What is short is a placeholder anywhere."""
+
+import re
+
+_OPENING = re.compile(r"(?P<comment>\{%-?\s*comment\b)|\{[%{#]")
+_CLOSINGS = {"{%": re.compile(r"%\}"), "{{": re.compile(r"\}\}"), "{#": re.compile(r"#\}")}
+_END_OF_COMMENT = re.compile(r"\{%-?\s*endcomment\s*-?%\}")
+_END_OF_SCRIPT = re.compile("</s(?:cript|tyle)", re.IGNORECASE)
+_LONGEST_PLACEHOLDER = 200
+_LONGEST_TAG = 2000
+
+
+def with_code_hidden(text: str) -> str:
+    """Of the same length, with a blank <? > for each comment, and for code that is long or has a <."""
+    pieces, done, position = list[str](), 0, 0
+    never_closed = set()
+    while opening := _OPENING.search(text, position):
+        start, position = opening.span()
+        pattern = _END_OF_COMMENT if opening["comment"] else _CLOSINGS[opening.group()]
+        closing = None if pattern in never_closed else pattern.search(text, position)
+        if not closing:
+            never_closed.add(pattern)
+            continue
+        position = closing.end()
+        code, before = text[start:position], text[max(done, start - _LONGEST_TAG) : start]
+        is_in_tag = before.rfind("<") > before.rfind(">")
+        is_placeholder = not opening["comment"] and "<" not in code and len(code) <= _LONGEST_PLACEHOLDER
+        if not (is_placeholder or is_in_tag or (_END_OF_SCRIPT.search(code) and not opening["comment"])):
+            pieces += (text[done:start], "<?", re.sub(r"[^\n]", " ", code[2:-1]), ">")
+            done = position
+    return "".join(pieces) + text[done:]
