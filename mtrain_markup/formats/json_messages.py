@@ -28,6 +28,7 @@ _DESCRIBING_FIELDS = frozenset(
     {"id", "description", "placeholders", "meaning", "context", "comment", "developer_comment", "character_limit"}
     | {"file", "start", "end", "line", "col", "origin", "comments"}
 )
+_APOSTROPHE = re.compile("'")
 _QUOTING_APOSTROPHE = re.compile(r"'(?=\{(?!\{))")
 _COUNT = re.compile(r"\{\s*count\b")
 _ARGUMENT = re.compile("[{%$]")
@@ -36,10 +37,15 @@ _BRACE = re.compile("[{}]")
 
 class _MessageNotation(Notation):
     def escaped(self, result: Result, source: Segment) -> Result:
-        """To ICU, the apostrophe of l'{name} would turn the argument into text. A typographic one suits all readers."""
+        """To ICU, the apostrophe of l'{name} or l'<b> turns what follows into text. A typographic one suits all."""
         result = super().escaped(result, source)
         if not _QUOTING_APOSTROPHE.search(source.text) and "''" not in result.text:
-            result = with_prose_replaced(result, source, _QUOTING_APOSTROPHE, lambda match: "’")
+            tags = {placed.offset for placed in result.tags if f"'{placed.tag}" not in source.render()}
+
+            def harmless(match: re.Match[str]) -> str:
+                return "’" if match.end() in tags or _QUOTING_APOSTROPHE.match(match.string, match.start()) else "'"
+
+            result = with_prose_replaced(result, source, _APOSTROPHE, harmless)
         if _BRACE.search(result.text) and not _BRACE.search(source.render()):
             raise InputError("the translation has a brace, which a program would take for an argument")
         return result

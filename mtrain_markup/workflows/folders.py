@@ -63,6 +63,13 @@ def _visible_files(folder: Path, output: Path) -> Iterator[Path]:
             yield from _visible_files(path, output)
 
 
+def _has_android_strings(file: Path) -> bool:
+    """Colours and sizes must not be copied into a language's folder."""
+    source = Input(file)
+    text = b"".join(source.blocks()).replace(b"\0", b"")
+    return not file.name.startswith("donottranslate") and (b"<string" in text or b"<plurals" in text)
+
+
 def _objection(file: Path, source_language: str, stated_format: str | None) -> str | None:
     """In a folder, a stated format chooses the files."""
     suffix = suffix_of(file)
@@ -73,4 +80,6 @@ def _objection(file: Path, source_language: str, stated_format: str | None) -> s
         return "of no format that is translated"
     if found and found.is_monolingual and is_translation(file, source_language):
         return "named for another language"
+    if found and found.xml_root == "resources" and not _has_android_strings(file):
+        return "without strings to translate"
     return None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from mtrain_markup.errors import InputError
@@ -16,10 +16,11 @@ from mtrain_markup.formats.xml import cdata, reading
 from mtrain_markup.formats.xml.content import local_name
 from mtrain_markup.markup.assembling import unchanged
 from mtrain_markup.markup.checking.placeholders import argument
-from mtrain_markup.markup.editing import Stretch, excerpt, of_tag, with_values
+from mtrain_markup.markup.editing import merged
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.result import Result
-from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.segment import Segment, Span
+from mtrain_markup.markup.protection import COPIED_ELEMENT
 from mtrain_markup.markup.syntaxes import xml
 
 _XML_SPACE = " \t\r\n"
@@ -39,7 +40,7 @@ class _ResourceNotation(Notation):
 
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
         segment = parse(content, syntaxes, bare_native_code=True)
-        return _with_placeholders_whole(segment if segment.choices else with_harmless_braces(segment))
+        return _with_copies(segment if segment.choices else with_harmless_braces(segment))
 
     def escaped(self, result: Result, source: Segment) -> Result:
         result = with_prose_replaced(result, source, _BARE, lambda match: _XML_SPELLING[match.group()])
@@ -56,14 +57,18 @@ class _ResourceNotation(Notation):
         return result
 
 
-def _with_placeholders_whole(segment: Segment) -> Segment:
-    """An <xliff:g> and its content are one value."""
-    stretches: list[Stretch] = []
-    for index, tag in enumerate(segment.tags):
-        is_outermost = not stretches or stretches[-1].end.tags <= index
-        if tag.kind == "open" and tag.partner is not None and local_name(tag) == "g" and is_outermost:
-            stretches.append(Stretch(of_tag(segment, index).start, of_tag(segment, tag.partner).end))
-    return with_values(segment, [(each, excerpt(segment, each).segment.render()) for each in stretches]).segment
+def _with_copies(segment: Segment) -> Segment:
+    """What an <xliff:g> holds is copied. An argument in it is still one."""
+    copies: list[Span] = []
+    for tag in segment.tags:
+        if tag.kind == "open" and tag.partner is not None and local_name(tag) == "g":
+            end = segment.tags[tag.partner].offset
+            if not copies or copies[-1].end <= tag.offset:
+                copies.append(Span(tag.offset, end, "copied", COPIED_ELEMENT))
+    if not copies:
+        return segment
+    spans = (each for each in merged(segment.spans, copies) if each.role != "copied" or segment.written(each).strip())
+    return replace(segment, spans=tuple(spans))
 
 
 def read(source: Input, encoding: Encoding) -> Layout:

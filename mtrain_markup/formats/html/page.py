@@ -51,6 +51,8 @@ def _declared_encoding(source: Input) -> str | None:
     if not meta:
         return choose_xml_encoding(b"", source.beginning) if source.beginning.startswith(b"<?xml") else None
     name = meta[1].decode().lower()
+    if name in ("iso-8859-1", "latin1", "us-ascii"):  # as a browser reads them
+        return "cp1252"
     # UTF-16 was just read as ASCII, so an editor has converted the file and left the label.
     return "utf-8" if name.startswith(("utf-16", "unicode")) else name
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import NamedLanguages
 from mtrain_markup.formats.monolingual.layout import Counterparts, Layout, Node, respelled
 from mtrain_markup.formats.text_file import Edit, TextFile
@@ -28,6 +29,11 @@ class ByKey:
         self._pairs: dict[Node, Counterparts] = {}
         self._pair(source.root, target.root if target else None, "")
         self.pairs: Sequence[Counterparts] = list(self._pairs.values())
+        if target and target.root and self.pairs and _has_text(target.root) and not _share_a_key(source.root, target.root):
+            raise InputError(
+                f"{target.file.name} has no key in common with {source.file.name}, so it is no translation of it. "
+                + ("Give -o another name, or add --overwrite." if is_update else "Check the two names.")
+            )
 
     def _pair(self, group: Node, theirs: Node | None, path: str) -> None:
         present = theirs.children if theirs else {}
@@ -43,8 +49,8 @@ class ByKey:
                 if node.slot or node.inside:
                     self._warn(other, f"{name} is not built as in the source, so it is passed over")
             elif node.slot:
-                wording = self._wording(node, group).slot or node.slot
-                is_plural = node.plural is not None and node.plural.category != _OTHER
+                wording = self._wording(node, group, other).slot or node.slot
+                is_plural = node.plural is not None
                 target = other.slot if other else None
                 self._pairs[node] = Counterparts(name, node.slot, target, wording, is_plural, node in self._added)
             else:
@@ -79,13 +85,15 @@ class ByKey:
             ):
                 yield node
 
-    def _wording(self, node: Node, group: Node) -> Node:
-        """Where `one` is also for 21, it cannot do without the number."""
-        language = self._languages[1]
-        if not (node.plural and node.plural.category == "one" and language and one_is_also_21(language)):
+    def _wording(self, node: Node, group: Node, translation: Node | None) -> Node:
+        """A form that shows its number is worded like `other`. Where `one` is also for 21, it must show it."""
+        general = group.children.get(_sibling_key(node, _OTHER), node) if node.plural else node
+        if general is node or _count_numbers(node) >= _count_numbers(general):
             return node
-        other = group.children.get(_sibling_key(node, _OTHER), node)
-        return other if _count_numbers(node) < _count_numbers(other) else node
+        if translation:
+            return general if _count_numbers(translation) > _count_numbers(node) else node
+        language = self._languages[1]
+        return general if node.key == _sibling_key(node, "one") and language and one_is_also_21(language) else node
 
     def edits(self, texts: Mapping[Counterparts, str], source_edits: Sequence[Edit]) -> list[Edit]:
         layout = self._target or self._source
@@ -153,6 +161,14 @@ class ByKey:
         for prefix, address in self._source.namespaces.items():
             if prefix not in target.namespaces and any(f"{prefix}:" in edit.text for edit in edits):
                 yield Edit(at, at, f' xmlns:{prefix}="{address}"')
+
+
+def _has_text(node: Node) -> bool:
+    return node.slot is not None or any(map(_has_text, node.children.values()))
+
+
+def _share_a_key(source: Node, target: Node) -> bool:
+    return any((node.slot or node.inside) and key in target.children for key, node in source.children.items())
 
 
 def _sibling_key(node: Node, category: str) -> str:

@@ -11,7 +11,7 @@ from mtrain_markup.markup.editing import as_text, merged
 from mtrain_markup.markup.parsing import GLUED_PAIR
 from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Segment, Span
-from mtrain_markup.markup.syntaxes import accelerators
+from mtrain_markup.markup.syntaxes import accelerators, markdown
 
 _PRINTF = re.compile(
     r"%(?:\d+\$|\([^()]*\)|<\w+>(?=[^<]))?[-+ #0'I]*(?:\d+|\*(?:\d+\$)?)?(?:\.(?:\d+|\*(?:\d+\$)?)?)?"
@@ -20,7 +20,7 @@ _PRINTF = re.compile(
 _PRINTF_LANGUAGES = ("c", "objc", "python", "php", "perl", "javascript", "java-printf", "awk", "lua", "ruby", "go")
 _PRINTF_FLAGS = frozenset(f"{language}-format" for language in _PRINTF_LANGUAGES)
 _BRACE_FLAGS = frozenset(f"{language}-format" for language in ("python-brace", "csharp", "c++", "rust"))
-_PERCENT, _BRACE = re.compile("%%?"), re.compile(r"\{\{?|\}\}?")
+_PERCENT, _BRACE, _APOSTROPHE = re.compile("%%?"), re.compile(r"\{\{?|\}\}?"), re.compile("''?")
 
 _LABEL = re.compile(r"(?:\w+ ){0,3}([_&~])[A-Z][a-z]+(?: \w+){0,3}(?:\.\.\.|…|:)?")
 _WORD = re.compile(r"\w+")
@@ -33,7 +33,8 @@ class MessageNotation(Notation):
     has_access_key: bool
 
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
-        segment = super().read(content, [*syntaxes, accelerators.NAME] if self.has_access_key else syntaxes)
+        own = [accelerators.NAME] * self.has_access_key + [markdown.NAME] * ("markdown-text" in self.flags)
+        segment = super().read(content, [*syntaxes, *own])
         if self.flags & _PRINTF_FLAGS:
             segment = _with_directives(segment)
         return segment if self.flags & _BRACE_FLAGS or segment.choices else with_harmless_braces(segment)
@@ -43,6 +44,8 @@ class MessageNotation(Notation):
         for flags, sign in ((_PRINTF_FLAGS, _PERCENT), (_BRACE_FLAGS, _BRACE)):
             if self.flags & flags:
                 result = with_prose_replaced(result, source, sign, lambda match: 2 * match.group()[0])
+        if "java-format" in self.flags and "'" not in source.text.replace("''", ""):  # a single one starts a quotation
+            result = with_prose_replaced(result, source, _APOSTROPHE, lambda match: "''")
         original = source.render()
         if self.flags & _PRINTF_FLAGS and _arguments(result.text) != _arguments(original):
             raise InputError("the translation has other format directives than the source")
@@ -91,7 +94,11 @@ class AccessKeys:
             return False
         if text[at] != "_":
             return True
-        # Pre_ferences is a word, and so is what the file has elsewhere. A user_id is none.
+        # Pre_ferences is a word, and so is what the file has elsewhere. A user_id is made of words.
         word = next(match.group() for match in _WORD.finditer(text) if match.end() > at)
         unmarked = word.replace("_", "")
-        return word[0] == "_" or unmarked.istitle() or unmarked.lower() in self._words
+        if word[0] == "_" or unmarked.istitle() or unmarked.lower() in self._words:
+            return True
+        parts = word.lower().split("_")
+        is_compound = min(map(len, parts)) > 1 and not self._words.isdisjoint(parts)
+        return unmarked.isalpha() and not unmarked.isupper() and not is_compound and " " in text and text[0].isupper()

@@ -9,6 +9,10 @@ from mtrain_markup.formats.text_file import Edit
 _OBSOLETE_SIGN = re.compile(r"(?<![^\r\n])([ \t]*)#~(?:(\|)|[ \t]*(?=msg|\"))")
 
 
+def _standing(message: Message) -> int:
+    return 0 if not message.is_translated else 1 if "fuzzy" in message.flags else 2
+
+
 def with_new_messages(existing: Catalog, template: Catalog) -> Catalog:
     """They go after the last message. An obsolete one that the template has again comes back with its translation."""
     file, gap = existing.file, 2 * existing.file.newline
@@ -23,7 +27,7 @@ def with_new_messages(existing: Catalog, template: Catalog) -> Catalog:
     edits = []
     for message in template.messages:
         if old := present.get(message.key):
-            if message.is_translated and not old.is_translated:
+            if _standing(message) > _standing(old):
                 edits.append(Edit(old.start, old.end, copied(message)))
         elif old := obsolete.pop(message.key, None):
             revived = _OBSOLETE_SIGN.sub(lambda match: "#|" if match[2] else "", file.text[old.start : old.end])
