@@ -1,6 +1,6 @@
 """Opening a document of any format."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -9,8 +9,11 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import Document, Languages, named_languages
 from mtrain_markup.formats.encoding import Encoding, Encodings
 from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.monolingual.document import PairedDocument
+from mtrain_markup.formats.monolingual.layout import Slot
 from mtrain_markup.formats.table import PO, Format, format_of, is_named_as_document
 from mtrain_markup.formats.unread import refuse_unread, unread
+from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Segment
 
 
@@ -60,18 +63,17 @@ def read_translated(files: Sequence[Input], languages: Languages | None, encodin
         )
     if not ours:
         return None
-    from mtrain_markup.formats.monolingual.document import PairedDocument
-
     layouts = ours.read_layout(source, encodings.of("source")), ours.read_layout(target, encodings.of("target"))
     return PairedDocument(*layouts, languages, is_update=False)
 
 
 def read_for_translation(
-    found: Format, source: Input, existing: Path | None, languages: Languages, encoding: Encoding
+    found: Format, source: Input, existing: Path | None, languages: Languages, encoding: Encoding, translate: Callable[[Sequence[Segment]], Iterable[Result]]
 ) -> Document:
-    """What is written keeps the translations in the `existing` file. An XLIFF file has its own."""
-    from mtrain_markup.formats.monolingual.document import PairedDocument
+    """What is written keeps the translations in the `existing` file. An XLIFF file has its own.
 
+    `translate` may be asked for some blocks of a page, to tell which of them that file lacks.
+    """
     if found.kind == "memory":
         raise InputError(f"{source.name} is a translation memory. Train on it, or translate an XLIFF file instead.")
     is_in_place = existing is not None and source.path is not None and existing.samefile(source.path)
@@ -82,7 +84,11 @@ def read_for_translation(
         target = None
     if found.is_monolingual:
         layouts = found.read_layout(source, encoding), found.read_layout(target, encoding) if target else None
-        return PairedDocument(*layouts, languages, is_update=True)
+
+        def drafts(slots: Sequence[Slot]) -> list[str]:
+            return [result.text for result in translate([slot.notation.read(slot.content, ()) for slot in slots])]
+
+        return PairedDocument(*layouts, languages, is_update=True, drafts=drafts)
     if target:
         from mtrain_markup.formats.po.document import update
 

@@ -103,7 +103,7 @@ def translate_input(
         refuse_unless_lines(source, may_be_named_xml=False)
         return _translate_lines(translator, list(lines_of(source, stated)), source.name, output, strict, progress)
     existing = output if output and output.is_file() and not is_stream(output) and not overwrite else None
-    document = read_for_translation(found, source, existing, languages, stated)
+    document = read_for_translation(found, source, existing, languages, stated, translator.translate_segments)
     entries = document.entries(replaced=overwrite, syntaxes=options.syntaxes)
     if not ignore_languages:
         remedy = "Use another engine, or add --ignore-languages."

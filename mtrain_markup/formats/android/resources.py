@@ -58,17 +58,18 @@ class _ResourceNotation(Notation):
 
 
 def _with_copies(segment: Segment) -> Segment:
-    """What an <xliff:g> holds is copied. An argument in it is still one."""
+    """What an <xliff:g> holds is copied whole. As code, it still shows its arguments to the check."""
     copies: list[Span] = []
     for tag in segment.tags:
-        if tag.kind == "open" and tag.partner is not None and local_name(tag) == "g":
-            end = segment.tags[tag.partner].offset
-            if not copies or copies[-1].end <= tag.offset:
-                copies.append(Span(tag.offset, end, "copied", COPIED_ELEMENT))
-    if not copies:
-        return segment
-    spans = (each for each in merged(segment.spans, copies) if each.role != "copied" or segment.written(each).strip())
-    return replace(segment, spans=tuple(spans))
+        if tag.kind != "open" or tag.partner is None or local_name(tag) != "g":
+            continue
+        start, end = tag.offset, segment.tags[tag.partner].offset
+        content = segment.text[start:end].strip()
+        inner = [segment.written(span) for span in segment.spans if start <= span.start < end]
+        is_outermost = not copies or copies[-1].end <= start
+        if content and inner != [content] and is_outermost:
+            copies.append(Span(start, end, "copied", "code" if "%" in content or "{" in content else COPIED_ELEMENT))
+    return replace(segment, spans=tuple(merged(copies, segment.spans))) if copies else segment
 
 
 def read(source: Input, encoding: Encoding) -> Layout:

@@ -7,6 +7,7 @@ from mtrain_markup.formats.base import Change, Entry, Languages
 from mtrain_markup.formats.monolingual.by_key import ByKey
 from mtrain_markup.formats.monolingual.by_structure import ByStructure
 from mtrain_markup.formats.monolingual.layout import Counterparts, Layout, Pairing
+from mtrain_markup.formats.monolingual.matching import Drafts
 from mtrain_markup.formats.text_document import TextDocument
 from mtrain_markup.text.languages import closeness
 
@@ -16,7 +17,7 @@ logger = logging.getLogger(__name__)
 class PairedDocument(TextDocument):
     """`write` gives the target file. With `is_update` it gains what only the source has, and lines are the source's."""
 
-    def __init__(self, source: Layout, target: Layout | None, languages: Languages | None, is_update: bool) -> None:
+    def __init__(self, source: Layout, target: Layout | None, languages: Languages | None, is_update: bool, drafts: Drafts | None = None) -> None:
         super().__init__()
         if is_update and target and _is_only_a_start(target, source):
             target = None
@@ -28,7 +29,7 @@ class PairedDocument(TextDocument):
         if source.root:
             self._pairing = ByKey(source, target, languages or self._languages, is_update)
         else:
-            self._pairing = ByStructure(source, target, is_update)
+            self._pairing = ByStructure(source, target, is_update, drafts)
         self._origins: dict[Entry, Counterparts] = {}
 
     def entries(self, *, replaced: bool = False, syntaxes: Collection[str] = ()) -> Sequence[Entry]:

@@ -1,0 +1,87 @@
+"""Which block of a page's translation belongs to which of the source. They have no keys, only an order."""
+
+import math
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from mtrain_markup.formats.monolingual.layout import Slot
+
+Drafts = Callable[[Sequence[Slot]], Sequence[str]]  # a machine translation of each
+
+_MOST_COMPARISONS = 2_000_000
+_DRIFT = 20  # blocks by which the two may part, beyond the difference in their number
+_UNPAIRED = 3.5  # what it costs to leave a block alone; a pair costs less the more alike its blocks are
+_SHORT = 20  # characters, below which lengths say little
+_SURE = 0.6  # of their spelling, which two blocks share
+_MOST_NEIGHBOURS = 8
+_LANDMARK = re.compile(r"`[^`]+`|<[a-z][^<>]*>|\]\([^()]+\)|\d+|\*\*|[?:!]$|\b\w+[A-Z_]\w*")
+_FOUR_LETTERS = re.compile(r"(?=(\w{4}))")
+
+
+def are_comparable(ours: Sequence[Slot], theirs: Sequence[Slot]) -> bool:
+    """In a time that anyone would wait."""
+    return len(ours) * (abs(len(ours) - len(theirs)) + 2 * _DRIFT) <= _MOST_COMPARISONS
+
+
+def matched(ours: Sequence[Slot], theirs: Sequence[Slot], drafts: Drafts | None = None) -> dict[Slot, Slot]:
+    """By kind, markup, length and spelling. Where those cannot tell which of several paragraphs is new, by drafts."""
+    spellings = {slot: _spelling(slot.content) for slot in (*ours, *theirs)}
+    found = _cheapest(ours, theirs, spellings)
+    doubtful = list(dict.fromkeys(_doubtful(ours, found, spellings))) if drafts else []
+    if not (drafts and doubtful):
+        return found
+    spellings |= {slot: _spelling(draft) for slot, draft in zip(doubtful, drafts(doubtful), strict=True)}
+    return _cheapest(ours, theirs, spellings)
+
+
+def _spelling(text: str) -> set[str]:
+    return set(_FOUR_LETTERS.findall(text.lower()))
+
+
+def _shared(one: set[str], other: set[str]) -> float:
+    return 2 * len(one & other) / (len(one) + len(other) or 1)
+
+
+def _doubtful(ours: Sequence[Slot], found: Mapping[Slot, Slot], spellings: Mapping[Slot, set[str]]) -> Iterator[Slot]:
+    """The blocks that could as well be the ones without a counterpart, and those."""
+    for index, alone in enumerate(ours):
+        if alone in found:
+            continue
+        before, after = ours[max(0, index - _MOST_NEIGHBOURS) : index], ours[index + 1 : index + 1 + _MOST_NEIGHBOURS]
+        for neighbours in (reversed(before), after):
+            for slot in filter(found.__contains__, neighbours):
+                if slot.kind != alone.kind or _shared(spellings[slot], spellings[found[slot]]) >= _SURE:
+                    break
+                yield from (alone, slot)
+
+
+def _cheapest(ours: Sequence[Slot], theirs: Sequence[Slot], spellings: Mapping[Slot, set[str]]) -> dict[Slot, Slot]:
+    """The cheapest way through both lists, by dynamic programming along their diagonal."""
+    landmarks = {slot: set(_LANDMARK.findall(slot.content)) for slot in (*ours, *theirs)}
+    expansion = _mean_length(theirs) / _mean_length(ours)
+
+    def cost(one: Slot, other: Slot) -> float:
+        unshared = len(landmarks[one] ^ landmarks[other]) / (len(landmarks[one] | landmarks[other]) + 1)
+        lengths = abs(math.log((len(other.content) + _SHORT) / (len(one.content) * expansion + _SHORT)))
+        return 2 * unshared + min(2.0, 2 * lengths) + 3 * (1 - _shared(spellings[one], spellings[other])) - 1
+
+    surplus = len(theirs) - len(ours)
+    best = {(0, 0): (0.0, 0, 0)}  # for so many blocks of each: the cost, and the state before
+    for i in range(len(ours) + 1):
+        for j in range(max(0, i + min(0, surplus) - _DRIFT), min(len(theirs), i + max(0, surplus) + _DRIFT) + 1):
+            ways = [(best[state][0] + _UNPAIRED, *state) for state in ((i - 1, j), (i, j - 1)) if state in best]
+            if (i - 1, j - 1) in best and ours[i - 1].kind == theirs[j - 1].kind:
+                ways.append((best[i - 1, j - 1][0] + cost(ours[i - 1], theirs[j - 1]), i - 1, j - 1))
+            if ways:
+                best[i, j] = min(ways)
+    found, i, j = {}, len(ours), len(theirs)
+    while i or j:
+        _, earlier_i, earlier_j = best[i, j]
+        if earlier_i < i and earlier_j < j:
+            found[ours[earlier_i]] = theirs[earlier_j]
+        i, j = earlier_i, earlier_j
+    return found
+
+
+def _mean_length(slots: Sequence[Slot]) -> float:
+    return (1 + sum(len(slot.content) for slot in slots)) / len(slots)
