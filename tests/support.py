@@ -111,11 +111,13 @@ def _reordered(pieces, request, reorder):
     return [piece for stretch in stretches for group in stretch for piece in group]
 
 
-def translator(engine, strategy="hybrid-reinsertion", protection=None, force_masks=False, target="en", **handling):
+def translator(
+    engine, strategy="hybrid-reinsertion", protection=None, force_masks=False, target="en", source="de", **handling
+):
     chosen = STRATEGIES[strategy](Handling(**handling), force_masks)
-    preparer = Preparer(Tokenizer("de", protection or Protection()), chosen)
+    preparer = Preparer(Tokenizer(source, protection or Protection()), chosen)
     return Translator(
-        PhraseBasedEngine(engine, preparer, TargetWriter(target), ("de", target)), Options(chosen.handling)
+        PhraseBasedEngine(engine, preparer, TargetWriter(target), (source, target)), Options(chosen.handling)
     )
 
 

@@ -68,7 +68,12 @@ def read_translated(files: Sequence[Input], languages: Languages | None, encodin
 
 
 def read_for_translation(
-    found: Format, source: Input, existing: Path | None, languages: Languages, encoding: Encoding, translate: Callable[[Sequence[Segment]], Iterable[Result]]
+    found: Format,
+    source: Input,
+    existing: Path | None,
+    languages: Languages,
+    encoding: Encoding,
+    translate: Callable[[Sequence[Segment]], Iterable[Result]],
 ) -> Document:
     """What is written keeps the translations in the `existing` file. An XLIFF file has its own.
 

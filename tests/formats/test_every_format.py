@@ -1,111 +1,207 @@
-"""What every format in the table must do. A new one only adds its samples here."""
+"""What every format in the table must do. A new one only adds a sample, and a row to HOLDERS."""
 
-import gzip
+import codecs
+import json
+import random
+import re
 
 import pytest
 
-from mtrain_markup import InputError
-from mtrain_markup.formats.base import Change
-from mtrain_markup.formats.documents import read_document
+import mtrain_markup
 from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.po.catalog import quoted
 from mtrain_markup.formats.table import FORMATS, format_of
-from mtrain_markup.markup.result import Result
+from mtrain_markup.workflows.documents import tag_document, translate_document
 from tests.faults.commands import run
-from tests.formats.documents import proposal, saved, tmx, unit1, unit2, xliff1, xliff2
+from tests.formats.developer import SAMPLES, WORDS, complaints, engine, translation
+from tests.formats.documents import Dictionary, proposal, saved, tmx, unit1, xliff1
+from tests.support import ChaoticDecoder
 
-DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\r\n<!-- kept -->\r\n'
+FILES = sorted(SAMPLES.glob("*.*"))
+ENGLISH = 'source-language="en" target-language="de"'
+BOLD = "Open the <b>new file</b>"
 
-# Each has "Tür" within a pair of tags, translated as "door" without them, and then "Hund" as "dog".
-SAMPLES = {
-    "XLIFF": [
-        DECLARATION
-        + xliff1(unit1('<g id="1">Tür</g>', "<target>door</target>") + unit1("Hund", "<target>dog</target>")),
-        DECLARATION
-        + xliff2(unit2('<pc id="1">Tür</pc>', "<target>door</target>") + unit2("Hund", "<target>dog</target>")),
-    ],
-    "TMX": [DECLARATION + tmx({"de": '<hi x="1">Tür</hi>', "en": "door"}, {"de": "Hund", "en": "dog"})],
+
+def _po(texts, targets):
+    messages = (f"msgid {quoted(text)}\nmsgstr {quoted(target)}\n" for text, target in zip(texts, targets, strict=True))
+    return "\n".join(['msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\nLanguage: de\\n"\n', *messages])
+
+
+def _xliff(texts, targets):
+    units = (unit1(text, f"<target>{target}</target>") for text, target in zip(texts, targets, strict=True))
+    return xliff1("\n".join(units), languages=ENGLISH).replace("<b>", '<g id="1">').replace("</b>", "</g>")
+
+
+def _tmx(texts, targets):
+    units = ({"en": text, "de": target} for text, target in zip(texts, targets, strict=True))
+    return tmx(*units, source="en").replace("<b>", '<hi x="1">').replace("</b>", "</hi>")
+
+
+def _android(texts):
+    strings = (f'  <string name="s{number}">{text}</string>\n' for number, text in enumerate(texts))
+    return f"<resources>\n{''.join(strings)}</resources>\n"
+
+
+# For each format, a file that holds some texts. They spell their only tag <b>.
+HOLDERS = {
+    "XLIFF": _xliff,
+    "TMX": _tmx,
+    "PO": _po,
+    "Android": _android,
+    "JSON": lambda texts: json.dumps({f"s{number}": text for number, text in enumerate(texts)}, ensure_ascii=False),
+    "HTML": lambda texts: "".join(f"<p>{text}</p>\n" for text in texts),
+    "Markdown": lambda texts: "\n".join(re.sub("</?b>", "**", text) + "\n" for text in texts),
 }
+every_format = pytest.mark.parametrize("form", FORMATS, ids=lambda form: form.name)
+every_sample = pytest.mark.parametrize("file", FILES, ids=lambda file: file.name)
 
 
-@pytest.fixture(
-    params=[(each, sample) for each in FORMATS for sample in SAMPLES.get(each.name, ())], ids=lambda p: p[0].name
+def holding(folder, form, pairs):
+    """The files to name in a command. The last one has the translations."""
+    hold, sides = HOLDERS[form.name], list(zip(*pairs, strict=True))
+    contents = [hold(side) for side in sides] if form.is_monolingual else [hold(*sides)]
+    return [saved(folder, text, name + form.suffixes[0]) for text, name in zip(contents, ("en", "de"), strict=False)]
+
+
+def errors(*files):
+    problems = (problem for each in mtrain_markup.check_files(*files) for problem in each.result.problems)
+    return [problem.kind for problem in problems if problem.severity == "error"]
+
+
+def with_source(file, output):
+    return [file, output] if format_of(Input(file)).is_monolingual else [output]
+
+
+@every_format
+def test_transfer_adds_the_tags_and_changes_no_other_text(tmp_path, form):
+    files = holding(tmp_path, form, [("Close", "Zu damit"), (BOLD, "Öffne die neue Datei")])
+    output = tmp_path / f"out{form.suffixes[0]}"
+
+    def place(job):
+        ((source, target),) = job.pairs
+        opening, closing = (tag.markup for tag in source.tags)
+        yield proposal(source, f"{target.text[:10]}{opening}{target.text[10:]}{closing}", syntaxes=["markdown"])
+
+    assert errors(*files)
+    tag_document(files[0], output, place, translation=files[1] if form.is_monolingual else None)
+    expected = holding(tmp_path / "right", form, [("Close", "Zu damit"), (BOLD, "Öffne die <b>neue Datei</b>")])
+    assert output.read_bytes() == expected[-1].read_bytes()
+    assert not errors(*files[:-1], output)
+
+
+@every_format
+def test_check_finds_a_damaged_placeholder_and_repair_mends_it(tmp_path, capsys, form):
+    files = holding(tmp_path, form, [("Close", "Zu damit"), ("Open {name} now", "Öffne {Name} jetzt")])
+    assert run("check", *files) == 3
+    assert re.search(rf"{re.escape(files[-1].name)}:\d+: error", capsys.readouterr().out)
+    assert run("repair", *files, "-o", files[-1]) == 0
+    assert [each.result.text for each in mtrain_markup.check_files(*files)] == ["Zu damit", "Öffne {name} jetzt"]
+    assert run("check", *files) == 0
+
+
+@every_format
+def test_repair_leaves_an_intact_file_as_it_is(tmp_path, form):
+    files = holding(tmp_path, form, [(BOLD, "Öffne die <b>neue Datei</b>")])
+    mtrain_markup.repair_files(*files, output=tmp_path / "out")
+    assert (tmp_path / "out").read_bytes() == files[-1].read_bytes()
+
+
+@pytest.mark.parametrize("form", [each for each in FORMATS if each.kind != "page"], ids=lambda form: form.name)
+def test_a_file_with_keys_serves_as_a_memory(tmp_path, sample_engine, form):
+    files = holding(tmp_path, form, [("Shut the gate", "Tor zu"), ("Feed the cat", "Katze füttern")])
+    with mtrain_markup.load(sample_engine, memories=files[-1]) as translator:
+        result = translator.translate("Katze füttern")
+    assert (result.text, result.origin) == ("Feed the cat", "memory")
+
+
+@every_sample
+def test_only_the_prose_changes_and_the_judge_accepts_it(tmp_path, file):
+    assert translation(tmp_path, file.name, file.read_bytes()) == (SAMPLES / "de" / file.name).read_bytes()
+    assert not errors(*with_source(file, tmp_path / "out" / file.name))
+    assert not complaints(file, tmp_path / "out" / file.name)
+
+
+@pytest.mark.parametrize("file", [each for each in FILES if each.suffix != ".pot"], ids=lambda file: file.name)
+def test_an_engine_that_copies_gives_every_byte_back(tmp_path, file):
+    for data in (file.read_bytes(), codecs.BOM_UTF8 + file.read_bytes().replace(b"\n", b"\r\n")):
+        assert translation(tmp_path, file.name, data, using=engine(decoder=Dictionary(words={}))) == data
+
+
+@every_sample
+@pytest.mark.parametrize(
+    "as_saved",
+    [
+        lambda text: codecs.BOM_UTF8 + text.encode(),
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: codecs.BOM_UTF16_LE + text.encode("utf-16-le"),
+        lambda text: text.rstrip("\n").encode(),
+    ],
+    ids=["BOM", "CRLF", "UTF-16", "no last line end"],
 )
-def case(request):
-    form, sample = request.param
-    return form, sample.encode()
+def test_a_file_saved_otherwise_gives_the_same_translation_saved_so(tmp_path, file, as_saved):
+    source, expected = (as_saved(each.read_text("utf-8")) for each in (file, SAMPLES / "de" / file.name))
+    assert translation(tmp_path, file.name, source) == expected
 
 
-def around(text, source):
-    opening, closing = source.tags
-    return proposal(source, opening.markup + text + closing.markup)
+@pytest.mark.parametrize("name", ["messages.pot", "strings.xml", "page.html"])
+def test_a_declared_encoding_is_read_and_written(tmp_path, name):
+    source, expected = (
+        re.sub("utf-8|UTF-8|CHARSET", "ISO-8859-15", (folder / name).read_text("utf-8")).encode("iso-8859-15")
+        for folder in (SAMPLES, SAMPLES / "de")
+    )
+    assert translation(tmp_path, name, source) == expected
 
 
-def test_without_changes_every_byte_comes_back(case):
-    form, data = case
-    document = form.read(data)
-    found = [(entry.source.text, entry.target.text, entry.languages) for entry in document.entries()]
-    assert found == [("Tür", "door", ("de", "en")), ("Hund", "dog", ("de", "en"))]
-    assert document.write({}) == data
+@every_sample
+def test_a_second_run_translates_nothing(tmp_path, file):
+    done = (SAMPLES / "de" / file.name).read_bytes()
+    output = saved(tmp_path, done, file.name)
+    assert translate_document(engine(file="falsch"), file, output).results == ()
+    assert output.read_bytes() == done
 
 
-def test_a_translation_is_read_back_and_its_neighbour_stays(case):
-    form, data = case
-    document = form.read(data)
-    entry, _ = document.entries(replaced=True)
-    (task,) = document.translation_tasks([entry])
-    change = Change(task.finish(around("gate €", task.source)).text, is_machine=True, doubt="Check <this> & that.")
-    changed, other = form.read(document.write({entry: change})).entries()
-    assert (changed.source, changed.target.render()) == (entry.source, around("gate €", entry.source).text)
-    assert other.target.render() == "dog"
-
-
-def test_tags_are_added_once(case):
-    form, data = case
-    document = form.read(data)
-    entry, other = document.entries()
-    task = document.tagging_task(entry)
-    assert document.tagging_task(other) is None
-    again = form.read(document.write({entry: Change(task.finish(around("door", task.source)).text, is_machine=False)}))
-    tagged, _ = again.entries()
-    assert (tagged.target.text, len(tagged.target.tags), again.tagging_task(tagged)) == ("door", 2, None)
-
-
-@pytest.mark.parametrize("text", ["a < b & c", "</target>", '"\\', "\x00"])
-def test_no_result_can_damage_the_file(case, text):
-    form, data = case
-    document = form.read(data)
-    _, entry = document.entries(replaced=True)
-    (task,) = document.translation_tasks([entry])
-    try:
-        change = Change(task.finish(Result(text)).text, is_machine=True)
-    except InputError:
-        return
-    assert [each.target.render() for each in form.read(document.write({entry: change})).entries()] == ["door", text]
-
-
-def test_each_suffix_names_its_format(tmp_path, case):
-    form, data = case
-    for suffix in form.suffixes:
-        assert format_of(Input(saved(tmp_path, "text", f"A{suffix.upper()}"))) is form
-        assert len(read_document(Input(saved(tmp_path, gzip.compress(data), f"a{suffix}.gz"))).entries()) == 2
+@every_sample
+def test_no_answer_of_an_engine_turns_into_syntax(tmp_path, file):
+    signs = [*"\"'\\%{}<>&*_`[]|#@?-:~!$", "1.", "%s", "<b>", "]]>", "-->", "&amp;", "---", "**", "{x}", "](x)", "\\n"]
+    dice, filled = random.Random(1), 0
+    for seed in range(16):
+        words = {word: dice.choice([*signs, *[word] * 20]) for word in WORDS}
+        decoder = ChaoticDecoder(seed) if seed % 4 == 0 else Dictionary(reverse=seed % 2, words=words)
+        output = tmp_path / f"{seed}{file.suffix}"
+        filled += sum(
+            not each.result.error for each in translate_document(engine(decoder=decoder), file, output).results
+        )
+        assert not complaints(file, output), output.read_text("utf-8")
+    assert filled > 16
 
 
 @pytest.mark.parametrize(
-    ("damage", "cause"),
+    ("name", "content", "cause"),
     [
-        (lambda data: b"Exported today\n" + data, "line 2"),
-        (lambda data: 2 * "\ufeff".encode() + data, "two byte order marks"),
-        (lambda data: data[:-10], "ends too early"),
-        (lambda data: b"", "empty"),
-        (lambda data: b"One segment\na line\n", "one segment a line"),
+        ("a.po", 'msgid "a"\nmsgstr ""\n\nmsgid "b\nmsgstr ""\n', "line 4: not valid PO"),
+        ("a.po", 'msgid "a"\nmsgstr ""\n\nmsgid "b"\n', "line 4: not valid PO"),
+        ("a.json", '{\n"a": "b",\n}', r"line [23], column \d+: not valid JSON"),
+        ("a.json", '{"a": "b', "ends too early"),
+        ("a.json", "[" * 5000, "deeper than the limit"),
+        ("strings.xml", '<resources>\n<string name="a">b & c</string></resources>', "line 2"),
+        ("a.md", b"Fine\n\nCaf\xe9\n", "line 3.*--encoding"),
+        ("a.html", b"<meta charset=utf-8>\nCaf\xe9\n", "line 2.*charset"),
+        ("layout.xml", '<?xml version="1.0"?>\n<LinearLayout/>', "Convert it to XLIFF"),
+        *((name, "a: b\n", "Convert it to XLIFF") for name in ("a.docx", "a.YML", "a.properties", "a.srt")),
     ],
 )
-def test_a_file_that_is_not_what_its_name_says_is_refused(tmp_path, sample_engine, capsys, case, damage, cause):
-    form, data = case
-    path = saved(tmp_path, damage(data), f"a{form.suffixes[0]}")
-    commands = [("transfer", path, "-o", path), ("evaluate", path), ("train", path, "de", "en", "-o", tmp_path / "e")]
-    for arguments in commands + [("translate", sample_engine, "-i", path, "-o", path)] * (form.kind != "memory"):
-        assert run(*arguments) == 2
-        message = capsys.readouterr().err
-        assert str(path) in message and cause in message
-    assert path.read_bytes() == damage(data)
+def test_a_file_that_cannot_be_read_is_refused(tmp_path, name, content, cause):
+    with pytest.raises(mtrain_markup.InputError, match=f"{re.escape(name)}.*{cause}"):
+        translation(tmp_path, name, content)
+    assert not (tmp_path / "out" / name).exists()
+
+
+@pytest.mark.parametrize("name", ["a.yml", "a.json", "a.md", "a.po", "a.html"])
+def test_anything_can_be_read_as_lines(tmp_path, name):
+    assert translation(tmp_path, name, "the file\nthe window\n", format="lines") == "die Datei\ndie Tür\n"
+
+
+@every_sample
+def test_a_stated_format_needs_no_suffix(tmp_path, file):
+    stated = format_of(Input(file)).name.lower()
+    assert translation(tmp_path, "a.txt", file.read_bytes(), format=stated) == (SAMPLES / "de" / file.name).read_bytes()

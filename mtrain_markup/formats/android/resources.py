@@ -18,9 +18,9 @@ from mtrain_markup.markup.assembling import unchanged
 from mtrain_markup.markup.checking.placeholders import argument
 from mtrain_markup.markup.editing import merged
 from mtrain_markup.markup.parsing import parse
+from mtrain_markup.markup.protection import COPIED_ELEMENT
 from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Segment, Span
-from mtrain_markup.markup.protection import COPIED_ELEMENT
 from mtrain_markup.markup.syntaxes import xml
 
 _XML_SPACE = " \t\r\n"

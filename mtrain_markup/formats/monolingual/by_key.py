@@ -29,7 +29,13 @@ class ByKey:
         self._pairs: dict[Node, Counterparts] = {}
         self._pair(source.root, target.root if target else None, "")
         self.pairs: Sequence[Counterparts] = list(self._pairs.values())
-        if target and target.root and self.pairs and _has_text(target.root) and not _share_a_key(source.root, target.root):
+        if (
+            target
+            and target.root
+            and self.pairs
+            and _has_text(target.root)
+            and not _share_a_key(source.root, target.root)
+        ):
             raise InputError(
                 f"{target.file.name} has no key in common with {source.file.name}, so it is no translation of it. "
                 + ("Give -o another name, or add --overwrite." if is_update else "Check the two names.")

@@ -66,7 +66,12 @@ class ByStructure:
         if _is_contained(target.text[slice(*gap)], file.text[start:end]):
             return (start, end), gap
         are_siblings = all(_JOINT.fullmatch(file.text, a.source.end, b.source.start) for a, b in pairwise(new))
-        if are_siblings and before and before.source.kind == last.kind and _JOINT.fullmatch(file.text, start, first.start):
+        if (
+            are_siblings
+            and before
+            and before.source.kind == last.kind
+            and _JOINT.fullmatch(file.text, start, first.start)
+        ):
             return (start, last.end), (gap[0], gap[0])
         if are_siblings and after and after.source.kind == first.kind and _JOINT.fullmatch(file.text, last.end, end):
             return (first.start, end), (gap[1], gap[1])

@@ -17,7 +17,14 @@ logger = logging.getLogger(__name__)
 class PairedDocument(TextDocument):
     """`write` gives the target file. With `is_update` it gains what only the source has, and lines are the source's."""
 
-    def __init__(self, source: Layout, target: Layout | None, languages: Languages | None, is_update: bool, drafts: Drafts | None = None) -> None:
+    def __init__(
+        self,
+        source: Layout,
+        target: Layout | None,
+        languages: Languages | None,
+        is_update: bool,
+        drafts: Drafts | None = None,
+    ) -> None:
         super().__init__()
         if is_update and target and _is_only_a_start(target, source):
             target = None

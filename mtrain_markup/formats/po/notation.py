@@ -11,7 +11,7 @@ from mtrain_markup.markup.editing import as_text, merged
 from mtrain_markup.markup.parsing import GLUED_PAIR
 from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Segment, Span
-from mtrain_markup.markup.syntaxes import accelerators, markdown
+from mtrain_markup.markup.syntaxes import accelerators
 
 _PRINTF = re.compile(
     r"%(?:\d+\$|\([^()]*\)|<\w+>(?=[^<]))?[-+ #0'I]*(?:\d+|\*(?:\d+\$)?)?(?:\.(?:\d+|\*(?:\d+\$)?)?)?"
@@ -33,7 +33,7 @@ class MessageNotation(Notation):
     has_access_key: bool
 
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
-        own = [accelerators.NAME] * self.has_access_key + [markdown.NAME] * ("markdown-text" in self.flags)
+        own = ["accelerators"] * self.has_access_key + ["markdown"] * ("markdown-text" in self.flags)
         segment = super().read(content, [*syntaxes, *own])
         if self.flags & _PRINTF_FLAGS:
             segment = _with_directives(segment)

@@ -1,0 +1,84 @@
+"""Real PO, Android, JSON, HTML and Markdown files through an engine, and what each format's own tools say to them."""
+
+import argparse
+import logging
+import time
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import mtrain_markup
+from benchmarks.judges import JUDGES
+from benchmarks.measuring import print_table
+from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.table import format_of
+
+
+class Timed:
+    """An engine that counts its own CPU time. The rest of a run is reading, checking and writing."""
+
+    def __init__(self, engine):
+        self.engine, self.languages, self.strategy, self.seconds = engine, engine.languages, engine.strategy, 0.0
+
+    def translate(self, segments, options):
+        segments, started = list(segments), time.process_time()
+        results = list(self.engine.translate(segments, options))
+        self.seconds += time.process_time() - started
+        return iter(results)
+
+
+def measured(file, found, translator, copier, work):
+    copy, output = work / "copied" / file.name, work / "translated" / file.name
+    mtrain_markup.translate_document(copier, file, copy, overwrite=True, ignore_languages=True)
+    engine, started = Timed(translator.engine), time.process_time()
+    timed = mtrain_markup.Translator(engine, translator.options)
+    results = mtrain_markup.translate_document(timed, file, output, overwrite=True).results
+    seconds = time.process_time() - started
+    complaints = JUDGES[found.name](file, output)
+    checked = mtrain_markup.check_files(*[file] * found.is_monolingual, output)
+    errors = [each for each in checked if any(problem.severity == "error" for problem in each.result.problems)]
+    failures = [each for each in results if each.result.error]
+    for note in (*complaints, *(f"line {each.line}: {each.result.error}" for each in failures)):
+        print(f"{file}: {note}")
+    return {
+        "files": 1,
+        "copied": copy.read_bytes() == file.read_bytes(),
+        "accepted": not complaints,
+        "entries": len(results),
+        "filled": len(results) - len(failures),
+        "errors": len(errors),
+        "seconds": seconds,
+        "engine": engine.seconds,
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("engine", type=Path)
+    parser.add_argument("files", type=Path, help="a folder of source files, whose names differ")
+    parser.add_argument("work", type=Path, help="for the translations")
+    args = parser.parse_args()
+    logging.disable(logging.WARNING)
+    for name in ("copied", "translated"):
+        (args.work / name).mkdir(parents=True, exist_ok=True)
+    totals = defaultdict(Counter)
+    with (
+        mtrain_markup.load(args.engine, own_memory=False) as translator,
+        mtrain_markup.load(list, languages=translator.engine.languages, model=args.engine) as copier,
+    ):
+        for file in sorted(filter(Path.is_file, args.files.rglob("*"))):
+            if (found := format_of(Input(file))) and found.name in JUDGES:
+                totals[found].update(measured(file, found, translator, copier, args.work))
+    header = ["Format", "Files", "Copied byte for byte", "Accepted", "Entries", "Filled, %", "Errors in check"]
+    rows = [
+        (
+            *(found.name, each["files"], int(each["copied"]) if found.is_monolingual else "", int(each["accepted"])),
+            *(each["entries"], 100 * each["filled"] / each["entries"], each["errors"]),
+            100 * (1 - each["engine"] / each["seconds"]),
+        )
+        for found, each in totals.items()
+    ]
+    print_table([*header, "Time outside the engine, %"], rows)
+
+
+if __name__ == "__main__":
+    main()
