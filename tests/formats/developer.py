@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from benchmarks.judges import JUDGES, PROGRAMS
+from mtrain_markup import load
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.table import format_of
 from mtrain_markup.workflows.documents import translate_document
@@ -18,6 +19,11 @@ WORDS |= {"window": "Tür", "windows": "Türen", "new": "neue", "and": "und", "w
 
 def engine(target="de", decoder=None, threshold=0.5, **words):
     return translator(decoder or Dictionary(words=WORDS | words), source="en", target=target, threshold=threshold)
+
+
+def replacing(old, new, target="de"):
+    """An outside engine, whose answer is taken as it is."""
+    return load(lambda texts: [text.replace(old, new) for text in texts], languages=("en", target))
 
 
 def translation(folder, name, content, existing=None, using=None, **options):

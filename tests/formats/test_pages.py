@@ -4,7 +4,7 @@ import pytest
 
 import mtrain_markup
 from mtrain_markup import InputError
-from tests.formats.developer import engine, translation
+from tests.formats.developer import engine, replacing, translation
 from tests.formats.documents import Dictionary, saved
 
 
@@ -52,11 +52,10 @@ def test_a_character_that_the_pages_encoding_lacks_becomes_a_reference(tmp_path)
 @pytest.mark.parametrize(
     ("source", "word", "target"),
     [
-        ("it file", "#", "\\# Datei"),
-        ("it file", "-", "\\- Datei"),
-        ("it file", "1.", "1\\. Datei"),
-        ("Open it", "*a*", "Öffne \\*a\\*"),
-        ("| a |\n|---|\n| it |", "a|b", "| a |\n|---|\n| a\\|b |"),
+        ("it file", "#", "\\# file"),
+        ("it file", "-", "\\- file"),
+        ("it file", "1.", "1\\. file"),
+        ("Open it", "*a*", "Open \\*a\\*"),
         ("---\ntitle: it\n---\n", "a: b", '---\ntitle: "a: b"\n---\n'),
         ("Open it\n====", "das", "Öffne das\n===="),
         ("## Open it {#open}", "das", "## Öffne das {#open}"),
@@ -68,7 +67,14 @@ def test_a_character_that_the_pages_encoding_lacks_becomes_a_reference(tmp_path)
     ],
 )
 def test_markdown(tmp_path, source, word, target):
-    assert translation(tmp_path, "a.md", source, using=engine(it=word)) == target
+    assert (
+        translation(tmp_path, "a.md", source, using=engine(it=word) if word.isalpha() else replacing("it", word))
+        == target
+    )
+
+
+def test_a_bar_does_not_end_its_cell(tmp_path):
+    assert translation(tmp_path, "a.md", "| it |\n|---|", using=engine(it="a|b")) == "| a\\|b |\n|---|"
 
 
 def test_links_to_translated_headings_get_a_warning(tmp_path, caplog):

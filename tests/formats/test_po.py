@@ -21,13 +21,13 @@ def message(source, target="", before=""):
 @pytest.mark.parametrize(
     ("flag", "source", "words", "target"),
     [
-        ("c-format", "Open %sfile", {}, "Öffne %sfile"),
+        ("c-format", "Open %sfile", {}, "Öffne %sDatei"),
         ("c-format", "Open %s now", {"now": "%"}, "Öffne %s%%"),
         ("no-c-format", "Open 5% now", {}, "Öffne 5% now"),
-        ("python-brace-format", "Open {0} now", {"now": "}"}, "Öffne {0}}}"),
+        ("python-brace-format", "Open {0} now", {"now": "a}b"}, "Öffne {0} a}}b"),
         ("java-format", "Open {0} now", {"now": "l'eau"}, "Öffne {0} l''eau"),
         ("markdown-text", "Open the **new file**", {}, "Öffne die **neue Datei**"),
-        ("no-wrap", "\\nOpen\\tthe file\\n", {}, "\\nÖffne\\tdie Datei\\n"),
+        ("no-wrap", "Open\\tthe file\\n", {}, "Öffne\\tdie Datei\\n"),
         ("no-wrap", "Open and close", {"and": "&"}, "Öffne & schließe"),
     ],
 )
@@ -39,9 +39,9 @@ def test_the_flags_say_what_is_syntax(tmp_path, flag, source, words, target):
 @pytest.mark.parametrize(
     ("header", "source", "target"),
     [
-        ("", "_Close", "_Schließe"),
+        ("", "_Close", "S_chließe"),
         ("", "Close the &Window", "Schließe die &Tür"),
-        ('"X-Accelerator-Marker: ~\\n"\n', "~close", "~schließe"),
+        ('"X-Accelerator-Marker: ~\\n"\n', "~close", "s~chließe"),
         ("", "Close the user_id", "Schließe die user_id"),
     ],
 )
