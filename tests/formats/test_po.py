@@ -24,7 +24,7 @@ def message(source, target="", before=""):
         ("c-format", "Open %sfile", {}, "Öffne %sDatei"),
         ("c-format", "Open %s now", {"now": "%"}, "Öffne %s%%"),
         ("no-c-format", "Open 5% now", {}, "Öffne 5% now"),
-        ("python-brace-format", "Open {0} now", {"now": "a}b"}, "Öffne {0} a}}b"),
+        ("python-brace-format", "Open {0} now", {}, "Öffne {0} now"),
         ("java-format", "Open {0} now", {"now": "l'eau"}, "Öffne {0} l''eau"),
         ("markdown-text", "Open the **new file**", {}, "Öffne die **neue Datei**"),
         ("no-wrap", "Open\\tthe file\\n", {}, "Öffne\\tdie Datei\\n"),
@@ -65,6 +65,12 @@ def test_a_template_gets_the_plural_forms_of_the_target_language(tmp_path, langu
     written = [line.replace(" ", "") for line in found.splitlines() if line.startswith("msgstr[")]
     assert written == [f'msgstr[{number}]"Schließe{form}"'.replace(" ", "") for number, form in enumerate(forms)]
     assert not complaints(tmp_path / "a.pot", tmp_path / "out" / "a.pot")
+
+
+def test_a_translation_that_would_break_the_program_is_not_written(tmp_path, caplog):
+    content = po(message("Open {0} now", before="#, python-brace-format\n"))
+    assert translation(tmp_path, "a.po", content, using=engine(now="a}b")) == content
+    assert "(line 7): the translation would be damaged" in caplog.text
 
 
 def test_fuzzy_finished_and_obsolete_messages_stay(tmp_path):
