@@ -67,7 +67,9 @@ def main():
     parser.add_argument("--show", type=int, default=0, help="print the misses, and this many matches of each kind")
     arguments = parser.parse_args()
     with mtrain_markup.load(arguments.engine) as translator:
-        sides = (lines(f"{arguments.corpus}.{code}") for code in (translator.source_language, translator.target_language))
+        sides = (
+            lines(f"{arguments.corpus}.{code}") for code in (translator.source_language, translator.target_language)
+        )
         pairs, wordings, rows = list(zip(*sides, strict=True)), defaultdict(set), []
         for source, target in pairs:
             wordings[wording(source)].add(wording(target))
@@ -82,8 +84,12 @@ def main():
                     counts["broken"] += 1
                     continue
                 result = translator.translate(changed)
-                is_approved = wording(result.text) in wordings[wording(source)] if change else result.text == newest[source]
-                is_intact = not any(each.severity == "error" or each.kind == "changed-number" for each in result.problems)
+                is_approved = (
+                    wording(result.text) in wordings[wording(source)] if change else result.text == newest[source]
+                )
+                is_intact = not any(
+                    each.severity == "error" or each.kind == "changed-number" for each in result.problems
+                )
                 is_right = result.origin == "memory" and is_approved and (is_intact or not change)
                 counts.update({"all": 1, "right": is_right})
                 if arguments.show and (not is_right or counts["all"] <= arguments.show):
@@ -93,7 +99,9 @@ def main():
                 if counts["all"] == arguments.size:
                     break
             rows.append([name, counts["all"], 100 * counts["right"] / counts["all"], counts["broken"]])
-    print_table(["change", "segments", "% with the approved wording and intact markup", "broken entries left out"], rows)
+    print_table(
+        ["change", "segments", "% with the approved wording and intact markup", "broken entries left out"], rows
+    )
 
 
 if __name__ == "__main__":

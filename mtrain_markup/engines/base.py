@@ -6,7 +6,7 @@ from typing import Protocol
 
 from mtrain_markup.errors import SegmentError
 from mtrain_markup.markup.result import NearMatch, Result
-from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.segment import Context, Segment
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.text.terms import Termbase
 
@@ -22,6 +22,7 @@ class Options:
     is_checked: bool = True  # or else the caller checks each result, once it is in a file's notation
     terms: Termbase | None = None
     near_matches: Callable[[Segment], Sequence[NearMatch]] | None = None  # of a segment of this call
+    context: Callable[[Segment], Context] | None = None  # likewise
 
 
 class Engine(Protocol):

@@ -38,6 +38,7 @@ class Entry:
     is_plural_form: bool = False  # one of several, which need not show its number
     is_draft: bool = False  # nobody has approved its translation, as with a fuzzy one
     max_lengths: tuple[MaxLength, ...] = ()
+    context: str = ""  # what tells it from an equal source, and lasts: a key, or gettext's context and plural form
 
     @property
     def label(self) -> str:

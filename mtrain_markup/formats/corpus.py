@@ -18,7 +18,7 @@ from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.keyed_corpus import (
     is_in_other_language,
     is_keyed,
-    keyed_pairs,
+    keyed_entries,
     pairs_among,
     with_counterpart,
 )
@@ -45,6 +45,7 @@ class Record(NamedTuple):
     target: Segment
     date: str = ""
     is_draft: bool = False
+    context: str = ""
 
 
 @dataclass(frozen=True)
@@ -76,8 +77,8 @@ def open_corpus(
 ) -> Corpus:
     """Each location is a bilingual or a keyed file, a folder of them, or a prefix: `train` for `train.de` and so on.
 
-    Logs a warning where the two sides look shifted or swapped. A memory `takes_copies`: units of TMX whose target is
-    their source.
+    Logs a warning where the two sides look shifted or swapped. A memory `takes_copies`: units of TMX or PO whose
+    target is their source.
     """
     languages = source_language, target_language
     parts: dict[tuple[Path, ...], Corpus] = {}
@@ -92,7 +93,7 @@ def open_corpus(
             continue
         try:
             if is_keyed(files[0]) or (len(files) == 1 and format_of(Input(files[0])) is PO):
-                parts[key] = _open_keyed(files, languages, syntaxes)
+                parts[key] = _open_keyed(files, languages, syntaxes, takes_copies)
             elif len(files) == 1:
                 parts[key] = _open_document(files[0], languages, syntaxes, takes_copies)
             else:
@@ -190,11 +191,20 @@ def _open_lines(
     return Corpus(files, size, pairs)
 
 
-def _open_keyed(files: tuple[Path, ...], languages: Languages, syntaxes: Collection[str]) -> Corpus:
+def _open_keyed(files: tuple[Path, ...], languages: Languages, syntaxes: Collection[str], takes_copies: bool) -> Corpus:
     skipped: Counter[str] = Counter()
-    size = sum(1 for _ in keyed_pairs(files, languages, syntaxes, skipped))
+    size = sum(1 for _ in keyed_entries(files, languages, syntaxes, skipped, takes_copies))
     _account_for(files[-1], languages, size, skipped)
-    return Corpus(files, size, lambda: keyed_pairs(files, languages, syntaxes, Counter()))
+
+    def pairs() -> Iterator[Pair]:
+        entries = keyed_entries(files, languages, syntaxes, Counter(), takes_copies)
+        return ((entry.source, entry.target) for entry in entries)
+
+    def records() -> Iterator[Record]:
+        entries = keyed_entries(files, languages, syntaxes, Counter(), takes_copies=True)
+        return (Record(entry.source, entry.target, context=entry.context) for entry in entries)
+
+    return Corpus(files, size, pairs, records)
 
 
 def _account_for(path: Path, languages: Languages, size: int, skipped: Counter[str]) -> None:

@@ -2,17 +2,17 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.base import Languages, named_languages
+from mtrain_markup.formats.base import Entry, Languages, named_languages
 from mtrain_markup.formats.documents import read_translated
 from mtrain_markup.formats.encoding import Encodings
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.monolingual.locating import closeness_of, counterpart
 from mtrain_markup.formats.table import PO, format_of
 from mtrain_markup.markup.dividing import has_prose
-from mtrain_markup.markup.segment import Pair
 from mtrain_markup.text.languages import closeness
 
 
@@ -60,10 +60,13 @@ def is_in_other_language(path: Path, languages: Languages) -> bool:
     return language is not None and not any(closeness(language, each) for each in languages)
 
 
-def keyed_pairs(
-    files: Sequence[Path], languages: Languages, syntaxes: Collection[str], skipped: Counter[str]
-) -> Iterator[Pair]:
-    """What people have translated. A PO file whose translations are in the source language is turned round."""
+def keyed_entries(
+    files: Sequence[Path], languages: Languages, syntaxes: Collection[str], skipped: Counter[str], takes_copies: bool
+) -> Iterator[Entry]:
+    """What people have translated. A PO file whose translations are in the source language is turned round.
+
+    Even with `takes_copies`, a copy in a monolingual file is passed over, since tools put it there as a fallback.
+    """
     document = read_translated([Input(file) for file in files], None, Encodings())
     assert document
     entries = [each for each in document.entries(syntaxes=syntaxes) if each.is_translatable and not each.is_filler]
@@ -76,7 +79,11 @@ def keyed_pairs(
             skipped["without a translation"] += 1
         elif entry.is_draft:
             skipped["marked fuzzy"] += 1
-        elif len(entry.source.text.split()) > 2 and entry.source == entry.target and has_prose(entry.source):
+        elif _is_copy(entry) and not (takes_copies and len(files) == 1):
             skipped["whose target copies the source"] += 1
         else:
-            yield (entry.target, entry.source) if as_source > as_target else (entry.source, entry.target)
+            yield replace(entry, source=entry.target, target=entry.source) if as_source > as_target else entry
+
+
+def _is_copy(entry: Entry) -> bool:
+    return len(entry.source.text.split()) > 2 and entry.source == entry.target and has_prose(entry.source)

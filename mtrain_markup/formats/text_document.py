@@ -35,12 +35,13 @@ class TextDocument:
         subflows = notation.subflows(source)
 
         def finish(result: Result, /, *translations: Result) -> Result:
-            texts = [each.text for each in translations]
+            texts, is_approved = [each.text for each in translations], result.is_approved_form
             if result.text != source.render():
                 result = notation.finished(notation.escaped(result, source), source)
             result = notation.with_subflows(result, source, dict(zip(subflows, texts, strict=True)))
+            result = replace(result, is_approved_form=is_approved)
             _refuse_damage(result, source, notation.read(result.text, self._syntaxes))
-            return replace(result, problems=(*result.problems, *problems))
+            return result if is_approved else replace(result, problems=(*result.problems, *problems))
 
         inner = [self._translation_task(own.read(text, self._syntaxes), own) for text, own in subflows.items()]
         return Task(source, finish, inner)

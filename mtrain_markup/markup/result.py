@@ -57,6 +57,8 @@ class Result:
     origin: Literal["engine", "memory"] | None = field(default=None, compare=False, repr=False)  # if it is new
     score: int | None = field(default=None, compare=False, repr=False)
     near_matches: tuple[NearMatch, ...] = field(default=(), compare=False, repr=False)
+    # For this package's formats: it was approved as this very plural form, which need not show its number.
+    is_approved_form: bool = field(default=False, compare=False, repr=False)
 
     @classmethod
     def failure(cls, kept: Segment, error: Exception) -> "Result":

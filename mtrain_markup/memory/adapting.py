@@ -90,9 +90,9 @@ class Adapter:
     place: Place
     is_xml: bool
 
-    def adapted(self, old: Outline, target: Segment, new: Outline) -> Result:
+    def adapted(self, old: Outline, target: Segment, new: Outline, *, is_approved_form: bool = False) -> Result:
         """The old source's translation as one of the new source. Raises UnfitError rather than guess."""
-        draft, problems = self._intact(old.segment, target)
+        draft, problems = self._intact(old.segment, target, is_approved_form)
         is_exact = not problems
         is_same = old is new
         if not is_same:
@@ -111,12 +111,11 @@ class Adapter:
             if errors_in(check(new.segment, target, self.protection)):
                 raise UnfitError("its markup is not the new source's")
         tags = _traced(result, new.segment, target)
-        return Result(
-            result.text, tags, problems=tuple(problems), origin="memory", score=EXACT if is_exact else ADAPTED
-        )
+        found = Result(result.text, tags, problems=tuple(problems), is_approved_form=is_approved_form)
+        return replace(found, origin="memory", score=EXACT if is_exact else ADAPTED)
 
-    def _intact(self, source: Segment, target: Segment) -> tuple[Draft, list[Problem]]:
-        if not errors_in(check(source, target, self.protection)):
+    def _intact(self, source: Segment, target: Segment, is_plural_form: bool) -> tuple[Draft, list[Problem]]:
+        if not errors_in(check(source, target, self.protection, is_plural_form=is_plural_form)):
             return Draft(target.render()), []
         if count_numbers(source) != count_numbers(target):
             raise UnfitError("it may be a plural form, which is right without its number")

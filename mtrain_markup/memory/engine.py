@@ -2,90 +2,141 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
-from mtrain_markup.engines.base import Engine, Options
-from mtrain_markup.errors import InputError
+from mtrain_markup.engines.base import Engine, Options, leaves_out_tags
+from mtrain_markup.errors import EngineError, InputError
 from mtrain_markup.markup.checking.results import checked
 from mtrain_markup.markup.limits import check_limits, syntax_fault
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import NearMatch, Placement, Result, plain_text, rewritten
-from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.segment import Context, Segment
+from mtrain_markup.memory.adapting import ADAPTED
 from mtrain_markup.memory.matching import Memory
+from mtrain_markup.memory.sentences import Sentences
 from mtrain_markup.memory.stored_pair import notation_of, reader
 
 
 class _Miss(NamedTuple):
     segment: Segment
-    near_matches: list[NearMatch]
+    near_matches: Sequence[NearMatch] = ()
 
 
-Outcome = Result | _Miss
+class _Outcome(NamedTuple):
+    """What the engine has to translate of a segment, and the way from those translations to its result."""
+
+    misses: Sequence[_Miss]
+    finish: Callable[[Sequence[Result]], Result]
 
 
 class MemoryEngine:
-    """The engine sees only the segments that have no match. `protection` is the engine's own."""
+    """The engine sees only the sentences that have no match. `protection` is the engine's own."""
 
     def __init__(self, engine: Engine, memory: Memory, protection: Protection) -> None:
         self.engine, self.memory, self._protection = engine, memory, protection
         self.languages, self.strategy = engine.languages, engine.strategy
 
     def translate(self, segments: Iterable[Segment], options: Options) -> Iterator[Result]:
-        pending: dict[int, list[NearMatch]] = {}  # of the segments that the engine is working on, by their identity
+        pending: dict[int, Sequence[NearMatch]] = {}  # of the segments that the engine is working on, by identity
 
-        def look_up(segment: Segment) -> Outcome:
-            if isinstance(outcome := self._look_up(segment, options), _Miss):
-                pending[id(segment)] = outcome.near_matches
+        def look_up(segment: Segment) -> _Outcome:
+            try:
+                outcome = self._look_up(segment, options)
+            except EngineError:
+                raise
+            except Exception as error:  # even a fault of ours must not cost the user the rest of the batch
+                outcome = _settled(_kept(segment, error))
+            pending.update((id(miss.segment), miss.near_matches) for miss in outcome.misses)
             return outcome
 
         queues, translations = _Queues(iter(segments), look_up), None
         own = replace(options, near_matches=lambda segment: pending.get(id(segment), ()))
         for outcome in queues.outcomes():
-            if isinstance(outcome, Result):
-                yield outcome
-                continue
-            translations = translations or self.engine.translate(queues.misses(), own)
-            result = next(translations)
-            pending.pop(id(outcome.segment), None)
-            yield replace(result, near_matches=tuple(outcome.near_matches))
+            results = []
+            for miss in outcome.misses:
+                translations = translations or self.engine.translate(queues.misses(), own)
+                results.append(next(translations))
+                pending.pop(id(miss.segment), None)
+            yield outcome.finish(results)
         if translations:
             next(translations, None)  # which lets the engine finish
 
     def translate_one(self, segment: Segment, options: Options) -> Result:
+        def translate(miss: _Miss) -> Result:
+            return self.engine.translate_one(miss.segment, replace(options, near_matches=lambda _: miss.near_matches))
+
         outcome = self._look_up(segment, options)
-        if isinstance(outcome, Result):
-            return outcome
-        result = self.engine.translate_one(segment, replace(options, near_matches=lambda _: outcome.near_matches))
-        return replace(result, near_matches=tuple(outcome.near_matches))
+        return outcome.finish([translate(miss) for miss in outcome.misses])
 
     def close(self) -> None:
         self.engine.close()
         self.memory.close()
 
-    def _look_up(self, segment: Segment, options: Options) -> Outcome:
+    def _look_up(self, segment: Segment, options: Options) -> _Outcome:
         if not segment.text.strip() or self.memory.is_empty:
-            return _Miss(segment, [])
+            return _missed(segment)
         protection = self._protection.extended(options.patterns, options.copy_elements)
+        find = partial(self._match, protection=protection, options=options)
         try:
             check_limits(segment)
-            match = self.memory.match(segment, protection, options.syntaxes, is_xml=not options.is_checked)
+            if match := find(segment, options.context(segment) if options.context else Context()):
+                return _settled(self._checked(match, segment, protection, options))
+            if syntax_fault(protected := protection.protect(segment)):
+                return _missed(segment)
+            sentences = Sentences(protected, self.languages[0], lambda sentence: find(sentence, Context()))
         except InputError:  # the engine will say what is wrong with it
-            return _Miss(segment, [])
-        if not match:
-            return _Miss(segment, [] if syntax_fault(segment) else self.memory.near_matches(segment))
-        may_drop = options.handling.uncertain == "conservative"
-        if may_drop:
+            return _missed(segment)
+        near_matches = self.memory.near_matches(segment)
+        if not sentences.matches:
+            return _missed(segment, near_matches)
+
+        def finish(translations: Sequence[Result]) -> Result:
+            try:
+                result = sentences.assemble(translations)
+            except InputError as failure:
+                return _kept(segment, failure)
+            if translations:
+                result = replace(result, origin="engine", near_matches=tuple(near_matches))
+            else:  # nobody has approved them together
+                result = replace(result, origin="memory", score=ADAPTED)
+            return self._checked(result, segment, protection, options)
+
+        return _Outcome([_Miss(each, self.memory.near_matches(each)) for each in sentences.misses], finish)
+
+    def _match(self, segment: Segment, context: Context, protection: Protection, options: Options) -> Result | None:
+        match = self.memory.match(segment, context, protection, options.syntaxes, is_xml=not options.is_checked)
+        if match and options.handling.uncertain == "conservative":
             match = _without_uncertain(match, segment, options.handling.threshold)
-        if not options.is_checked and not options.terms:
-            return match
-        target = reader({*options.syntaxes, *notation_of(segment)})(match.text)
-        if options.terms:
-            match = replace(
-                match, problems=(*match.problems, *options.terms.check(protection.protect(segment), target))
-            )
-        return checked(match, segment, target, protection, may_drop=may_drop) if options.is_checked else match
+        if match and options.terms:
+            lacking = options.terms.check(protection.protect(segment), _target(match, segment, options))
+            match = replace(match, problems=(*match.problems, *lacking))
+        return match
+
+    def _checked(self, result: Result, source: Segment, protection: Protection, options: Options) -> Result:
+        if not options.is_checked:
+            return result
+        may_drop = leaves_out_tags(self.strategy, options.handling)
+        return checked(result, source, _target(result, source, options), protection, may_drop=may_drop)
+
+
+def _settled(result: Result) -> _Outcome:
+    return _Outcome((), lambda _: result)
+
+
+def _kept(segment: Segment, error: Exception) -> Result:
+    return replace(Result.failure(segment, error), source=segment.render())
+
+
+def _missed(segment: Segment, near_matches: Sequence[NearMatch] = ()) -> _Outcome:
+    miss = _Miss(segment, near_matches)
+    return _Outcome([miss], lambda results: replace(results[0], near_matches=tuple(near_matches)))
+
+
+def _target(result: Result, source: Segment, options: Options) -> Segment:
+    return reader({*options.syntaxes, *notation_of(source)})(result.text)
 
 
 def _without_uncertain(match: Result, source: Segment, threshold: float) -> Result:
@@ -104,15 +155,15 @@ class _Queues:
     a later line of a pipe.
     """
 
-    def __init__(self, segments: Iterator[Segment], look_up: Callable[[Segment], Outcome]) -> None:
+    def __init__(self, segments: Iterator[Segment], look_up: Callable[[Segment], _Outcome]) -> None:
         self._segments, self._look_up = segments, look_up
-        self._outcomes: deque[Outcome] = deque()
+        self._outcomes: deque[_Outcome] = deque()
         self._misses: deque[Segment] = deque()
         self._change = threading.Condition()
         self._is_reading = self._is_finished = False
         self._failure: Exception | None = None
 
-    def outcomes(self) -> Iterator[Outcome]:
+    def outcomes(self) -> Iterator[_Outcome]:
         while self._fill(self._outcomes):
             yield self._outcomes.popleft()
         if self._failure:
@@ -122,7 +173,7 @@ class _Queues:
         while self._fill(self._misses):
             yield self._misses.popleft()
 
-    def _fill(self, queue: deque[Outcome] | deque[Segment]) -> bool:
+    def _fill(self, queue: deque[_Outcome] | deque[Segment]) -> bool:
         """Whether the queue has something now."""
         while True:
             with self._change:
@@ -134,10 +185,8 @@ class _Queues:
 
     def _read_one(self) -> None:
         try:
-            segment = next(self._segments)
-            outcome = self._look_up(segment)
-            if not isinstance(outcome, Result):
-                self._misses.append(segment)
+            outcome = self._look_up(next(self._segments))
+            self._misses.extend(miss.segment for miss in outcome.misses)
             self._outcomes.append(outcome)
         except StopIteration:
             self._is_finished = True

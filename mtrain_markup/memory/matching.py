@@ -1,13 +1,17 @@
 """Looking a source up in several memories."""
 
+import contextvars
 import tempfile
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
+from mtrain_markup.markup.checking.kinds import problem, quoted
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import NearMatch, Result
-from mtrain_markup.markup.segment import Pair, Segment
+from mtrain_markup.markup.segment import Context, Pair, Segment
 from mtrain_markup.memory.adapting import ADAPTED, Adapter, is_alike
 from mtrain_markup.memory.numbers import UnfitError
 from mtrain_markup.memory.outline import Outline
@@ -22,6 +26,13 @@ LEAST_SIMILARITY = 0.75
 MOST_NEAR_MATCHES = 3
 
 _MOST_TO_ALIGN_ON = 5000  # pairs of each memory
+
+
+class _Choice(NamedTuple):
+    """`rival` is another translation of the source, if no context has decided between them."""
+
+    pair: StoredPair
+    rival: str
 
 
 class Memory:
@@ -40,28 +51,30 @@ class Memory:
         return not any(store.exists for store in self._stores)
 
     def match(
-        self, source: Segment, protection: Protection, syntaxes: Collection[str] = (), *, is_xml: bool = False
+        self, source: Segment, context: Context, protection: Protection, syntaxes: Collection[str], *, is_xml: bool
     ) -> Result | None:
         """The approved translation, with this source's tags, placeholders and numbers."""
         new, notation = Outline(source), {*syntaxes, *notation_of(source)}
-        for pair, old in self._candidates(new, notation):
+        for (pair, rival), old in self._candidates(new, context.name, notation):
             read = reader(notation.union(pair.notation.split()))
+            adapter = Adapter(self._languages, protection, read, self._place, is_xml)
+            is_own_form = context.is_plural_form and old is new and pair.context == context.name != ""
             try:
-                return Adapter(self._languages, protection, read, self._place, is_xml).adapted(
-                    old, read(pair.target), new
-                )
+                result = adapter.adapted(old, read(pair.target), new, is_approved_form=is_own_form)
             except UnfitError:
                 continue
+            doubts = [problem("ambiguous", f"in another context, the memory has {quoted(rival)}")] if rival else []
+            return replace(result, problems=(*result.problems, *doubts))
         return None
 
     def near_matches(self, source: Segment) -> list[NearMatch]:
         """The best first."""
         words, found = Outline(source).words, dict[str, NearMatch]()
-        for rank, store in enumerate(self._stores):
+        for store in self._stores:
             for similarity, pair in store.near(words, LEAST_SIMILARITY, MOST_NEAR_MATCHES):
                 score = min(int(100 * similarity + 1e-9), ADAPTED - 1)
-                newer = (each for other in self._stores[:rank] for each in other.with_source(pair.source))
-                source_text, target_text, notation, _ = next(newer, pair)
+                choices = (_chosen(each, pair.source, "") for each in self._stores)
+                source_text, target_text, notation, *_ = next((each.pair for each in choices if each), pair)
                 read = reader(notation.split())
                 found[source_text] = NearMatch(source_text, target_text, score, (read(source_text), read(target_text)))
         return sorted(found.values(), key=lambda match: -match.score)[:MOST_NEAR_MATCHES]
@@ -70,25 +83,24 @@ class Memory:
         for store in self._stores:
             store.close()
 
-    def _candidates(self, new: Outline, notation: set[str]) -> Iterator[tuple[StoredPair, Outline]]:
+    def _candidates(self, new: Outline, context: str, notation: set[str]) -> Iterator[tuple[_Choice, Outline]]:
         """The newest of those that are alike comes first; of one run's, the one with this very source."""
-        written, seen, unlike = new.segment.render(), set(), []
+        written, seen, unlike = new.segment.render(), set[str](), []
         for store in self._stores:
-            pairs = [*store.with_source(written), *store.with_outline(new.text)]
-            for pair in sorted(pairs, key=lambda pair: -pair.run):
-                if pair.source in seen:  # a newer translation has replaced it
+            sources = dict.fromkeys([written, *(pair.source for pair in store.with_outline(new.text))])
+            choices = [each for source in sources if source not in seen and (each := _chosen(store, source, context))]
+            seen.update(choice.pair.source for choice in choices)  # these replace those of the stores that follow
+            for choice in sorted(choices, key=lambda choice: -choice.pair.run):
+                if choice.pair.source == written:
+                    yield choice, new
                     continue
-                seen.add(pair.source)
-                if pair.source == written:
-                    yield pair, new
-                    continue
-                old = Outline(reader(notation.union(pair.notation.split()))(pair.source))
+                old = Outline(reader(notation.union(choice.pair.notation.split()))(choice.pair.source))
                 if old.text != new.text or len(old.slots) != len(new.slots) or not _has_words(new):
                     continue
                 if is_alike(old, new):
-                    yield pair, old
+                    yield choice, old
                 else:
-                    unlike.append((pair, old))
+                    unlike.append((choice, old))
         yield from sorted(unlike, key=lambda candidate: _count_changed_slots(candidate[1], new))
 
     def _place(self, pairs: Sequence[Pair], others: Sequence[Pair]) -> Iterable[Result]:
@@ -109,7 +121,20 @@ class Memory:
                 pairs.append((read(pair.source).without_tags(), read(pair.target).without_tags()))
         with tempfile.TemporaryDirectory() as folder:
             trainer = Trainer(self._languages, 1, 1, SILENT)
-            return trainer.train(lambda: pairs, len(pairs), FALLBACK_METHOD, Path(folder)).model
+            apart = contextvars.Context()  # from the run's outputs, whose writing may be postponed
+            return apart.run(trainer.train, lambda: pairs, len(pairs), FALLBACK_METHOD, Path(folder)).model
+
+
+def _chosen(store: Store, source: str, context: str) -> _Choice | None:
+    """The newest translation, except that this context's own wins over those of other contexts."""
+    pairs = store.with_source(source, context)
+    if not pairs:
+        return None
+    if context and pairs[0].context == context:
+        pairs = [pair for pair in pairs if pair.context in (context, "")]
+    best = max(pairs, key=lambda pair: pair.run)
+    rivals = (pair.target for pair in pairs if pair.target != best.target and best.context not in (context, ""))
+    return _Choice(best, next(rivals, ""))
 
 
 def _has_words(outline: Outline) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 from itertools import pairwise
@@ -63,22 +63,30 @@ def renumbered(changes: Sequence[tuple[str, str]], target: Segment, languages: t
     """`changes` are all of the old source's numbers, each beside the new source's."""
     if all(old == new for old, new in changes):
         return Renumbering([], [])
-    successors = {_digits(old): (old, new) for old, new in changes}
-    if any(successors[_digits(old)] != (old, new) for old, new in changes):
-        raise UnfitError("two numbers with the same digits have parted")
+    successors: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
+    for old, new in changes:
+        successors[_digits(old)].append((old, new))
     found = numbers_in(target)
     ours = Counter(_digits(old) for old, _ in changes)
     theirs = Counter(_digits(target.text[start:end]) for start, end in found)
     if theirs - ours:
         raise UnfitError("the translation has numbers of its own, such as converted ones")
-    if any(old != new and theirs[digits] != ours[digits] for digits, (old, new) in successors.items()):
+    if any(old != new and theirs[digits] != ours[digits] for digits in successors for old, new in successors[digits]):
         raise UnfitError("the translation spells a number in another way")
     renumbering, amounts = Renumbering([], []), _amount_offsets(target)
+    for twins in successors.values():
+        if len(news := dict.fromkeys(new for _, new in twins)) > 1:
+            message = f"{twins[0][0]} of the match has become {' and '.join(news)} in turn; check their order"
+            renumbering.problems.append(problem("adapted", message))
+    turns = {digits: iter(twins) for digits, twins in successors.items()}
     for start, end in found:
         written = target.text[start:end]
-        old, new = successors[_digits(written)]
+        old, new = next(turns[_digits(written)])
         if old != new:
-            respelled = _in_script_of(written, _in_notation(old, new, written, languages, start in amounts))
+            respelled = _in_script_of(written, _in_notation(old, new, written, languages))
+            if start not in amounts and _may_be_version(old, new, respelled):
+                message = f"{new} was taken for a fraction, and written {respelled}; check that it is no version"
+                renumbering.problems.append(problem("adapted", message))
             renumbering.edits.append((start, end, respelled))
             has_unit = end in amounts
             if not has_unit and _may_disagree(target.text, end, old, new, languages):
@@ -117,7 +125,7 @@ def _separators(number: str, language: str) -> list[str]:
     return ["decimal" if each == decimal else "group" for each in found] if is_quantity else found
 
 
-def _in_notation(old: str, new: str, translated: str, languages: tuple[str, str], is_amount: bool) -> str:
+def _in_notation(old: str, new: str, translated: str, languages: tuple[str, str]) -> str:
     """The new number, written as the translator wrote the old one."""
     before, after, theirs = (
         _separators(old, languages[0]),
@@ -136,15 +144,17 @@ def _in_notation(old: str, new: str, translated: str, languages: tuple[str, str]
         return new
     elif not is_as_shown:
         decimal, group = _marks(languages[1])
-        may_be_version = "decimal" in after and "decimal" not in shown and _marks(languages[0])[0] == "."
-        if may_be_version and decimal != "." and not is_amount:
-            raise UnfitError("a number may be a fraction or a version")
         usual = {"decimal": decimal, "group": group}
         if any(mark != usual[role] and mark not in _SPACES for role, mark in shown.items()):
             raise UnfitError("the translator's notation is not the language's")
         shown = usual | shown
     roles = iter(after)
     return _SEPARATOR.sub(lambda _: shown[next(roles)], new)
+
+
+def _may_be_version(old: str, new: str, respelled: str) -> bool:
+    """Whether it has lost a point, and the translator has not shown that this is right."""
+    return "." not in old and bool(re.fullmatch(r"\d+\.\d{1,2}", new)) and "." not in respelled
 
 
 def _may_disagree(text: str, end: int, old: str, new: str, languages: tuple[str, str]) -> bool:

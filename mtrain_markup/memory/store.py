@@ -5,7 +5,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -23,18 +23,18 @@ _APPLICATION_ID = 0x6D746D6D  # "mtmm"
 _SCHEMA = (
     "CREATE TABLE languages (source TEXT NOT NULL, target TEXT NOT NULL)",
     "CREATE TABLE pairs (id INTEGER PRIMARY KEY, source TEXT NOT NULL, target TEXT NOT NULL, notation TEXT NOT NULL, "
-    "run INTEGER NOT NULL, turn INTEGER NOT NULL, date TEXT NOT NULL, words TEXT NOT NULL, "
+    "run INTEGER NOT NULL, turn INTEGER NOT NULL, date TEXT NOT NULL, context TEXT NOT NULL, words TEXT NOT NULL, "
     "source_hash INTEGER NOT NULL, outline_hash INTEGER NOT NULL)",
-    "CREATE UNIQUE INDEX by_source ON pairs (source_hash)",
+    "CREATE UNIQUE INDEX by_source ON pairs (source_hash, context)",
     "CREATE INDEX by_outline ON pairs (outline_hash, turn)",
     "CREATE TABLE counters (run INTEGER NOT NULL, turn INTEGER NOT NULL)",
     word_index.SCHEMA,
 )
 _NAMES_A_MASTER = bytes.fromhex("d9d505f920a163d7")  # at the end of a journal
-_SELECT = "SELECT source, target, notation, run FROM pairs"
+_SELECT = "SELECT source, target, notation, run, context FROM pairs"
 _BATCH = 20_000  # pairs in one transaction, for which readers wait
 _PATIENCE = 60  # seconds
-_MOST_WITH_ONE_OUTLINE = 20
+_MOST_ALIKE = 20  # pairs with one source or one outline
 
 
 class Added(NamedTuple):
@@ -56,21 +56,25 @@ class Store:
         self._connection: sqlite3.Connection | None = None
         self._is_checked = False
         self._lock = threading.Lock()
-        with self._reading():  # a file that is not ours is refused now
-            pass
+        with ExitStack() as stack:
+            stack.callback(self.close)
+            with self._reading():  # a file that is not ours is refused now
+                stack.pop_all()
 
     @property
     def exists(self) -> bool:
         with self._reading() as connection:
             return connection is not None
 
-    def with_source(self, source: str) -> list[StoredPair]:
-        found = self._select("WHERE source_hash = ?", _hash(source))
+    def with_source(self, source: str, context: str = "") -> list[StoredPair]:
+        """One for each context: this one, then none, then the others, the newest first."""
+        order = "ORDER BY context = ? DESC, context = '' DESC, turn DESC LIMIT ?"
+        found = self._select(f"WHERE source_hash = ? {order}", _hash(source), context, _MOST_ALIKE)
         return [pair for pair in found if pair.source == source]
 
     def with_outline(self, outline: str) -> list[StoredPair]:
         """The newest first. Two outlines may have one hash."""
-        return self._select("WHERE outline_hash = ? ORDER BY turn DESC LIMIT ?", _hash(outline), _MOST_WITH_ONE_OUTLINE)
+        return self._select("WHERE outline_hash = ? ORDER BY turn DESC LIMIT ?", _hash(outline), _MOST_ALIKE)
 
     def newest(self, count: int) -> list[StoredPair]:
         return self._select("ORDER BY id DESC LIMIT ?", count)
@@ -82,7 +86,7 @@ class Store:
         return [(score, pair) for score, number in found for pair in self._select("WHERE id = ?", number)]
 
     def add(self, pairs: Iterable[NewPair]) -> Added:
-        """A later pair replaces one with the same source, unless both are of this call and its date is earlier."""
+        """A pair replaces one with its source and context, unless both are of this call and its date is earlier."""
         with self._writing() as connection:
             connection.execute("UPDATE counters SET run = run + 1")
             (run,) = connection.execute("SELECT run FROM counters").fetchone()
@@ -98,12 +102,10 @@ class Store:
                 self._connection.close()
             self._connection, self._is_checked = None, False
 
-    def _select(self, condition: str, *values: int) -> list[StoredPair]:
+    def _select(self, condition: str, *values: int | str) -> list[StoredPair]:
         with self._reading() as connection:
             rows = connection.execute(f"{_SELECT} {condition}", values).fetchall() if connection else []
-            return [
-                StoredPair(str(source), str(target), str(notation), int(run)) for source, target, notation, run in rows
-            ]
+            return [StoredPair(str(row[0]), str(row[1]), str(row[2]), int(row[3]), str(row[4])) for row in rows]
 
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection | None]:
@@ -196,14 +198,17 @@ def _add_batch(connection: sqlite3.Connection, batch: Sequence[NewPair], run: in
     for turn, pair in enumerate(batch, last_turn + 1):
         key = _hash(pair.source)
         values = pair.target, pair.notation, run, turn, pair.date, _hash(pair.outline)
-        old = connection.execute("SELECT id, target, run, date FROM pairs WHERE source_hash = ?", (key,)).fetchone()
+        query = "SELECT id, target, run, date FROM pairs WHERE source_hash = ? AND context = ?"
+        old = connection.execute(query, (key, pair.context)).fetchone()
         if not old:
+            is_indexed = connection.execute("SELECT 1 FROM pairs WHERE source_hash = ?", (key,)).fetchone()
+            words = "" if is_indexed else pair.words  # a source is one near match, in however many contexts
             cursor = connection.execute(
-                "INSERT INTO pairs (target, notation, run, turn, date, outline_hash, source, words, source_hash) "
-                "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (*values, pair.source, pair.words, key),
+                "INSERT INTO pairs (target, notation, run, turn, date, outline_hash, source, context, words, "
+                "source_hash) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (*values, pair.source, pair.context, words, key),
             )
-            new.append((cursor.lastrowid or 0, pair.words))
+            new.append((cursor.lastrowid or 0, words))
             continue
         number, old_target, old_run, old_date = old
         if not (old_run == run and pair.date and pair.date < old_date):
@@ -226,7 +231,9 @@ def _explained(path: Path | None) -> Iterator[None]:
     name = path or "the temporary memory"
     try:
         yield
+    except InputError:
+        raise
     except sqlite3.OperationalError as error:  # locked, read-only, or the disk is full
         raise EngineError(f"Cannot use {name}: {str(error)[:200]}.") from None
     except (sqlite3.DatabaseError, TypeError, ValueError, AttributeError):
-        raise EngineError(f"{name} is damaged, or no memory. Copy it again, or remove it.") from None
+        raise EngineError(f"{name} is damaged, or no memory. Copy it again, or move it away.") from None

@@ -19,6 +19,7 @@ class StoredPair(NamedTuple):
     target: str
     notation: str
     run: int
+    context: str
 
 
 class NewPair(NamedTuple):
@@ -28,13 +29,14 @@ class NewPair(NamedTuple):
     target: str
     notation: str
     date: str
+    context: str
     outline: str
     words: str
 
 
-def new_pair(source: Segment, target: Segment, date: str = "") -> NewPair:
+def new_pair(source: Segment, target: Segment, date: str = "", context: str = "") -> NewPair:
     outline, notation = Outline(source), " ".join(sorted(notation_of(source) | notation_of(target)))
-    return NewPair(source.render(), target.render(), notation, date, outline.text, " ".join(outline.words))
+    return NewPair(source.render(), target.render(), notation, date, context, outline.text, " ".join(outline.words))
 
 
 def notation_of(segment: Segment) -> set[str]:

@@ -20,7 +20,7 @@ from mtrain_markup.markup.checking.kinds import OF_ANSWERS, errors_in
 from mtrain_markup.markup.checking.results import checked
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Problem, Result
-from mtrain_markup.markup.segment import Pair, Segment
+from mtrain_markup.markup.segment import Context, Pair, Segment
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.system import Location, is_stream
 from mtrain_markup.text.languages import closeness
@@ -118,7 +118,9 @@ def translate_input(
     with open_output(output) as stream:
         with progress.step("Translating", len(tasks)) as advance:
             sources = _sources(task for task in tasks if not task.match)
-            results = translator.engine.translate(sources, replace(options, is_checked=False))
+            results = translator.engine.translate(
+                sources, replace(options, is_checked=False, context=_contexts(due, tasks))
+            )
             for entry, task in zip(due, tasks, strict=True):
                 work.accept(entry, task, results)
                 advance(1)
@@ -146,6 +148,12 @@ def _sources(tasks: Iterable[Task]) -> Iterator[Segment]:
     for task in tasks:
         yield task.source
         yield from _sources(task.subflows)
+
+
+def _contexts(entries: Sequence[Entry], tasks: Sequence[Task]) -> Callable[[Segment], Context]:
+    pairs = zip(entries, tasks, strict=True)
+    by_identity = {id(task.source): Context(entry.context, entry.is_plural_form) for entry, task in pairs}
+    return lambda source: by_identity.get(id(source), Context())
 
 
 def _finished(task: Task, results: Iterator[Result]) -> Result:

@@ -83,12 +83,12 @@ def fill(store: Store, corpus: Corpus, progress: Progress, *, unreviewed: bool =
 
     def pairs() -> Iterator[NewPair]:
         nonlocal drafts, unusable
-        for source, target, date, is_draft in corpus.records():
+        for source, target, date, is_draft, context in corpus.records():
             advance(1)
             if is_draft and not unreviewed:
                 drafts += 1
             elif _is_usable(source) and _is_usable(target):
-                yield new_pair(source, target, date)
+                yield new_pair(source, target, date, context)
             else:
                 unusable += 1
 

@@ -98,7 +98,8 @@ class PhraseBasedEngine:
 
 def _job(segment: Segment, options: Options) -> Job:
     """With only what concerns this segment, since it may travel to a worker."""
-    return segment, replace(options, terms=options.terms and options.terms.narrowed(segment), near_matches=None)
+    terms = options.terms and options.terms.narrowed(segment)
+    return segment, replace(options, terms=terms, near_matches=None, context=None)
 
 
 def _kept(segment: Segment, error: Exception) -> Result:

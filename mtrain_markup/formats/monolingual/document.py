@@ -61,6 +61,7 @@ class PairedDocument(TextDocument):
                 is_translatable=pair.source.is_translatable and (not pair.target or pair.target.is_translatable),
                 is_filler=not pair.wording.content.strip(),
                 is_plural_form=pair.is_plural_form,
+                context=pair.name if self._source.root else "",
             )
             self._origins[entry], self._notations[entry] = pair, notation
             if pair.is_added_form:

@@ -104,6 +104,7 @@ class _PoDocument(TextDocument):
                     is_filler=not source.strip(),
                     is_plural_form=is_plural,
                     is_draft="fuzzy" in flags,
+                    context=f"{context or ''}[{form}]" if is_plural else context or "",
                 )
                 self._origins[entry], self._notations[entry] = (message, form), notation
                 if is_plural and len(self._forms.numbers) > 2 and source != message.fields["msgid"].value:

@@ -22,7 +22,8 @@ def checked(
         return result
     if may_drop and (dropped := {placed.tag for placed in result.tags if placed.offset is None}):
         source, target = _without(source, dropped), _without(target, dropped)
-    found = dict.fromkeys([*check(source, target, protection), *result.problems])
+    problems = check(source, target, protection, is_plural_form=result.is_approved_form)
+    found = dict.fromkeys([*problems, *result.problems])
     return replace(result, problems=tuple(sorted(found, key=lambda each: each.severity)))
 
 

@@ -1,0 +1,194 @@
+"""What comes back from a memory, and what does not."""
+
+import random
+
+import pytest
+
+import mtrain_markup
+from mtrain_markup.markup.checking.kinds import errors_in
+from mtrain_markup.markup.parsing import parse
+from tests.memory.support import corpus, kinds, looked_up, with_memory
+from tests.support import CASES, SAMPLE
+
+COPY = "Copy <b>3</b> files to %s.", "Kopieren Sie <b>3</b> Dateien nach %s."
+OPEN = "Open the file.", "Öffnen Sie die Datei."
+SAVE = "Save <b>all</b>.", "<b>Alles</b> speichern."
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "score"),
+    [
+        (*COPY, 100),
+        ('Copy <g id="1">3</g> files to %s.', 'Kopieren Sie <g id="1">3</g> Dateien nach %s.', 100),
+        ("Copy <i>1,200</i> files to {name}.", "Kopieren Sie <i>1.200</i> Dateien nach {name}.", 99),
+        ('Copy 3 files to <x id="1"/>.', 'Kopieren Sie 3 Dateien nach <x id="1"/>.', 99),
+        (" Copy  3 files to %s. ", " Kopieren Sie 3 Dateien nach %s. ", 99),
+        ("<p>Copy <b>3</b> files to %s.</p>", "<p>Kopieren Sie <b>3</b> Dateien nach %s.</p>", 99),
+    ],
+)
+def test_a_match_gets_the_new_tags_placeholders_and_numbers(tmp_path, source, target, score):
+    result = looked_up(tmp_path, [COPY], source)
+    assert (result.text, result.origin, result.score, result.problems) == (target, "memory", score, ())
+    assert result.source == source
+
+
+@pytest.mark.parametrize(
+    ("pair", "source", "target", "warnings"),
+    [
+        (("Move %1$s to %2$s", "Nach %2$s kommt %1$s"), "Move {a} to {b}", "Nach {b} kommt {a}", 0),
+        (("Page 1 of 2", "Von 2 die 1"), "Page 10 of 20", "Von 20 die 10", 0),
+        (("Costs $5.50", "Kostet 5,50 $"), "Costs $1,200.75", "Kostet 1.200,75 $", 0),
+        (("Use version 2.5", "Version 2.5 nutzen"), "Use version 3.1.4", "Version 3.1.4 nutzen", 0),
+        (("A & B", "A & auch B"), "A &amp; B", "A &amp; auch B", 0),
+        (('<a href="/en">Go</a>', '<a href="/de">Los</a>'), '<a href="/y">Go</a>', '<a href="/y">Los</a>', 0),
+        (("Add 3 files", "3 Dateien dazu"), "Add 1 files", "1 Dateien dazu", 1),
+        (("Scale by 3", "Skalieren um 3"), "Scale by 2.5", "Skalieren um 2,5", 1),
+        (("From 4 to 4", "Zwischen 4–4"), "From 2 to 3", "Zwischen 2–3", 1),
+        (("Hello {name}", "Hallo {Name}"), "Hello {name}", "Hallo {name}", 1),
+        (("Go <b>home</b>.", "Geh <b>heim."), "Go <i>home</i>.", "Geh <i>heim</i>.", 1),
+        (("Hello you", "Hallo <b>du</b>"), "Hello you", "Hallo du", 1),
+    ],
+)
+def test_an_adapted_match_says_where_it_is_in_doubt(tmp_path, pair, source, target, warnings):
+    result = looked_up(tmp_path, [pair], source)
+    assert (result.text, result.origin, kinds(result)) == (target, "memory", ["adapted"] * warnings)
+
+
+@pytest.mark.parametrize(
+    ("pair", "source"),
+    [
+        (COPY, "copy 3 files to %s."),
+        (COPY, "Copy 3 files to %s!"),
+        (("Move %1$s to %2$s", "Nach %2$s kommt %1$s"), "Move %s to %s"),
+        (("Take 2 tablets", "Zwei Tabletten nehmen"), "Take 3 tablets"),
+        (("Walk 5 miles", "8 km gehen"), "Walk 7 miles"),
+        (("Due on 2020-03-04", "Fällig am 04.03.2020"), "Due on 2021-05-06"),
+        (("Use MP3", "MP3 nutzen"), "Use MP4"),
+        (("Hello %d", "Hallo"), "Hello %d"),
+        (("Run it", "Führe es aus"), '<span translate="no">Run</span> it'),
+        (("See https://a.example/x", "Siehe https://a.example/x"), "See https://b.example/y"),
+    ],
+)
+def test_a_translation_that_would_be_wrong_is_passed_over(tmp_path, pair, source):
+    result = looked_up(tmp_path, [pair], source)
+    assert (result.origin, result.score) == ("engine", None)
+
+
+def test_a_number_is_flagged_by_the_plural_rules_of_the_target(tmp_path):
+    pairs, languages = [("Delete 3 files", "Удалить 3 файла")], ("en", "ru")
+    assert kinds(looked_up(tmp_path, pairs, "Delete 4 files", languages)) == []
+    assert kinds(looked_up(tmp_path, pairs, "Delete 5 files", languages)) == ["adapted"]
+
+
+@pytest.mark.parametrize(
+    ("pair", "source", "target"),
+    [
+        (("&Save file", "Datei &speichern"), "S&ave file", "Datei &speichern"),
+        (("&Save file", "Datei &speichern"), "Save file", "Datei speichern"),
+        (("Save <b>file</b>", "<b>Datei</b> speichern"), "Save **file**", "**Datei** speichern"),
+    ],
+)
+def test_markup_of_other_syntaxes(tmp_path, pair, source, target):
+    assert looked_up(tmp_path, [pair], source, syntaxes=["accelerators", "markdown"]).text == target
+
+
+def test_equal_tags_that_traded_places_get_the_right_successors(tmp_path):
+    pairs = [("Save <b>Alpha</b> and <b>Omega</b>", "<b>Omega</b> und <b>Alpha</b> speichern")]
+    result = looked_up(tmp_path, pairs, 'Save <g id="1">Alpha</g> and <g id="2">Omega</g>')
+    assert result.text == '<g id="2">Omega</g> und <g id="1">Alpha</g> speichern'
+
+
+def test_new_tags_are_placed_by_the_engines_model_or_by_the_memorys_own_words(sample_engine):
+    source = "Möchten Sie das große <u>Projekt</u> bearbeiten?"
+    with (
+        mtrain_markup.load(sample_engine, memories=SAMPLE) as own,
+        with_memory(SAMPLE, languages=("de", "en")) as other,
+    ):
+        for result in (own.translate(source), other.translate(source)):
+            assert (result.text, result.score) == ("Do you want to edit the large <u>project</u>?", 99)
+            assert all(0 < tag.confidence < 1 for tag in result.tags)
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "origin"),
+    [
+        ("Open the file. Save <i>all</i>.", "Öffnen Sie die Datei. <i>Alles</i> speichern.", "memory"),
+        ("<u>Open the file. Save all.</u>", "<u>Öffnen Sie die Datei. Alles speichern.</u>", "memory"),
+        ("<li>Open the file.</li><li>42</li>", "<li>Öffnen Sie die Datei.</li><li>42</li>", "memory"),
+        (r"Open the file.\nSave all.", r"Öffnen Sie die Datei.\nAlles speichern.", "memory"),
+        ("Open the file. Go. Go on. Save all.", "Öffnen Sie die Datei. MT Go. Go on. Alles speichern.", "engine"),
+        (
+            'Save all. <b translate="no">Stop. Open the file.</b>',
+            'Alles speichern. <b translate="no">Stop. Open the file.</b>',
+            "engine",
+        ),
+    ],
+)
+def test_a_paragraph_gets_its_approved_sentences(tmp_path, source, target, origin):
+    with with_memory(corpus(tmp_path, OPEN, SAVE)) as translator:
+        for result in (translator.translate(source), *translator.translate_all([source] * 2)):
+            assert (result.text, result.origin, result.problems) == (target, origin, ())
+            assert result.score == (99 if origin == "memory" else None)
+            assert [parse(source).tags[tag.source_index].markup for tag in result.tags] == [t.tag for t in result.tags]
+
+
+def test_sentences_are_spaced_as_the_target_language_does(tmp_path):
+    pairs = [("Open it.", "開きます。"), ("Save it.", "保存します。")]
+    assert looked_up(tmp_path, pairs, "Open it. Save it.", ("en", "ja")).text == "開きます。保存します。"
+    backwards = [pair[::-1] for pair in pairs]
+    assert (
+        looked_up(tmp_path, backwards, "<b>開きます。</b>保存します。", ("ja", "en")).text == "<b>Open it.</b> Save it."
+    )
+
+
+def test_a_paragraph_is_kept_whole_if_the_engine_fails_on_its_rest(tmp_path):
+    with with_memory(corpus(tmp_path, OPEN), engine=lambda texts: [""] * len(texts)) as translator:
+        failed, match = translator.translate_all(["Open the file. Go on.", OPEN[0]])
+    assert (failed.text, failed.error, match.text) == ("Open the file. Go on.", "the engine's answer is empty", OPEN[1])
+
+
+def test_the_engine_sees_only_what_has_no_match(tmp_path):
+    seen = []
+
+    def engine(texts):
+        seen.extend(texts)
+        return [text.upper() for text in texts]
+
+    with with_memory(corpus(tmp_path, OPEN), engine=engine) as translator:
+        results = translator.translate_all([OPEN[0], "one", "", OPEN[0], "two", OPEN[0]])
+        assert [result.text for result in results] == [OPEN[1], "ONE", "", OPEN[1], "TWO", OPEN[1]]
+    assert seen == ["one", "two"]
+
+
+def test_a_match_does_not_wait_for_the_next_line(tmp_path):
+    def pipe():
+        yield OPEN[0]
+        pytest.fail("the next line was asked for")
+
+    with with_memory(corpus(tmp_path, OPEN)) as translator:
+        assert next(translator.translate_all(pipe())).text == OPEN[1]
+
+
+def test_near_matches_come_with_their_scores(tmp_path):
+    sources = ["one two three four five", "one two three four six", "one two three seven eight", "One, two three four"]
+    result = looked_up(tmp_path, [(source, source.upper()) for source in sources], "one two three <b>four</b>")
+    assert result.origin == "engine"
+    found = [(each.source, each.target, each.score) for each in result.near_matches]
+    assert found == [(sources[at], sources[at].upper(), score) for at, score in ((3, 98), (1, 80), (0, 80))]
+
+
+def test_whatever_tags_a_hard_case_loses_or_gains_a_match_is_intact(tmp_path):
+    chance, matches = random.Random(1), 0
+    pairs = [(case["source"], case["expected"]) for case in CASES if case["expected"] and "\n" not in case["source"]]
+    with with_memory(corpus(tmp_path, *pairs)) as translator:
+        for source, _ in pairs:
+            segment = parse(source)
+            words = segment.text.split(" ")
+            at = chance.randrange(len(words))
+            with_pair = " ".join([*words[:at], f"<u>{words[at]}</u>", *words[at + 1 :]])
+            for changed in (source, segment.text, with_pair, f"{source} {source}"):
+                (result,) = translator.translate_all([changed])
+                if result.origin == "memory":
+                    matches += 1
+                    assert errors_in(mtrain_markup.check(changed, result.text)) == [], changed
+    assert matches > 3 * len(pairs)
