@@ -54,6 +54,10 @@ def application(service: Service) -> FastAPI:
     app.add_middleware(Guard, service=service, refuse=_refuse)
     if service.key is not None:
         app.add_middleware(CORSMiddleware, allow_origins=["*"], allow_methods=["GET", "POST"], allow_headers=["*"])
+    else:
+        for methods in app.openapi()["paths"].values():  # or a generated client would insist on a key
+            for operation in methods.values():
+                del operation["security"]
     return app
 
 

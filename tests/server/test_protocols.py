@@ -89,6 +89,11 @@ def test_our_own_protocol_tags_checks_and_repairs(server):
     )
 
 
+def test_the_openapi_document_asks_for_a_key_only_if_there_is_one(server, open_server):
+    operations = (each.get("/openapi.json").json()["paths"]["/api/check"]["post"] for each in (server, open_server))
+    assert ["security" in each for each in operations] == [True, False]
+
+
 def test_a_file_comes_back_at_its_link_with_a_review_page(server):
     links = server.upload("../../job.xlf", XLIFF).json()
     download = server.get(links["translatedFileUrl"])
