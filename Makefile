@@ -2,8 +2,10 @@ PYTHON ?= python3
 BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 SOURCES = setup.cfg setup.py $(wildcard mtrain_markup/native/*.* mtrain_markup/native/*/*)
+# Debian's names for the programs that some tests need, and skip without.
+TEST_PROGRAMS = aapt apertium apertium-eng-spa chromium gettext
 
-.PHONY: demo test test-neural lint clean
+.PHONY: demo test test-neural test-programs lint clean
 
 demo: .venv/installed
 	$(BIN)/mtrain-markup train corpora/sample de en --tune 60 -o demo-engine --force
@@ -15,6 +17,11 @@ test: .venv/installed-dev
 
 test-neural: .venv/installed-neural
 	$(BIN)/python -m pytest -q -m neural
+
+test-programs:
+	@dpkg -s $(TEST_PROGRAMS) >/dev/null 2>&1 || { \
+		echo "Installing $(TEST_PROGRAMS)"; \
+		apt-get update -qq && apt-get install -y -qq --no-install-recommends $(TEST_PROGRAMS) >/dev/null; }
 
 # mypy checks the neural code against torch's own types.
 lint: .venv/installed-neural

@@ -25,6 +25,10 @@ def test_the_text_is_that_of_translate(server, sample_engine):
         ("Öffnen Sie die [X15X]Datei[X23X].", "Open the [X15X]file[X23X]."),
         ('Öffnen Sie die <x id="15"></x>Datei<x id="23"></x>.', 'Open the <x id="15"></x>file<x id="23"></x>.'),
         ("Öffnen Sie die <g0>Datei</g0> & das Projekt.", "Open the <g0>file</g0> & the project."),
+        (
+            'Öffnen Sie die <inline_tag id="0"/>Datei<inline_tag id="1"/>.',
+            'Open the <inline_tag id="0"/>file<inline_tag id="1"/>.',
+        ),
         ("Öffnen Sie die <b3/>Datei<e3/>.", "Open the <b3/>file<e3/>."),
         ("[X0X] hat das [X15X]neue Projekt[X30X] geöffnet.", "[X0X] has opened the [X15X]new project[X30X]."),
     ],
