@@ -122,8 +122,10 @@ class Uploads:
 
 
 def _translated_name(name: Path, pair: Pair) -> str:
-    """help.de.html for help.html, and app_de.arb for app_en.arb."""
+    """help.de.html for help.html, app_de.arb for app_en.arb, and help.de for help.en."""
     target = _safe_name(pair.target)
+    if name.suffix == f".{pair.source}":
+        return f"{name.stem}.{target}"
     stem, count = re.subn(rf"(?<![^._-]){re.escape(pair.source)}$", target, name.stem)
     return (stem if count else f"{stem}.{target}") + (".po" if name.suffix.lower() == ".pot" else name.suffix)
 

@@ -111,6 +111,7 @@ def test_a_file_comes_back_at_its_link_with_a_review_page(server):
     ("name", "content", "new_name", "expected"),
     [
         ("help.txt", f"\ufeff{SOURCE}\r\n", "help.en.txt", TARGET),
+        ("help.de", SOURCE, "help.en", TARGET),
         ("de.json", f'{{"open": "{SOURCE}"}}', "en.json", f'{{"open": "{TARGET}"}}'),
         ("app.pot", f'msgid "{SOURCE}"\nmsgstr ""\n', "app.en.po", f'msgstr "{TARGET}"'),
     ],
