@@ -1,9 +1,11 @@
 """Pretrained Transformers. The other modules of this layer import torch, so nothing imports them before it has to."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from os import PathLike, fspath
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from mtrain_markup.errors import EngineError
 from mtrain_markup.progress import Progress
@@ -22,6 +24,15 @@ INSTALL_COMMAND = "pip install '.[neural]'"
 USUAL_MINUTES = 50.0  # of fine-tuning
 
 Name = str | PathLike[str] | None
+
+
+class TranslationChoices(NamedTuple):
+    """Without `prefix` and `beams`, the model's own hold."""
+
+    prefix: str | None
+    beams: int
+    device: str
+    precision: str
 
 
 def missing() -> list[str]:
@@ -56,21 +67,28 @@ def load_seq2seq(folder: Path, device: str, threads: int, progress: Progress) ->
 
 
 def load_translation_model(
-    name: str, languages: tuple[str, str], prefix: str | None, beams: int, device: str, threads: int, progress: Progress
+    name: str, languages: tuple[str, str], choices: TranslationChoices, threads: int, progress: Progress
 ) -> "TranslationModel":
     """One to translate with."""
-    runtime = _runtime("A neural engine", device, threads)
     with progress.step("Loading the translation model"):
-        from mtrain_markup.neural.translation_model import TranslationModel
+        with _needing_the_extra("A neural engine"):
+            from mtrain_markup.neural.translation_model import TranslationModel
 
-        return TranslationModel(name, languages, prefix, beams, runtime)
+        return TranslationModel(name, languages, choices, _runtime("A neural engine", "cpu", threads))
 
 
 def _runtime(purpose: str, device: str, threads: int) -> "Runtime":
-    try:
+    with _needing_the_extra(purpose):
         from mtrain_markup.neural.runtime import Runtime
+
+    return Runtime.choose(device, threads)
+
+
+@contextmanager
+def _needing_the_extra(purpose: str) -> Iterator[None]:
+    try:
+        yield
     except ImportError as error:
         raise EngineError(
             f"{purpose} needs the 'neural' extra ({error}). In mtrain-markup's source folder, run: {INSTALL_COMMAND}"
         ) from None
-    return Runtime.choose(device, threads)

@@ -1,4 +1,4 @@
-"""A pretrained translation model as it is: Marian, T5, NLLB, M2M or mBART."""
+"""A pretrained translation model as it is: Marian, T5, NLLB or M2M."""
 
 import re
 import threading
@@ -6,14 +6,16 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import langcodes
-import torch
 from transformers import AutoConfig, AutoModelForSeq2SeqLM
 
-from mtrain_markup.errors import InputError, SegmentError
+from mtrain_markup.errors import EngineError, InputError, SegmentError
+from mtrain_markup.neural import TranslationChoices
 from mtrain_markup.neural import runtime as storage
+from mtrain_markup.neural.converting import converted
 from mtrain_markup.neural.runtime import Runtime
 from mtrain_markup.text.languages import base_language, closeness
 
+_FAMILIES = ("marian", "m2m_100", "t5", "mt5")  # NLLB is of the second
 _BATCH_PIECES = 1500  # of the sources, for each beam
 _LONGEST = 512  # pieces, for a model that names no limit
 _SPARE_PIECES = 16  # beyond the growth
@@ -22,28 +24,28 @@ _NLLB_CODE = re.compile(r"[a-z]{3}_[A-Z][a-z]{3}")
 
 
 class TranslationModel:
-    """Without `prefix` and `beams`, the model's own hold. One thread runs it at a time."""
+    """One thread runs it at a time. `runtime` is only for reading it."""
 
-    def __init__(
-        self, name: str, languages: tuple[str, str], prefix: str | None, beams: int | None, runtime: Runtime
-    ) -> None:
-        self._name, self._runtime, self._lock = name, runtime, threading.Lock()
+    def __init__(self, name: str, languages: tuple[str, str], choices: TranslationChoices, runtime: Runtime) -> None:
+        self._name, self._lock = name, threading.Lock()
         location = storage.locate(name, "")
         config = storage.read(AutoConfig, location)
-        if not config.is_encoder_decoder:
+        if config.model_type not in _FAMILIES:
             raise InputError(
-                f"{name} is no translation model, as Marian, NLLB, M2M and T5 are. "
+                f"{name} is no translation model of the families Marian, NLLB, M2M and T5. "
                 "Serve a language model with llama.cpp, Ollama or vLLM, and use openai:URL."
             )
         self._tokenizer = storage.read_tokenizer(location, config)
-        self._prefix = self._own_prefix(config, languages) if prefix is None else prefix
-        self._choices = self._language_choices(languages)
-        self._network = storage.read_network(AutoModelForSeq2SeqLM, location, runtime)
-        self._beams = beams or self._network.generation_config.num_beams or 1
+        self._prefix = self._own_prefix(config, languages) if choices.prefix is None else choices.prefix
+        self._first_pieces = self._language_pieces(languages)
+        network = storage.read_network(AutoModelForSeq2SeqLM, location, runtime)
+        self._beams = choices.beams or network.generation_config.num_beams or 1
         self._longest = getattr(config, "max_position_embeddings", None) or _LONGEST
         self._unwritten = set(self._tokenizer.all_special_ids) - {self._tokenizer.unk_token_id}
-        ends = self._network.generation_config.eos_token_id
-        self._ends = set(ends) if isinstance(ends, list) else {ends}
+        with runtime.running():
+            self._translator = converted(
+                location, network, self._tokenizer, choices.device, choices.precision, runtime.threads
+            )
 
     def _own_prefix(self, config: Any, languages: tuple[str, str]) -> str:
         """T5 is told its task in words, and a Marian model of several target languages by a mark such as >>deu<<."""
@@ -63,16 +65,16 @@ class TranslationModel:
         marks = [mark.strip("<>") for mark in self._tokenizer.supported_language_codes]
         return f">>{self._code(languages[1], marks)}<<" if marks else ""
 
-    def _language_choices(self, languages: tuple[str, str]) -> dict[str, int]:
+    def _language_pieces(self, languages: tuple[str, str]) -> list[str]:
         """A multilingual model reads the source's language first, and is made to write the target's first."""
         ids = getattr(self._tokenizer, "lang_code_to_id", None) or {
             code: number for code, number in self._tokenizer.get_added_vocab().items() if _NLLB_CODE.fullmatch(code)
         }
         if not ids:
-            return {}
+            return []
         source, target = (self._code(language, list(ids)) for language in languages)
         self._tokenizer.src_lang = source
-        return {"forced_bos_token_id": ids[target]}
+        return [self._tokenizer.convert_ids_to_tokens(ids[target])]
 
     def _code(self, language: str, codes: list[str]) -> str:
         if language in codes:
@@ -91,7 +93,7 @@ class TranslationModel:
     def translate(self, sentences: Sequence[str]) -> list[str | SegmentError]:
         too_long = SegmentError(f"a sentence is longer than the {self._longest} pieces that the model can read")
         translations: list[str | SegmentError] = [too_long] * len(sentences)
-        with self._lock, self._runtime.running(), torch.inference_mode(), storage.quiet():
+        with self._lock, storage.quiet():
             texts = [f"{self._prefix.strip()} {sentence}".strip() for sentence in sentences]
             rows = self._tokenizer(texts, verbose=False)["input_ids"]
             for batch in self._batches(rows):
@@ -111,14 +113,23 @@ class TranslationModel:
             yield batch
 
     def _generate(self, rows: Sequence[Sequence[int]]) -> Iterator[str | SegmentError]:
-        ids, mask = self._runtime.padded(rows, self._tokenizer.pad_token_id)
-        most = min(_MOST_GROWTH * ids.shape[1] + _SPARE_PIECES, self._longest - 1)
-        choices = {"num_beams": self._beams, "do_sample": False, "num_return_sequences": 1, **self._choices}
-        outputs = self._network.generate(input_ids=ids, attention_mask=mask, max_new_tokens=most, **choices)
-        for output in outputs[:, 1:].tolist():
-            if self._ends.isdisjoint(output[: most - 1]):  # some models are made to end at the limit
+        most = min(_MOST_GROWTH * max(map(len, rows)) + _SPARE_PIECES, self._longest - 1)
+        try:
+            outputs = self._translator.translate_batch(
+                list(map(self._tokenizer.convert_ids_to_tokens, rows)),
+                [self._first_pieces] * len(rows) if self._first_pieces else None,
+                beam_size=self._beams,
+                max_input_length=0,
+                max_decoding_length=most,
+                return_end_token=True,
+            )
+        except RuntimeError as error:  # as when a GPU lacks memory or a library
+            raise EngineError(f"The model {self._name} failed: {str(error).rstrip('.')}.") from None
+        for output in outputs:
+            ids = self._tokenizer.convert_tokens_to_ids(output.hypotheses[0][len(self._first_pieces) :])
+            if ids[-1:] != [self._tokenizer.eos_token_id]:
                 yield SegmentError("the model's answer did not come to an end")
             else:
-                pieces = [piece for piece in output[1 if self._choices else 0 :] if piece not in self._unwritten]
+                pieces = [piece for piece in ids if piece not in self._unwritten]
                 text = self._tokenizer.decode(pieces, clean_up_tokenization_spaces=False)
                 yield text.replace(self._tokenizer.unk_token or "\ufffd", "\ufffd")

@@ -16,7 +16,7 @@ from mtrain_markup.markup.assembling import joined
 from mtrain_markup.markup.checking import NO_PATTERNS
 from mtrain_markup.markup.checking.kinds import problem
 from mtrain_markup.markup.editing import excerpt, of_text
-from mtrain_markup.markup.entities import decode
+from mtrain_markup.markup.entities import REFERENCE, decode
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.result import Placement, Result, plain_text, written
 from mtrain_markup.markup.segment import Pair, Segment
@@ -32,6 +32,7 @@ Place = Callable[[Sequence[Pair]], Iterable[Result]]
 # The engine chose the place as it chooses any word's. This ranks that; it is not a measured probability.
 _ENGINES_CHOICE = 0.9
 _CLOSING_SIGN = re.compile(r"[.,)](?!\w)")
+_CHARACTER = re.compile(rf"{REFERENCE.pattern}|.", re.DOTALL)
 _WORD = re.compile(r"\w+")
 
 
@@ -210,10 +211,17 @@ def _as_markup(piece: Piece, source: Segment) -> str:
     return excerpt(source, of_text(source, piece.start, piece.end)).segment.render()  # with the tags inside it
 
 
+def _edges(text: str) -> tuple[str, str]:
+    """The white space at both ends, which may be spelled as &nbsp;."""
+    units = _CHARACTER.findall(text)
+    solid = [index for index, unit in enumerate(units) if decode(unit).strip()]
+    return ("".join(units[: solid[0]]), "".join(units[solid[-1] + 1 :])) if solid else (text, "")
+
+
 def with_source_edges(result: Result, source: Segment) -> Result:
     """Programs join strings, so the white space at a sentence's ends is the source's."""
     text = plain_text(result)
-    lead, trail = source.text[: len(source.text) - len(source.text.lstrip())], source.text[len(source.text.rstrip()) :]
-    before = Result(lead if not text[:1].isspace() else "")
-    after = Result(trail if not text[-1:].isspace() else "")
+    (lead, trail), (has_lead, has_trail) = _edges(source.text), _edges(text)
+    before = Result(lead.removesuffix(has_lead) if lead.endswith(has_lead) else "")
+    after = Result(trail.removeprefix(has_trail) if trail.startswith(has_trail) else "")
     return joined([before, result, after]) if before.text or after.text else result

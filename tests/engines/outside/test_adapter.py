@@ -111,6 +111,7 @@ def test_a_value_that_stays_lost_is_put_back_and_flagged():
         ("Salt and pepper", "Salz & Pfeffer", "Salz &amp; Pfeffer", []),
         ("Type &lt;your name&gt; here", "Hier <Ihr Name> tippen", "Hier &lt;Ihr Name&gt; tippen", []),
         ("%d percent done", "X1 % fertig", "%d %% fertig", []),
+        ("&#160;Jump to: &nbsp;", "Gehe zu:", "&#160;Gehe zu: &nbsp;", []),
         ("The position", "Der #Platz", "Der #Platz", []),
         ('  Hello \\"you\\" ', 'Hallo "du"', '  Hallo \\"du\\" ', []),
     ],

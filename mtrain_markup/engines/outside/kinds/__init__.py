@@ -34,7 +34,7 @@ KINDS = {
     "openai": Kind("ChatEngine", "URL", 1, 4, (*_OF_CHAT, *_OF_HTTP), "OPENAI_API_KEY", takes_hints=True),
     "deepl": Kind("DeepLEngine", "URL", 50, 4, ("formality", "glossary_id", "context", *_OF_HTTP), "DEEPL_AUTH_KEY"),
     "libretranslate": Kind("LibreTranslateEngine", "URL", 20, 4, _OF_HTTP, "LIBRETRANSLATE_API_KEY"),
-    "neural": Kind("NeuralEngine", "NAME_OR_FOLDER", 64, 1, ("prefix", "beams", "device"), sorts=True),
+    "neural": Kind("NeuralEngine", "NAME_OR_FOLDER", 64, 1, ("prefix", "beams", "device", "precision"), sorts=True),
 }
 FUNCTION = Kind("FunctionEngine", "", 32, 1)
 FORMS = ", ".join(f"{name}:{kind.where}" for name, kind in KINDS.items())

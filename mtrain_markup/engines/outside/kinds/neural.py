@@ -15,11 +15,13 @@ from mtrain_markup.text.sentences import split_sentences
 class NeuralEngine:
     def __init__(self, settings: Settings) -> None:
         self.name, self._language = f"The model {settings.where}", settings.languages[0]
-        device = settings.text("device") or "auto"
+        device, precision = settings.text("device") or "cpu", settings.text("precision") or "int8"
         check_choice("device", device, neural.DEVICES)
-        choices = settings.languages, settings.text("prefix"), settings.count("beams", 0, least=0)
+        check_choice("precision", precision, ("int8", "float32"))
+        beams = settings.count("beams", 0, least=0)
+        choices = neural.TranslationChoices(settings.text("prefix"), beams, device, precision)
         self._model = neural.load_translation_model(
-            settings.where, *choices, device, settings.threads, settings.progress
+            settings.where, settings.languages, choices, settings.threads, settings.progress
         )
         self.lacks = lru_cache(maxsize=100_000)(self._model.lacks)
 
