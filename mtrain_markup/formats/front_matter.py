@@ -23,6 +23,7 @@ _FIELD = re.compile(
 )
 _QUOTED = re.compile(r"""("(?:[^"\\]|\\.)*"|'(?:[^']|'')*')[ \t]*(?:#.*)?""", re.DOTALL)
 _COMMENT = re.compile(r"[ \t]+#.*", re.DOTALL)
+_LONE_CR = re.compile(r"\r(?!\n)")
 _WRAP = re.compile(r"[ \t]*\r?\n[ \t]*")
 # Without quotation marks, YAML would read these as something other than text.
 _NO_PLAIN_TEXT = re.compile(r"\A[^\w(¿¡„“«]|:\s|:\Z|\s#|\s\Z|\A(?:true|false|yes|no|on|off|null|\d[\d\W]*)\Z", re.I)
@@ -37,12 +38,12 @@ _NOTATION = _ValueNotation()
 
 
 def end_of_front_matter(text: str) -> int:
-    match = _BLOCK.match(text)
+    match = _BLOCK.match(_LONE_CR.sub("\n", text))
     return match.end() if match else 0
 
 
 def front_matter_slots(text: str, end: int) -> Iterator[Slot]:
-    for field in _FIELD.finditer(text, 0, end):
+    for field in _FIELD.finditer(_LONE_CR.sub("\n", text[:end])):
         start, written, style = field.start("value"), field["value"].rstrip(), ""
         if field["block"]:
             content, style = _WRAP.sub(" ", written), ">"

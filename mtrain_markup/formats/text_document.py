@@ -8,6 +8,8 @@ from mtrain_markup.formats.base import Entry, Task
 from mtrain_markup.formats.notation import Notation
 from mtrain_markup.formats.xliff import codes
 from mtrain_markup.formats.xliff.completing import complete
+from mtrain_markup.markup import entities
+from mtrain_markup.markup.assembling import unchanged
 from mtrain_markup.markup.checking.elements import may_be_prose
 from mtrain_markup.markup.checking.kinds import errors_in, problem
 from mtrain_markup.markup.checking.results import checked
@@ -36,7 +38,10 @@ class TextDocument:
 
         def finish(result: Result, /, *translations: Result) -> Result:
             texts, is_approved = [each.text for each in translations], result.is_approved_form
-            if result.text != source.render():
+            if result.origin != "memory" and _words(result.text) == _words(source.render()):
+                # Engines respace and respell what they only copy.
+                result = replace(result, text=source.render(), tags=unchanged(source).tags)
+            elif result.text != source.render():
                 result = notation.finished(notation.escaped(result, source), source)
             result = notation.with_subflows(result, source, dict(zip(subflows, texts, strict=True)))
             result = replace(result, is_approved_form=is_approved)
@@ -65,6 +70,10 @@ class TextDocument:
 
     def finish_repair(self, entry: Entry, result: Result) -> Result:
         return self._notations[entry].finished(result, entry.source)
+
+
+def _words(content: str) -> list[str]:
+    return entities.decode(content).split()
 
 
 def _is_optional(tag: Tag) -> bool:

@@ -11,6 +11,7 @@ _SUFFIXES = frozenset(
     | {".rst", ".adoc", ".asciidoc", ".tex", ".mdx", ".ipynb", ".dita", ".ditamap", ".svg", ".mif"}
     | {".srt", ".vtt", ".ass", ".ssa", ".sbv", ".ttml"}
 )
+_WITHOUT_TEXT = frozenset({".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".mp3", ".mp4", ".zip", ".jar", ".apk"})
 
 
 def suffix_of(path: Path) -> str:
@@ -18,6 +19,8 @@ def suffix_of(path: Path) -> str:
 
 
 def refuse_unread(path: Path | None) -> None:
+    if path and suffix_of(path) in _WITHOUT_TEXT:
+        raise InputError(f"{path} is a {suffix_of(path)} file, not text. Name the file that holds the text.")
     if path and suffix_of(path) in _SUFFIXES:
         raise unread(f"{path} is named as a {suffix_of(path)} file, a format that cannot be read here.")
 

@@ -132,10 +132,11 @@ def test_an_engine_that_copies_gives_every_byte_back(tmp_path, file):
     [
         lambda text: codecs.BOM_UTF8 + text.encode(),
         lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.replace("\n", "\r").encode(),
         lambda text: codecs.BOM_UTF16_LE + text.encode("utf-16-le"),
         lambda text: text.rstrip("\n").encode(),
     ],
-    ids=["BOM", "CRLF", "UTF-16", "no last line end"],
+    ids=["BOM", "CRLF", "CR", "UTF-16", "no last line end"],
 )
 def test_a_file_saved_otherwise_gives_the_same_translation_saved_so(tmp_path, file, as_saved):
     source, expected = (as_saved(each.read_text("utf-8")) for each in (file, SAMPLES / "de" / file.name))
@@ -185,6 +186,7 @@ def test_no_answer_of_an_engine_turns_into_syntax(tmp_path, file):
         ("strings.xml", '<resources>\n<string name="a">b & c</string></resources>', "line 2"),
         ("a.md", b"Fine\n\nCaf\xe9\n", "line 3.*--encoding"),
         ("a.html", b"<meta charset=utf-8>\nCaf\xe9\n", "line 2.*charset"),
+        ("a.png", b"\x89PNG\0\0", "not text"),
         ("layout.xml", '<?xml version="1.0"?>\n<LinearLayout/>', "Convert it to XLIFF"),
         *((name, "a: b\n", "Convert it to XLIFF") for name in ("a.docx", "a.YML", "a.properties", "a.srt")),
     ],

@@ -73,6 +73,11 @@ def test_markdown(tmp_path, source, word, target):
     )
 
 
+def test_what_an_engine_only_copies_keeps_its_spacing_and_spelling(tmp_path):
+    text = "Caf&eacute;.  Go  on: &nbsp;\n"
+    assert translation(tmp_path, "a.md", text, using=replacing("", "")) == text
+
+
 def test_a_bar_does_not_end_its_cell(tmp_path):
     assert translation(tmp_path, "a.md", "| it |\n|---|", using=engine(it="a|b")) == "| a\\|b |\n|---|"
 
