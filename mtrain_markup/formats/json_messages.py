@@ -10,7 +10,7 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.formats.encoding import Encoding
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.monolingual.layout import LanguageMark, Layout, Node, PluralForm, Slot
-from mtrain_markup.formats.notation import Notation, with_prose_replaced
+from mtrain_markup.formats.notation import Notation, with_copies, with_prose_replaced
 from mtrain_markup.formats.text_file import TextFile
 from mtrain_markup.markup.limits import DEEPEST_NESTING
 from mtrain_markup.markup.result import Result
@@ -30,12 +30,17 @@ _DESCRIBING_FIELDS = frozenset(
 )
 _APOSTROPHE = re.compile("'")
 _QUOTING_APOSTROPHE = re.compile(r"'(?=\{(?!\{))")
+_QUOTED_ARGUMENT = re.compile(r"(?<!')'\{[^{}']*\}'(?!')")
 _COUNT = re.compile(r"\{\s*count\b")
 _ARGUMENT = re.compile("[{%$]")
 _BRACE = re.compile("[{}]")
 
 
 class _MessageNotation(Notation):
+    def for_engine(self, source: Segment) -> Segment:
+        """To ICU, '{name}' is text, and with other quotation marks it would be an argument."""
+        return source if source.choices else with_copies(source, _QUOTED_ARGUMENT)
+
     def escaped(self, result: Result, source: Segment) -> Result:
         """To ICU, the apostrophe of l'{name} or l'<b> turns what follows into text. A typographic one suits all."""
         result = super().escaped(result, source)

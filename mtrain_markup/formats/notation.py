@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from mtrain_markup.markup import entities
 from mtrain_markup.markup.assembling import edited
+from mtrain_markup.markup.editing import merged
 from mtrain_markup.markup.limits import MALFORMED
 from mtrain_markup.markup.parsing import LONE_BRACE, parse
 from mtrain_markup.markup.result import Result, plain_text
-from mtrain_markup.markup.segment import XML, Segment
+from mtrain_markup.markup.segment import XML, Segment, Span
 
 _XML_ESCAPE = re.compile("&(?:amp|lt|gt|quot);")
 
@@ -19,6 +20,10 @@ class Notation:
 
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
         return parse(content, syntaxes)
+
+    def for_engine(self, source: Segment) -> Segment:
+        """With spans for what a machine must copy, though a translator may change it."""
+        return source
 
     def subflows(self, source: Segment) -> Mapping[str, "Notation"]:
         """The texts inside the source's tags, each with its own notation."""
@@ -51,6 +56,11 @@ def with_prose_replaced(
         copied.update(range(*copy.span()))
     edits = [(*match.span(), Result(replacement(match))) for match in matches if match.start() not in copied]
     return edited(result, edits) if edits else result
+
+
+def with_copies(segment: Segment, pattern: re.Pattern[str]) -> Segment:
+    copies = [Span(*match.span(), "copied", "escape") for match in pattern.finditer(segment.text)]
+    return replace(segment, spans=tuple(merged(copies, segment.spans))) if copies else segment
 
 
 def with_harmless_braces(segment: Segment) -> Segment:

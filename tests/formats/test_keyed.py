@@ -32,11 +32,12 @@ def string(name, text):
         ("Open\n     it", "das", "Öffne das"),
         ("Open &lt;b>it&lt;/b>", "das", "Öffne &lt;b>das&lt;/b>"),
         ("<![CDATA[Open <b>it</b>]]>", "l'eau", "<![CDATA[Öffne <b>l\\'eau</b>]]>"),
+        ("true", "das", "true"),
         ("?attr/it", "das", "?attr/it"),
     ],
 )
 def test_androids_escapes(tmp_path, source, word, target):
-    found = translation(tmp_path, "strings.xml", resources(string("a", source)), using=engine(it=word))
+    found = translation(tmp_path, "strings.xml", resources(string("a", source)), using=engine(it=word, true="wahr"))
     assert found == resources(string("a", target))
 
 
@@ -83,6 +84,11 @@ def test_json_keeps_its_way_of_escaping(tmp_path):
 
 def test_an_apostrophe_never_quotes_an_argument(tmp_path):
     assert "l’{name}" in translation(tmp_path, "en.json", '{"a": "the {name}"}', using=replacing("the ", "l'", "fr"))
+
+
+def test_an_argument_that_icu_quotes_stays_quoted(tmp_path):
+    source = json.dumps({"a": "Open '{name}' now"})
+    assert translation(tmp_path, "en.json", source, using=replacing("'", "“")) == source
 
 
 def test_i18next_plurals_gain_the_target_languages_forms(tmp_path):

@@ -11,6 +11,7 @@ from tests.formats.documents import Dictionary, saved
 @pytest.mark.parametrize(
     ("source", "target"),
     [
+        ("<p>&copy the file", "<p>&copy die Datei"),
         ("<html><p>Open", '<html lang="de"><p>Öffne'),
         ("<P TITLE=Open>Close</P>", '<P TITLE="Öffne">Schließe</P>'),
         (
@@ -33,7 +34,7 @@ from tests.formats.documents import Dictionary, saved
     ],
 )
 def test_html(tmp_path, source, target):
-    assert translation(tmp_path, "a.html", source) == target
+    assert translation(tmp_path, "a.html", source, using=engine(copy="Kopie")) == target
 
 
 @pytest.mark.parametrize(

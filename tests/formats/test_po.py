@@ -23,6 +23,9 @@ def message(source, target="", before=""):
     [
         ("c-format", "Open %sfile", {}, "Öffne %sDatei"),
         ("c-format", "Open %s now", {"now": "%"}, "Öffne %s%%"),
+        ("c-format", "Open %<PRIu64> windows", {}, "Öffne %<PRIu64> Türen"),
+        ("gcc-internal-format", "Open %qs and %<new file%>", {}, "Öffne %qs und %<new file%>"),
+        ("scheme-format", "Open ~a and ~s", {"a": "ein"}, "Öffne ~a und ~s"),
         ("no-c-format", "Open 5% now", {}, "Öffne 5% now"),
         ("python-brace-format", "Open {0} now", {}, "Öffne {0} now"),
         ("java-format", "Open {0} now", {"now": "l'eau"}, "Öffne {0} l''eau"),

@@ -24,7 +24,7 @@ from mtrain_markup.markup.segment import Segment, Span
 from mtrain_markup.markup.syntaxes import xml
 
 _XML_SPACE = " \t\r\n"
-_REFERENCE = re.compile(r"[@?][\w.:/*+]+")
+_NO_TEXT = re.compile(r"[@?][\w.:/*+]+|true|false")  # a reference, or a setting's value
 _CDATA_START = "<![CDATA["
 _BARE = re.compile(r"<|(?<=\]\])>|&(?!\#?\w[\w.-]*;)")
 _XML_SPELLING = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
@@ -129,8 +129,7 @@ class _Reader:
         content = element.content
         start = self._at(element.content_start) + len(content) - len(content.lstrip(_XML_SPACE))
         written = content.strip(_XML_SPACE)
-        is_reference = bool(_REFERENCE.fullmatch(written))
-        is_translatable = element.inherited("translatable") != "false" and not is_reference
+        is_translatable = element.inherited("translatable") != "false" and not _NO_TEXT.fullmatch(written)
         notation = _ResourceNotation(is_formatted=element.inherited("formatted") != "false")
         text = escapes.unescaped(cdata.as_escaped(written)[0].strip(_XML_SPACE))
         spell = partial(_spelled, written, self._file.encoding)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.html.attributes import WithAttributes
-from mtrain_markup.formats.notation import with_harmless_braces, with_prose_replaced
+from mtrain_markup.formats.notation import with_copies, with_harmless_braces, with_prose_replaced
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.html import INLINE, VOID
 from mtrain_markup.markup.parsing import parse
@@ -21,6 +21,7 @@ _PROTECTION = Protection(elements=CODE)
 _FORMATTING = INLINE - {"a"}
 _BARE = (re.compile(r"&(?!#?\w+;)"), re.compile("<"))
 _ESCAPES = {"<": "&lt;", "&": "&amp;"}
+_OPEN_REFERENCE = re.compile(r"&(?:nbsp|copy|reg|amp|[lg]t|quot|#\d+)(?![\w;])")  # browsers need no semicolon
 _TAG_START = re.compile("<[A-Za-z/!?]")
 _LETTER = re.compile(r"[^\W\d_]")
 
@@ -28,6 +29,9 @@ _LETTER = re.compile(r"[^\W\d_]")
 class HtmlNotation(WithAttributes):
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
         return as_in_a_page(parse(content, syntaxes, bare_native_code=True, is_wrapped=True))
+
+    def for_engine(self, source: Segment) -> Segment:
+        return with_copies(source, _OPEN_REFERENCE)
 
     def escaped(self, result: Result, source: Segment) -> Result:
         for bare in _BARE:

@@ -8,16 +8,39 @@ from dataclasses import dataclass, replace
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.notation import Notation, with_harmless_braces, with_prose_replaced
 from mtrain_markup.markup.editing import as_text, merged
-from mtrain_markup.markup.parsing import GLUED_PAIR
+from mtrain_markup.markup.parsing import GLUED_PAIR, read_text
 from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Segment, Span
 from mtrain_markup.markup.syntaxes import accelerators
+from mtrain_markup.markup.syntaxes.base import Found
 
 _PRINTF = re.compile(
-    r"%(?:\d+\$|\([^()]*\)|<\w+>(?=[^<]))?[-+ #0'I]*(?:\d+|\*(?:\d+\$)?)?(?:\.(?:\d+|\*(?:\d+\$)?)?)?"
+    r"%(?:\d+\$|\([^()]*\)|<(?!PRI)\w+>(?=[^<]))?[-+ #0'I]*(?:\d+|\*(?:\d+\$)?)?(?:\.(?:\d+|\*(?:\d+\$)?)?)?"
     r"(?:<PRI\w+>|\{\w+\}|(?:hh|ll|[hlLqjzt])?[A-Za-z@%])"
 )
-_PRINTF_LANGUAGES = ("c", "objc", "python", "php", "perl", "javascript", "java-printf", "awk", "lua", "ruby", "go")
+_PRINTF_LANGUAGES: tuple[str, ...] = (
+    "c",
+    "objc",
+    "python",
+    "php",
+    "perl",
+    "javascript",
+    "java-printf",
+    "awk",
+    "lua",
+    "ruby",
+    "go",
+)
+_PRINTF_LANGUAGES += ("tcl", "elisp", "librep", "d")
+# Directives that no other file has. GCC's %<quotation%> is code, and no tag.
+_GCC, _LISP = re.compile(r"%<.{0,200}?%>|%(?:\d+\$)?[-+#qlw.*\d]*[A-Za-z%'<>{}]"), re.compile(r"~[\d,#v:@]*\S")
+_OWN_DIRECTIVES = {
+    "gcc-internal-format": _GCC,
+    "gfc-internal-format": _GCC,
+    "scheme-format": _LISP,
+    "lisp-format": _LISP,
+}
+_OWN_DIRECTIVES["boost-format"] = re.compile(r"%\|[^|]{0,20}\|")
 _PRINTF_FLAGS = frozenset(f"{language}-format" for language in _PRINTF_LANGUAGES)
 _BRACE_FLAGS = frozenset(f"{language}-format" for language in ("python-brace", "csharp", "c++", "rust"))
 _PERCENT, _BRACE, _APOSTROPHE = re.compile("%%?"), re.compile(r"\{\{?|\}\}?"), re.compile("''?")
@@ -33,6 +56,9 @@ class MessageNotation(Notation):
     has_access_key: bool
 
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
+        if flag := min(self.flags & _OWN_DIRECTIVES.keys(), default=None):
+            found = [Found(*match.span(), "value", "placeholder") for match in _OWN_DIRECTIVES[flag].finditer(content)]
+            return with_harmless_braces(read_text(Segment(content), syntaxes, certain=found))
         own = ["accelerators"] * self.has_access_key + ["markdown"] * ("markdown-text" in self.flags)
         segment = super().read(content, [*syntaxes, *own])
         if self.flags & _PRINTF_FLAGS:
