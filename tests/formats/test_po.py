@@ -4,7 +4,7 @@ import mtrain_markup
 from mtrain_markup import InputError
 from mtrain_markup.formats.corpus import open_corpus
 from tests.formats.developer import complaints, engine, translation
-from tests.formats.documents import Dictionary, saved
+from tests.formats.documents import saved
 
 PLURAL = '#, c-format\nmsgid "Close the window"\nmsgid_plural "Close %d windows"\nmsgstr[0] ""\nmsgstr[1] ""\n'
 
@@ -84,7 +84,7 @@ def test_fuzzy_finished_and_obsolete_messages_stay(tmp_path):
 
 def test_a_doubt_becomes_a_comment(tmp_path):
     content = po(message("Open <b>the</b> file", before="# Ann's note\n#: a.c:1\n"))
-    found = translation(tmp_path, "a.po", content, using=engine(decoder=Dictionary(), threshold=1.0))
+    found = translation(tmp_path, "a.po", content, using=engine(threshold=1.0))
     assert "# Ann's note\n# mtrain-markup: Check the place of <b>.\n#: a.c:1\n#, fuzzy\n" in found
 
 
