@@ -1,22 +1,25 @@
 """Strategies on t5-small, our own engine as a command, and the time that we add to an engine's."""
 
 import json
+import operator
+import re
 import shlex
 import shutil
 import time
 from unittest import mock
 
 import mtrain_markup
-from benchmarks.measuring import COMMAND, kept, lines, measure, new_parser, print_table
+from benchmarks.measuring import COMMAND, kept, lines, measure, new_parser, print_table, write_lines
+from mtrain_markup.markup.parsing import parse
 
 T5, LANGUAGES = "neural:google-t5/t5-small", ("en", "de")
 FIGURES = ("bleu", "span_match", "reachable_span_match", "tags_kept", "well_formed", "failed_segments")
-PARTS = ("tune", "test", "command", "time", "no-model")
+PARTS = ("tune", "test", "command", "time", "no-model", "apertium")
 
 
-def compare(corpus, part, folder, *options):
+def compare(corpus, test, folder, *options):
     """With a model given or refused, the corpus only helps the breakdown, so a small one will do."""
-    command = ["compare", corpus / "tune", *LANGUAGES, "--test", corpus / part, "--engine", T5, "--threads", 1]
+    command = ["compare", corpus / "tune", *LANGUAGES, "--test", test, "--engine", T5, "--threads", 1]
     measure([*COMMAND, *command, "-o", folder, *options])
     strategies = json.loads((folder / "results.json").read_bytes())["strategies"]
     print_table([folder.name, *FIGURES], [[name, *map(found.get, FIGURES)] for name, found in strategies.items()])
@@ -28,7 +31,7 @@ def without_model(corpus, work):
     if is_new:
         shutil.copytree(work / "test", work / "no-model")
     options = ["--no-model", "--strategies", "reinsertion", "masking", "repair", *["--force"] * is_new]
-    compare(corpus, "test", work / "no-model", *options)
+    compare(corpus, work / "half", work / "no-model", *options)
 
 
 def as_command(corpus, work, engine):
@@ -44,9 +47,27 @@ def as_command(corpus, work, engine):
         if not output.exists():
             measure([*COMMAND, *arguments, "-i", corpus / "test.en", "-o", output])
         texts = ["--source", corpus / "test.en", "--reference", corpus / "test.de", "--hypothesis", output]
-        measure([*COMMAND, "evaluate", *texts, "--json"], output=scores)
+        measure([*COMMAND, "evaluate", *texts, "--langs", *LANGUAGES, "--json"], output=scores)
         rows.append([name, *map(json.loads(scores.read_bytes()).get, FIGURES[:-1])])
     print_table(["route", *FIGURES[:-1]], rows)
+
+
+def apertium(corpus):
+    """There is no Spanish reference, so this counts what showing tags to the engine does to its wording."""
+    sources = [
+        line
+        for line in lines(corpus / "tune.en")
+        if any(0 < tag.offset < len(parse(line).text) for tag in parse(line).tags)
+    ]
+    wordings, rows = {}, []
+    for strategy in ("strip", "reinsertion", "masking", "repair"):
+        with mtrain_markup.load("command:apertium -u eng-spa", languages=("en", "es"), strategy=strategy) as translator:
+            results = list(translator.translate_all(sources))
+        wordings[strategy] = [re.findall(r"\w+", parse(result.text).text) for result in results]
+        changed = sum(map(operator.ne, wordings[strategy], wordings["strip"]))
+        lost = sum(any(problem.kind == "lost-value" for problem in result.problems) for result in results)
+        rows.append([strategy, changed, lost, sum(bool(result.error) for result in results)])
+    print_table([f"of {len(sources)} segments", "other words than strip", "value lost", "failed"], rows[1:])
 
 
 def seconds(sources, model):
@@ -70,10 +91,10 @@ def seconds(sources, model):
         return sum(spent), time.process_time() - started - sum(spent)
 
 
-def times(corpus, work, engine):
+def times(work, engine):
     rows = []
     for name, model in (("model", engine), ("no model", None)):
-        theirs, ours = kept(work, f"time {name}", lambda model=model: seconds(lines(corpus / "test.en"), model))
+        theirs, ours = kept(work, f"time {name}", lambda model=model: seconds(lines(work / "half.en"), model))
         rows.append([name, theirs, ours, 100 * ours / theirs])
     print_table(["placement", "t5-small, s", "our work, s", "added, %"], rows)
 
@@ -85,15 +106,19 @@ def main():
     corpus, work, engine = args.data / "docs-de-en", args.work, args.work / "engine"
     if not engine.exists():
         measure([*COMMAND, "train", corpus / "train", *LANGUAGES, "--tune", corpus / "tune", "-o", engine])
+    for language in LANGUAGES:
+        write_lines(work / f"half.{language}", lines(corpus / f"test.{language}")[::2])
     for part in args.only:
         if part == "command":
             as_command(corpus, work, engine)
+        elif part == "apertium":
+            apertium(corpus)
         elif part == "time":
-            times(corpus, work, engine)
+            times(work, engine)
         elif part == "no-model":
             without_model(corpus, work)
         else:
-            compare(corpus, part, work / part, "--model", engine)
+            compare(corpus, corpus / "tune" if part == "tune" else work / "half", work / part, "--model", engine)
 
 
 if __name__ == "__main__":

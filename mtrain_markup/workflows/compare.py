@@ -174,7 +174,11 @@ def _begin(
         logger.info("Resuming the comparison in %s.", folder)
     for side, language in enumerate((options.source_language, options.target_language)):
         layout.write_segments(folder / f"{layout.TEST}.{language}", (pair[side].render() for pair in test))
-    return [source for source, _ in test], _describe(split, test, options, setup.get("syntaxes", []))
+    results = _describe(split, test, options, setup.get("syntaxes", []))
+    repeated = results["corpus"]["test_in_training"]
+    if 2 * repeated > len(test) and setup.get("placement_model", True) is True:
+        logger.warning("%d of %d test sources are also trained on, which inflates the scores.", repeated, len(test))
+    return [source for source, _ in test], results
 
 
 def _finish(
@@ -225,8 +229,6 @@ def _describe(split: Split, test: Sequence[Pair], options: EngineOptions, syntax
     texts = {source.text for source, _ in test}
     seen = {source.text for source, _ in split.training.pairs() if source.text in texts}
     repeated = sum(source.text in seen for source, _ in test)
-    if 2 * repeated > len(test):
-        logger.warning("%d of %d test sources are also trained on, which inflates the scores.", repeated, len(test))
     return {
         "package_version": __version__,
         "source_language": options.source_language,

@@ -17,6 +17,7 @@ from mtrain_markup.engines.outside.sentence import Piece, Sentence
 from mtrain_markup.engines.outside.settings import Settings
 from mtrain_markup.engines.outside.stand_ins import Exchange, StandIns
 from mtrain_markup.engines.outside.target import Target
+from mtrain_markup.engines.outside.wrong_language import with_language_checked
 from mtrain_markup.engines.parts import Parts
 from mtrain_markup.errors import InputError, SegmentError
 from mtrain_markup.markup.checking import check
@@ -75,7 +76,7 @@ class OutsideEngine:
     def __init__(self, asker: Asker, settings: Settings, placer: Placer, strategy: str) -> None:
         self.languages, self.strategy = settings.languages, strategy
         self._asker, self._stand_ins, self._placer = asker, StandIns(asker, settings.stand_ins), placer
-        self._takes_hints = settings.kind.takes_hints
+        self._is_chat = settings.kind.is_chat
         self._lacks = asker.engine.lacks if isinstance(asker.engine, HasAlphabet) else None
         self._places_tags = strategy not in (outside.STRIP, outside.PASS_THROUGH)
         self._labels = placer.model.copied_labels if placer.model and self._places_tags else frozenset()
@@ -123,11 +124,11 @@ class OutsideEngine:
             if self._lacks:
                 protected = with_foreign_words(protected, self._lacks)
             job.division = division = Parts(protected, self.languages, places_tags=self._places_tags)
-            near = options.near_matches(segment) if options.near_matches and self._takes_hints else ()
+            near = options.near_matches(segment) if options.near_matches and self._is_chat else ()
             examples = [match.pair for match in near]
             for own, value_tags in zip(division.segments, division.value_tags, strict=True):
                 found = options.terms.find(own) if options.terms else []
-                hidden, hints = ([], Hints(found, examples)) if self._takes_hints else (found, Hints())
+                hidden, hints = ([], Hints(found, examples)) if self._is_chat else (found, Hints())
                 job.parts.append(_Part(self._exchange(Sentence(own, value_tags, hidden, hints))))
         return job
 
@@ -155,6 +156,7 @@ class OutsideEngine:
             if isinstance(reply := part.exchange.reply, SegmentError):
                 part.error = reply
             else:
+                reply = with_language_checked(reply, self.languages) if self._is_chat else reply
                 answered.append((part, part.exchange.shown, reply))
         repaired: Iterator[list[Piece]] = iter(())
         if self.strategy == outside.REPAIR:

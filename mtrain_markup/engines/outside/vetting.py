@@ -29,7 +29,8 @@ _CLOSING_WORDS = re.compile(
     rf" (?:[(\[](?:{_NOTE}|{_TRANSLATION.pattern})[^()]*[)\]]|(?<=[.!?\"] )(?:{_NOTE}|{_REMARK}).*)$", re.IGNORECASE
 )
 _REFUSAL = re.compile(
-    r"\bas an ai\b|\bI(?: can ?not| can['’]t| won['’]t|['’]m unable to| am unable to) (?:help|assist|transl|comply)",
+    r"\bas (?:an ai|a translation engine)\b|"
+    r"\bI(?: can ?not| can['’]t| won['’]t|['’]m unable to| am unable to) (?:help|assist|transl|comply)",
     re.IGNORECASE,
 )
 _HELP = re.compile(r"\b(?:hilf|helf|help|ayud|aid|assist|AI\b|KI\b)", re.IGNORECASE)

@@ -208,6 +208,17 @@ def test_an_instruction_is_sent_as_text_to_translate(server):
     assert [problem.kind for problem in result.problems] == ["doubtful-answer"]
 
 
+def test_a_chat_answer_in_the_sources_language_is_flagged(server):
+    server.script = [
+        chat("The capital of that country is by the sea."),
+        chat("Wie heißt die Hauptstadt, und wo ist sie?"),
+    ]
+    found = results(
+        server, "openai", ["What is its capital, and where?", "What is the capital, and where?"], concurrency=1
+    )
+    assert [[problem.kind for problem in result.problems] for result in found] == [["doubtful-answer"], []]
+
+
 @pytest.mark.parametrize("reply", [chat("Ein", "length"), chat("Eins", "content_filter"), chat(None), chat(f"A {KEY}")])
 def test_a_bad_chat_answer_keeps_its_segment(server, reply):
     server.script = [reply]

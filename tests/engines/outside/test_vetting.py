@@ -42,6 +42,7 @@ def test_chatter_is_removed_and_flagged(wrapping):
         f"{TARGET}\n{TARGET}",
         f"```\n{TARGET}",
         "I'm sorry, but I can't help with that.",
+        "I'm sorry, but as a translation engine, I don't have the ability to open files.",
         TARGET * 10,
     ],
 )

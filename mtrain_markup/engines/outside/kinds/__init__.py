@@ -12,7 +12,7 @@ class Kind(NamedTuple):
     """`engine` names the class in the kind's module. `options` are its own, and `key` is an environment variable.
 
     With `grows`, batches start small and double: a short run is soon saved, and a long one seldom starts a program.
-    With `sorts`, texts of like lengths go together. With `takes_hints`, it is told terms and examples.
+    With `sorts`, texts of like lengths go together. If it `is_chat`, it is told terms and examples.
     """
 
     engine: str
@@ -23,7 +23,7 @@ class Kind(NamedTuple):
     key: str = ""
     grows: bool = False
     sorts: bool = False
-    takes_hints: bool = False
+    is_chat: bool = False
 
 
 _OF_HTTP = ("timeout", "retries", "proxy")
@@ -31,7 +31,7 @@ _OF_CHAT = ("model", "instructions", "temperature", "max-tokens")
 
 KINDS = {
     "command": Kind("CommandEngine", "PROGRAM", 1000, 1, ("timeout", "blank-lines"), grows=True),
-    "openai": Kind("ChatEngine", "URL", 1, 4, (*_OF_CHAT, *_OF_HTTP), "OPENAI_API_KEY", takes_hints=True),
+    "openai": Kind("ChatEngine", "URL", 1, 4, (*_OF_CHAT, *_OF_HTTP), "OPENAI_API_KEY", is_chat=True),
     "deepl": Kind("DeepLEngine", "URL", 50, 4, ("formality", "glossary_id", "context", *_OF_HTTP), "DEEPL_AUTH_KEY"),
     "libretranslate": Kind("LibreTranslateEngine", "URL", 20, 4, _OF_HTTP, "LIBRETRANSLATE_API_KEY"),
     "neural": Kind("NeuralEngine", "NAME_OR_FOLDER", 64, 1, ("prefix", "beams", "device", "precision"), sorts=True),
