@@ -10,7 +10,7 @@ from mtrain_markup.markup.editing import merged
 from mtrain_markup.markup.limits import MALFORMED
 from mtrain_markup.markup.parsing import LONE_BRACE, parse
 from mtrain_markup.markup.result import Result, plain_text
-from mtrain_markup.markup.segment import XML, Segment, Span
+from mtrain_markup.markup.segment import XML, Role, Segment, Span
 
 _XML_ESCAPE = re.compile("&(?:amp|lt|gt|quot);")
 
@@ -58,8 +58,8 @@ def with_prose_replaced(
     return edited(result, edits) if edits else result
 
 
-def with_copies(segment: Segment, pattern: re.Pattern[str]) -> Segment:
-    copies = [Span(*match.span(), "copied", "escape") for match in pattern.finditer(segment.text)]
+def with_copies(segment: Segment, pattern: re.Pattern[str], role: Role = "copied") -> Segment:
+    copies = [Span(*match.span(), role, "escape") for match in pattern.finditer(segment.text)]
     return replace(segment, spans=tuple(merged(copies, segment.spans))) if copies else segment
 
 

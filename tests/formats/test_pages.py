@@ -45,6 +45,12 @@ def test_a_sentence_is_whole_across_tags_and_wrapped_lines(tmp_path, name, text)
     assert found.index("three") < found.index("two") < found.index("one")
 
 
+def test_a_headings_number_stays_first(tmp_path):
+    backwards = engine(decoder=Dictionary(reverse=True))
+    found = translation(tmp_path, "a.html", '<h2><a id="a"></a>1.2.&nbsp;One two</h2>', using=backwards)
+    assert found.lower() == '<h2><a id="a"></a>1.2.&nbsp;two one</h2>'
+
+
 def test_a_character_that_the_pages_encoding_lacks_becomes_a_reference(tmp_path):
     found = translation(tmp_path, "a.html", b"<meta charset=iso-8859-1><p>Open file", using=engine(file="ф"))
     assert found == b"<meta charset=iso-8859-1><p>\xd6ffne &#1092;"

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from mtrain_markup.formats.notation import Notation, with_harmless_braces
+from mtrain_markup.formats.notation import Notation, with_copies, with_harmless_braces
 from mtrain_markup.markup.parsing import read_text
 from mtrain_markup.markup.result import Result, plain_text, rewritten
 from mtrain_markup.markup.segment import XML, Segment, element_name
@@ -14,6 +14,7 @@ _ATTRIBUTE = re.compile(r"""([^\s=<>/"']+)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s>]*))?"
 _EVERYWHERE = frozenset({"title", "alt", "placeholder", "aria-label", "aria-description"})
 _OF_ELEMENT = {"option": "label", "optgroup": "label", "track": "label", "table": "summary", "th": "abbr"}
 _DESCRIPTION = re.compile(r"(?:(?:og|twitter):)?(?:description|title|image:alt)|keywords", re.IGNORECASE)
+_NUMBERING = re.compile(r"\A(?:\d{1,2}\.)+\d{0,2}(?:\s|&nbsp;|&#160;)+(?=[A-Z][a-z ])")  # of a heading, which stays first
 _QUOTES = {'"': "&quot;", "'": "&#39;"}
 
 
@@ -80,6 +81,9 @@ ATTRIBUTE = AttributeNotation()
 
 class WithAttributes(Notation):
     """For a text whose HTML tags have texts of their own."""
+
+    def for_engine(self, source: Segment) -> Segment:
+        return with_copies(source, _NUMBERING, "boundary")
 
     def subflows(self, source: Segment) -> Mapping[str, Notation]:
         return {each.value: ATTRIBUTE for tag in _open_tags(source) for each in readable_attributes(tag)}

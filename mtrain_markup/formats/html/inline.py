@@ -31,7 +31,7 @@ class HtmlNotation(WithAttributes):
         return as_in_a_page(parse(content, syntaxes, bare_native_code=True, is_wrapped=True))
 
     def for_engine(self, source: Segment) -> Segment:
-        return with_copies(source, _OPEN_REFERENCE)
+        return with_copies(super().for_engine(source), _OPEN_REFERENCE)
 
     def escaped(self, result: Result, source: Segment) -> Result:
         for bare in _BARE:
