@@ -9,6 +9,9 @@ from pathlib import Path
 import mtrain_markup
 from benchmarks.judges import JUDGES
 from benchmarks.measuring import print_table
+from mtrain_markup.formats.base import Change
+from mtrain_markup.formats.documents import read_for_translation
+from mtrain_markup.formats.encoding import UTF_8
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.table import format_of
 
@@ -24,6 +27,16 @@ class Timed:
         results = list(self.engine.translate(segments, options))
         self.seconds += time.process_time() - started
         return iter(results)
+
+
+def reading_and_writing(file, found, results):
+    """CPU seconds from the file to its segments, and from their translations to the new file."""
+    started = time.process_time()
+    document = read_for_translation(found, Input(file), None, ("en", "de"), UTF_8, list)
+    entries = [each for each in document.entries(replaced=True) if each.is_open and not each.is_filler]
+    pairs = zip(entries, results, strict=True)
+    document.write({entry: Change(each.result.text, True) for entry, each in pairs if not each.result.error}, "de")
+    return time.process_time() - started
 
 
 def measured(file, found, translator, copier, work):
@@ -48,12 +61,13 @@ def measured(file, found, translator, copier, work):
         "errors": len(errors),
         "seconds": seconds,
         "engine": engine.seconds,
+        "format": reading_and_writing(file, found, results),
     }
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("engine", type=Path)
+    parser.add_argument("engine", type=Path, help="from English into German")
     parser.add_argument("files", type=Path, help="a folder of source files, whose names differ")
     parser.add_argument("work", type=Path, help="for the translations")
     args = parser.parse_args()
@@ -73,11 +87,12 @@ def main():
         (
             *(found.name, each["files"], int(each["copied"]) if found.is_monolingual else "", int(each["accepted"])),
             *(each["entries"], 100 * each["filled"] / each["entries"], each["errors"]),
+            100 * each["format"] / each["seconds"],
             100 * (1 - each["engine"] / each["seconds"]),
         )
         for found, each in totals.items()
     ]
-    print_table([*header, "Time outside the engine, %"], rows)
+    print_table([*header, "Reading and writing, %", "All but the engine, %"], rows)
 
 
 if __name__ == "__main__":

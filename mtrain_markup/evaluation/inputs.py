@@ -10,6 +10,7 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.formats.documents import is_document, read_bilingual
 from mtrain_markup.formats.encoding import Encoding, Encodings
 from mtrain_markup.formats.lines import read_lines
+from mtrain_markup.formats.table import format_named
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Segment
 
@@ -80,6 +81,8 @@ def _read(path: Path, languages: tuple[str, str] | None, encoding: Encoding, syn
         translated = [index for index, pair in enumerate(pairs) if pair.is_translated]
         file = _File(path, sources, targets, translated, [pair.id for pair in pairs], document.target_language)
     else:
+        if named := format_named(path):
+            logger.warning("%s is named as %s, but it is scored as one segment a line.", path, named.name)
         lines = [parse(line, syntaxes) for line in read_lines(path, encoding)]
         file = _File(path, lines, lines, list(range(len(lines))))
     if not file.sources:

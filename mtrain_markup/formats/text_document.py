@@ -38,8 +38,8 @@ class TextDocument:
 
         def finish(result: Result, /, *translations: Result) -> Result:
             texts, is_approved = [each.text for each in translations], result.is_approved_form
-            if result.origin != "memory" and _words(result.text) == _words(source.render()):
-                # Engines respace and respell what they only copy.
+            if result.origin != "memory" and _words(plain_text(result)) == _words(source.text):
+                # Where an engine only copies, the spacing, the spelling and the tags are best as they were.
                 result = replace(result, text=source.render(), tags=unchanged(source).tags)
             elif result.text != source.render():
                 result = notation.finished(notation.escaped(result, source), source)

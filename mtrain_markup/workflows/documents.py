@@ -14,7 +14,7 @@ from mtrain_markup.formats.encoding import Encoding, Encodings
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.lines import lines_of
 from mtrain_markup.formats.output import open_output, write_line
-from mtrain_markup.formats.table import format_of
+from mtrain_markup.formats.table import PO, format_of
 from mtrain_markup.markup.checking import NO_PATTERNS, check
 from mtrain_markup.markup.checking.kinds import OF_ANSWERS, errors_in
 from mtrain_markup.markup.checking.results import checked
@@ -115,6 +115,8 @@ def translate_input(
         if work.takes(entry, "already translated" if entry.is_translated and not overwrite else ""):
             due.append(entry)
     tasks = document.translation_tasks(due)
+    if output and (found.is_monolingual or found is PO):  # a new language has no folder yet, such as values-de
+        output.parent.mkdir(parents=True, exist_ok=True)
     with open_output(output) as stream:
         with progress.step("Translating", len(tasks)) as advance:
             sources = _sources(task for task in tasks if not task.match)

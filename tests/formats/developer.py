@@ -29,7 +29,6 @@ def replacing(old, new, target="de"):
 def translation(folder, name, content, existing=None, using=None, **options):
     """Of a file of this name and content, into one that may exist already."""
     source, output = saved(folder, content, name), folder / "out" / name
-    output.parent.mkdir(exist_ok=True)
     output.unlink(missing_ok=True)
     if existing is not None:
         saved(output.parent, existing, name)
