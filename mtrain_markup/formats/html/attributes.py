@@ -14,9 +14,7 @@ _ATTRIBUTE = re.compile(r"""([^\s=<>/"']+)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s>]*))?"
 _EVERYWHERE = frozenset({"title", "alt", "placeholder", "aria-label", "aria-description"})
 _OF_ELEMENT = {"option": "label", "optgroup": "label", "track": "label", "table": "summary", "th": "abbr"}
 _DESCRIPTION = re.compile(r"(?:(?:og|twitter):)?(?:description|title|image:alt)|keywords", re.IGNORECASE)
-_NUMBERING = re.compile(
-    r"\A(?:\d{1,2}\.)+\d{0,2}(?:\s|&nbsp;|&#160;)+(?=[A-Z][a-z ])"
-)  # of a heading, which stays first
+_NUMBERING = re.compile(r"\A(?:\d{1,2}\.)+\d{0,2}(?:\s|&nbsp;|&#160;)+(?=[A-Z][a-z ])")  # of a heading
 _QUOTES = {'"': "&quot;", "'": "&#39;"}
 
 
