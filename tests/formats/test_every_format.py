@@ -199,6 +199,7 @@ def test_a_file_that_cannot_be_read_is_refused(tmp_path, name, content, cause):
 
 @pytest.mark.parametrize("name", ["a.yml", "a.json", "a.md", "a.po", "a.html"])
 def test_anything_can_be_read_as_lines(tmp_path, name):
+    (tmp_path / "out").mkdir()
     assert translation(tmp_path, name, "the file\nthe window\n", format="lines") == "die Datei\ndie Tür\n"
 
 
