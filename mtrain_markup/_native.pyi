@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from mmap import mmap
-from typing import Protocol
+from typing import Any, Protocol
+
+from numpy.typing import NDArray
 
 class Readable(Protocol):
     @property
@@ -122,9 +124,71 @@ class SoftAligner:
         self, first: int, last: int, every_word: bool, threads: int, /
     ) -> list[list[list[tuple[int, int]]]]: ...
     def merged_links(self, first: int, last: int, threads: int, /) -> bytes: ...
-    def shape(self, pair: int, /) -> tuple[int, int]: ...
-    def frequency(self, side: int, word: int, /) -> float: ...
+    def frequencies(self, pair: int, side: int, /) -> bytes: ...
     def state(self) -> bytes: ...
     def restore(self, state: bytes, /) -> None: ...
     def counts(self) -> bytes: ...
-    def posteriors(self, pair: int, guide: bytes, /) -> bytes: ...
+
+def count_table(slots: bytes, /) -> bytes: ...
+
+BASIC_COLUMNS: int
+CONTEXT_COLUMNS: int
+LEXICAL_COLUMNS: int
+LEXICAL_SLOTS: int
+
+_Tokens = Sequence[tuple[str, int, int]]
+_Range = tuple[int, int]
+
+def link_fragments(
+    aligners: Sequence[SoftAligner],
+    pair: int,
+    fragments: Sequence[_Tokens],
+    tokenizations: Sequence[Sequence[_Tokens]],
+    guides: Sequence[bytes],
+    least: float,
+    /,
+) -> tuple[bytes, list[tuple[int, int]]]: ...
+
+class Concordance:
+    def __init__(self, pairs: Sequence[tuple[str, str]], /) -> None: ...
+
+class Fragments:
+    def __init__(
+        self,
+        text: str,
+        fragments: _Tokens,
+        spellings: bytes,
+        words: _Tokens,
+        word_spellings: bytes,
+        tokenizations: Sequence[_Tokens],
+        frequencies: Sequence[bytes],
+        /,
+    ) -> None: ...
+
+class PairEvidence:
+    def __init__(
+        self, source: Fragments, target: Fragments, probabilities: NDArray[Any], encoder_scores: NDArray[Any] | None, /
+    ) -> None: ...
+    def describe(
+        self,
+        concordance: Concordance,
+        contents: Sequence[_Range],
+        elements: Sequence[tuple[_Range, bool, int, Sequence[float], Sequence[_Range]]],
+        /,
+    ) -> tuple[list[int], bytes, bytes, bytes, bytes]: ...
+    def support(self, content: _Range, span: _Range, is_pair: bool, /) -> tuple[float, float]: ...
+    def link(self, source: int, target: int, /) -> float: ...
+
+class Ranker:
+    def __init__(
+        self,
+        lexical: NDArray[Any],
+        first: NDArray[Any],
+        second: NDArray[Any],
+        output: NDArray[Any],
+        columns: Sequence[int],
+        /,
+    ) -> None: ...
+    def rank(
+        self, dense: NDArray[Any], lexical: NDArray[Any], rows: Sequence[int], most: int, /
+    ) -> list[tuple[int, float]]: ...

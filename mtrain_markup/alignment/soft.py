@@ -48,42 +48,31 @@ class SoftAligner:
 
     def __init__(self, earlier: bytes | mmap = b"") -> None:
         self._earlier = earlier
-        self._native = _native.SoftAligner(earlier)
+        self.compiled = _native.SoftAligner(earlier)
         self._schedule = _FROM_EARLIER_COUNTS if earlier else _FROM_NOTHING
 
     def __reduce__(self) -> tuple[object, ...]:  # for a worker
-        return SoftAligner, (bytes(self._earlier),), self._native.state()
+        return SoftAligner, (bytes(self._earlier),), self.compiled.state()
 
     def __setstate__(self, state: bytes) -> None:
-        self._native.restore(state)
+        self.compiled.restore(state)
 
     def add(self, source: bytes, target: bytes) -> int:
         """Take two packed sentences, and give the pair's number."""
-        return self._native.add(source, target)
+        return self.compiled.add(source, target)
 
     def learn(self, seed: int = 1, threads: int = 1, advance: Advance = lambda passes: None) -> None:
         for number, with_jumps in enumerate(self._schedule):
-            self._native.run_pass(with_jumps, (seed * PASSES + number) % 2**64, threads)
+            self.compiled.run_pass(with_jumps, (seed * PASSES + number) % 2**64, threads)
             advance(1)
-
-    def posteriors(self, pair: int, guide: Floats | None = None) -> Floats:
-        """Shape (2, source, target): where each target word comes from, then where each source word goes.
-
-        `guide`, of shape (source, target), multiplies the odds of each link.
-        """
-        both = self._native.posteriors(pair, b"" if guide is None else guide.astype(np.float32).tobytes())
-        return np.frombuffer(both, np.float32).reshape(2, *self._native.shape(pair))
 
     def best_links(self, pairs: range, every_word: bool, threads: int) -> list[list[list[tuple[int, int]]]]:
         """For each pair, the likeliest source-target link of each target word, then that of each source word."""
-        return self._native.best_links(pairs.start, pairs.stop, every_word, threads)
+        return self.compiled.best_links(pairs.start, pairs.stop, every_word, threads)
 
     def merged_links(self, pairs: range, threads: int) -> bytes:
         """Those that are likelier than no link, merged by grow-diag-final-and, as lines in Pharaoh format."""
-        return self._native.merged_links(pairs.start, pairs.stop, threads)
-
-    def frequency(self, side: int, form: str) -> float:
-        return self._native.frequency(side, word_id(form))
+        return self.compiled.merged_links(pairs.start, pairs.stop, threads)
 
     def counts(self) -> bytes:
-        return self._native.counts()
+        return self.compiled.counts()

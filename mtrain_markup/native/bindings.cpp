@@ -6,6 +6,7 @@
 #include "lm/kneser_ney.h"
 #include "lm/spellings.h"
 #include "phrases/phrase_scoring.h"
+#include "place/bindings.h"
 #include "tune/mert.h"
 
 namespace py = pybind11;
@@ -137,4 +138,5 @@ PYBIND11_MODULE(_native, module) {
     bind_search(module);
     bind_tuning(module);
     bind_soft_aligner(module);
+    bind_placement(module);
 }

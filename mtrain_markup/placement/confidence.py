@@ -5,6 +5,7 @@ A logistic regression over a few features. Saved weights depend on every one of 
 
 import math
 from collections.abc import Sequence
+from operator import mul
 
 import numpy as np
 
@@ -26,17 +27,16 @@ LEARNED_WEIGHTS: Weights = (
     0.03, 0.52, 0.5, 0.41, 0.42, 0.26, -0.01, 0.44, 0.29, -0.63, 0.02, -0.08, -3.43, 0.37, 0.32, 0.02, -0.17,
 )  # fmt: skip
 
-_SHARPNESS = 3.0  # log odds for each word's worth of link probability
 _PRIOR_STRENGTH = 4.0
 
 
 def rate(evidence: Evidence, proposals: Proposals, weights: Weights) -> Proposals:
     """The proposals, each with its probability of being right."""
-    features = features_of(evidence, proposals)
-    return {
-        tag: Proposal(proposals[tag].offset, 1 / (1 + math.exp(-max(-30.0, min(30.0, float(np.dot(row, weights)))))))
-        for tag, row in features.items()
-    }
+    rated = {}
+    for tag, row in features_of(evidence, proposals).items():
+        score = max(-30.0, min(30.0, sum(map(mul, row, weights))))
+        rated[tag] = Proposal(proposals[tag].offset, 1 / (1 + math.exp(-score)))
+    return rated
 
 
 def fit(
@@ -64,32 +64,21 @@ def fit(
 def features_of(evidence: Evidence, proposals: Proposals) -> dict[int, Features]:
     """By tag, for the elements whose tags all have a proposal."""
     bitext = evidence.bitext
-    mean = evidence.probabilities.mean(axis=(0, 1))
-    totals = mean.sum(axis=0)
     features: dict[int, Features] = {}
     for element in bitext.tree.descendants():
         if all(tag in proposals for tag in element.tags):
-            features |= _element_features(evidence, element, proposals, mean, totals)
+            features |= _element_features(evidence, element, proposals)
     return features
 
 
-def _element_features(
-    evidence: Evidence, element: Element, proposals: Proposals, mean: Floats, totals: Floats
-) -> dict[int, Features]:
+def _element_features(evidence: Evidence, element: Element, proposals: Proposals) -> dict[int, Features]:
     source, target = evidence.bitext.source, evidence.bitext.target
     content, text = evidence.bitext.content(element), source.segment.text
     gaps = [target.tokens_before(proposals[tag].offset) for tag in element.tags]
     is_pair = len(gaps) == 2 and bool(content)
     own_gaps = [source.tokens_before(source.segment.tags[tag].offset) for tag in element.tags]
-    inside = mean[content.start : content.stop] if is_pair else mean[: own_gaps[0]]
-    gains = 2 * inside.sum(axis=0) - totals
-    sums = _SHARPNESS * np.concatenate([[0.0], np.cumsum(gains)])
-    if is_pair:
-        starts = np.logaddexp.accumulate(sums[:0:-1])[::-1] - sums[:-1]
-        ends = np.logaddexp.accumulate(-sums[:-1]) + sums[1:]
-        support = [_log_share(starts, gaps[0]), _log_share(ends, gaps[1] - 1)]
-    else:
-        support = [_log_share(sums, gaps[0])] * 2
+    inside = (content.start, content.stop) if is_pair else (0, own_gaps[0])
+    support = evidence.compiled.support(inside, (gaps[0], gaps[-1]), is_pair)
     wanted = enclosed_text(source.segment, element) if is_pair else ""
     found = target.segment.text[proposals[element.tags[0]].offset : proposals[element.tags[-1]].offset]
     stretch = len(target.segment.text) / len(text)
@@ -115,16 +104,9 @@ def _element_features(
             float(is_inside_word(target, gap)),
             float(_surroundings(source, own_gap) == _surroundings(target, gap)),
             float(_is_spaced(source, own_gap) != _is_spaced(target, gap)),
-            _linked_outside(mean, own_gap, gap, edge),
+            evidence.compiled.link(own_gap - 1 + edge, gap - 1 + edge),  # between the words just outside
         ]
     return features
-
-
-def _log_share(scores: Floats, index: int) -> float:
-    """The log probability of a choice, softened so that hopeless ones do not dominate."""
-    if not 0 <= index < len(scores):
-        return -3.0
-    return -math.log1p(float(np.logaddexp.reduce(scores) - scores[index]))
 
 
 def _is_spaced(text: Tokenized, gap: int) -> bool:
@@ -134,9 +116,3 @@ def _is_spaced(text: Tokenized, gap: int) -> bool:
 def _surroundings(text: Tokenized, gap: int) -> list[bool]:
     """Whether a word, rather than punctuation, stands on each side."""
     return [0 <= index < len(text.tokens) and text.tokens[index].form[0].isalnum() for index in (gap - 1, gap)]
-
-
-def _linked_outside(mean: Floats, own_gap: int, gap: int, edge: int) -> float:
-    """How surely the words just outside the tag translate each other."""
-    row, column = own_gap - 1 + edge, gap - 1 + edge
-    return float(mean[row, column]) if 0 <= row < mean.shape[0] and 0 <= column < mean.shape[1] else 0.0

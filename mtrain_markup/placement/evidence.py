@@ -3,20 +3,24 @@
 from bisect import bisect_right
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, pairwise
 from mmap import mmap
 
 import numpy as np
 
+from mtrain_markup import _native
 from mtrain_markup.alignment.links import CharacterLink, Link
-from mtrain_markup.alignment.similarity import Similarity
+from mtrain_markup.alignment.similarity import Judgement, Similarity
 from mtrain_markup.alignment.soft import Floats, SoftAligner, pack
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.tree import Element
 from mtrain_markup.placement.bitext import Bitext
+from mtrain_markup.placement.concordance import NO_OTHERS, Concordance
+from mtrain_markup.placement.spellings import spellings
 from mtrain_markup.progress import Advance
 from mtrain_markup.text.characters import is_inside_reference
-from mtrain_markup.text.subwords import Subwords, is_protected, split_words, stems
+from mtrain_markup.text.subwords import Subwords, is_protected, split_words
 from mtrain_markup.text.tokens import Token, Tokenized
 
 TOKENIZATIONS = ("subwords", "stems")  # each is aligned by a model of its own
@@ -50,7 +54,7 @@ class SplitSegment:
     @classmethod
     def of(cls, segment: Segment, subwords: Subwords, placeholders: Container[str] | None = None) -> "SplitSegment":
         words = split_words(segment, placeholders)
-        return cls(segment, words, (subwords.split(words, segment.text), stems(words, segment.text)))
+        return cls(segment, words, (subwords.split(words, segment.text), subwords.stems(words, segment.text)))
 
     @property
     def size(self) -> int:
@@ -88,23 +92,39 @@ class SplitSegment:
 class Evidence:
     """`bitext` has fragments for tokens, the places between which a tag can go, and their likely links.
 
-    `probabilities` has the shape (tokenizations, 2, source fragments, target fragments), as `SoftAligner.posteriors`.
-    `frequencies` counts, for each side, how often each fragment's subword has been seen.
+    `probabilities` has the shape (tokenizations, 2, source fragments, target fragments): where each target
+    fragment comes from, then where each source fragment goes.
+    `frequencies` counts, for each side and tokenization, how often each token has been seen.
     `encoder_scores` is `Judgement.encoder_scores` of the fragments, if an encoder has had a say in the probabilities.
     """
 
     bitext: Bitext
     sides: tuple[SplitSegment, SplitSegment]
     probabilities: Floats
-    frequencies: tuple[list[float], list[float]]
+    frequencies: Sequence[Sequence[bytes]]
     encoder_scores: Floats | None = None
+    concordance: Concordance = NO_OTHERS
+
+    @cached_property
+    def compiled(self) -> _native.PairEvidence:
+        """Neither side may be empty."""
+        source, target = (
+            _native.Fragments(
+                own.segment.text, own.tokens, spellings(own.tokens), side.words, spellings(side.words),
+                side.tokenizations, frequencies,
+            )
+            for own, side, frequencies in zip(
+                (self.bitext.source, self.bitext.target), self.sides, self.frequencies, strict=True
+            )
+        )  # fmt: skip
+        return _native.PairEvidence(source, target, self.probabilities, self.encoder_scores)
 
 
 class PairAligner:
     """Aligns the pairs added to it, by a lexicon and, after `learn`, by what they teach about each other."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._subwords = lexicon.subwords
+    def __init__(self, lexicon: Lexicon, concordance: Concordance = NO_OTHERS) -> None:
+        self._subwords, self._concordance = lexicon.subwords, concordance
         self._aligners = [SoftAligner(counts) for counts in lexicon.counts]
 
     def add(self, source: SplitSegment, target: SplitSegment) -> int:
@@ -140,35 +160,26 @@ class PairAligner:
                 cuts, (at + shift for start, end, shift in addresses for at in offsets if start < at < end)
             ),
         )
-        probabilities = np.empty(
-            (len(TOKENIZATIONS), 2, len(fragments[0].tokens), len(fragments[1].tokens)), np.float32
+        aligners = [aligner.compiled for aligner in self._aligners]
+        found, links = _native.link_fragments(
+            aligners,
+            number,
+            [side.tokens for side in fragments],
+            [source.tokenizations, target.tokenizations],
+            [_odds(source, target, tokenization, guide, judgement) for tokenization in range(len(aligners))],
+            _NEURAL_LINK_PROBABILITY if judgement else _LINK_PROBABILITY,
         )
-        frequencies = []
-        for tokenization, aligner in enumerate(self._aligners):
-            tokens = source.tokenizations[tokenization], target.tokenizations[tokenization]
-            rows, columns = (_token_of_fragment(*side) for side in zip(tokens, fragments, strict=True))
-            odds = _odds(source, target, tokenization, guide) if guide else None
-            if judgement:
-                odds = judgement.odds(*tokens) * (1 if odds is None else odds)
-            both = aligner.posteriors(number, odds)
-            both = probabilities[tokenization] = both[:, rows][:, :, columns]
-            # A token's probability is shared among its fragments.
-            probabilities[tokenization, 0] /= np.bincount(rows)[rows][:, None]
-            probabilities[tokenization, 1] /= np.bincount(columns)[columns]
-            if not tokenization:
-                for side, owners in enumerate((rows, columns)):
-                    frequencies.append([aligner.frequency(side, tokens[side][owner].form) for owner in owners])
-        in_either, in_both = probabilities.max(axis=1).mean(axis=0), probabilities.min(axis=1).max(axis=0)
-        least = _NEURAL_LINK_PROBABILITY if judgement else _LINK_PROBABILITY
-        links = tuple((s, t) for s, t in np.argwhere(in_either * in_both**0.25 > least).tolist())
+        shape = len(aligners), 2, len(fragments[0].tokens), len(fragments[1].tokens)
+        probabilities = np.frombuffer(found, np.float32).reshape(shape)
+        frequencies = [[aligner.frequencies(number, side) for aligner in aligners] for side in (False, True)]
         verbatim = tuple(
             (fragments[0].tokens_touching(start, end), first)
             for start, end, shift in addresses
             if fragments[1].tokens[first := fragments[1].tokens_before(start + shift)].start == start + shift
         )
         encoder_scores = judgement.encoder_scores(fragments[0].tokens, fragments[1].tokens) if judgement else None
-        bitext = Bitext(*fragments, links, verbatim=verbatim)
-        return Evidence(bitext, (source, target), probabilities, (frequencies[0], frequencies[1]), encoder_scores)
+        bitext = Bitext(*fragments, tuple(links), verbatim=verbatim)
+        return Evidence(bitext, (source, target), probabilities, frequencies, encoder_scores, self._concordance)
 
 
 def packed(source: SplitSegment, target: SplitSegment) -> Packed:
@@ -242,16 +253,20 @@ def _tagged_addresses(source: SplitSegment, target: str) -> Iterator[tuple[int, 
             yield start, end, target.index(address) - start
 
 
-def _token_of_fragment(tokens: Sequence[Token], fragments: Tokenized) -> "np.ndarray[tuple[int], np.dtype[np.intp]]":
-    starts = np.array([token.start for token in tokens], np.intp)
-    return (
-        np.searchsorted(starts, np.array([fragment.start for fragment in fragments.tokens], np.intp), side="right") - 1
-    )
-
-
-def _odds(source: SplitSegment, target: SplitSegment, tokenization: int, guide: Sequence[CharacterLink]) -> Floats:
+def _odds(
+    source: SplitSegment,
+    target: SplitSegment,
+    tokenization: int,
+    guide: Sequence[CharacterLink],
+    judgement: Judgement | None,
+) -> bytes:
+    """By how much each link between the tokens is likelier than the aligner would think. Nothing if none is."""
+    if not guide and not judgement:
+        return b""
     left, right = (Tokenized(side.segment, tuple(side.tokenizations[tokenization])) for side in (source, target))
     odds = np.ones((len(left.tokens), len(right.tokens)), np.float32)
     for s, t in token_links(left, right, guide):
         odds[s, t] = _GUIDE_ODDS
-    return odds
+    if judgement:
+        odds *= judgement.odds(left.tokens, right.tokens)
+    return odds.tobytes()

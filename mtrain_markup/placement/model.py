@@ -1,16 +1,13 @@
 """What a corpus taught about placing tags, and the folder that holds it. See docs/reference/engine-folder.md."""
 
 import gzip
-import io
 import json
 import mmap
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from mtrain_markup import system
 from mtrain_markup.errors import EngineError
@@ -56,11 +53,8 @@ class PlacementModel:
         return self.weights.get(method) or (UNSUPERVISED_WEIGHTS if method in UNSUPERVISED else LEARNED_WEIGHTS)
 
     def method_named(self, name: str) -> Method:
-        """The learned method, which needs the ranker, or an unsupervised one."""
-        if name == LEARNED:
-            assert self.ranker is not None
-            return LearnedPlacement(self.ranker, self.has_encoder)
-        return Projection(name)
+        """The learned method, or an unsupervised one."""
+        return LearnedPlacement(self.ranker) if name == LEARNED else Projection(name)
 
     def save(self, folder: Path, details: Mapping[str, Any]) -> None:
         """Into a folder that already has the corpus. The manifest comes last: without it, a folder is unfinished."""
@@ -69,7 +63,7 @@ class PlacementModel:
             (folder / f"{tokenization}.counts").write_bytes(counts)
         if self.ranker:
             with (folder / _RANKER).open("wb") as stream:
-                np.savez(stream, **vars(self.ranker))
+                self.ranker.write(stream)
         (folder / _GLOSSARY).write_bytes(json.dumps(self.glossary.terms).encode() + b"\n")
         manifest = {
             "format_version": FORMAT_VERSION if self.has_encoder or self.method == SEQ2SEQ else 1,
@@ -141,7 +135,6 @@ def _read_terms(path: Path) -> dict[str, Term]:
 
 def _read_ranker(path: Path) -> Ranker:
     try:
-        with np.load(io.BytesIO(path.read_bytes()), allow_pickle=False) as arrays:
-            return Ranker(*(arrays[each.name] for each in fields(Ranker)))
+        return Ranker.read(path.read_bytes())
     except Exception:  # zipfile and numpy have many ways to say so
         raise EngineError(f"{path} is damaged. {_REMEDY}") from None

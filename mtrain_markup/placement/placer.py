@@ -191,6 +191,10 @@ def _with_similarities(jobs: Sequence[_Job], compare: Compare) -> Iterator[_Job]
         yield job._replace(similarity=next(similarities)) if needs_encoder(job) else job
 
 
+def subwords_of(pairs: Iterable[Pair]) -> Subwords:
+    return Subwords.learn(count_words(side.text for pair in pairs for side in pair))
+
+
 def _model_of(pairs: Iterable[Pair]) -> PlacementModel:
     """Nothing but the subwords of the text at hand."""
     words = count_words(side.text for pair in pairs for side in pair)

@@ -24,6 +24,8 @@ _WORD = regex.compile(
     r"(?![\p{Han}\p{Hiragana}\p{Katakana}])\p{L}|[^\s\x00-\x1f\x7f\u200b\ufeff]"
 )
 _BY_CHARACTER = regex.compile(r"[\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+_HANGUL = regex.compile(r"\p{Hangul}")
+_SYLLABLE = regex.compile(r"\p{Hangul}|\P{Hangul}+")
 _SIGNS = frozenset("%{$\\@&:._#[<|!^")
 
 
@@ -61,6 +63,10 @@ def is_protected(word: Token) -> bool:
     return len(word.form) > 1 and not _SIGNS.isdisjoint(word.form)
 
 
+def has_hangul(text: str) -> bool:
+    return _HANGUL.search(text) is not None
+
+
 def count_words(texts: Iterable[str]) -> Counter[str]:
     """The forms that `split_words` gives, near enough to learn subwords from."""
     chunks: Counter[str] = Counter()
@@ -84,25 +90,16 @@ def _words_of(chunk: str) -> tuple[Token, ...]:
     return tuple(Token(form.lower(), start, end) for form, start, end in words)
 
 
-def stems(words: Iterable[Token], text: str) -> list[Token]:
-    """Each word cut short, which unites its inflections. Scripts without spaces go by character."""
-    found = []
-    for word in words:
-        if word.form >= "\u0e00" and _BY_CHARACTER.match(word.form):
-            found += _divide(word, text, list(word.form))
-        else:
-            is_cut = len(word.form) > _STEM_LENGTH and word.form.isalpha()
-            found.append(new_token((word.form[:_STEM_LENGTH], word.start, word.end)) if is_cut else word)
-    return found
-
-
 class Subwords:
-    """One SentencePiece BPE model for both languages. It marks no word starts, as compounds have none."""
+    """One SentencePiece BPE model for both languages. It marks no word starts, as compounds have none.
 
-    def __init__(self, model: bytes) -> None:
+    Models before format 3 took Korean stems for whole words, and their counts hold only for those.
+    """
+
+    def __init__(self, model: bytes, by_syllable: bool = True) -> None:
         from sentencepiece import SentencePieceProcessor
 
-        self.model = model
+        self.model, self.by_syllable = model, by_syllable
         try:
             self._processor = SentencePieceProcessor(model_proto=model) if model else None
         except (RuntimeError, OSError):
@@ -110,7 +107,7 @@ class Subwords:
         self._pieces = lru_cache(maxsize=200_000)(self._encode)
 
     def __reduce__(self) -> tuple[object, ...]:  # for a worker
-        return Subwords, (self.model,)
+        return Subwords, (self.model, self.by_syllable)
 
     @classmethod
     def learn(cls, words: Counter[str]) -> "Subwords":
@@ -143,6 +140,24 @@ class Subwords:
                 found.append(word)
             else:
                 found += _divide(word, text, pieces)
+        return found
+
+    def stems(self, words: Iterable[Token], text: str) -> list[Token]:
+        """Each word cut short, which unites its inflections. Scripts without spaces go by character.
+
+        So does Korean, whose particles cling to the word.
+        """
+        found = []
+        for word in words:
+            form = word[0]
+            if form >= "\u0e00" and _BY_CHARACTER.match(form):
+                found += _divide(word, text, list(form))
+            elif self.by_syllable and not form.isascii() and form.isalpha() and has_hangul(form):
+                found += _divide(word, text, _SYLLABLE.findall(form))
+            elif len(form) > _STEM_LENGTH and form.isalpha():
+                found.append(new_token((form[:_STEM_LENGTH], word[1], word[2])))
+            else:
+                found.append(word)
         return found
 
     def _encode(self, word: str) -> Sequence[str]:

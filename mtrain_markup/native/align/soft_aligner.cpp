@@ -57,7 +57,12 @@ std::pair<size_t, size_t> SoftAligner::shape(size_t pair) const {
     return {pairs_.at(pair).sizes[0], pairs_.at(pair).sizes[1]};
 }
 
-float SoftAligner::frequency(int side, uint32_t id) const { return count(SEEN + side, id); }
+std::vector<float> SoftAligner::frequencies(size_t index, bool side) const {
+    const Pair& pair = pairs_.at(index);
+    std::vector<float> found(pair.sizes[side]);
+    for (size_t i = 0; i < found.size(); ++i) found[i] = count(SEEN + side, words(pair, side)[i].id);
+    return found;
+}
 
 float SoftAligner::count(uint32_t left, uint32_t right) const {
     return earlier_.get(left, right) + own_.view().get(left, right);

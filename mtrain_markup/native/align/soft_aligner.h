@@ -39,8 +39,8 @@ public:
 
     std::pair<size_t, size_t> shape(size_t pair) const;
 
-    // How often the word occurs on that side, in this aligner's pairs and the earlier ones.
-    float frequency(int side, uint32_t id) const;
+    // How often each word of one side of a pair occurs on that side, in this aligner's pairs and the earlier ones.
+    std::vector<float> frequencies(size_t pair, bool side) const;
 
     // This aligner's own counts, without the negligible ones.
     CountTable counts() const;

@@ -24,6 +24,11 @@ inline void bind_soft_aligner(pybind11::module_& module) {
     namespace py = pybind11;
     module.attr("FIRST_WORD_ID") = FIRST_WORD_ID;
     module.def("grow_diag_final_and", &grow_diag_final_and);
+    module.def("count_table", [](std::string_view slots) {
+        CountTable table(items_of<CountSlot>(slots));
+        table.rebuild(0);
+        return bytes_of(table.slots());
+    });
     py::class_<SoftAligner>(module, "SoftAligner")
         .def(py::init([](const py::buffer& earlier) {
                  py::buffer_info view = earlier.request();
@@ -52,15 +57,8 @@ inline void bind_soft_aligner(pybind11::module_& module) {
              })
         .def("state", [](const SoftAligner& self) { return py::bytes(self.state()); })
         .def("restore", &SoftAligner::restore)
-        .def("shape", &SoftAligner::shape)
-        .def("frequency", &SoftAligner::frequency)
-        .def("counts", [](const SoftAligner& self) { return bytes_of(self.counts().slots()); })
-        .def("posteriors", [](const SoftAligner& self, size_t pair, std::string_view guide_bytes) {
-            auto guide = items_of<float>(guide_bytes);
-            auto [rows, columns] = self.shape(pair);
-            if (!guide.empty() && guide.size() != rows * columns) throw Error("the guide does not fit the pair");
-            return bytes_of(self.posteriors(pair, guide.empty() ? nullptr : guide.data()));
-        });
+        .def("frequencies", [](const SoftAligner& self, size_t pair, bool side) { return bytes_of(self.frequencies(pair, side)); })
+        .def("counts", [](const SoftAligner& self) { return bytes_of(self.counts().slots()); });
 }
 
 }  // namespace mtrain

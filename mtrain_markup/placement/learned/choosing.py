@@ -4,11 +4,8 @@ import math
 from typing import NamedTuple
 
 from mtrain_markup.markup.tree import Element
-from mtrain_markup.placement.bitext import Proposal, Proposals
-from mtrain_markup.placement.evidence import Evidence
-from mtrain_markup.placement.learned.features import Describer
-from mtrain_markup.placement.learned.options import NEGLIGIBLE, Options, Span, options_of
-from mtrain_markup.placement.learned.ranker import Ranker
+from mtrain_markup.placement.bitext import Bitext, Proposal, Proposals
+from mtrain_markup.placement.learned.options import NEGLIGIBLE, Options, Span
 
 _BEAM = 24
 _CONFLICT = 8.0  # the cost of a choice that `finish` will have to repair
@@ -19,15 +16,9 @@ class _Hypothesis(NamedTuple):
     spans: tuple[Span, ...]
 
 
-def choose(evidence: Evidence, ranker: Ranker) -> Proposals:
+def choose(bitext: Bitext, options: dict[Element, Options]) -> Proposals:
     """Children stay inside their parents and siblings apart. Confidences are not yet calibrated."""
-    bitext = evidence.bitext
-    describer = Describer(evidence)
     parent_of = {child: parent for parent in (bitext.tree, *bitext.tree.descendants()) for child in parent.children}
-    options = {
-        element: options_of(evidence, describer, ranker, element, parent is bitext.tree)
-        for element, parent in parent_of.items()
-    }
     number_of: dict[Element, int] = {}
     beam = [_Hypothesis(0.0, ())]
     for element in bitext.tree.descendants():

@@ -1,10 +1,12 @@
 """The method that ranks each element's candidate places."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from mtrain_markup.placement.bitext import Proposals
+from mtrain_markup.placement.built_in import built_in_ranker
 from mtrain_markup.placement.evidence import LONGEST_SIDE, Evidence
 from mtrain_markup.placement.learned.choosing import choose
+from mtrain_markup.placement.learned.options import options_of
 from mtrain_markup.placement.learned.ranker import Ranker
 from mtrain_markup.placement.methods import LEARNED
 
@@ -13,8 +15,10 @@ _MOST_TAGS = 200  # choosing among all their combinations takes quadratic time
 
 @dataclass(frozen=True)
 class LearnedPlacement:
-    ranker: Ranker
-    has_encoder: bool
+    """`own` is a model's ranker, which has its say beside the built-in one. Only the recipe replaces that."""
+
+    own: Ranker | None = None
+    general: Ranker | None = None
     name = LEARNED
     longest_side = LONGEST_SIDE
     follows_given_links = False
@@ -24,5 +28,5 @@ class LearnedPlacement:
         return len(evidence.bitext.source.segment.tags) <= _MOST_TAGS
 
     def propose(self, evidence: Evidence) -> Proposals:
-        # A ranker that learned without an encoder has no place for its features.
-        return choose(evidence if self.has_encoder else replace(evidence, encoder_scores=None), self.ranker)
+        general = self.general or built_in_ranker(evidence.encoder_scores is not None)
+        return choose(evidence.bitext, options_of(evidence, general, self.own))

@@ -1,14 +1,12 @@
-"""Where one element might go, and how likely each place is."""
+"""Where each element might go, and how likely each place is."""
 
 import math
 from collections import defaultdict
 
-import numpy as np
-
 from mtrain_markup.markup.tree import Element
 from mtrain_markup.placement.bitext import Bitext
 from mtrain_markup.placement.evidence import Evidence
-from mtrain_markup.placement.learned.features import Describer, acts_as_point
+from mtrain_markup.placement.learned.features import Candidates, acts_as_point, describe
 from mtrain_markup.placement.learned.ranker import Ranker
 from mtrain_markup.placement.projection.word_links import is_vacant
 from mtrain_markup.text.casing import SENTENCE_ENDS
@@ -19,34 +17,57 @@ NEGLIGIBLE = 12.0  # in log probability, below the best
 Span = tuple[int, int]
 Options = list[tuple[Span, float]]  # ranges of target fragments with their log probabilities, the best first
 
-_TRUST_IN_LINKS = 0.6  # the ranker heeds them as much as its own domain called for, and other text calls for more
+_TRUST_IN_MODEL = 0.5  # beside the built-in ranker
+_TRUST_IN_LINKS = 0.0
 _TRUST_IN_WORD = 0.6
 _VACANCY = 4.0  # log odds for a gap whose spacing shows that something was taken out of it
 
 
-def options_of(
-    evidence: Evidence, describer: Describer, ranker: Ranker, element: Element, is_outermost: bool
-) -> Options:
-    def ranked(element: Element) -> Options:
-        candidates = describer.describe(element)
-        spans = zip(candidates.starts.tolist(), candidates.ends.tolist(), strict=True)
-        scores = ranker.log_probabilities(candidates) + _TRUST_IN_LINKS * candidates.merits
-        if element.is_point and _stands_free(evidence.bitext, element):
-            scores += [_VACANCY * is_vacant(evidence.bitext.target, gap) for gap in candidates.ends.tolist()]
-        return list(zip(spans, (scores - np.logaddexp.reduce(scores)).tolist(), strict=True))
+def options_of(evidence: Evidence, general: Ranker, own: Ranker | None) -> dict[Element, Options]:
+    bitext, elements = evidence.bitext, evidence.bitext.tree.descendants()
+    options = {
+        element: [((gap, gap), 0.0)]
+        for element in bitext.tree.children
+        if (gap := _fixed_edge(bitext, element)) is not None
+    }
+    free = [element for element in elements if element not in options]
+    # Corpora have few points but many pairs, so a point also asks where a pair around its word would open or close.
+    words = {each: glued for each in free if acts_as_point(evidence, each) and (glued := _glued_word(evidence, each))}
+    asked = [*free, *(word for word, _ in words.values())]
+    ranked = {
+        element: _ranked(bitext, element, candidates, general, own)
+        for element, candidates in zip(asked, describe(evidence, asked), strict=True)
+    }
+    for element in free:
+        found = ranked[element]
+        if element in words:
+            found = _with_word(found, ranked[words[element][0]], words[element][1])
+        found.sort(key=lambda option: -option[1])
+        options[element] = [option for option in found if option[1] > found[0][1] - NEGLIGIBLE]
+    return options
 
-    if is_outermost and (gap := _fixed_edge(evidence.bitext, element)) is not None:
-        return [((gap, gap), 0.0)]
-    options = ranked(element)
-    if acts_as_point(evidence, element) and (glued := _glued_word(evidence, element)):
-        # Corpora have few points but many pairs, so ask where a pair around that word would open or close.
-        word, edge = glued
-        mixed = defaultdict(float, {span: (1 - _TRUST_IN_WORD) * math.exp(score) for span, score in options})
-        for span, score in ranked(word):
-            mixed[span[edge], span[edge]] += _TRUST_IN_WORD * math.exp(score)
-        options = [(span, math.log(probability + 1e-12)) for span, probability in mixed.items()]
-    options.sort(key=lambda option: -option[1])
-    return [option for option in options if option[1] > options[0][1] - NEGLIGIBLE]
+
+def _ranked(bitext: Bitext, element: Element, candidates: Candidates, general: Ranker, own: Ranker | None) -> Options:
+    scores = dict(general.rank(candidates))
+    vacant = []
+    if element.is_point and _stands_free(bitext, element):
+        vacant = [row for row, (_, gap) in enumerate(candidates.spans) if is_vacant(bitext.target, gap)]
+        scores = dict(general.rank(candidates, sorted({*scores, *vacant})))
+    if own:
+        for row, score in own.rank(candidates, list(scores)):
+            scores[row] += _TRUST_IN_MODEL * (score - scores[row]) + _TRUST_IN_LINKS * candidates.merits[row]
+    for row in vacant:
+        scores[row] += _VACANCY
+    best = max(scores.values())
+    total = best + math.log(sum([math.exp(score - best) for score in scores.values()]))
+    return [((candidates.spans[row][0], candidates.spans[row][1]), score - total) for row, score in scores.items()]
+
+
+def _with_word(options: Options, of_word: Options, edge: int) -> Options:
+    mixed = defaultdict(float, {span: (1 - _TRUST_IN_WORD) * math.exp(score) for span, score in options})
+    for span, score in of_word:
+        mixed[span[edge], span[edge]] += _TRUST_IN_WORD * math.exp(score)
+    return [(span, math.log(probability + 1e-12)) for span, probability in mixed.items()]
 
 
 def _stands_free(bitext: Bitext, point: Element) -> bool:

@@ -3,7 +3,7 @@
 import random
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,8 +12,9 @@ from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Segment, Tag
 from mtrain_markup.markup.tree import Element, build_tree
 from mtrain_markup.placement.evidence import Evidence
-from mtrain_markup.placement.learned.features import Describer, acts_as_point
-from mtrain_markup.placement.learned.ranker import Example
+from mtrain_markup.placement.learned.features import acts_as_point, describe
+from mtrain_markup.placement.learned.ranker import Ranker
+from mtrain_markup.placement.training.networks import Example
 
 _POINT = "<x/>"
 _FOOTNOTE_SHARE = 0.06
@@ -36,32 +37,42 @@ def counterparts(source: Segment, target: Segment) -> list[tuple[list[Element], 
     return [(ours, theirs) for ours, theirs in (*groups.values(), *leftovers.values()) if len(ours) == len(theirs)]
 
 
-def examples_of(evidence: Evidence, source: Segment, target: Segment) -> Iterator[Example]:
-    """One for each element whose place in the tagged target is among its candidates."""
+def examples_of(
+    evidence: Evidence, source: Segment, target: Segment, columns: Sequence[int], general: Ranker | None
+) -> Iterator[Example]:
+    """One for each element whose place in the tagged target is among its candidates.
+
+    A ranker that works beside a `general` one sees only that one's shortlist, so it need learn nothing else.
+    """
     bitext = evidence.bitext
     if not bitext.source.tokens or not bitext.target.tokens:
         return
-    describer = Describer(evidence)
     own = {element.tags[0]: element for element in bitext.tree.descendants()}
-    for element, placed in matched_elements(evidence, source, target):
-        candidates = describer.describe(own[element.tags[0]])
-        start, end = _span(evidence, element, placed)
-        rows = np.flatnonzero((candidates.starts == start) & (candidates.ends == end))
-        if len(rows) and len(candidates.starts) > 1:
-            yield Example(candidates.dense.astype(np.float16), candidates.lexical, int(rows[0]))
+    matched = list(matched_elements(evidence, source, target))
+    described = describe(evidence, [own[element.tags[0]] for element, _ in matched])
+    for (element, placed), candidates in zip(matched, described, strict=True):
+        span = list(_span(evidence, element, placed))
+        if span in candidates.spans and len(candidates.spans) > 1:
+            chosen = candidates.spans.index(span)
+            rivals = (row for row, _ in general.rank(candidates)) if general else range(len(candidates.spans))
+            rows = [chosen, *(row for row in rivals if row != chosen)]
+            yield Example(candidates.dense[rows].take(columns, axis=1).astype(np.float16), candidates.lexical[rows])
 
 
 def matched_elements(evidence: Evidence, source: Segment, target: Segment) -> Iterator[tuple[Element, Element]]:
     """Each source element with its counterpart. Among those with the same markup, the links decide."""
-    bitext, mean = evidence.bitext, evidence.probabilities.mean(axis=(0, 1))
+    bitext = evidence.bitext
 
     def affinity(ours: Element, theirs: Element) -> float:
         rows, columns = bitext.content(ours), bitext.target.tokens_touching(theirs.start, theirs.end)
-        shared = mean[rows.start : rows.stop, columns.start : columns.stop].sum() / (len(rows) + len(columns) + 1)
+        links = evidence.probabilities[:, :, rows.start : rows.stop, columns.start : columns.stop]
+        shared = links.sum() / 4 / (len(rows) + len(columns) + 1)
         return float(shared) - 0.05 * abs(ours.start / len(source.text) - theirs.start / len(target.text))
 
     for ours, theirs in counterparts(source, target):
-        ranked = sorted(((a, b) for a in ours for b in theirs), key=lambda pair: -affinity(*pair))
+        ranked = [(a, b) for a in ours for b in theirs]
+        if len(ranked) > 1:
+            ranked.sort(key=lambda pair: -affinity(*pair))
         used: set[Element] = set()
         for element, placed in ranked:
             if used.isdisjoint((element, placed)):

@@ -31,7 +31,10 @@ from mtrain_markup.placement.evidence import (
     texts_of,
 )
 from mtrain_markup.placement.learned.glossary import Glossary
-from mtrain_markup.placement.learned.ranker import NETWORKS, Example, Ranker, train_ranker
+from mtrain_markup.placement.learned.features import OWN, OWN_WITH_ENCODER
+from mtrain_markup.placement.learned.ranker import Ranker
+from mtrain_markup.placement.built_in import built_in_ranker
+from mtrain_markup.placement.training.networks import Example, train_ranker, with_columns
 from mtrain_markup.placement.methods import FALLBACK_METHOD, LEARNED, SEQ2SEQ
 from mtrain_markup.placement.model import PlacementModel
 from mtrain_markup.placement.seq2seq.method import Seq2SeqPlacement
@@ -52,9 +55,10 @@ FEWEST_TAGGED = 100  # pairs with a tag inside the text, below which the unsuper
 
 _MOST_PAIRS = 200_000  # to align; more gain little
 _MOST_TAGGED = 20_000
-_MOST_ELEMENTS = 60_000  # each takes 25 KB
+_MOST_ELEMENTS = 60_000  # each takes 10 KB
 _WRAPPED_SHARE = 0.1  # of the pairs whose tags only wrap all their text
 _BATCH = 200
+_NETWORKS, _EPOCHS = 2, 3
 _POINT_SHARE = 0.1  # of the Transformer's examples
 
 
@@ -113,7 +117,7 @@ class Trainer:
             terms = {term: found.translation for term, found in glossary.terms.items()}
             training_set = TrainingSet(aligned, pair_aligner, model.lexicon, WordReplacer(words), terms, compare)
             numbered_examples = training_set.numbered_examples(chosen, chance, self.threads, self.progress)
-            ranker, unexposed = self._rank(numbered_examples, set(held_out))
+            ranker, unexposed = self._rank(numbered_examples, set(held_out), model.has_encoder)
             model = replace(model, ranker=ranker)
         similarities = compare_all(compare, [aligned[number] for number in held_out], SILENT)
         trials = ((evidence(n, similarities.get(texts_of(aligned[n]))), aligned[n][1]) for n in held_out)
@@ -157,15 +161,17 @@ class Trainer:
             pair_aligner.learn(self.seed, self.threads, lambda passes: advance(passes * len(sample)))
         return pair_aligner, aligned
 
-    def _rank(self, numbered_examples: list[tuple[int, Example]], held_out: set[int]) -> tuple[Ranker, Ranker]:
+    def _rank(self, numbered_examples: list[tuple[int, Example]], held_out: set[int], has_encoder: bool) -> tuple[Ranker, Ranker]:
         """The ranker, and the part of it that never saw the held-out pairs."""
         everything = [example for _, example in numbered_examples]
         rest = [example for number, example in numbered_examples if number not in held_out]
         if not rest:
             raise InputError(f"The corpus's tags teach nothing about their places. Use --method {FALLBACK_METHOD}.")
-        with self.progress.step("Learning where tags go", NETWORKS) as advance:
-            ranker = train_ranker([everything] + [rest] * (NETWORKS - 1), self.seed, self.threads, advance)
-        return ranker, Ranker(*(array[1:] for array in vars(ranker).values()))
+        start = with_columns(built_in_ranker(has_encoder), OWN_WITH_ENCODER if has_encoder else OWN)
+        example_sets = [everything] + [rest] * (_NETWORKS - 1)
+        with self.progress.step("Learning where tags go", _NETWORKS) as advance:
+            ranker = train_ranker(start, example_sets, _EPOCHS, self.seed, self.threads, advance)
+        return ranker, ranker.networks(slice(1, None))
 
     def _teach_seq2seq(self, pairs: list[Pair], lexicon: Lexicon, chance: random.Random, folder: Path) -> None:
         assert self.pretrained_models is not None

@@ -9,12 +9,14 @@ from itertools import count, islice
 from mtrain_markup.alignment.similarity import Compare, Similarity
 from mtrain_markup.markup.segment import Pair
 from mtrain_markup.parallel import batched_map
+from mtrain_markup.placement.built_in import built_in_ranker
 from mtrain_markup.placement.evidence import Lexicon, PairAligner, evidence_alone, split_pair, texts_of
-from mtrain_markup.placement.learned.ranker import Example
+from mtrain_markup.placement.learned.features import OWN, OWN_WITH_ENCODER
 from mtrain_markup.placement.training.augmentation.clear_spans import with_clear_span
 from mtrain_markup.placement.training.augmentation.terms import tagged_terms
 from mtrain_markup.placement.training.augmentation.word_replacement import WordReplacer
 from mtrain_markup.placement.training.examples import examples_of, with_points
+from mtrain_markup.placement.training.networks import Example
 from mtrain_markup.progress import Progress
 
 Numbered = list[tuple[int, Pair]]  # each with the number of the corpus's pair that it stems from
@@ -90,9 +92,9 @@ def _examples(lexicon: Lexicon, aligner: PairAligner | None, job: tuple[int, Pai
     """Of the pair that has this number in the aligner. Without one, the lexicon alone aligns it."""
     number, pair, similarity = job
     sides = split_pair(*pair, lexicon.subwords)
-    if aligner:
-        return list(examples_of(aligner.evidence(number, *sides, (), similarity), *pair))
-    return list(examples_of(evidence_alone(lexicon, *sides, (), similarity), *pair))
+    evidence = aligner.evidence(number, *sides, (), similarity) if aligner else evidence_alone(lexicon, *sides, (), similarity)
+    columns = OWN_WITH_ENCODER if similarity else OWN
+    return list(examples_of(evidence, *pair, columns, built_in_ranker(similarity is not None)))
 
 
 def compare_all(

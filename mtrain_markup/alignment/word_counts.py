@@ -1,0 +1,45 @@
+"""A soft aligner's counts as arrays, which are small enough to ship and can be turned round."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mtrain_markup import _native
+
+# As in native/align/count_table.h, and the keys in soft_aligner.cpp. Adding a side, 0 or 1, tells source from target.
+SLOT = np.dtype([("left", "=u4"), ("right", "=u4"), ("count", "=f4")])
+SEEN, LINKED, ALL_WORDS, JUMP = 1, 3, 5, 7
+
+
+class WordCounts(NamedTuple):
+    """The ids of each side's words, in order, and how often each was seen.
+
+    `links` counts how often the source word in `rows` was linked to the target word in `columns`.
+    `jumps` has a row for each side.
+    """
+
+    source_words: NDArray[np.uint32]
+    source_seen: NDArray[np.float16]
+    target_words: NDArray[np.uint32]
+    target_seen: NDArray[np.float16]
+    rows: NDArray[np.uint16]
+    columns: NDArray[np.uint16]
+    links: NDArray[np.float16]
+    jumps: NDArray[np.float32]
+
+    def reversed(self) -> "WordCounts":
+        return WordCounts(*self[2:4], *self[:2], self.columns, self.rows, self.links, self.jumps[::-1])
+
+    def table(self) -> bytes:
+        """What a SoftAligner takes as `earlier`."""
+        parts = [(self.source_words[self.rows], self.target_words[self.columns], self.links)]
+        for side, (words, seen, places) in enumerate(((*self[:2], self.rows), (*self[2:4], self.columns))):
+            parts += [
+                (SEEN + side, words, seen),
+                (LINKED + side, words, np.bincount(places, self.links, len(words))),
+                (ALL_WORDS + side, 1, seen.sum(dtype=float, keepdims=True)),
+                (JUMP + side, 1 + np.arange(self.jumps.shape[1]), self.jumps[side]),
+            ]
+        slots = [np.rec.fromarrays(np.broadcast_arrays(*part), dtype=SLOT) for part in parts]
+        return _native.count_table(b"".join(each.tobytes() for each in slots))

@@ -1,0 +1,111 @@
+// Running the small networks of placement/learned/ranker.py.
+#pragma once
+
+#include "place/describer.h"
+
+namespace mtrain {
+
+class Ranker {
+public:
+    static constexpr int FIRST = 96, SECOND = 32;  // hidden units
+
+    // Views of the arrays, whose first axis runs over the networks. `columns` are the dense ones that they read.
+    struct Weights {
+        const uint16_t* lexical;  // half precision
+        const float *first, *second, *output;
+    };
+    Ranker(Weights weights, int networks, std::vector<int> columns)
+        : weights_(weights), networks_(networks), columns_(std::move(columns)) {}
+
+    int narrowest_row() const { return 1 + *std::max_element(columns_.begin(), columns_.end()); }
+
+    // The log probability of each of these rows of one element. Only the `most` best by the first network are kept.
+    std::vector<std::pair<int, float>> rank(const float* dense, size_t width, const uint32_t* lexical,
+                                            std::vector<int> rows, size_t most) const {
+        std::vector<float> mean;
+        for (int network = 0; network < networks_ && !rows.empty(); ++network) {
+            std::vector<float> scores = score(network, dense, width, lexical, rows);
+            if (rows.size() > most) keep_best(rows, scores, most);
+            const float top = *std::max_element(scores.begin(), scores.end());
+            float total = 0;
+            for (float& each : scores) total += each = std::exp(each - top);
+            mean.resize(rows.size());
+            for (size_t i = 0; i < rows.size(); ++i) mean[i] += scores[i] / total / networks_;
+        }
+        std::vector<std::pair<int, float>> ranked;
+        for (size_t i = 0; i < mean.size(); ++i) ranked.emplace_back(rows[i], std::log(mean[i] + 1e-12f));
+        return ranked;
+    }
+
+private:
+    static float widened(uint16_t half) {
+        if (!(half & 0x7c00)) return 0;
+        const uint32_t bits = uint32_t(half & 0x8000) << 16 | ((uint32_t(half & 0x7fff) << 13) + (112u << 23));
+        float value;
+        std::memcpy(&value, &bits, sizeof value);
+        return value;
+    }
+
+    static void keep_best(std::vector<int>& rows, std::vector<float>& scores, size_t most) {
+        std::vector<std::pair<float, int>> order;
+        for (size_t i = 0; i < rows.size(); ++i) order.emplace_back(-scores[i], rows[i]);
+        std::sort(order.begin(), order.end());
+        rows.resize(most), scores.resize(most);
+        for (size_t i = 0; i < most; ++i) scores[i] = -order[i].first, rows[i] = order[i].second;
+    }
+
+    // Adds the weighted rows of a matrix, as many columns at a time as fit the registers.
+    template <int WIDTH>
+    static void add_rows(const std::vector<std::pair<int, float>>& terms, const float* matrix, float* sums) {
+        constexpr int BLOCK = WIDTH % 48 ? 32 : 48;
+        for (int start = 0; start < WIDTH; start += BLOCK) {
+            float block[BLOCK];
+            std::copy_n(sums + start, BLOCK, block);
+            for (auto [row, weight] : terms)
+                for (int k = 0; k < BLOCK; ++k) block[k] += weight * matrix[size_t(row) * WIDTH + start + k];
+            std::copy_n(block, BLOCK, sums + start);
+        }
+    }
+
+    // Candidates share most of their inputs, so each is reckoned by how it differs from the first.
+    std::vector<float> score(int network, const float* dense, size_t width, const uint32_t* lexical,
+                             const std::vector<int>& rows) const {
+        constexpr float NEGLIGIBLE = 2e-3f;
+        const int inputs = int(columns_.size()) + LEXICAL_COLUMNS;
+        const uint16_t* slots = weights_.lexical + size_t(network) * LEXICAL_SLOTS;
+        const float* first = weights_.first + size_t(network) * (inputs + 1) * FIRST;
+        const float* second = weights_.second + size_t(network) * (FIRST + 1) * SECOND;
+        std::vector<float> scores, own(inputs), base(inputs);
+        std::vector<std::pair<int, float>> terms;
+        float base_sums[FIRST], hidden[FIRST], top[SECOND];
+        std::copy_n(first + size_t(inputs) * FIRST, FIRST, base_sums);
+        auto gather = [&](int count, auto value) {
+            terms.resize(count);
+            size_t used = 0;
+            for (int i = 0; i < count; ++i) terms[used] = {i, value(i)}, used += std::abs(value(i)) > NEGLIGIBLE;
+            terms.resize(used);
+        };
+        for (int row : rows) {
+            float total = 0, *next = own.data();
+            for (int column : columns_) *next++ = dense[row * width + column];
+            for (int k = 0; k < LEXICAL_COLUMNS; ++k)
+                total += *next++ = widened(slots[lexical[size_t(row) * LEXICAL_COLUMNS + k] % LEXICAL_SLOTS]);
+            gather(inputs, [&](int i) { return own[i] - base[i]; });
+            std::copy_n(base_sums, FIRST, hidden);
+            add_rows<FIRST>(terms, first, hidden);
+            if (scores.empty()) base = own, std::copy_n(hidden, FIRST, base_sums);
+            gather(FIRST, [&](int i) { return std::max(hidden[i], 0.0f); });
+            std::copy_n(second + FIRST * SECOND, SECOND, top);
+            add_rows<SECOND>(terms, second, top);
+            for (int k = 0; k < SECOND; ++k) total += std::max(top[k], 0.0f) * weights_.output[network * SECOND + k];
+            scores.push_back(std::isfinite(total) ? total : 0);
+        }
+        return scores;
+    }
+
+    Weights weights_;
+    int networks_;
+    std::vector<int> columns_;
+};
+
+}  // namespace mtrain

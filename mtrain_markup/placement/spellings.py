@@ -1,0 +1,45 @@
+"""What the compiled code is told about a token's spelling. Saved rankers depend on it."""
+
+import struct
+import zlib
+from collections.abc import Iterable
+from functools import lru_cache
+
+import regex
+
+from mtrain_markup.text.tokens import Token
+
+# In the order of `Trait` and `Sign` in native/place/fragments.h.
+_CLASSES = [
+    regex.compile(pattern)
+    for pattern in (
+        r"\p{L}",
+        r"\p{Lu}(?!)",  # a form is in lower case, so the capital is read from the text
+        r"\p{N}",
+        r"[.!?。！？]$",
+        r"[,;:、，：]$",
+        r"[-‐–—/→>]$",
+        r"""[\p{Pi}\p{Pf}"'„‚「」『』]$""",
+        r"\p{Ps}$",
+        r"\p{Pe}$",
+        r"\p{Hiragana}",
+        r"[\p{Han}\p{Katakana}]",
+        r"\p{Hangul}",
+        r"\p{Katakana}",
+        r"[\p{L}\p{N}]",
+        r"[.,)]$",
+    )
+]
+
+
+def hash_of(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace")) + 1
+
+
+def spellings(tokens: Iterable[Token]) -> bytes:
+    return b"".join([_spelling(token[0]) for token in tokens])
+
+
+@lru_cache(maxsize=100_000)
+def _spelling(form: str) -> bytes:
+    return struct.pack("=QQ", hash_of(form), sum(1 << bit for bit, each in enumerate(_CLASSES) if each.match(form)))
