@@ -17,9 +17,10 @@ from mtrain_markup.placement.training.augmentation.training_set import compare_a
 from mtrain_markup.placement.training.examples import with_points
 from mtrain_markup.progress import SILENT
 
-_SIZES = (1, 20, 100, 300, 300, 1000, 1000, 1000)  # tagged pairs
+_SIZES = (1, 1, 20, 100, 100, 300, 300, 300, 1000, 1000)  # tagged pairs
 _SINGLES = 60  # jobs of one pair in a row
 _INTO_ENGLISH, _WITHOUT_LEXICON, _WITH_UNTAGGED, _BARE, _POINTS = 0.15, 0.25, 0.3, 0.6, 0.06  # shares
+_WITH_MODEL = 0.2
 _COPIED = 0.3  # the share that is kept of pairs whose elements all stand verbatim in the translation
 
 # In Chinese and Japanese, some translators set a label off with spaces or brackets, which give its place away.
@@ -29,21 +30,32 @@ _BRACKETED = re.compile(r"「(<\w[^>]*>)([^<]*)(</\w+>)」|(<\w[^>]*>)[\[「]([^
 
 
 class Job(NamedTuple):
-    """`others` only help to align. `counts` are those of the lexicon, if the job is to have one."""
+    """`others` only help to align. A job has a `model`'s lexicon, or the `counts` of a built-in one, or neither."""
 
     pairs: list[Pair]
     others: list[Pair]
     counts: bytes
+    model: Lexicon | None = None
 
 
-def jobs_of(rows: Sequence[Row], language: str, tables: Sequence[bytes], most: int, chance: random.Random) -> Iterator[Job]:
-    """With about `most` tagged pairs in all. `tables` are the lexicon from English and into it."""
+class Lexicons(NamedTuple):
+    """Of other kinds of text than the job's. `tables` are a built-in lexicon from English and into it."""
+
+    tables: tuple[bytes, bytes]
+    model: Lexicon | None
+
+
+def jobs_of(
+    rows: Sequence[Row], language: str, lexicons: Lexicons, most: int, chance: random.Random
+) -> Iterator[Job]:
+    """With about `most` tagged pairs in all."""
     pages = sorted({row.page for row in rows})
     order = {page: place for place, page in enumerate(chance.sample(pages, len(pages)))}
     pending = iter(sorted(rows, key=lambda row: order[row.page]))
     while most > 0:
         size, into_english = chance.choice(_SIZES), chance.random() < _INTO_ENGLISH
-        counts = b"" if chance.random() < _WITHOUT_LEXICON else tables[into_english]
+        counts = b"" if chance.random() < _WITHOUT_LEXICON else lexicons.tables[into_english]
+        model = lexicons.model if not into_english and chance.random() < _WITH_MODEL else None
         is_bare = language[:2] in ("ja", "zh") and chance.random() < _BARE
         tagged: list[Pair] = []
         untagged: list[Pair] = []
@@ -57,9 +69,9 @@ def jobs_of(rows: Sequence[Row], language: str, tables: Sequence[bytes], most: i
             if len(tagged) == min(most, _SINGLES if size == 1 else size):
                 break
         if size == 1:
-            yield from (Job([pair], [], counts) for pair in tagged)
+            yield from (Job([pair], [], counts, model) for pair in tagged)
         elif tagged:
-            yield Job(tagged, untagged if chance.random() < _WITH_UNTAGGED else [], counts)
+            yield Job(tagged, untagged if chance.random() < _WITH_UNTAGGED else [], counts, model)
         most -= len(tagged) or most
 
 
@@ -76,9 +88,9 @@ def _is_telling(pair: tuple[Segment, Segment], chance: random.Random) -> bool:
 
 
 def evidence_of(job: Job, compare: Compare | None) -> Iterator[tuple[Evidence, Pair]]:
-    """As the placer has it without a model."""
+    """As the placer has it."""
     everything = [*job.pairs, *job.others]
-    lexicon = Lexicon(subwords_of(everything), (b"", job.counts))
+    lexicon = job.model or Lexicon(subwords_of(everything, in_proportion=True), (b"", job.counts))
     aligner = PairAligner(lexicon, Concordance(map(texts_of, everything)))
     split = [split_pair(*pair, lexicon.subwords) for pair in everything]
     for sides in split:

@@ -13,9 +13,12 @@ from mtrain_markup.alignment.soft import SoftAligner, pack
 from mtrain_markup.alignment.word_counts import JUMP, SEEN, SLOT, WordCounts
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.placement.evidence import Lexicon, PairAligner, split_pair
+from mtrain_markup.placement.placer import subwords_of
 from mtrain_markup.text.subwords import Subwords, split_words
 
 _MOST_PAIRS, _LONGEST = 24_000, 250  # of one kind of text; and in characters, since short pairs teach more for less
+_MOST_FOR_A_MODEL = 15_000
 _MOST_LINKS = 50_000
 _FEWEST, _LEAST_SHARE = 0.7, 0.01  # of a link: its count, and its share of the links of its rarer word
 # A job's own terms must be able to outweigh the lexicon, and a link that several kinds of text have counts for more.
@@ -27,9 +30,8 @@ Slots = NDArray[np.void]
 
 
 def count_links(rows: Sequence[Row]) -> Slots:
-    short = [row for row in rows if len(row.english) <= _LONGEST]
     aligner = SoftAligner()
-    for row in random.Random(1).sample(short, min(len(short), _MOST_PAIRS)):
+    for row in _short_sample(rows, _MOST_PAIRS):
         aligner.add(_stems(row.english), _stems(row.translation))
     aligner.learn()
     slots = np.frombuffer(aligner.counts(), SLOT)
@@ -42,6 +44,22 @@ def _stems(text: str) -> bytes:
     return pack(Subwords(b"").stems(split_words(segment), segment.text))
 
 
+def model_lexicon(rows: Sequence[Row]) -> Lexicon:
+    """As a user's own model has it."""
+    pairs = [(parse(row.english), parse(row.translation)) for row in _short_sample(rows, _MOST_FOR_A_MODEL)]
+    subwords = subwords_of(pairs, in_proportion=False)
+    aligner = PairAligner(Lexicon(subwords))
+    for pair in pairs:
+        aligner.add(*split_pair(*pair, subwords))
+    aligner.learn()
+    return aligner.lexicon()
+
+
+def _short_sample(rows: Sequence[Row], most: int) -> list[Row]:
+    short = [row for row in rows if len(row.english) <= _LONGEST]
+    return random.Random(1).sample(short, min(len(short), most))
+
+
 def merge(counts: Sequence[Slots]) -> WordCounts:
     slots = np.concatenate(counts)
     keys, places = np.unique(slots["left"].astype(np.uint64) << np.uint64(32) | slots["right"], return_inverse=True)
@@ -50,7 +68,9 @@ def merge(counts: Sequence[Slots]) -> WordCounts:
     damped = np.bincount(places, np.minimum(slots["count"], slots["count"] ** _DAMPING))
     is_link = left >= FIRST_WORD_ID
     shares = [damped / np.bincount(word, damped * is_link)[word].clip(1e-9) for word in map(_numbered, (left, right))]
-    worth = damped * np.sqrt(np.maximum(*shares)) * (is_link & (totals > _FEWEST) & (np.maximum(*shares) > _LEAST_SHARE))
+    worth = (
+        damped * np.sqrt(np.maximum(*shares)) * (is_link & (totals > _FEWEST) & (np.maximum(*shares) > _LEAST_SHARE))
+    )
     kept = np.sort(np.argsort(-worth, kind="stable")[: min(_MOST_LINKS, np.count_nonzero(worth))])
     sides, indices, jumps = [], [], np.zeros((2, _JUMP_SLOTS), np.float32)
     for side, ids in enumerate((left[kept], right[kept])):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 LANGUAGES = (
     "cs", "de", "es", "fi", "fr", "it", "ja", "ko", "nl", "pl", "pt-BR", "ru", "sv", "tr", "zh-CN", "zh-TW",
 )  # fmt: skip
+MAIN_LANGUAGES = ("de", "ja", "ko", "zh-CN")  # they differ most from English, in word order or in script
 
 OFFICE, DESKTOP, PROSE = KINDS = ("office", "desktop", "prose")
 

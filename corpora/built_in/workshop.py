@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from corpora.built_in.lexicons import Slots, count_links, merge
-from corpora.built_in.sources import SOURCES, Source
+from corpora.built_in.jobs import Lexicons
+from corpora.built_in.lexicons import Slots, count_links, merge, model_lexicon
+from corpora.built_in.sources import KINDS, MAIN_LANGUAGES, SOURCES, Source
 from corpora.built_in.texts import Row, read_source
 from mtrain_markup.alignment.word_counts import WordCounts
 
@@ -39,8 +40,16 @@ class Workshop:
     def lexicon(self, language: str, kinds: Iterable[str]) -> WordCounts:
         return merge([self._links(language, kind) for kind in kinds])
 
-    def _links(self, language: str, kind: str) -> Slots:
-        def count() -> Slots:
-            return count_links([row for each in SOURCES if each.kind == kind for row in self.rows(each, language)])
+    def lexicons_for(self, source: Source, language: str) -> Lexicons:
+        """None of them has seen the source's kind of text, as none will have seen a user's."""
+        kinds = [kind for kind in KINDS if kind != source.kind]
+        counts, model = self.lexicon(language, kinds), None
+        if language in MAIN_LANGUAGES:
+            model = self.kept(f"model.{kinds[0]}.{language}", lambda: model_lexicon(self._of_kind(kinds[0], language)))
+        return Lexicons((counts.table(), counts.reversed().table()), model)
 
-        return self.kept(f"links.{kind}.{language}", count)
+    def _links(self, language: str, kind: str) -> Slots:
+        return self.kept(f"links.{kind}.{language}", lambda: count_links(self._of_kind(kind, language)))
+
+    def _of_kind(self, kind: str, language: str) -> list[Row]:
+        return [row for source in SOURCES if source.kind == kind for row in self.rows(source, language)]

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from mtrain_markup.neural.seq2seq_model import Seq2SeqModel
     from mtrain_markup.neural.translation_model import TranslationModel
 
-DEFAULT_ENCODER = "google-bert/bert-base-multilingual-cased"
+DEFAULT_ENCODER = "sentence-transformers/LaBSE"
 DEFAULT_TRANSLATOR = "google-t5/t5-small"
 DEVICES = ("auto", "cpu", "cuda")
 ENCODER, SEQ2SEQ_FOLDER = "encoder", "seq2seq"  # in a model: their folders, and the manifest's entries on them

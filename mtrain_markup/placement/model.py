@@ -13,17 +13,19 @@ from mtrain_markup import system
 from mtrain_markup.errors import EngineError
 from mtrain_markup.manifests import blaming, check_folder, describe_files, files_in
 from mtrain_markup.neural import ENCODER
-from mtrain_markup.placement.confidence import LEARNED_WEIGHTS, UNSUPERVISED_WEIGHTS, Weights
+from mtrain_markup.placement.built_in import built_in_weights
+from mtrain_markup.placement.confidence import SEQ2SEQ_WEIGHTS, UNSUPERVISED_WEIGHTS, Weights
 from mtrain_markup.placement.evidence import TOKENIZATIONS, Lexicon
 from mtrain_markup.placement.learned.glossary import Glossary, Term
 from mtrain_markup.placement.learned.method import LearnedPlacement
 from mtrain_markup.placement.learned.ranker import Ranker
-from mtrain_markup.placement.methods import LEARNED, SEQ2SEQ, UNSUPERVISED, Method, check_method
+from mtrain_markup.placement.methods import LEARNED, UNSUPERVISED, Method, check_method
 from mtrain_markup.placement.projection.method import Projection
 from mtrain_markup.text.subwords import Subwords
 from mtrain_markup.version import __version__
 
-FORMAT_VERSION = 2  # a model without networks is still written as format 1, which older releases read
+FORMAT_VERSION = 3
+_BY_SYLLABLE = 3  # the first format whose Korean stems are syllables
 MANIFEST = "transfer.json"
 CORPUS = "corpus.txt.gz"
 
@@ -49,12 +51,12 @@ class PlacementModel:
     glossary: Glossary = field(default_factory=Glossary)
     has_encoder: bool = False
 
-    def weights_for(self, method: str) -> Weights:
-        return self.weights.get(method) or (UNSUPERVISED_WEIGHTS if method in UNSUPERVISED else LEARNED_WEIGHTS)
-
-    def method_named(self, name: str) -> Method:
-        """The learned method, or an unsupervised one."""
-        return LearnedPlacement(self.ranker) if name == LEARNED else Projection(name)
+    def weights_for(self, method: str, has_encoder: bool) -> Weights:
+        if method in self.weights:
+            return self.weights[method]
+        if method == LEARNED:
+            return built_in_weights(has_encoder)
+        return UNSUPERVISED_WEIGHTS if method in UNSUPERVISED else SEQ2SEQ_WEIGHTS
 
     def save(self, folder: Path, details: Mapping[str, Any]) -> None:
         """Into a folder that already has the corpus. The manifest comes last: without it, a folder is unfinished."""
@@ -66,7 +68,7 @@ class PlacementModel:
                 self.ranker.write(stream)
         (folder / _GLOSSARY).write_bytes(json.dumps(self.glossary.terms).encode() + b"\n")
         manifest = {
-            "format_version": FORMAT_VERSION if self.has_encoder or self.method == SEQ2SEQ else 1,
+            "format_version": FORMAT_VERSION,
             "package_version": __version__,
             "source_language": self.languages[0],
             "target_language": self.languages[1],
@@ -87,18 +89,23 @@ class PlacementModel:
             counts = [_mapped(folder / f"{tokenization}.counts") for tokenization in TOKENIZATIONS]
             weights = {method: tuple(map(float, row)) for method, row in manifest["confidence_weights"].items()}
             check_method(manifest["method"])
-            if any(len(row) != len(LEARNED_WEIGHTS) for row in weights.values()):
+            if any(len(row) != len(UNSUPERVISED_WEIGHTS) for row in weights.values()):
                 raise ValueError("confidence_weights")
             return cls(
                 (str(manifest["source_language"]), str(manifest["target_language"])),
                 manifest["method"],
-                Lexicon(_read_subwords(folder / _SUBWORDS), counts),
-                _read_ranker(folder / _RANKER) if manifest["method"] == LEARNED else None,
+                Lexicon(_read_subwords(folder / _SUBWORDS, manifest["format_version"] >= _BY_SYLLABLE), counts),
+                _read_ranker(folder / _RANKER) if _RANKER in manifest["sizes"] else None,
                 weights,
                 frozenset(manifest["copied_elements"]),
                 Glossary(_read_terms(folder / _GLOSSARY), frozenset(manifest["glossary_elements"])),
                 ENCODER in manifest,
             )
+
+
+def method_named(name: str, model: PlacementModel | None) -> Method:
+    """The learned method, or an unsupervised one."""
+    return LearnedPlacement(model.ranker if model else None) if name == LEARNED else Projection(name)
 
 
 def corpus_line(source: Sequence[str], target: Sequence[str]) -> bytes:
@@ -121,9 +128,9 @@ def _mapped(path: Path) -> mmap.mmap:
         return system.map_file(stream)
 
 
-def _read_subwords(path: Path) -> Subwords:
+def _read_subwords(path: Path, by_syllable: bool) -> Subwords:
     try:
-        return Subwords(path.read_bytes())
+        return Subwords(path.read_bytes(), by_syllable)
     except (OSError, EngineError):
         raise EngineError(f"{path} is damaged. {_REMEDY}") from None
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -15,8 +15,10 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.markup.checking.kinds import problem
 from mtrain_markup.markup.limits import check_limits, syntax_fault
 from mtrain_markup.markup.result import Result
-from mtrain_markup.markup.segment import Pair
+from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.parallel import batched_map
+from mtrain_markup.placement.built_in.lexicons import counts_for
+from mtrain_markup.placement.concordance import Concordance
 from mtrain_markup.placement.evidence import (
     LONGEST_SIDE,
     Lexicon,
@@ -28,19 +30,22 @@ from mtrain_markup.placement.evidence import (
 )
 from mtrain_markup.placement.finishing.anchoring import in_given_text
 from mtrain_markup.placement.finishing.finish import Handling, finish
-from mtrain_markup.placement.methods import FALLBACK_METHOD, Method
+from mtrain_markup.placement.learned.glossary import term_pairs
+from mtrain_markup.placement.learned.method import LearnedPlacement
+from mtrain_markup.placement.methods import LEARNED, Method
 from mtrain_markup.placement.model import PlacementModel, read_corpus
 from mtrain_markup.placement.pair_parts import PairParts
-from mtrain_markup.placement.projection.method import FALLBACK
 from mtrain_markup.placement.proposing import Proposer
 from mtrain_markup.progress import SILENT, Progress
-from mtrain_markup.text.subwords import Subwords, count_words
+from mtrain_markup.text.subwords import PIECES, Subwords, count_words, split_words
 
 logger = logging.getLogger(__name__)
 
-FEWEST_TO_ALIGN = 1000  # pairs, without a model
+FEWEST_TO_ALIGN = 1000  # pairs, without a model or a built-in lexicon
 
 _BATCH = 64
+_WORDS_TO_A_PIECE = 4
+_TELLING_THE_LANGUAGE = 200  # pairs
 _ENCODED_TOGETHER = 128  # pairs
 _MOST_KEPT_SPLIT = 10_000  # pairs, of about 15 KB; the rest are split into subwords twice
 
@@ -58,7 +63,7 @@ class _Job(NamedTuple):
     similarity: Similarity | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Placer:
     """Knows no engine and no file. `compare` is the neural aligner's encoder.
 
@@ -66,12 +71,13 @@ class Placer:
     """
 
     model: PlacementModel | None = None
-    method: Method = FALLBACK
+    method: Method = field(default_factory=LearnedPlacement)
     compare: Compare | None = None
     outside_aligner: FastAlignAligner | None = None
     model_folder: Path | None = None
     threads: int = 1
     progress: Progress = SILENT
+    _has_warned: bool = field(default=False, init=False)
 
     def place_all(
         self, pairs: Sequence[Pair], handling: Handling, others: Sequence[Pair] = (), given: GivenLinks | None = None
@@ -88,14 +94,12 @@ class Placer:
         self, pairs: Sequence[Pair], handling: Handling, others: Sequence[Pair], given: GivenLinks | None
     ) -> Iterator[Result]:
         everything = [*pairs, *others]
-        if not (self.model or self.compare) and given is None and len(everything) < FEWEST_TO_ALIGN:
-            logger.warning(
-                "The input is too small to learn a reliable word alignment from (%d pairs; %d would do). "
-                "Give a model from train-transfer with --model, or use --aligner neural.",
-                len(everything),
-                FEWEST_TO_ALIGN,
-            )
-        model = self.model or _model_of(everything)
+        is_learned = self.method.name == LEARNED  # the other methods stay as they were published
+        if is_learned:
+            everything += labels_of(others)
+        model = self.model or PlacementModel(("", ""), self.method.name, _lexicon_of(everything, is_learned))
+        if not (self.compare or any(model.lexicon.counts)) and given is None:
+            self._warn_if_few(len(everything))
         aligner, jobs = self._align(everything, model.lexicon)
         del jobs[len(pairs) :]
         if self.outside_aligner and given is None:
@@ -111,8 +115,18 @@ class Placer:
             jobs = [job._replace(split=None) for job in jobs]
         return batched_map(place, jobs, self.threads, _BATCH)
 
+    def _warn_if_few(self, pairs: int) -> None:
+        if pairs < FEWEST_TO_ALIGN and not self._has_warned:
+            self._has_warned = True
+            logger.warning(
+                "The input is too small to learn a reliable word alignment from (%d pairs; %d would do). "
+                "Give a model from train-transfer with --model, or use --aligner neural.",
+                pairs,
+                FEWEST_TO_ALIGN,
+            )
+
     def _align(self, pairs: Sequence[Pair], lexicon: Lexicon) -> tuple[PairAligner, list[_Job]]:
-        aligner, jobs = PairAligner(lexicon), list[_Job]()
+        aligner, jobs = PairAligner(lexicon, Concordance(map(texts_of, pairs))), list[_Job]()
         with self.progress.step("Aligning subwords", 2 * len(pairs)) as advance:
             for pair in pairs:
                 split = _split_to_align(pair, lexicon.subwords)
@@ -191,14 +205,26 @@ def _with_similarities(jobs: Sequence[_Job], compare: Compare) -> Iterator[_Job]
         yield job._replace(similarity=next(similarities)) if needs_encoder(job) else job
 
 
-def subwords_of(pairs: Iterable[Pair]) -> Subwords:
-    return Subwords.learn(count_words(side.text for pair in pairs for side in pair))
-
-
-def _model_of(pairs: Iterable[Pair]) -> PlacementModel:
-    """Nothing but the subwords of the text at hand."""
+def subwords_of(pairs: Iterable[Pair], in_proportion: bool) -> Subwords:
+    """With a corpus's number of pieces, a small job has each word whole, and too few sightings of any."""
     words = count_words(side.text for pair in pairs for side in pair)
-    return PlacementModel(("", ""), FALLBACK_METHOD, Lexicon(Subwords.learn(words)))
+    return Subwords.learn(words, min(len(words) // _WORDS_TO_A_PIECE, PIECES) if in_proportion else None)
+
+
+def labels_of(pairs: Iterable[Pair]) -> list[Pair]:
+    """What the tags that a translation already has say: the contents of each element, as a pair of their own."""
+    found = {(term, translation): None for pair in pairs if pair[1].tags for _, term, translation in term_pairs(*pair)}
+    return [(Segment(term), Segment(translation)) for term, translation in found]
+
+
+def _lexicon_of(pairs: Sequence[Pair], is_learned: bool) -> Lexicon:
+    subwords = subwords_of(pairs, in_proportion=is_learned)
+    if not is_learned:
+        return Lexicon(subwords)
+    sample = pairs[:: 1 + len(pairs) // _TELLING_THE_LANGUAGE]
+    sides = ([Segment(pair[side].text[:1000]) for pair in sample] for side in (0, 1))
+    stems = ([stem.form for each in side for stem in subwords.stems(split_words(each), each.text)] for side in sides)
+    return Lexicon(subwords, (b"", counts_for(*stems)))
 
 
 def _split_to_align(pair: Pair, subwords: Subwords) -> SplitPair | None:

@@ -74,7 +74,8 @@ class Proposer:
         proposals = method.propose(evidence)
         if fell_back := method.must_place_all and not proposals:
             method, proposals = FALLBACK, FALLBACK.propose(evidence)
-        return Proposed(bitext, rate(evidence, proposals, self.model.weights_for(method.name)), fell_back)
+        weights = self.model.weights_for(method.name, evidence.encoder_scores is not None)
+        return Proposed(bitext, rate(evidence, proposals, weights), fell_back)
 
     def _align(self, source: Segment, target: Segment, guide: Sequence[CharacterLink] = ()) -> Evidence:
         return self._evidence(*split_pair(source, target, self.model.lexicon.subwords), guide)

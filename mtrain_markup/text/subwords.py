@@ -16,6 +16,7 @@ from mtrain_markup.text.tokens import Token, new_token
 
 PIECES = 10_000
 
+_RESERVED = 4  # pieces that SentencePiece keeps for itself
 _STEM_LENGTH = 5
 _SHORTEST_PART = 3  # of a word that a tag divides; around anything shorter, it is still one word
 _WORD = regex.compile(
@@ -110,19 +111,20 @@ class Subwords:
         return Subwords, (self.model, self.by_syllable)
 
     @classmethod
-    def learn(cls, words: Counter[str]) -> "Subwords":
+    def learn(cls, words: Counter[str], merges: int | None = None) -> "Subwords":
+        """`merges` is how many pieces it has besides the single characters."""
         from sentencepiece import SentencePieceTrainer
 
         rows = sorted(f"{word}\t{count}" for word, count in words.items() if word.isalpha() and len(word) < 200)
         if not rows:
             return cls(b"")
-        model = io.BytesIO()
+        model, characters = io.BytesIO(), len(set("".join(words)))
         SentencePieceTrainer.train(
             sentence_iterator=iter(rows),
             input_format="tsv",
             model_writer=model,
             model_type="bpe",
-            vocab_size=max(PIECES, 2 * len(set("".join(words)))),
+            vocab_size=max(PIECES, 2 * characters) if merges is None else characters + _RESERVED + merges,
             hard_vocab_limit=False,
             character_coverage=1.0,
             add_dummy_prefix=False,

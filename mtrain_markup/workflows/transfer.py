@@ -19,9 +19,8 @@ from mtrain_markup.parallel import count_threads
 from mtrain_markup.placement.bitext import Uncertain
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.placement.methods import ALIGNERS, FAST_ALIGN, SEARCHES, SEQ2SEQ, Method, check_choice
-from mtrain_markup.placement.model import PlacementModel
+from mtrain_markup.placement.model import PlacementModel, method_named
 from mtrain_markup.placement.placer import GivenLinks, Placer
-from mtrain_markup.placement.projection.method import Projection
 from mtrain_markup.placement.seq2seq.method import Seq2SeqPlacement
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.system import Location
@@ -72,7 +71,7 @@ class Tagger:
         self._model = loaded = PlacementModel.load(folder) if folder else None
         self.check_languages(languages)
         outside = FastAlignAligner(threads, progress) if aligner == FAST_ALIGN else None
-        self.method = choose_method(method, loaded, model)
+        self.method = choose_method(method, loaded)
         if search and self.method != SEQ2SEQ:
             raise InputError(f"--search is for --method seq2seq, and the method is {self.method}.")
         compare = None
@@ -84,7 +83,7 @@ class Tagger:
             network = neural.load_seq2seq(folder / neural.SEQ2SEQ_FOLDER, device, threads, progress)
             chosen, threads = Seq2SeqPlacement(network, search or SEARCHES[0]), 1  # its own threads use the cores
         else:
-            chosen = loaded.method_named(self.method) if loaded else Projection(self.method)
+            chosen = method_named(self.method, loaded)
         self._placer = Placer(loaded, chosen, compare, outside, folder, threads, progress)
 
     @property
@@ -98,7 +97,7 @@ class Tagger:
         return self._placer
 
     def transfer(self, source: str, translation: str) -> Result:
-        """Tag one translation. That takes a model or the neural aligner: one pair cannot teach its own links."""
+        """Tag one translation. Many at once do better without a model, since they teach each other their links."""
         (result,) = self.transfer_all([source], [translation])
         if result.error:
             raise InputError(f"Cannot tag the segment: {result.error}.")

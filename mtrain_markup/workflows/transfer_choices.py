@@ -1,15 +1,12 @@
 """Which model, method and aligner a transfer uses, given what was asked for and what the model has."""
 
-import logging
 from pathlib import Path
 
 from mtrain_markup.engines.phrase_based import engine_folder
 from mtrain_markup.errors import InputError
 from mtrain_markup.placement import model as layout
-from mtrain_markup.placement.methods import FALLBACK_METHOD, IN_PROCESS, LEARNED, NEURAL, SEQ2SEQ, check_method
+from mtrain_markup.placement.methods import IN_PROCESS, LEARNED, NEURAL, SEQ2SEQ, check_method
 from mtrain_markup.placement.model import PlacementModel
-
-logger = logging.getLogger(__name__)
 
 
 def model_folder(folder: Path) -> Path:
@@ -26,27 +23,21 @@ def model_folder(folder: Path) -> Path:
     return folder / engine_folder.PLACEMENT
 
 
-def choose_method(asked: str | None, model: PlacementModel | None, name: object) -> str:
-    """`name` is the model's, for messages."""
-    own = model.method if model else FALLBACK_METHOD
+def choose_method(asked: str | None, model: PlacementModel | None) -> str:
+    own = model.method if model else LEARNED
     method = asked or own
     check_method(method)
-    if method == LEARNED and not model:
-        raise InputError("The learned method needs a model. Train one with train-transfer, and give it with --model.")
-    if method != own and (method == SEQ2SEQ or (method, own) == (LEARNED, SEQ2SEQ)):
+    if method == SEQ2SEQ != own:
         raise InputError(
             f"The {method} method needs a model of its own. "
             f"Train one with 'train-transfer --method {method}', and give it with --model."
         )
-    if model and own not in (LEARNED, SEQ2SEQ) and asked in (None, LEARNED):
-        logger.warning("%s has not learned from tagged pairs, so the method falls back to %s.", name, own)
-        return own
     return method
 
 
 def needs_encoder(aligner: str | None, method: str, model: PlacementModel | None, names_encoder: bool) -> bool:
     has_encoder = model is not None and model.has_encoder
-    if has_encoder and method == LEARNED:
+    if model and model.ranker and has_encoder and method == LEARNED:
         if names_encoder or aligner == IN_PROCESS:
             raise InputError(
                 "The model's learned method needs its own encoder. "

@@ -11,7 +11,7 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.formats.documents import refuse_unless_lines
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.table import LINES, format_of
-from mtrain_markup.placement.methods import ALIGNERS, FALLBACK_METHOD, IN_PROCESS, LEARNED, METHODS, SEARCHES
+from mtrain_markup.placement.methods import ALIGNERS, IN_PROCESS, LEARNED, METHODS, SEARCHES
 
 
 def run(args: argparse.Namespace) -> int:
@@ -79,7 +79,7 @@ def parser() -> argparse.ArgumentParser:
     parser.add_argument("target", metavar="TARGET", type=Path, nargs="?", help="its translation, without tags")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
     options.add_model(parser)
-    parser.add_argument("--method", choices=METHODS, help=f"default: the model's, or else {FALLBACK_METHOD}")
+    parser.add_argument("--method", choices=METHODS, help=f"default: the model's, or else {LEARNED}")
     parser.add_argument(
         "--aligner",
         metavar="A",

@@ -88,7 +88,13 @@ def _as_compiled(
         bool(element.children),
     ]
     if acts_as_point(evidence, element):
-        return (0, content.stop if element.opening is None else content.start), True, hash_of(opening.label), setting, []
+        return (
+            (0, content.stop if element.opening is None else content.start),
+            True,
+            hash_of(opening.label),
+            setting,
+            [],
+        )
     return (content.start, content.stop), False, hash_of(opening.label), setting, _copies(bitext, element)
 
 

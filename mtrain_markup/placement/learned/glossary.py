@@ -48,7 +48,7 @@ class Glossary:
                 continue
             if not source.tags and not target.tags and _is_short(source.text):
                 plain[_key(source.text)][target.text.strip()] += 1
-            for label, term, translation in _term_pairs(source, target):
+            for label, term, translation in term_pairs(source, target):
                 tagged[term][translation] += 1
                 sightings[label, term, translation] += 1
         trials: Counter[str] = Counter()
@@ -96,7 +96,7 @@ def _terms(segment: Segment) -> Iterator[tuple[int, int, int]]:
                 yield index, start, end
 
 
-def _term_pairs(source: Segment, target: Segment) -> Iterator[tuple[str, str, str]]:
+def term_pairs(source: Segment, target: Segment) -> Iterator[tuple[str, str, str]]:
     """Label, term and translation. Tags may have changed places, which shows where a term was copied."""
     sides: tuple[dict[str, list[tuple[int, int, int]]], ...] = defaultdict(list), defaultdict(list)
     for found, segment in zip(sides, (source, target), strict=True):

@@ -39,7 +39,9 @@ def calibrate(
                 results[name] += try_method(method, evidence, reference)
             advance(1)
     return {
-        name: confidence.fit([row for row, _ in found], [right for _, right in found], model.weights_for(name))
+        name: confidence.fit(
+            [row for row, _ in found], [right for _, right in found], model.weights_for(name, model.has_encoder)
+        )
         for name, found in results.items()
     }
 

@@ -18,6 +18,7 @@ from mtrain_markup.markup.limits import check_limits
 from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.parallel import batched_map
 from mtrain_markup.placement import model as layout
+from mtrain_markup.placement.built_in import built_in_ranker
 from mtrain_markup.placement.evidence import (
     LONGEST_SIDE,
     TOKENIZATIONS,
@@ -30,18 +31,17 @@ from mtrain_markup.placement.evidence import (
     split_pair,
     texts_of,
 )
-from mtrain_markup.placement.learned.glossary import Glossary
 from mtrain_markup.placement.learned.features import OWN, OWN_WITH_ENCODER
+from mtrain_markup.placement.learned.glossary import Glossary
 from mtrain_markup.placement.learned.ranker import Ranker
-from mtrain_markup.placement.built_in import built_in_ranker
-from mtrain_markup.placement.training.networks import Example, train_ranker, with_columns
 from mtrain_markup.placement.methods import FALLBACK_METHOD, LEARNED, SEQ2SEQ
-from mtrain_markup.placement.model import PlacementModel
+from mtrain_markup.placement.model import PlacementModel, method_named
 from mtrain_markup.placement.seq2seq.method import Seq2SeqPlacement
 from mtrain_markup.placement.training.augmentation.training_set import TrainingSet, compare_all
 from mtrain_markup.placement.training.augmentation.word_replacement import WordReplacer
 from mtrain_markup.placement.training.calibration import calibrate, hold_out
 from mtrain_markup.placement.training.examples import counterparts, with_points
+from mtrain_markup.placement.training.networks import Example, train_ranker, with_columns
 from mtrain_markup.placement.training.untranslated import copied_labels
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.text.subwords import Subwords, count_words
@@ -51,7 +51,7 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-FEWEST_TAGGED = 100  # pairs with a tag inside the text, below which the unsupervised methods do better
+FEWEST_TAGGED = 100  # pairs with a tag inside the text, below which the built-in ranker does better alone
 
 _MOST_PAIRS = 200_000  # to align; more gain little
 _MOST_TAGGED = 20_000
@@ -77,7 +77,7 @@ class Trainer:
     pretrained_models: "PretrainedModels | None" = None
 
     def train(self, pairs: Callable[[], Iterable[Pair]], size: int, method: str, folder: Path) -> Learned:
-        """Write a model for `method` into an existing folder, or for the fallback if too few pairs are tagged."""
+        """Write a model for `method` into an existing folder. With too few tagged pairs, it has no ranker."""
         with threadpool_limits(1):  # on such small matrices, numpy's own threads only cost
             return self._train(pairs, size, method, folder)
 
@@ -92,15 +92,14 @@ class Trainer:
         chosen = _within_budget(chosen, tagged, chance)
         copied, glossary = copied_labels(tagged.values()), Glossary.learn(aligned)
         model = PlacementModel(self.languages, method, pair_aligner.lexicon(), copied_labels=copied, glossary=glossary)
-        if method == LEARNED and len(telling) < FEWEST_TAGGED:
+        learns_places = method == LEARNED and len(telling) >= FEWEST_TAGGED
+        if method == LEARNED and not learns_places:
             logger.warning(
-                "Learning where tags go takes %d pairs with tags inside the text on both sides, and the corpus has "
-                "%d. Tags will be placed by word alignment alone (%s).",
+                "Learning where your translators put tags takes %d pairs with tags inside the text on both sides, "
+                "and the corpus has %d. It only teaches which words translate each other.",
                 FEWEST_TAGGED,
                 len(telling),
-                FALLBACK_METHOD,
             )
-            model = replace(model, method=FALLBACK_METHOD)
 
         def evidence(number: int, similarity: Similarity | None = None) -> Evidence:
             return pair_aligner.evidence(number, *split_pair(*aligned[number], model.lexicon.subwords), (), similarity)
@@ -113,7 +112,7 @@ class Trainer:
         if method == SEQ2SEQ:
             taught = [aligned[number] for number in sorted(set(chosen) - set(held_out))]
             self._teach_seq2seq(taught, model.lexicon, chance, folder)
-        if model.method == LEARNED:
+        if learns_places:
             terms = {term: found.translation for term, found in glossary.terms.items()}
             training_set = TrainingSet(aligned, pair_aligner, model.lexicon, WordReplacer(words), terms, compare)
             numbered_examples = training_set.numbered_examples(chosen, chance, self.threads, self.progress)
@@ -122,7 +121,7 @@ class Trainer:
         similarities = compare_all(compare, [aligned[number] for number in held_out], SILENT)
         trials = ((evidence(n, similarities.get(texts_of(aligned[n]))), aligned[n][1]) for n in held_out)
         seq2seq = self.pretrained_models.seq2seq if self.pretrained_models else None
-        own = Seq2SeqPlacement(seq2seq) if seq2seq else replace(model, ranker=unexposed).method_named(model.method)
+        own = Seq2SeqPlacement(seq2seq) if seq2seq else method_named(method, replace(model, ranker=unexposed))
         model = replace(model, weights=calibrate(model, own, trials, len(held_out), self.progress))
         details = {"seed": self.seed, "corpus": {"pairs": len(aligned), "tagged_pairs": len(tagged)}}
         model.save(folder, details | (self.pretrained_models.details if self.pretrained_models else {}))
@@ -161,7 +160,9 @@ class Trainer:
             pair_aligner.learn(self.seed, self.threads, lambda passes: advance(passes * len(sample)))
         return pair_aligner, aligned
 
-    def _rank(self, numbered_examples: list[tuple[int, Example]], held_out: set[int], has_encoder: bool) -> tuple[Ranker, Ranker]:
+    def _rank(
+        self, numbered_examples: list[tuple[int, Example]], held_out: set[int], has_encoder: bool
+    ) -> tuple[Ranker, Ranker]:
         """The ranker, and the part of it that never saw the held-out pairs."""
         everything = [example for _, example in numbered_examples]
         rest = [example for number, example in numbered_examples if number not in held_out]

@@ -92,7 +92,9 @@ def _examples(lexicon: Lexicon, aligner: PairAligner | None, job: tuple[int, Pai
     """Of the pair that has this number in the aligner. Without one, the lexicon alone aligns it."""
     number, pair, similarity = job
     sides = split_pair(*pair, lexicon.subwords)
-    evidence = aligner.evidence(number, *sides, (), similarity) if aligner else evidence_alone(lexicon, *sides, (), similarity)
+    evidence = (
+        aligner.evidence(number, *sides, (), similarity) if aligner else evidence_alone(lexicon, *sides, (), similarity)
+    )
     columns = OWN_WITH_ENCODER if similarity else OWN
     return list(examples_of(evidence, *pair, columns, built_in_ranker(similarity is not None)))
 
