@@ -13,7 +13,7 @@ from corpora.built_in.workshop import Workshop
 from corpora.libreoffice import plain
 from mtrain_markup import neural
 from mtrain_markup.placement import built_in
-from mtrain_markup.placement.built_in.lexicons import LEXICONS
+from mtrain_markup.placement.built_in.languages import LEXICONS
 from mtrain_markup.progress import SILENT
 
 _TELLING = 40  # characters; a shorter line of a test set may stand on any page

@@ -17,7 +17,7 @@ from mtrain_markup.markup.limits import check_limits, syntax_fault
 from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.parallel import batched_map
-from mtrain_markup.placement.built_in.lexicons import counts_for
+from mtrain_markup.placement.built_in.languages import counts_for
 from mtrain_markup.placement.concordance import Concordance
 from mtrain_markup.placement.evidence import (
     LONGEST_SIDE,
