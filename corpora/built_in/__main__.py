@@ -2,17 +2,18 @@
 
 import argparse
 import json
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from corpora.built_in import rankers
-from corpora.built_in.sources import KINDS, LANGUAGES, PACKAGES
+from corpora.built_in.sources import KINDS, LANGUAGES, MAIN_LANGUAGES, PACKAGES
 from corpora.built_in.workshop import Workshop
 from corpora.libreoffice import plain
 from mtrain_markup import neural
-from mtrain_markup.placement import built_in
+from mtrain_markup.placement import built_in, confidence
 from mtrain_markup.placement.built_in.languages import LEXICONS
 from mtrain_markup.progress import SILENT
 
@@ -27,14 +28,27 @@ def write_lexicons(workshop: Workshop) -> None:
 
 def write_ranker(workshop: Workshop, has_encoder: bool, threads: int) -> None:
     compare = neural.load_encoder(None, None, "cpu", threads, SILENT).compare if has_encoder else None
-    examples = [example for language in LANGUAGES for example in rankers.examples_in(workshop, language, compare)]
-    ranker = rankers.train(examples, built_in.built_in_ranker(False) if has_encoder else None, threads)
+    ranker = rankers.trained(workshop, None, compare, threads)
     arrays = {name: array.astype(np.float16) for name, array in ranker.arrays().items()}
     np.savez_compressed(built_in.FOLDER / f"{built_in.ranker_name(has_encoder)}.npz", **arrays)
-    print(f"{len(examples)} elements")
-    path = built_in.FOLDER / built_in.CONFIDENCE_WEIGHTS
-    weights = {built_in.ranker_name(has_encoder): rankers.fit_confidence(workshop, ranker, compare)}
-    path.write_text(json.dumps(json.loads(path.read_bytes()) | weights) + "\n")
+    trials = {
+        (kind, language): rankers.trials_of(workshop, kind, language, compare, threads)
+        for kind in KINDS
+        for language in LANGUAGES
+    }
+    features, outcomes = zip(*(trial for found in trials.values() for trial in found), strict=True)
+    path, weights = built_in.FOLDER / built_in.CONFIDENCE_WEIGHTS, confidence.fit(features, outcomes, ())
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | {built_in.ranker_name(has_encoder): weights}) + "\n")
+    for kind in KINDS:
+        found = {language: trials[kind, language] for language in MAIN_LANGUAGES}
+        found["others"] = [each for other in LANGUAGES if other not in found for each in trials[kind, other]]
+        print(f"{kind} left out:", *(f"{language} {_figures(each, weights)};" for language, each in found.items()))
+
+
+def _figures(trials: Sequence[rankers.Trial], weights: confidence.Weights) -> str:
+    """Tag accuracy, and the mean confidence."""
+    confidences = [confidence.probability(features, weights) for features, _ in trials]
+    return f"{100 * np.mean([is_right for _, is_right in trials]):.1f} ({100 * np.mean(confidences):.1f})"
 
 
 def main() -> None:

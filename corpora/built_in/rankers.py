@@ -1,7 +1,7 @@
-"""Training a built-in ranker on the manuals' tags, and its confidence on the manuals that it has not seen."""
+"""Training a built-in ranker on the manuals' tags, and its confidence on kinds of text that it has not seen."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -20,20 +20,20 @@ from mtrain_markup.placement.training.calibration import try_method
 from mtrain_markup.placement.training.examples import examples_of
 from mtrain_markup.placement.training.networks import Example, train_ranker, untrained, with_columns
 
-HELD_OUT = ("mate", "installation", "wordpress")  # sources that only the confidence learns from
-
 _PAIRS, _PAIRS_OF_MAIN = 450, 2400  # of a source in one language
-_TRIALS, _TRIALS_OF_MAIN = 120, 900
+_TRIALS, _TRIALS_OF_MAIN = 40, 300
 _ENCODED = 0.2  # the share of those that the slow encoder reads
 _NETWORKS, _EPOCHS = 2, 3
-_LINKED, _ROUNDS = ("wordpress-admin", "mediawiki"), 3  # links around clauses are rare, so these go into several jobs
+_LINKED, _ROUNDS = ("wordpress", "wordpress-admin", "mediawiki"), 2  # links around clauses are rare, so these go into several jobs
 _FAINT = 0.06  # a lexical weight below this is dropped, so that the file is small
 
 
-def examples_in(workshop: Workshop, language: str, compare: Compare | None) -> list[Example]:
-    columns = BUILT_IN_WITH_ENCODER if compare else BUILT_IN
+Trial = tuple[confidence.Features, bool]
 
-    def study(source: Source) -> list[Example]:
+
+def examples_in(workshop: Workshop, source: Source, language: str, compare: Compare | None) -> list[Example]:
+    def study() -> list[Example]:
+        columns = BUILT_IN_WITH_ENCODER if compare else BUILT_IN
         most = (_PAIRS_OF_MAIN if language in MAIN_LANGUAGES else _PAIRS) * (2 if source.kind == OFFICE else 1)
         return [
             example
@@ -42,12 +42,11 @@ def examples_in(workshop: Workshop, language: str, compare: Compare | None) -> l
             for example in examples_of(evidence, *pair, columns, None)
         ]
 
-    name = f"examples.{ranker_name(compare is not None)}.{language}"
-    return workshop.kept(name, lambda: [each for one in SOURCES if one.name not in HELD_OUT for each in study(one)])
+    return workshop.kept(f"examples.{ranker_name(compare is not None)}.{source.name}.{language}", study)
 
 
 def evidence_in(
-    workshop: Workshop, source: Source, language: str, most: int, compare: Compare | None, seed: int = 0
+    workshop: Workshop, source: Source, language: str, most: int, compare: Compare | None, seed: int
 ) -> Iterator[tuple[Evidence, Pair]]:
     if not (rows := workshop.rows(source, language)):
         return
@@ -60,25 +59,44 @@ def evidence_in(
                 yield evidence, pair
 
 
-def train(examples: Sequence[Example], plain: Ranker | None, threads: int) -> Ranker:
-    """The ranker that reads an encoder starts from the `plain` one, which has seen five times as many tags."""
-    start = with_columns(plain, BUILT_IN_WITH_ENCODER) if plain else untrained(BUILT_IN, _NETWORKS, 1)
-    ranker = train_ranker(start, [examples] * _NETWORKS, _EPOCHS, 1, threads, lambda networks: None)
+def trained(workshop: Workshop, without: str | None, compare: Compare | None, threads: int) -> Ranker:
+    """`without` one kind of text. The ranker that reads an encoder starts from the one that has seen far more tags."""
+
+    def train() -> Ranker:
+        examples = [
+            example
+            for language in LANGUAGES
+            for source in SOURCES
+            if source.kind != without
+            for example in examples_in(workshop, source, language, compare)
+        ]
+        start = untrained(BUILT_IN, _NETWORKS, 1)
+        if compare:
+            start = with_columns(trained(workshop, without, None, threads), BUILT_IN_WITH_ENCODER)
+        return _coarse(train_ranker(start, [examples] * _NETWORKS, _EPOCHS, 1, threads, lambda networks: None))
+
+    return workshop.kept(f"{ranker_name(compare is not None)}.without-{without}", train)
+
+
+def _coarse(ranker: Ranker) -> Ranker:
+    """As it is shipped."""
     lexical = np.where(abs(ranker.lexical) < _FAINT, 0, np.round(ranker.lexical * 32) / 32).astype(np.float16)
     layers = (layer.astype(np.float16).astype(np.float32) for layer in (ranker.first, ranker.second, ranker.output))
     return Ranker(lexical, *layers)
 
 
-def fit_confidence(workshop: Workshop, ranker: Ranker, compare: Compare | None) -> confidence.Weights:
-    method = LearnedPlacement(general=ranker)
-    trials = [
-        trial
-        for source in SOURCES
-        if source.name in HELD_OUT
-        for language in LANGUAGES
-        for most in [_TRIALS_OF_MAIN if language in MAIN_LANGUAGES else _TRIALS]
-        for evidence, (_, reference) in evidence_in(workshop, source, language, most, compare)
-        for trial in try_method(method, evidence, reference)
-    ]
-    features, outcomes = zip(*trials, strict=True)
-    return confidence.fit(features, outcomes, [0.0] * len(features[0]))
+def trials_of(workshop: Workshop, kind: str, language: str, compare: Compare | None, threads: int) -> list[Trial]:
+    """How each tag fares with a ranker and lexicons that have never seen this kind of text."""
+
+    def try_out() -> list[Trial]:
+        method = LearnedPlacement(general=trained(workshop, kind, compare, threads))
+        most = _TRIALS_OF_MAIN if language in MAIN_LANGUAGES else _TRIALS
+        return [
+            trial
+            for source in SOURCES
+            if source.kind == kind
+            for evidence, (_, reference) in evidence_in(workshop, source, language, most, compare, _ROUNDS)
+            for trial in try_method(method, evidence, reference)
+        ]
+
+    return workshop.kept(f"trials.{ranker_name(compare is not None)}.{kind}.{language}", try_out)

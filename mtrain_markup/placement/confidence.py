@@ -1,6 +1,7 @@
 """How likely each proposed tag is to stand where a translator would put it.
 
-A logistic regression over a few features. Saved weights depend on every one of them, and on their order.
+A logistic regression over a few features. Saved weights depend on their order.
+A new feature goes last, where older weights leave it out.
 """
 
 import math
@@ -32,11 +33,12 @@ _PRIOR_STRENGTH = 4.0
 
 def rate(evidence: Evidence, proposals: Proposals, weights: Weights) -> Proposals:
     """The proposals, each with its probability of being right."""
-    rated = {}
-    for tag, row in features_of(evidence, proposals).items():
-        score = max(-30.0, min(30.0, sum(map(mul, row, weights))))
-        rated[tag] = Proposal(proposals[tag].offset, 1 / (1 + math.exp(-score)))
-    return rated
+    features = features_of(evidence, proposals)
+    return {tag: Proposal(proposals[tag].offset, probability(row, weights)) for tag, row in features.items()}
+
+
+def probability(features: Features, weights: Weights) -> float:
+    return 1 / (1 + math.exp(-max(-30.0, min(30.0, sum(map(mul, features, weights))))))
 
 
 def fit(
@@ -45,7 +47,8 @@ def fit(
     """The likeliest weights, by Newton's method. With few outcomes they stay near the prior ones."""
     if not features:
         return tuple(prior)
-    rows, truth, start = np.array(features), np.array(outcomes, float), np.array(prior)
+    rows, truth, start = np.array(features), np.array(outcomes, float), np.zeros(len(features[0]))
+    start[: len(prior)] = prior
 
     def loss(weights: Floats) -> float:
         scores = rows @ weights
@@ -105,6 +108,9 @@ def _element_features(evidence: Evidence, element: Element, proposals: Proposals
             float(_surroundings(source, own_gap) == _surroundings(target, gap)),
             float(_is_spaced(source, own_gap) != _is_spaced(target, gap)),
             evidence.compiled.link(own_gap - 1 + edge, gap - 1 + edge),  # between the words just outside
+            confidence or 0.0,
+            proposals[element.tags[-1 - edge]].confidence or 0.0,
+            (confidence or 0.0) * min(len(content), 12) / 12,
         ]
     return features
 

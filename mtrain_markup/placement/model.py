@@ -89,7 +89,7 @@ class PlacementModel:
             counts = [_mapped(folder / f"{tokenization}.counts") for tokenization in TOKENIZATIONS]
             weights = {method: tuple(map(float, row)) for method, row in manifest["confidence_weights"].items()}
             check_method(manifest["method"])
-            if any(len(row) != len(UNSUPERVISED_WEIGHTS) for row in weights.values()):
+            if any(len(row) < len(UNSUPERVISED_WEIGHTS) for row in weights.values()):
                 raise ValueError("confidence_weights")
             return cls(
                 (str(manifest["source_language"]), str(manifest["target_language"])),

@@ -91,7 +91,8 @@ std::vector<Candidate> candidate_gaps(const PairEvidence& pair, const std::vecto
     }
     const double most = *std::max_element(merits.begin(), merits.end());
     for (int gap = 0; gap <= target.size; ++gap)
-        standing[gap] = std::max(merits[gap] - most, 3 * neighbours[gap] - 5) + 100 * target[gap].traits[VACANT];
+        standing[gap] = std::max(merits[gap] - most, 3 * neighbours[gap] - 5) +
+                        100 * (target[gap].traits[VACANT] || target.is_hollow(gap));
     std::vector<Candidate> kept;
     for (int gap : best(standing, CANDIDATES)) kept.push_back({{0, gap}, float(merits[gap])});
     return kept;

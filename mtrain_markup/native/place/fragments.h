@@ -85,6 +85,12 @@ public:
         return text.compare(start, end - start, U"  ") == 0 || (*this)[gap].spelling.has(NEVER_SPACED);
     }
 
+    // Between quotation marks or brackets that enclose nothing.
+    bool is_hollow(int gap) const {
+        const auto &before = (*this)[gap - 1].traits, &after = (*this)[gap].traits;
+        return (before[OPEN] || before[QUOTE]) && (after[CLOSE] || after[QUOTE]);
+    }
+
     const std::u32string text;
     const int size;
 

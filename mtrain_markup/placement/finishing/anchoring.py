@@ -11,7 +11,7 @@ _OUT_OF_ORDER = 0.3
 
 _QUOTE_OR_BRACKET = r"""(?:["'„“”‚‘’«»‹›(\[「（]|&quot;|&apos;)"""
 _CLOSING = r"""(?:["'“”‘’«»‹›)\]」）]|&quot;|&apos;)"""
-_EMPTY_QUOTES = re.compile(rf"(?<!\w)(?!''){_QUOTE_OR_BRACKET}(?={_CLOSING}(?!\w))|(?<!\S)'(?='(?!\w))")
+EMPTY_QUOTES = re.compile(rf"[「『“](?=[」』”])|(?<!\w)(?!''){_QUOTE_OR_BRACKET}(?={_CLOSING}(?!\w))|(?<!\S)'(?='(?!\w))")
 # Each match ends where something was taken out.
 _GAP = re.compile(r"^(?= \S|[:,] |-\w)|(?<=\S) (?= \S)|(?<=\S) (?=$|[,)]|\.(?!\S)|-\w)|\((?= )")
 _GAP_BEFORE_MARK = re.compile(r"(?<=\S) (?=[?!:;%…])")  # in French, an ordinary space
@@ -62,10 +62,10 @@ def _in_gaps(bitext: Bitext, proposals: Proposals) -> Proposals:
     values = [index for index, tag in enumerate(source.tags) if tag.role == "value"]
     if not values:
         return {}
-    quoted_at = {match.end() for match in _EMPTY_QUOTES.finditer(source.text)}
+    quoted_at = {match.end() for match in EMPTY_QUOTES.finditer(source.text)}
     quoted = [index for index in values if source.tags[index].offset in quoted_at]
     free = [index for index in values if index not in quoted]
-    in_quotes, gaps = ([match.end() for match in pattern.finditer(target)] for pattern in (_EMPTY_QUOTES, _GAP))
+    in_quotes, gaps = ([match.end() for match in pattern.finditer(target)] for pattern in (EMPTY_QUOTES, _GAP))
     if len(in_quotes) != len(quoted):  # the translator added or left out quotation marks
         quoted, free, gaps = [], values, sorted(in_quotes + gaps)
     if len(gaps) < len(free):

@@ -1,6 +1,8 @@
 """Choosing the likeliest places for all of a segment's tags together."""
 
+import html
 import math
+import re
 from typing import NamedTuple
 
 from mtrain_markup.markup.tree import Element
@@ -9,6 +11,11 @@ from mtrain_markup.placement.learned.options import NEGLIGIBLE, Options, Span
 
 _BEAM = 24
 _CONFLICT = 8.0  # the cost of a choice that `finish` will have to repair
+_STRAY = 3.0  # that of a word between two tags that have none between them in the source, as in a menu path
+_WORD = re.compile(r"[^\W_]|,")
+
+
+_Joint = tuple[int, int, int]  # another element's number, its edge and ours: 0 for the opening, 1 for the closing
 
 
 class _Hypothesis(NamedTuple):
@@ -25,6 +32,7 @@ def choose(bitext: Bitext, options: dict[Element, Options]) -> Proposals:
         parent = parent_of[element]
         outer = number_of.get(parent) if len(parent.tags) == 2 else None
         siblings = [number_of[other] for other in parent.children if other in number_of]
+        joints = _joints(bitext, element, parent, number_of)
         extended = []
         for score, spans in beam:
             taken = [spans[number] for number in siblings]
@@ -32,7 +40,10 @@ def choose(bitext: Bitext, options: dict[Element, Options]) -> Proposals:
                 fits = (outer is None or (spans[outer][0] <= span[0] and span[1] <= spans[outer][1])) and not any(
                     start < span[1] and span[0] < end for start, end in taken
                 )
-                extended.append((score + log_probability - (0 if fits else _CONFLICT), spans, span))
+                cost = 0 if fits else _CONFLICT
+                for other, its_edge, own_edge in joints:
+                    cost += _STRAY * _has_word(bitext, spans[other][its_edge], span[own_edge])
+                extended.append((score + log_probability - cost, spans, span))
         extended.sort(key=lambda entry: -entry[0])
         floor = extended[0][0] - NEGLIGIBLE
         beam = [_Hypothesis(score, (*spans, span)) for score, spans, span in extended[:_BEAM] if score > floor]
@@ -50,6 +61,35 @@ def choose(bitext: Bitext, options: dict[Element, Options]) -> Proposals:
         if element.closing is not None:
             proposals[element.closing] = Proposal(bitext.after(end - 1), confidences[1])
     return proposals
+
+
+def _joints(bitext: Bitext, element: Element, parent: Element, number_of: dict[Element, int]) -> list[_Joint]:
+    """Where a pair meets its parent or the pair before it, with no word between them."""
+    text, place = bitext.source.segment.text, parent.children.index(element)
+    meetings = [(parent.children[place - 1], 1, 0)] if place else [(parent, 0, 0)]
+    if element is parent.children[-1]:
+        meetings.append((parent, 1, 1))
+    joints = []
+    for other, its_edge, own_edge in meetings:
+        if len(element.tags) + len(other.tags) < 4:
+            continue
+        start, end = sorted(((other.start, other.end)[its_edge], (element.start, element.end)[own_edge]))
+        between = html.unescape(text[start:end])
+        is_tight = _is_wordless(bitext, parent) if other is parent else not (between.isspace() or _WORD.search(between))
+        if is_tight:
+            joints.append((number_of[other], its_edge, own_edge))
+    return joints
+
+
+def _is_wordless(bitext: Bitext, parent: Element) -> bool:
+    """Whether all its words are its children's."""
+    edges = [parent.start, *(edge for child in parent.children for edge in (child.start, child.end)), parent.end]
+    text = "".join(bitext.source.segment.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    return not _WORD.search(html.unescape(text))
+
+
+def _has_word(bitext: Bitext, gap: int, other_gap: int) -> bool:
+    return any(token.form.isalnum() for token in bitext.target.tokens[min(gap, other_gap) : max(gap, other_gap)])
 
 
 def _confidences(

@@ -6,6 +6,7 @@ from collections import defaultdict
 from mtrain_markup.markup.tree import Element
 from mtrain_markup.placement.bitext import Bitext
 from mtrain_markup.placement.evidence import Evidence
+from mtrain_markup.placement.finishing.anchoring import EMPTY_QUOTES
 from mtrain_markup.placement.learned.features import Candidates, acts_as_point, describe
 from mtrain_markup.placement.learned.ranker import Ranker
 from mtrain_markup.placement.projection.word_links import is_vacant
@@ -51,7 +52,11 @@ def _ranked(bitext: Bitext, element: Element, candidates: Candidates, general: R
     scores = dict(general.rank(candidates))
     vacant = []
     if element.is_point and _stands_free(bitext, element):
-        vacant = [row for row, (_, gap) in enumerate(candidates.spans) if is_vacant(bitext.target, gap)]
+        target = bitext.target
+        hollow = {target.tokens_before(match.end()) for match in EMPTY_QUOTES.finditer(target.segment.text)}
+        if EMPTY_QUOTES.search(bitext.source.segment.text):  # they translate the source's, as in print()
+            hollow.clear()
+        vacant = [row for row, (_, gap) in enumerate(candidates.spans) if gap in hollow or is_vacant(target, gap)]
         scores = dict(general.rank(candidates, sorted({*scores, *vacant})))
     if own:
         for row, score in own.rank(candidates, list(scores)):
