@@ -7,6 +7,7 @@ namespace {
 
 constexpr size_t CANDIDATES = 32;
 constexpr size_t EDGES = 12;  // starts, and ends, from which spans are combined
+constexpr int NEAR_STARTS = 4, NEAR_ENDS = 5;  // fragments
 
 std::vector<int> best(const std::vector<double>& scores, size_t count) {
     std::vector<int> order(scores.size());
@@ -33,6 +34,12 @@ std::vector<Range> grown(const Fragments& target, Range span) {
     while (is_word(clause.start - 1)) --clause.start;
     while (is_word(clause.end)) ++clause.end;
     std::vector<Range> found{words, clause, {words.start, clause.end}, {clause.start, words.end}};
+    // A word that occurs twice may be firmly linked to the wrong one, so near edges count whatever their links.
+    for (int end = span.end + 1; end <= std::min(span.end + NEAR_ENDS, target.size); ++end)
+        if (target[end - 1].traits[ENDS_WORD] || target[end - 1].spelling.has(HANGUL) || end <= span.end + 2)
+            found.push_back({span.start, end});
+    for (int start = span.start - 1; start >= std::max(span.start - NEAR_STARTS, 0); --start)
+        if (target[start].traits[STARTS_WORD] || start >= span.start - 2) found.push_back({start, span.end});
     const Fragment &before = target[clause.start - 1], &after = target[clause.end];
     if ((before.traits[OPEN] || before.traits[QUOTE]) && (after.traits[CLOSE] || after.traits[QUOTE]))
         found.push_back({clause.start - 1, clause.end + 1});
