@@ -17,7 +17,7 @@ from mtrain_markup.placement.built_in import built_in_weights
 from mtrain_markup.placement.confidence import SEQ2SEQ_WEIGHTS, UNSUPERVISED_WEIGHTS, Weights
 from mtrain_markup.placement.evidence import TOKENIZATIONS, Lexicon
 from mtrain_markup.placement.learned.glossary import Glossary, Term
-from mtrain_markup.placement.learned.method import LearnedPlacement
+from mtrain_markup.placement.learned.method import USUAL_TRUST, LearnedPlacement
 from mtrain_markup.placement.learned.ranker import Ranker
 from mtrain_markup.placement.methods import LEARNED, UNSUPERVISED, Method, check_method
 from mtrain_markup.placement.projection.method import Projection
@@ -40,6 +40,7 @@ class PlacementModel:
     """`method` is the best one that the corpus allowed. `weights` rate each method's proposals.
 
     With `has_encoder`, those weights and the ranker learned from the neural aligner's evidence.
+    `trust` is the share of the say that the ranker has beside the built-in one.
     """
 
     languages: tuple[str, str]
@@ -50,6 +51,7 @@ class PlacementModel:
     copied_labels: frozenset[str] = frozenset()
     glossary: Glossary = field(default_factory=Glossary)
     has_encoder: bool = False
+    trust: float = USUAL_TRUST
 
     def weights_for(self, method: str, has_encoder: bool) -> Weights:
         if method in self.weights:
@@ -76,6 +78,7 @@ class PlacementModel:
             **details,
             "copied_elements": sorted(self.copied_labels),
             "glossary_elements": sorted(self.glossary.labels),
+            "trust": self.trust,
             "confidence_weights": self.weights,
             **describe_files(folder, (name for name in files_in(folder) if name != MANIFEST)),
         }
@@ -100,12 +103,15 @@ class PlacementModel:
                 frozenset(manifest["copied_elements"]),
                 Glossary(_read_terms(folder / _GLOSSARY), frozenset(manifest["glossary_elements"])),
                 ENCODER in manifest,
+                float(manifest.get("trust", USUAL_TRUST)),
             )
 
 
 def method_named(name: str, model: PlacementModel | None) -> Method:
     """The learned method, or an unsupervised one."""
-    return LearnedPlacement(model.ranker if model else None) if name == LEARNED else Projection(name)
+    if name != LEARNED:
+        return Projection(name)
+    return LearnedPlacement(model.ranker, model.trust) if model else LearnedPlacement()
 
 
 def corpus_line(source: Sequence[str], target: Sequence[str]) -> bytes:

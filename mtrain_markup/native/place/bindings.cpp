@@ -130,8 +130,7 @@ py::tuple describe_elements(const PairEvidence& pair, const Concordance& concord
         for (Bounds copy : copies) elements.back().copies.push_back(range_of(copy, pair.target.size));
     }
     const Descriptions found = describe(pair, concordance, contents, elements);
-    return py::make_tuple(found.sizes, bytes_of(found.spans), bytes_of(found.dense), bytes_of(found.lexical),
-                          bytes_of(found.merits));
+    return py::make_tuple(found.sizes, bytes_of(found.spans), bytes_of(found.dense), bytes_of(found.lexical));
 }
 
 Ranker ranker_of(const py::buffer& lexical, const py::buffer& first, const py::buffer& second, const py::buffer& output,
@@ -149,8 +148,7 @@ auto rank(const Ranker& ranker, const py::buffer& dense, const py::buffer& lexic
     const size_t count = py::len(dense), width = dense.request().shape.at(1);
     if (int(width) < ranker.narrowest_row()) throw Error("the candidates lack columns that the ranker reads");
     for (int row : rows) range_of({row, row + 1}, int(count));
-    return ranker.rank(view_of<float>(dense, count * width), width, view_of<uint32_t>(lexical, count * LEXICAL_COLUMNS), rows,
-                       std::max<size_t>(most, 1));
+    return ranker.rank(view_of<float>(dense, count * width), width, view_of<uint32_t>(lexical, count * LEXICAL_COLUMNS), rows, most);
 }
 
 }  // namespace

@@ -57,7 +57,6 @@ public:
         RowWriter write{found.dense.data() + found.dense.size() - width * candidates.size()};
         for (auto [span, merit] : candidates) {
             found.spans.push_back({element.is_point ? span.end : span.start, span.end});
-            found.merits.push_back(merit);
             write_edges(span, write);
             write_contents(span, write);
             write_shape(span, best_merit - merit, write);

@@ -20,7 +20,7 @@ constexpr uint32_t LEXICAL_SLOTS = 1 << 19;
 struct Descriptions {
     std::vector<int> sizes;
     std::vector<Range> spans;
-    std::vector<float> merits, dense;
+    std::vector<float> dense;
     std::vector<uint32_t> lexical;
 };
 

@@ -3,6 +3,15 @@
 
 #include "place/describer.h"
 
+// A second copy of a function for processors with AVX2. Each sum keeps its order, so both give the same result.
+#if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__clang__)
+#define WIDE_REGISTERS __attribute__((target_clones("avx2", "default")))
+#define ALWAYS_INLINE __attribute__((always_inline))
+#else
+#define WIDE_REGISTERS
+#define ALWAYS_INLINE
+#endif
+
 namespace mtrain {
 
 class Ranker {
@@ -19,13 +28,14 @@ public:
 
     int narrowest_row() const { return 1 + *std::max_element(columns_.begin(), columns_.end()); }
 
-    // The log probability of each of these rows of one element. Only the `most` best by the first network are kept.
+    // The log probability of each of these rows of one element. With `most`, only a shortlist of them:
+    // the best by the first network, as far as they stand a chance.
     std::vector<std::pair<int, float>> rank(const float* dense, size_t width, const uint32_t* lexical,
                                             std::vector<int> rows, size_t most) const {
         std::vector<float> mean;
         for (int network = 0; network < networks_ && !rows.empty(); ++network) {
             std::vector<float> scores = score(network, dense, width, lexical, rows);
-            if (rows.size() > most) keep_best(rows, scores, most);
+            if (most && !network) keep_best(rows, scores, most);
             const float top = *std::max_element(scores.begin(), scores.end());
             float total = 0;
             for (float& each : scores) total += each = std::exp(each - top);
@@ -38,6 +48,8 @@ public:
     }
 
 private:
+    static constexpr float HOPELESS = 13;  // in log probability, below the best
+
     static float widened(uint16_t half) {
         if (!(half & 0x7c00)) return 0;
         const uint32_t bits = uint32_t(half & 0x8000) << 16 | ((uint32_t(half & 0x7fff) << 13) + (112u << 23));
@@ -50,13 +62,15 @@ private:
         std::vector<std::pair<float, int>> order;
         for (size_t i = 0; i < rows.size(); ++i) order.emplace_back(-scores[i], rows[i]);
         std::sort(order.begin(), order.end());
+        most = std::min(most, order.size());
+        while (order[most - 1].first > order[0].first + HOPELESS) --most;
         rows.resize(most), scores.resize(most);
         for (size_t i = 0; i < most; ++i) scores[i] = -order[i].first, rows[i] = order[i].second;
     }
 
     // Adds the weighted rows of a matrix, as many columns at a time as fit the registers.
     template <int WIDTH>
-    static void add_rows(const std::vector<std::pair<int, float>>& terms, const float* matrix, float* sums) {
+    ALWAYS_INLINE static void add_rows(const std::vector<std::pair<int, float>>& terms, const float* matrix, float* sums) {
         constexpr int BLOCK = WIDTH % 48 ? 32 : 48;
         for (int start = 0; start < WIDTH; start += BLOCK) {
             float block[BLOCK];
@@ -68,7 +82,7 @@ private:
     }
 
     // Candidates share most of their inputs, so each is reckoned by how it differs from the first.
-    std::vector<float> score(int network, const float* dense, size_t width, const uint32_t* lexical,
+    WIDE_REGISTERS std::vector<float> score(int network, const float* dense, size_t width, const uint32_t* lexical,
                              const std::vector<int>& rows) const {
         constexpr float NEGLIGIBLE = 2e-3f;
         const int inputs = int(columns_.size()) + LEXICAL_COLUMNS;

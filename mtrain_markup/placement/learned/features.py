@@ -38,15 +38,11 @@ COLUMNS_BY_COUNT = {len(each): each for each in (OWN, OWN_WITH_ENCODER, BUILT_IN
 
 @dataclass(frozen=True)
 class Candidates:
-    """Spans of target fragments, each with a row of `dense` numbers and of `lexical` slots. A point's are empty.
-
-    `merits` rate them by the links alone.
-    """
+    """Spans of target fragments, each with a row of `dense` numbers and of `lexical` slots. A point's are empty."""
 
     spans: list[list[int]]
     dense: Floats
     lexical: NDArray[np.int32]
-    merits: list[float]
 
 
 def acts_as_point(evidence: Evidence, element: Element) -> bool:
@@ -66,9 +62,8 @@ def describe(evidence: Evidence, elements: Sequence[Element]) -> list[Candidates
     spans = np.frombuffer(arrays[0], np.int32).reshape(-1, 2).tolist()
     dense = np.frombuffer(arrays[1], np.float32).reshape(len(spans), -1)
     lexical = np.frombuffer(arrays[2], np.int32).reshape(-1, LEXICAL_COLUMNS)
-    merits = np.frombuffer(arrays[3], np.float32).tolist()
     rows = (slice(start, end) for start, end in pairwise(accumulate(sizes, initial=0)))
-    return [Candidates(spans[own], dense[own], lexical[own], merits[own]) for own in rows]
+    return [Candidates(spans[own], dense[own], lexical[own]) for own in rows]
 
 
 def _as_compiled(

@@ -6,9 +6,11 @@ from mtrain_markup.placement.bitext import Proposals
 from mtrain_markup.placement.built_in import built_in_ranker
 from mtrain_markup.placement.evidence import LONGEST_SIDE, Evidence
 from mtrain_markup.placement.learned.choosing import choose
-from mtrain_markup.placement.learned.options import options_of
+from mtrain_markup.placement.learned.options import Rankers, options_of
 from mtrain_markup.placement.learned.ranker import Ranker
 from mtrain_markup.placement.methods import LEARNED
+
+USUAL_TRUST = 0.65  # in a model's ranker, if its training has not measured how much it needs
 
 _MOST_TAGS = 200  # choosing among all their combinations takes quadratic time
 
@@ -18,6 +20,7 @@ class LearnedPlacement:
     """`own` is a model's ranker, which has its say beside the built-in one. Only the recipe replaces that."""
 
     own: Ranker | None = None
+    trust: float = USUAL_TRUST
     general: Ranker | None = None
     name = LEARNED
     longest_side = LONGEST_SIDE
@@ -29,4 +32,4 @@ class LearnedPlacement:
 
     def propose(self, evidence: Evidence) -> Proposals:
         general = self.general or built_in_ranker(evidence.encoder_scores is not None)
-        return choose(evidence.bitext, options_of(evidence, general, self.own))
+        return choose(evidence.bitext, options_of(evidence, Rankers(general, self.own, self.trust)))

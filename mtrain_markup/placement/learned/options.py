@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from typing import NamedTuple
 
 from mtrain_markup.markup.tree import Element
 from mtrain_markup.placement.bitext import Bitext
@@ -18,13 +19,19 @@ NEGLIGIBLE = 12.0  # in log probability, below the best
 Span = tuple[int, int]
 Options = list[tuple[Span, float]]  # ranges of target fragments with their log probabilities, the best first
 
-_TRUST_IN_MODEL = 0.5  # beside the built-in ranker
-_TRUST_IN_LINKS = 0.0
 _TRUST_IN_WORD = 0.6
 _VACANCY = 4.0  # log odds for a gap whose spacing shows that something was taken out of it
 
 
-def options_of(evidence: Evidence, general: Ranker, own: Ranker | None) -> dict[Element, Options]:
+class Rankers(NamedTuple):
+    """The built-in ranker draws up a shortlist. A model's `own` has a say on it, whose share is `trust`."""
+
+    general: Ranker
+    own: Ranker | None
+    trust: float
+
+
+def options_of(evidence: Evidence, rankers: Rankers) -> dict[Element, Options]:
     bitext, elements = evidence.bitext, evidence.bitext.tree.descendants()
     options = {
         element: [((gap, gap), 0.0)]
@@ -36,7 +43,7 @@ def options_of(evidence: Evidence, general: Ranker, own: Ranker | None) -> dict[
     words = {each: glued for each in free if acts_as_point(evidence, each) and (glued := _glued_word(evidence, each))}
     asked = [*free, *(word for word, _ in words.values())]
     ranked = {
-        element: _ranked(bitext, element, candidates, general, own)
+        element: _ranked(bitext, element, candidates, rankers)
         for element, candidates in zip(asked, describe(evidence, asked), strict=True)
     }
     for element in free:
@@ -48,7 +55,8 @@ def options_of(evidence: Evidence, general: Ranker, own: Ranker | None) -> dict[
     return options
 
 
-def _ranked(bitext: Bitext, element: Element, candidates: Candidates, general: Ranker, own: Ranker | None) -> Options:
+def _ranked(bitext: Bitext, element: Element, candidates: Candidates, rankers: Rankers) -> Options:
+    general, own, trust = rankers
     scores = dict(general.rank(candidates))
     vacant = []
     if element.is_point and _stands_free(bitext, element):
@@ -58,9 +66,9 @@ def _ranked(bitext: Bitext, element: Element, candidates: Candidates, general: R
             hollow.clear()
         vacant = [row for row, (_, gap) in enumerate(candidates.spans) if gap in hollow or is_vacant(target, gap)]
         scores = dict(general.rank(candidates, sorted({*scores, *vacant})))
-    if own:
+    if own and len(scores) > 1:
         for row, score in own.rank(candidates, list(scores)):
-            scores[row] += _TRUST_IN_MODEL * (score - scores[row]) + _TRUST_IN_LINKS * candidates.merits[row]
+            scores[row] += trust * (score - scores[row])
     for row in vacant:
         scores[row] += _VACANCY
     best = max(scores.values())

@@ -57,7 +57,7 @@ class Ranker:
         """Each of the given rows with its log probability, or else a shortlist of all."""
         if rows is None:
             return self._compiled.rank(candidates.dense, candidates.lexical, range(len(candidates.spans)), SHORTLIST)
-        return self._compiled.rank(candidates.dense, candidates.lexical, rows, len(rows))
+        return self._compiled.rank(candidates.dense, candidates.lexical, rows, 0)
 
     @cached_property
     def _compiled(self) -> _native.Ranker:

@@ -1,18 +1,21 @@
 """Fitting each method's confidences on pairs that the model has not learned from."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.placement import confidence
 from mtrain_markup.placement.evidence import Evidence
 from mtrain_markup.placement.finishing.nesting import arrange
 from mtrain_markup.placement.finishing.spacing import space_tags
+from mtrain_markup.placement.learned.method import LearnedPlacement
+from mtrain_markup.placement.learned.ranker import Ranker
 from mtrain_markup.placement.methods import SEQ2SEQ, UNSUPERVISED, Method
 from mtrain_markup.placement.model import PlacementModel
 from mtrain_markup.placement.projection.method import Projection
 from mtrain_markup.progress import Progress
 
+_TRUSTS, _NEGLIGIBLE_LOSS = (0.3, 0.6, 0.9), 0.004
 _BLOCKS = 20
 _MOST_HELD_OUT, _MOST_FOR_SEQ2SEQ = 1500, 400  # the Transformer takes far longer over each
 
@@ -26,14 +29,27 @@ def hold_out(numbers: list[int], method: str) -> list[int]:
     return [number for index, number in enumerate(numbers) if stride and index % stride < size]
 
 
+def needed_trust(ranker: Ranker, trials: Sequence[tuple[Evidence, Segment]]) -> float:
+    """The least that does about as well as any, since the built-in ranker is the better guide on other kinds of text.
+
+    It takes much where the corpus's translators follow conventions of their own.
+    """
+    right = {}
+    for trust in _TRUSTS:
+        method = LearnedPlacement(ranker, trust)
+        outcomes = [is_right for trial in trials for _, is_right in try_method(method, *trial)]
+        right[trust] = sum(outcomes) / max(len(outcomes), 1)
+    return min(trust for trust in _TRUSTS if right[trust] >= max(right.values()) - _NEGLIGIBLE_LOSS)
+
+
 def calibrate(
-    model: PlacementModel, own: Method, trials: Iterable[tuple[Evidence, Segment]], count: int, progress: Progress
+    model: PlacementModel, own: Method, trials: Sequence[tuple[Evidence, Segment]], progress: Progress
 ) -> dict[str, confidence.Weights]:
     """For the model's own method and the unsupervised ones, from the evidence for each pair and its tagged target."""
     methods: dict[str, Method] = {name: Projection(name) for name in UNSUPERVISED}
     methods[own.name] = own
     results: dict[str, list[tuple[confidence.Features, bool]]] = {name: [] for name in methods}
-    with progress.step("Calibrating confidences", count) as advance:
+    with progress.step("Calibrating confidences", len(trials)) as advance:
         for evidence, reference in trials:
             for name, method in methods.items():
                 results[name] += try_method(method, evidence, reference)

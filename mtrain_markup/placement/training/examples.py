@@ -52,11 +52,13 @@ def examples_of(
     described = describe(evidence, [own[element.tags[0]] for element, _ in matched])
     for (element, placed), candidates in zip(matched, described, strict=True):
         span = list(_span(evidence, element, placed))
-        if span in candidates.spans and len(candidates.spans) > 1:
+        if span in candidates.spans:
             chosen = candidates.spans.index(span)
             rivals = (row for row, _ in general.rank(candidates)) if general else range(len(candidates.spans))
             rows = [chosen, *(row for row in rivals if row != chosen)]
-            yield Example(candidates.dense[rows].take(columns, axis=1).astype(np.float16), candidates.lexical[rows])
+            if len(rows) > 1:
+                dense = candidates.dense[rows].take(columns, axis=1)
+                yield Example(dense.astype(np.float16), candidates.lexical[rows])
 
 
 def matched_elements(evidence: Evidence, source: Segment, target: Segment) -> Iterator[tuple[Element, Element]]:

@@ -39,7 +39,7 @@ from mtrain_markup.placement.model import PlacementModel, method_named
 from mtrain_markup.placement.seq2seq.method import Seq2SeqPlacement
 from mtrain_markup.placement.training.augmentation.training_set import TrainingSet, compare_all
 from mtrain_markup.placement.training.augmentation.word_replacement import WordReplacer
-from mtrain_markup.placement.training.calibration import calibrate, hold_out
+from mtrain_markup.placement.training.calibration import calibrate, hold_out, needed_trust
 from mtrain_markup.placement.training.examples import counterparts, with_points
 from mtrain_markup.placement.training.networks import Example, train_ranker, with_columns
 from mtrain_markup.placement.training.untranslated import copied_labels
@@ -119,10 +119,12 @@ class Trainer:
             ranker, unexposed = self._rank(numbered_examples, set(held_out), model.has_encoder)
             model = replace(model, ranker=ranker)
         similarities = compare_all(compare, [aligned[number] for number in held_out], SILENT)
-        trials = ((evidence(n, similarities.get(texts_of(aligned[n]))), aligned[n][1]) for n in held_out)
+        trials = [(evidence(n, similarities.get(texts_of(aligned[n]))), aligned[n][1]) for n in held_out]
+        if unexposed:
+            model = replace(model, trust=needed_trust(unexposed, trials[::2]))
         seq2seq = self.pretrained_models.seq2seq if self.pretrained_models else None
         own = Seq2SeqPlacement(seq2seq) if seq2seq else method_named(method, replace(model, ranker=unexposed))
-        model = replace(model, weights=calibrate(model, own, trials, len(held_out), self.progress))
+        model = replace(model, weights=calibrate(model, own, trials, self.progress))
         details = {"seed": self.seed, "corpus": {"pairs": len(aligned), "tagged_pairs": len(tagged)}}
         model.save(folder, details | (self.pretrained_models.details if self.pretrained_models else {}))
         return Learned(model, len(aligned), len(tagged))

@@ -12,8 +12,8 @@ from mtrain_markup.placement.bitext import Bitext, Proposal, Proposals
 from mtrain_markup.placement.evidence import character_links, split_pair
 from mtrain_markup.placement.finishing.finish import finish
 from mtrain_markup.placement.learned.glossary import Term
-from mtrain_markup.placement.learned.method import LearnedPlacement
-from mtrain_markup.placement.model import PlacementModel
+from mtrain_markup.placement.methods import LEARNED
+from mtrain_markup.placement.model import PlacementModel, method_named
 from mtrain_markup.placement.proposing import Proposer
 from mtrain_markup.text.casing import SENTENCE_ENDS
 from mtrain_markup.text.tokens import Tokenized
@@ -45,7 +45,7 @@ class LearnedReinsertion(HybridReinsertion):
             return super().propose(bitext, prepared)
         sides = split_pair(bitext.source.segment, bitext.target.segment, self.model.lexicon.subwords)
         guide = character_links(bitext.source.tokens, bitext.target.tokens, bitext.links)
-        proposals = Proposer(self.model, LearnedPlacement(self.model.ranker)).propose(*sides, guide).proposals
+        proposals = Proposer(self.model, method_named(LEARNED, self.model)).propose(*sides, guide).proposals
         return {tag: _outside_verbatim(bitext, tag, proposal) for tag, proposal in proposals.items()}
 
     def restore(self, bitext: Bitext, prepared: PreparedRequest) -> Result:
