@@ -1,4 +1,4 @@
-"""Fit the default confidence weights of placement/confidence.py, on the training text of docs-de-en."""
+"""Fit the unsupervised methods' confidence weights in placement/confidence.py, on the training text of docs-de-en."""
 
 import random
 
@@ -7,8 +7,9 @@ from mtrain_markup import train_transfer
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.placement import confidence
 from mtrain_markup.placement.evidence import LONGEST_SIDE, PairAligner, split_pair
-from mtrain_markup.placement.methods import LEARNED, UNSUPERVISED
+from mtrain_markup.placement.methods import UNSUPERVISED
 from mtrain_markup.placement.model import PlacementModel
+from mtrain_markup.placement.projection.method import Projection
 from mtrain_markup.placement.training.calibration import try_method
 
 TRAINING_PAIRS, TRIAL_PAIRS = 2000, 5000
@@ -35,16 +36,9 @@ def main():
     tagged = [
         (pair_aligner.evidence(number, *sides), reference) for number, sides, reference in trials if reference.tags
     ]
-    for name, methods in (("UNSUPERVISED_WEIGHTS", UNSUPERVISED), ("LEARNED_WEIGHTS", [LEARNED])):
-        found = [
-            each for method in methods for trial in tagged for each in try_method(model.method_named(method), *trial)
-        ]
-        features, outcomes = zip(*found, strict=True)
-        print(
-            name,
-            "=",
-            tuple(round(weight, 2) for weight in confidence.fit(features, outcomes, [0.0] * len(features[0]))),
-        )
+    found = [each for name in UNSUPERVISED for trial in tagged for each in try_method(Projection(name), *trial)]
+    features, outcomes = zip(*found, strict=True)
+    print("UNSUPERVISED_WEIGHTS =", tuple(round(weight, 2) for weight in confidence.fit(features, outcomes, ())))
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from mtrain_markup.placement.methods import SEARCHES, UNSUPERVISED
 from mtrain_markup.progress import SILENT
 
 THREADS = 2
-ENCODERS = ("FacebookAI/xlm-roberta-base", "sentence-transformers/LaBSE")
+ENCODERS = ("FacebookAI/xlm-roberta-base", "google-bert/bert-base-multilingual-cased")
 MODELS = {
     "seq2seq": ["--method", "seq2seq"],
     "learned": ["--aligner", "neural"],
@@ -59,7 +59,8 @@ class Benchmark:
     def without_training(self):
         aligners = ["neural"] if programs.missing(programs.ALIGNING) else ["fast-align", "neural"]
         systems = {f"{a} {method}": {"aligner": a, "method": method} for a in aligners for method in UNSUPERVISED}
-        systems["in-process perfect-match"] = {}
+        systems["in-process perfect-match"] = {"method": "perfect-match"}
+        systems |= {f"{name} learned": {"aligner": name} for name in ("in-process", "neural")}
         systems |= {name: {"aligner": "neural", "encoder": name} for name in ENCODERS}
         return {name: self.on_salesforce(name, **options) for name, options in systems.items()}
 

@@ -1,4 +1,4 @@
-"""Time and memory of training against the size of the corpus. The plot needs matplotlib."""
+"""Time and memory of default training against the size of the corpus. The plot needs matplotlib."""
 
 import re
 import shutil
@@ -43,8 +43,7 @@ def train(data, work, size):
     corpus, engine = work / "grown", work / "engine"
     for language in ("de", "en"):
         write_lines(f"{corpus}.{language}", grown(lines(data / f"docs-de-en/train.{language}"), size))
-    command = [*COMMAND, "train", corpus, "de", "en", "-o", engine, "--strategy", "hybrid-reinsertion", "--force"]
-    command += ["--threads", 1]
+    command = [*COMMAND, "train", corpus, "de", "en", "-o", engine, "--threads", 1, "--force"]
     cost = measure(command)
     write_lines(work / "one.de", lines(data / "docs-de-en/tune.de")[:1])
     start = min(measure([*COMMAND, "translate", engine], work / "one.de").wall for _ in range(3))
@@ -88,7 +87,8 @@ def main():
             for row in results
         ],
     )
-    plot(results, work / "scale.png")
+    if len(results) > 1:
+        plot(results, work / "scale.png")
 
 
 if __name__ == "__main__":

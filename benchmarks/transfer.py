@@ -1,11 +1,11 @@
-"""Tag accuracy, calibration and speed of transfer."""
+"""Tag accuracy and calibration of transfer."""
 
 import json
 import random
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.measuring import COMMAND, Cost, kept, lines, measure, new_parser, print_table, write_lines
+from benchmarks.measuring import COMMAND, kept, lines, measure, new_parser, print_table, write_lines
 from mtrain_markup import Tagger, train_transfer
 from mtrain_markup.external import programs
 from mtrain_markup.markup.parsing import parse
@@ -70,13 +70,14 @@ def calibration_error(found):
 def trained(data, work, corpus, source, target):
     folder = work / f"{source}-{target}"
     command = [*COMMAND, "train-transfer", data / corpus / "train", source, target, "-o", folder, "--force"]
-    return folder, Cost(*kept(work, f"train-{folder.name}", lambda: measure(command)))
+    kept(work, f"train-{folder.name}", lambda: measure(command))
+    return folder
 
 
 def held_out_sets(data, work):
-    models = {language: trained(data, work, f"docs-{language}-en", "en", language)[0] for language in ("de", "ja")}
+    models = {language: trained(data, work, f"docs-{language}-en", "en", language) for language in ("de", "ja")}
     systems = {method: (True, {"method": method}) for method in (*UNSUPERVISED, LEARNED)} | {
-        "perfect-match, no model": (False, {})
+        f"{method}, no model": (False, {"method": method}) for method in ("perfect-match", LEARNED)
     }
     rows, learned = [], []
     for system, (has_model, options) in systems.items():
@@ -116,25 +117,15 @@ def cross_validate(data, work, language, **options):
     return accuracy(found)
 
 
-def speed(data, model):
-    test = data / "docs-de-en/test"
-    command = [*COMMAND, "transfer", f"{test}.en", f"{test}.de", "--strip-tags", "--model", model]
-    return len(lines(f"{test}.en")) / measure(command).cpu
-
-
 def main():
     arguments = new_parser(__doc__).parse_args()
     data, work = arguments.data, arguments.work
     rows, learned = kept(work, "held-out", lambda: held_out_sets(data, work))
     print_table(["tag accuracy", *TEST_SETS], rows)
     print_table(["learned", "accuracy of the 70% most confident", "calibration error"], learned)
-    model, cost = trained(data, work, "docs-de-en", "en", "de")
-    reverse, _ = trained(data, work, "docs-de-en", "de", "en")
-    others = [
-        ("hard cases, German to English", kept(work, "cases", lambda: hard_cases(reverse))),
-        ("train-transfer: seconds, CPU seconds, GB", f"{cost.wall:.0f}, {cost.cpu:.0f}, {cost.gigabytes:.1f}"),
-        ("transfer: segments per CPU second, start included", kept(work, "speed", lambda: speed(data, model))),
-    ]
+    model = trained(data, work, "docs-de-en", "en", "de")
+    reverse = trained(data, work, "docs-de-en", "de", "en")
+    others = [("hard cases, German to English", kept(work, "cases", lambda: hard_cases(reverse)))]
     if not programs.missing(programs.ALIGNING):
         figure = kept(work, "fast-align", lambda: with_fast_align(data, model))
         others.append(("fast-align with perfect-match, Salesforce de", figure))

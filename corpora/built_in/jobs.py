@@ -45,9 +45,7 @@ class Lexicons(NamedTuple):
     model: Lexicon | None
 
 
-def jobs_of(
-    rows: Sequence[Row], language: str, lexicons: Lexicons, most: int, chance: random.Random
-) -> Iterator[Job]:
+def jobs_of(rows: Sequence[Row], language: str, lexicons: Lexicons, most: int, chance: random.Random) -> Iterator[Job]:
     """With about `most` tagged pairs in all."""
     pages = sorted({row.page for row in rows})
     order = {page: place for place, page in enumerate(chance.sample(pages, len(pages)))}

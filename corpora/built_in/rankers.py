@@ -24,7 +24,10 @@ _PAIRS, _PAIRS_OF_MAIN = 450, 2400  # of a source in one language
 _TRIALS, _TRIALS_OF_MAIN = 40, 300
 _ENCODED = 0.2  # the share of those that the slow encoder reads
 _NETWORKS, _EPOCHS = 2, 3
-_LINKED, _ROUNDS = ("wordpress", "wordpress-admin", "mediawiki"), 2  # links around clauses are rare, so these go into several jobs
+_LINKED, _ROUNDS = (
+    ("wordpress", "wordpress-admin", "mediawiki"),
+    2,
+)  # links around clauses are rare, so these go into several jobs
 _FAINT = 0.06  # a lexical weight below this is dropped, so that the file is small
 
 

@@ -20,12 +20,9 @@ from mtrain_markup.text.tokens import Tokenized
 Weights = Sequence[float]
 Features = list[float]
 
-# For text that no model has seen tagged. `python -m benchmarks.calibration` fits them.
+# For the unsupervised methods, on text that no model has seen tagged. `python -m benchmarks.calibration` fits them.
 UNSUPERVISED_WEIGHTS: Weights = (
     4.4, 0.0, 2.63, 0.02, 2.16, -0.16, -1.4, -0.69, 1.96, -1.17, 1.24, -0.79, -2.29, -1.51, 0.07, -1.17, -0.44,
-)  # fmt: skip
-SEQ2SEQ_WEIGHTS: Weights = (
-    0.03, 0.52, 0.5, 0.41, 0.42, 0.26, -0.01, 0.44, 0.29, -0.63, 0.02, -0.08, -3.43, 0.37, 0.32, 0.02, -0.17,
 )  # fmt: skip
 
 _PRIOR_STRENGTH = 4.0

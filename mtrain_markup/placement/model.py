@@ -14,7 +14,7 @@ from mtrain_markup.errors import EngineError
 from mtrain_markup.manifests import blaming, check_folder, describe_files, files_in
 from mtrain_markup.neural import ENCODER
 from mtrain_markup.placement.built_in import built_in_weights
-from mtrain_markup.placement.confidence import SEQ2SEQ_WEIGHTS, UNSUPERVISED_WEIGHTS, Weights
+from mtrain_markup.placement.confidence import UNSUPERVISED_WEIGHTS, Weights
 from mtrain_markup.placement.evidence import TOKENIZATIONS, Lexicon
 from mtrain_markup.placement.learned.glossary import Glossary, Term
 from mtrain_markup.placement.learned.method import USUAL_TRUST, LearnedPlacement
@@ -56,9 +56,7 @@ class PlacementModel:
     def weights_for(self, method: str, has_encoder: bool) -> Weights:
         if method in self.weights:
             return self.weights[method]
-        if method == LEARNED:
-            return built_in_weights(has_encoder)
-        return UNSUPERVISED_WEIGHTS if method in UNSUPERVISED else SEQ2SEQ_WEIGHTS
+        return UNSUPERVISED_WEIGHTS if method in UNSUPERVISED else built_in_weights(has_encoder)
 
     def save(self, folder: Path, details: Mapping[str, Any]) -> None:
         """Into a folder that already has the corpus. The manifest comes last: without it, a folder is unfinished."""

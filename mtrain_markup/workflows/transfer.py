@@ -1,6 +1,7 @@
 """Putting a source's tags into a translation that already exists."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from mtrain_markup import neural
@@ -18,9 +19,18 @@ from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.parallel import count_threads
 from mtrain_markup.placement.bitext import Uncertain
 from mtrain_markup.placement.finishing.finish import Handling
-from mtrain_markup.placement.methods import ALIGNERS, FAST_ALIGN, SEARCHES, SEQ2SEQ, Method, check_choice
+from mtrain_markup.placement.methods import (
+    ALIGNERS,
+    FALLBACK_METHOD,
+    FAST_ALIGN,
+    SEARCHES,
+    SEQ2SEQ,
+    Method,
+    check_choice,
+)
 from mtrain_markup.placement.model import PlacementModel, method_named
 from mtrain_markup.placement.placer import GivenLinks, Placer
+from mtrain_markup.placement.projection.method import FALLBACK
 from mtrain_markup.placement.seq2seq.method import Seq2SeqPlacement
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.system import Location
@@ -71,7 +81,9 @@ class Tagger:
         self._model = loaded = PlacementModel.load(folder) if folder else None
         self.check_languages(languages)
         outside = FastAlignAligner(threads, progress) if aligner == FAST_ALIGN else None
-        self.method = choose_method(method, loaded)
+        # Whoever brings links and nothing else wants them followed, and the learned method only takes them as a guide.
+        self._follows_links = method is None and loaded is None
+        self.method = choose_method(FALLBACK_METHOD if outside and self._follows_links else method, loaded)
         if search and self.method != SEQ2SEQ:
             raise InputError(f"--search is for --method seq2seq, and the method is {self.method}.")
         compare = None
@@ -157,7 +169,8 @@ class Tagger:
         self, pairs: Sequence[Pair], others: Sequence[Pair] = (), given: GivenLinks | None = None
     ) -> Iterator[Result]:
         """For this package's workflows: `transfer_all` for pairs that are read already. `others` help to align them."""
-        return self._placer.place_all(pairs, self._handling, others, given)
+        placer = replace(self._placer, method=FALLBACK) if given and self._follows_links else self._placer
+        return placer.place_all(pairs, self._handling, others, given)
 
     def place_lines(self, pairs: Sequence[Pair], given: GivenLinks | None) -> Iterator[Result]:
         """For this package's workflows: `place` for what `read_pairs` gave, with each result checked."""

@@ -12,7 +12,7 @@ from mtrain_markup.markup.parsing import parse
 from mtrain_markup.placement.evidence import Lexicon, split_pair
 from mtrain_markup.placement.finishing.finish import Handling, finish
 from mtrain_markup.placement.methods import UNSUPERVISED
-from mtrain_markup.placement.model import PlacementModel
+from mtrain_markup.placement.model import PlacementModel, method_named
 from mtrain_markup.placement.proposing import Proposer
 from mtrain_markup.text.subwords import Subwords
 
@@ -33,7 +33,7 @@ def compare(pairs):
 
 def tagged(source, translation, method="inside-outside", encoder=compare):
     model = PlacementModel(("en", "de"), method, Lexicon(Subwords(b"")))
-    placed = Proposer(model, model.method_named(method), encoder).propose(
+    placed = Proposer(model, method_named(method, model), encoder).propose(
         *split_pair(parse(source), parse(translation), model.lexicon.subwords), None
     )
     return finish(placed.bitext, placed.proposals, Handling(), fixed_text=True).text

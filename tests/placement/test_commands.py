@@ -94,16 +94,18 @@ def test_the_same_seed_gives_the_same_model_on_any_number_of_threads(tmp_path, m
     assert contents(tmp_path / "again") == contents(model)
 
 
-def test_with_few_tagged_pairs_both_commands_say_that_they_fall_back(tmp_path, transfer, sample_pairs, capsys):
+def test_with_few_tagged_pairs_training_says_so_and_the_built_in_ranker_serves(
+    tmp_path, transfer, sample_pairs, capsys
+):
     untagged = [pair for pair in sample_pairs if "<" not in pair[0]]
     for side, language in enumerate(("de", "en")):
         (tmp_path / f"few.{language}").write_text(
             "".join(f"{pair[side]}\n" for pair in untagged + sample_pairs[:40]), "utf-8"
         )
     assert run("train-transfer", tmp_path / "few", "de", "en", "-o", tmp_path / "model") == 0
-    assert "by word alignment alone" in capsys.readouterr().err
+    assert "only teaches which words" in capsys.readouterr().err
     assert transfer("--model", tmp_path / "model") == TAGGED
-    assert "falls back to perfect-match" in capsys.readouterr().err
+    assert not (tmp_path / "model/ranker.npz").exists()
 
 
 def test_no_file_of_a_model_can_be_cut_short_unnoticed(tmp_path, transfer, model, capsys):

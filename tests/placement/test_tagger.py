@@ -40,7 +40,7 @@ def test_unseen_pairs_get_their_translators_tags(model, unseen_pairs, method, le
 
 
 def test_without_a_model_the_input_teaches_itself_and_a_small_one_draws_a_warning(sample_pairs, caplog):
-    assert accuracy(Tagger(), sample_pairs) > 0.85
+    assert accuracy(Tagger(method="perfect-match"), sample_pairs) > 0.85
     assert "too small" in caplog.text
 
 
@@ -144,7 +144,7 @@ def test_fitted_weights_reproduce_observed_frequencies():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"method": "learned"}, "needs a model"),
+        ({"method": "seq2seq"}, "needs a model"),
         ({"method": "best"}, "no transfer method"),
         ({"aligner": "x"}, "no aligner"),
     ],

@@ -11,7 +11,9 @@ _OUT_OF_ORDER = 0.3
 
 _QUOTE_OR_BRACKET = r"""(?:["'„“”‚‘’«»‹›(\[「（]|&quot;|&apos;)"""
 _CLOSING = r"""(?:["'“”‘’«»‹›)\]」）]|&quot;|&apos;)"""
-EMPTY_QUOTES = re.compile(rf"[「『“](?=[」』”])|(?<!\w)(?!''){_QUOTE_OR_BRACKET}(?={_CLOSING}(?!\w))|(?<!\S)'(?='(?!\w))")
+EMPTY_QUOTES = re.compile(
+    rf"[「『“](?=[」』”])|(?<!\w)(?!''){_QUOTE_OR_BRACKET}(?={_CLOSING}(?!\w))|(?<!\S)'(?='(?!\w))"
+)
 # Each match ends where something was taken out.
 _GAP = re.compile(r"^(?= \S|[:,] |-\w)|(?<=\S) (?= \S)|(?<=\S) (?=$|[,)]|\.(?!\S)|-\w)|\((?= )")
 _GAP_BEFORE_MARK = re.compile(r"(?<=\S) (?=[?!:;%…])")  # in French, an ordinary space

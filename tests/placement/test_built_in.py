@@ -1,0 +1,118 @@
+"""Tagging without a model. The sentences are model-written."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+from mtrain_markup import Tagger
+from mtrain_markup.markup.parsing import parse
+from mtrain_markup.markup.segment import Segment
+from mtrain_markup.placement.built_in import built_in_ranker
+from mtrain_markup.placement.built_in.languages import counts_for, language_of
+from mtrain_markup.placement.evidence import Lexicon, evidence_alone, split_pair
+from mtrain_markup.placement.learned.features import describe
+from mtrain_markup.placement.model import MANIFEST, PlacementModel
+from mtrain_markup.text.subwords import Subwords, split_words
+from tests.placement.support import accuracy
+
+ENGLISH = "Click <b>Save</b> to keep your changes, or choose <i>Cancel</i> to close the window."
+TRANSLATIONS = {
+    "de": "Klicken Sie auf <b>Speichern</b>, um Ihre Änderungen zu behalten, oder wählen Sie <i>Abbrechen</i>, um das "
+    "Fenster zu schließen.",
+    "ja": "変更を残すには<b>保存</b>をクリックし、ウィンドウを閉じるには<i>キャンセル</i>を選択します。",
+    "ko": "변경 사항을 유지하려면 <b>저장</b>을 클릭하고 창을 닫으려면 <i>취소</i>를 선택하십시오.",
+    "zh-CN": "单击<b>保存</b>以保留更改，或者选择<i>取消</i>以关闭窗口。",
+    "ru": "Нажмите <b>Сохранить</b>, чтобы оставить изменения, или выберите <i>Отмена</i>, чтобы закрыть окно.",
+}
+
+
+def stems(text, subwords=None):
+    segment = Segment(parse(text).text)
+    return [stem.form for stem in (subwords or Subwords(b"")).stems(split_words(segment), segment.text)]
+
+
+def tagged(source, reference):
+    return Tagger().transfer(source, parse(reference).text).text
+
+
+@pytest.mark.parametrize("language", TRANSLATIONS)
+def test_one_pair_is_enough_in_either_direction(language, caplog):
+    assert tagged(ENGLISH, TRANSLATIONS[language]) == TRANSLATIONS[language]
+    assert tagged(TRANSLATIONS[language], ENGLISH) == ENGLISH
+    assert not caplog.text
+
+
+@pytest.mark.parametrize("language", TRANSLATIONS)
+def test_the_text_tells_its_language(language):
+    assert (language_of(stems(ENGLISH)), language_of(stems(TRANSLATIONS[language]))) == ("en", language)
+
+
+def test_no_lexicon_fits_a_pair_without_english_or_with_an_unknown_language():
+    assert counts_for(stems(ENGLISH), stems(TRANSLATIONS["de"]))
+    assert not counts_for(stems(TRANSLATIONS["ru"]), stems(TRANSLATIONS["de"]))
+    assert not counts_for(stems(ENGLISH), stems("Κάντε κλικ για να κλείσετε το παράθυρο."))
+    assert not counts_for([], ["1", "."])
+
+
+def test_a_small_input_without_a_lexicon_draws_one_warning(caplog):
+    tagger = Tagger()
+    for _ in range(2):
+        tagger.transfer("Close <b>the window</b> now.", "Κλείστε τώρα το παράθυρο.")
+    assert caplog.text.count("too small") == 1
+
+
+def test_the_learned_method_beats_the_links_alone(sample_pairs):
+    assert accuracy(Tagger(), sample_pairs[:200]) > 0.99 > accuracy(Tagger(method="perfect-match"), sample_pairs[:200])
+
+
+@pytest.mark.parametrize(
+    ("source", "reference"),
+    [
+        ("See <xref/> for more information.", "詳細については「<xref/>」を参照してください。"),
+        ("Press <k>n</k> to go to the next entry.", "Drücken Sie <k>n</k>, um zum nächsten Eintrag zu gehen."),
+        (
+            "Choose <m><a>View</a><b>Side Pane</b></m> to show it.",
+            "표시하려면 <m><a>보기</a><b>가장자리 창</b></m>을 선택하십시오.",
+        ),
+        (
+            "To print the page, click <b>Print</b> in the toolbar.",
+            "ページを印刷するには、ツールバーの<b>印刷</b>をクリックします。",
+        ),
+    ],
+)
+def test_places_that_links_do_not_settle(source, reference):
+    assert tagged(source, reference) == reference
+
+
+def test_tags_that_other_targets_have_teach_a_label():
+    pair = parse("Then open <b>Wirrel</b> and wait."), parse("Avaa sitten quonda zelbi mursk ja odota.")
+    for label in ("quonda zelbi", "zelbi mursk"):
+        others = [(parse(f"{verb} <b>Wirrel</b>."), parse(f"{verb} <b>{label}</b>.")) for verb in ("Stop", "Start")]
+        (result,) = Tagger().place([pair], others)
+        assert f"<b>{label}</b>" in result.text
+
+
+def test_the_compiled_ranker_reckons_as_its_arrays_say():
+    subwords, ranker = Subwords(b""), built_in_ranker(False)
+    evidence = evidence_alone(Lexicon(subwords), *split_pair(parse(ENGLISH), parse(TRANSLATIONS["de"]), subwords))
+    candidates = describe(evidence, evidence.bitext.tree.children)[0]
+    probabilities = []
+    for lexical, first, second, output in zip(*ranker.arrays().values(), strict=True):
+        values = lexical[candidates.lexical].astype(np.float32)
+        hidden = np.maximum(np.hstack([candidates.dense[:, ranker.columns], values]) @ first[:-1] + first[-1], 0)
+        scores = (np.maximum(hidden @ second[:-1] + second[-1], 0) @ output)[:, 0] + values.sum(axis=1)
+        weights = np.exp(scores - scores.max())
+        probabilities.append(weights / weights.sum())
+    _, scores = zip(*ranker.rank(candidates, range(len(candidates.spans))), strict=True)
+    assert scores == pytest.approx(np.log(np.mean(probabilities, axis=0) + 1e-12), abs=0.2)
+
+
+def test_an_earlier_model_keeps_the_korean_stems_that_it_counted(tmp_path, model):
+    earlier = shutil.copytree(model, tmp_path / "earlier")
+    manifest = json.loads((earlier / MANIFEST).read_bytes())
+    del manifest["trust"]
+    (earlier / MANIFEST).write_text(json.dumps(manifest | {"format_version": 1}))
+    found = [stems("저장을", PlacementModel.load(folder).lexicon.subwords) for folder in (earlier, model)]
+    assert found == [["저장을"], ["저", "장", "을"]]
