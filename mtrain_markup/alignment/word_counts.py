@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from mtrain_markup import _native
 
@@ -33,7 +33,7 @@ class WordCounts(NamedTuple):
 
     def table(self) -> bytes:
         """What a SoftAligner takes as `earlier`."""
-        parts = [(self.source_words[self.rows], self.target_words[self.columns], self.links)]
+        parts: list[tuple[ArrayLike, ...]] = [(self.source_words[self.rows], self.target_words[self.columns], self.links)]
         for side, (words, seen, places) in enumerate(((*self[:2], self.rows), (*self[2:4], self.columns))):
             parts += [
                 (SEEN + side, words, seen),

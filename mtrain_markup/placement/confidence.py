@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from operator import mul
 
 import numpy as np
+from numpy.typing import NDArray
 
-from mtrain_markup.alignment.soft import Floats
 from mtrain_markup.markup.tree import Element
 from mtrain_markup.placement.bitext import Proposal, Proposals
 from mtrain_markup.placement.evidence import Evidence, enclosed_text
@@ -47,7 +47,7 @@ def fit(
     rows, truth, start = np.array(features), np.array(outcomes, float), np.zeros(len(features[0]))
     start[: len(prior)] = prior
 
-    def loss(weights: Floats) -> float:
+    def loss(weights: NDArray[np.float64]) -> float:
         scores = rows @ weights
         return float((np.logaddexp(0, scores) - truth * scores).sum() + strength / 2 * ((weights - start) ** 2).sum())
 
