@@ -2,15 +2,7 @@
 #pragma once
 
 #include "place/describer.h"
-
-// A second copy of a function for processors with AVX2. Each sum keeps its order, so both give the same result.
-#if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__clang__)
-#define WIDE_REGISTERS __attribute__((target_clones("avx2", "default")))
-#define ALWAYS_INLINE __attribute__((always_inline))
-#else
-#define WIDE_REGISTERS
-#define ALWAYS_INLINE
-#endif
+#include "util/portability.h"
 
 namespace mtrain {
 
