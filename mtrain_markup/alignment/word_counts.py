@@ -33,7 +33,9 @@ class WordCounts(NamedTuple):
 
     def table(self) -> bytes:
         """What a SoftAligner takes as `earlier`."""
-        parts: list[tuple[ArrayLike, ...]] = [(self.source_words[self.rows], self.target_words[self.columns], self.links)]
+        parts: list[tuple[ArrayLike, ...]] = [
+            (self.source_words[self.rows], self.target_words[self.columns], self.links)
+        ]
         for side, (words, seen, places) in enumerate(((*self[:2], self.rows), (*self[2:4], self.columns))):
             parts += [
                 (SEEN + side, words, seen),

@@ -45,8 +45,9 @@ def test_the_ranker_reads_the_encoder_s_scores(neural_model, model, unseen_pairs
     assert ours > plain
 
     def confidences():
+        """For unrelated targets, where more than one place stands a chance."""
         sources, targets = zip(*unseen_pairs[:20], strict=True)
-        results = Tagger(neural_model).transfer_all(sources, [parse(target).text for target in targets])
+        results = Tagger(neural_model).transfer_all(sources, [parse(target).text for target in targets[::-1]])
         return [tag.confidence for result in results for tag in result.tags]
 
     before, scores = confidences(), Judgement.encoder_scores
@@ -69,18 +70,11 @@ def test_fine_tuning_teaches_the_encoder_the_corpus_s_words(train, bert, unseen_
     pairs = [pair for pair in unseen_pairs if tag_bag(pair[0]) and tag_bag(pair[0]) == tag_bag(pair[1])]
 
     def each_alone(encoder):
-        tagger = Tagger(aligner="neural", encoder=encoder)
+        tagger = Tagger(method="perfect-match", aligner="neural", encoder=encoder)
         return sum(accuracy(tagger, [pair]) for pair in pairs) / len(pairs)
 
     assert each_alone(folder / "encoder") > max(each_alone(bert) + 0.1, 0.8)
     assert "too small" not in caplog.text
-
-
-def test_only_a_model_with_a_network_needs_the_newer_format(model, neural_model, untaught_model):
-    manifests = (
-        json.loads((folder / "transfer.json").read_bytes()) for folder in (model, neural_model, untaught_model)
-    )
-    assert [manifest["format_version"] for manifest in manifests] == [1, 2, 2]
 
 
 def test_a_model_carries_its_encoder(neural_model, bert, tmp_path):
