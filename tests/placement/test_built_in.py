@@ -86,6 +86,18 @@ def test_places_that_links_do_not_settle(source, reference):
     assert tagged(source, reference) == reference
 
 
+@pytest.mark.parametrize(
+    ("source", "reference"),
+    [
+        ("<g>Farmers had to bear the cost.</g>", "<g>Die Kosten mussten die Landwirte tragen.</g>"),
+        ("<bx/>Poverty is falling slowly.", "<bx/>Die Armut geht langsam zurück."),
+        ("<g>(7)<x/>Growth needs balance.</g>", "<g>(7)<x/>Für Wachstum braucht es Ausgleich.</g>"),
+    ],
+)
+def test_a_tag_at_the_edge_stays_there_whatever_the_first_word(source, reference):
+    assert tagged(source, reference) == reference
+
+
 def test_tags_that_other_targets_have_teach_a_label():
     pair = parse("Then open <b>Wirrel</b> and wait."), parse("Avaa sitten quonda zelbi mursk ja odota.")
     for label in ("quonda zelbi", "zelbi mursk"):

@@ -8,10 +8,10 @@ from mtrain_markup.markup.tree import Element
 from mtrain_markup.placement.bitext import Bitext
 from mtrain_markup.placement.evidence import Evidence
 from mtrain_markup.placement.finishing.anchoring import EMPTY_QUOTES
+from mtrain_markup.placement.learned.edges import settled_spans
 from mtrain_markup.placement.learned.features import Candidates, acts_as_point, describe
 from mtrain_markup.placement.learned.ranker import Ranker
 from mtrain_markup.placement.projection.word_links import is_vacant
-from mtrain_markup.text.casing import SENTENCE_ENDS
 from mtrain_markup.text.detokenizing import is_unspaced
 
 NEGLIGIBLE = 12.0  # in log probability, below the best
@@ -33,11 +33,7 @@ class Rankers(NamedTuple):
 
 def options_of(evidence: Evidence, rankers: Rankers) -> dict[Element, Options]:
     bitext, elements = evidence.bitext, evidence.bitext.tree.descendants()
-    options = {
-        element: [((gap, gap), 0.0)]
-        for element in bitext.tree.children
-        if (gap := _fixed_edge(bitext, element)) is not None
-    }
+    options = {element: [(span, 0.0)] for element, span in settled_spans(bitext, bitext.tree)}
     free = [element for element in elements if element not in options]
     # Corpora have few points but many pairs, so a point also asks where a pair around its word would open or close.
     words = {each: glued for each in free if acts_as_point(evidence, each) and (glued := _glued_word(evidence, each))}
@@ -85,21 +81,6 @@ def _with_word(options: Options, of_word: Options, edge: int) -> Options:
 
 def _stands_free(bitext: Bitext, point: Element) -> bool:
     return is_vacant(bitext.source, bitext.source.tokens_before(point.start))
-
-
-def _fixed_edge(bitext: Bitext, element: Element) -> int | None:
-    """The only gap for a point at the segment's edge that cannot stand for a word, as a variable would."""
-    tokens = bitext.source.tokens
-    if not element.is_point or tokens[0].start < element.start < tokens[-1].end:
-        return None
-    is_first = element.start <= tokens[0].start
-    form, start, end = tokens[0 if is_first else -1]
-    is_glued = element.start in (start, end) and form.isalnum() and not is_unspaced(form)
-    tag = bitext.source.segment.tags[element.tags[0]]
-    is_wordless = tag.markup.startswith(("<!--", "<?")) or tag.is_line_break
-    if is_wordless or is_glued or (not is_first and form in SENTENCE_ENDS):
-        return 0 if is_first else len(bitext.target.tokens)
-    return None
 
 
 def _glued_word(evidence: Evidence, element: Element) -> tuple[Element, int] | None:
