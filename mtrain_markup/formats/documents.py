@@ -80,7 +80,7 @@ def read_for_translation(
     `translate` may be asked for some blocks of a page, to tell which of them that file lacks.
     """
     if found.kind == "memory":
-        raise InputError(f"{source.name} is a translation memory. Train on it, or translate an XLIFF file instead.")
+        raise InputError(f"{source.name} is a translation memory. Train on it, or give it with --memory.")
     is_in_place = existing is not None and source.path is not None and existing.samefile(source.path)
     if is_in_place and found.is_monolingual:
         raise InputError(f"The translation would replace its source, {existing}. Give -o another name, or --overwrite.")

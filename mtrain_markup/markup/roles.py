@@ -8,6 +8,7 @@ from mtrain_markup.markup.html import BLOCKS, HTML_NAMES, ITEMS, PICTURES, html_
 from mtrain_markup.markup.segment import XML, Role, Segment, Span, Tag, attributes, element_name
 
 FORMULA, FOOTNOTE = "formula", "footnote"
+APPROVED = "approved"  # target text from a near match, which stays in its order
 
 _WORDLESS = frozenset(
     {"wbr", "anchor", "bookmark", "indexterm", "footnote", "fn", "a", "meta", "sm", "em", "cp", "mrk"}

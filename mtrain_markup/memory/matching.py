@@ -57,7 +57,7 @@ class Memory:
         new, notation = Outline(source), {*syntaxes, *notation_of(source)}
         for (pair, rival), old in self._candidates(new, context.name, notation):
             read = reader(notation.union(pair.notation.split()))
-            adapter = Adapter(self._languages, protection, read, self._place, is_xml)
+            adapter = Adapter(self._languages, protection, read, self.place, is_xml)
             is_own_form = context.is_plural_form and old is new and pair.context == context.name != ""
             try:
                 result = adapter.adapted(old, read(pair.target), new, is_approved_form=is_own_form)
@@ -103,7 +103,7 @@ class Memory:
                     unlike.append((choice, old))
         yield from sorted(unlike, key=lambda candidate: _count_changed_slots(candidate[1], new))
 
-    def _place(self, pairs: Sequence[Pair], others: Sequence[Pair]) -> Iterable[Result]:
+    def place(self, pairs: Sequence[Pair], others: Sequence[Pair]) -> Iterable[Result]:
         with self._loading:
             if not self._placer:
                 self._placer = self._open_placer() if self._open_placer else Placer(self._learned_model())

@@ -9,7 +9,7 @@ from pathlib import Path
 from mtrain_markup.engines.base import Engine, Options
 from mtrain_markup.engines.outside.kinds import Function, is_outside
 from mtrain_markup.engines.phrase_based import engine_folder
-from mtrain_markup.engines.phrase_based.engine import open_folder
+from mtrain_markup.engines.phrase_based.engine import PhraseBasedEngine, open_folder
 from mtrain_markup.errors import InputError
 from mtrain_markup.markup.checking import NO_PATTERNS
 from mtrain_markup.markup.parsing import parse
@@ -18,6 +18,7 @@ from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.memory.engine import MemoryEngine
+from mtrain_markup.memory.guidance import GuidedEngine
 from mtrain_markup.memory.matching import Memory
 from mtrain_markup.parallel import count_threads
 from mtrain_markup.placement.bitext import Uncertain
@@ -159,6 +160,9 @@ def with_approved(
         stack.callback(engine.close)
         options = replace(options, terms=load_terms(terms, engine.languages) if terms else None)
         if stores := open_stores(memories, folder, engine.languages, options.syntaxes, progress):
-            engine = MemoryEngine(engine, Memory(stores, engine.languages, open_placer if model else None), protection)
+            memory = Memory(stores, engine.languages, open_placer if model else None)
+            if model and isinstance(engine, PhraseBasedEngine) and engine_folder.has_placement_model(engine.strategy):
+                engine = GuidedEngine(engine, memory.place)
+            engine = MemoryEngine(engine, memory, protection)
         stack.pop_all()
     return Translator(engine, options)

@@ -11,7 +11,7 @@ from mtrain_markup.engines.phrase_based.base import Forced, Request
 from mtrain_markup.engines.phrase_based.request import PreparedRequest
 from mtrain_markup.markup.editing import after_tags, before_tags
 from mtrain_markup.markup.protection import MASK
-from mtrain_markup.markup.roles import FOOTNOTE
+from mtrain_markup.markup.roles import APPROVED, FOOTNOTE
 from mtrain_markup.markup.syntaxes.printf import UNNUMBERED
 from mtrain_markup.text.casing import SENTENCE_ENDS
 from mtrain_markup.text.characters import is_spaced_letter
@@ -85,6 +85,8 @@ def constrained(source: Tokenized, prepared: PreparedRequest, target_language: s
     # Half of a pair whose other half is beyond a boundary, as in {% if %} … {% else %}.
     halves = (tag for tag in source.segment.tags if tag.kind != "point" and tag.partner is None and not tag.may_drop)
     constraints.walls.update(_gap_at(source, prepared, tag.offset) for tag in halves)
+    approved = (span for span in source.segment.spans if span.name == APPROVED)
+    constraints.walls.update(_gap_at(source, prepared, edge) for span in approved for edge in span[:2])
     if any(MASK.fullmatch(source.tokens[start].form) for start, _ in source.verbatim):
         constraints.walls.update(_clause_ends(source, prepared))
     for earlier, later in pairwise(_arguments(source, prepared)):
