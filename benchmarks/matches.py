@@ -68,6 +68,10 @@ def is_intact(problems):
     return not any(each.severity == "error" for each in problems)
 
 
+def count_changed_numbers(problems):
+    return sum(each.kind == "changed-number" for each in problems)
+
+
 def changed_sources(translator, arguments):
     pairs, wordings = list(zip(*sides(arguments.corpus, translator), strict=True)), defaultdict(set)
     for source, target in pairs:
@@ -79,13 +83,13 @@ def changed_sources(translator, arguments):
             changed = change(source, chance) if change else source
             if change and changed == source:
                 continue
-            if not is_intact(mtrain_markup.check(source, newest[source])):
+            if not is_intact(own := mtrain_markup.check(source, newest[source])):
                 counts["broken"] += 1
                 continue
             result = translator.translate(changed)
             is_right = result.text == newest[source]
             if change:
-                has_numbers = all(each.kind != "changed-number" for each in result.problems)
+                has_numbers = count_changed_numbers(result.problems) <= count_changed_numbers(own)
                 is_right = (
                     wording(result.text) in wordings[wording(source)] and is_intact(result.problems) and has_numbers
                 )

@@ -28,9 +28,9 @@ def glossary(sources):
     return {term: "Q" + "".join("bdfgjkmpvx"[int(digit)] for digit in f"{n:03}") + "q" for n, term in enumerate(terms)}
 
 
-def prose(text):
-    """Less what is copied, such as addresses and file names."""
-    segment = parse(text)
+def prose(text, protection):
+    """Less what the engine copies, such as addresses, file names and the content of <code>."""
+    segment = protection.protect(parse(text))
     characters = list(segment.text)
     for span in segment.spans:
         characters[span.start : span.end] = "\0" * (span.end - span.start)
@@ -51,15 +51,18 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         write_lines(table := Path(folder, "terms.tsv"), map("\t".join, terms.items()))
         with mtrain_markup.load(arguments.engine, terms=table, own_memory=False) as translator:
-            results = list(translator.translate_all(sources))
+            results, protection = (
+                list(translator.translate_all(sources)),
+                translator.engine.preparer.tokenizer.protection,
+            )
     due, met = Counter(), Counter()
     for source, result in zip(sources, results, strict=True):
         text, before = parse(result.text).text.lower(), due.total() - met.total()
-        for term, count in Counter(map(str.lower, occurrence.findall(prose(source)))).items():
+        for term, count in Counter(map(str.lower, occurrence.findall(prose(source, protection)))).items():
             due["occurrences rendered as given"] += count
             met["occurrences rendered as given"] += min(count, text.count(wanted[term].lower()))
         for opening, content, closing in ELEMENT.findall(source):
-            if target := wanted.get(content.lower()):
+            if target := wanted.get(prose(opening + content + closing, protection).lower()):
                 due["pairs around a term that hold just its translation"] += 1
                 met["pairs around a term that hold just its translation"] += opening + target + closing in result.text
         due["segments with intact markup"] += 1

@@ -11,10 +11,11 @@ from dataclasses import dataclass, replace
 from mtrain_markup.markup.checking import check
 from mtrain_markup.markup.checking.elements import Code, key_of
 from mtrain_markup.markup.checking.forms import count_numbers
-from mtrain_markup.markup.checking.kinds import errors_in, problem
+from mtrain_markup.markup.checking.kinds import errors_in, problem, short
 from mtrain_markup.markup.checking.marks import Mark, marks_of
 from mtrain_markup.markup.checking.matching import compare
 from mtrain_markup.markup.checking.placeholders import argument
+from mtrain_markup.markup.dividing import value_tags
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Placement, Problem, Result
@@ -23,7 +24,7 @@ from mtrain_markup.markup.syntaxes import accelerators
 from mtrain_markup.markup.syntaxes.xml import is_range_half
 from mtrain_markup.memory.numbers import UnfitError, renumbered
 from mtrain_markup.memory.outline import Outline, Slot
-from mtrain_markup.memory.respelling import removal, with_edges_of, with_signs_of
+from mtrain_markup.memory.respelling import removal, with_edges_of, with_signs_of, with_spaced_points
 from mtrain_markup.placement.repair import Job, Place, repair_all
 from mtrain_markup.placement.repair.draft import Draft, Edit, Layout, Read
 
@@ -112,6 +113,8 @@ class Adapter:
                 raise UnfitError("its markup is not the new source's")
         tags = _traced(result, new.segment, target)
         found = Result(result.text, tags, problems=tuple(problems), is_approved_form=is_approved_form)
+        if not is_same:
+            found = with_spaced_points(found, new.segment, new.places.keys() - successors(old, new).values())
         return replace(found, origin="memory", score=EXACT if is_exact else ADAPTED)
 
     def _intact(self, source: Segment, target: Segment, is_plural_form: bool) -> tuple[Draft, list[Problem]]:
@@ -132,6 +135,7 @@ class Adapter:
         edits = [Edit(*layout.of_text(start, end), text) for start, end, text in changed]
 
         following = successors(old, new)
+        problems += _lone_values(old, new, following)
         spellings = {
             index: new.segment.tags[following[index]].markup if index in following else "" for index in old.places
         }
@@ -182,6 +186,14 @@ class Adapter:
         else:
             return result, target
         return result, self.read(result.text)
+
+
+def _lone_values(old: Outline, new: Outline, following: dict[int, int]) -> Iterator[Problem]:
+    for outline, paired, verb in ((old, set(following), "had"), (new, set(following.values()), "lacked")):
+        for index in value_tags(outline.segment):
+            if index in outline.places and index not in paired:
+                markup = short(outline.segment.tags[index].markup)
+                yield problem("adapted", f"the match {verb} {markup}, which may stand for a word; check the wording")
 
 
 def _access_key(source: Segment, target: Segment, spellings: dict[int, str]) -> Iterator[Edit]:

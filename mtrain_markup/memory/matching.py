@@ -35,6 +35,12 @@ class _Choice(NamedTuple):
     rival: str
 
 
+class _Candidate(NamedTuple):
+    choice: _Choice
+    old: Outline
+    new: Outline
+
+
 class Memory:
     """`stores` are in the order in which they win. `open_placer` gives the engine's, if it has a model."""
 
@@ -54,8 +60,8 @@ class Memory:
         self, source: Segment, context: Context, protection: Protection, syntaxes: Collection[str], *, is_xml: bool
     ) -> Result | None:
         """The approved translation, with this source's tags, placeholders and numbers."""
-        new, notation = Outline(source), {*syntaxes, *notation_of(source)}
-        for (pair, rival), old in self._candidates(new, context.name, notation):
+        outline, notation = Outline(source), {*syntaxes, *notation_of(source)}
+        for (pair, rival), old, new in self._candidates(outline, context.name, notation):
             read = reader(notation.union(pair.notation.split()))
             adapter = Adapter(self._languages, protection, read, self.place, is_xml)
             is_own_form = context.is_plural_form and old is new and pair.context == context.name != ""
@@ -83,25 +89,29 @@ class Memory:
         for store in self._stores:
             store.close()
 
-    def _candidates(self, new: Outline, context: str, notation: set[str]) -> Iterator[tuple[_Choice, Outline]]:
+    def _candidates(self, new: Outline, context: str, notation: set[str]) -> Iterator[_Candidate]:
         """The newest of those that are alike comes first; of one run's, the one with this very source."""
-        written, seen, unlike = new.segment.render(), set[str](), []
+        written, seen = new.segment.render(), set[str]()
+        unlike, loose = list[_Candidate](), list[_Candidate]()
         for store in self._stores:
-            sources = dict.fromkeys([written, *(pair.source for pair in store.with_outline(new.text))])
+            sources = dict.fromkeys([written, *(pair.source for pair in store.with_outline(new.key))])
             choices = [each for source in sources if source not in seen and (each := _chosen(store, source, context))]
             seen.update(choice.pair.source for choice in choices)  # these replace those of the stores that follow
             for choice in sorted(choices, key=lambda choice: -choice.pair.run):
                 if choice.pair.source == written:
-                    yield choice, new
+                    yield _Candidate(choice, new, new)
                     continue
                 old = Outline(reader(notation.union(choice.pair.notation.split()))(choice.pair.source))
-                if old.text != new.text or len(old.slots) != len(new.slots) or not _has_words(new):
+                if not _has_words(new):
                     continue
-                if is_alike(old, new):
-                    yield choice, old
+                if old.text != new.text or len(old.slots) != len(new.slots):
+                    loose += _without_tag_slots(choice, old, new)
+                elif is_alike(old, new):
+                    yield _Candidate(choice, old, new)
                 else:
-                    unlike.append((choice, old))
-        yield from sorted(unlike, key=lambda candidate: _count_changed_slots(candidate[1], new))
+                    unlike.append(_Candidate(choice, old, new))
+        yield from sorted(unlike, key=_count_changed_slots)
+        yield from sorted(loose, key=_count_changed_slots)
 
     def place(self, pairs: Sequence[Pair], others: Sequence[Pair]) -> Iterable[Result]:
         with self._loading:
@@ -142,5 +152,14 @@ def _has_words(outline: Outline) -> bool:
     return any(map(str.isalpha, outline.text))
 
 
-def _count_changed_slots(old: Outline, new: Outline) -> int:
-    return sum(ours.written != theirs.written for ours, theirs in zip(old.slots, new.slots, strict=True))
+def _without_tag_slots(choice: _Choice, old: Outline, new: Outline) -> list[_Candidate]:
+    """The candidate, if the two sources differ in an icon, a cross-reference or another tag that stands for a word."""
+    if all(slot.tag is None for slot in (*old.slots, *new.slots)):
+        return []
+    old, new = (Outline(each.segment, has_tag_slots=False) for each in (old, new))
+    return [_Candidate(choice, old, new)] if old.fits(new) else []
+
+
+def _count_changed_slots(candidate: _Candidate) -> int:
+    slots = zip(candidate.old.slots, candidate.new.slots, strict=True)
+    return sum(ours.written != theirs.written for ours, theirs in slots)

@@ -39,14 +39,14 @@ class Renumbering(NamedTuple):
 
 
 def numbers_in(segment: Segment) -> list[tuple[int, int]]:
-    """Those that stand by themselves or in an amount: not the digits of MP3, 2nd, a URL or a placeholder."""
+    """Those that stand by themselves, in an amount or in code: not the digits of MP3, 2nd, a URL or a placeholder."""
     text = segment.text
     if not _DIGIT.search(text):
         return []
-    hidden = [span[:2] for span in segment.spans if span.name not in ("amount", COPIED_ELEMENT)]
+    hidden = [span[:2] for span in segment.spans if span.name not in ("amount", "code", COPIED_ELEMENT)]
     hidden += (match.span() for match in REFERENCE.finditer(text))
     taken = {offset for start, end in hidden for offset in range(start, end)}
-    amounts = _amount_offsets(segment)
+    amounts = _offsets_in(segment, "amount")
     cuts = sorted({0, len(text), *(tag.offset for tag in segment.tags)})  # as in 10<sup>3</sup>
     found = []
     for first, last in pairwise(cuts):
@@ -73,7 +73,7 @@ def renumbered(changes: Sequence[tuple[str, str]], target: Segment, languages: t
         raise UnfitError("the translation has numbers of its own, such as converted ones")
     if any(old != new and theirs[digits] != ours[digits] for digits in successors for old, new in successors[digits]):
         raise UnfitError("the translation spells a number in another way")
-    renumbering, amounts = Renumbering([], []), _amount_offsets(target)
+    renumbering, amounts, code = Renumbering([], []), _offsets_in(target, "amount"), _offsets_in(target, "code")
     for twins in successors.values():
         if len(news := dict.fromkeys(new for _, new in twins)) > 1:
             message = f"{twins[0][0]} of the match has become {' and '.join(news)} in turn; check their order"
@@ -82,7 +82,9 @@ def renumbered(changes: Sequence[tuple[str, str]], target: Segment, languages: t
     for start, end in found:
         written = target.text[start:end]
         old, new = next(turns[_digits(written)])
-        if old != new:
+        if old != new and written == old and start in code:
+            renumbering.edits.append((start, end, new))
+        elif old != new:
             respelled = _in_script_of(written, _in_notation(old, new, written, languages))
             if start not in amounts and _may_be_version(old, new, respelled):
                 message = f"{new} was taken for a fraction, and written {respelled}; check that it is no version"
@@ -95,8 +97,8 @@ def renumbered(changes: Sequence[tuple[str, str]], target: Segment, languages: t
     return renumbering
 
 
-def _amount_offsets(segment: Segment) -> set[int]:
-    return {offset for span in segment.spans if span.name == "amount" for offset in range(span.start, span.end)}
+def _offsets_in(segment: Segment, name: str) -> set[int]:
+    return {offset for span in segment.spans if span.name == name for offset in range(span.start, span.end)}
 
 
 def _digits(number: str) -> str:

@@ -16,6 +16,7 @@ from mtrain_markup.text.characters import UNSPACED_LETTER
 
 _SIGNS = {"value": "\ufffc", "number": "\ufff9", "break": "\ufffa"}
 _WORD = regex.compile(rf"[\ufffc\ufff9]|{UNSPACED_LETTER}|[\w--{UNSPACED_LETTER}]+", regex.V1)
+_PIECE = regex.compile(rf"{UNSPACED_LETTER}|[\w--{UNSPACED_LETTER}]+|\S", regex.V1)
 _HOLDS_WORDS = regex.compile(r"""['"`|]""")  # as in {{name|default:"friend"}}
 
 
@@ -30,17 +31,30 @@ class Slot(NamedTuple):
 
 
 class Outline:
-    """Two sources with the same `text` can share a translation. Their `slots` then correspond, in order."""
+    """Two sources with the same `text` can share a translation. Their `slots` then correspond, in order.
 
-    def __init__(self, segment: Segment) -> None:
+    Without `has_tag_slots`, a tag that stands for a word counts like any other tag.
+    """
+
+    def __init__(self, segment: Segment, *, has_tag_slots: bool = True) -> None:
         self.segment = segment
-        self.slots = sorted(_slots(segment), key=lambda slot: (slot.start, slot.end, slot.tag))
+        slots = (slot for slot in _slots(segment) if has_tag_slots or slot.tag is None)
+        self.slots = sorted(slots, key=lambda slot: (slot.start, slot.end, slot.tag))
         pieces, done = list[str](), 0
         for slot in self.slots:
             pieces += (decode(segment.text[done : slot.start]), _SIGNS[slot.kind])
             done = slot.end
         pieces.append(decode(segment.text[done:]))
         self.text = " ".join(unicodedata.normalize("NFC", "".join(pieces)).split())
+
+    @property
+    def key(self) -> str:
+        """What it is looked up by, which is the same with and without `has_tag_slots`."""
+        return self.text.replace(_SIGNS["value"], "").replace(" ", "")
+
+    def fits(self, other: "Outline") -> bool:
+        """A space beside a sign does not count, since a tag that has gone may leave one."""
+        return len(self.slots) == len(other.slots) and _PIECE.findall(self.text) == _PIECE.findall(other.text)
 
     @property
     def words(self) -> list[str]:

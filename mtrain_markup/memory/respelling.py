@@ -1,11 +1,15 @@
 """The spaces and the escapes of a match, which follow the new source."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from html import escape
 
 from mtrain_markup.markup import entities
 from mtrain_markup.markup.checking.marks import Mark
+from mtrain_markup.markup.dividing import value_tags
+from mtrain_markup.markup.result import Result, plain_text, rewritten
+from mtrain_markup.markup.seams import would_join
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.placement.repair.draft import Draft, Edit, Layout, Read
 
@@ -33,6 +37,23 @@ def removal(target: Segment, gone: Sequence[Mark]) -> Iterator[Edit]:
             yield Edit(start, end, " ")
         else:
             yield Edit(start, end, "")
+
+
+def with_spaced_points(result: Result, source: Segment, new_tags: Collection[int]) -> Result:
+    """Placement keeps a text as it is, but a new tag that stands like a word needs the spaces that its source has."""
+    text, tags, padded = plain_text(result), list(result.tags), f" {source.text} "
+    free = (at for at, tag in enumerate(source.tags) if tag.kind == "point" and padded.startswith("  ", tag.offset))
+    values = {*value_tags(source), *free}.intersection(new_tags)
+    for at in reversed(range(len(tags))):
+        index, offset = tags[at].source_index, tags[at].offset
+        if index is None or offset is None or index not in values:
+            continue
+        own = source.tags[index].offset
+        for first_moved, start, theirs in ((at + 1, offset, own), (at, offset - 1, own - 1)):
+            if source.text[theirs : theirs + 1] == " " and would_join("a", text[start : start + 1]):
+                text = f"{text[:offset]} {text[offset:]}"
+                tags[first_moved:] = (replace(tag, offset=(tag.offset or 0) + 1) for tag in tags[first_moved:])
+    return rewritten(result, text, tags)
 
 
 def with_edges_of(draft: Draft, old: Segment, new: Segment) -> Draft:

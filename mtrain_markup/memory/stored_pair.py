@@ -36,7 +36,7 @@ class NewPair(NamedTuple):
 
 def new_pair(source: Segment, target: Segment, date: str = "", context: str = "") -> NewPair:
     outline, notation = Outline(source), " ".join(sorted(notation_of(source) | notation_of(target)))
-    return NewPair(source.render(), target.render(), notation, date, context, outline.text, " ".join(outline.words))
+    return NewPair(source.render(), target.render(), notation, date, context, outline.key, " ".join(outline.words))
 
 
 def notation_of(segment: Segment) -> set[str]:

@@ -11,7 +11,7 @@ from tests.support import SAMPLE
 
 
 def training(output, *more):
-    return "train", SAMPLE, "de", "en", "-o", output, "--threads", 1, *more
+    return "train", SAMPLE, "de", "en", "-o", output, "--threads", 1, "--no-memory", *more
 
 
 def signal_after(method, name):

@@ -11,7 +11,7 @@ SOURCE, EXPECTED = "Öffnen Sie die <b>Datei</b>.", "Open the <b>file</b>."
 
 @pytest.mark.parametrize("strategy", GUARANTEEING)
 def test_every_strategy_trains_and_keeps_the_promise(tmp_path, strategy):
-    mtrain_markup.train(SAMPLE, "de", "en", tmp_path / "engine", strategy=strategy, threads=1)
+    mtrain_markup.train(SAMPLE, "de", "en", tmp_path / "engine", strategy=strategy, threads=1, keep_memory=False)
     with mtrain_markup.load(tmp_path / "engine") as translator:
         if strategy != "segmentation-reinsertion":  # which tags whole phrases
             assert translator.translate(SOURCE).text == EXPECTED
@@ -24,7 +24,7 @@ def test_every_strategy_trains_and_keeps_the_promise(tmp_path, strategy):
 @pytest.mark.parametrize("casing", ["truecasing", "recasing", "selfcasing"])
 def test_every_casing_gives_cased_output(tmp_path, casing):
     mtrain_markup.train(SAMPLE, "de", "en", tmp_path / "engine", strategy="hybrid-reinsertion", casing=casing)
-    with mtrain_markup.load(tmp_path / "engine") as translator:
+    with mtrain_markup.load(tmp_path / "engine", own_memory=False) as translator:
         assert translator.translate(SOURCE).text == EXPECTED
 
 
@@ -50,7 +50,7 @@ def test_dropped_pairs_are_counted_by_reason(tmp_path):
         1,
         {"an empty side": 2, "more than 80 tokens": 1, "one side over 9 times as long as the other": 1},
     )
-    with mtrain_markup.load(tmp_path / "engine") as translator:
+    with mtrain_markup.load(tmp_path / "engine", own_memory=False) as translator:
         assert translator.translate("<b>Haus</b>").text.lower() == "<b>house</b>"
 
 

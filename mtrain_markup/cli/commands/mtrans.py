@@ -54,7 +54,10 @@ def run(args: argparse.Namespace) -> int:
         capitalize=args.skip_preprocess,
     )
     lines = read_lines(None)
-    with mtrain_markup.load(folder, strategy=strategy, backend=backend, threads=args.threads) as translator:
+    own_memory = not args.skip_preprocess  # a memory holds text as people write it
+    with mtrain_markup.load(
+        folder, strategy=strategy, backend=backend, threads=args.threads, own_memory=own_memory
+    ) as translator:
         if args.skip_preprocess:
             results = compatibility.translate_pretokenized(translator, lines)
         else:

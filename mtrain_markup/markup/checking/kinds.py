@@ -43,7 +43,7 @@ WARNINGS = {
     "lost-value": "an outside engine lost, doubled or reordered a value, and translate put that right",
     "chatter": "an outside engine added remarks or markup, and translate removed them",
     "doubtful-answer": "an outside engine's answer is far too short, far too long or untranslated",
-    "adapted": "a memory's translation was repaired, or may not suit its new number",
+    "adapted": "a memory's translation was repaired, or may not suit its new number or value",
     "ambiguous": "a memory has other translations of the source, in other contexts",
     "term": "a term of --terms is not translated as given",
     "term-form": "translate gave a term's singular for a plural",

@@ -186,7 +186,7 @@ def test_damage_is_named(source, target, kind):
 
 def test_every_kind_that_needs_no_option_has_an_example():
     assert {kind for _, _, kind in DAMAGED} == KINDS.keys() - {
-        *("term", "term-form", "adapted", "chatter", "doubtful-answer", "lost-value"),
+        *("term", "term-form", "adapted", "ambiguous", "chatter", "doubtful-answer", "lost-value"),
         "accelerator",
         "too-long",
         "plural-form",
