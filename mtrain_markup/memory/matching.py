@@ -20,7 +20,7 @@ from mtrain_markup.memory.stored_pair import StoredPair, notation_of, reader
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.placement.methods import FALLBACK_METHOD
 from mtrain_markup.placement.model import PlacementModel
-from mtrain_markup.placement.placer import Placer
+from mtrain_markup.placement.placer import FEWEST_TO_ALIGN, Placer
 
 LEAST_SIMILARITY = 0.75
 MOST_NEAR_MATCHES = 3
@@ -119,8 +119,8 @@ class Memory:
                 self._placer = self._open_placer() if self._open_placer else Placer(self._learned_model())
         return self._placer.place_all(pairs, Handling(), others)
 
-    def _learned_model(self) -> PlacementModel:
-        """For an engine that has none: how the memory's own words align."""
+    def _learned_model(self) -> PlacementModel | None:
+        """For an engine that has none: how the memory's own words align. None if the built-in lexicons do better."""
         from mtrain_markup.placement.training.trainer import Trainer  # slow to import
         from mtrain_markup.progress import SILENT
 
@@ -129,6 +129,8 @@ class Memory:
             for pair in store.newest(_MOST_TO_ALIGN_ON):
                 read = reader(pair.notation.split())
                 pairs.append((read(pair.source).without_tags(), read(pair.target).without_tags()))
+        if len(pairs) < FEWEST_TO_ALIGN:
+            return None
         with tempfile.TemporaryDirectory() as folder:
             trainer = Trainer(self._languages, 1, 1, SILENT)
             apart = contextvars.Context()  # from the run's outputs, whose writing may be postponed
