@@ -22,7 +22,7 @@ from benchmarks.measuring import COMMAND, lines, measure, print_table, write_lin
 
 CLIENTS, WORKERS = 32, 2
 SHORT = 3  # words, so that 50,000 requests take about a minute
-LARGE_FILE = 20_000  # segments
+LARGE_FILE, WEBLATE_BATCH = 20_000, 20  # segments
 
 
 class Server:
@@ -108,11 +108,16 @@ def latency(server, texts):
         seconds = server.translate(segments, 1)[1]
         return f"median {1000 * statistics.median(seconds):.0f} ms, longest {1000 * max(seconds):.0f} ms"
 
-    segments = [text for text in texts if len(re.sub("<[^>]*>", "", text).split()) in (19, 20, 21)][:100]
-    yield f"{len(segments)} segments of about 20 words, alone", milliseconds()
+    segments = [text for text in texts if len(re.sub("<[^>]*>", "", text).split()) in range(18, 23)][:100]
+    cpu, alone = server.cpu_seconds(), milliseconds()
+    cpu = (server.cpu_seconds() - cpu) / len(segments)
+    yield f"{len(segments)} segments of about 20 words, alone", f"{alone}; {1000 * cpu:.0f} ms of CPU time on average"
     file = {"file": ("large.txt", "\n".join(texts[number % len(texts)] for number in range(LARGE_FILE)).encode())}
     links = [f"/page/files/{server.client.post('/page/files', files=file).json()['token']}" for _ in range(WORKERS)]
     yield f"The same, while each worker has a file of {LARGE_FILE:,} segments", milliseconds()
+    batch, started = {"q": segments[:WEBLATE_BATCH], **server.languages}, time.perf_counter()
+    server.failures += server.client.post("/translate", json=batch).status_code != 200
+    yield f"{WEBLATE_BATCH} of them in one request, meanwhile", f"{time.perf_counter() - started:.1f} s"
     for link in links:
         assert server.client.get(link).json()["counts"] is None, "the file was finished too soon"
         server.client.delete(link)
@@ -133,12 +138,15 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("engine")
     parser.add_argument("source", type=Path, help="tagged text, one segment a line")
-    parser.add_argument("--segments", type=int, default=2000, help="how many to measure the throughput on")
+    parser.add_argument("--segments", type=int, default=500, help="for the throughput; the rest are for the latency")
     parser.add_argument("--requests", type=int, default=50_000, help="how many to watch the memory over, or 0")
     args = parser.parse_args()
     texts, load, started = lines(args.source), os.getloadavg()[0], time.perf_counter()
     with tempfile.TemporaryDirectory() as work, serving(args.engine, Path(work, "log")) as server:
-        rows = [*throughput(server, args.engine, texts[: args.segments], Path(work)), *latency(server, texts)]
+        rows = [
+            *throughput(server, args.engine, texts[: args.segments], Path(work)),
+            *latency(server, texts[args.segments :]),
+        ]
         rows += memory(server, texts, args.requests) if args.requests else []
         rows.append(("Failed requests", server.failures))
     rows.append(("Load average before and after", f"{load:.1f}, {os.getloadavg()[0]:.1f}"))

@@ -6,6 +6,7 @@ then the markup behind them is as sound as it was, whatever it is. Whole pairs m
 confirmed, by the codes' numbers or by an approved source with tags in the same places.
 """
 
+import html
 import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
@@ -13,6 +14,7 @@ from itertools import accumulate, pairwise
 from mtrain_markup.server.code_roles import Code, guess_roles
 
 _CODE = re.compile(r'\[X\d{1,7}X\]|<x id="\d{1,7}"></x>|<inline_tag id="\d{1,7}"/>|<[be]\d{1,7}/>')
+_XML = re.compile(r"&(?:lt|gt|amp);|</(?![a-zA-Z]+\d+>)\w|/>(?<!\d/>)")  # OmegaT's <g0> and <x1/> stand in plain text
 _VALUE = "%s"  # engines keep such arguments in their order
 
 
@@ -63,6 +65,17 @@ class CodedText:
         self.refusals += 1
         self._divide(order)
         return None
+
+    def with_own_escapes(self, translation: str, is_escaped: bool) -> str:
+        """An engine or a memory may add a & or < that the source lacks, and escapes it as XML asks."""
+        hides_xml = any(code.partner for code in self._codes)
+        for entity in ("&amp;", "&lt;", "&gt;") if is_escaped else ("&lt;", "&gt;", "&amp;"):
+            sign = html.unescape(entity)
+            if not is_escaped and not _XML.search(self._text) and (not hides_xml or sign in self._text):
+                translation = translation.replace(entity, sign)
+            elif is_escaped and hides_xml and "></x>" in self._text and entity not in self._text:
+                translation = translation.replace(entity, html.escape(entity))  # Weblate unescapes DeepL's reply
+        return translation
 
     @staticmethod
     def _passes_no_doubtful_code(order: Sequence[Code]) -> bool:

@@ -1,6 +1,5 @@
 """What a request has a worker do. Each job takes the worker's `Engines` last, so that `partial` can supply the rest."""
 
-import html
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -50,8 +49,7 @@ def translate_for_tool(
                 continue
             else:
                 problems = (*draft.problems, _IN_PIECES) if codes.refusals else draft.problems
-                translation = translation if is_escaped else _as_plain(translation, texts[number])
-                results[number] = Result(translation, problems=problems)
+                results[number] = Result(codes.with_own_escapes(translation, is_escaped), problems=problems)
             del waiting[number]
         if not waiting:
             break
@@ -61,14 +59,6 @@ def translate_for_tool(
 def _has_approved_tags(result: Result) -> bool:
     """Whether each tag has taken over from one of the memory's, so that none had to be placed."""
     return result.origin == "memory" and all(each.confidence == 1 for each in result.tags)
-
-
-def _as_plain(translation: str, source: str) -> str:
-    """An engine escapes a sign that the source lacks, as XML asks."""
-    for entity in ("&lt;", "&gt;", "&amp;"):
-        if entity not in source:
-            translation = translation.replace(entity, html.unescape(entity))
-    return translation
 
 
 def transfer(pair: Pair, sources: Sequence[str], targets: Sequence[str], engines: Engines) -> list[Outcome]:

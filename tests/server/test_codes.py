@@ -28,6 +28,7 @@ def disguised(text, form="[X{}X]"):
         ("Delete <b>%d files</b>", "Delete <w0>%s files</w0>"),
         ("<li>Page</li><li>Number</li>", '<w0>Page</w0><hr id="w"/><w2>Number</w2>'),
         ('<a href="x">The <span class="emph">bar </span>is here</a>', "<w0>The <w1>bar </w1>is here</w0>"),
+        ("<p>It ends. </p>", "<w0>It ends. </w0>"),
         ("Open it<img/> now", "Open it<w0/> now"),
     ],
 )
@@ -92,3 +93,19 @@ def test_other_codes_that_change_places_get_a_break_between_them():
     assert coded.shown() == 'das <w0>Haus</w0><hr id="w"/> des <w2>Vaters</w2>'
     translation = coded.restore('the <w0>house</w0><hr id="w"/> of the <w2>father</w2>')
     assert translation == "the [X1X]house[X2X] of the [X3X]father[X4X]"
+
+
+@pytest.mark.parametrize(
+    ("sent", "is_escaped", "expected"),
+    [
+        ("Plain text", False, "< &"),
+        ("OmegaT's <g0>text</g0><x1/>", False, "< &"),
+        ("A value [X8X] alone", False, "< &"),
+        ("A <b>tag</b>", False, "&lt; &amp;"),
+        ("A [X2X]tag[X8X]", False, "&lt; &amp;"),
+        ("Plain text", True, "&lt; &amp;"),
+        ('A <x id="2"></x>tag<x id="8"></x>', True, "&amp;lt; &amp;amp;"),
+    ],
+)
+def test_a_sign_that_the_source_lacks_is_escaped_as_its_text_needs(sent, is_escaped, expected):
+    assert CodedText(sent).with_own_escapes("&lt; &amp;", is_escaped) == expected
