@@ -71,7 +71,7 @@ def _engines(args: argparse.Namespace) -> list[_Engine]:
     for engine, languages in _with_languages(outside, [(source, target) for source, target in args.langs]):
         model = _model_for(languages, models)
         if not model and not args.strategy:
-            logger.warning("Without a --model for %s to %s, tags may stand around the wrong words.", *languages)
+            logger.info("A --model for %s to %s would place tags better.", *languages)
         options = _options_for(engine, outside, dict(args.engine_option))
         choices = {"languages": languages, "model": model, "engine_options": options}
         found.append(_Engine(engine, languages, model, choices))

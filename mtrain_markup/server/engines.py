@@ -68,6 +68,7 @@ class Engines:
             if pair not in self._taggers:
                 self._taggers[pair] = mtrain_markup.Tagger(
                     self.offers[pair].model,
+                    languages=pair,
                     strip_tags=True,
                     threshold=self.setup.threshold,
                     syntaxes=self.setup.syntaxes,

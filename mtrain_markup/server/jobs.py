@@ -12,9 +12,6 @@ from mtrain_markup.server.codes import CodedText
 from mtrain_markup.server.engines import Engines, Pair
 
 _IN_PIECES = Problem("in-pieces", "warning", "the text was translated in pieces, to keep its codes in their order")
-_NO_MODEL = Problem(
-    "no-model", "warning", "the tags were placed without a model, which is unreliable; start the server with --model"
-)
 _APPROVED = "of them from the memory"
 
 
@@ -62,9 +59,7 @@ def _has_approved_tags(result: Result) -> bool:
 
 
 def transfer(pair: Pair, sources: Sequence[str], targets: Sequence[str], engines: Engines) -> list[Outcome]:
-    results = list(engines.tagger(pair).transfer_all(sources, targets))
-    if not engines.offers[pair].model:
-        results = [replace(each, problems=(*each.problems, _NO_MODEL)) if each.tags else each for each in results]
+    results = engines.tagger(pair).transfer_all(sources, targets)
     return [Outcome(replace(result, source=source)) for source, result in zip(sources, results, strict=True)]
 
 

@@ -54,7 +54,7 @@ def parser() -> argparse.ArgumentParser:
         )
     options.add_syntax(parser)
     options.add_protection(parser)
-    outside = options.add_outside(parser, "tags are placed poorly; repeatable, for other languages", several=True)
+    outside = options.add_outside(parser, "tags are placed less well; repeatable, for other languages", several=True)
     outside.add_argument(
         "--langs",
         nargs=2,
