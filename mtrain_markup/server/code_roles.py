@@ -61,8 +61,10 @@ class _Run(NamedTuple):
 
     def costs(self, code: Code) -> _Costs:
         costs = self._costs_by_spacing(code)
-        is_too_long = code.length is not None and code.length > max(_END_TAG)
-        return costs._replace(closing=costs.closing + 3 * is_too_long)
+        if code.length is None or code.length <= max(_END_TAG):
+            return costs
+        # It has attributes. Between spaces it may still open, as in <a href="help.html"> help</a>.
+        return _Costs(costs.opening if any(self.glue) else 0.8, costs.closing + 3, costs.alone)
 
     def _costs_by_spacing(self, code: Code) -> _Costs:
         is_first, is_last = code is self.codes[0], code is self.codes[-1]

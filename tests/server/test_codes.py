@@ -29,6 +29,7 @@ def disguised(text, form="[X{}X]"):
         ("<li>Page</li><li>Number</li>", '<w0>Page</w0><hr id="w"/><w2>Number</w2>'),
         ('<a href="x">The <span class="emph">bar </span>is here</a>', "<w0>The <w1>bar </w1>is here</w0>"),
         ("<p>It ends. </p>", "<w0>It ends. </w0>"),
+        ('Open <a href="help.html"> the help</a> now', "Open <w0> the help</w0> now"),
         ("Open it<img/> now", "Open it<w0/> now"),
     ],
 )
