@@ -7,9 +7,11 @@ import argparse
 import asyncio
 import json
 import os
+import random
 import re
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from contextlib import contextmanager
@@ -21,7 +23,6 @@ import httpx
 from benchmarks.measuring import COMMAND, lines, measure, print_table, write_lines
 
 CLIENTS, WORKERS = 32, 2
-SHORT = 3  # words, so that 50,000 requests take about a minute
 LARGE_FILE, WEBLATE_BATCH = 20_000, 20  # segments
 
 
@@ -124,13 +125,14 @@ def latency(server, texts):
 
 
 def memory(server, texts, requests):
-    """Each request has a word of its own, so that no cache is spared."""
-    beginnings = [" ".join(re.sub("<[^>]*>", "", text).split()[: SHORT - 1]) for text in texts]
-    unique = (f"{beginnings[number % len(texts)]} <b>w{number:x}</b>" for number in count())
+    """Random words of the texts, so that the caches of words fill, and what grows after that is a leak."""
+    words, choose = re.sub("<[^>]*>", "", " ".join(texts)).split(), random.Random(1).choice
+    unique = (f'{choose(words)} <a href="{number}">{choose(words)}</a>' for number in count())
     sizes = []
     for _ in range(5):
         server.translate(list(islice(unique, requests // 5)), CLIENTS)
         sizes.append(f"{server.megabytes():.0f}")
+        print(f"{sizes[-1]} MB", file=sys.stderr)
     yield f"Megabytes after each {requests // 5:,} requests", ", ".join(sizes)
 
 
@@ -138,15 +140,17 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("engine")
     parser.add_argument("source", type=Path, help="tagged text, one segment a line")
-    parser.add_argument("--segments", type=int, default=500, help="for the throughput; the rest are for the latency")
+    parser.add_argument(
+        "--segments", type=int, default=500, help="for the throughput, and the rest for the latency; or 0"
+    )
     parser.add_argument("--requests", type=int, default=50_000, help="how many to watch the memory over, or 0")
     args = parser.parse_args()
     texts, load, started = lines(args.source), os.getloadavg()[0], time.perf_counter()
     with tempfile.TemporaryDirectory() as work, serving(args.engine, Path(work, "log")) as server:
-        rows = [
-            *throughput(server, args.engine, texts[: args.segments], Path(work)),
-            *latency(server, texts[args.segments :]),
-        ]
+        rows = []
+        if args.segments:
+            rows += throughput(server, args.engine, texts[: args.segments], Path(work))
+            rows += latency(server, texts[args.segments :])
         rows += memory(server, texts, args.requests) if args.requests else []
         rows.append(("Failed requests", server.failures))
     rows.append(("Load average before and after", f"{load:.1f}, {os.getloadavg()[0]:.1f}"))
