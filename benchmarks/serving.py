@@ -23,7 +23,7 @@ import httpx
 from benchmarks.measuring import COMMAND, lines, measure, print_table, write_lines
 
 CLIENTS, WORKERS = 32, 2
-LARGE_FILE, WEBLATE_BATCH = 20_000, 20  # segments
+WARM_UP, WEBLATE_BATCH, LARGE_FILE = 150, 20, 20_000  # segments
 
 
 class Server:
@@ -86,21 +86,21 @@ def serving(engine, log):
 
 
 def throughput(server, engine, texts, work):
-    """The time that the command takes to start is measured apart, and taken off."""
+    """The first segments are not counted: the command starts its workers on them, and both fill their caches."""
     command = [*COMMAND, "translate", engine, "--threads", WORKERS]
-    write_lines(work / "few", texts[: 2 * WORKERS])
+    write_lines(work / "few", texts[:WARM_UP])
     write_lines(work / "all", texts)
     start, whole = measure(command, work / "few"), measure(command, work / "all", work / "output")
-    server.translate(texts[: 2 * WORKERS], WORKERS)
+    first, _ = server.translate(texts[:WARM_UP], CLIENTS)
     started, cpu = time.perf_counter(), server.cpu_seconds()
-    translations, _ = server.translate(texts, CLIENTS)
+    translations, _ = server.translate(texts[WARM_UP:], CLIENTS)
     wall, cpu = time.perf_counter() - started, server.cpu_seconds() - cpu
     yield (
         "The same text as the command",
-        f"{sum(map(str.__eq__, lines(work / 'output'), translations))} of {len(texts)}",
+        f"{sum(map(str.__eq__, lines(work / 'output'), first + translations))} of {len(texts)}",
     )
     for unit, ours, theirs in (("second", wall, whole.wall - start.wall), ("CPU second", cpu, whole.cpu - start.cpu)):
-        speeds = f"{len(texts) / ours:.0f} against {len(texts) / theirs:.0f}"
+        speeds = f"{len(translations) / ours:.0f} against {len(translations) / theirs:.0f}"
         yield f"Segments a {unit}, server against command", f"{speeds}: {theirs / ours:.0%}"
 
 
@@ -141,7 +141,7 @@ def main():
     parser.add_argument("engine")
     parser.add_argument("source", type=Path, help="tagged text, one segment a line")
     parser.add_argument(
-        "--segments", type=int, default=500, help="for the throughput, and the rest for the latency; or 0"
+        "--segments", type=int, default=600, help="for the throughput, and the rest for the latency; or 0"
     )
     parser.add_argument("--requests", type=int, default=50_000, help="how many to watch the memory over, or 0")
     args = parser.parse_args()
