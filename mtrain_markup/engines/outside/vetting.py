@@ -12,6 +12,7 @@ from mtrain_markup.markup.result import Problem
 UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
 UNKNOWN_CHARACTER = "\ufffd"
 
+_UNKNOWN_ANGLE = re.compile(r"\ufffd(?=/?[gx]\d+/?>)")  # T5 has no < to start a short tag with
 _THINKING = re.compile(r"\A.*</think>", re.DOTALL)
 _FENCED = re.compile(r"```(?:[\w-]*[ \t]*\r?\n)?(.*?)```", re.DOTALL)
 _TRANSLATION = re.compile(r"translat|übersetz|tradu[ckzçit]|vertal|перев[ое]д|翻[訳译]", re.IGNORECASE)
@@ -57,6 +58,7 @@ class Vetted(NamedTuple):
 def vetted(source: str, answer: str) -> Vetted:
     """Raises a SegmentError if no translation can be told in the answer."""
     whole = UNWRITABLE.sub(" ", answer).strip()
+    whole = _UNKNOWN_ANGLE.sub("<", whole) if "<" in source else whole
     text = _without_remarks(source, _only_line(source, _unwrapped(source, whole)))
     if not any(map(str.isalnum, text)):
         raise SegmentError("the engine's answer is empty")

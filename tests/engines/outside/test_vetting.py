@@ -72,3 +72,7 @@ def test_a_doubtful_answer_is_flagged(answer):
 )
 def test_what_the_source_says_is_no_chatter(source, answer):
     assert vetted(source, answer) == (answer, (), True)
+
+
+def test_a_short_tag_gets_back_the_sign_that_a_model_cannot_write():
+    assert vetted("Press <g1>F9</g1>", "Drücke\ufffdg1> F9\ufffd/g1>") == ("Drücke<g1> F9</g1>", (), True)
