@@ -9,7 +9,7 @@ import time
 from unittest import mock
 
 import mtrain_markup
-from benchmarks.measuring import COMMAND, kept, lines, measure, new_parser, print_table, write_lines
+from benchmarks.measuring import COMMAND, lines, measure, new_parser, print_table, write_lines
 from mtrain_markup.markup.parsing import parse
 
 T5, LANGUAGES = "neural:google-t5/t5-small", ("en", "de")
@@ -70,7 +70,7 @@ def apertium(corpus):
     print_table([f"of {len(sources)} segments", "other words than strip", "value lost", "failed"], rows[1:])
 
 
-def seconds(sources, model):
+def seconds(sources, model, answers):
     """Of the processor, once the models are loaded: in the translation model, and in all else."""
     from mtrain_markup.neural.translation_model import TranslationModel
 
@@ -84,7 +84,7 @@ def seconds(sources, model):
 
     with (
         mock.patch.object(TranslationModel, "translate", timed),
-        mtrain_markup.load(T5, languages=LANGUAGES, model=model) as translator,
+        mtrain_markup.load(T5, languages=LANGUAGES, model=model, answers=answers) as translator,
     ):
         started = time.process_time()
         list(translator.translate_all(sources))
@@ -92,10 +92,11 @@ def seconds(sources, model):
 
 
 def times(work, engine):
-    rows = []
-    for name, model in (("model", engine), ("no model", None)):
-        theirs, ours = kept(work, f"time {name}", lambda model=model: seconds(lines(work / "half.en"), model))
-        rows.append([name, theirs, ours, 100 * ours / theirs])
+    """The second run has the first one's answers."""
+    sources, answers = lines(work / "half.en"), work / "timed.jsonl"
+    answers.unlink(missing_ok=True)
+    (theirs, with_model), (_, without) = (seconds(sources, model, answers) for model in (engine, None))
+    rows = [[name, theirs, ours, 100 * ours / theirs] for name, ours in (("model", with_model), ("no model", without))]
     print_table(["placement", "t5-small, s", "our work, s", "added, %"], rows)
 
 
