@@ -93,7 +93,7 @@ def seconds(sources, model, answers):
 
 def times(work, engine):
     """The second run has the first one's answers."""
-    sources, answers = lines(work / "half.en"), work / "timed.jsonl"
+    sources, answers = lines(work / "half.en")[::2], work / "timed.jsonl"
     answers.unlink(missing_ok=True)
     (theirs, with_model), (_, without) = (seconds(sources, model, answers) for model in (engine, None))
     rows = [[name, theirs, ours, 100 * ours / theirs] for name, ours in (("model", with_model), ("no model", without))]
