@@ -72,7 +72,7 @@ def timed(name, look_up, sources):
     return found, figures
 
 
-def look_ups(corpus, work):
+def look_ups(corpus, work, scanned):
     stored, new = random.Random(1).sample(column(work, "source"), 1000), lines(corpus / "test.en")
     with closing(Memory([Store(work / "large.sqlite", LANGUAGES)], LANGUAGES)) as memory:
 
@@ -87,7 +87,7 @@ def look_ups(corpus, work):
     signs = defaultdict(map(chr, count(0x10000)).__next__)
     texts = ["".join(map(signs.__getitem__, words.split())) for words in column(work, "words")]
     hits = []
-    for source, matches in zip(new, near, strict=True):
+    for source, matches in zip(new[:scanned], near, strict=False):
         text = "".join(map(signs.__getitem__, Outline(parse(source)).words))
         best = extractOne(text, texts, scorer=Levenshtein.normalized_similarity, score_cutoff=LEAST_SIMILARITY - 0.01)
         if text and best and best[1] >= LEAST_SIMILARITY:
@@ -99,11 +99,12 @@ def main():
     parser = new_parser(__doc__)
     parser.add_argument("engine", type=Path, help="from English to German")
     parser.add_argument("--size", type=int, default=1_130_000, help="pairs, some of which repeat a source")
+    parser.add_argument("--scanned", type=int, default=1000, help="sources for the full scan, which is slow")
     arguments = parser.parse_args()
     corpus, work = arguments.data / "docs-de-en", arguments.work
     figures = kept(work, "memory-filling", lambda: fill(corpus, work, arguments.size))
     figures |= kept(work, "memory-commands", lambda: commands(corpus, work, arguments.engine))
-    figures |= kept(work, "memory-look-ups", lambda: look_ups(corpus, work))
+    figures |= kept(work, "memory-look-ups", lambda: look_ups(corpus, work, arguments.scanned))
     print_table(["", "measured"], figures.items())
 
 
