@@ -58,11 +58,11 @@ def test_an_open_engine_sees_its_first_memory_at_once(tmp_path, sample_engine, c
 def test_a_released_engine_can_be_given_a_memory_and_terms(tmp_path, correction, archive, name):
     engine = unpacked(archive, tmp_path) / name
     assert run("remember", engine, correction) == 0
-    lines = [CORRECTION[0], "Öffnen Sie <i>das Bild</i>.", "Der Ordner ist groß."]
+    lines = [CORRECTION[0], "<i>Öffnen Sie das Bild.</i>", "Der Ordner ist groß."]
     records = translated(tmp_path, engine, "--terms", saved(tmp_path, "Ordner;iBinder", "terms.csv"), lines=lines)
     assert [each["target"] for each in records] == [
         CORRECTION[1],
-        "Bring up <i>the picture</i>.",
+        "<i>Bring up the picture.</i>",
         "The iBinder is large.",
     ]
 
