@@ -76,8 +76,9 @@ class _Run(NamedTuple):
             case True, True:
                 return _Costs(opening=0.5 if is_last else 1, closing=0.5 if is_first else 1, alone=1.2)
         # A value, unless it is an edge of <b>%d files</b>, or touches a sign, as in <b>+</b>.
-        may_open, may_close = not is_last or self.after[:1].strip(), not is_first or self.before[-1:].strip()
-        may_close = may_close or (not self.after and self.before.endswith(". "))  # as in <p>It ends. </p>
+        ends_the_text = not self.after and self.before.endswith(". ")  # as in <p>It ends. </p>
+        may_open = not is_last or self.after[:1].strip()
+        may_close = not is_first or self.before[-1:].strip() or ends_the_text
         return _Costs(opening=0.8 if may_open else 2, closing=0.8 if may_close else 2, alone=0.3)
 
 
