@@ -1,5 +1,7 @@
 """Every failure that the package raises on purpose."""
 
+from collections.abc import Iterable
+
 
 class MtrainMarkupError(Exception):
     """The root. The message names the cause and, where there is one, the remedy."""
@@ -15,3 +17,10 @@ class EngineError(MtrainMarkupError):
 
 class SegmentError(InputError):
     """An outside engine gave no usable answer for one segment. The others go on."""
+
+
+def several(segments: Iterable[str]) -> Iterable[str]:
+    """A string is iterable too, but as letters."""
+    if isinstance(segments, str | bytes):
+        raise InputError("Expected several segments, but got one string. Put it in a list: [segment].")
+    return segments

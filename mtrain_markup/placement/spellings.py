@@ -42,4 +42,10 @@ def spellings(tokens: Iterable[Token]) -> bytes:
 
 @lru_cache(maxsize=100_000)
 def _spelling(form: str) -> bytes:
-    return struct.pack("=QQ", hash_of(form), sum(1 << bit for bit, each in enumerate(_CLASSES) if each.match(form)))
+    return struct.pack("=QQ", hash_of(form), _bits(form[:1] + "x" * (len(form) > 1)))
+
+
+@lru_cache(maxsize=20_000)
+def _bits(start: str) -> int:
+    """The classes ask only what the first character is, and whether it stands alone."""
+    return sum(1 << bit for bit, each in enumerate(_CLASSES) if each.match(start))

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mtrain_markup.engines.base import leaves_out_tags
 from mtrain_markup.errors import InputError
@@ -24,8 +25,10 @@ from mtrain_markup.markup.segment import Context, Pair, Segment
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.system import Location, is_stream
 from mtrain_markup.text.languages import closeness
-from mtrain_markup.workflows.translate import Translator
 from mtrain_markup.workflows.translations import of_entries, refuse_replacing_source
+
+if TYPE_CHECKING:  # slow to import, and tagging needs no engine
+    from mtrain_markup.workflows.translate import Translator
 
 logger = logging.getLogger(__name__)
 
@@ -67,7 +70,7 @@ class TaggingJob:
 
 
 def translate_document(
-    translator: Translator,
+    translator: "Translator",
     document: Location,
     output: Location,
     *,
@@ -87,7 +90,7 @@ def translate_document(
 
 
 def translate_input(
-    translator: Translator,
+    translator: "Translator",
     source: Input,
     output: Path | None,
     overwrite: bool,
@@ -134,7 +137,7 @@ def translate_input(
 
 
 def _translate_lines(
-    translator: Translator, lines: Sequence[str], name: str, output: Path | None, strict: bool, progress: Progress
+    translator: "Translator", lines: Sequence[str], name: str, output: Path | None, strict: bool, progress: Progress
 ) -> DocumentSummary:
     results = []
     with open_output(output) as stream, progress.step("Translating", len(lines)) as advance:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mtrain_markup import neural
 from mtrain_markup.alignment.fast_align import FastAlignAligner
-from mtrain_markup.errors import InputError
+from mtrain_markup.errors import InputError, several
 from mtrain_markup.formats.encoding import Encodings
 from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.markup.checking.results import checked
@@ -38,7 +38,6 @@ from mtrain_markup.text.languages import closeness
 from mtrain_markup.workflows.documents import DocumentSummary, TaggingJob, tag_document
 from mtrain_markup.workflows.given_links import links_of_words, read_links
 from mtrain_markup.workflows.transfer_choices import choose_method, model_folder, needs_encoder
-from mtrain_markup.workflows.translate import several
 
 
 class Tagger:

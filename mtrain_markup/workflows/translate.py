@@ -10,7 +10,7 @@ from mtrain_markup.engines.base import Engine, Options
 from mtrain_markup.engines.outside.kinds import Function, is_outside
 from mtrain_markup.engines.phrase_based import engine_folder
 from mtrain_markup.engines.phrase_based.engine import PhraseBasedEngine, open_folder
-from mtrain_markup.errors import InputError
+from mtrain_markup.errors import InputError, several
 from mtrain_markup.markup.checking import NO_PATTERNS
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
@@ -65,13 +65,6 @@ class Translator:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
-
-
-def several(segments: Iterable[str]) -> Iterable[str]:
-    """A string is iterable too, but as letters."""
-    if isinstance(segments, str | bytes):
-        raise InputError("Expected several segments, but got one string. Put it in a list: [segment].")
-    return segments
 
 
 def load(
