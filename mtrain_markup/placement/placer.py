@@ -94,7 +94,7 @@ class Placer:
         self, pairs: Sequence[Pair], handling: Handling, others: Sequence[Pair], given: GivenLinks | None
     ) -> Iterator[Result]:
         everything = [*pairs, *others]
-        is_learned = self.method.name == LEARNED  # the other methods stay as they were published
+        is_learned = self.method.name == LEARNED
         if is_learned:
             everything += labels_of(others)
         model = self.model or PlacementModel(("", ""), self.method.name, _lexicon_of(everything, is_learned))
@@ -218,9 +218,10 @@ def labels_of(pairs: Iterable[Pair]) -> list[Pair]:
 
 
 def _lexicon_of(pairs: Sequence[Pair], is_learned: bool) -> Lexicon:
+    """The unsupervised methods serve for comparison, so they get none of what helps the learned one."""
     subwords = subwords_of(pairs, in_proportion=is_learned)
     if not is_learned:
-        return Lexicon(subwords)
+        return Lexicon(Subwords(subwords.model, by_syllable=False))
     sample = pairs[:: 1 + len(pairs) // _TELLING_THE_LANGUAGE]
     sides = ([Segment(pair[side].text[:1000]) for pair in sample] for side in (0, 1))
     stems = ([stem.form for each in side for stem in subwords.stems(split_words(each), each.text)] for side in sides)
