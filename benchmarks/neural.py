@@ -3,7 +3,7 @@
 import time
 
 from benchmarks.measuring import COMMAND, Cost, kept, lines, measure, new_parser, print_table
-from benchmarks.transfer import SALESFORCE, accuracy, calibration_error, cross_validate, judged, tag_all
+from benchmarks.transfer import SALESFORCE, accuracy, calibration_error, judged, tag_all
 from mtrain_markup import Tagger, neural
 from mtrain_markup.external import programs
 from mtrain_markup.markup.parsing import parse
@@ -14,7 +14,6 @@ THREADS = 2
 ENCODERS = ("FacebookAI/xlm-roberta-base", "google-bert/bert-base-multilingual-cased")
 MODELS = {
     "seq2seq": ["--method", "seq2seq"],
-    "learned": ["--aligner", "neural"],
     "untuned": ["--aligner", "neural", "--method", "perfect-match"],
     "tuned": ["--aligner", "neural", "--method", "perfect-match", "--fine-tune"],
 }
@@ -50,18 +49,11 @@ class Benchmark:
         command += [*MODELS[name], "--threads", THREADS, "--force"]
         return self.work / name, Cost(*kept(self.work, f"train-{name}", lambda: measure(command)))
 
-    def cross_validated(self, name, **options):
-        return [
-            kept(self.work, f"{name}-{code}", lambda code=code: cross_validate(self.data, self.work, code, **options))
-            for code in SALESFORCE
-        ]
-
     def without_training(self):
         aligners = ["neural"] if programs.missing(programs.ALIGNING) else ["fast-align", "neural"]
         systems = {f"{a} {method}": {"aligner": a, "method": method} for a in aligners for method in UNSUPERVISED}
         systems["in-process perfect-match"] = {"method": "perfect-match"}
-        systems |= {f"{name} learned": {"aligner": name} for name in ("in-process", "neural")}
-        systems |= {name: {"aligner": "neural", "encoder": name} for name in ENCODERS}
+        systems |= {name: {"method": "perfect-match", "aligner": "neural", "encoder": name} for name in ENCODERS}
         return {name: self.on_salesforce(name, **options) for name, options in systems.items()}
 
     def with_training(self):
@@ -96,7 +88,6 @@ def main():
     arguments = new_parser(__doc__).parse_args()
     benchmark = Benchmark(arguments.data, arguments.work)
     rows = benchmark.without_training()
-    rows["learned with neural features, cross-validated"] = benchmark.cross_validated("folds", aligner="neural")
     print_table(["Salesforce", *SALESFORCE, "mean"], [[name, *row, sum(row) / len(row)] for name, row in rows.items()])
     trained = benchmark.with_training()
     for column, title in enumerate(("tag accuracy", "calibration error", "fell back", "seconds")):

@@ -1,17 +1,13 @@
 """Tag accuracy and calibration of transfer."""
 
-import json
-import random
 from collections import Counter
-from pathlib import Path
 
-from benchmarks.measuring import COMMAND, kept, lines, measure, new_parser, print_table, write_lines
-from mtrain_markup import Tagger, train_transfer
+from benchmarks.measuring import COMMAND, kept, lines, measure, new_parser, print_table
+from mtrain_markup import Tagger
 from mtrain_markup.external import programs
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.placement.methods import LEARNED, UNSUPERVISED
 
-CASES = Path(__file__).parent.parent / "tests/fixtures/segments.jsonl"
 TEST_SETS = {
     "docs-de-en": ("docs-de-en/test", "de"),
     "Salesforce de": ("salesforce/en-de", "de"),
@@ -20,7 +16,6 @@ TEST_SETS = {
     "docs-ja-en": ("docs-ja-en/test", "ja"),
 }
 SALESFORCE = ("de", "fi", "fr", "ja", "nl", "zh")
-FOLDS = 5
 
 
 def tag_all(tagger, sources, references):
@@ -96,42 +91,15 @@ def with_fast_align(data, model):
     return accuracy(outcomes(tagger, *(lines(data / f"salesforce/en-de.{side}") for side in ("en", "de"))))
 
 
-def hard_cases(model):
-    cases = [json.loads(line) for line in lines(CASES)]
-    return accuracy(outcomes(Tagger(model), [case["source"] for case in cases], [case["expected"] for case in cases]))
-
-
-def cross_validate(data, work, language, **options):
-    """Each fifth is tagged by a model that has seen only the other four."""
-    pairs = list(zip(*(lines(data / f"salesforce/en-{language}.{side}") for side in ("en", language)), strict=True))
-    random.Random(1).shuffle(pairs)
-    found = []
-    for fold in range(FOLDS):
-        for side, code in enumerate(("en", language)):
-            rest = (pair[side] for index, pair in enumerate(pairs) if index % FOLDS != fold)
-            write_lines(work / f"fold.{code}", rest)
-        train_transfer(work / "fold", "en", language, work / "fold-model", force=True, **options)
-        found += outcomes(
-            Tagger(work / "fold-model", threads=options.get("threads")), *zip(*pairs[fold::FOLDS], strict=True)
-        )
-    return accuracy(found)
-
-
 def main():
     arguments = new_parser(__doc__).parse_args()
     data, work = arguments.data, arguments.work
     rows, learned = kept(work, "held-out", lambda: held_out_sets(data, work))
     print_table(["tag accuracy", *TEST_SETS], rows)
     print_table(["learned", "accuracy of the 70% most confident", "calibration error"], learned)
-    model = trained(data, work, "docs-de-en", "en", "de")
-    reverse = trained(data, work, "docs-de-en", "de", "en")
-    others = [("hard cases, German to English", kept(work, "cases", lambda: hard_cases(reverse)))]
     if not programs.missing(programs.ALIGNING):
-        figure = kept(work, "fast-align", lambda: with_fast_align(data, model))
-        others.append(("fast-align with perfect-match, Salesforce de", figure))
-    print_table(["", ""], others)
-    folds = [kept(work, f"folds-{code}", lambda code=code: cross_validate(data, work, code)) for code in SALESFORCE]
-    print_table(["five-fold cross-validation", *SALESFORCE, "mean"], [["learned", *folds, sum(folds) / len(folds)]])
+        figure = kept(work, "fast-align", lambda: with_fast_align(data, trained(data, work, "docs-de-en", "en", "de")))
+        print(f"fast-align with perfect-match, Salesforce de: {figure:.1f}")
 
 
 if __name__ == "__main__":

@@ -39,6 +39,7 @@ RUNS = [
     Run("format-1-casings", "truecasing", "translate", "hybrid-reinsertion"),
     Run("format-2", "learned", "transfer", "learned"),
     Run("format-2", "seq2seq", "transfer", "seq2seq"),
+    Run("format-3", "model", "transfer", "learned"),
 ]
 
 
