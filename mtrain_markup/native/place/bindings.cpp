@@ -16,7 +16,8 @@ using Bounds = std::pair<int, int>;
 using TwoLists = std::array<py::sequence, 2>;
 
 Range range_of(Bounds bounds, int size) {
-    if (bounds.first < 0 || bounds.first > bounds.second || bounds.second > size) throw Error("a range is out of bounds");
+    if (bounds.first < 0 || bounds.first > bounds.second || bounds.second > size)
+        throw Error("a range is out of bounds");
     return {bounds.first, bounds.second};
 }
 
@@ -57,8 +58,8 @@ FoldedText fold(const std::u32string& text) {
 }
 
 Fragments fragments_of(const py::str& text, const py::sequence& tokens, std::string_view spelling_bytes,
-                       const py::sequence& word_tokens, std::string_view word_spelling_bytes, const TwoLists& tokenizations,
-                       const std::array<std::string_view, 2>& frequency_bytes) {
+                       const py::sequence& word_tokens, std::string_view word_spelling_bytes,
+                       const TwoLists& tokenizations, const std::array<std::string_view, 2>& frequency_bytes) {
     std::u32string characters = characters_of(text);
     const std::vector<Range> ranges = ranges_of(tokens);
     const auto spellings = items_of<Spelling>(spelling_bytes), word_spellings = items_of<Spelling>(word_spelling_bytes);
@@ -96,7 +97,10 @@ const Item* view_of(const py::buffer& array, size_t count) {
 PairEvidence evidence_of(const Fragments& source, const Fragments& target, const py::buffer& probabilities,
                          const std::optional<py::buffer>& encoder_scores) {
     const size_t cells = size_t(source.size) * target.size;
-    return {source, target, {fold(source.text), fold(target.text)}, view_of<float>(probabilities, 4 * cells),
+    return {source,
+            target,
+            {fold(source.text), fold(target.text)},
+            view_of<float>(probabilities, 4 * cells),
             encoder_scores ? view_of<float>(*encoder_scores, ENCODER_SCORES * cells) : nullptr};
 }
 
@@ -110,18 +114,20 @@ py::tuple link_fragments(const std::array<const SoftAligner*, 2>& aligners, size
         const SoftAligner& aligner = *aligners[tokenization];
         const auto guide = items_of<float>(guides[tokenization]);
         const auto shape = aligner.shape(number);
-        if (!guide.empty() && guide.size() != shape.first * shape.second) throw Error("the guide does not fit the pair");
+        if (!guide.empty() && guide.size() != shape.first * shape.second)
+            throw Error("the guide does not fit the pair");
         spread(aligner.posteriors(number, guide.empty() ? nullptr : guide.data()), shape,
                owners_of(source, ranges_of(tokenizations[0][tokenization])),
                owners_of(target, ranges_of(tokenizations[1][tokenization])), probabilities);
     }
-    return py::make_tuple(bytes_of(probabilities), likely_links(probabilities.data(), source.size(), target.size(), least));
+    return py::make_tuple(bytes_of(probabilities),
+                          likely_links(probabilities.data(), source.size(), target.size(), least));
 }
 
 using GivenElement = std::tuple<Bounds, bool, uint64_t, std::array<float, 5>, std::vector<Bounds>>;
 
-py::tuple describe_elements(const PairEvidence& pair, const Concordance& concordance, const std::vector<Bounds>& all_contents,
-                            const std::vector<GivenElement>& given) {
+py::tuple describe_elements(const PairEvidence& pair, const Concordance& concordance,
+                            const std::vector<Bounds>& all_contents, const std::vector<GivenElement>& given) {
     std::vector<Range> contents;
     for (Bounds content : all_contents) contents.push_back(range_of(content, pair.source.size));
     std::vector<Element> elements;
@@ -144,11 +150,13 @@ Ranker ranker_of(const py::buffer& lexical, const py::buffer& first, const py::b
     return {weights, int(networks), columns};
 }
 
-auto rank(const Ranker& ranker, const py::buffer& dense, const py::buffer& lexical, const std::vector<int>& rows, size_t most) {
+auto rank(const Ranker& ranker, const py::buffer& dense, const py::buffer& lexical, const std::vector<int>& rows,
+          size_t most) {
     const size_t count = py::len(dense), width = dense.request().shape.at(1);
     if (int(width) < ranker.narrowest_row()) throw Error("the candidates lack columns that the ranker reads");
     for (int row : rows) range_of({row, row + 1}, int(count));
-    return ranker.rank(view_of<float>(dense, count * width), width, view_of<uint32_t>(lexical, count * LEXICAL_COLUMNS), rows, most);
+    return ranker.rank(view_of<float>(dense, count * width), width, view_of<uint32_t>(lexical, count * LEXICAL_COLUMNS),
+                       rows, most);
 }
 
 }  // namespace
@@ -166,7 +174,8 @@ void bind_placement(py::module_& module) {
         return Concordance(pairs);
     }));
     py::class_<Ranker>(module, "Ranker")
-        .def(py::init(&ranker_of), py::keep_alive<1, 2>(), py::keep_alive<1, 3>(), py::keep_alive<1, 4>(), py::keep_alive<1, 5>())
+        .def(py::init(&ranker_of), py::keep_alive<1, 2>(), py::keep_alive<1, 3>(), py::keep_alive<1, 4>(),
+             py::keep_alive<1, 5>())
         .def("rank", &rank);
     py::class_<Fragments>(module, "Fragments").def(py::init(&fragments_of));
     py::class_<PairEvidence>(module, "PairEvidence")

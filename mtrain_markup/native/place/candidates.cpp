@@ -6,7 +6,7 @@ namespace mtrain {
 namespace {
 
 constexpr size_t CANDIDATES = 32;
-constexpr size_t EDGES = 12;  // starts, and ends, from which spans are combined
+constexpr size_t EDGES = 12;                   // starts, and ends, from which spans are combined
 constexpr int NEAR_STARTS = 4, NEAR_ENDS = 5;  // fragments
 
 std::vector<int> best(const std::vector<double>& scores, size_t count) {
@@ -54,7 +54,8 @@ std::vector<Candidate> candidate_spans(const Fragments& target, const std::vecto
     const int size = target.size;
     const std::vector<double> sums = running_sums(gains);
     auto cost = [&](int gap) {
-        return gap == size ? 0 : 0.4 * (1 - target[gap].traits[STARTS_WORD]) + 0.2 * (1 - target[gap].traits[SPACE_BEFORE]);
+        return gap == size ? 0
+                           : 0.4 * (1 - target[gap].traits[STARTS_WORD]) + 0.2 * (1 - target[gap].traits[SPACE_BEFORE]);
     };
     std::vector<double> opening(size), closing(size), as_first(size), as_last(size);
     for (int j = 0; j < size; ++j) opening[j] = -sums[j] - cost(j), closing[j] = sums[j + 1] - cost(j + 1);
@@ -75,7 +76,8 @@ std::vector<Candidate> candidate_spans(const Fragments& target, const std::vecto
         if (merit(span) > merit(leader)) leader = span;
     // However poorly the links rate them, each good start and each good end gets a hearing.
     std::vector<double> standing;
-    for (Range span : spans) standing.push_back(merit(span) + 3 * (span.start == leader.start || span.end == leader.end));
+    for (Range span : spans)
+        standing.push_back(merit(span) + 3 * (span.start == leader.start || span.end == leader.end));
     std::vector<Candidate> kept;
     auto keep = [&](Range span) {
         if (std::none_of(kept.begin(), kept.end(), [&](const Candidate& each) { return each.span == span; }))
@@ -94,7 +96,8 @@ std::vector<Candidate> candidate_gaps(const PairEvidence& pair, const std::vecto
     for (int gap = 0; gap <= target.size; ++gap) {
         if (gap > 0) neighbours[gap] += pair.mean[source_gap - 1][gap - 1];
         if (gap < target.size) neighbours[gap] += pair.mean[source_gap][gap];
-        merits[gap] = sums[gap] / 2 + 2 * neighbours[gap] + target[gap].traits[STARTS_WORD] + target[gap].traits[OUTSIDE];
+        merits[gap] =
+            sums[gap] / 2 + 2 * neighbours[gap] + target[gap].traits[STARTS_WORD] + target[gap].traits[OUTSIDE];
     }
     const double most = *std::max_element(merits.begin(), merits.end());
     for (int gap = 0; gap <= target.size; ++gap)

@@ -4,7 +4,9 @@ namespace mtrain {
 namespace {
 
 uint64_t hash_of(const Concordance::Pair& pair) {
-    auto hash = [](const Folded& text) { return hash_bytes({reinterpret_cast<const char*>(text.data()), 2 * text.size()}); };
+    auto hash = [](const Folded& text) {
+        return hash_bytes({reinterpret_cast<const char*>(text.data()), 2 * text.size()});
+    };
     return combine(hash(pair[0]), hash(pair[1]));
 }
 
@@ -27,7 +29,8 @@ void TextIndex::sort() {
         const auto [first, last, depth] = pending.back();
         pending.pop_back();
         for (int i = first; i < last; ++i)
-            for (int k = 0; k < KEY; ++k) entries[i].first = entries[i].first << 16 | texts_[entries[i].second + depth + k];
+            for (int k = 0; k < KEY; ++k)
+                entries[i].first = entries[i].first << 16 | texts_[entries[i].second + depth + k];
         std::sort(entries.begin() + first, entries.begin() + last);
         for (int start = first, end = first; start < last && depth + KEY < DEPTH; start = end) {
             while (end < last && entries[end].first == entries[start].first) ++end;
@@ -41,7 +44,8 @@ void TextIndex::sort() {
 Range TextIndex::narrowed(Range suffixes, int depth, char16_t next) const {
     if (depth >= DEPTH) return suffixes;
     const int *all = suffixes_.data(), *end = all + suffixes.end;
-    const int* first = std::partition_point(all + suffixes.start, end, [&](int at) { return texts_[at + depth] < next; });
+    const int* first =
+        std::partition_point(all + suffixes.start, end, [&](int at) { return texts_[at + depth] < next; });
     const int* last = std::partition_point(first, end, [&](int at) { return texts_[at + depth] == next; });
     return {int(first - all), int(last - all)};
 }

@@ -25,8 +25,12 @@ Matrix count_traits(const Fragments& side) {
 class PairDescriber {
 public:
     PairDescriber(const PairEvidence& pair, const Concordance& concordance, const std::vector<Range>& contents)
-        : pair_(pair), source_(pair.source), target_(pair.target), recurrence_(pair, concordance),
-          depths_(source_.size), counts_{count_traits(source_), count_traits(target_)},
+        : pair_(pair),
+          source_(pair.source),
+          target_(pair.target),
+          recurrence_(pair, concordance),
+          depths_(source_.size),
+          counts_{count_traits(source_), count_traits(target_)},
           reached_(target_.size + 1, source_.size) {
         for (Range content : contents)
             for (int i = content.start; i < content.end; ++i) ++depths_.at(i);
@@ -94,7 +98,8 @@ private:
                 bests[0] = std::max(bests[0], 0.4f * pair_.encoder[CONTRAST][i][j]);
                 bests[1] = std::max(bests[1], pair_.encoder[CONTRAST + 1][i][j]);
             }
-            for (int k = 0; k < 4; ++k) row[AROUND + k] = pair_.mean[around[k]][j], row[AROUND + 4 + k] = is_same(around[k]);
+            for (int k = 0; k < 4; ++k)
+                row[AROUND + k] = pair_.mean[around[k]][j], row[AROUND + 4 + k] = is_same(around[k]);
             for (int k = 0; k < ALL_COLUMNS; ++k) {
                 totals_[j + 1][k] = totals_[j][k] + row[k];
                 row[k] = std::min(row[k], 2.0f);
@@ -133,9 +138,11 @@ private:
         const Range content = element_->content;
         const auto& copies = element_->copies;
         const float ours = source_.length(content), theirs = target_.length(span);
-        const float source_end = source_[source_.size - 1].characters.end, target_end = target_[target_.size - 1].characters.end;
+        const float source_end = source_[source_.size - 1].characters.end,
+                    target_end = target_[target_.size - 1].characters.end;
         const float ratio = std::log((theirs + 2) / (ours * target_end / source_end + 2));
-        const float shift = target_[span.end - 1].characters.end / target_end - source_[content.end - 1].characters.end / source_end;
+        const float shift =
+            target_[span.end - 1].characters.end / target_end - source_[content.end - 1].characters.end / source_end;
         const float is_copy = std::find(copies.begin(), copies.end(), span) != copies.end();
         float mass = 0;
         for (int model = 0; model < MODELS; ++model) mass += enclosed(span, INSIDE + model) / MODELS;
@@ -160,15 +167,20 @@ private:
         // The weakest spots: a word that has no business inside, and one that is missing.
         float least_inside = 1, most_outside = -1, least_covered = 1, covered = 0, most_intruding = 0;
         for (int j = 0; j < target_.size; ++j) {
-            if (span.holds(j)) least_inside = std::min(least_inside, gains_[j]);
-            else most_outside = std::max(most_outside, gains_[j]);
+            if (span.holds(j))
+                least_inside = std::min(least_inside, gains_[j]);
+            else
+                most_outside = std::max(most_outside, gains_[j]);
         }
         for (int i = 0; i < source_.size; ++i) {
             const float mass = std::min(reached_[span.end][i] - reached_[span.start][i], 1.0f);
-            if (element_->content.holds(i)) least_covered = std::min(least_covered, mass), covered += mass;
-            else most_intruding = std::max(most_intruding, mass);
+            if (element_->content.holds(i))
+                least_covered = std::min(least_covered, mass), covered += mass;
+            else
+                most_intruding = std::max(most_intruding, mass);
         }
-        write({least_inside, most_outside, least_covered, covered / std::max(element_->content.size(), 1), most_intruding});
+        write({least_inside, most_outside, least_covered, covered / std::max(element_->content.size(), 1),
+               most_intruding});
         write({sharpness_, double(has_kana_), softened(float(target_.size)) / 4});
     }
 
@@ -178,7 +190,8 @@ private:
         for (int j : {gap - 1, gap}) {
             const Fragment& own = target_[j];
             float rest_of_word = 0;
-            for (int k = j; own.word >= 0 && target_[k].word == own.word; k += j < gap ? -1 : 1) rest_of_word += gain(k);
+            for (int k = j; own.word >= 0 && target_[k].word == own.word; k += j < gap ? -1 : 1)
+                rest_of_word += gain(k);
             write({own.stem_frequency, double(own.spelling.has(HANGUL)), double(own.spelling.has(KATAKANA))});
             write({std::clamp(rest_of_word, -2.0f, 2.0f)});
         }

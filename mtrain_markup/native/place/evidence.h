@@ -11,7 +11,9 @@ public:
     Matrix(int rows = 0, int columns = 0) : rows_(rows), columns_(columns), values_(size_t(rows + 1) * columns) {}
 
     float* operator[](int row) { return &values_[size_t(row) * columns_]; }
-    const float* operator[](int row) const { return &values_[size_t(0 <= row && row < rows_ ? row : rows_) * columns_]; }
+    const float* operator[](int row) const {
+        return &values_[size_t(0 <= row && row < rows_ ? row : rows_) * columns_];
+    }
 
 private:
     int rows_, columns_;
@@ -33,7 +35,9 @@ struct PairEvidence {
     // `probabilities` and `encoder_scores` are as in placement/evidence.py.
     PairEvidence(Fragments source_side, Fragments target_side, std::array<FoldedText, 2> folded,
                  const float* probabilities, const float* encoder_scores)
-        : source(std::move(source_side)), target(std::move(target_side)), folded(std::move(folded)),
+        : source(std::move(source_side)),
+          target(std::move(target_side)),
+          folded(std::move(folded)),
           mean(source.size, target.size) {
         const size_t cells = size_t(source.size) * target.size;
         for (Matrix& sums : mass) sums = Matrix(source.size + 1, target.size);

@@ -10,8 +10,26 @@ namespace mtrain {
 
 // Those up to VACANT are yes or no. placement/learned/features.py finds those before OUTSIDE.
 enum Trait {
-    LETTER, UPPER, DIGIT, STOP, COMMA, DASH, QUOTE, OPEN, CLOSE, HIRAGANA, HAN_OR_KATAKANA,
-    OUTSIDE, SPACE_BEFORE, SPACE_AFTER, STARTS_WORD, ENDS_WORD, VACANT, FREQUENCY, LENGTH, TRAITS
+    LETTER,
+    UPPER,
+    DIGIT,
+    STOP,
+    COMMA,
+    DASH,
+    QUOTE,
+    OPEN,
+    CLOSE,
+    HIRAGANA,
+    HAN_OR_KATAKANA,
+    OUTSIDE,
+    SPACE_BEFORE,
+    SPACE_AFTER,
+    STARTS_WORD,
+    ENDS_WORD,
+    VACANT,
+    FREQUENCY,
+    LENGTH,
+    TRAITS
 };
 
 // Further bits of a spelling, which are no traits.

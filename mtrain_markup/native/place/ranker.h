@@ -62,7 +62,8 @@ private:
 
     // Adds the weighted rows of a matrix, as many columns at a time as fit the registers.
     template <int WIDTH>
-    ALWAYS_INLINE static void add_rows(const std::vector<std::pair<int, float>>& terms, const float* matrix, float* sums) {
+    ALWAYS_INLINE static void add_rows(const std::vector<std::pair<int, float>>& terms, const float* matrix,
+                                       float* sums) {
         constexpr int BLOCK = WIDTH % 48 ? 32 : 48;
         for (int start = 0; start < WIDTH; start += BLOCK) {
             float block[BLOCK];
@@ -75,7 +76,7 @@ private:
 
     // Candidates share most of their inputs, so each is reckoned by how it differs from the first.
     WIDE_REGISTERS std::vector<float> score(int network, const float* dense, size_t width, const uint32_t* lexical,
-                             const std::vector<int>& rows) const {
+                                            const std::vector<int>& rows) const {
         constexpr float NEGLIGIBLE = 2e-3f;
         const int inputs = int(columns_.size()) + LEXICAL_COLUMNS;
         const uint16_t* slots = weights_.lexical + size_t(network) * LEXICAL_SLOTS;
@@ -95,7 +96,7 @@ private:
             float total = 0, *next = own.data();
             for (int column : columns_) *next++ = dense[row * width + column];
             for (int k = 0; k < LEXICAL_COLUMNS; ++k)
-                total += *next++ = widened(slots[lexical[size_t(row) * LEXICAL_COLUMNS + k] % LEXICAL_SLOTS]);
+                total += * next++ = widened(slots[lexical[size_t(row) * LEXICAL_COLUMNS + k] % LEXICAL_SLOTS]);
             gather(inputs, [&](int i) { return own[i] - base[i]; });
             std::copy_n(base_sums, FIRST, hidden);
             add_rows<FIRST>(terms, first, hidden);

@@ -14,14 +14,17 @@ std::pair<int, int> repetitions(FoldedView text, Range stretch) {
     const bool opens = text[stretch.start - 1] == ' ' && wanted.size() < 3;  // a letter is in many words
     int before = 0, after = 0;
     for (size_t at = text.find(wanted); !wanted.empty() && at != text.npos; at = text.find(wanted, at + 1))
-        if (!opens || text[at - 1] == ' ') before += int(at) < stretch.start, after += int(at) > stretch.start;
+        if (!opens || text[at - 1] == ' ') before += int(at)<stretch.start, after += int(at)> stretch.start;
     return {before, after};
 }
 
 }  // namespace
 
 Recurrence::Recurrence(const PairEvidence& pair, const Concordance& concordance)
-    : pair_(pair), concordance_(concordance), source_(pair.folded[0].text), target_(pair.folded[1].text),
+    : pair_(pair),
+      concordance_(concordance),
+      source_(pair.folded[0].text),
+      target_(pair.folded[1].text),
       own_number_(concordance.number_of({pair.folded[0].text, pair.folded[1].text})),
       counter_(concordance.sides[1], target_, own_number_ >= 0) {}
 
@@ -119,7 +122,8 @@ void Recurrence::suggest() {
     for (size_t i = 0; i < kept; ++i) suggestions_.push_back(rated[i].second);
 }
 
-// For a gap inside a run of letters: how firmly they stick together, and whether words end or begin as its two sides do.
+// For a gap inside a run of letters: how firmly they stick together, and whether words end or begin as its two sides
+// do.
 void Recurrence::describe_gap(int gap, RowWriter& write) {
     const int at = gap < pair_.target.size ? pair_.folded[1].places[pair_.target[gap].characters.start] : 0;
     if (!at || target_[at - 1] == ' ' || target_[at] == ' ') {
@@ -154,7 +158,8 @@ void Recurrence::describe_span(Range span, RowWriter& write) {
     for (const Witness& witness : witnesses_) {
         if (witness.coverage < 1) break;
         has_heading = true;
-        is_heading |= witness.target.substr(1, witness.target.size() - 2) == target_.substr(stretch.start, stretch.size());
+        is_heading |=
+            witness.target.substr(1, witness.target.size() - 2) == target_.substr(stretch.start, stretch.size());
     }
     write({amount(seen), ratio(count(span, true, false), seen), ratio(count(span, false, true), seen)});
     write({shared, share(span, true), ratio(shared * sightings_, seen), association, best_dice_ - association});

@@ -31,12 +31,14 @@ inline void spread(const std::vector<float>& posteriors, std::pair<size_t, size_
 }
 
 // Those that both tokenizations find likely in some direction, and one of them does not rule out in the other.
-inline std::vector<std::pair<int, int>> likely_links(const float* probabilities, size_t rows, size_t columns, float least) {
+inline std::vector<std::pair<int, int>> likely_links(const float* probabilities, size_t rows, size_t columns,
+                                                     float least) {
     std::vector<std::pair<int, int>> links;
     const size_t cells = rows * columns;
     for (size_t cell = 0; cell < cells; ++cell) {
         const auto [low, high] = std::minmax(probabilities[cell], probabilities[cells + cell]);
-        const auto [other_low, other_high] = std::minmax(probabilities[2 * cells + cell], probabilities[3 * cells + cell]);
+        const auto [other_low, other_high] =
+            std::minmax(probabilities[2 * cells + cell], probabilities[3 * cells + cell]);
         const float in_either = (high + other_high) / 2;
         if (in_either > least && in_either * std::pow(std::max(low, other_low), 0.25f) > least)
             links.emplace_back(int(cell / columns), int(cell % columns));
