@@ -1,4 +1,4 @@
-"""Time and memory of default training against the size of the corpus. The plot needs matplotlib."""
+"""Time and memory of training against the size of the corpus. The plot needs matplotlib."""
 
 import re
 import shutil
@@ -39,11 +39,11 @@ def grown(original, size):
     return islice(copies(), size)
 
 
-def train(data, work, size):
+def train(data, work, size, options):
     corpus, engine = work / "grown", work / "engine"
     for language in ("de", "en"):
         write_lines(f"{corpus}.{language}", grown(lines(data / f"docs-de-en/train.{language}"), size))
-    command = [*COMMAND, "train", corpus, "de", "en", "-o", engine, "--threads", 1, "--force"]
+    command = [*COMMAND, "train", corpus, "de", "en", "-o", engine, "--threads", 1, "--force", *options]
     cost = measure(command)
     write_lines(work / "one.de", lines(data / "docs-de-en/tune.de")[:1])
     start = min(measure([*COMMAND, "translate", engine], work / "one.de").wall for _ in range(3))
@@ -73,9 +73,13 @@ def plot(results, path):
 def main():
     parser = new_parser(__doc__)
     parser.add_argument("--sizes", nargs="+", type=int, default=SIZES)
+    parser.add_argument("--bare", action="store_true", help="without learned placement and without a memory")
     arguments = parser.parse_args()
     data, work = arguments.data, arguments.work
-    results = [kept(work, f"scale-{size}", lambda size=size: train(data, work, size)) for size in arguments.sizes]
+    name, options = ("bare", ["--strategy", "hybrid-reinsertion", "--no-memory"]) if arguments.bare else ("scale", [])
+    results = [
+        kept(work, f"{name}-{size}", lambda size=size: train(data, work, size, options)) for size in arguments.sizes
+    ]
     print_table(
         ["pairs", "German words", "phrase pairs", "CPU seconds", "GB", "seconds to the first translation"],
         [

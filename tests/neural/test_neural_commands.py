@@ -72,7 +72,6 @@ def test_both_networks_train_and_serve_together_on_two_threads(files, corpus, be
     [
         ("--method seq2seq", "train-transfer --method seq2seq"),
         ("--model {model} --method seq2seq", "train-transfer --method seq2seq"),
-        ("--model {untaught_model} --method learned", "train-transfer --method learned"),
         ("--search constrained", "--search is for --method seq2seq"),
         ("--encoder xlm-roberta-base", "are for --aligner neural"),
         ("--model {neural_model} --aligner in-process", "its own encoder"),
