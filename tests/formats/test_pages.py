@@ -118,6 +118,13 @@ def test_a_page_gains_only_the_blocks_that_it_lacks(tmp_path, name, source, exis
     assert translation(tmp_path, name, source, existing) == expected
 
 
+@pytest.mark.parametrize(("code", "is_missed"), [("", True), ("```\nls\n```\n\n", False), ("```\ndir\n```\n\n", False)])
+def test_an_update_says_where_it_leaves_out_new_code(tmp_path, caplog, code, is_missed):
+    existing = f"Öffne sie.\n\n{code}Schließe sie.\n"
+    assert translation(tmp_path, "a.md", "Open it.\n\n```\nls\n```\n\nClose it.\n", existing) == existing
+    assert ("lacks, after line 1" in caplog.text) == is_missed
+
+
 def test_an_update_that_would_lose_something_is_refused(tmp_path):
     with pytest.raises(InputError, match="line 1: the new text from line 2"):
         translation(tmp_path, "a.html", "<h1>Open</h1>\n<ul><li>Close</ul>", "<h1>Auf</h1><p>Von Ann</p>")

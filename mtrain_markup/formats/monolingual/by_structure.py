@@ -46,23 +46,41 @@ class ByStructure:
     ) -> Iterator[Edit]:
         file = self._source.file
         paired = [number for number, pair in enumerate(self.pairs) if pair.target]
+        left_out = []
         for before, after in pairwise([-1, *paired, len(self.pairs)]):
             new = self.pairs[before + 1 : after]
+            edges = [self.pairs[index] if 0 <= index < len(self.pairs) else None for index in (before, after)]
             if not any(pair in texts for pair in new):
+                ours, theirs = self._gaps(target, *edges)
+                old, present = target.text[slice(*theirs)], file.text[slice(*ours)]
+                if not new and _is_contained(old, present) and not _is_contained(present, old):
+                    left_out.append(str(file.line_at(ours[0])))
                 continue
-            edges = (self.pairs[index] if 0 <= index < len(self.pairs) else None for index in (before, after))
             (start, end), gap = self._place_of(new, target, *edges)
             edits = [edit for pair in new if pair in texts for edit in respelled(pair.source, texts[pair])]
             edits += [edit for edit in source_edits if start <= edit.start and edit.end <= end]
             yield Edit(*gap, target.with_own_newlines(file.edited(edits, start, end)))
+        if left_out:
+            logger.warning(
+                "%s has code or markup that %s lacks, after line %s. If it is new, copy it by hand.",
+                file.name,
+                target.name,
+                ", ".join(left_out[:_MOST_LINES_NAMED]),
+            )
+
+    def _gaps(self, target: TextFile, before: Counterparts | None, after: Counterparts | None) -> tuple[Range, Range]:
+        """What lies between two blocks, in the source and in the target."""
+        return (
+            _between(self._source.file, *(pair.source if pair else None for pair in (before, after))),
+            _between(target, *(pair.target if pair else None for pair in (before, after))),
+        )
 
     def _place_of(
         self, new: Sequence[Counterparts], target: TextFile, before: Counterparts | None, after: Counterparts | None
     ) -> tuple[Range, Range]:
         """What to take from the source, and what it replaces in the target. Nothing of the target may be lost."""
         file, first, last = self._source.file, new[0].source, new[-1].source
-        start, end = _between(file, *(pair.source if pair else None for pair in (before, after)))
-        gap = _between(target, *(pair.target if pair else None for pair in (before, after)))
+        (start, end), gap = self._gaps(target, before, after)
         if _is_contained(target.text[slice(*gap)], file.text[start:end]):
             return (start, end), gap
         are_siblings = all(_JOINT.fullmatch(file.text, a.source.end, b.source.start) for a, b in pairwise(new))
