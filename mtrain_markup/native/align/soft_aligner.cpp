@@ -28,13 +28,45 @@ float likeness(const SoftWord& one, const SoftWord& other) {
 
 float sum(const float* values, int size) { return std::accumulate(values, values + size, 0.0f); }
 
+constexpr int LANES = 16;  // numbers that are worked on at once
+
+// A number for each position in a sentence, between margins of zeros. So no jump has to ask where the sentence ends.
+class Positions {
+public:
+    float* cleared(int width) {
+        values_.assign(width + 3 * LANES, 0);
+        return values_.data() + LANES;
+    }
+
+private:
+    std::vector<float> values_;
+};
+
+// For each position: `start`, plus what lies a jump away in `direction`, times that jump's weight.
+template <int BAND>
+ALWAYS_INLINE inline void sum_over_jumps(const float* positions, int width, int direction, const float* weights,
+                                         float start, float* sums) {
+    static_assert(2 * BAND < LANES);
+    for (int first = 0; first < width; first += LANES) {
+        float block[LANES];
+        std::fill_n(block, LANES, start);
+        for (int jump = -BAND; jump <= BAND; ++jump) {
+            const float* reached = positions + first + direction * jump;
+            KEEP_LOOP
+            for (int k = 0; k < LANES; ++k) block[k] += reached[k] * weights[jump + BAND];
+        }
+        std::copy_n(block, LANES, sums + first);
+    }
+}
+
 }  // namespace
 
 // Index 0 is for the model that generates source words, and 1 for the one that generates target words.
 // Its matrices have a row for each generated word and a column for each given one.
 struct SoftAligner::Work {
     std::vector<float> emission[2], posterior[2], prior[2], linked[2];
-    std::vector<float> joint, real, idle, scale, from, onward, weighted, reach[2];
+    std::vector<float> joint, real, idle, scale, onward;
+    Positions from, weighted, arriving, reach[2];
     std::vector<uint16_t> repetition[2];
     std::vector<Link> links;
     Jumps seen[2] = {};
@@ -114,6 +146,7 @@ void SoftAligner::restore(std::string_view state) {
         pairs_[number].links = take_items<Link>(state);
     }
     own_ = std::move(own);
+    estimate_jumps();
 }
 
 void SoftAligner::replace_links(Pair& pair, std::vector<Link> links) {
@@ -138,17 +171,18 @@ void SoftAligner::replace_links(Pair& pair, std::vector<Link> links) {
     pair.links = std::move(links);
 }
 
-SoftAligner::Jumps SoftAligner::jump_probabilities(int side) const {
-    Jumps jumps;
-    for (uint32_t kind : {0, 1}) {
-        for (int jump = 0; jump < JUMPS; ++jump) {
-            float initial = jump == JUMPS - 1 ? 0.1f : std::pow(1.0f + std::abs(jump - BAND - 1), -2.0f);
-            jumps[kind][jump] = 100 * initial + count(JUMP + side, 1 + kind * JUMPS + jump);
+void SoftAligner::estimate_jumps() {
+    for (uint32_t side : {0, 1}) {
+        for (uint32_t kind : {0, 1}) {
+            auto& jumps = jumps_[side][kind];
+            for (int jump = 0; jump < JUMPS; ++jump) {
+                float initial = jump == JUMPS - 1 ? 0.1f : std::pow(1.0f + std::abs(jump - BAND - 1), -2.0f);
+                jumps[jump] = 100 * initial + count(JUMP + side, 1 + kind * JUMPS + jump);
+            }
+            float total = sum(jumps.data(), JUMPS);
+            for (float& probability : jumps) probability /= total;
         }
-        float total = sum(jumps[kind].data(), JUMPS);
-        for (float& probability : jumps[kind]) probability /= total;
     }
-    return jumps;
 }
 
 void SoftAligner::score_links(const Pair& pair, const float* guide, Work& work) const {
@@ -213,7 +247,7 @@ void SoftAligner::score_links(const Pair& pair, const float* guide, Work& work) 
 
 // Forward-backward. An unlinked word leaves the position as it was: `idle` holds those states.
 // Positions count from 1, since 0 is the place before the first word.
-void SoftAligner::infer(const Pair& pair, bool with_jumps, const Jumps* jumps, Work& work, Jumps* seen) const {
+WIDE_REGISTERS void SoftAligner::infer(const Pair& pair, bool with_jumps, Work& work, Jumps* seen) const {
     for (int side : {0, 1}) {
         const int length = pair.sizes[side], given = pair.sizes[1 - side], width = given + 1;
         const SoftWord* generated = words(pair, side);
@@ -234,78 +268,65 @@ void SoftAligner::infer(const Pair& pair, bool with_jumps, const Jumps* jumps, W
             continue;
         }
         // A jump's weight is its share of `far`, which reaches every word, plus its own if it is short.
-        auto for_each_jump = [&](auto visit) {
-            for (int jump = -BAND; jump <= BAND; ++jump)
-                visit(jump, std::max(0, 1 - jump), std::min(given, given - jump) + 1);
-        };
+        const Jumps& jumps = jumps_[side];
+        float *from = work.from.cleared(width), *weighted = work.weighted.cleared(width);
+        float *arriving = work.arriving.cleared(width), *reaches[2];
+        std::fill_n(weighted + 1, given, 1.0f);
         for (int kind : {0, 1}) {
-            const auto& weights = jumps[side][kind];
-            auto& reach = work.reach[kind];
-            reach.assign(width, weights[JUMPS - 1]);
-            for_each_jump([&](int jump, int first, int last) {
-                for (int i = first; i < last; ++i) reach[i] += weights[jump + BAND];
-            });
-            for (float& total : reach) total = (1 - UNLINKED) / total;
+            float* reach = reaches[kind] = work.reach[kind].cleared(width);
+            sum_over_jumps<BAND>(weighted, width, 1, jumps[kind].data(), jumps[kind][JUMPS - 1], reach);
+            for (int i = 0; i < width; ++i) reach[i] = (1 - UNLINKED) / reach[i];
         }
         work.real.assign(size_t(length + 1) * width, 0);
         work.idle.assign(size_t(length + 1) * width, 0);
         work.scale.resize(length);
-        work.from.resize(width);
         work.idle[0] = 1;
-        float* from = work.from.data();
-        auto departures = [&](int j) {
+        auto departures = [&](int j) ALWAYS_INLINE {
             const float *real = &work.real[size_t(j) * width], *idle = &work.idle[size_t(j) * width];
-            const float* reach = work.reach[generated[j].continues & 1].data();
+            const float* reach = reaches[generated[j].continues & 1];
             for (int i = 0; i < width; ++i) from[i] = (real[i] + idle[i]) * reach[i];
         };
         for (int j = 0; j < length; ++j) {
-            const auto& weights = jumps[side][generated[j].continues & 1];
+            const auto& weights = jumps[generated[j].continues & 1];
             float *real = &work.real[size_t(j + 1) * width], *idle = &work.idle[size_t(j + 1) * width];
             departures(j);
-            std::fill(real + 1, real + width, sum(from, width) * weights[JUMPS - 1] / given);
-            for_each_jump([&](int jump, int first, int last) {
-                const float weight = weights[jump + BAND];
-                for (int i = first; i < last; ++i) real[i + jump] += from[i] * weight;
-            });
-            for (int i = 1; i < width; ++i) real[i] *= emission[size_t(j) * given + i - 1];
+            const float far = sum(from, width) * weights[JUMPS - 1] / given;
+            sum_over_jumps<BAND>(from, width, -1, weights.data(), far, arriving);
+            for (int i = 1; i < width; ++i) real[i] = arriving[i] * emission[size_t(j) * given + i - 1];
             for (int i = 0; i < width; ++i) idle[i] = (real[i - width] + idle[i - width]) * UNLINKED * prior[j];
             const float scale = work.scale[j] = 1 / (sum(real, width) + sum(idle, width) + 1e-30f);
             for (int i = 0; i < width; ++i) real[i] *= scale, idle[i] *= scale;
         }
         // The sentence ends with a jump to the place after the last word.
         work.onward.resize(width);
-        work.weighted.assign(width, 0);
-        float *onward = work.onward.data(), *weighted = work.weighted.data(), total = 1e-30f;
+        float *onward = work.onward.data(), total = 1e-30f;
         for (int i = 0; i < width; ++i) {
-            onward[i] = jumps[side][0][JUMPS - 1] / given + (width - i <= BAND ? jumps[side][0][width - i + BAND] : 0);
+            onward[i] = jumps[0][JUMPS - 1] / given + (width - i <= BAND ? jumps[0][width - i + BAND] : 0);
             total += onward[i] * (work.real[size_t(length) * width + i] + work.idle[size_t(length) * width + i]);
         }
         for (int i = 0; i < width; ++i) onward[i] /= total;
         for (int j = length - 1; j >= 0; --j) {
             const int kind = generated[j].continues & 1;
-            const auto& weights = jumps[side][kind];
-            const float *real = &work.real[size_t(j + 1) * width], *reach = work.reach[kind].data();
+            const auto& weights = jumps[kind];
+            const float *real = &work.real[size_t(j + 1) * width], scale = work.scale[j];
             for (int i = 1; i < width; ++i) {
                 posterior[size_t(j) * given + i - 1] = real[i] * onward[i];
-                weighted[i] = onward[i] * emission[size_t(j) * given + i - 1] * work.scale[j];
+                weighted[i] = onward[i] * emission[size_t(j) * given + i - 1] * scale;
             }
             const float far = sum(weighted, width) * weights[JUMPS - 1] / given;
             if (seen) {
                 departures(j);
                 seen[side][kind][JUMPS - 1] += far * sum(from, width);
-                for_each_jump([&](int jump, int first, int last) {
-                    float flow = 0;
-                    for (int i = first; i < last; ++i) flow += from[i] * weighted[i + jump];
-                    seen[side][kind][jump + BAND] += flow * weights[jump + BAND];
-                });
+                float flows[LANES] = {};
+                for (int i = 0; i < width; ++i) {
+                    KEEP_LOOP
+                    for (int jump = 0; jump < LANES; ++jump) flows[jump] += from[i] * weighted[i + jump - BAND];
+                }
+                for (int jump = 0; jump < JUMPS - 1; ++jump) seen[side][kind][jump] += flows[jump] * weights[jump];
             }
-            std::fill(from, from + width, far);
-            for_each_jump([&](int jump, int first, int last) {
-                const float weight = weights[jump + BAND];
-                for (int i = first; i < last; ++i) from[i] += weighted[i + jump] * weight;
-            });
-            const float stay = UNLINKED * prior[j] * work.scale[j];
-            for (int i = 0; i < width; ++i) onward[i] = from[i] * reach[i] + onward[i] * stay;
+            sum_over_jumps<BAND>(weighted, width, 1, weights.data(), far, arriving);
+            const float stay = UNLINKED * prior[j] * scale;
+            for (int i = 0; i < width; ++i) onward[i] = arriving[i] * reaches[kind][i] + onward[i] * stay;
         }
     }
 }
@@ -331,7 +352,6 @@ void SoftAligner::pass(bool with_jumps, uint64_t seed, int threads) {
     std::vector<uint32_t> order(pairs_.size());
     std::iota(order.begin(), order.end(), 0);
     for (size_t i = order.size(); i > 1; --i) std::swap(order[i - 1], order[scramble(combine(seed, i)) % i]);
-    const Jumps jumps[2] = {jump_probabilities(0), jump_probabilities(1)};
     const size_t batch = std::clamp<size_t>(order.size() / 256, 1, 512);
     std::vector<Work> works((batch + JOB - 1) / JOB);
     std::vector<std::vector<Link>> found(batch);
@@ -343,7 +363,7 @@ void SoftAligner::pass(bool with_jumps, uint64_t seed, int threads) {
                 const Pair& pair = pairs_[order[start + turn]];
                 if (pair.sizes[0] && pair.sizes[1]) {
                     score_links(pair, nullptr, work);
-                    infer(pair, with_jumps, jumps, work, start < JUMP_SAMPLE ? work.seen : nullptr);
+                    infer(pair, with_jumps, work, start < JUMP_SAMPLE ? work.seen : nullptr);
                 }
                 found[turn] = agreed_links(pair, with_jumps, work);
             }
@@ -358,6 +378,7 @@ void SoftAligner::pass(bool with_jumps, uint64_t seed, int threads) {
         }
     }
     own_.rebuild(SMALLEST_LINK / 4);
+    estimate_jumps();
 }
 
 std::vector<float> SoftAligner::posteriors(size_t index, const float* guide) const {
@@ -365,10 +386,9 @@ std::vector<float> SoftAligner::posteriors(size_t index, const float* guide) con
     const size_t rows = pair.sizes[0], columns = pair.sizes[1];
     std::vector<float> both(2 * rows * columns);
     if (both.empty()) return both;
-    const Jumps jumps[2] = {jump_probabilities(0), jump_probabilities(1)};
     Work work;
     score_links(pair, guide, work);
-    infer(pair, true, jumps, work, nullptr);
+    infer(pair, true, work, nullptr);
     for (size_t i = 0; i < rows; ++i)
         for (size_t j = 0; j < columns; ++j) both[i * columns + j] = work.posterior[1][j * rows + i];
     std::copy(work.posterior[0].begin(), work.posterior[0].end(), both.begin() + rows * columns);
@@ -379,14 +399,13 @@ std::vector<std::array<Links, 2>> SoftAligner::best_links(size_t first, size_t l
     constexpr size_t JOB = 64;
     const size_t size = std::min(last, pairs_.size()) - std::min({first, last, pairs_.size()});
     std::vector<std::array<Links, 2>> found(size);
-    const Jumps jumps[2] = {jump_probabilities(0), jump_probabilities(1)};
     parallel_for((size + JOB - 1) / JOB, threads, [&](size_t job) {
         Work work;
         for (size_t index = job * JOB; index < std::min(size, (job + 1) * JOB); ++index) {
             const Pair& pair = pairs_[first + index];
             if (!pair.sizes[0] || !pair.sizes[1]) continue;
             score_links(pair, nullptr, work);
-            infer(pair, true, jumps, work, nullptr);
+            infer(pair, true, work, nullptr);
             for (int side : {0, 1}) {
                 const int given = pair.sizes[1 - side];
                 for (int word = 0; word < int(pair.sizes[side]); ++word) {

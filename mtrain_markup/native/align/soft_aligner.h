@@ -22,7 +22,7 @@ constexpr uint32_t FIRST_WORD_ID = 16;
 class SoftAligner {
 public:
     // `earlier` holds what another aligner learned; this one's pairs add to it.
-    explicit SoftAligner(CountView earlier = {}) : earlier_(earlier) {}
+    explicit SoftAligner(CountView earlier = {}) : earlier_(earlier) { estimate_jumps(); }
 
     size_t add(const SoftWord* source, size_t source_size, const SoftWord* target, size_t target_size);
 
@@ -68,13 +68,14 @@ private:
     float count(uint32_t left, uint32_t right) const;
     const SoftWord* words(const Pair& pair, int side) const;
     void score_links(const Pair& pair, const float* guide, Work& work) const;
-    void infer(const Pair& pair, bool with_jumps, const Jumps* jumps, Work& work, Jumps* seen) const;
+    void infer(const Pair& pair, bool with_jumps, Work& work, Jumps* seen) const;
     std::vector<Link> agreed_links(const Pair& pair, bool with_jumps, Work& work) const;
     void replace_links(Pair& pair, std::vector<Link> links);
-    Jumps jump_probabilities(int side) const;
+    void estimate_jumps();
 
     CountView earlier_;
     CountTable own_;
+    Jumps jumps_[2];
     std::vector<SoftWord> words_;
     std::vector<Pair> pairs_;
     std::vector<float> changes_;

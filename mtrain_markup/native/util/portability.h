@@ -17,9 +17,11 @@
 #if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__clang__)
 #define WIDE_REGISTERS __attribute__((target_clones("avx2", "default")))
 #define ALWAYS_INLINE __attribute__((always_inline))
+#define KEEP_LOOP _Pragma("GCC unroll 1")  // unrolled, it would no longer be seen as one vector operation
 #else
 #define WIDE_REGISTERS
 #define ALWAYS_INLINE
+#define KEEP_LOOP
 #endif
 
 namespace mtrain {
