@@ -41,6 +41,7 @@ class PlacementModel:
 
     With `has_encoder`, those weights and the ranker learned from the neural aligner's evidence.
     `trust` is the share of the say that the ranker has beside the built-in one.
+    With `has_own_shortlist`, it has learned from all of a tag's places, and may choose one that the other rules out.
     """
 
     languages: tuple[str, str]
@@ -52,6 +53,7 @@ class PlacementModel:
     glossary: Glossary = field(default_factory=Glossary)
     has_encoder: bool = False
     trust: float = USUAL_TRUST
+    has_own_shortlist: bool = False
 
     def weights_for(self, method: str, has_encoder: bool) -> Weights:
         if method in self.weights:
@@ -77,6 +79,7 @@ class PlacementModel:
             "copied_elements": sorted(self.copied_labels),
             "glossary_elements": sorted(self.glossary.labels),
             "trust": self.trust,
+            "own_shortlist": self.has_own_shortlist,
             "confidence_weights": self.weights,
             **describe_files(folder, (name for name in files_in(folder) if name != MANIFEST)),
         }
@@ -102,6 +105,7 @@ class PlacementModel:
                 Glossary(_read_terms(folder / _GLOSSARY), frozenset(manifest["glossary_elements"])),
                 ENCODER in manifest,
                 float(manifest.get("trust", USUAL_TRUST)),
+                bool(manifest.get("own_shortlist", manifest["format_version"] < 3)),  # those had no built-in ranker
             )
 
 
@@ -109,7 +113,7 @@ def method_named(name: str, model: PlacementModel | None) -> Method:
     """The learned method, or an unsupervised one."""
     if name != LEARNED:
         return Projection(name)
-    return LearnedPlacement(model.ranker, model.trust) if model else LearnedPlacement()
+    return LearnedPlacement(model.ranker, model.trust, model.has_own_shortlist) if model else LearnedPlacement()
 
 
 def corpus_line(source: Sequence[str], target: Sequence[str]) -> bytes:

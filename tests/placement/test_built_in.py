@@ -121,10 +121,19 @@ def test_the_compiled_ranker_reckons_as_its_arrays_say():
     assert scores == pytest.approx(np.log(np.mean(probabilities, axis=0) + 1e-12), abs=0.2)
 
 
-def test_an_earlier_model_keeps_the_korean_stems_that_it_counted(tmp_path, model):
+@pytest.fixture
+def earlier(tmp_path, model):
     earlier = shutil.copytree(model, tmp_path / "earlier")
     manifest = json.loads((earlier / MANIFEST).read_bytes())
-    del manifest["trust"]
+    del manifest["trust"], manifest["own_shortlist"]
     (earlier / MANIFEST).write_text(json.dumps(manifest | {"format_version": 1}))
+    return earlier
+
+
+def test_an_earlier_model_still_chooses_among_all_places(earlier, model):
+    assert [PlacementModel.load(folder).has_own_shortlist for folder in (earlier, model)] == [True, False]
+
+
+def test_an_earlier_model_keeps_the_korean_stems_that_it_counted(earlier, model):
     found = [stems("저장을", PlacementModel.load(folder).lexicon.subwords) for folder in (earlier, model)]
     assert found == [["저장을"], ["저", "장", "을"]]

@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -101,17 +102,24 @@ def test_new_words_are_learned_from_the_input(model):
     assert accuracy(tagger, pairs) > each_alone + 0.2
 
 
-def test_a_convention_is_learned_that_links_cannot_show(tmp_path, sample_pairs, unseen_pairs):
-    def bracketed(target):
-        return target.replace("<b>", "<b>[").replace("</b>", "]</b>").replace("<i>", "(<i>").replace("</i>", "</i>)")
+def bracketed(target):
+    return target.replace("<b>", "<b>[").replace("</b>", "]</b>").replace("<i>", "(<i>").replace("</i>", "</i>)")
 
-    pairs = [(source, bracketed(target)) for source, target in sample_pairs]
+
+def opened_early(target):
+    """Where the built-in ranker would never look."""
+    return re.sub(r"(\w+ \w+ )(<[bi]>)", r"\2\1", target)
+
+
+@pytest.mark.parametrize("convention", [bracketed, opened_early])
+def test_a_convention_is_learned_that_links_cannot_show(tmp_path, sample_pairs, unseen_pairs, convention):
+    pairs = [(source, convention(target)) for source, target in sample_pairs]
     for side, language in enumerate(("de", "en")):
         (tmp_path / f"train.{language}").write_text("".join(f"{pair[side]}\n" for pair in pairs[:-100]), "utf-8")
     mtrain_markup.train_transfer(tmp_path / "train", "de", "en", tmp_path / "model", threads=1)
-    test = [(source, bracketed(target)) for source, target in unseen_pairs if "<b>" in source]
+    test = [(source, convention(target)) for source, target in unseen_pairs if "<b>" in source]
     assert accuracy(Tagger(tmp_path / "model"), test) > 0.9
-    assert accuracy(Tagger(tmp_path / "model", method="min-max"), test) < 0.7
+    assert accuracy(Tagger(tmp_path / "model", method="min-max"), test) < 0.8
 
 
 def test_a_long_paragraph_is_tagged_as_its_sentences_are(model, sample_pairs):

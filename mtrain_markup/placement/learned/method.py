@@ -21,6 +21,7 @@ class LearnedPlacement:
 
     own: Ranker | None = None
     trust: float = USUAL_TRUST
+    has_own_shortlist: bool = False
     general: Ranker | None = None
     name = LEARNED
     longest_side = LONGEST_SIDE
@@ -32,4 +33,5 @@ class LearnedPlacement:
 
     def propose(self, evidence: Evidence) -> Proposals:
         general = self.general or built_in_ranker(evidence.encoder_scores is not None)
-        return choose(evidence.bitext, options_of(evidence, Rankers(general, self.own, self.trust)))
+        rankers = Rankers(general, self.own, self.trust, self.has_own_shortlist)
+        return choose(evidence.bitext, options_of(evidence, rankers))

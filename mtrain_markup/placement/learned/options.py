@@ -24,11 +24,15 @@ _VACANCY = 4.0  # log odds for a gap whose spacing shows that something was take
 
 
 class Rankers(NamedTuple):
-    """The built-in ranker draws up a shortlist. A model's `own` has a say on it, whose share is `trust`."""
+    """The built-in ranker draws up a shortlist. A model's `own` has a say on it, whose share is `trust`.
+
+    With `has_own_shortlist`, that one adds its favourites to the list.
+    """
 
     general: Ranker
     own: Ranker | None
     trust: float
+    has_own_shortlist: bool
 
 
 def options_of(evidence: Evidence, rankers: Rankers) -> dict[Element, Options]:
@@ -52,16 +56,12 @@ def options_of(evidence: Evidence, rankers: Rankers) -> dict[Element, Options]:
 
 
 def _ranked(bitext: Bitext, element: Element, candidates: Candidates, rankers: Rankers) -> Options:
-    general, own, trust = rankers
+    general, own, trust, has_own_shortlist = rankers
     scores = dict(general.rank(candidates))
-    vacant = []
-    if element.is_point and _stands_free(bitext, element):
-        target = bitext.target
-        hollow = {target.tokens_before(match.end()) for match in EMPTY_QUOTES.finditer(target.segment.text)}
-        if EMPTY_QUOTES.search(bitext.source.segment.text):  # they translate the source's, as in print()
-            hollow.clear()
-        vacant = [row for row, (_, gap) in enumerate(candidates.spans) if gap in hollow or is_vacant(target, gap)]
-        scores = dict(general.rank(candidates, sorted({*scores, *vacant})))
+    vacant = _vacant_rows(bitext, candidates) if element.is_point and _stands_free(bitext, element) else []
+    favourites = dict(own.rank(candidates)) if own and has_own_shortlist else {}
+    if added := {*vacant, *favourites} - scores.keys():
+        scores = dict(general.rank(candidates, sorted({*scores, *added})))
     if own and len(scores) > 1:
         for row, score in own.rank(candidates, list(scores)):
             scores[row] += trust * (score - scores[row])
@@ -70,6 +70,14 @@ def _ranked(bitext: Bitext, element: Element, candidates: Candidates, rankers: R
     best = max(scores.values())
     total = best + math.log(sum([math.exp(score - best) for score in scores.values()]))
     return [((candidates.spans[row][0], candidates.spans[row][1]), score - total) for row, score in scores.items()]
+
+
+def _vacant_rows(bitext: Bitext, candidates: Candidates) -> list[int]:
+    target = bitext.target
+    hollow = {target.tokens_before(match.end()) for match in EMPTY_QUOTES.finditer(target.segment.text)}
+    if EMPTY_QUOTES.search(bitext.source.segment.text):  # they translate the source's, as in print()
+        hollow.clear()
+    return [row for row, (_, gap) in enumerate(candidates.spans) if gap in hollow or is_vacant(target, gap)]
 
 
 def _with_word(options: Options, of_word: Options, edge: int) -> Options:

@@ -29,14 +29,14 @@ def hold_out(numbers: list[int], method: str) -> list[int]:
     return [number for index, number in enumerate(numbers) if stride and index % stride < size]
 
 
-def needed_trust(ranker: Ranker, trials: Sequence[tuple[Evidence, Segment]]) -> float:
+def needed_trust(ranker: Ranker, has_own_shortlist: bool, trials: Sequence[tuple[Evidence, Segment]]) -> float:
     """The least that does about as well as any, since the built-in ranker is the better guide on other kinds of text.
 
     It takes much where the corpus's translators follow conventions of their own.
     """
     right = {}
     for trust in _TRUSTS:
-        method = LearnedPlacement(ranker, trust)
+        method = LearnedPlacement(ranker, trust, has_own_shortlist)
         outcomes = [is_right for trial in trials for _, is_right in try_method(method, *trial)]
         right[trust] = sum(outcomes) / max(len(outcomes), 1)
     return min(trust for trust in _TRUSTS if right[trust] >= max(right.values()) - _NEGLIGIBLE_LOSS)

@@ -3,21 +3,22 @@
 import random
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from mtrain_markup.markup.parsing import parse
-from mtrain_markup.markup.segment import Segment, Tag
+from mtrain_markup.markup.segment import Pair, Segment, Tag
 from mtrain_markup.markup.tree import Element, build_tree
 from mtrain_markup.placement.evidence import Evidence
-from mtrain_markup.placement.learned.features import acts_as_point, describe
+from mtrain_markup.placement.learned.features import Candidates, acts_as_point, describe
 from mtrain_markup.placement.learned.ranker import Ranker
 from mtrain_markup.placement.training.networks import Example
 
 _POINT = "<x/>"
 _FOOTNOTE_SHARE = 0.06
+_USUAL_MISSES = 0.04  # of elements; it is 1% in software help, and 10% with injected tags
 
 
 def counterparts(source: Segment, target: Segment) -> list[tuple[list[Element], list[Element]]]:
@@ -44,6 +45,23 @@ def examples_of(
 
     A ranker that works beside a `general` one sees only that one's shortlist, so it need learn nothing else.
     """
+    for candidates, chosen in _choices(evidence, source, target):
+        rivals = (row for row, _ in general.rank(candidates)) if general else range(len(candidates.spans))
+        rows = [chosen, *(row for row in rivals if row != chosen)]
+        if len(rows) > 1:
+            dense = candidates.dense[rows].take(columns, axis=1)
+            yield Example(dense.astype(np.float16), candidates.lexical[rows])
+
+
+def needs_own_shortlist(general: Ranker, trials: Iterable[tuple[Evidence, Pair]]) -> bool:
+    """Whether the corpus often has its tags where the general ranker gives them no chance."""
+    choices = (choice for evidence, pair in trials for choice in _choices(evidence, *pair))
+    misses = [chosen not in dict(general.rank(candidates)) for candidates, chosen in choices]
+    return sum(misses) > _USUAL_MISSES * len(misses)
+
+
+def _choices(evidence: Evidence, source: Segment, target: Segment) -> Iterator[tuple[Candidates, int]]:
+    """Each element's candidates, and the row of the translator's place, if that is among them."""
     bitext = evidence.bitext
     if not bitext.source.tokens or not bitext.target.tokens:
         return
@@ -53,12 +71,7 @@ def examples_of(
     for (element, placed), candidates in zip(matched, described, strict=True):
         span = list(_span(evidence, element, placed))
         if span in candidates.spans:
-            chosen = candidates.spans.index(span)
-            rivals = (row for row, _ in general.rank(candidates)) if general else range(len(candidates.spans))
-            rows = [chosen, *(row for row in rivals if row != chosen)]
-            if len(rows) > 1:
-                dense = candidates.dense[rows].take(columns, axis=1)
-                yield Example(dense.astype(np.float16), candidates.lexical[rows])
+            yield candidates, candidates.spans.index(span)
 
 
 def matched_elements(evidence: Evidence, source: Segment, target: Segment) -> Iterator[tuple[Element, Element]]:

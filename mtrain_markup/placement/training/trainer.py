@@ -40,7 +40,7 @@ from mtrain_markup.placement.seq2seq.method import Seq2SeqPlacement
 from mtrain_markup.placement.training.augmentation.training_set import TrainingSet, compare_all
 from mtrain_markup.placement.training.augmentation.word_replacement import WordReplacer
 from mtrain_markup.placement.training.calibration import calibrate, hold_out, needed_trust
-from mtrain_markup.placement.training.examples import counterparts, with_points
+from mtrain_markup.placement.training.examples import counterparts, needs_own_shortlist, with_points
 from mtrain_markup.placement.training.networks import Example, train_ranker, with_columns
 from mtrain_markup.placement.training.untranslated import copied_labels
 from mtrain_markup.progress import SILENT, Progress
@@ -57,6 +57,7 @@ _MOST_PAIRS = 200_000  # to align; more gain little
 _MOST_TAGGED = 20_000
 _MOST_ELEMENTS = 60_000  # each takes 10 KB
 _WRAPPED_SHARE = 0.1  # of the pairs whose tags only wrap all their text
+_TELLING_THE_HABITS = 500  # tagged pairs
 _BATCH = 200
 _NETWORKS, _EPOCHS = 2, 3
 _POINT_SHARE = 0.1  # of the Transformer's examples
@@ -114,14 +115,18 @@ class Trainer:
             self._teach_seq2seq(taught, model.lexicon, chance, folder)
         if learns_places:
             terms = {term: found.translation for term, found in glossary.terms.items()}
-            training_set = TrainingSet(aligned, pair_aligner, model.lexicon, WordReplacer(words), terms, compare)
+            some = ((evidence(number), aligned[number]) for number in chosen[:: 1 + len(chosen) // _TELLING_THE_HABITS])
+            model = replace(model, has_own_shortlist=needs_own_shortlist(built_in_ranker(False), some))
+            training_set = TrainingSet(
+                aligned, pair_aligner, model.lexicon, WordReplacer(words), terms, compare, model.has_own_shortlist
+            )
             numbered_examples = training_set.numbered_examples(chosen, chance, self.threads, self.progress)
             ranker, unexposed = self._rank(numbered_examples, set(held_out), model.has_encoder)
             model = replace(model, ranker=ranker)
         similarities = compare_all(compare, [aligned[number] for number in held_out], SILENT)
         trials = [(evidence(n, similarities.get(texts_of(aligned[n]))), aligned[n][1]) for n in held_out]
         if unexposed:
-            model = replace(model, trust=needed_trust(unexposed, trials[::2]))
+            model = replace(model, trust=needed_trust(unexposed, model.has_own_shortlist, trials[::2]))
         seq2seq = self.pretrained_models.seq2seq if self.pretrained_models else None
         own = Seq2SeqPlacement(seq2seq) if seq2seq else method_named(method, replace(model, ranker=unexposed))
         model = replace(model, weights=calibrate(model, own, trials, self.progress))

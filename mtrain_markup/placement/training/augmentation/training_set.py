@@ -31,6 +31,7 @@ class TrainingSet:
     """`pair_aligner` has learned from `pairs`, in this order, and `lexicon` is what it learned.
 
     `compare` is the neural aligner's encoder, if the ranker is to learn with one.
+    With `has_own_shortlist`, it learns from all of a tag's places, and not only from the built-in ranker's best.
     """
 
     pairs: Sequence[Pair]
@@ -39,6 +40,7 @@ class TrainingSet:
     replacer: WordReplacer
     terms: Mapping[str, str]
     compare: Compare | None = None
+    has_own_shortlist: bool = False
 
     def numbered_examples(
         self, tagged: Sequence[int], chance: random.Random, threads: int, progress: Progress
@@ -63,7 +65,7 @@ class TrainingSet:
                 pairs = (pair for _, pair in group)
                 encoded = (similarities.get(texts_of(pair)) for _, pair in as_encoded)
                 lexicon = Lexicon(subwords) if aligner else self.lexicon
-                work = partial(_examples, lexicon, aligner)
+                work = partial(_examples, lexicon, aligner, self.has_own_shortlist)
                 found = batched_map(work, zip(numbers, pairs, encoded, strict=False), threads, _BATCH)
                 for examples_of_pair, (number, _) in zip(found, group, strict=True):
                     numbered_examples.extend((number, example) for example in examples_of_pair)
@@ -88,7 +90,9 @@ class TrainingSet:
                     yield number, tagged
 
 
-def _examples(lexicon: Lexicon, aligner: PairAligner | None, job: tuple[int, Pair, Similarity | None]) -> list[Example]:
+def _examples(
+    lexicon: Lexicon, aligner: PairAligner | None, has_own_shortlist: bool, job: tuple[int, Pair, Similarity | None]
+) -> list[Example]:
     """Of the pair that has this number in the aligner. Without one, the lexicon alone aligns it."""
     number, pair, similarity = job
     sides = split_pair(*pair, lexicon.subwords)
@@ -96,7 +100,8 @@ def _examples(lexicon: Lexicon, aligner: PairAligner | None, job: tuple[int, Pai
         aligner.evidence(number, *sides, (), similarity) if aligner else evidence_alone(lexicon, *sides, (), similarity)
     )
     columns = OWN_WITH_ENCODER if similarity else OWN
-    return list(examples_of(evidence, *pair, columns, built_in_ranker(similarity is not None)))
+    general = None if has_own_shortlist else built_in_ranker(similarity is not None)
+    return list(examples_of(evidence, *pair, columns, general))
 
 
 def compare_all(
