@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from mtrain_markup import _native
 
-# As in native/align/count_table.h, and the keys in soft_aligner.cpp. Adding a side, 0 or 1, tells source from target.
+# As in native/align/count_table.h, and the keys in soft_work.h. Adding a side, 0 or 1, tells source from target.
 SLOT = np.dtype([("left", "=u4"), ("right", "=u4"), ("count", "=f4")])
 SEEN, LINKED, ALL_WORDS, JUMP = 1, 3, 5, 7
 

@@ -67,6 +67,7 @@ private:
 
     float count(uint32_t left, uint32_t right) const;
     const SoftWord* words(const Pair& pair, int side) const;
+    void judge(const Pair& pair, const float* guide, bool with_jumps, Work& work, Jumps* seen) const;
     void score_links(const Pair& pair, const float* guide, Work& work) const;
     void infer(const Pair& pair, bool with_jumps, Work& work, Jumps* seen) const;
     std::vector<Link> agreed_links(const Pair& pair, bool with_jumps, Work& work) const;
