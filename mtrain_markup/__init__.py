@@ -45,8 +45,8 @@ __all__ = [
 
 # Each is imported when it is first used, so that the command line and its workers start quickly.
 _MODULES = {
-    "Masker": "engines.phrase_based.string_api",
-    "Reinserter": "engines.phrase_based.string_api",
+    "Masker": "compat.string_api",
+    "Reinserter": "compat.string_api",
     "SUFFIXES": "formats.table",
     "NearMatch": "markup.result",
     "Placement": "markup.result",
@@ -78,7 +78,7 @@ _MODULES = {
 }
 
 if TYPE_CHECKING:
-    from mtrain_markup.engines.phrase_based.string_api import Masker, Reinserter
+    from mtrain_markup.compat.string_api import Masker, Reinserter
     from mtrain_markup.formats.table import SUFFIXES
     from mtrain_markup.markup.result import NearMatch, Placement, Problem, Result
     from mtrain_markup.progress import Progress

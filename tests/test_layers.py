@@ -21,6 +21,7 @@ LAYERS = [
     "formats",
     "evaluation",
     "workflows",
+    "compat",
     "server",
     "cli",
 ]

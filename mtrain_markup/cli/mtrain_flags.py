@@ -7,9 +7,9 @@ import sys
 from typing import Any
 
 from mtrain_markup.cli import options
+from mtrain_markup.compat.mtrain import XML_INPUTS
 from mtrain_markup.engines.phrase_based.backends import BACKENDS
 from mtrain_markup.errors import InputError
-from mtrain_markup.workflows.moses_compat.mtrain import XML_INPUTS
 
 _LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 _NEMATUS_FLAG = re.compile(

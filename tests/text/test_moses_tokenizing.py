@@ -9,13 +9,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mtrain_markup.compat.bare_system import Conventions
 from mtrain_markup.engines.phrase_based.engine_folder import EngineOptions
 from mtrain_markup.engines.phrase_based.preparation import load_strategy
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.text.detokenizing import spaces_before
 from mtrain_markup.text.moses_tokenizing import MosesTokenizer
-from mtrain_markup.workflows.moses_compat.bare_system import Conventions
 
 SCRIPT = Path(os.environ.get("MOSES_HOME", ""), "scripts", "tokenizer", "tokenizer.perl")
 CASES = [

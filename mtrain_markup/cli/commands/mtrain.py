@@ -10,6 +10,7 @@ from mtrain_markup import system
 from mtrain_markup.cli import mtrain_flags, options
 from mtrain_markup.cli.commands.evaluate import format_scores
 from mtrain_markup.cli.console import Bars
+from mtrain_markup.compat import mtrain as compatibility
 from mtrain_markup.engines.phrase_based.engine_folder import MANIFEST, Casing, EngineOptions
 from mtrain_markup.engines.phrase_based.moses.backend import training_programs
 from mtrain_markup.errors import InputError
@@ -17,7 +18,6 @@ from mtrain_markup.external import programs
 from mtrain_markup.formats.corpus import Corpus, open_corpus
 from mtrain_markup.parallel import count_threads
 from mtrain_markup.progress import SILENT
-from mtrain_markup.workflows.moses_compat import mtrain as compatibility
 from mtrain_markup.workflows.train import hold_out, train_on
 from mtrain_markup.workflows.training.ownership import EVALUATION, evaluation_files, own_files
 from mtrain_markup.workflows.training.staging import check_output

@@ -7,13 +7,13 @@ from pathlib import Path
 import mtrain_markup
 from mtrain_markup.cli import mtrain_flags, options
 from mtrain_markup.cli.results import Reports, write_results
+from mtrain_markup.compat import mtrain as compatibility
 from mtrain_markup.engines.phrase_based.engine_folder import read_manifest
 from mtrain_markup.external import programs
 from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Result
-from mtrain_markup.workflows.moses_compat import mtrain as compatibility
 
 logger = logging.getLogger(__name__)
 

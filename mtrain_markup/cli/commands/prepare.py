@@ -7,6 +7,8 @@ from pathlib import Path
 
 from mtrain_markup.cli import options
 from mtrain_markup.cli.conventions import add_conventions
+from mtrain_markup.compat.bare_system import Conventions
+from mtrain_markup.compat.prepare_restore import SavedSettings, prepare
 from mtrain_markup.engines.phrase_based.engine_folder import EngineOptions, read_manifest
 from mtrain_markup.engines.phrase_based.preparation import load_preparer, load_strategy
 from mtrain_markup.engines.phrase_based.strategies import PLAIN_STRATEGY
@@ -14,8 +16,6 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.formats.output import write_line
 from mtrain_markup.placement.finishing.finish import Handling
-from mtrain_markup.workflows.moses_compat.bare_system import Conventions
-from mtrain_markup.workflows.moses_compat.pipeline import Settings, prepare
 
 EXAMPLE = """mtrain-markup prepare --langs de en --lowercase --xml-input --save tags.jsonl < help.de |
     moses -f moses.ini -xml-input exclusive -t -print-alignment-info |
@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
         load_preparer(folder, chosen, strategy) if folder else conventions.preparer(chosen, strategy, args.engine)
     )
     engine = folder and str(folder.resolve())
-    settings = Settings(chosen.target_language, chosen.strategy, chosen.force_masks, engine, args.syntax)
+    settings = SavedSettings(chosen.target_language, chosen.strategy, chosen.force_masks, engine, args.syntax)
     lines = read_lines(None, options.encoding(args))
     for line in prepare(lines, preparer, settings, args.save, args.xml_input or bool(args.force_masks)):
         write_line(sys.stdout.buffer, line)

@@ -24,7 +24,7 @@ def parser() -> argparse.ArgumentParser:
 
 def run(args: argparse.Namespace) -> int:
     from mtrain_markup.cli.results import Reports, write_results
-    from mtrain_markup.workflows.moses_compat.pipeline import restore
+    from mtrain_markup.compat.prepare_restore import restore
 
     Reports(args.report).refuse_clashes(args.saved)
     strategy, results = restore(read_lines(None), args.saved, Handling(args.uncertain, args.threshold), args.syntax)

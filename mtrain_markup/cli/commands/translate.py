@@ -119,7 +119,7 @@ def _output_folder(args: argparse.Namespace) -> Path | None:
 
 @contextmanager
 def _translator(args: argparse.Namespace) -> "Iterator[mtrain_markup.Translator]":
-    from mtrain_markup.workflows.moses_compat.bare_system import load_bare
+    from mtrain_markup.compat.bare_system import load_bare
 
     choices = {
         "strategy": args.strategy,

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
+from mtrain_markup.compat.bare_system import load_bare
 from mtrain_markup.errors import InputError
-from mtrain_markup.workflows.moses_compat.bare_system import load_bare
 from tests.engines.phrase_based.moses.support import TINY, skip_without
 
 SOURCE, TARGET = "Ich habe <b>das Fenster</b> gesehen.", "I have seen <b>the window</b>."

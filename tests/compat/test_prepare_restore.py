@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 
 import mtrain_markup
+from mtrain_markup.compat.bare_system import Conventions
+from mtrain_markup.compat.prepare_restore import SavedSettings, prepare, restore
 from mtrain_markup.engines.parts import Parts
 from mtrain_markup.engines.phrase_based import engine
 from mtrain_markup.engines.phrase_based.engine_folder import EngineOptions
@@ -18,8 +20,6 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.external import programs
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.placement.finishing.finish import Handling
-from mtrain_markup.workflows.moses_compat.bare_system import Conventions
-from mtrain_markup.workflows.moses_compat.pipeline import Settings, prepare, restore
 from tests.engines.phrase_based.moses.support import COMMAND, TINY, run, skip_without
 from tests.support import CASES, ROOT, tag_bag
 
@@ -75,7 +75,7 @@ def halves(tmp_path):
     def first(lines, strategy="hybrid-reinsertion", xml_input=False, force_masks=False):
         chosen = STRATEGIES[strategy](Handling(), force_masks)
         preparer = Conventions(lowercase=True).preparer(EngineOptions("de", "en"), chosen, None)
-        return list(prepare(lines, preparer, Settings("en", strategy, force_masks, None), saved, xml_input))
+        return list(prepare(lines, preparer, SavedSettings("en", strategy, force_masks, None), saved, xml_input))
 
     return first, lambda outputs: list(restore(outputs, saved, Handling())[1])
 

@@ -11,6 +11,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from mtrain_markup.compat.bare_system import bare_target_writer
 from mtrain_markup.engines.base import leaves_out_tags
 from mtrain_markup.engines.phrase_based.base import Forced, Request, Translation
 from mtrain_markup.engines.phrase_based.constraints import constrained
@@ -32,7 +33,6 @@ from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.text.tokens import Token, Tokenized
-from mtrain_markup.workflows.moses_compat.bare_system import bare_target_writer
 
 _FORMAT = "mtrain-markup prepare 1"
 _LONGEST_FORCED = 10  # tokens; with masks between them, Moses's limit of 20 is near
@@ -40,7 +40,7 @@ _ONE_EACH = "It must answer each prepared line with one line; see whether it sto
 
 
 @dataclass(frozen=True)
-class Settings:
+class SavedSettings:
     """What `restore` must know. `engine` is the absolute path of an engine folder, if one is used."""
 
     target_language: str
@@ -51,7 +51,7 @@ class Settings:
 
 
 def prepare(
-    lines: Iterable[str], preparer: Preparer, settings: Settings, saved: Path, xml_input: bool
+    lines: Iterable[str], preparer: Preparer, settings: SavedSettings, saved: Path, xml_input: bool
 ) -> Iterator[str]:
     """A line of the decoder's input for each segment, each after its record is in the file `saved`."""
     preparer = replace(preparer, tokenizer=MaskingCopies(preparer.tokenizer, _LONGEST_FORCED if xml_input else 0))
@@ -88,7 +88,7 @@ def restore(
         header = json.loads(next(records, (0, ""))[1])
         if header.pop("format") != _FORMAT:
             raise ValueError
-        settings = Settings(**header)
+        settings = SavedSettings(**header)
         restorer = _Restorer(settings, handling)
     if missing := [name for name in syntaxes if name not in settings.syntaxes]:
         raise InputError(f"{saved} was written without --syntax {missing[0]}. Give that option to 'prepare'.")
@@ -117,7 +117,7 @@ def _reading(saved: Path, line: int) -> Iterator[None]:
 
 
 class _Restorer:
-    def __init__(self, settings: Settings, handling: Handling) -> None:
+    def __init__(self, settings: SavedSettings, handling: Handling) -> None:
         folder = Path(settings.engine) if settings.engine else None
         self.strategy = load_strategy(folder, settings.strategy, handling, settings.force_masks)
         self._syntaxes = check_syntaxes(settings.syntaxes)

@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from mtrain_markup.cli.main import main
+from mtrain_markup.compat.mtrain import Rewriter
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
-from mtrain_markup.workflows.moses_compat.mtrain import Rewriter
 from tests.engines.phrase_based.moses.support import TINY
 from tests.support import ROOT, SAMPLE
 

@@ -1,1 +1,0 @@
-"""Working with Moses systems, pipelines and command lines that users already have."""
