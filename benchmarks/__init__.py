@@ -1,1 +1,4 @@
-"""The measurements behind the figures in docs/background. Run each as `python -m benchmarks.NAME --help`."""
+"""The measurements behind the figures in docs/background/results.md.
+
+Run each as `python -m benchmarks.NAME --help`.
+"""

@@ -1,4 +1,4 @@
-"""What the folder of a comparison holds. docs/guide/comparison.md describes it for users."""
+"""What the folder of a comparison holds. docs/guide/evaluation.md describes it for users."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
