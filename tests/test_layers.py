@@ -25,7 +25,7 @@ LAYERS = [
     "server",
     "cli",
 ]
-SHARED = {"errors", "manifests", "parallel", "progress", "system", "version", "_native"}
+SHARED = {"errors", "manifests", "parallel", "progress", "scripts", "system", "version", "_native"}
 
 
 def imports(layer):

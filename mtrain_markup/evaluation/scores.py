@@ -8,11 +8,11 @@ import regex
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.evaluation.figure import Figure, rounded
-from mtrain_markup.evaluation.spans import UNSPACED_SCRIPTS
 from mtrain_markup.evaluation.tag_metrics import measure_tags
 from mtrain_markup.evaluation.text_metrics import TextMetrics
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.scripts import UNSPACED_LETTER
 
 logger = logging.getLogger(__name__)
 
@@ -85,4 +85,4 @@ def _parsed(segments: Sequence[str | Segment], syntaxes: Collection[str]) -> lis
 
 def _is_mostly_unspaced(segments: Sequence[Segment]) -> bool:
     text = "".join(segment.text for segment in segments[:1000])
-    return 3 * len(regex.findall(f"[{UNSPACED_SCRIPTS}]", text)) > len(text)
+    return 3 * len(regex.findall(UNSPACED_LETTER, text)) > len(text)

@@ -9,9 +9,9 @@ import regex
 
 from mtrain_markup.markup.segment import XML, Segment, Tag
 from mtrain_markup.markup.syntaxes.xml import is_range_half
+from mtrain_markup.scripts import UNSPACED_LETTER
 
-UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Khmer}\p{Lao}\p{Myanmar}"
-_WORD = regex.compile(rf"[^\W{UNSPACED_SCRIPTS}]+|\S")
+_WORD = regex.compile(rf"[\w--{UNSPACED_LETTER}]+|\S", regex.V1)
 
 
 @dataclass(frozen=True)

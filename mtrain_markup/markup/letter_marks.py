@@ -16,8 +16,8 @@ from mtrain_markup.markup.parsing import find_values
 from mtrain_markup.markup.result import Placement, Result, plain_text, written
 from mtrain_markup.markup.segment import Segment, Tag
 from mtrain_markup.markup.syntaxes import accelerators
+from mtrain_markup.scripts import may_cling
 
-_FIRST_IDEOGRAPH = "\u0e00"  # from here on, scripts have no access keys, or no spaces between words
 _LONGEST_WORD = 60
 _MOST_TAGS = 40  # each mark costs a pass over the text, and a label has few
 _WORD = re.compile(r"[^\W_]*")
@@ -95,7 +95,7 @@ def _marked_word(segment: Segment, index: int) -> tuple[int, int] | None:
     )
     is_copied = any(span.start < end and start < span.end for span in segment.spans)
     is_word = is_accelerator or (
-        end - start > 1 and max(text[start:end]) < _FIRST_IDEOGRAPH and not text[start:end].isupper()
+        end - start > 1 and not any(map(may_cling, text[start:end])) and not text[start:end].isupper()
     )
     return (start, end) if is_alone and is_word and start < end and not is_copied else None
 
@@ -110,7 +110,7 @@ def _on_a_letter(result: Result, index: int, mark: LetterMark, fixed_text: bool)
     letter = _choose_letter(text, range(opening.offset or 0, closing.offset or 0), mark)
     rest = replace(result, tags=tuple(tag for tag in result.tags if not any(tag is half for half in halves)))
     rest = replace(rest, text=written(text, list(rest.tags)).text)
-    if mark.is_accelerator and not fixed_text and (letter is None or text[letter] >= _FIRST_IDEOGRAPH):
+    if mark.is_accelerator and not fixed_text and (letter is None or may_cling(text[letter])):
         # As in Japanese menus: 開く(&O)...
         ending = _ENDING.search(text, max(0, len(text) - _LONGEST_WORD))
         assert ending
@@ -134,7 +134,7 @@ def _choose_letter(text: str, word: range, mark: LetterMark) -> int | None:
     letters = [offset for offset, character in enumerate(text) if character.isalnum() and offset not in unusable]
     same = [offset for offset in letters if text[offset].lower() == mark.letter.lower()]
     in_word = [offset for offset in letters if offset in word]
-    if in_word and text[in_word[0]] >= _FIRST_IDEOGRAPH:
+    if in_word and may_cling(text[in_word[0]]):
         return next((offset for offset in same if text[offset - 1 : offset + 2 : 2] == "()"), in_word[0])
     same_in_word = [offset for offset in same if offset in word] if mark.is_accelerator or not mark.starts_word else []
     return next(iter(same_in_word or in_word or same or letters), None)

@@ -15,6 +15,7 @@ from mtrain_markup.markup.roles import is_spaced_like_a_word, with_roles
 from mtrain_markup.markup.segment import Choice, Segment, Span, Tag
 from mtrain_markup.markup.syntaxes import addresses, escaped_html, icu, xml
 from mtrain_markup.markup.syntaxes.base import GAP, Found
+from mtrain_markup.scripts import may_cling
 
 GLUED_PAIR = "placeholder-pair"
 LONE_BRACE = "lone-brace"
@@ -163,7 +164,7 @@ def _with_glued_pairs(text: str, found: list[Found]) -> list[Found]:
         if (
             found[index].role == second.role == "value"
             and _PHRASE.fullmatch(text, first.end, second.start)
-            and text[first.end] < "\u0e00"  # where words have no spaces, all is glued
+            and not may_cling(text[first.end])  # such a word is glued to any placeholder
             and not text[first.start - 1 : first.start].isalnum()
             and not text[second.end : second.end + 1].isalnum()
             and all(_STRING_ARGUMENT.fullmatch(text, each.start, each.end) for each in (first, second))

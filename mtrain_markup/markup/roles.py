@@ -6,6 +6,7 @@ from functools import lru_cache
 from mtrain_markup.markup.editing import merged
 from mtrain_markup.markup.html import BLOCKS, HTML_NAMES, ITEMS, PICTURES, html_name, native_code
 from mtrain_markup.markup.segment import XML, Role, Segment, Span, Tag, attributes, element_name
+from mtrain_markup.scripts import may_cling
 
 FORMULA, FOOTNOTE = "formula", "footnote"
 APPROVED = "approved"  # target text from a near match, which stays in its order
@@ -155,7 +156,7 @@ def _with_formulas(segment: Segment) -> tuple[Span, ...]:
         rest = _FORMULA_EDGE.match(text, end, end + _NEARBY)
         assert base and rest
         word = base.group()[::-1]
-        if not word or not content or len(content) > 8 or " " in content or word >= "\u0e00":
+        if not word or not content or len(content) > 8 or " " in content or may_cling(word[0]):
             continue
         if len(word) >= _SHORTEST_WORD and word.isalpha() and word[1:].islower() and not rest.group():
             span = Span(start, end, "copied", FOOTNOTE)

@@ -7,9 +7,9 @@ from dataclasses import replace
 from mtrain_markup.markup.editing import only_tags
 from mtrain_markup.markup.result import Result, plain_text, rewritten
 from mtrain_markup.markup.segment import XML, Segment, Tag
+from mtrain_markup.scripts import is_spaced_letter, is_unspaced
 
 _NO_SPACE_AFTER, _NO_SPACE_BEFORE = "([{„‚«‹/-", ".,;:!?)]}…/-"
-_FIRST_UNSPACED = "\u0e00"  # Thai, and most scripts after it, have no spaces between words
 
 
 def separates(tag: Tag) -> bool:
@@ -27,7 +27,7 @@ def would_join(left: str, right: str) -> bool:
     """Whether two characters, with nothing between them, would make one word of two."""
     if not left.strip() or not right.strip() or left in _NO_SPACE_AFTER or right in _NO_SPACE_BEFORE:
         return False
-    return any(each < _FIRST_UNSPACED or each in "“”’" or "가" <= each <= "힣" for each in (left, right))
+    return is_spaced_letter(left) or is_spaced_letter(right) or not (is_unspaced(left) or is_unspaced(right))
 
 
 class Seams:

@@ -13,7 +13,7 @@ from mtrain_markup.markup.entities import REFERENCE, decode
 from mtrain_markup.markup.protection import COPIED_ELEMENT
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Segment
-from mtrain_markup.text.characters import is_spaced_letter
+from mtrain_markup.scripts import may_cling
 from mtrain_markup.text.plurals import locale_of
 
 _DIGIT = re.compile(r"\d")
@@ -53,7 +53,7 @@ def numbers_in(segment: Segment) -> list[tuple[int, int]]:
         for match in _NUMBER.finditer(text, first, last):
             start, end = match.span()
             neighbours = text[start - 1 : start] + text[end : end + 1]
-            is_in_word = start not in amounts and any(each.isalpha() and is_spaced_letter(each) for each in neighbours)
+            is_in_word = start not in amounts and any(each.isalpha() and not may_cling(each) for each in neighbours)
             if not is_in_word and taken.isdisjoint(range(start, end)) and not _BOUND.match(text, end):
                 found.append((start, end))
     return found

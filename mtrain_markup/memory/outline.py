@@ -12,7 +12,7 @@ from mtrain_markup.markup.dividing import value_tags
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.memory.numbers import numbers_in
-from mtrain_markup.text.characters import UNSPACED_LETTER
+from mtrain_markup.scripts import UNSPACED_LETTER
 
 _SIGNS = {"value": "\ufffc", "number": "\ufff9", "break": "\ufffa"}
 _WORD = regex.compile(rf"[\ufffc\ufff9]|{UNSPACED_LETTER}|[\w--{UNSPACED_LETTER}]+", regex.V1)

@@ -20,8 +20,6 @@ _CLUSTER = regex.compile(
 )
 _NEEDS_READING = re.compile(r"[&\xad\u0300-\U0010ffff]")
 _INVISIBLE = str.maketrans("", "", "\u00ad\u2060")
-# Of the scripts without spaces between words, for the module `regex`.
-UNSPACED_LETTER = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
 _SHORT = 100  # characters
 
 
@@ -80,8 +78,3 @@ def as_read(text: str) -> tuple[str, Sequence[int]]:
         letter if CHUNK.match(letter) and not "\ud800" <= letter <= "\udfff" else " " for letter, _ in letters
     )
     return read, [*(start for _, start in letters), len(text)]
-
-
-def is_spaced_letter(character: str) -> bool:
-    """Whether it is a letter or a digit of a script that puts spaces between words. Those come before Thai."""
-    return character.isalnum() and character < "\u0e00"

@@ -5,18 +5,11 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-import regex
-
+from mtrain_markup.scripts import is_unspaced
 from mtrain_markup.text.languages import Language, base_language, rules_of
 from mtrain_markup.text.tokenizing import HYPHEN
 
-OPENING = frozenset("([{„‚«‹¿¡「『（")
-CLOSING = frozenset(".,;:!?)]}”»›…。、，！？」』）")
-
 _CURRENCIES = frozenset("$€£¥₹₽₩¢")
-_UNSPACED_SCRIPT = regex.compile(
-    r"[\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u303f\uff01-\uff65\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
-)
 # Words and marks whose spacing sacremoses need not be asked about, unless the language has rules of its own.
 _ORDINARY = re.compile(r"(?:(?:[0-9A-Za-zÀ-ÖØ-öø-ÿ_][0-9A-Za-zÀ-ÖØ-öø-ÿ_.,-]*|@-@|[-.,:;?!()/→–])(?: |$))*")
 _TIGHT_AFTER, _TIGHT_BEFORE = frozenset({"(", HYPHEN}), frozenset({*".,:;?!)", HYPHEN})
@@ -77,8 +70,3 @@ def _plain_quotes(words: Sequence[str], rules: Language) -> list[str]:
         else stand_ins.get(word, word)
         for word, following in zip(words, [*words[1:], ""], strict=False)
     ]
-
-
-def is_unspaced(word: str) -> bool:
-    """Whether the word starts in a script that is written without spaces."""
-    return word >= "\u0e00" and _UNSPACED_SCRIPT.match(word) is not None

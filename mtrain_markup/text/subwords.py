@@ -152,7 +152,7 @@ class Subwords:
         found = []
         for word in words:
             form = word[0]
-            if form >= "\u0e00" and _BY_CHARACTER.match(form):
+            if not form.isascii() and _BY_CHARACTER.match(form):
                 found += _divide(word, text, list(form))
             elif self.by_syllable and not form.isascii() and form.isalpha() and has_hangul(form):
                 found += _divide(word, text, _SYLLABLE.findall(form))

@@ -13,13 +13,14 @@ import regex
 from mtrain_markup.markup.protection import Protected, Protection, mask_for
 from mtrain_markup.markup.roles import FOOTNOTE, FORMULA
 from mtrain_markup.markup.segment import XML, Segment, Tag
+from mtrain_markup.scripts import UNSPACED_LETTER, has_unspaced
 from mtrain_markup.text.characters import CHUNK, is_inside_reference, join_characters, read_characters
 from mtrain_markup.text.languages import base_language, rules_of
 from mtrain_markup.text.tokens import Token, Tokenized, new_token
 
 HYPHEN = "@-@"  # Moses's spelling of a hyphen that joins two words
 
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]\p{M}*|[\p{Katakana}ー]+")
+_UNSPACED = regex.compile(rf"[\p{{Katakana}}ー]+|{UNSPACED_LETTER}\p{{M}}*")
 # Words with the commonest punctuation, for which sacremoses's rules are known and it need not be asked.
 _LETTERS = "[A-Za-zÀ-ÖØ-öø-ÿ]+"
 _PLAIN_CHUNK = re.compile(f"[(„“]?{_LETTERS}(?:-{_LETTERS})*[“”)]?[,:!?]?")
@@ -209,8 +210,8 @@ def _stand_in(character: Token) -> str:
 def _unspaced_pieces(characters: list[Token]) -> Iterator[list[Token]]:
     """Scripts without spaces are translated by character, and katakana by run."""
     done = 0
-    if max(character.form for character in characters) >= "\u0e00":
-        for match in _UNSPACED.finditer("".join(character.form[0] for character in characters)):
+    if has_unspaced(letters := "".join([character.form[0] for character in characters])):
+        for match in _UNSPACED.finditer(letters):
             if match.start() > done:
                 yield characters[done : match.start()]
             yield characters[match.start() : match.end()]

@@ -1,16 +1,18 @@
 """Copying what a local model has no piece for, and would leave out without a word."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Protocol, runtime_checkable
 
+import regex
+
 from mtrain_markup.markup import entities
 from mtrain_markup.markup.editing import merged
 from mtrain_markup.markup.segment import Segment, Span
+from mtrain_markup.scripts import UNSPACED_LETTER
 
 # A word of a script that has spaces, or any other one character.
-_UNIT = re.compile(rf"(?:(?=\w)[^\u0e00-\U0010ffff])+|{entities.REFERENCE.pattern}|\S")
+_UNIT = regex.compile(rf"(?:(?!{UNSPACED_LETTER})\w)+|{entities.REFERENCE.pattern}|\S")
 
 
 @runtime_checkable

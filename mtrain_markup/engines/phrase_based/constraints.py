@@ -13,8 +13,8 @@ from mtrain_markup.markup.editing import after_tags, before_tags
 from mtrain_markup.markup.protection import MASK
 from mtrain_markup.markup.roles import APPROVED, FOOTNOTE
 from mtrain_markup.markup.syntaxes.printf import UNNUMBERED
+from mtrain_markup.scripts import may_cling
 from mtrain_markup.text.casing import SENTENCE_ENDS
-from mtrain_markup.text.characters import is_spaced_letter
 from mtrain_markup.text.enclosures import ANGLES, BRACKETS, MARKS, in_style_of, pair_marks
 from mtrain_markup.text.tokens import Tokenized
 
@@ -100,7 +100,7 @@ def is_glued_word(source: Tokenized, token: int, copied: int) -> bool:
         return False
     left, right = source.tokens[min(token, copied)], source.tokens[max(token, copied)]
     form, segment = source.tokens[token].form, source.segment
-    if left.end != right.start or not form.isalnum() or not is_spaced_letter(form[0]):
+    if left.end != right.start or not form.isalnum() or may_cling(form[0]):
         return False
     following = bisect_left(segment.spans, (right.start,))
     if any(span.start == right.start and span.name == FOOTNOTE for span in segment.spans[following : following + 1]):
@@ -136,7 +136,7 @@ def _enclosures(source: Tokenized) -> list[tuple[int, int]]:
     copied = {token for start, end in source.verbatim for token in range(start, end)}
 
     def is_in_word(offset: int) -> bool:
-        return 0 <= offset < len(text) and is_spaced_letter(text[offset])
+        return 0 <= offset < len(text) and text[offset].isalnum() and not may_cling(text[offset])
 
     def sides(form: str, start: int, end: int) -> tuple[bool, bool]:
         """Whether the mark may open, and whether it may close."""

@@ -8,9 +8,9 @@ from typing import get_args
 from mtrain_markup.errors import InputError
 from mtrain_markup.markup.result import Placement, Result, written
 from mtrain_markup.markup.segment import Tag
+from mtrain_markup.markup.spacing import space_tags
 from mtrain_markup.placement.bitext import Bitext, Proposals, Uncertain
 from mtrain_markup.placement.finishing.nesting import Position, arrange
-from mtrain_markup.placement.finishing.spacing import space_tags
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,9 @@ def finish(
     kept = handling.kept(positions, tags)
     dropped = {position.tag for position in positions} - {position.tag for position in kept}
     if handling.repair:
-        text, offsets = space_tags(bitext, [(position.tag, position.offset) for position in kept], fixed_text)
+        text, offsets = space_tags(
+            bitext.source, bitext.target, [(position.tag, position.offset) for position in kept], fixed_text
+        )
         if contents:
             text, offsets = _refilled(text, kept, offsets, contents)
     else:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from mtrain_markup.markup.tree import Element
 from mtrain_markup.placement.bitext import Bitext
+from mtrain_markup.scripts import is_unspaced
 from mtrain_markup.text.casing import SENTENCE_ENDS
-from mtrain_markup.text.detokenizing import is_unspaced
 
 _NUMBERING = re.compile(r"\(?\d+(?:\.\d+)*[.)]|\(?[a-z]\)|[-–•·*]")
 _FEWEST_WORDS = 3  # a lone label may get brackets or a word of explanation

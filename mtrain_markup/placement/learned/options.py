@@ -12,7 +12,7 @@ from mtrain_markup.placement.learned.edges import settled_spans
 from mtrain_markup.placement.learned.features import Candidates, acts_as_point, describe
 from mtrain_markup.placement.learned.ranker import Ranker
 from mtrain_markup.placement.projection.word_links import is_vacant
-from mtrain_markup.text.detokenizing import is_unspaced
+from mtrain_markup.scripts import is_unspaced
 
 NEGLIGIBLE = 12.0  # in log probability, below the best
 

@@ -7,7 +7,7 @@ from mtrain_markup.markup.tree import Element
 from mtrain_markup.placement.bitext import Bitext, Proposal, Proposals
 from mtrain_markup.placement.evidence import enclosed_text, occurrences
 from mtrain_markup.placement.projection.points import attach_points
-from mtrain_markup.text.detokenizing import is_unspaced
+from mtrain_markup.scripts import is_unspaced
 from mtrain_markup.text.subwords import is_protected
 from mtrain_markup.text.tokens import Tokenized
 

@@ -9,7 +9,7 @@ from mtrain_markup.markup.entities import REFERENCE
 from mtrain_markup.placement.repair.choosing import Proposals, may_overlap
 from mtrain_markup.placement.repair.draft import DOUBTFUL, RESPELLED
 from mtrain_markup.placement.repair.pieces import Piece, Side
-from mtrain_markup.text.detokenizing import is_unspaced
+from mtrain_markup.scripts import is_unspaced
 
 _REACH = 8  # how many pieces a new one may pass to find a place where it nests
 # Costs, in characters that a tag might move instead.

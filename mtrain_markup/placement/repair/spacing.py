@@ -9,6 +9,7 @@ from mtrain_markup.markup.segment import Segment
 from mtrain_markup.placement.repair.draft import Draft, Edit, Layout
 from mtrain_markup.placement.repair.inserting import Item
 from mtrain_markup.placement.repair.pieces import Piece, Side
+from mtrain_markup.scripts import is_unspaced
 
 _QUOTES = "\"'“”‘’«»"
 _STOP = re.compile(r"$|[.,)](?!\w)")
@@ -69,7 +70,7 @@ def _space_value(source: Side, own: Piece, items: Sequence[Item], runs: list[str
             continue
         if in_source.isalnum() or not (would_join(beside, "a") if step < 0 else would_join("a", beside)):
             continue
-        if beside.isalnum() and beside >= "\u2e80" and not "가" <= beside <= "힣":
+        if beside.isalnum() and is_unspaced(beside):
             continue
         runs[run] = runs[run] + " " if step < 0 else " " + runs[run]
 

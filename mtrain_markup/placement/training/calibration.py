@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.spacing import space_tags
 from mtrain_markup.placement import confidence
 from mtrain_markup.placement.evidence import Evidence
 from mtrain_markup.placement.finishing.nesting import arrange
-from mtrain_markup.placement.finishing.spacing import space_tags
 from mtrain_markup.placement.learned.method import LearnedPlacement
 from mtrain_markup.placement.learned.ranker import Ranker
 from mtrain_markup.placement.methods import SEQ2SEQ, UNSUPERVISED, Method
@@ -68,7 +68,9 @@ def try_method(method: Method, evidence: Evidence, reference: Segment) -> list[t
     proposals = method.propose(evidence)
     features = confidence.features_of(evidence, proposals)
     positions = arrange(bitext, proposals)
-    _, offsets = space_tags(bitext, [(position.tag, position.offset) for position in positions], True)
+    _, offsets = space_tags(
+        bitext.source, bitext.target, [(position.tag, position.offset) for position in positions], True
+    )
     places = {(tag.markup, tag.offset) for tag in reference.tags}
     ours, theirs = (Counter(tag.markup for tag in side) for side in (tags, reference.tags))
     return [

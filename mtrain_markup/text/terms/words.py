@@ -7,7 +7,8 @@ import regex
 
 from mtrain_markup.markup.seams import separates
 from mtrain_markup.markup.segment import Segment
-from mtrain_markup.text.characters import UNSPACED_LETTER, as_read
+from mtrain_markup.scripts import UNSPACED_LETTER
+from mtrain_markup.text.characters import as_read
 
 _WORD = regex.compile(rf"[\p{{Katakana}}ー]+|{UNSPACED_LETTER}\p{{M}}*|[\w--{UNSPACED_LETTER}]+|\S", regex.V1)
 _UNSPACED = regex.compile(UNSPACED_LETTER, regex.V1)

@@ -1,4 +1,4 @@
-"""Sharing out the white space around tags as the source does.
+"""Where a space belongs: the white space around tags is shared out as in the source.
 
 The tags between two words form a cluster. A cluster of n tags has n + 1 slots for white space.
 """
@@ -7,15 +7,34 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
+from typing import Protocol
 
 from mtrain_markup.markup.entities import REFERENCE
-from mtrain_markup.markup.segment import Kind
-from mtrain_markup.placement.bitext import Bitext
-from mtrain_markup.text.detokenizing import CLOSING, OPENING, is_unspaced
-from mtrain_markup.text.tokens import Tokenized
+from mtrain_markup.markup.segment import Kind, Segment
+from mtrain_markup.markup.tree import build_tree
+from mtrain_markup.scripts import is_unspaced
+
+OPENING = frozenset("([{„‚«‹¿¡「『（")
+CLOSING = frozenset(".,;:!?)]}”»›…。、，！？」』）")
 
 _ONE_SPACE = re.compile(f"{REFERENCE.pattern}|.", re.DOTALL)
 _QUOTES = frozenset("\"'“”‘’«»")
+
+
+class DividedText(Protocol):
+    """A segment that is divided into words, as `Tokenized` is. A token is its form, its start and its end."""
+
+    @property
+    def segment(self) -> Segment: ...
+
+    @property
+    def tokens(self) -> Sequence[tuple[str, int, int]]: ...
+
+    def tokens_before(self, offset: int) -> int: ...
+
+    def tokens_touching(self, start: int, end: int) -> range: ...
+
+    def gap_at(self, offset: int) -> tuple[int, int]: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,10 +51,12 @@ class _Setting:
     is_word: bool  # it stands apart like a word, as an icon or a variable does
 
 
-def space_tags(bitext: Bitext, positions: Sequence[tuple[int, int]], fixed_text: bool) -> tuple[str, list[int]]:
+def space_tags(
+    source: DividedText, target: DividedText, positions: Sequence[tuple[int, int]], fixed_text: bool
+) -> tuple[str, list[int]]:
     """The final text, and the final offset of each (tag, offset of the white space that it touches)."""
-    settings = _settings(bitext)
-    target, text = bitext.target, bitext.target.segment.text
+    settings = _settings(source)
+    text = target.segment.text
     pieces: list[str] = []
     offsets, done, length = [], 0, 0
     for offset, group in groupby(positions, lambda position: position[1]):
@@ -45,7 +66,7 @@ def space_tags(bitext: Bitext, positions: Sequence[tuple[int, int]], fixed_text:
         slots = _slots(tags, settings, gap, *_neighbours(target, start, end))
         if fixed_text:
             if any(settings[tag].is_word for tag in tags):
-                _with_source_edges(slots, bitext.source.segment.text, start == 0, end == len(text))
+                _with_source_edges(slots, source.segment.text, start == 0, end == len(text))
             slots = _share(gap, slots, _default_slot([settings[tag] for tag in tags]))
         pieces += (text[done:start], *slots)
         lengths = list(accumulate(map(len, slots), initial=length + start - done))
@@ -62,25 +83,24 @@ def _with_source_edges(slots: list[str], source: str, is_first: bool, is_last: b
         slots[-1] = ""
 
 
-def _neighbours(text: Tokenized, start: int, end: int) -> tuple[str, str]:
+def _neighbours(text: DividedText, start: int, end: int) -> tuple[str, str]:
     """The forms of the tokens on either side of a gap."""
     following = text.tokens_before(start)
-    right = text.tokens[following].form if following < len(text.tokens) else ""
-    if right and text.tokens[following].start < end:
+    right = text.tokens[following][0] if following < len(text.tokens) else ""
+    if right and text.tokens[following][1] < end:
         return right, right
-    return text.tokens[following - 1].form if following else "", right
+    return text.tokens[following - 1][0] if following else "", right
 
 
 def _is_word(form: str) -> bool:
     return len(form) > 3 or form[:1].isalnum() or form[-1:].isalnum()
 
 
-def _settings(bitext: Bitext) -> list[_Setting]:
-    source = bitext.source
+def _settings(source: DividedText) -> list[_Setting]:
     text, tags = source.segment.text, source.segment.tags
     groups: dict[int, int] = {}
-    for element in bitext.tree.descendants():
-        if element.tags[0] not in groups and not bitext.content(element):
+    for element in build_tree(source.segment).descendants():
+        if element.tags[0] not in groups and not source.tokens_touching(element.start, element.end):
             inside = [tag for part in (element, *element.descendants()) for tag in part.tags]
             groups |= dict.fromkeys(inside, min(inside))
     settings = []
