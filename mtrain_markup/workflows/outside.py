@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from mtrain_markup.engines import outside
-from mtrain_markup.engines.outside.asking import Asker
+from mtrain_markup.engines.outside.batching import Asker
 from mtrain_markup.engines.outside.engine import OutsideEngine
 from mtrain_markup.engines.outside.journal import Journal
 from mtrain_markup.engines.outside.kinds import Function

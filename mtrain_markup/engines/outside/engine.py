@@ -11,7 +11,7 @@ from mtrain_markup.engines import outside
 from mtrain_markup.engines.base import Options, leaves_out_tags
 from mtrain_markup.engines.outside import placing
 from mtrain_markup.engines.outside.alphabet import HasAlphabet, with_foreign_words
-from mtrain_markup.engines.outside.asking import Asker
+from mtrain_markup.engines.outside.batching import Asker
 from mtrain_markup.engines.outside.hints import Hints
 from mtrain_markup.engines.outside.sentence import Piece, Sentence
 from mtrain_markup.engines.outside.settings import Settings

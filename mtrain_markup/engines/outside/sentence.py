@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from mtrain_markup.engines import outside
 from mtrain_markup.engines.base import Request
+from mtrain_markup.engines.outside.answer_checks import UNWRITABLE
 from mtrain_markup.engines.outside.hints import Hints
-from mtrain_markup.engines.outside.vetting import UNWRITABLE
 from mtrain_markup.markup import entities
 from mtrain_markup.markup.html import native_code
 from mtrain_markup.markup.seams import separates, would_join

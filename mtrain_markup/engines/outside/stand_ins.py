@@ -4,9 +4,9 @@ import threading
 from collections import Counter
 from collections.abc import Sequence
 
-from mtrain_markup.engines.outside.asking import Asker, Reply
+from mtrain_markup.engines.outside.answer_checks import Vetted
+from mtrain_markup.engines.outside.batching import Asker, Reply
 from mtrain_markup.engines.outside.sentence import Sentence, Shown
-from mtrain_markup.engines.outside.vetting import Vetted
 from mtrain_markup.errors import SegmentError
 
 _TRIAL = 20  # sentences that go ahead of a long run

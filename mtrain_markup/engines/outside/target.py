@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
+from mtrain_markup.engines.outside.answer_checks import UNWRITABLE
 from mtrain_markup.engines.outside.sentence import Piece, Sentence, TagAt, Value, keeps_its_turn
-from mtrain_markup.engines.outside.vetting import UNWRITABLE
 from mtrain_markup.errors import SegmentError
 from mtrain_markup.markup import entities
 from mtrain_markup.markup.checking.kinds import problem, short

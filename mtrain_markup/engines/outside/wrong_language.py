@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from mtrain_markup.engines.outside.vetting import Vetted
+from mtrain_markup.engines.outside.answer_checks import Vetted
 from mtrain_markup.markup.checking.kinds import problem
 from mtrain_markup.text.languages import base_language
 

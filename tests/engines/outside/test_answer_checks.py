@@ -1,6 +1,6 @@
 import pytest
 
-from mtrain_markup.engines.outside.vetting import vetted
+from mtrain_markup.engines.outside.answer_checks import vetted
 from mtrain_markup.errors import SegmentError
 
 SOURCE, TARGET = "Open the file and save a copy of it.", "Öffnen Sie die Datei und speichern Sie eine Kopie."

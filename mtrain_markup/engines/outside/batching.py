@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence, Sized
 from concurrent.futures import Future
 
 from mtrain_markup.engines.base import Answer, Draft, Request, SpoiledBatch, TextEngine
+from mtrain_markup.engines.outside.answer_checks import Vetted, vetted
 from mtrain_markup.engines.outside.journal import Journal
 from mtrain_markup.engines.outside.settings import Settings, has_key
-from mtrain_markup.engines.outside.vetting import Vetted, vetted
 from mtrain_markup.errors import EngineError, SegmentError
 from mtrain_markup.progress import SILENT, Advance
 
