@@ -20,7 +20,7 @@ _MOST_GROWTH = 50  # of the output against the input
 _GRACE_SECONDS = 2.0  # for the pipes of a program that has ended
 
 
-class Failed(Exception):
+class FilterFailed(Exception):
     """How the program failed, in words that follow its name. `said` is the last line of its messages."""
 
     def __init__(self, cause: str, said: str = "") -> None:
@@ -28,7 +28,7 @@ class Failed(Exception):
         self.said = said
 
 
-class Stalled(Failed):
+class FilterStalled(FilterFailed):
     pass
 
 
@@ -55,7 +55,7 @@ class Filter:
             listener = _in_background(_read, process.stderr, messages.append, None)
             while line := self._next(child, output):
                 if (room := room - len(line)) <= 0:
-                    raise Failed("wrote far more than it was given")
+                    raise FilterFailed("wrote far more than it was given")
                 if line.endswith(b"\n"):
                     yield line
                 else:
@@ -65,11 +65,11 @@ class Filter:
             child.stop()
             self._running.discard(child)
         if status is None:
-            raise Stalled(f"did not end within {self._patience:g} s")
+            raise FilterStalled(f"did not end within {self._patience:g} s")
         if status:
             listener.join(_GRACE_SECONDS)
             said = b"".join(messages.copy()).decode(errors="replace").strip().rpartition("\n")[2]
-            raise Failed(describe_exit(status), said)
+            raise FilterFailed(describe_exit(status), said)
         if unfinished:
             yield unfinished
 
@@ -82,7 +82,7 @@ class Filter:
                 return output.get(timeout=min(left, _GRACE_SECONDS))
             if has_ended:
                 return b""
-        raise Stalled(f"gave no answer for {self._patience:g} s")
+        raise FilterStalled(f"gave no answer for {self._patience:g} s")
 
     def close(self) -> None:
         for child in self._running.copy():

@@ -10,7 +10,7 @@ from typing import Any
 
 from mtrain_markup.alignment.in_process import InProcessAligner
 from mtrain_markup.engines import outside
-from mtrain_markup.engines.outside.settings import Settings
+from mtrain_markup.engines.outside.settings import EngineSettings
 from mtrain_markup.engines.phrase_based.engine_folder import MANIFEST, EngineOptions
 from mtrain_markup.engines.phrase_based.strategies import DEFAULT_STRATEGY, STRATEGIES, strategy_named
 from mtrain_markup.engines.phrase_based.strategies.reinsertion import HybridReinsertion
@@ -121,7 +121,7 @@ def compare_outside(
     languages = options.source_language, options.target_language
     chosen = set(map(outside.strategy_named, strategies or outside.STRATEGIES))
     threads, syntaxes = count_threads(threads), sorted(check_syntaxes(syntaxes))
-    settings = Settings(engine, languages, engine_options)
+    settings = EngineSettings(engine, languages, engine_options)
     setup = _setup(split, options, syntaxes) | {
         "outside_engine": hashlib.sha256(json.dumps([settings.identity, settings.stand_ins]).encode()).hexdigest(),
         "placement_model": str(model.resolve()) if isinstance(model, Path) else model,

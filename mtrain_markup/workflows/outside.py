@@ -9,7 +9,7 @@ from mtrain_markup.engines.outside.batching import Asker
 from mtrain_markup.engines.outside.engine import OutsideEngine
 from mtrain_markup.engines.outside.journal import Journal
 from mtrain_markup.engines.outside.kinds import Function
-from mtrain_markup.engines.outside.settings import Settings
+from mtrain_markup.engines.outside.settings import EngineSettings
 from mtrain_markup.errors import InputError
 from mtrain_markup.progress import Progress
 from mtrain_markup.system import Location
@@ -30,7 +30,7 @@ def open_outside(
     if not languages or isinstance(languages, str) or len(languages) != 2 or not all(languages):
         raise InputError("An outside engine needs its languages, as in --langs en de or languages=('en', 'de').")
     languages = languages[0], languages[1]
-    settings = Settings(engine if callable(engine) else str(engine), languages, engine_options, threads, progress)
+    settings = EngineSettings(engine if callable(engine) else str(engine), languages, engine_options, threads, progress)
     strategy = outside.strategy_named(strategy or outside.DEFAULT_STRATEGY)
     placer = Tagger(model, languages=languages, threads=threads).placer
     with ExitStack() as stack:

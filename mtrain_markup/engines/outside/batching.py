@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from mtrain_markup.engines.base import Answer, Draft, Request, SpoiledBatch, TextEngine
 from mtrain_markup.engines.outside.answer_checks import Vetted, vetted
 from mtrain_markup.engines.outside.journal import Journal
-from mtrain_markup.engines.outside.settings import Settings, has_key
+from mtrain_markup.engines.outside.settings import EngineSettings, has_key
 from mtrain_markup.errors import EngineError, SegmentError
 from mtrain_markup.progress import SILENT, Advance
 
@@ -22,7 +22,7 @@ _MOST_SPOILED_IN_A_ROW = 10  # single texts; then the engine is at fault, and no
 class Asker:
     """Several threads may ask at once. They share the journal, and the limit on batches under way."""
 
-    def __init__(self, engine: TextEngine, settings: Settings, journal: Journal) -> None:
+    def __init__(self, engine: TextEngine, settings: EngineSettings, journal: Journal) -> None:
         self.engine, self._settings, self._journal = engine, settings, journal
         self._lock = threading.Lock()
         self._slots = threading.Semaphore(settings.total_concurrency)

@@ -14,7 +14,7 @@ from mtrain_markup.engines.outside.alphabet import HasAlphabet, with_foreign_wor
 from mtrain_markup.engines.outside.batching import Asker
 from mtrain_markup.engines.outside.hints import Hints
 from mtrain_markup.engines.outside.sentence import Piece, Sentence
-from mtrain_markup.engines.outside.settings import Settings
+from mtrain_markup.engines.outside.settings import EngineSettings
 from mtrain_markup.engines.outside.stand_ins import Exchange, StandIns
 from mtrain_markup.engines.outside.target import Target
 from mtrain_markup.engines.outside.wrong_language import with_language_checked
@@ -73,7 +73,7 @@ def _blaming(work: _Part | _Job) -> Iterator[None]:
 class OutsideEngine:
     """Divides segments into sentences, asks for their translations, and puts values and tags into those."""
 
-    def __init__(self, asker: Asker, settings: Settings, placer: Placer, strategy: str) -> None:
+    def __init__(self, asker: Asker, settings: EngineSettings, placer: Placer, strategy: str) -> None:
         self.languages, self.strategy = settings.languages, strategy
         self._asker, self._stand_ins, self._placer = asker, StandIns(asker, settings.stand_ins), placer
         self._is_chat = settings.kind.is_chat

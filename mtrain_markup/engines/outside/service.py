@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 import httpx
 
 from mtrain_markup.engines.base import SpoiledBatch
-from mtrain_markup.engines.outside.settings import Settings, quoted_without_keys
+from mtrain_markup.engines.outside.settings import EngineSettings, quoted_without_keys
 from mtrain_markup.errors import EngineError, InputError
 from mtrain_markup.version import __version__
 
@@ -40,10 +40,10 @@ class _Setback(Exception):
         self.wait, self.retries, self.is_limit = wait, retries, is_limit
 
 
-class Service:
+class ServiceClient:
     """`route` ends the address, unless the user's ends so already. `scheme` goes before the key, in a header."""
 
-    def __init__(self, settings: Settings, route: str, scheme: str | None, timeout: float) -> None:
+    def __init__(self, settings: EngineSettings, route: str, scheme: str | None, timeout: float) -> None:
         self._url = _address(settings, route)
         self.name = f"The server at {self._url.copy_with(userinfo=b'', query=None)}"
         self._key_name, self._has_key = settings.kind.key, bool(settings.key)
@@ -155,7 +155,7 @@ class Service:
         self._client.close()
 
 
-def _address(settings: Settings, route: str) -> httpx.URL:
+def _address(settings: EngineSettings, route: str) -> httpx.URL:
     with suppress(httpx.InvalidURL, UnicodeError):
         url = httpx.URL(settings.where)
         if url.scheme in ("http", "https") and url.host.encode("idna") and (url.port or 0) < 1 << 16:

@@ -25,7 +25,7 @@ _LONGEST_WORD = 12
 _LONGEST_QUOTATION = 300
 
 
-class Settings:
+class EngineSettings:
     def __init__(
         self,
         engine: str | Function,

@@ -12,7 +12,7 @@ import mtrain_markup
 from mtrain_markup import EngineError
 from mtrain_markup.cli.main import main
 from mtrain_markup.engines.outside.kinds import KINDS
-from mtrain_markup.engines.outside.service import Service
+from mtrain_markup.engines.outside.service import ServiceClient
 
 KEY = "k-9f8e7d6c5b4a"
 SERVICES = ["deepl", "libretranslate", "openai"]
@@ -62,7 +62,7 @@ def server(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.calls, server.script, server.waits, server.reply = [], [], [], by_specification
         server.url = f"http://127.0.0.1:{server.server_port}"
-        monkeypatch.setattr(Service, "_rest", lambda self, seconds: seconds and server.waits.append(seconds))
+        monkeypatch.setattr(ServiceClient, "_rest", lambda self, seconds: seconds and server.waits.append(seconds))
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()

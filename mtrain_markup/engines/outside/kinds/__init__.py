@@ -1,4 +1,4 @@
-"""The kinds of outside engine. To add one, write a module with a TextEngine that takes Settings, and list it here."""
+"""The kinds of outside engine. A new one is a module with a TextEngine, and a row in the table here."""
 
 import os
 import re

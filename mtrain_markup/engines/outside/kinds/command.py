@@ -5,9 +5,9 @@ from contextlib import closing
 
 from mtrain_markup import system
 from mtrain_markup.engines.base import Answer, Draft, Request, SpoiledBatch
-from mtrain_markup.engines.outside.settings import Settings, quoted_without_keys
+from mtrain_markup.engines.outside.settings import EngineSettings, quoted_without_keys
 from mtrain_markup.errors import EngineError, InputError, SegmentError
-from mtrain_markup.external.filters import Failed, Filter, Stalled
+from mtrain_markup.external.filters import Filter, FilterFailed, FilterStalled
 
 _SHELL_WORDS = frozenset({"|", "||", "&&", ">", ">>", "<", "2>", "2>&1", "2>/dev/null"})
 
@@ -19,7 +19,7 @@ class CommandEngine:
     a lost line shows even where an added one makes up the number.
     """
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: EngineSettings) -> None:
         try:
             command = system.split_command(settings.where)
         except ValueError as error:
@@ -41,11 +41,11 @@ class CommandEngine:
                     while step == 2 and given < len(requests) - 1 and _is_confirmed(lines, given):
                         yield _answer(lines[2 * given])
                         given += 1
-        except Stalled as stall:
+        except FilterStalled as stall:
             raise EngineError(
                 f"{self.name} {stall}. If it needs longer, add --engine-option timeout=SECONDS."
             ) from None
-        except Failed as failure:
+        except FilterFailed as failure:
             if step == 2 and len(lines) == 1 < len(requests):  # the first empty line was too much for it
                 self._has_gaps = False
                 yield from self.translate(requests)

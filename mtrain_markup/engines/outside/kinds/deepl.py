@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from mtrain_markup.engines.base import Answer, Request, answer_of
-from mtrain_markup.engines.outside.service import Service
-from mtrain_markup.engines.outside.settings import Settings
+from mtrain_markup.engines.outside.service import ServiceClient
+from mtrain_markup.engines.outside.settings import EngineSettings
 from mtrain_markup.text.languages import Code, read_code
 
 _TARGET_VARIANTS = ("EN-GB", "EN-US", "ES-419", "PT-BR", "PT-PT")
@@ -13,8 +13,8 @@ _USUAL_VARIANTS = {"EN": "EN-US", "PT": "PT-PT"}  # as targets, the bare codes a
 
 
 class DeepLEngine:
-    def __init__(self, settings: Settings) -> None:
-        self._service = Service(settings, "/v2/translate", "DeepL-Auth-Key", timeout=60)
+    def __init__(self, settings: EngineSettings) -> None:
+        self._service = ServiceClient(settings, "/v2/translate", "DeepL-Auth-Key", timeout=60)
         self.name = self._service.name
         source, target = map(read_code, settings.languages)
         self._fields = {"source_lang": _code(source), "target_lang": _target_code(target)}

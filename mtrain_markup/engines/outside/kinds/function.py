@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence, Set
 
 from mtrain_markup.engines.base import Answer, Request, answer_of
-from mtrain_markup.engines.outside.settings import Settings
+from mtrain_markup.engines.outside.settings import EngineSettings
 from mtrain_markup.errors import EngineError
 
 
 class FunctionEngine:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: EngineSettings) -> None:
         assert settings.function
         self._function, self.name = settings.function, f"The function {settings.where}"
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from mtrain_markup.engines.base import Answer, Request, answer_of
-from mtrain_markup.engines.outside.service import Service
-from mtrain_markup.engines.outside.settings import Settings
+from mtrain_markup.engines.outside.service import ServiceClient
+from mtrain_markup.engines.outside.settings import EngineSettings
 from mtrain_markup.text.languages import read_code
 
 
 class LibreTranslateEngine:
-    def __init__(self, settings: Settings) -> None:
-        self._service = Service(settings, "/translate", None, timeout=120)
+    def __init__(self, settings: EngineSettings) -> None:
+        self._service = ServiceClient(settings, "/translate", None, timeout=120)
         self.name = self._service.name
         source, target = map(_code, settings.languages)
         self._fields = {"source": source, "target": target} | ({"api_key": settings.key} if settings.key else {})

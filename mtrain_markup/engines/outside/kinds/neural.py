@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from mtrain_markup import neural
 from mtrain_markup.engines.base import Answer, Draft, Request
-from mtrain_markup.engines.outside.settings import Settings
+from mtrain_markup.engines.outside.settings import EngineSettings
 from mtrain_markup.errors import SegmentError
 from mtrain_markup.markup.seams import would_join
 from mtrain_markup.placement.methods import check_choice
@@ -13,7 +13,7 @@ from mtrain_markup.text.sentences import split_sentences
 
 
 class NeuralEngine:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: EngineSettings) -> None:
         self.name, self._language = f"The model {settings.where}", settings.languages[0]
         device, precision = settings.text("device") or "cpu", settings.text("precision") or "int8"
         check_choice("device", device, neural.DEVICES)

@@ -6,8 +6,8 @@ from contextlib import suppress
 from typing import Any
 
 from mtrain_markup.engines.base import Answer, Request, SpoiledBatch, answer_of
-from mtrain_markup.engines.outside.service import Service
-from mtrain_markup.engines.outside.settings import Settings
+from mtrain_markup.engines.outside.service import ServiceClient
+from mtrain_markup.engines.outside.settings import EngineSettings
 from mtrain_markup.errors import SegmentError
 from mtrain_markup.text.languages import english_name
 
@@ -26,9 +26,9 @@ _SPARE_TOKENS = 200  # beyond two for each byte of the text
 class ChatEngine:
     """By default each text has a conversation to itself, so that it cannot sway another's translation."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: EngineSettings) -> None:
         self._settings = settings
-        self._service = Service(settings, "/chat/completions", "Bearer", timeout=300)
+        self._service = ServiceClient(settings, "/chat/completions", "Bearer", timeout=300)
         self.name = self._service.name
         self._fields: dict[str, object] = {"temperature": settings.number("temperature", 0)}
         self._fields |= {"model": model} if (model := settings.text("model")) else {}
