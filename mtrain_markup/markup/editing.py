@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from mtrain_markup.markup.segment import XML, Segment, Span, Tag
+from mtrain_markup.markup.syntaxes import argument_of
 
 
 class Cursor(NamedTuple):
@@ -99,7 +100,7 @@ def with_values(segment: Segment, replacements: Sequence[tuple[Stretch, str]], n
         length += end.offset - start.offset + len(value)
         pieces += (segment.text[start.offset : end.offset], value)
         if value:
-            spans.append(Span(length - len(value), length, "value", name))
+            spans.append(Span(length - len(value), length, "value", name, argument_of(value)))
     starts, ends = [stretch.start.offset for stretch in kept], [stretch.end.offset for stretch in kept]
 
     def is_kept(start: int, end: int) -> bool:
@@ -113,9 +114,9 @@ def with_values(segment: Segment, replacements: Sequence[tuple[Stretch, str]], n
         return offset + shifts[bisect_left(ends, offset)]
 
     old = [
-        Span(from_right(start), from_left(end), role, old_name)
-        for start, end, role, old_name in segment.spans
-        if is_kept(start, end)
+        span._replace(start=from_right(span.start), end=from_left(span.end))
+        for span in segment.spans
+        if is_kept(span.start, span.end)
     ]
     choices = tuple(
         choice._replace(
@@ -164,6 +165,12 @@ def keeping_spelled_tags(source: Segment, target: Segment) -> tuple[Excerpt, Exc
     kept = {index for index in ours if {source.tags[index].markup, source.tags[index].name} & present}
     kept.update([partner for index in kept if (partner := source.tags[index].partner) is not None])
     return as_text(source, kept), as_text(target, theirs)
+
+
+def is_covered(spans: Sequence[Span], start: int, end: int) -> bool:
+    """Whether a range of the text lies within one of the spans, which are in order."""
+    index = bisect_right(spans, start, key=lambda span: span.start) - 1
+    return index >= 0 and end <= spans[index].end
 
 
 def merged(first: Sequence[Span], second: Iterable[Span]) -> list[Span]:

@@ -13,7 +13,7 @@ from mtrain_markup.markup.html import RAW_TEXT
 from mtrain_markup.markup.limits import MOST_CHARACTERS, MOST_TAGS, UNCLOSED_BRACE
 from mtrain_markup.markup.roles import is_spaced_like_a_word, with_roles
 from mtrain_markup.markup.segment import Choice, Segment, Span, Tag
-from mtrain_markup.markup.syntaxes import addresses, escaped_html, icu, xml
+from mtrain_markup.markup.syntaxes import addresses, escaped_html, icu, printf, xml
 from mtrain_markup.markup.syntaxes.base import GAP, Found
 from mtrain_markup.scripts import may_cling
 
@@ -22,7 +22,7 @@ LONE_BRACE = "lone-brace"
 
 _BRACE = re.compile("[{}]")
 _OPENING_BRACE = re.compile(r"\{(?=[\w{%$#])")
-_STRING_ARGUMENT = re.compile(r"%(?:\d+\$|\(\w+\))?[s@]|%\d|[%$]?\{\{?[/$]?[\w-]+\}\}?|\[\[/?\w+\]\]|[$%]\w+[$%]")
+_NAME_OR_NUMBER = re.compile(r"%\d|[%$]?\{\{?[/$]?[\w-]+\}\}?|\[\[/?\w+\]\]|[$%]\w+[$%]")
 _PHRASE = re.compile(r"[^\W\d_]{2}[^\n]*(?<=[\w.!?])")
 _WRAPPING = str.maketrans("\n\r\t", "   ")
 
@@ -59,7 +59,7 @@ def find_values(segment: Segment) -> list[Span]:
     """The placeholders and addresses in a text that stays as it is, so that other spellings of tags count too."""
     found, _ = _find(segment, (), is_wrapped=True)
     return [
-        Span(each.start, each.end, "value", each.name)
+        Span(each.start, each.end, "value", each.name, each.argument)
         for each in found
         if each.role == "value"
         or (each.kind and each.stands_alone and each.name != "html")
@@ -167,12 +167,21 @@ def _with_glued_pairs(text: str, found: list[Found]) -> list[Found]:
             and not may_cling(text[first.end])  # such a word is glued to any placeholder
             and not text[first.start - 1 : first.start].isalnum()
             and not text[second.end : second.end + 1].isalnum()
-            and all(_STRING_ARGUMENT.fullmatch(text, each.start, each.end) for each in (first, second))
+            and all(_may_be_a_tag(text, each) for each in (first, second))
         ):
             family = f"{GLUED_PAIR} {index}"
-            found[index] = Found(first.start, first.end, "pair", GLUED_PAIR, "open", family)
-            found[index + 1] = Found(second.start, second.end, "pair", GLUED_PAIR, "close", family)
+            found[index] = Found(first.start, first.end, "pair", GLUED_PAIR, "open", family, argument=first.argument)
+            found[index + 1] = Found(
+                second.start, second.end, "pair", GLUED_PAIR, "close", family, argument=second.argument
+            )
     return found
+
+
+def _may_be_a_tag(text: str, value: Found) -> bool:
+    """Whether a program could fill the placeholder with a tag, which takes a string without a format."""
+    if value.argument and value.argument.family == printf.FAMILY:
+        return value.argument.type in ("s", "@") and not text[value.end - 2].isdigit()
+    return bool(_NAME_OR_NUMBER.fullmatch(text, value.start, value.end))
 
 
 def _partners(segment: Segment, found: Sequence[Found]) -> dict[int, int]:
@@ -209,6 +218,14 @@ def _is_tag_by_itself(segment: Segment, found: Found) -> bool:
     return found.stands_alone and not is_spaced_like_a_word(segment.text, found.start, found.end)
 
 
+def _span(segment: Segment, found: Found) -> Span:
+    """Half a pair that has no partner is a placeholder like any other."""
+    if found.kind:
+        argument = found.argument or known.argument_of(segment.text[found.start : found.end])
+        return Span(found.start, found.end, "value", "placeholder", argument)
+    return Span(found.start, found.end, found.role, found.name, found.argument)
+
+
 def _lifted(segment: Segment, found: Sequence[Found], partners: dict[int, int], choices: list[Choice]) -> Segment:
     """The segment with what was found: tags taken out of its text, and spans left in it."""
     lifted = [index for index, each in enumerate(found) if index in partners or _is_tag_by_itself(segment, each)]
@@ -221,11 +238,8 @@ def _lifted(segment: Segment, found: Sequence[Found], partners: dict[int, int], 
         return offset - removed[bisect_right(ends, offset) - 1]
 
     taken = set(lifted)
-    spans = tuple(
-        Span(at(start), at(end), *(("value", "placeholder") if kind else (role, name)))
-        for index, (start, end, role, name, kind, _, stands_alone) in enumerate(found)
-        if index not in taken and stands_alone
-    )
+    left = (each for index, each in enumerate(found) if index not in taken and each.stands_alone)
+    spans = tuple(_span(segment, each).moved(at) for each in left)
     if not lifted:
         return Segment(segment.text, segment.tags, spans, tuple(choices))
     old = [(tag.offset, 0, index) for index, tag in enumerate(segment.tags)]
@@ -238,7 +252,8 @@ def _lifted(segment: Segment, found: Sequence[Found], partners: dict[int, int], 
             markup, partner = segment.text[each.start : each.end], numbers.get((1, partners.get(index, -1)))
             # A program may need these, as it needs a placeholder.
             may_drop = each.name in ("html", "markdown", "accelerator")
-            tags.append(Tag(markup, each.kind or "point", at(offset), partner, each.role, each.name, may_drop))
+            kind = each.kind or "point"
+            tags.append(Tag(markup, kind, at(offset), partner, each.role, each.name, may_drop, each.argument))
         else:
             tag = segment.tags[index]
             tags.append(tag.at(at(offset), None if tag.partner is None else numbers[0, tag.partner]))

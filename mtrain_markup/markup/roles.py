@@ -38,7 +38,7 @@ def with_roles(segment: Segment) -> Segment:
             role = _role(segment, index)
             kind = "point" if role == "value" else kind
         may_drop = tag.may_drop and role != "boundary" and _may_drop(tag.markup)
-        tags.append(Tag(tag.markup, kind, tag.offset, tag.partner, role, tag.syntax, may_drop))
+        tags.append(Tag(tag.markup, kind, tag.offset, tag.partner, role, tag.syntax, may_drop, tag.argument))
     spans = _with_formulas(segment)
     return Segment(segment.text, tuple(tags), _with_mentioned_breaks(segment, spans), segment.choices)
 

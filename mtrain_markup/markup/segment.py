@@ -51,6 +51,25 @@ def _unescaped(markup: str) -> str:
     return decode(markup) if markup.startswith("&") else markup
 
 
+class Argument(NamedTuple):
+    """What a placeholder asks of the function that fills it in, as the reader that found it says.
+
+    `family` is "%" for printf and "{" for braces. `name` is a name or a number: `%2$d` is ("%", "2", "d").
+    Types that take the same value are spelled alike, so `%i` has "d" too. `%Y` and `% d` are not `is_certain`,
+    unless the file says that the text is a format string.
+    """
+
+    family: str
+    name: str | None
+    type: str
+    is_certain: bool = True
+
+    @property
+    def is_positional(self) -> bool:
+        """Whether the order of the placeholders decides which value it gets, as for `%s` and `{}`."""
+        return self.name is None
+
+
 @dataclass(frozen=True, slots=True)
 class Tag:
     """One piece of markup, byte for byte.
@@ -67,13 +86,15 @@ class Tag:
     role: Role = "marker"
     syntax: str = XML
     may_drop: bool = True  # whether conservative handling may leave it out
+    argument: Argument | None = None  # of a placeholder that is half a pair, as in `the %shelp page%s`
 
     def __reduce__(self) -> tuple[object, ...]:  # several times as quick on the way to a worker
-        return Tag, (self.markup, self.kind, self.offset, self.partner, self.role, self.syntax, self.may_drop)
+        fields = self.markup, self.kind, self.offset, self.partner, self.role, self.syntax, self.may_drop, self.argument
+        return Tag, fields
 
     def at(self, offset: int, partner: int | None) -> "Tag":
         """The tag in another segment."""
-        return Tag(self.markup, self.kind, offset, partner, self.role, self.syntax, self.may_drop)
+        return Tag(self.markup, self.kind, offset, partner, self.role, self.syntax, self.may_drop, self.argument)
 
     @property
     def name(self) -> str:
@@ -98,13 +119,14 @@ class Span(NamedTuple):
     end: int
     role: Role
     name: str
+    argument: Argument | None = None  # of a placeholder of printf or in single braces
 
     def moved(self, new_offset: Callable[[int], int]) -> "Span":
-        return Span(new_offset(self.start), new_offset(self.end), self.role, self.name)
+        return Span(new_offset(self.start), new_offset(self.end), self.role, self.name, self.argument)
 
 
 class Branch(NamedTuple):
-    """One wording of a Choice: its selector, and the range of the text between its braces."""
+    """One variant of a Choice: its selector, and the range of the text between its braces."""
 
     selector: str
     start: int

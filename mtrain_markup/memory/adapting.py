@@ -14,13 +14,12 @@ from mtrain_markup.markup.checking.forms import count_numbers
 from mtrain_markup.markup.checking.kinds import errors_in, problem, short
 from mtrain_markup.markup.checking.marks import Mark, marks_of
 from mtrain_markup.markup.checking.matching import compare
-from mtrain_markup.markup.checking.placeholders import argument
 from mtrain_markup.markup.dividing import value_tags
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Placement, Problem, Result
 from mtrain_markup.markup.segment import XML, Segment
-from mtrain_markup.markup.syntaxes import accelerators
+from mtrain_markup.markup.syntaxes import accelerators, argument_of
 from mtrain_markup.markup.syntaxes.xml import is_range_half
 from mtrain_markup.memory.numbers import UnfitError, renumbered
 from mtrain_markup.memory.outline import Outline, Slot
@@ -233,7 +232,7 @@ def _new_values(values: list[tuple[Slot, Slot]], counterparts: dict[Mark, Mark],
 
 
 def _goes_by_turn(placeholder: str) -> bool:
-    found = argument(decode(placeholder))
+    found = argument_of(decode(placeholder))
     return found is not None and found.name is None
 
 

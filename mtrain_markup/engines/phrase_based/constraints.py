@@ -12,7 +12,6 @@ from mtrain_markup.engines.phrase_based.request import PreparedRequest
 from mtrain_markup.markup.editing import after_tags, before_tags
 from mtrain_markup.markup.protection import MASK
 from mtrain_markup.markup.roles import APPROVED, FOOTNOTE
-from mtrain_markup.markup.syntaxes.printf import UNNUMBERED
 from mtrain_markup.scripts import may_cling
 from mtrain_markup.text.casing import SENTENCE_ENDS
 from mtrain_markup.text.enclosures import ANGLES, BRACKETS, MARKS, in_style_of, pair_marks
@@ -164,10 +163,10 @@ def _clause_ends(source: Tokenized, prepared: PreparedRequest) -> Iterator[int]:
 
 
 def _arguments(source: Tokenized, prepared: PreparedRequest) -> list[int]:
-    """For each argument that is filled in by its turn, the gap between words that follows it."""
+    """For each positional argument, the gap between words that follows it."""
     segment = source.segment
-    ends = [span.end for span in segment.spans if UNNUMBERED.fullmatch(segment.written(span))]
-    ends += [tag.offset for tag in segment.tags if UNNUMBERED.fullmatch(tag.markup)]
+    ends = [span.end for span in segment.spans if span.argument and span.argument.is_positional]
+    ends += [tag.offset for tag in segment.tags if tag.argument and tag.argument.is_positional]
     return [_gap_at(source, prepared, end) for end in sorted(ends)]
 
 

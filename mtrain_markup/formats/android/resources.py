@@ -15,13 +15,13 @@ from mtrain_markup.formats.text_file import TextFile
 from mtrain_markup.formats.xml import cdata, reading
 from mtrain_markup.formats.xml.content import local_name
 from mtrain_markup.markup.assembling import unchanged
-from mtrain_markup.markup.checking.placeholders import argument
+from mtrain_markup.markup.checking.marks import marks_of
 from mtrain_markup.markup.editing import merged
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import COPIED_ELEMENT
 from mtrain_markup.markup.result import Result
-from mtrain_markup.markup.segment import Segment, Span
-from mtrain_markup.markup.syntaxes import xml
+from mtrain_markup.markup.segment import Argument, Segment, Span
+from mtrain_markup.markup.syntaxes import printf, xml
 
 _XML_SPACE = " \t\r\n"
 _NO_TEXT = re.compile(r"[@?][\w.:/*+]+|true|false")  # a reference, or a setting's value
@@ -44,7 +44,9 @@ class _ResourceNotation(Notation):
 
     def escaped(self, result: Result, source: Segment) -> Result:
         result = with_prose_replaced(result, source, _BARE, lambda match: _XML_SPELLING[match.group()])
-        has_arguments = any(argument(each) for each in re.findall(r"%[\d$.]*[sdf]", source.text))
+        has_arguments = any(
+            isinstance(mark.key, Argument) and mark.key.family == printf.FAMILY for mark in marks_of(source)
+        )
         if self.is_formatted and has_arguments:
             result = with_prose_replaced(result, source, _PERCENT, lambda match: "%%")
         elif self.is_formatted and result.text.count("%") > max(1, source.text.count("%")):

@@ -7,17 +7,13 @@ from dataclasses import dataclass, replace
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.notation import Notation, with_harmless_braces, with_prose_replaced
-from mtrain_markup.markup.editing import as_text, merged
+from mtrain_markup.markup.editing import as_text, is_covered, merged
 from mtrain_markup.markup.parsing import GLUED_PAIR, read_text
 from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Segment, Span
-from mtrain_markup.markup.syntaxes import accelerators
+from mtrain_markup.markup.syntaxes import accelerators, printf
 from mtrain_markup.markup.syntaxes.base import Found
 
-_PRINTF = re.compile(
-    r"%(?:\d+\$|\([^()]*\)|<(?!PRI)\w+>(?=[^<]))?[-+ #0'I]*(?:\d+|\*(?:\d+\$)?)?(?:\.(?:\d+|\*(?:\d+\$)?)?)?"
-    r"(?:<PRI\w+>|\{\w+\}|(?:hh|ll|[hlLqjzt])?[A-Za-z@%])"
-)
 _PRINTF_LANGUAGES: tuple[str, ...] = (
     "c",
     "objc",
@@ -62,7 +58,7 @@ class MessageNotation(Notation):
         own = ["accelerators"] * self.has_access_key + ["markdown"] * ("markdown-text" in self.flags)
         segment = super().read(content, [*syntaxes, *own])
         if self.flags & _PRINTF_FLAGS:
-            segment = _with_directives(segment)
+            segment = self._with_directives(segment)
         return segment if self.flags & _BRACE_FLAGS or segment.choices else with_harmless_braces(segment)
 
     def escaped(self, result: Result, source: Segment) -> Result:
@@ -73,7 +69,7 @@ class MessageNotation(Notation):
         if "java-format" in self.flags and "'" not in source.text.replace("''", ""):  # a single one starts a quotation
             result = with_prose_replaced(result, source, _APOSTROPHE, lambda match: "''")
         original = source.render()
-        if self.flags & _PRINTF_FLAGS and _arguments(result.text) != _arguments(original):
+        if self.flags & _PRINTF_FLAGS and self._arguments(result.text) != self._arguments(original):
             raise InputError("the translation has other format directives than the source")
         return result
 
@@ -83,26 +79,31 @@ class MessageNotation(Notation):
             raise InputError("gettext wants a line break at the start or the end just where the source has one")
         return result
 
+    def _directives(self, text: str) -> list[Span]:
+        found = printf.directives(text, is_java="java-printf-format" in self.flags)
+        return [Span(each.start, each.end, each.role, each.name, each.argument) for each in found]
 
-def _with_directives(segment: Segment) -> Segment:
-    """The flag says for certain what the readers can only guess: that % d and the %s of %sfile are arguments."""
-    known = {span[:2] for span in segment.spans}
-    if all(match.span() in known for match in _PRINTF.finditer(segment.text)):
-        return segment
-    segment = as_text(segment, (index for index, tag in enumerate(segment.tags) if tag.syntax == GLUED_PAIR)).segment
-    directives = [Span(*match.span(), "value", "placeholder") for match in _PRINTF.finditer(segment.text)]
-    starts = {span.start for span in directives}
-    others = [span for span in segment.spans if span.start not in starts]
-    whole = [span for span in others if span.name != "amount"]  # such as an address, with its directives in it
-    free = [each for each in directives if not any(span.start <= each.start and each.end <= span.end for span in whole)]
-    return replace(segment, spans=tuple(merged(free, others)))
+    def _with_directives(self, segment: Segment) -> Segment:
+        """The flag says for certain what the readers can only guess: that % d and the %s of %sfile are arguments."""
+        known = {(span.start, span.end, span.argument) for span in segment.spans}
+        if all((each.start, each.end, each.argument) in known for each in self._directives(segment.text)):
+            return segment
+        glued = (index for index, tag in enumerate(segment.tags) if tag.syntax == GLUED_PAIR)
+        segment = as_text(segment, glued).segment
+        directives = self._directives(segment.text)
+        starts = {span.start for span in directives}
+        others = [span for span in segment.spans if span.start not in starts]
+        whole = [span for span in others if span.name != "amount"]  # such as an address, with its directives in it
+        free = [each for each in directives if not is_covered(whole, each.start, each.end)]
+        return replace(segment, spans=tuple(merged(free, others)))
 
-
-def _arguments(text: str) -> tuple[list[str], Counter[str], bool]:
-    """Those that are filled in by their turn, the others, and whether a % stands alone."""
-    found = [each for each in _PRINTF.findall(text) if each != "%%"]
-    named = Counter(each for each in found if "$" in each or each[1] in "({")
-    return [each for each in found if each not in named], named, "%" in _PRINTF.sub("", text)
+    def _arguments(self, text: str) -> tuple[list[str], Counter[str], bool]:
+        """The positional arguments in their order, the others in any order, and whether a % stands alone."""
+        directives = self._directives(text)
+        found = [(text[each.start : each.end], each.argument) for each in directives if each.argument]
+        positional = [written for written, argument in found if argument.is_positional]
+        named = Counter(written for written, argument in found if not argument.is_positional)
+        return positional, named, text.count("%") > sum(text.count("%", each.start, each.end) for each in directives)
 
 
 class AccessKeys:

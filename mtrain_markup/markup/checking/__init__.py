@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.markup.checking import choices, forms, placeholders, quantities, structure, wording
+from mtrain_markup.markup.checking import choices, forms, quantities, structure, wording
 from mtrain_markup.markup.checking.differences import differences
 from mtrain_markup.markup.checking.kinds import errors_in, problem
 from mtrain_markup.markup.checking.marks import Mark, marks_of
@@ -14,6 +14,7 @@ from mtrain_markup.markup.limits import BROKEN_CHOICE, DEEP_CHOICE, MALFORMED, c
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Pair, Segment
+from mtrain_markup.markup.syntaxes import printf
 
 NO_PATTERNS = Protection()
 
@@ -85,7 +86,7 @@ def _of_markup(source: Segment, target: Segment, is_plural_form: bool) -> Iterat
     if source.text.strip() and not target.text.strip():
         yield problem("empty", "there is no translation, only tags")
     ours, theirs = marks_of(source), marks_of(target)
-    if placeholders.is_date_format(source.text):
+    if printf.is_date_format(source.text):
         ours, theirs = ([mark for mark in marks if mark.written[0] != "%"] for marks in (ours, theirs))
     if "%%" not in source.text and any(mark.written[0] == "%" for mark in ours):  # "percent" may become a sign
         theirs = [mark for mark in theirs if mark.written != "%%"]

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from mtrain_markup.errors import InputError
 from mtrain_markup.markup.checking.kinds import problem, short
 from mtrain_markup.markup.checking.marks import Mark
-from mtrain_markup.markup.checking.placeholders import Argument
 from mtrain_markup.markup.result import Problem
-from mtrain_markup.markup.segment import Branch, Choice, Segment
+from mtrain_markup.markup.segment import Argument, Branch, Choice, Segment
 from mtrain_markup.markup.syntaxes import icu
 
 OTHER = "other"
@@ -117,17 +116,12 @@ def wording(segment: Segment, marks: Sequence[Mark], selection: Selection) -> li
         shown = by_selector.get(selection.get(choice.argument, OTHER), default)
         hidden += (branch for branch in choice.branches if branch is not shown)
     signs = [
-        Mark("#", span.start, Argument("{", _counted(segment, span.start), ""), is_placeholder=True, span=span)
+        Mark("#", span.start, span.argument, is_placeholder=True, span=span)
         for span in segment.spans
         if span.name == icu.NUMBER_SIGN
     ]
     every = sorted([*marks, *signs], key=lambda mark: mark.offset)
     return [mark for mark in every if not any(branch.start <= mark.offset <= branch.end for branch in hidden)]
-
-
-def _counted(segment: Segment, offset: int) -> str:
-    around = (each for each in reversed(segment.choices) if each.start <= offset < each.end and each.kind != "select")
-    return next((choice.argument for choice in around), "")
 
 
 def without_numbers(

@@ -5,15 +5,14 @@ import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Iterator
 
-from mtrain_markup.markup.checking import placeholders
 from mtrain_markup.markup.checking.elements import Code, Element
 from mtrain_markup.markup.checking.kinds import changed, problem, short
 from mtrain_markup.markup.checking.marks import Mark
 from mtrain_markup.markup.checking.matching import Comparison
-from mtrain_markup.markup.checking.placeholders import Argument
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.result import Problem
-from mtrain_markup.markup.segment import Segment, element_name
+from mtrain_markup.markup.segment import Argument, Segment, element_name
+from mtrain_markup.markup.syntaxes import printf
 
 _SPACES_AND_QUOTES = re.compile(r"""[\s"'„“”‘’«»\\]""")
 _DIGITS = re.compile(r"\d+")
@@ -137,7 +136,7 @@ def _exchanged(comparison: Comparison) -> Iterator[Problem]:
         return tag(mark) and (mark.kind, _DIGITS.sub("", _name(mark)))
 
     def glued(mark: Mark) -> Hashable:
-        return mark.is_placeholder and not isinstance(mark.key, Argument) and placeholders.glued_argument(mark.written)
+        return mark.is_placeholder and not isinstance(mark.key, Argument) and printf.glued_argument(mark.written)
 
     for ours, theirs in comparison.pair_off(name) + comparison.pair_off(tag):
         yield _changed(_kind_of_change(ours, theirs), ours, theirs)

@@ -5,9 +5,8 @@ from difflib import SequenceMatcher
 
 from mtrain_markup.markup.checking.marks import Mark, marks_of
 from mtrain_markup.markup.checking.matching import compare
-from mtrain_markup.markup.checking.placeholders import Argument
 from mtrain_markup.markup.editing import between, excerpt, of_text
-from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.segment import Argument, Segment
 
 _MOST_FORMS = 10
 _LONGEST_COMPARED = 300  # letters

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from mtrain_markup.markup.checking import elements, placeholders
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.parsing import GLUED_PAIR
-from mtrain_markup.markup.segment import XML, Kind, Segment, Span, Tag, element_name
-from mtrain_markup.markup.syntaxes import accelerators, escaped_html, markdown
+from mtrain_markup.markup.segment import XML, Argument, Kind, Segment, Span, Tag, element_name
+from mtrain_markup.markup.syntaxes import accelerators, argument_of, escaped_html, markdown
+from mtrain_markup.markup.syntaxes.placeholders import CHOICE_FORMAT
 
 _LINK_END = "]("
 
@@ -51,10 +52,10 @@ def marks_of(segment: Segment) -> list[Mark]:
     for span in segment.spans:
         written = segment.written(span)
         if span.name in ("placeholder", "branch"):
-            marks.append(mark := _of_value(written, span.start, span=span))
+            marks.append(mark := _of_value(written, span.start, span.argument, span=span))
             if (not mark.is_certain and written[0] != "%") or isinstance(mark.key, elements.Element):
                 marks += _embedded(written, span.start)
-            elif choice := placeholders.CHOICE_FORMAT.fullmatch(written):  # each language has its own branches
+            elif choice := CHOICE_FORMAT.fullmatch(written):  # each language has its own branches
                 inner = {each.key: each for each in _embedded(written, span.start)}
                 marks += (each for each in inner.values() if each.written != f"{{{choice[1]}}}")
         elif span.name in ("code", "url"):
@@ -67,13 +68,13 @@ def _embedded(written: str, offset: int) -> list[Mark]:
     if "%" not in written and "{" not in written:
         return []
     found = placeholders.EMBEDDED.findall(written)
-    return [_of_value(each, offset) for each in found if each not in ("%%", written)]
+    return [_of_value(each, offset, argument_of(each)) for each in found if each not in ("%%", written)]
 
 
 def _of_tag(tag: Tag, index: int) -> Mark:
     markup = tag.markup
     if tag.syntax == GLUED_PAIR:
-        return _of_value(markup, tag.offset, index=index)
+        return _of_value(markup, tag.offset, tag.argument, index=index)
     if tag.syntax == XML:
         key = elements.key_of(markup) if markup[1] not in "!?" else " ".join(markup.split())
         is_certain = tag.partner is not None or not elements.may_be_prose(markup)
@@ -83,22 +84,32 @@ def _of_tag(tag: Tag, index: int) -> Mark:
         key = _LINK_END if markup.startswith(_LINK_END) else markup.replace("_", "*")
         return Mark(markup, tag.offset, key, tag.kind, index=index)
     is_html = tag.syntax == escaped_html.NAME and tag.name
-    return Mark(markup, tag.offset, elements.key_of(markup) if is_html else _key(markup), tag.kind, index=index)
+    return Mark(
+        markup,
+        tag.offset,
+        elements.key_of(markup) if is_html else _key(markup, argument_of(markup)),
+        tag.kind,
+        index=index,
+    )
 
 
-def _of_value(written: str, offset: int, index: int | None = None, span: Span | None = None) -> Mark:
+def _of_value(
+    written: str, offset: int, argument: Argument | None, index: int | None = None, span: Span | None = None
+) -> Mark:
     text = decode(written)
     if written.startswith("&") and text[0] == "<" and element_name(written)[:1].isalpha():  # half of escaped HTML
         kind: Kind = "close" if text[1] == "/" else "open"
         is_certain = kind == "close" or "=" in text
         return Mark(written, offset, elements.key_of(written), kind, is_certain=is_certain, span=span)
-    is_certain = placeholders.is_certain(text) or (span is not None and span.name == "branch")
-    return Mark(written, offset, _key(written), "point", True, is_certain, index=index, span=span)
+    key = _key(written, argument)
+    is_branch = span is not None and span.name == "branch"
+    is_certain = isinstance(key, Argument) or is_branch or placeholders.is_certain(text)
+    return Mark(written, offset, key, "point", True, is_certain, index=index, span=span)
 
 
-def _key(written: str) -> Hashable:
+def _key(written: str, argument: Argument | None) -> Hashable:
     text = decode(written)
     if text[0] == "[" and text[1].isalpha() and "=" in text:  # a shortcode has attributes as an element has
         name, _, rest = text[1:-1].partition("=")
         return elements.key_of(f"<{name}={rest}>" if " " in name else f"<{name} {name}={rest}>")
-    return placeholders.key_of(text)
+    return placeholders.key_of(text, argument)

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
-from mtrain_markup.markup.checking import elements, placeholders
+from mtrain_markup.markup.checking import elements
 from mtrain_markup.markup.checking.elements import Code, Element
 from mtrain_markup.markup.checking.marks import Mark
-from mtrain_markup.markup.checking.placeholders import Argument
-from mtrain_markup.markup.segment import element_name
+from mtrain_markup.markup.segment import Argument, element_name
+from mtrain_markup.markup.syntaxes import printf
 
 Key = Callable[[Mark], Hashable]
 
@@ -116,7 +116,7 @@ def _kind_of_code(mark: Mark) -> Hashable:
 
 
 def _glued(mark: Mark) -> Hashable:
-    return mark.is_placeholder and not isinstance(mark.key, Argument) and placeholders.glued_argument(mark.written)
+    return mark.is_placeholder and not isinstance(mark.key, Argument) and printf.glued_argument(mark.written)
 
 
 def _id_of_pair(mark: Mark) -> Hashable:

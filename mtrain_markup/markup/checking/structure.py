@@ -9,11 +9,11 @@ from mtrain_markup.markup.checking.elements import Code, Element
 from mtrain_markup.markup.checking.kinds import changed, problem, short
 from mtrain_markup.markup.checking.marks import Mark
 from mtrain_markup.markup.checking.matching import Comparison
-from mtrain_markup.markup.checking.placeholders import Argument, argument
 from mtrain_markup.markup.editing import after_tags, before_tags
 from mtrain_markup.markup.html import native_code
 from mtrain_markup.markup.result import Problem
-from mtrain_markup.markup.segment import Segment, attributes
+from mtrain_markup.markup.segment import Argument, Segment, attributes
+from mtrain_markup.markup.syntaxes import printf
 from mtrain_markup.markup.syntaxes.xml import is_range_half
 
 _SPACE_BEFORE_STOP = re.compile(r" [.,](?:\s|$)")
@@ -88,8 +88,8 @@ def code_order(comparison: Comparison) -> Iterator[Problem]:
 
 def _is_unnumbered(code: Mark) -> bool:
     """Some tools show any code as {}, so only printf's count."""
-    key = argument(native_code(code.written))
-    return key is not None and key.family == "%" and key.name is None
+    key = printf.argument(native_code(code.written))
+    return key is not None and key.is_certain and key.is_positional
 
 
 def _is_bare(code: Mark) -> bool:

@@ -6,13 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from mtrain_markup.markup.checking.kinds import problem, quoted, short
 from mtrain_markup.markup.checking.marks import Mark
-from mtrain_markup.markup.checking.placeholders import Argument
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.limits import UNCLOSED_BRACE
 from mtrain_markup.markup.parsing import LONE_BRACE
 from mtrain_markup.markup.protection import COPIED_ELEMENT, Protection
 from mtrain_markup.markup.result import Problem
-from mtrain_markup.markup.segment import Segment, Span
+from mtrain_markup.markup.segment import Argument, Segment, Span
 from mtrain_markup.markup.syntaxes import accelerators
 
 _MOST_SOUGHT = 1000  # spans; each search reads the whole text

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 
 from mtrain_markup.errors import InputError
+from mtrain_markup.markup.segment import Argument
 from mtrain_markup.markup.syntaxes import (
     accelerators,
     addresses,
@@ -41,6 +42,11 @@ _NOT_PROSE = re.compile(
 def is_prose(text: str) -> bool:
     """A quick look that spares most sentences all the readers."""
     return not _NOT_PROSE.search(text)
+
+
+def argument_of(text: str) -> Argument | None:
+    """The argument of a placeholder that is no span or tag, such as one in an attribute or in a CAT tool's code."""
+    return printf.argument(text) or placeholders.argument(text)
 
 
 def check_syntaxes(names: Collection[str]) -> frozenset[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from mtrain_markup.markup.segment import Kind, Role
+from mtrain_markup.markup.segment import Argument, Kind, Role
 
 # A syntax reads text with its entities resolved, and with this wherever a tag or other markup stands.
 # To a pattern it is white space.
@@ -26,6 +26,7 @@ class Found(NamedTuple):
     kind: Kind | None = None
     family: str = ""
     stands_alone: bool = True
+    argument: Argument | None = None
 
 
 Reader = Callable[[str], Iterable[Found]]
@@ -53,8 +54,11 @@ def pair(
     return Rule(*opening, "pair", name, "open", name, stands_alone), Rule(*closing, "pair", name, "close", name)
 
 
-def table(rules: Sequence[Rule]) -> Reader:
-    """Where matches overlap, the first wins, then the longest, then the earlier rule."""
+def table(rules: Sequence[Rule], argument: Callable[[str], Argument | None] | None = None) -> Reader:
+    """A reader from rules. Where matches overlap, the first wins, then the longest, then the earlier rule.
+
+    `argument` says what a match asks of the program that fills it in.
+    """
 
     def read(text: str) -> Iterator[Found]:
         for rule in rules:
@@ -62,7 +66,8 @@ def table(rules: Sequence[Rule]) -> Reader:
                 for match in _compiled(rule.pattern).finditer(text):
                     if GAP not in match.group():
                         family = rule.family + (match.group(1).lower() if match.lastindex else "")
-                        yield Found(*match.span(), rule.role, rule.name, rule.kind, family, rule.stands_alone)
+                        asked = argument(match.group()) if argument else None
+                        yield Found(*match.span(), rule.role, rule.name, rule.kind, family, rule.stands_alone, asked)
 
     return read
 

@@ -3,7 +3,7 @@
 import re
 
 from mtrain_markup.markup.limits import BROKEN_CHOICE, DEEP_CHOICE, DEEPEST_CHOICE
-from mtrain_markup.markup.segment import Branch, Choice
+from mtrain_markup.markup.segment import Argument, Branch, Choice
 from mtrain_markup.markup.syntaxes.base import Found
 
 SKELETON = "icu"
@@ -25,7 +25,7 @@ def read(text: str) -> tuple[list[Found], list[Choice]]:
     position = 0
     while "{" in text and (head := _HEAD.search(text, position)):
         try:
-            position = reader.argument(head, depth=1, in_plural=False)
+            position = reader.argument(head, depth=1, counted=None)
         except _Malformed as fault:
             return [Found(0, len(text), "copied", str(fault))], []
     return reader.found, sorted(reader.choices)
@@ -37,7 +37,7 @@ class _Reader:
         self.found: list[Found] = []
         self.choices: list[Choice] = []
 
-    def argument(self, head: re.Match[str], depth: int, in_plural: bool) -> int:
+    def argument(self, head: re.Match[str], depth: int, counted: str | None) -> int:
         """Read from its opening brace, and give the offset after its closing one."""
         if depth > DEEPEST_CHOICE:
             raise _Malformed(DEEP_CHOICE)
@@ -46,7 +46,7 @@ class _Reader:
         branches: list[Branch] = []
         while selector := _SELECTOR.match(self._text, position):
             self.found.append(Found(skeleton_start, selector.end(), "boundary", SKELETON))
-            skeleton_start = self._message(selector.end(), depth, in_plural or kind != "select")
+            skeleton_start = self._message(selector.end(), depth, counted if kind == "select" else name)
             branches.append(Branch(selector.group(1), selector.end(), skeleton_start))
             position = skeleton_start + 1
         if not branches or not (end := _END.match(self._text, position)):
@@ -55,14 +55,14 @@ class _Reader:
         self.choices.append(Choice(head.start(), end.end(), name, kind, tuple(branches)))
         return end.end()
 
-    def _message(self, position: int, depth: int, in_plural: bool) -> int:
+    def _message(self, position: int, depth: int, counted: str | None) -> int:
         """The offset of the brace that closes a branch."""
         open_braces = 0  # of simple arguments
         while sign := _SIGN.search(self._text, position):
             position = sign.end()
             if sign.group() == "{":
                 if head := _HEAD.match(self._text, sign.start()):
-                    position = self.argument(head, depth + 1, in_plural)
+                    position = self.argument(head, depth + 1, counted)
                 else:
                     open_braces += 1
             elif sign.group() == "}":
@@ -70,8 +70,8 @@ class _Reader:
                     return sign.start()
                 open_braces -= 1
             elif sign.group() == "#":
-                if in_plural and not open_braces:
-                    self.found.append(Found(*sign.span(), "value", NUMBER_SIGN))
+                if counted and not open_braces:
+                    self.found.append(Found(*sign.span(), "value", NUMBER_SIGN, argument=Argument("{", counted, "")))
             elif sign.group() != "''":
                 self.found.append(Found(*sign.span(), "copied", "escape"))
         raise _Malformed(BROKEN_CHOICE)

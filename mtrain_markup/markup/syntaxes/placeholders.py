@@ -1,11 +1,37 @@
 """Placeholders in braces or brackets, and names after a sign."""
 
+import re
+from functools import lru_cache
+
+from mtrain_markup.markup.segment import Argument
 from mtrain_markup.markup.syntaxes.base import Rule, table
+
+FAMILY = "{"
 
 _IN_BRACES = r"(?:[^{}]|\{[^{}]{0,100}\})"
 _NAME = r"[^\W\d]\w{0,63}"
 # Not glued to a word, whether or not a tag stands between.
 _FREE = r"(?<![\w&/:.;@#!?%)\]}>-]) (?<!\w\x1f)"
+_ARGUMENT = re.compile(
+    r"\{(?P<name>(?:\w[\w.\[\]-]*)?)(?:,\s*-?\d+)?"
+    r"(?:[!:][^{}]*|\s*,\s*(?P<type>number|date|time|spellout|ordinal|duration)\s*(?:,[^{}]*)?)?\}"
+)
+
+# Java's {0,choice,0#no files|1#one file} holds words for the reader.
+CHOICE_FORMAT = re.compile(r"\{(\w+)\s*,\s*choice\s*,\s*-?[\d.∞]+\s*[#<≤].*\}", re.DOTALL)
+# In an attribute or quoted code, {a: 1} is code.
+EMBEDDED = r"[$%]?\{\{[^{}]{1,100}\}\}|[$%]?\{[\w.]{0,64}\}"
+
+
+@lru_cache(maxsize=4096)
+def argument(text: str) -> Argument | None:
+    """What a placeholder such as `{0:N2}` asks for, if the text is one. The format is the translator's to change."""
+    if match := _ARGUMENT.fullmatch(text):
+        return Argument(FAMILY, match["name"] or None, match["type"] or "")
+    if match := CHOICE_FORMAT.fullmatch(text):
+        return Argument(FAMILY, match[1], "")
+    return None
+
 
 read = table(
     [
@@ -42,5 +68,6 @@ read = table(
         Rule("!", rf"{_FREE} ! [a-z][a-z_]{{2,63}} \b"),
         Rule("^", r"(?<![\w)\x1f]) \^[1-9] \b"),  # Android's expandTemplate
         Rule("&", r"& [^\W\d][\w.:-]{0,63} ;"),  # an entity that only some DTD could resolve
-    ]
+    ],
+    argument,
 )

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from mtrain_markup.markup.html import RAW_TEXT, VOID, native_code
 from mtrain_markup.markup.segment import XML, Kind, Segment, Tag, attributes, element_name
+from mtrain_markup.markup.syntaxes import printf
 
 _ELEMENT_TAG = re.compile(r"""<(?:\\?/)?[^\W\d](?:"[^"]*"|'[^']*'|[^'"<>])*>|<![A-Za-z][^<>]*>""")
 # An unquoted apostrophe, as in <a title=Anna's>, defeats the pattern above.
@@ -26,7 +27,7 @@ _DISGUISED = "disguised"
 _NATIVE_HALF = re.compile(r"<(/?)([A-Za-z][\w-]*)(?:\s[^<>]*)?(?<!/)>")
 # Other syntaxes' angle brackets.
 _NO_TAGS = (
-    r"%[-+#0-9.$]{0,8}<[\w.]{1,64}>(?=[-+#0-9.]{0,8}[A-Za-z])|%[-+#0-9$]{0,8}<PRI\w{2,12}>|<%(?:(?!%>).){1,300}%>"
+    printf.WITH_ANGLE_BRACKETS + r"|<%(?:(?!%>).){1,300}%>"
     r"|<<[^\W\d][\w. -]{0,62}\w>>|\{(?P<code>[biu^_]{1,4})>[^{}]{0,1000}<(?P=code)\}"
     r"|:`[^`<]{0,300}<[^`<>\s]{1,300}>`|`[^`<]{1,300}<[^`<>\s]{1,300}>`_|``[^`]{1,300}``"
 )

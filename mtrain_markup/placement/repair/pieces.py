@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from mtrain_markup.markup.checking.elements import Code, Element
 from mtrain_markup.markup.checking.marks import Mark, marks_of
 from mtrain_markup.markup.checking.matching import Comparison, compare
-from mtrain_markup.markup.checking.placeholders import Argument, is_date_format
-from mtrain_markup.markup.segment import XML, Branch, Choice, Kind, Role, Segment, Span, Tag, element_name
+from mtrain_markup.markup.segment import XML, Argument, Branch, Choice, Kind, Role, Segment, Span, Tag, element_name
+from mtrain_markup.markup.syntaxes.printf import is_date_format
 from mtrain_markup.placement.repair.draft import Draft, Layout
 
 

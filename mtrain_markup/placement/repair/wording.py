@@ -4,11 +4,10 @@ import re
 from collections.abc import Sequence
 
 from mtrain_markup.markup.checking.marks import Mark, marks_of
-from mtrain_markup.markup.checking.placeholders import Argument
 from mtrain_markup.markup.checking.wording import find_parted_escapes
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.protection import COPIED_ELEMENT, Protection
-from mtrain_markup.markup.segment import Choice, Segment, Span
+from mtrain_markup.markup.segment import Argument, Choice, Segment, Span
 from mtrain_markup.placement.repair.draft import DOUBTFUL, LIKELY, RESPELLED, Edit, Layout
 
 _ICU_HEAD = re.compile(r"\{\s*([^\s{},]{1,100})\s*[,，、]\s*([^\s{},，、]{1,30})\s*[,，、](?=[^{}]{1,100}\{)")
