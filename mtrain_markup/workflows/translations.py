@@ -13,7 +13,7 @@ from mtrain_markup.formats.encoding import Encodings
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.lines import lines_of, read_lines
 from mtrain_markup.formats.table import format_of
-from mtrain_markup.formats.xliff import codes
+from mtrain_markup.markup import codes
 from mtrain_markup.markup.checking import without_moved_tags
 from mtrain_markup.markup.editing import only_tags
 from mtrain_markup.markup.parsing import parse

@@ -13,7 +13,6 @@ from mtrain_markup.formats.monolingual.layout import Layout, Node, PluralForm, S
 from mtrain_markup.formats.notation import Notation, with_harmless_braces, with_prose_replaced
 from mtrain_markup.formats.text_file import TextFile
 from mtrain_markup.formats.xml import cdata, reading
-from mtrain_markup.formats.xml.content import local_name
 from mtrain_markup.markup.assembling import unchanged
 from mtrain_markup.markup.checking.marks import marks_of
 from mtrain_markup.markup.editing import merged
@@ -22,6 +21,7 @@ from mtrain_markup.markup.protection import COPIED_ELEMENT
 from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Argument, Segment, Span
 from mtrain_markup.markup.syntaxes import printf, xml
+from mtrain_markup.markup.xml_tags import local_name
 
 _XML_SPACE = " \t\r\n"
 _NO_TEXT = re.compile(r"[@?][\w.:/*+]+|true|false")  # a reference, or a setting's value

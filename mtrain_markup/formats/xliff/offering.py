@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from xml.sax.saxutils import escape
 
-from mtrain_markup.formats.xliff import codes
-from mtrain_markup.formats.xml.content import local_name, read_content
-from mtrain_markup.formats.xml.editing import with_attributes
+from mtrain_markup.formats.xml.content import read_content
 from mtrain_markup.formats.xml.reading import is_well_formed
+from mtrain_markup.markup import codes
 from mtrain_markup.markup.checking.marks import marks_of
 from mtrain_markup.markup.checking.matching import compare
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.result import NearMatch
 from mtrain_markup.markup.segment import XML, Segment, Tag
+from mtrain_markup.markup.xml_tags import local_name, with_attributes
 
 _CODES = frozenset({"g", "x", "bx", "ex", "bpt", "ept", "ph", "pc", "sc", "ec"})
 # In XLIFF 2, these refer to the unit's own data.

@@ -4,11 +4,11 @@ from dataclasses import replace
 from itertools import count, groupby
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.xliff.codes import doubt_disturbed, moved
 from mtrain_markup.formats.xliff.runs import Runs, is_run
-from mtrain_markup.formats.xml.editing import with_attributes
+from mtrain_markup.markup.codes import doubt_disturbed, moved
 from mtrain_markup.markup.result import Placement, Result, plain_text, rewritten
 from mtrain_markup.markup.segment import Segment, attributes, element_name
+from mtrain_markup.markup.xml_tags import with_attributes
 
 
 def check_fixed_order(source: Segment, result: Result) -> None:

@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from mtrain_markup.formats.xml.content import has_text, local_name
+from mtrain_markup.formats.xml.content import has_text
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Problem, Result, plain_text, rewritten
 from mtrain_markup.markup.segment import XML, Segment
 from mtrain_markup.markup.syntaxes import xml
+from mtrain_markup.markup.xml_tags import local_name
 
 _QUOTES = {'="': ('"', "&amp;quot;"), "=&quot;": ('"', "&amp;quot;"), "='": ("'", "&amp;#39;")}
 

@@ -6,12 +6,13 @@ from mtrain_markup.formats.xliff.lengths import max_lengths2
 from mtrain_markup.formats.xliff.matches import MATCHES, exact_match2
 from mtrain_markup.formats.xliff.offering import offers
 from mtrain_markup.formats.xml.content import has_text, protected_by, read_content
-from mtrain_markup.formats.xml.editing import Editor, element, with_attributes
+from mtrain_markup.formats.xml.editing import Editor, element
 from mtrain_markup.formats.xml.reading import Node
 from mtrain_markup.formats.xml.units import TOOL, Changes, Unit, XmlEntry, is_locked, new_notes, outdated_notes
 from mtrain_markup.markup.protection import COPIED_ELEMENT
 from mtrain_markup.markup.segment import attributes
 from mtrain_markup.markup.syntaxes import xml
+from mtrain_markup.markup.xml_tags import with_attributes
 
 _UNIT_ANNOTATION = f"{TOOL}-unit"
 

@@ -11,15 +11,12 @@ from mtrain_markup.markup.parsing import read_text
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.segment import XML, Segment, Span, Tag
 from mtrain_markup.markup.syntaxes import xml
+from mtrain_markup.markup.xml_tags import local_name
 
 _LINE_END = re.compile(r"[ \t]*(?:\r\n?|\n)[ \t\r\n]*")
 _BULLET = re.compile(r"(?:[-*•–]|\d{1,2}[.)]) ")
 _FULL_LINE = 60  # characters
 _NAME_WORDS = 3
-
-
-def local_name(tag: Tag) -> str:
-    return tag.name.rpartition(":")[2]
 
 
 def has_text(content: str) -> bool:

@@ -9,8 +9,6 @@ from functools import partial
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import Change, Entry, Finish, Task
 from mtrain_markup.formats.input import Input
-from mtrain_markup.formats.xliff import codes
-from mtrain_markup.formats.xliff.completing import complete
 from mtrain_markup.formats.xliff.repairing import check_fixed_order, with_own_pair_numbers, with_text_in_runs
 from mtrain_markup.formats.xliff.runs import Runs
 from mtrain_markup.formats.xliff.subflows import doubt_copied_subflows, find_subflows, with_subflows
@@ -19,6 +17,8 @@ from mtrain_markup.formats.xml.content import protected_by, read_content
 from mtrain_markup.formats.xml.editing import Editor
 from mtrain_markup.formats.xml.reading import XmlReader, has_control_character, is_well_formed
 from mtrain_markup.formats.xml.units import Changes, Unit, XmlEntry
+from mtrain_markup.markup import codes
+from mtrain_markup.markup.missing_codes import complete
 from mtrain_markup.markup.result import Placement, Problem, Result, plain_text, written
 from mtrain_markup.markup.segment import Segment
 

@@ -1,36 +1,13 @@
 """Changing a few places in an XML document, and leaving every other byte as it was."""
 
-import re
 from collections import defaultdict
-from collections.abc import Mapping
-from xml.sax.saxutils import escape
 
 from mtrain_markup.formats.xml.reading import Node, XmlReader
-
-Attributes = Mapping[str, str | None]  # None stands for an attribute that must be absent
-
-_ATTRIBUTE = re.compile(r"""\s+([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*')""")
+from mtrain_markup.markup.xml_tags import Attributes, with_attributes, written_attributes
 
 
 def element(name: str, attributes: Attributes, content: str) -> str:
-    return f"<{name}{_written(attributes)}>{content}</{name}>"
-
-
-def with_attributes(start_tag: str, attributes: Attributes) -> str:
-    remaining = dict(attributes)
-
-    def replace(match: re.Match[str]) -> str:
-        key = match.group(1)
-        return _written({key: remaining.pop(key)}) if key in remaining else match.group()
-
-    tag = _ATTRIBUTE.sub(replace, start_tag)
-    end = len(tag.removesuffix(">").removesuffix("/").rstrip())
-    return tag[:end] + _written(remaining) + tag[end:]
-
-
-def _written(attributes: Attributes) -> str:
-    quote = {'"': "&quot;"}
-    return "".join(f' {key}="{escape(value, quote)}"' for key, value in attributes.items() if value is not None)
+    return f"<{name}{written_attributes(attributes)}>{content}</{name}>"
 
 
 class Editor:

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from mtrain_markup.formats.xliff.codes import fixed_predecessors, has_order, moved, source_index
-from mtrain_markup.formats.xml.content import local_name
+from mtrain_markup.markup.codes import fixed_predecessors, has_order, moved, source_index
 from mtrain_markup.markup.result import Placement, Result, rewritten
 from mtrain_markup.markup.segment import Segment, Tag, attributes
+from mtrain_markup.markup.xml_tags import local_name
 
 _REACH = 8  # how many tags a new one may pass to find a place where it nests
 _FORBIDDEN = 1e9

@@ -4,14 +4,13 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 
-from mtrain_markup.formats.xml.content import local_name
-from mtrain_markup.formats.xml.editing import with_attributes
 from mtrain_markup.markup.editing import as_text, only_tags
 from mtrain_markup.markup.html import native_code
 from mtrain_markup.markup.result import Placement, Result, plain_text, rewritten
 from mtrain_markup.markup.segment import XML, Segment, Tag, attributes, element_name
 from mtrain_markup.markup.syntaxes import accelerators, markdown
 from mtrain_markup.markup.syntaxes.xml import is_range_half
+from mtrain_markup.markup.xml_tags import local_name, with_attributes
 
 _ANNOTATIONS = ("mrk", "sm", "em")
 _REPAIRED_AT_MOST = 0.45
