@@ -9,7 +9,7 @@ from mtrain_markup.markup.parsing import parse
 from tests.support import ROOT
 
 DOCS = ROOT / "docs"
-PAGES = [ROOT / "README.md", ROOT / "corpora/README.md", *sorted(DOCS.rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "corpora/README.md", *sorted(DOCS.rglob("*.md"))]
 CODE = re.compile(r"```.*?```|`` .*? ``|`[^`\n]*`", re.DOTALL)
 
 
