@@ -7,8 +7,9 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
+from urllib.parse import quote
 
 from mtrain_markup.errors import EngineError, InputError
 from mtrain_markup.memory import word_index
@@ -151,11 +152,19 @@ def languages_of(path: Path) -> tuple[str, str] | None:
 def _connect(path: Path | None, mode: str) -> sqlite3.Connection:
     if path:
         _refuse_foreign_journal(Path(f"{path.resolve()}-journal"))
-    address = f"{path.resolve().as_uri()}?mode={mode}" if path else ""
+    address = f"{uri_of(path.resolve())}?mode={mode}" if path else ""
     connection = sqlite3.connect(address, _PATIENCE, isolation_level=None, check_same_thread=False, uri=True)
     connection.execute("PRAGMA trusted_schema = OFF")
     connection.execute("PRAGMA cell_size_check = ON")
     return connection
+
+
+def uri_of(path: PurePath) -> str:
+    """SQLite refuses a URI with a host, so the host of a Windows share goes into the path: file:////host/share."""
+    name = path.as_posix()
+    if name.startswith("//?/"):  # Windows's prefix for long paths, which `resolve` may leave
+        name = "//" + name[8:] if name.startswith("//?/UNC/") else name[4:]
+    return "file://" + quote(os.fsencode(name if name.startswith("/") else f"/{name}"), safe="/:")
 
 
 def _refuse_foreign_journal(journal: Path) -> None:
