@@ -60,7 +60,8 @@ class TranslationModel:
         if config.model_type != "marian":
             return ""
         own = [getattr(self._tokenizer, side, None) or "" for side in ("source_lang", "target_lang")]
-        if any(len(code) == 2 and not closeness(code, wanted) for code, wanted in zip(own, languages, strict=True)):
+        sides = zip(own, languages, strict=True)
+        if any(len(code) == 2 and not closeness(code, wanted, any_script=True) for code, wanted in sides):
             raise InputError(f"{self._name} translates from {' to '.join(own)}, not from {' to '.join(languages)}.")
         marks = [mark.strip("<>") for mark in self._tokenizer.supported_language_codes]
         return f">>{self._code(languages[1], marks)}<<" if marks else ""

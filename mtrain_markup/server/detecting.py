@@ -27,7 +27,7 @@ def detect(texts: Sequence[str], engines: Engines) -> list[Guesses]:
     for text in texts:
         weights: Guesses = {}
         for language, probability in identifier.rank(_MARKUP.sub(" ", text)[:_ENOUGH]):
-            favoured = {code: _FAVOUR * probability for code in own if closeness(code, language)}
+            favoured = {code: _FAVOUR * probability for code in own if closeness(code, language, any_script=True)}
             weights |= favoured or {language: probability}
         total = sum(weights.values())
         found.append({code: weights[code] / total for code in sorted(weights, key=weights.__getitem__, reverse=True)})

@@ -59,7 +59,7 @@ class Service:
 
     def candidates(self, source: str | None, target: str | None) -> list[Pair]:
         """The engines that fit best. None fits any language."""
-        fits = {pair: (_fit(target, pair.target), _fit(source, pair.source)) for pair in self.pairs}
+        fits = {pair: (_fit(target, pair.target), _fit_of_source(source, pair.source)) for pair in self.pairs}
         best = max((fit for fit in fits.values() if all(fit)), default=None)
         if best is None:
             named = {"from": source, "to": target}
@@ -144,6 +144,13 @@ def _fit(wanted: str | None, own: str) -> int:
     if not wanted:
         return 1
     return closeness(wanted, own) if len(wanted) <= _LONGEST_CODE else 0
+
+
+def _fit_of_source(wanted: str | None, own: str) -> float:
+    """DeepL's clients cannot name a source's script, so `ZH` reaches an engine from zh-TW if none is closer."""
+    if wanted and wanted.isalpha() and len(wanted) <= _LONGEST_CODE and closeness(wanted, own, any_script=True):
+        return _fit(wanted, own) or 0.5
+    return _fit(wanted, own)
 
 
 def _likeliest(candidates: Sequence[Pair], guesses: Guesses) -> Pair:

@@ -135,11 +135,19 @@ LANGUAGES = {
 # Languages that usually go by the code of their family.
 _FAMILIES = {"nb": "no", "cmn": "zh", "arb": "ar", "pes": "fa"}
 _CHINESE_SCRIPTS = {"cn": "hans", "sg": "hans", "chs": "hans", "tw": "hant", "hk": "hant", "mo": "hant", "cht": "hant"}
-_POSIX_SCRIPTS = {"latin": "latn", "cyrillic": "cyrl"}
+_POSIX_SCRIPTS = {
+    "latin": "latn",
+    "ijekavianlatin": "latn",
+    "iqtelif": "latn",
+    "cyrillic": "cyrl",
+    "devanagari": "deva",
+}
+# ISO 15924 has a second code for how Korean and Urdu are usually written.
+_SCRIPT_ALIASES = {"hang": "kore", "aran": "arab"}
 
 
 class Code(NamedTuple):
-    """In lower case."""
+    """The parts of a language code, in lower case."""
 
     language: str
     script: str = ""
@@ -148,6 +156,16 @@ class Code(NamedTuple):
     @property
     def family(self) -> str:
         return _FAMILIES.get(self.language, self.language)
+
+    @property
+    def likely_script(self) -> str:
+        """The script that the code names, or else the one that CLDR's likely subtags give it, if they know it."""
+        if self.script:
+            return _SCRIPT_ALIASES.get(self.script, self.script)
+        from langcodes.data_dicts import LIKELY_SUBTAGS  # slow to import
+
+        likely = LIKELY_SUBTAGS.get(f"{self.family}-{self.region.upper()}") or LIKELY_SUBTAGS.get(self.family)
+        return likely.split("-")[1].lower() if likely else ""
 
 
 @lru_cache(maxsize=4096)
@@ -199,12 +217,20 @@ def rules_of(code: str) -> Language:
 
 
 @lru_cache(maxsize=4096)
-def closeness(one: str, other: str) -> int:
-    """3 for the same code, 2 if only one names a region, 1 for two regions, 0 for two languages or scripts."""
+def closeness(one: str, other: str, *, any_script: bool = False) -> int:
+    """3 for the same code, 2 if only one names a region, 1 for two regions, 0 for two languages or scripts.
+
+    A code without a script has its likely one: `zh` is not `zh-TW`, and `sr` is not `sr-Latn`.
+    `any_script` is for a code that cannot say which script it means, such as a language detector's.
+    """
     a, b = read_code(one), read_code(other)
-    if a.family != b.family or (a.script and b.script and a.script != b.script):
+    if a == b:
+        return 3
+    if a.family != b.family:
         return 0
-    return 3 if a == b else 1 if a.region and b.region and a.region != b.region else 2
+    if not any_script and a.likely_script and b.likely_script and a.likely_script != b.likely_script:
+        return 0
+    return 1 if a.region and b.region and a.region != b.region else 2
 
 
 def best_two(codes: Iterable[str], source: str, target: str, least: int = 1) -> tuple[int, int] | None:

@@ -5,6 +5,7 @@ import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
@@ -12,7 +13,7 @@ import mtrain_markup
 from mtrain_markup import EngineError, InputError
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.memory import word_index
-from mtrain_markup.memory.store import Store
+from mtrain_markup.memory.store import Store, uri_of
 from mtrain_markup.memory.stored_pair import new_pair
 from tests.faults.commands import file_size_limit, run, start
 from tests.formats.documents import saved, tmx
@@ -162,3 +163,34 @@ def test_a_mistaken_remember_names_the_remedy(tmp_path, capsys, name, message):
     assert run("remember", tmp_path / name, corpus(tmp_path, ("Open", "Auf"))) == 2
     assert message in capsys.readouterr().err
     assert not (tmp_path / name).exists()
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (PureWindowsPath(r"\\server\share\a b.sqlite"), "file:////server/share/a%20b.sqlite"),
+        (PureWindowsPath(r"\\?\UNC\server\share\a.sqlite"), "file:////server/share/a.sqlite"),
+        (PureWindowsPath(r"\\?\C:\a.sqlite"), "file:///C:/a.sqlite"),
+        (PureWindowsPath(r"C:\100%\#ü.sqlite"), "file:///C:/100%25/%23%C3%BC.sqlite"),
+        (PurePosixPath("/a?b.sqlite"), "file:///a%3Fb.sqlite"),
+    ],
+)
+def test_the_uri_of_a_memory_has_no_host(path, uri):
+    assert uri_of(path) == uri
+
+
+@pytest.mark.posix
+def test_sqlite_opens_the_uri_of_a_share(memory):
+    share = PureWindowsPath(f"/{memory}")  # POSIX reads //tmp/a as /tmp/a
+    with closing(sqlite3.connect(f"{uri_of(share)}?mode=ro", uri=True)) as connection:
+        assert connection.execute("SELECT target FROM pairs").fetchall() == [("Alt",)]
+
+
+@pytest.mark.parametrize(("wanted", "own", "other"), [("zh", "zh-CN", "zh-TW"), ("sr-Latn", "sr-ME", "sr")])
+def test_a_memory_in_another_script_is_not_taken(tmp_path, wanted, own, other):
+    wrong = {"en": "Open", other: "other"}
+    both = saved(tmp_path, tmx(wrong, {"en": "Go", other: "other", own: "own"}, source="en"), "both.tmx")
+    with with_memory(both, languages=("en", wanted)) as translator:
+        assert [each.text for each in translator.translate_all(["Open", "Go"])] == ["MT Open", "own"]
+    with pytest.raises(InputError, match=f"no pairs in en and {wanted} .*in en, {other}"):
+        with_memory(saved(tmp_path, tmx(wrong, source="en"), "wrong.tmx"), languages=("en", wanted))

@@ -26,7 +26,21 @@ ODD = ["src", "trg", "x-foo", "x-bar", "german", "und", "", "-", "@", "l1", "日
         ("zho_TW", "zh-CN", 0),
         ("zh-Hans", "zh-Hant", 0),
         ("zh-CHS", "zh-CHT", 0),
-        ("zh", "zh-TW", 2),
+        ("zh", "zh-TW", 0),
+        ("zh", "zh-HK", 0),
+        ("zh", "zh-CN", 2),
+        ("zh", "zh-Hans", 2),
+        ("zh-HK", "zh-TW", 1),
+        ("sr", "sr-Latn", 0),
+        ("sr-RS", "sr@latin", 0),
+        ("sr", "sr-Cyrl-RS", 2),
+        ("sr-ME", "sr-Latn", 2),
+        ("uz", "uz@cyrillic", 0),
+        ("pa", "pa-PK", 0),
+        ("hi", "hi-Latn", 0),
+        ("ko", "kor_Hang", 2),
+        ("de", "de-Latn-CH", 2),
+        ("qaa", "qaa-Cyrl", 2),
         ("en_US.UTF-8", "en-US", 3),
         ("de_DE@euro", "de-DE", 3),
         ("sr@latin", "sr-Latn", 3),
@@ -73,3 +87,7 @@ def test_an_engine_released_with_a_long_code_keeps_its_tokens(sample_engine, tmp
     assert tokens() == ["am", "3", ".", "Mai"]
     with mtrain_markup.load(folder) as translator:
         assert translator.translate("Öffnen Sie die <b>Datei</b>.").text == "Open the <b>file</b>."
+
+
+def test_a_code_that_cannot_name_its_script_fits_any():
+    assert [closeness("zh", other, any_script=True) for other in ("zh-TW", "ja")] == [2, 0]

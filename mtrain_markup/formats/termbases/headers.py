@@ -88,14 +88,14 @@ def _read(cell: str, languages: Sequence[str]) -> Heading:
 
 def _language(text: str, languages: Sequence[str]) -> str:
     if _CODE.fullmatch(text):
-        is_plausible = len(re.split("[-_]", text)[0]) == 2 or any(closeness(text, each) for each in languages)
+        is_plausible = len(re.split("[-_]", text)[0]) == 2 or base_language(text) in map(base_language, languages)
         if is_plausible and locale_of(text):
             return text
     name, *details = re.split(r"\s*[(\[,_]\s*|\s+-\s+", text.rstrip(")]"), maxsplit=1)
     code = _names(tuple(languages)).get(name, "")
     if not code or not details:
         return code
-    if _CODE.fullmatch(details[0]) and closeness(details[0], code):
+    if _CODE.fullmatch(details[0]) and closeness(details[0], code, any_script=True):
         return details[0]
     variant = _variants().get(details[0].replace("_", " ")) or (details[0] if len(details[0]) == 2 else "")
     return f"{code}-{variant}" if variant else ""
@@ -117,4 +117,5 @@ def _names(languages: tuple[str, ...]) -> dict[str, str]:
 def _variants() -> dict[str, str]:
     locales = list(filter(None, map(locale_of, ("fr", "de", "en"))))
     regions = {name.lower(): code for locale in locales for code, name in locale.territories.items()}
-    return regions | {"uk": "GB", "usa": "US", "simplified": "Hans", "traditional": "Hant"}
+    scripts = {name.lower(): code for locale in locales for code, name in locale.scripts.items()}
+    return scripts | regions | {"uk": "GB", "usa": "US", "simplified": "Hans", "traditional": "Hant"}
