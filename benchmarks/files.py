@@ -10,8 +10,7 @@ import mtrain_markup
 from benchmarks.judges import JUDGES
 from benchmarks.measuring import print_table
 from mtrain_markup.formats.base import Change
-from mtrain_markup.formats.documents import read_for_translation
-from mtrain_markup.formats.encoding import UTF_8
+from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.table import format_of
 
@@ -32,7 +31,7 @@ class Timed:
 def reading_and_writing(file, found, results):
     """CPU seconds from the file to its segments, and from their translations to the new file."""
     started = time.process_time()
-    document = read_for_translation(found, Input(file), None, ("en", "de"), UTF_8, list)
+    document = found.open(Input(file), None, OpenOptions(("en", "de"), is_update=True))
     entries = [each for each in document.entries(replaced=True) if each.is_open and not each.is_filler]
     pairs = zip(entries, results, strict=True)
     document.write({entry: Change(each.result.text, True) for entry, each in pairs if not each.result.error}, "de")

@@ -35,6 +35,7 @@ __all__ = [
     "closeness",
     "load",
     "load_terms",
+    "output_name",
     "remember",
     "repair",
     "repair_files",
@@ -48,6 +49,7 @@ _MODULES = {
     "Masker": "compat.string_api",
     "Reinserter": "compat.string_api",
     "SUFFIXES": "formats.table",
+    "output_name": "formats.table",
     "NearMatch": "markup.result",
     "Placement": "markup.result",
     "Problem": "markup.result",
@@ -79,7 +81,7 @@ _MODULES = {
 
 if TYPE_CHECKING:
     from mtrain_markup.compat.string_api import Masker, Reinserter
-    from mtrain_markup.formats.table import SUFFIXES
+    from mtrain_markup.formats.table import SUFFIXES, output_name
     from mtrain_markup.markup.result import NearMatch, Placement, Problem, Result
     from mtrain_markup.progress import Progress
     from mtrain_markup.text.languages import closeness

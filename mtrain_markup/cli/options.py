@@ -7,9 +7,13 @@ from typing import get_args
 
 from mtrain_markup import neural
 from mtrain_markup.formats.encoding import Encoding, Encodings
-from mtrain_markup.formats.table import FORMAT_NAMES
+from mtrain_markup.formats.table import CORPUS_FILES, FORMAT_NAMES, WITH_BOTH_LANGUAGES, WITH_ONE_LANGUAGE
 from mtrain_markup.markup.syntaxes import OPTIONAL
 from mtrain_markup.placement.bitext import Uncertain
+
+TRANSLATED_FILES = textwrap.fill(
+    f"Give a file in {WITH_BOTH_LANGUAGES}, or a source and its translation: lines, {WITH_ONE_LANGUAGE}.", 110
+)
 
 
 def new_parser(
@@ -55,8 +59,7 @@ def add_corpus(parser: argparse.ArgumentParser) -> None:
         metavar="CORPUS",
         type=Path,
         nargs="+",
-        help="a prefix (train for train.de and train.en), a TMX, XLIFF or PO file, a translated Android or JSON "
-        "file, or a folder of those",
+        help=f"a prefix (train for train.de and train.en), {CORPUS_FILES}, or a folder of those",
     )
     parser.add_argument("source_language", metavar="SRC", help="the source language, such as de")
     parser.add_argument("target_language", metavar="TRG", help="the target language, such as en")

@@ -24,11 +24,11 @@ from mtrain_markup.formats.keyed_corpus import (
 )
 from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.formats.mismatch import SAMPLE_SIZE, find_shift, looks_swapped
-from mtrain_markup.formats.table import PO, format_of, is_named_as_document
+from mtrain_markup.formats.table import CORPUS_FILES, WITH_BOTH_LANGUAGES, is_named_as_document, is_template
 from mtrain_markup.formats.tmx import TmxUnit, variants
-from mtrain_markup.formats.xliff.document import xliff_unit
+from mtrain_markup.formats.xliff.units import xliff_unit
 from mtrain_markup.formats.xml.content import is_copy
-from mtrain_markup.formats.xml.reading import XmlReader, has_control_character
+from mtrain_markup.formats.xml.reading import XmlReader, has_control_character, has_units
 from mtrain_markup.formats.xml.units import XmlEntry
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Pair, Segment
@@ -92,7 +92,7 @@ def open_corpus(
         if (key := tuple(file.resolve() for file in files)) in parts:
             continue
         try:
-            if is_keyed(files[0]) or (len(files) == 1 and format_of(Input(files[0])) is PO):
+            if is_keyed(files[0]) or (len(files) == 1 and not has_units(Input(files[0]))):
                 parts[key] = _open_keyed(files, languages, syntaxes, takes_copies)
             elif len(files) == 1:
                 parts[key] = _open_document(files[0], languages, syntaxes, takes_copies)
@@ -101,7 +101,7 @@ def open_corpus(
         except _NoPairsError as error:
             unusable.append(str(error))
     if not parts:
-        raise InputError(" ".join(unusable[:3]) or "Name a corpus: a prefix, or a TMX, XLIFF or PO file.")
+        raise InputError(" ".join(unusable[:3]) or f"Name a corpus: a prefix, or a file in {WITH_BOTH_LANGUAGES}.")
     for message in unusable:
         logger.warning("%s", message)
     return Corpus(
@@ -135,11 +135,11 @@ def _resolve(path: Path, keyed: Sequence[Path], languages: Languages) -> list[tu
         return [files]
     if path.is_dir():
         visible = [file for file in sorted(path.rglob("*")) if not file.name.startswith(".")]
-        named = [file for file in visible if is_named_as_document(file) and not file.name.lower().endswith(".pot")]
+        named = [file for file in visible if is_named_as_document(file) and not is_template(file)]
         bilingual = [(file,) for file in named if is_document(file) and not is_in_other_language(file, languages)]
         if found := [*bilingual, *pairs_among(named, languages)]:
             return found
-    usage = "A corpus is a TMX, XLIFF or PO file, a translated Android or JSON file, a folder of them, or a prefix: "
+    usage = f"A corpus is {CORPUS_FILES}, a folder of them, or a prefix: "
     usage += f"'train' for train.{languages[0]} and train.{languages[1]}."
     if path.exists():
         cause = f"holds no corpus in {' and '.join(languages)}" if path.is_dir() else "is no corpus"

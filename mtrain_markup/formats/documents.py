@@ -1,19 +1,17 @@
 """Opening a document of any format."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import Document, Languages, named_languages
-from mtrain_markup.formats.encoding import Encoding, Encodings
+from mtrain_markup.formats.encoding import Encodings
+from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
-from mtrain_markup.formats.monolingual.document import PairedDocument
-from mtrain_markup.formats.monolingual.layout import Slot
-from mtrain_markup.formats.table import PO, Format, format_of, is_named_as_document
+from mtrain_markup.formats.table import FORMATS, WITH_BOTH_LANGUAGES, format_of, is_named_as_document
 from mtrain_markup.formats.unread import refuse_unread, unread
-from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Segment
 
 
@@ -30,7 +28,8 @@ def refuse_unless_lines(file: Input, *, may_be_named_xml: bool = True) -> None:
     refuse_unread(file.path)
     is_xml = not may_be_named_xml or file.beginning_as_xml.lstrip().startswith("<?xml")
     if file.path and is_named_as_document(file.path) and is_xml:
-        raise unread(f"{file.name} does not start with <xliff>, <tmx> or Android's <resources>, so it cannot be read.")
+        *others, last = (f"<{each.xml_root}>" for each in FORMATS if each.xml_root)
+        raise unread(f"{file.name} does not start with {', '.join(others)} or {last}, so it cannot be read.")
 
 
 def read_document(source: Input, languages: Languages | None = None) -> Document:
@@ -39,9 +38,9 @@ def read_document(source: Input, languages: Languages | None = None) -> Document
     if found is None:
         refuse_unless_lines(source)
     if found is None or found.is_monolingual:
-        kind = f"is {found.name}, in one language" if found else "is neither XLIFF nor TMX nor PO"
+        kind = f"is {found.name}, in one language" if found else f"is not {WITH_BOTH_LANGUAGES}"
         raise InputError(f"{source.name} {kind}. Name a source and its translation: SOURCE TARGET.")
-    return found.read(source.bom + b"".join(source.blocks()), languages, source.name)
+    return found.open(source, None, OpenOptions(languages))
 
 
 def read_translated(files: Sequence[Input], languages: Languages | None, encodings: Encodings) -> Document | None:
@@ -63,42 +62,7 @@ def read_translated(files: Sequence[Input], languages: Languages | None, encodin
         )
     if not ours:
         return None
-    layouts = ours.read_layout(source, encodings.of("source")), ours.read_layout(target, encodings.of("target"))
-    return PairedDocument(*layouts, languages, is_update=False)
-
-
-def read_for_translation(
-    found: Format,
-    source: Input,
-    existing: Path | None,
-    languages: Languages,
-    encoding: Encoding,
-    translate: Callable[[Sequence[Segment]], Iterable[Result]],
-) -> Document:
-    """What is written keeps the translations in the `existing` file. An XLIFF file has its own.
-
-    `translate` may be asked for some blocks of a page, to tell which of them that file lacks.
-    """
-    if found.kind == "memory":
-        raise InputError(f"{source.name} is a translation memory. Train on it, or give it with --memory.")
-    is_in_place = existing is not None and source.path is not None and existing.samefile(source.path)
-    if is_in_place and found.is_monolingual:
-        raise InputError(f"The translation would replace its source, {existing}. Give -o another name, or --overwrite.")
-    target = Input(existing) if existing and not is_in_place and (found.is_monolingual or found is PO) else None
-    if target and not target.beginning.strip():
-        target = None
-    if found.is_monolingual:
-        layouts = found.read_layout(source, encoding), found.read_layout(target, encoding) if target else None
-
-        def drafts(slots: Sequence[Slot]) -> list[str]:
-            return [result.text for result in translate([slot.notation.read(slot.content, ()) for slot in slots])]
-
-        return PairedDocument(*layouts, languages, is_update=True, drafts=drafts)
-    if target:
-        from mtrain_markup.formats.po.document import update
-
-        return update(source, target, languages)
-    return read_document(source, languages)
+    return ours.open(source, target, OpenOptions(languages, encodings.of_corpus()))
 
 
 class UnitPair(NamedTuple):

@@ -6,13 +6,17 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator
-from io import BufferedReader
+from io import BufferedReader, BytesIO
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.encoding import MARKS, choose_xml_encoding, mark_of
 from mtrain_markup.formats.unread import refuse_unread
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
 
 MIXED_REMEDY = "The text before it is, so the file is damaged or mixes encodings. Correct that line."
 
@@ -20,7 +24,7 @@ _BLOCK = 1 << 16
 _LONGEST_PROLOG = 1 << 20
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _COMMENT_OR_INSTRUCTION = re.compile(r"<!--.*?(?:-->|\Z)|<\?.*?(?:\?>|\Z)", re.DOTALL)
-_ROOT = re.compile(r"\s*(?:<!DOCTYPE\s+|<)(?:[\w.-]+:)?(xliff|tmx|resources)[\s>\[/]")
+_ROOT = re.compile(r"\s*(?:<!DOCTYPE\s+|<)(?:[\w.-]+:)?([\w.-]+)[\s>\[/]")
 
 
 class Input:
@@ -40,9 +44,7 @@ class Input:
         self.beginning = next(self._rest)
         while self._may_be_half_a_mark() and self._read_more():
             pass
-        if self.beginning.startswith(_ZIP):
-            refuse_unread(self.path)
-            raise InputError(f"{self.name} is a ZIP archive. Unpack it, and name the file inside.")
+        self.is_archive = self.beginning.startswith(_ZIP)
         self.bom = mark_of(self.beginning)
         self.beginning = self.beginning.removeprefix(self.bom)
 
@@ -52,18 +54,39 @@ class Input:
         return self.beginning.decode(choose_xml_encoding(self.bom, self.beginning[:2]), "replace")
 
     def xml_root(self) -> str | None:
-        """That of one of our formats, if any. Never waits for more than an ordinary first line of a pipe."""
+        """The name of the first element, if it starts as XML. This waits for no more than a pipe's first line."""
         while True:
             text = self.beginning_as_xml.lstrip("\ufeff")
             rest = _COMMENT_OR_INSTRUCTION.sub("", text)
             if root := _ROOT.match(rest):
-                return root.group(1)
+                return root[1]
             is_prolog = len(rest.strip()) < 100 and (self._never_waits or text.startswith("<?xml"))
             may_follow = is_prolog or "\n" not in text
             if not (may_follow and text[:1] in "<" and len(text) < _LONGEST_PROLOG and self._read_more()):
                 return None
 
+    def up_to_root(self) -> bytes:
+        """The first bytes, byte order mark included. If they are XML, they reach to the name of the root."""
+        self.xml_root()
+        return self.bom + self.beginning
+
+    def refuse_archive(self) -> None:
+        if self.is_archive:
+            refuse_unread(self.path)
+            raise InputError(f"{self.name} is a ZIP archive. Unpack it, and name the file inside.")
+
+    def archive(self) -> "ZipFile":
+        """The parts of a file that is a ZIP archive."""
+        from zipfile import BadZipFile, ZipFile  # slow to import
+
+        try:
+            return ZipFile(BytesIO(b"".join(chain([self.beginning], self._rest))))
+        except BadZipFile:
+            raise InputError(f"{self.name} is damaged, or is no ZIP archive. Save or copy it again.") from None
+
     def blocks(self) -> Iterator[bytes]:
+        """The bytes of a text."""
+        self.refuse_archive()
         return filter(None, chain([self.beginning], self._rest))
 
     def _may_be_half_a_mark(self) -> bool:
@@ -88,6 +111,10 @@ class Input:
             raise InputError(f"{self.name} is a damaged or truncated gzip file. Copy or pack it again.") from None
         except OSError as error:
             raise InputError(f"Cannot read {self.name}: {error.strerror}.") from None
+
+
+def xml_root_of(beginning: bytes) -> str | None:
+    return Input(beginning).xml_root()
 
 
 def _in_blocks(data: bytes) -> Iterator[bytes]:

@@ -11,7 +11,7 @@ from mtrain_markup.formats.documents import read_translated
 from mtrain_markup.formats.encoding import Encodings
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.monolingual.locating import closeness_of, counterpart
-from mtrain_markup.formats.table import PO, format_of
+from mtrain_markup.formats.table import format_of
 from mtrain_markup.markup.dividing import has_prose
 from mtrain_markup.text.languages import closeness
 
@@ -53,10 +53,9 @@ def pairs_among(files: Sequence[Path], languages: Languages) -> list[tuple[Path,
 
 
 def is_in_other_language(path: Path, languages: Languages) -> bool:
-    """Whether it is a PO file whose header says so."""
-    from mtrain_markup.formats.po.document import stated_language
-
-    language = stated_language(Input(path)) if format_of(Input(path)) is PO else None
+    """Whether the file's header says so."""
+    found = format_of(file := Input(path))
+    language = found.stated_language(file) if found else None
     return language is not None and not any(closeness(language, each) for each in languages)
 
 

@@ -41,6 +41,7 @@ def lines_of(source: Input | None, encoding: Encoding = UTF_8) -> Iterator[str]:
 
 def _text_of(source: Input, stated: Encoding) -> Iterator[str]:
     """The text in blocks. Where the stated encoding would garble it without an error, it is refused."""
+    source.refuse_archive()
     name = choose_encoding(source.bom, stated.name)
     if not source.bom and not name.lower().endswith(("le", "be")) and _is_wide(source.beginning):
         order = "le" if source.beginning[1::2].count(0) > source.beginning[::2].count(0) else "be"

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import Document, Languages
+from mtrain_markup.formats.format import OpenOptions
+from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.xml.document import XmlDocument
 from mtrain_markup.formats.xml.editing import Editor, element
 from mtrain_markup.formats.xml.reading import Node
@@ -11,8 +13,10 @@ from mtrain_markup.formats.xml.units import Changes, Unit, XmlEntry, new_notes
 from mtrain_markup.text.languages import best_two, closeness
 
 
-def read(data: bytes, languages: Languages | None, name: str) -> Document:
-    return _TmxDocument(data, name, languages)
+def open_document(source: Input, existing: Input | None, options: OpenOptions) -> Document:
+    if options.is_update:
+        raise InputError(f"{source.name} is a translation memory. Train on it, or give it with --memory.")
+    return _TmxDocument(source, options.languages)
 
 
 def variants(unit: Node) -> list[tuple[str, Node]]:
@@ -47,9 +51,9 @@ class TmxUnit(Unit):
 
 
 class _TmxDocument(XmlDocument):
-    def __init__(self, data: bytes, name: str, languages: Languages | None) -> None:
-        super().__init__(data, name)
-        self._name, self._languages = name, languages
+    def __init__(self, source: Input, languages: Languages | None) -> None:
+        super().__init__(source)
+        self._name, self._languages = source.name, languages
 
     def _units(self, replaced: bool) -> Sequence[Unit]:
         if not self._nodes:

@@ -13,6 +13,7 @@ from pathlib import Path
 from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 
+from mtrain_markup import output_name
 from mtrain_markup.server import jobs, limits
 from mtrain_markup.server.engines import Pair
 from mtrain_markup.server.worker_process import Advanced
@@ -73,7 +74,9 @@ class Uploads:
             raise HTTPException(400, "The file is compressed with gzip. Unpack it first.")
         self._make_room()
         token, name = secrets.token_urlsafe(24), Path(_safe_name(file.filename or ""))
-        upload = Upload(token, Path(self._folder.name, token), _translated_name(name, pair))
+        upload = Upload(
+            token, Path(self._folder.name, token), output_name(name, (pair.source, _safe_name(pair.target))).name
+        )
         self._kept[token] = upload
         upload.work = asyncio.create_task(self._translate(upload, pair, upload.folder / "source" / name, content))
         return upload
@@ -119,15 +122,6 @@ class Uploads:
             shutil.rmtree(document.parent, ignore_errors=True)
             upload.ended = time.monotonic()
         asyncio.get_running_loop().call_later(limits.FILE_LIFETIME, self.remove, upload)
-
-
-def _translated_name(name: Path, pair: Pair) -> str:
-    """help.de.html for help.html, app_de.arb for app_en.arb, and help.de for help.en."""
-    target = _safe_name(pair.target)
-    if name.suffix == f".{pair.source}":
-        return f"{name.stem}.{target}"
-    stem, count = re.subn(rf"(?<![^._-]){re.escape(pair.source)}$", target, name.stem)
-    return (stem if count else f"{stem}.{target}") + (".po" if name.suffix.lower() == ".pot" else name.suffix)
 
 
 def _safe_name(given: str) -> str:

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING
 from mtrain_markup.engines.base import leaves_out_tags
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import Change, Document, Entry, Languages, Task, named_languages
-from mtrain_markup.formats.documents import read_for_translation, read_translated, refuse_unless_lines
+from mtrain_markup.formats.documents import read_translated, refuse_unless_lines
 from mtrain_markup.formats.encoding import Encoding, Encodings
+from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.lines import lines_of
 from mtrain_markup.formats.output import open_output, write_line
-from mtrain_markup.formats.table import PO, format_of
+from mtrain_markup.formats.table import format_of
 from mtrain_markup.markup.checking import NO_PATTERNS, check
 from mtrain_markup.markup.checking.kinds import OF_ANSWERS, errors_in
 from mtrain_markup.markup.checking.results import checked
@@ -105,8 +106,9 @@ def translate_input(
     if not found:
         refuse_unless_lines(source, may_be_named_xml=False)
         return _translate_lines(translator, list(lines_of(source, stated)), source.name, output, strict, progress)
-    existing = output if output and output.is_file() and not is_stream(output) and not overwrite else None
-    document = read_for_translation(found, source, existing, languages, stated, translator.translate_segments)
+    existing = None if overwrite else _existing_translation(source, output)
+    opening = OpenOptions(languages, (stated, stated), True, output, translator.translate_segments)
+    document = found.open(source, existing, opening)
     entries = document.entries(replaced=overwrite, syntaxes=options.syntaxes)
     if not ignore_languages:
         remedy = "Use another engine, or add --ignore-languages."
@@ -118,7 +120,7 @@ def translate_input(
         if work.takes(entry, "already translated" if entry.is_translated and not overwrite else ""):
             due.append(entry)
     tasks = document.translation_tasks(due)
-    if output and (found.is_monolingual or found is PO):  # a new language has no folder yet, such as values-de
+    if output:  # a new language has no folder yet, such as values-de
         output.parent.mkdir(parents=True, exist_ok=True)
     with open_output(output) as stream:
         with progress.step("Translating", len(tasks)) as advance:
@@ -134,6 +136,18 @@ def translate_input(
         changes = work.changes(document, entries, protection, may_drop=may_drop)
         stream.write(document.write(changes, translator.target_language))
     return work.summary()
+
+
+def _existing_translation(source: Input, output: Path | None) -> Input | None:
+    """The file that is to be updated, unless it is empty or is the source itself."""
+    if not output or not output.is_file() or is_stream(output):
+        return None
+    if source.path and output.samefile(source.path):
+        if (found := format_of(source)) and found.is_monolingual:
+            raise InputError(f"The translation would replace its source, {output}. Give -o another name.")
+        return None
+    existing = Input(output)
+    return existing if existing.beginning.strip() else None
 
 
 def _translate_lines(

@@ -7,7 +7,7 @@ from pathlib import Path
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.monolingual.locating import is_translation
-from mtrain_markup.formats.table import LINES, LINES_SUFFIX, SUFFIXES, format_of
+from mtrain_markup.formats.table import LINES, LINES_SUFFIX, SUFFIXES, format_of, output_name
 from mtrain_markup.formats.unread import suffix_of
 from mtrain_markup.system import real_path
 
@@ -28,7 +28,7 @@ def destinations(
             raise InputError(f"Cannot read {given}: No such file or directory.")
         for file in _files_in(given, folder, source_language, stated_format) if given.is_dir() else [given]:
             output = folder / (file.relative_to(given) if given.is_dir() else file.name)
-            output = output.with_suffix(".po") if output.suffix.lower() == ".pot" else output
+            output = output_name(output, None)
             if not origins.setdefault(output, file).samefile(file):
                 raise InputError(
                     f"Both {origins[output]} and {file} would be written to {output}. "
@@ -63,13 +63,6 @@ def _visible_files(folder: Path, output: Path) -> Iterator[Path]:
             yield from _visible_files(path, output)
 
 
-def _has_android_strings(file: Path) -> bool:
-    """Colours and sizes must not be copied into a language's folder."""
-    source = Input(file)
-    text = b"".join(source.blocks()).replace(b"\0", b"")
-    return not file.name.startswith("donottranslate") and (b"<string" in text or b"<plurals" in text)
-
-
 def _objection(file: Path, source_language: str, stated_format: str | None) -> str | None:
     """In a folder, a stated format chooses the files."""
     suffix = suffix_of(file)
@@ -80,6 +73,6 @@ def _objection(file: Path, source_language: str, stated_format: str | None) -> s
         return "of no format that is translated"
     if found and found.is_monolingual and is_translation(file, source_language):
         return "named for another language"
-    if found and found.xml_root == "resources" and not _has_android_strings(file):
+    if found and not found.has_text(Input(file)):
         return "without strings to translate"
     return None

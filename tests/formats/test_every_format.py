@@ -168,10 +168,12 @@ def test_no_answer_of_an_engine_turns_into_syntax(tmp_path, file):
         words = {word: dice.choice([*signs, *[word] * 20]) for word in WORDS}
         decoder = Dictionary(reverse=seed % 2, words=words)
         output = tmp_path / f"{seed}{file.suffix}"
-        filled += sum(
-            not each.result.error for each in translate_document(engine(decoder=decoder), file, output).results
-        )
-        assert not complaints(file, output), output.read_text("utf-8")
+        results = translate_document(engine(decoder=decoder), file, output).results
+        filled += sum(not each.result.error for each in results)
+        # An entry that failed is left out, and a plural's other forms go with it.
+        failed = [each.unit.removesuffix("other").split(".")[-1] for each in results if each.result.error]
+        left = [each for each in complaints(file, output) if not ("is lost" in each and any(k in each for k in failed))]
+        assert not left, output.read_text("utf-8")
     assert filled > 16
 
 

@@ -12,6 +12,7 @@ from mtrain_markup.cli.main import main
 from mtrain_markup.formats.encoding import Encoding
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.lines import read_lines
+from mtrain_markup.formats.table import format_of
 from tests.formats.documents import saved, tmx, unit1, xliff1
 from tests.support import ROOT
 
@@ -80,4 +81,5 @@ def test_a_legacy_encoding_is_named_by_its_line(tmp_path):
     ids=range(6),
 )
 def test_the_content_tells_the_format(tmp_path, content, expected):
-    assert Input(saved(tmp_path, content, "file.txt")).xml_root() == expected
+    found = format_of(Input(saved(tmp_path, content, "file.txt")))
+    assert (found and found.name.lower()) == expected

@@ -7,6 +7,7 @@ import pytest
 from mtrain_markup import InputError
 from mtrain_markup.formats.base import Change
 from mtrain_markup.formats.documents import read_document
+from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.table import FORMATS, format_of
 from mtrain_markup.markup.result import Result
@@ -35,6 +36,10 @@ def case(request):
     return form, sample.encode()
 
 
+def opened(form, data, languages=None, name="the document"):
+    return form.open(Input(data, name), None, OpenOptions(languages))
+
+
 def around(text, source):
     opening, closing = source.tags
     return proposal(source, opening.markup + text + closing.markup)
@@ -42,7 +47,7 @@ def around(text, source):
 
 def test_without_changes_every_byte_comes_back(case):
     form, data = case
-    document = form.read(data)
+    document = opened(form, data)
     found = [(entry.source.text, entry.target.text, entry.languages) for entry in document.entries()]
     assert found == [("Tür", "door", ("de", "en")), ("Hund", "dog", ("de", "en"))]
     assert document.write({}) == data
@@ -50,22 +55,24 @@ def test_without_changes_every_byte_comes_back(case):
 
 def test_a_translation_is_read_back_and_its_neighbour_stays(case):
     form, data = case
-    document = form.read(data)
+    document = opened(form, data)
     entry, _ = document.entries(replaced=True)
     (task,) = document.translation_tasks([entry])
     change = Change(task.finish(around("gate €", task.source)).text, is_machine=True, doubt="Check <this> & that.")
-    changed, other = form.read(document.write({entry: change})).entries()
+    changed, other = opened(form, document.write({entry: change})).entries()
     assert (changed.source, changed.target.render()) == (entry.source, around("gate €", entry.source).text)
     assert other.target.render() == "dog"
 
 
 def test_tags_are_added_once(case):
     form, data = case
-    document = form.read(data)
+    document = opened(form, data)
     entry, other = document.entries()
     task = document.tagging_task(entry)
     assert document.tagging_task(other) is None
-    again = form.read(document.write({entry: Change(task.finish(around("door", task.source)).text, is_machine=False)}))
+    again = opened(
+        form, document.write({entry: Change(task.finish(around("door", task.source)).text, is_machine=False)})
+    )
     tagged, _ = again.entries()
     assert (tagged.target.text, len(tagged.target.tags), again.tagging_task(tagged)) == ("door", 2, None)
 
@@ -73,14 +80,14 @@ def test_tags_are_added_once(case):
 @pytest.mark.parametrize("text", ["a < b & c", "</target>", '"\\', "\x00"])
 def test_no_result_can_damage_the_file(case, text):
     form, data = case
-    document = form.read(data)
+    document = opened(form, data)
     _, entry = document.entries(replaced=True)
     (task,) = document.translation_tasks([entry])
     try:
         change = Change(task.finish(Result(text)).text, is_machine=True)
     except InputError:
         return
-    assert [each.target.render() for each in form.read(document.write({entry: change})).entries()] == ["door", text]
+    assert [each.target.render() for each in opened(form, document.write({entry: change})).entries()] == ["door", text]
 
 
 def test_each_suffix_names_its_format(tmp_path, case):

@@ -15,8 +15,7 @@ def parser() -> argparse.ArgumentParser:
     parser = options.new_parser(
         "check",
         "Find damaged tags and placeholders in anyone's translation. The exit status is 3 if there is an error.\n"
-        "Give any number of XLIFF, TMX and PO files, or a source and its translation: lines, Android, JSON, HTML\n"
-        "or Markdown.",
+        f"{options.TRANSLATED_FILES}\nSeveral such files, or several translations, are checked in one run.",
         "mtrain-markup check help.en help.de\n  mtrain-markup check locales/*.xlf --ignore empty --html review.html",
     )
     parser.usage = "%(prog)s SOURCE TARGET | FILE... [options]"

@@ -14,7 +14,7 @@ def parser() -> argparse.ArgumentParser:
     parser = options.new_parser(
         "repair",
         "Mend damaged tags and placeholders in anyone's translation, and leave all else as it is.\n"
-        "Give one XLIFF, TMX or PO file, or a source and its translation: lines, Android, JSON, HTML or Markdown.\n"
+        f"{options.TRANSLATED_FILES}\n"
         "The exit status is 3 if an error is left; the output is written all the same.",
         "mtrain-markup repair help.en help.de --model model -o mended.de --html review.html",
     )

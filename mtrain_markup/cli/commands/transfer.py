@@ -72,7 +72,7 @@ def parser() -> argparse.ArgumentParser:
     parser = options.new_parser(
         "transfer",
         "Put a source's tags into a translation that already exists, without changing a character of it.\n"
-        "Give one XLIFF, TMX or PO file, or a source and its translation: lines, Android, JSON, HTML or Markdown.",
+        f"{options.TRANSLATED_FILES}",
         "mtrain-markup transfer help.en plain.de --langs en de --model model -o help.de --report tags.jsonl",
     )
     parser.add_argument("source", metavar="SOURCE", type=Path, help="the tagged source, or a bilingual file")

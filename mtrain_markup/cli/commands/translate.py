@@ -18,13 +18,13 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.formats.documents import refuse_unless_lines
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.lines import lines_of
-from mtrain_markup.formats.table import format_of
+from mtrain_markup.formats.table import format_of, listed
 
 
 def parser() -> argparse.ArgumentParser:
     parser = options.new_parser(
         "translate",
-        "Translate an XLIFF, PO, Android, JSON, HTML or Markdown file, or tagged text with one segment a line.\n"
+        f"Translate a file in {listed('bilingual', 'keyed', 'page')}, or tagged text with one segment a line.\n"
         "The content or the name tells which it is. Each line is answered as soon as it arrives.",
         "mtrain-markup translate engine -i help.de -o help.en --report tags.jsonl",
     )

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from mtrain_markup.errors import InputError
@@ -20,12 +20,24 @@ _LONGEST_INDENTATION = 200
 
 
 class ByKey:
-    def __init__(self, source: Layout, target: Layout | None, languages: NamedLanguages, is_update: bool) -> None:
+    def __init__(
+        self,
+        source: Layout,
+        target: Layout | None,
+        languages: NamedLanguages,
+        is_update: bool,
+        keys_elsewhere: Collection[str],
+    ) -> None:
         assert source.root
         self._source, self._target, self._languages, self._is_update = source, target, languages, is_update
         self._root = source.root
         self._children: dict[Node, list[Node]] = {}  # with the target language's plural forms
         self._added: set[Node] = set()
+        present = target.root.children if target and target.root else {}
+        self._elsewhere = {
+            node for key, node in source.root.children.items() if key in keys_elsewhere and key not in present
+        }
+        self._left_out: set[Node] = set()  # the source's nodes that the translation must not get
         self._pairs: dict[Node, Counterparts] = {}
         self._pair(source.root, target.root if target else None, "")
         self.pairs: Sequence[Counterparts] = list(self._pairs.values())
@@ -48,6 +60,8 @@ class ByKey:
             self._warn(theirs, f"{path} {counts}. They are paired in order; check that they belong together")
         self._children[group] = list(self._with_plural_forms(group, present))
         for node in self._children[group]:
+            if node in self._elsewhere:
+                continue
             name = f"{path}.{node.key}" if path else node.key
             other = present.get(node.key)
             other = None if other and other.is_blank else other
@@ -104,19 +118,62 @@ class ByKey:
     def edits(self, texts: Mapping[Counterparts, str], source_edits: Sequence[Edit]) -> list[Edit]:
         layout = self._target or self._source
         assert layout.root
+        self._left_out = {*self._elsewhere, *self._failed(self._root, texts)} if self._is_update else set()
         edits = list(self._edits(self._root, layout.root, layout.file, texts))
         return edits + (list(self._namespace_edits(layout, edits)) if self._target else list(source_edits))
 
+    def _failed(self, group: Node, texts: Mapping[Counterparts, str]) -> Iterator[Node]:
+        """The entries below a group that got no translation. A copy of their source would pass for one.
+
+        A plural cannot do without its `other`. The items of a list keep their places, and are emptied instead.
+        """
+        children = self._children.get(group, ())
+        for node in children:
+            general = group.children.get(_sibling_key(node, _OTHER), node) if node.plural else node
+            has_failed = self._lacks_text(general, texts) or self._lacks_text(node, texts)
+            if not group.is_list and has_failed and (node.slot or not self._has_change(node, texts)):
+                yield node
+                continue
+            inner = list(self._failed(node, texts))
+            is_emptied = inner and set(inner) >= set(self._children[node])
+            yield from [node] if is_emptied and not group.is_list else inner
+
+    def _lacks_text(self, node: Node, texts: Mapping[Counterparts, str]) -> bool:
+        """Whether a node is or holds a text that was to be translated, and was not."""
+        if pair := self._pairs.get(node):
+            return pair.awaits_translation and pair not in texts
+        return any(self._lacks_text(each, texts) for each in self._children.get(node, ()))
+
+    def _removals(self, group: Node) -> Iterator[Edit]:
+        """What takes the children that are left out from the source's text, each with a separator."""
+        file, separator = self._source.file, self._source.separator
+        following = re.compile(rf"\s*(?:{re.escape(separator)}\s*)?")
+        previous, has_kept_one = None, False
+        for child in group.children.values():
+            if child not in self._left_out:
+                has_kept_one = True
+            elif previous and has_kept_one:
+                yield Edit(previous.end if separator else child.start - len(_space_before(file, child)), child.end, "")
+            elif after := following.match(file.text, child.end):
+                yield Edit(child.start, after.end(), "")
+            previous = child
+
     def _edits(self, node: Node, there: Node, file: TextFile, texts: Mapping[Counterparts, str]) -> Iterator[Edit]:
         """What makes `there`, in this file, the translation of a node."""
-        pair = self._pairs.get(node)
-        if there.is_blank and file is not self._source.file:
+        pair, is_source = self._pairs.get(node), file is self._source.file
+        if there.is_blank and not is_source:
             if self._has_change(node, texts):
                 yield Edit(there.start, there.end, file.with_own_newlines(self._written(node, texts)))
         elif pair and there.slot and pair in texts:
             yield from respelled(there.slot, texts[pair])
+        elif pair and there.slot and is_source and self._is_update and pair.awaits_translation:
+            yield from respelled(there.slot, "")
+        elif is_source and self._left_out:
+            yield from self._removals(there)
         previous, waiting = None, list[Node]()
         for child in self._children.get(node, ()) if there.inside else ():
+            if child in self._left_out and (is_source or child.key not in there.children):
+                continue
             if child.key in there.children:
                 yield from self._insertion(waiting, there, previous, file, texts)
                 previous, waiting = there.children[child.key], []

@@ -1,17 +1,39 @@
 """A monolingual file, alone or beside its translation, as one Document."""
 
 import logging
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
-from mtrain_markup.formats.base import Change, Entry, Languages
+from mtrain_markup.formats.base import Change, Document, Entry, Languages
+from mtrain_markup.formats.encoding import Encoding
+from mtrain_markup.formats.format import OpenOptions
+from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.monolingual.by_key import ByKey
 from mtrain_markup.formats.monolingual.by_structure import ByStructure
-from mtrain_markup.formats.monolingual.layout import Counterparts, Layout, Pairing
+from mtrain_markup.formats.monolingual.layout import Counterparts, Layout, Pairing, Slot
 from mtrain_markup.formats.monolingual.matching import Drafts
 from mtrain_markup.formats.text_document import TextDocument
 from mtrain_markup.text.languages import closeness
 
 logger = logging.getLogger(__name__)
+
+
+def open_paired(
+    read: Callable[[Input, Encoding], Layout],
+    source: Input,
+    existing: Input | None,
+    options: OpenOptions,
+    keys_elsewhere: Collection[str] = (),
+) -> Document:
+    """`keys_elsewhere` are entries that another file translates, so that this translation must not have them."""
+    layouts = read(source, options.encodings[0]), read(existing, options.encodings[1]) if existing else None
+
+    def drafts(slots: Sequence[Slot]) -> list[str]:
+        assert options.translate
+        return [result.text for result in options.translate([slot.notation.read(slot.content, ()) for slot in slots])]
+
+    return PairedDocument(
+        *layouts, options.languages, options.is_update, drafts if options.translate else None, keys_elsewhere
+    )
 
 
 class PairedDocument(TextDocument):
@@ -24,6 +46,7 @@ class PairedDocument(TextDocument):
         languages: Languages | None,
         is_update: bool,
         drafts: Drafts | None = None,
+        keys_elsewhere: Collection[str] = (),
     ) -> None:
         super().__init__()
         if is_update and target and _is_only_a_start(target, source):
@@ -34,7 +57,7 @@ class PairedDocument(TextDocument):
         self._languages = source.language, None if is_left_over else stated
         self._pairing: Pairing
         if source.root:
-            self._pairing = ByKey(source, target, languages or self._languages, is_update)
+            self._pairing = ByKey(source, target, languages or self._languages, is_update, keys_elsewhere)
         else:
             self._pairing = ByStructure(source, target, is_update, drafts)
         self._origins: dict[Entry, Counterparts] = {}

@@ -49,13 +49,15 @@ class Node:
     is_blank: bool = False
     is_needed: bool = False
     plural: PluralForm | None = None
+    repeats: dict[str, int] | None = None
 
     def add(self, child: "Node") -> None:
         """A key that is there twice is numbered."""
-        key, count = child.key, 1
+        key = child.key
         while child.key in self.children:
-            count += 1
-            child.key = f"{key} ({count})"
+            self.repeats = self.repeats or {}
+            self.repeats[key] = self.repeats.get(key, 1) + 1
+            child.key = f"{key} ({self.repeats[key]})"
         self.children[child.key] = child
 
 
@@ -99,6 +101,11 @@ class Counterparts:
     wording: Slot
     is_plural_form: bool = False
     is_added_form: bool = False
+
+    @property
+    def awaits_translation(self) -> bool:
+        is_missing = not self.target or (not self.target.content and self.target.is_translatable)
+        return is_missing and self.source.is_translatable and bool(self.wording.content.strip())
 
 
 class Pairing(Protocol):

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import Change, Document, Entry, Languages
+from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.po.catalog import Catalog, Key, Message, written_field
 from mtrain_markup.formats.po.header import PluralForms, header_edits
@@ -28,11 +29,13 @@ _FROM_MEMORY = "From the translation memory."
 _CREDITS = re.compile(r"translator[-_]credits|Your (?:names|emails)")
 
 
-def read(data: bytes, languages: Languages | None, name: str) -> Document:
-    return _PoDocument(Catalog.read(Input(data, name)), languages)
+def open_document(source: Input, existing: Input | None, options: OpenOptions) -> Document:
+    if existing and options.languages:
+        return _updated(source, existing, options.languages)
+    return _PoDocument(Catalog.read(source), options.languages)
 
 
-def update(template: Input, existing: Input, languages: Languages) -> Document:
+def _updated(template: Input, existing: Input, languages: Languages) -> Document:
     """The existing file with the template's messages, which are its only entries."""
     source = Catalog.read(template)
     if (language := _language(source, languages)) and not closeness(language, languages[1]):
@@ -42,7 +45,7 @@ def update(template: Input, existing: Input, languages: Languages) -> Document:
 
 
 def stated_language(source: Input) -> str | None:
-    """A quick look at the header."""
+    """The language that the header names, found without parsing the file."""
     match = re.search(rf'"Language: *({_CODE})', source.beginning.decode("latin-1"))
     return match[1] if match else None
 

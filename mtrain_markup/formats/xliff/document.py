@@ -2,29 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 
-from mtrain_markup.errors import InputError
-from mtrain_markup.formats.base import Document, Languages
+from mtrain_markup.formats.base import Document
+from mtrain_markup.formats.format import OpenOptions
+from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.xliff import vendors
+from mtrain_markup.formats.xliff.units import xliff_unit
+from mtrain_markup.formats.xliff.updating import with_new_units
 from mtrain_markup.formats.xliff.version1 import Xliff1Unit
-from mtrain_markup.formats.xliff.version2 import Xliff2Unit
 from mtrain_markup.formats.xml.document import XmlDocument
 from mtrain_markup.formats.xml.editing import Editor
-from mtrain_markup.formats.xml.reading import Node
+from mtrain_markup.formats.xml.reading import XmlReader
 from mtrain_markup.formats.xml.units import Changes, Unit, new_notes
 
 
-def read(data: bytes, languages: Languages | None, name: str) -> Document:
-    return _XliffDocument(data, name)
-
-
-def xliff_unit(node: Node, *, replaced: bool = False) -> Unit:
-    if node.local_name == "unit":
-        return Xliff2Unit(node)
-    if source := node.find("source"):
-        return Xliff1Unit(node, source, replaced=replaced)
-    raise InputError(
-        f"{node.reader.name}, line {node.line}: this <{node.name}> has no <source>. Add one, or remove it."
-    )
+def open_document(source: Input, existing: Input | None, options: OpenOptions) -> Document:
+    if existing:
+        updated = with_new_units(XmlReader(existing, keep=True, root="xliff"), XmlReader(source, keep=True))
+        source = Input(updated, existing.name)
+    return _XliffDocument(source)
 
 
 class _XliffDocument(XmlDocument):

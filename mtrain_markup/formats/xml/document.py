@@ -24,8 +24,8 @@ from mtrain_markup.markup.segment import Segment
 
 
 class XmlDocument(ABC):
-    def __init__(self, data: bytes, name: str) -> None:
-        self._reader = XmlReader(Input(data, name), keep=True)
+    def __init__(self, source: Input) -> None:
+        self._reader = XmlReader(source, keep=True)
         self._nodes = list(self._reader.units())
         assert self._reader.root
         self._root = self._reader.root
@@ -149,6 +149,7 @@ def _entry(unit: Unit, own: XmlEntry, syntaxes: Collection[str]) -> Entry:
         is_equivalent=own.is_equivalent,
         is_filler=own.is_ignorable or not own.source.strip(),
         is_plural_form=own.is_plural_form,
+        is_draft=own.is_draft,
         max_lengths=own.max_lengths,
     )
 

@@ -43,6 +43,14 @@ class Editor:
         """What is inserted at one place stands there in the order of the calls."""
         self._splices.append((node.end, node.end, markup))
 
+    def insert_line_before(self, node: Node, markup: str) -> None:
+        """The markup is indented like the node, and stays if the node is removed."""
+        at = node.start - len(node.indentation)
+        self._splices.append((at, at, node.indentation + markup))
+
+    def replace(self, node: Node, markup: str) -> None:
+        self._splices.append((node.start, node.end, markup))
+
     def remove(self, node: Node) -> None:
         self._splices.append((node.start - len(node.indentation), node.end, ""))
 

@@ -10,6 +10,7 @@ from mtrain_markup.formats.encoding import choose_xml_encoding
 from mtrain_markup.formats.input import Input, decoded
 from mtrain_markup.markup.limits import LONGEST_ENTITY
 
+_ROOTS_WITH_UNITS = ("xliff", "tmx")
 _UNITS = ("trans-unit", "unit", "tu")
 _START_TAG = re.compile(rb"""<[^"'>]*(?:(?:"[^"]*"|'[^']*')[^"'>]*)*>""")
 _ENTITY_REFERENCE = re.compile(r"&([^\s&;#]+);")
@@ -211,8 +212,14 @@ class XmlReader:
         self._entity_sizes[name] = max(size, self._entity_sizes.get(name, 0))
 
 
+def has_units(source: Input) -> bool:
+    """Whether the file is one whose translation units `XmlReader.units` can stream."""
+    return source.xml_root() in _ROOTS_WITH_UNITS
+
+
 def _check_beginning(source: Input, root: str | None) -> None:
-    is_known = source.xml_root() in ((root,) if root else ("xliff", "tmx"))
+    source.refuse_archive()
+    is_known = source.xml_root() in ((root,) if root else _ROOTS_WITH_UNITS)
     text = source.beginning_as_xml
     if text.startswith("\ufeff"):
         raise InputError(f"{source.name} starts with two byte order marks, so it is not XML. Remove one.")

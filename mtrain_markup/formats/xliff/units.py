@@ -1,0 +1,17 @@
+"""A unit of XLIFF in any version."""
+
+from mtrain_markup.errors import InputError
+from mtrain_markup.formats.xliff.version1 import Xliff1Unit
+from mtrain_markup.formats.xliff.version2 import Xliff2Unit
+from mtrain_markup.formats.xml.reading import Node
+from mtrain_markup.formats.xml.units import Unit
+
+
+def xliff_unit(node: Node, *, replaced: bool = False) -> Unit:
+    if node.local_name == "unit":
+        return Xliff2Unit(node)
+    if source := node.find("source"):
+        return Xliff1Unit(node, source, replaced=replaced)
+    raise InputError(
+        f"{node.reader.name}, line {node.line}: this <{node.name}> has no <source>. Add one, or remove it."
+    )
