@@ -50,13 +50,13 @@ def read_characters(chunk: str) -> list[Token]:
 
 def join_characters(characters: Sequence[Token]) -> Token:
     form = "".join(character.form for character in characters)
-    form = _composed(form.translate(_INVISIBLE)) or form
+    form = composed(form.translate(_INVISIBLE)) or form
     return Token(form, characters[0].start, characters[-1].end)
 
 
-def _composed(text: str) -> str:
+def composed(text: str) -> str:
     """The text in NFC. Python puts accents in order by insertion, which is quadratic unless they come sorted."""
-    if len(text) > _SHORT:
+    if len(text) > _SHORT and not unicodedata.is_normalized("NFC", text):
         decomposed = "".join(unicodedata.normalize("NFD", character) for character in text)
         runs = groupby(decomposed, lambda character: unicodedata.combining(character) > 0)
         text = "".join("".join(sorted(run, key=unicodedata.combining)) for _, run in runs)

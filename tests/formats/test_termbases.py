@@ -1,6 +1,7 @@
 """Glossaries as people save them."""
 
 import re
+import unicodedata
 
 import pytest
 
@@ -42,6 +43,9 @@ FILES = {
     ),
     "remarks": "Term;Translation;Do not translate;Status\nfolder;Verzeichnis;no;\nsize limit;Größe, höchste;;\n"
     "Calc;;yes;\nscreen;Schirm;;forbidden\n",
+    "decomposed": unicodedata.normalize("NFD", f"Quelle\tÜbersetzung\n{CLEAN}"),
+    "title of two cells": f"English\tGlossary 2024\nsource\ttarget\n{CLEAN}",
+    "terms that look like headings": f"English\tEnglisch\nterm\tBegriff\ncomment\tKommentar\n{CLEAN}",
     "tbx": TBX,
     "tbx 2019": TBX_2019,
 }
@@ -66,6 +70,10 @@ def test_a_table_with_languages_works_both_ways(tmp_path):
         ("file;Datei\nfolder;Ordner;dossier\n", "row 2: there are more than two columns"),
         ("source;German;Deutsch\nfile;Datei;Akte\n", "row 1: both 'German' and 'Deutsch'"),
         ("en;fr\nfile;fichier\n", "row 1: the columns are in en, fr, not in en and de"),
+        ("English;Comment\nfolder;ask the client\n", "row 1: 'English' looks like a heading, but 'Comment' does not"),
+        ("Glossary\nEN;Client's wish\nfolder;ask\n", "row 2: 'EN' looks like a heading"),
+        ("Term;Definition\nfolder;holds files\n", "row 1: 'Term' looks like a heading"),
+        ("Key;German\nmenu.open;Öffnen\n", "row 1: 'German' looks like a heading"),
         ("en,de\nsize,Größe, höchste\n", "row 2: 'höchste' stands in a column without a heading"),
         ("file\nfolder\n", "row 1: there is only one column"),
         ('file;Datei\nfolder;"Ordner\n', "row 2: a quotation mark is not closed"),
@@ -89,3 +97,53 @@ def test_the_check_command_takes_its_languages_from_the_suffixes(tmp_path, capsy
     assert (run("check", *files, *terms), run("check", *files, *terms, "--strict")) == (0, 3)
     lines = [line for line in capsys.readouterr().out.splitlines() if "[term]" in line]
     assert lines == [f"{files[1]}:1: warning: the term 'Verzeichnis' should be translated as 'folder' [term]"] * 2
+
+
+def concept(old="", section="", new="<tig><term>Verzeichnis</term></tig>"):
+    return (
+        '<TBX xmlns:min="http://www.tbxinfo.net/ns/min"><termEntry><langSet xml:lang="en"><tig><term>folder</term>'
+        f'</tig></langSet><langSet xml:lang="de">{section}<tig><term>Mappe</term>{old}</tig></langSet>'
+        f'<langSet xml:lang="de">{new}</langSet></termEntry></TBX>'
+    )
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        concept("<min:administrativeStatus>deprecatedTerm-admn-sts</min:administrativeStatus>"),
+        concept("<termStatus>notRecommended</termStatus>"),
+        concept('<termNote type="normativeAuthorization">supersededTerm</termNote>'),
+        concept('<termNote type="forbidden">true</termNote>'),
+        concept('<termNote type="across_ISO_picklist_Verwendung">Unwort</termNote>'),
+        concept('<descripGrp><descrip type="Usage">do not use</descrip></descripGrp>'),
+        concept('<descrip type="Status">NOT_RECOMMENDED</descrip>'),
+        concept().replace("<term>Mappe", '<term status="obsolete">Mappe'),
+        concept(section='<admin type="status">deprecated</admin>'),
+        concept(new='<tig><term>Verzeichnis</term><termNote type="preferred">true</termNote></tig>'),
+    ],
+)
+def test_a_deprecated_term_is_not_used_in_any_dialect(tmp_path, content):
+    (found,) = mtrain_markup.load_terms(saved(tmp_path, content, "terms.xml"), LANGUAGES).find(TEXT)
+    assert (found.target, found.term.synonyms) == ("Verzeichnis", ())
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        '<termNote type="forbidden">false</termNote>',
+        '<descrip type="definition">obsolete</descrip>',
+        '<termNote type="usageNote">Do not use in menus.</termNote>',
+    ],
+)
+def test_a_remark_is_no_status(tmp_path, field):
+    terms = mtrain_markup.load_terms(saved(tmp_path, concept(field, new=""), "terms.tbx"), LANGUAGES)
+    assert [each.target for each in terms.find(TEXT)] == ["Mappe"]
+
+
+@pytest.mark.parametrize(
+    ("language", "target"), [("zh", "文件夹"), ("zh-TW", "資料夾"), ("sr", "фасцикла"), ("sr-Latn", "fascikla")]
+)
+def test_a_column_is_chosen_by_its_script(tmp_path, language, target):
+    table = "en;Chinese (zh-TW);Chinese;Serbian (Latin);sr\nfolder;資料夾;文件夹;fascikla;фасцикла\n"
+    terms = mtrain_markup.load_terms(saved(tmp_path, table, "terms.csv"), ("en", language))
+    assert [each.target for each in terms.find(TEXT)] == [target]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.input import Input
-from mtrain_markup.formats.termbases.rows import Row, Rows
+from mtrain_markup.formats.termbases.rows import TermRow, TermRows
 from mtrain_markup.formats.termbases.table import read_table
 from mtrain_markup.formats.termbases.tbx import read_tbx
 from mtrain_markup.markup.checking.kinds import quoted
@@ -26,16 +26,16 @@ def read_termbase(path: Path, languages: tuple[str, str] | None) -> Termbase:
     if path.suffix.lower() in _OTHER_PROGRAMS:
         raise InputError(f"Cannot read terms from {path}. Save it as CSV in UTF-8, or export it as TBX.")
     file = Input(path)
-    is_xml = file.beginning_as_xml.lstrip().startswith(("<?xml", "<!", "<martif", "<tbx"))
-    found: Rows = (read_tbx if is_xml or path.suffix.lower() == ".tbx" else read_table)(file, languages)
+    is_xml = file.beginning_as_xml.lstrip().lower().startswith(("<?xml", "<!", "<martif", "<tbx"))
+    found: TermRows = (read_tbx if is_xml or path.suffix.lower() == ".tbx" else read_table)(file, languages)
     terms = list(_terms(file.name, found.rows, found.languages[0]))
     if not terms:
         raise InputError(f"{file.name} has no term with a translation. Write a term and its translation in each row.")
     return Termbase(terms, found.languages)
 
 
-def _terms(name: str, rows: Iterable[Row], language: str) -> Iterator[Term]:
-    earlier: dict[str, list[Row]] = {}
+def _terms(name: str, rows: Iterable[TermRow], language: str) -> Iterator[Term]:
+    earlier: dict[str, list[TermRow]] = {}
     halves = []
     for row in rows:
         source, target = row.term.source, row.term.target
@@ -58,8 +58,8 @@ def _terms(name: str, rows: Iterable[Row], language: str) -> Iterator[Term]:
         )
 
 
-def _compare(name: str, first: Row, second: Row, language: str) -> None:
-    """Two rows whose terms differ at most in their case."""
+def _compare(name: str, first: TermRow, second: TermRow, language: str) -> None:
+    """Refuses or reports two translations of terms that differ at most in their case."""
     if first.term.target.lower() == second.term.target.lower():
         return
     conflict = (

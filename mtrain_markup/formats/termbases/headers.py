@@ -12,11 +12,16 @@ _SOURCE = re.compile(r"source|src|original|from|quelle?|quell\w+|ausgangs\w+|ori
 _TARGET = re.compile(r"target|tgt|trg|translation|translated|to|ziel\w*|übersetzung|cible|traduction|destino|tl")
 _TERM = re.compile(r"terms?|begriff|benennung|terme|término|word|phrase")
 _FILLER = re.compile(r"text|language|lang|approved|preferred|string|segment")
+_REMARK = re.compile(
+    r"(?:comment|note|remark|definition|description|explanation|context|example|status|usage|domain|subject|category"
+    r"|commentaire|remarque|définition|contexte|exemple|comentario|nota)s?|part of speech|pos"
+    r"|(?:kommentar|hinweis|beispiel|kontext)e?|(?:anmerkung|bemerkung|notiz|beschreibung|erklärung|definition)(?:en)?"
+)
 _CODE = re.compile(r"[a-z]{2,3}(?:[-_](?:[a-z]{2}|[a-z]{4}|\d{3})){0,2}")
 _WORD = re.compile(r"\w+")
 
 
-class Heading(NamedTuple):
+class ColumnHeading(NamedTuple):
     """`side` is `source`, `target`, `term` or empty."""
 
     side: str = ""
@@ -34,7 +39,7 @@ class UnclearError(Exception):
 
 
 def columns_of(cells: Sequence[str], languages: tuple[str, str] | None) -> Columns | None:
-    """None for a row that is no header. Languages overrule `source` and `target`, so a table works both ways."""
+    """The columns that a row names, if it is a header. Languages overrule sides, so a table works both ways."""
     headings = [_read(cell, languages or ()) for cell in cells]
     named = {at: heading.language for at, heading in enumerate(headings) if heading.language}
     sides = [_with_side(headings, "source") or _with_side(headings, "term"), _with_side(headings, "target")]
@@ -50,6 +55,7 @@ def columns_of(cells: Sequence[str], languages: tuple[str, str] | None) -> Colum
         sides = [[at] for at in named]
     if not all(sides) or sides[0] == sides[1]:
         if len(set(map(base_language, named.values()))) < 2:
+            _refuse_half_a_header(cells, headings, languages)
             return None
         advice = f"not in {' and '.join(languages)}" if languages else "so choose two with --langs"
         raise UnclearError(f"the columns are in {', '.join(named.values())}, {advice}")
@@ -60,7 +66,21 @@ def columns_of(cells: Sequence[str], languages: tuple[str, str] | None) -> Colum
     return Columns(source, target, languages or (named.get(source, ""), named.get(target, "")))
 
 
-def _with_side(headings: Sequence[Heading], side: str) -> list[int]:
+def _refuse_half_a_header(
+    cells: Sequence[str], headings: Sequence[ColumnHeading], languages: tuple[str, str] | None
+) -> None:
+    """`English;Comment` heads a table without translations, while `English;Englisch` and `source;Quelle` are terms."""
+    filled = [(cell, heading) for cell, heading in zip(cells, headings, strict=True) if cell]
+    if len(filled) != 2 or all(heading.language for _, heading in filled):
+        return
+    for side, (own, heading) in enumerate(filled):
+        other, wanted = filled[1 - side][0], languages[side] if languages else ""
+        is_wanted = wanted and heading.language and closeness(heading.language, wanted)
+        if is_wanted or (any(heading) and _REMARK.fullmatch(other.lower().strip(" :*#"))):
+            raise UnclearError(f"'{own}' looks like a heading, but '{other}' does not head a column of terms")
+
+
+def _with_side(headings: Sequence[ColumnHeading], side: str) -> list[int]:
     return [at for at, heading in enumerate(headings) if heading.side == side]
 
 
@@ -69,12 +89,12 @@ def _closest(named: dict[int, str], language: str) -> list[int]:
     return [at for at, code in named.items() if best and closeness(code, language) == best]
 
 
-def _read(cell: str, languages: Sequence[str]) -> Heading:
-    """As in `de-DE`, `German (Austria)`, `Target term` or `Term [de]`. A heading with other words says nothing."""
+def _read(cell: str, languages: Sequence[str]) -> ColumnHeading:
+    """Reads `de-DE`, `German (Austria)`, `Target term` or `Term [de]`. A heading with other words says nothing."""
     text = cell.lower().strip(" :*#")
     is_other_word = text in ("id", "no", "to", "sl", "tl", "nr") and text not in map(base_language, languages)
     if not is_other_word and (language := _language(text, languages)):
-        return Heading("", language)
+        return ColumnHeading("", language)
     side, rest = "", text
     for word in _WORD.findall(text.replace("_", " ")):
         found = next((name for name, words in (("source", _SOURCE), ("target", _TARGET)) if words.fullmatch(word)), "")
@@ -83,7 +103,7 @@ def _read(cell: str, languages: Sequence[str]) -> Heading:
             rest = rest.replace(word, "", 1)
     rest = re.sub(r"^[\W_]+|[\W_]+$", "", rest)
     language = _language(rest, languages) if rest and rest != text else ""
-    return Heading(side, language) if language or not rest else Heading()
+    return ColumnHeading(side, language) if language or not rest else ColumnHeading()
 
 
 def _language(text: str, languages: Sequence[str]) -> str:

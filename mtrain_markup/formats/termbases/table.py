@@ -10,21 +10,20 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.formats.encoding import choose_encoding
 from mtrain_markup.formats.input import Input, decoded
 from mtrain_markup.formats.termbases.headers import Columns, UnclearError, columns_of
-from mtrain_markup.formats.termbases.rows import FORBIDDEN, NOT_TO_TRANSLATE, Row, Rows, tidy
+from mtrain_markup.formats.termbases.rows import NOT_TO_TRANSLATE, TermField, TermRow, TermRows, tidy
 from mtrain_markup.markup.checking.kinds import quoted
 from mtrain_markup.markup.entities import decode
+from mtrain_markup.text.characters import composed
 from mtrain_markup.text.terms import Term
 
 _SEPARATORS = "\t;,"
 _STATED_SEPARATOR = re.compile(r'"?sep=(.)"?\r?\n', re.IGNORECASE)  # Excel's
 _ALTERNATIVES = re.compile(r"[;|\n]| / ")
 _MOST_TITLE_ROWS = 10
-_YES = frozenset({"yes", "y", "x", "true", "1", "ja", "wahr", "oui", "vrai", "✓", "✔"})
-_NO = frozenset({"no", "n", "false", "0", "nein", "falsch", "non", "faux"})
 _HEADER_REMEDY = "Head the two columns 'source' and 'target', or with their languages' codes."
 
 
-class _Line(NamedTuple):
+class _TableRow(NamedTuple):
     number: int
     cells: list[str]
 
@@ -32,27 +31,31 @@ class _Line(NamedTuple):
         return self.cells[column] if column < len(self.cells) else ""
 
 
-def read_table(file: Input, languages: tuple[str, str] | None) -> Rows:
+def read_table(file: Input, languages: tuple[str, str] | None) -> TermRows:
     text = "".join(decoded(file, choose_encoding(file.bom, "utf-8"), "Save it as 'CSV UTF-8'."))
     if "\0" in text:
         raise InputError(f"{file.name} is not a table in UTF-8. Save it as 'CSV UTF-8'.")
-    lines = _lines(file.name, text)
+    lines = _lines(file.name, composed(text))
+    fault = None
     for at, line in enumerate(lines[:_MOST_TITLE_ROWS]):
         try:
             columns = columns_of(line.cells, languages)
         except UnclearError as error:
-            if any(len(list(filter(None, earlier.cells))) > 1 for earlier in lines[:at]):
-                continue  # two terms that happen to be spelled as languages are
-            raise InputError(f"{file.name}, row {line.number}: {error}. {_HEADER_REMEDY}") from None
+            # Further down, it is two terms that happen to be spelled as headings are.
+            if all(len(list(filter(None, earlier.cells))) < 2 for earlier in lines[:at]):
+                fault = f"{file.name}, row {line.number}: {error}. {_HEADER_REMEDY}"
+            continue
         if columns:
             body = [each for each in lines[at + 1 :] if each.cells != line.cells]
             _refuse_loose_cells(file.name, line, body)
-            return _rows(file.name, body, columns, [cell.lower() for cell in line.cells])
+            return _rows(file.name, body, columns, line.cells)
+    if fault:  # no header followed, so that row was no title
+        raise InputError(fault)
     return _rows(file.name, lines, _only_columns(file.name, lines, languages), [])
 
 
-def _lines(name: str, text: str) -> list[_Line]:
-    """Those that are not empty, under the separator that divides the most of them."""
+def _lines(name: str, text: str) -> list[_TableRow]:
+    """The rows that are not empty, under the separator that divides the most of them."""
     stated = _STATED_SEPARATOR.match(text)
     text = text[stated.end() :] if stated else text
     bare = re.sub(r'"[^"]*"', "", text).splitlines()
@@ -67,11 +70,11 @@ def _lines(name: str, text: str) -> list[_Line]:
                 'Put the whole cell in quotation marks, and write those inside it twice, as "".'
             ) from None
         rows = [line.split("\t") for line in text.splitlines()]  # plain TSV has no quoting
-    lines = (_Line(number, [cell.strip() for cell in row]) for number, row in enumerate(rows, 1))
+    lines = (_TableRow(number, [cell.strip() for cell in row]) for number, row in enumerate(rows, 1))
     return [line for line in lines if any(line.cells)]
 
 
-def _refuse_loose_cells(name: str, header: _Line, lines: Sequence[_Line]) -> None:
+def _refuse_loose_cells(name: str, header: _TableRow, lines: Sequence[_TableRow]) -> None:
     for line in lines:
         if loose := [cell for cell in line.cells[len(header.cells) :] if cell and not NOT_TO_TRANSLATE.fullmatch(cell)]:
             raise InputError(
@@ -80,8 +83,8 @@ def _refuse_loose_cells(name: str, header: _Line, lines: Sequence[_Line]) -> Non
             )
 
 
-def _only_columns(name: str, lines: Sequence[_Line], languages: tuple[str, str] | None) -> Columns:
-    """Without a header, there must be just two."""
+def _only_columns(name: str, lines: Sequence[_TableRow], languages: tuple[str, str] | None) -> Columns:
+    """The columns of a table without a header, which must have just two."""
     used: list[int] = []
     for line in sorted(lines, key=lambda line: len(list(filter(None, line.cells))) < 2):  # a title is in no column
         filled = [at for at, cell in enumerate(line.cells) if cell]
@@ -101,35 +104,24 @@ def _only_columns(name: str, lines: Sequence[_Line], languages: tuple[str, str] 
     return Columns(source, target, languages or ("", ""))
 
 
-def _rows(name: str, lines: Sequence[_Line], columns: Columns, headings: Sequence[str]) -> Rows:
+def _rows(name: str, lines: Sequence[_TableRow], columns: Columns, headings: Sequence[str]) -> TermRows:
     rows = []
     for line in lines:
         source, target = line.cell(columns.source), line.cell(columns.target)
-        remarks = [
-            (headings[at] if at < len(headings) else "", cell.lower())
+        fields = [
+            TermField(headings[at] if at < len(headings) else "", cell)
             for at, cell in enumerate(line.cells)
             if at not in columns[:2]
         ]
-        if any(_says_forbidden(*remark) for remark in remarks):
+        if any(field.forbids for field in fields):
             continue
         if source.lower() in ("dnt", "do not translate"):  # the table is read backwards
             source = target
-        elif NOT_TO_TRANSLATE.fullmatch(target) or any(_says_to_keep(*remark) for remark in remarks):
+        elif NOT_TO_TRANSLATE.fullmatch(target) or any(field.keeps for field in fields):
             source = target = source or target
         if _ALTERNATIVES.search(decode(target)) and not _ALTERNATIVES.search(source):
             raise InputError(
                 f"{name}, row {line.number}: {quoted(source)} has several translations, {quoted(target)}. Keep one."
             )
-        rows.append(Row(f"row {line.number}", Term(tidy(source), tidy(target))))
-    return Rows(rows, columns.languages)
-
-
-def _says_to_keep(heading: str, cell: str) -> bool:
-    if NOT_TO_TRANSLATE.fullmatch(heading) and cell in _YES:
-        return True
-    is_translatable = heading.rstrip("?") in ("translate", "translatable", "übersetzen")
-    return (is_translatable and cell in _NO) or bool(NOT_TO_TRANSLATE.fullmatch(cell))
-
-
-def _says_forbidden(heading: str, cell: str) -> bool:
-    return bool(FORBIDDEN.match(heading) and cell in _YES) or bool("status" in heading and FORBIDDEN.match(cell))
+        rows.append(TermRow(f"row {line.number}", Term(tidy(source), tidy(target))))
+    return TermRows(rows, columns.languages)
