@@ -10,6 +10,7 @@ from random import Random
 from mtrain_markup.errors import InputError
 from mtrain_markup.evaluation.comparison import Comparison
 from mtrain_markup.evaluation.sheets import read_columns, write_sheet
+from mtrain_markup.markup.checking.matching import origins_of
 from mtrain_markup.markup.segment import Segment
 
 GRADES = {
@@ -83,7 +84,7 @@ def _grade(written: str, place: str) -> str:
 
 
 def _ids(line: int, source: Segment, translation: Segment) -> list[str]:
-    """Digests of what is graded, so that there is no key to lose or to peek at.
+    """The ids are digests of what is graded, so that there is no key to lose or to peek at.
 
     They start with letters, or a spreadsheet would read some as numbers.
     """
@@ -92,23 +93,10 @@ def _ids(line: int, source: Segment, translation: Segment) -> list[str]:
 
 
 def _rows(line: int, source: Segment, translation: Segment) -> Iterator[tuple[str, ...]]:
-    counterparts = {key: index for index, key in enumerate(_occurrences(translation))}
-    for index, (identifier, key) in enumerate(zip(_ids(line, source, translation), _occurrences(source), strict=True)):
-        marked = _marked(source, index), _marked(translation, counterparts.get(key))
+    counterparts = {origin: index for index, origin in reversed(list(enumerate(origins_of(source, translation))))}
+    for index, identifier in enumerate(_ids(line, source, translation)):
+        marked = _marked(source, index), _marked(translation, counterparts.get(index))
         yield identifier, "", source.tags[index].markup, *marked, ""
-
-
-def _occurrences(segment: Segment) -> list[tuple[object, ...]]:
-    """What identifies each tag across a translation: its markup and number, or those of its opening tag."""
-    seen: Counter[str] = Counter()
-    keys: list[tuple[object, ...]] = []
-    for tag in segment.tags:
-        if tag.kind == "close" and tag.partner is not None:
-            keys.append((tag.markup, keys[tag.partner]))
-        else:
-            seen[tag.markup] += 1
-            keys.append((tag.markup, seen[tag.markup]))
-    return keys
 
 
 def _marked(segment: Segment, index: int | None) -> str:

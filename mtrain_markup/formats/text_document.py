@@ -10,6 +10,7 @@ from mtrain_markup.markup import codes, entities
 from mtrain_markup.markup.assembling import unchanged
 from mtrain_markup.markup.checking.elements import may_be_prose
 from mtrain_markup.markup.checking.kinds import errors_in, problem
+from mtrain_markup.markup.checking.matching import counterparts
 from mtrain_markup.markup.checking.results import checked
 from mtrain_markup.markup.missing_codes import complete
 from mtrain_markup.markup.result import Problem, Result, plain_text
@@ -53,7 +54,7 @@ class TextDocument:
     def tagging_task(self, entry: Entry) -> Task | None:
         target = entry.target
         source = codes.without_spelled_out(codes.without(entry.source, _is_optional), target)
-        present = codes.counterparts(source, target, ids_bind=False)
+        present = counterparts(source, target, ids_bind=False)
         if len(present) == len(source.tags):
             return None
 

@@ -1,14 +1,12 @@
-"""Which of a source's inline codes a target has, and XLIFF's rules on dropping and moving them."""
+"""The inline codes of CAT tools, and XLIFF's rules on dropping and moving them."""
 
-from collections import Counter, defaultdict, deque
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 
 from mtrain_markup.markup.editing import as_text, only_tags
-from mtrain_markup.markup.html import native_code
 from mtrain_markup.markup.result import Placement, Result, plain_text, rewritten
 from mtrain_markup.markup.segment import XML, Segment, Tag, attributes, element_name
-from mtrain_markup.markup.syntaxes import accelerators, markdown
 from mtrain_markup.markup.syntaxes.xml import is_range_half
 from mtrain_markup.markup.xml_tags import local_name, with_attributes
 
@@ -20,8 +18,12 @@ def is_code(tag: Tag) -> bool:
     """Whether a translation needs the tag. Comments, characters and a tool's own bookmarks are not such."""
     if tag.syntax != XML:
         return True
-    is_bookmark = attributes(tag.markup).get("mtype", "").startswith(("x-sdl-", "x-mq-tc", "seg"))
-    return bool(tag.name) and local_name(tag) != "cp" and not is_bookmark
+    return bool(tag.name) and local_name(tag) != "cp" and not is_bookmark(tag.markup)
+
+
+def is_bookmark(markup: str) -> bool:
+    """Whether the tag is a CAT tool's own, such as a tracked change."""
+    return attributes(markup).get("mtype", "").startswith(("x-sdl-", "x-mq-tc", "seg"))
 
 
 def follows_partner(tag: Tag) -> bool:
@@ -39,62 +41,6 @@ def identity(tag: Tag) -> Hashable:
     found = attributes(tag.markup) if tag.syntax == XML else {}
     name = next((found[key] for key in ("id", "startRef", "x", "mid") if key in found), None)
     return name and (local_name(tag) in _ANNOTATIONS, tag.kind == "close", name)
-
-
-def counterparts(source: Segment, target: Segment, *, ids_bind: bool) -> dict[int, int]:
-    """For each source tag that the target has, its index there.
-
-    Tools number codes anew, so one of the same kind will do, unless `ids_bind`, as in XLIFF 2.
-    """
-
-    def kind(tag: Tag) -> Hashable:
-        if tag.syntax in (accelerators.NAME, markdown.NAME):  # a link's address may have been translated
-            return tag.syntax, tag.kind, tag.markup[:2]
-        is_bound = ids_bind and tag.syntax == XML and local_name(tag) not in _ANNOTATIONS
-        return None if is_bound or not (tag.name and is_code(tag)) else (tag.syntax, local_name(tag), tag.kind)
-
-    def alike_in(*features: Callable[[Tag], Hashable]) -> Callable[[Tag], Hashable]:
-        def key(tag: Tag) -> Hashable:
-            values = tuple(feature(tag) for feature in features)
-            return values if all(values) else None
-
-        return key
-
-    found: dict[int, int] = {}
-    keys = (
-        lambda tag: tag.markup,
-        alike_in(identity, _meaning),
-        alike_in(kind, _meaning),
-        identity,
-        alike_in(kind, _type),
-        alike_in(kind, lambda tag: native_code(tag.markup)),
-        kind,
-    )
-    for key in keys:
-        taken = set(found.values())
-        free: defaultdict[Hashable, deque[int]] = defaultdict(deque)
-        for index, tag in enumerate(target.tags):
-            if index not in taken and not follows_partner(tag):
-                free[key(tag)].append(index)
-        for index, tag in enumerate(source.tags):
-            if index not in found and not _is_end_tag(tag) and (name := key(tag)) and free[name]:
-                found[index] = free[name].popleft()
-                partner = target.tags[found[index]].partner
-                if tag.partner is not None and partner is not None:
-                    found[tag.partner] = partner
-                elif tag.partner is not None and target.tags[found[index]].kind == "point":  # <g id="1"/>
-                    found[tag.partner] = found[index]
-    return found
-
-
-def _type(tag: Tag) -> str:
-    found = attributes(tag.markup)
-    return found.get("ctype") or found.get("type", "")
-
-
-def _meaning(tag: Tag) -> str:
-    """What a code says of itself. memoQ writes {} as the native code of bold and italic alike."""
-    return _type(tag) + native_code(tag.markup)
 
 
 def without_spelled_out(source: Segment, target: Segment) -> Segment:

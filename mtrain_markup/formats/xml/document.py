@@ -18,6 +18,7 @@ from mtrain_markup.formats.xml.editing import Editor
 from mtrain_markup.formats.xml.reading import XmlReader, has_control_character, is_well_formed
 from mtrain_markup.formats.xml.units import Changes, Unit, XmlEntry
 from mtrain_markup.markup import codes
+from mtrain_markup.markup.checking.matching import counterparts
 from mtrain_markup.markup.missing_codes import complete
 from mtrain_markup.markup.result import Placement, Problem, Result, plain_text, written
 from mtrain_markup.markup.segment import Segment
@@ -91,7 +92,7 @@ class XmlDocument(ABC):
         with_codes = codes.without(entry.source, lambda tag: not codes.is_code(tag))
         source = _without_moved(with_codes, self._moved_in[unit], entry.target)
         source = codes.without_spelled_out(source, entry.target)
-        present = codes.counterparts(source, entry.target, ids_bind=unit.ids_bind)
+        present = counterparts(source, entry.target, ids_bind=unit.ids_bind)
         if len(present) == len(source.tags):
             return None
         runs, target = Runs(source), entry.target

@@ -1,4 +1,4 @@
-"""Which of a target's marks stands for which of its source's."""
+"""Which of a target's tags and placeholders stands for which of its source's."""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 from mtrain_markup.markup.checking import elements
 from mtrain_markup.markup.checking.elements import Code, Element
-from mtrain_markup.markup.checking.marks import Mark
-from mtrain_markup.markup.segment import Argument, element_name
+from mtrain_markup.markup.checking.marks import Mark, marks_of
+from mtrain_markup.markup.codes import is_bookmark
+from mtrain_markup.markup.html import native_code
+from mtrain_markup.markup.segment import Argument, Segment, attributes, element_name
 from mtrain_markup.markup.syntaxes import printf
 
 Key = Callable[[Mark], Hashable]
@@ -43,6 +45,12 @@ class Comparison:
             self._join(found)
         return found
 
+    def take_for_both_halves(self, opening: Mark, empty: Mark) -> None:
+        """An empty element stands for the whole of a pair."""
+        if opening.partner in self.missing:
+            self.missing.remove(opening.partner)
+            self.counterparts[opening.partner] = empty
+
     def _join(self, found: list[tuple[Mark, Mark]]) -> None:
         self.counterparts.update(found)
         taken = set(self.counterparts.values())
@@ -55,13 +63,65 @@ class Comparison:
         self.surplus = [mark for mark in self.surplus if mark not in taken]
 
 
-def compare(source: Sequence[Mark], target: Sequence[Mark]) -> Comparison:
-    """Marks correspond where the difference between them, if any, breaks nothing."""
+def origins_of(source: Segment, target: Segment) -> list[int | None]:
+    """For each of the target's tags, the index of the source's tag that it stands for, or None.
+
+    A plural may have more branches than its source, so there one tag of the source may be the origin of several.
+    """
+    if [tag.markup for tag in source.tags] == [tag.markup for tag in target.tags]:
+        return list(range(len(source.tags)))
+    found = _by_index(compare(_tag_marks(source), _tag_marks(target)))
+    origins = {theirs: ours for ours, theirs in sorted(found.items(), reverse=True)}
+    repeated = {tag.markup: index for index, tag in enumerate(source.tags)} if target.choices else {}
+    return [origins.get(index, repeated.get(tag.markup)) for index, tag in enumerate(target.tags)]
+
+
+def counterparts(source: Segment, target: Segment, *, ids_bind: bool) -> dict[int, int]:
+    """For each source tag that the target has in some spelling, its index there.
+
+    This is more lenient than `origins_of`, so that tagging never adds a tag for a second time. Tools number codes
+    anew, so one of the same name will do, unless `ids_bind`, as in XLIFF 2.
+    """
+
+    def name(mark: Mark) -> Hashable:
+        is_bound = ids_bind and mark.is_xml and not (isinstance(mark.key, Code) and mark.key.is_annotation)
+        own = element_name(mark.written).rpartition(":")[2]
+        return own and not is_bound and not is_bookmark(mark.written) and (own, mark.is_xml, mark.kind)
+
+    def both(first: Key, second: Key) -> Key:
+        return lambda mark: (one := first(mark)) and (other := second(mark)) and (one, other)
+
+    # What a code says of itself counts for more than its number.
+    preferred = both(_id, _meaning), both(name, _meaning)
+    comparison = compare(_tag_marks(source), _tag_marks(target), preferred)
+    for key in (_id, both(name, _type), both(name, lambda mark: native_code(mark.written)), name):
+        for ours, theirs in comparison.pair_off(_unless_end_tag(key), _leading(key)):
+            if theirs.kind == "point":
+                comparison.take_for_both_halves(ours, theirs)
+    return _by_index(comparison)
+
+
+def _tag_marks(segment: Segment) -> list[Mark]:
+    """A mark for each tag. Access keys have one too, and any stands for any other of its syntax."""
+    marks = {mark.index: mark for mark in marks_of(segment)} if segment.tags else {}
+    return [
+        marks.get(index) or Mark(tag.markup, tag.offset, (tag.syntax, tag.kind), tag.kind, index=index)
+        for index, tag in enumerate(segment.tags)
+    ]
+
+
+def _by_index(comparison: Comparison) -> dict[int, int]:
+    pairs = ((ours.index, theirs.index) for ours, theirs in comparison.counterparts.items())
+    return {ours: theirs for ours, theirs in pairs if ours is not None and theirs is not None}
+
+
+def compare(source: Sequence[Mark], target: Sequence[Mark], preferred: Sequence[Key] = ()) -> Comparison:
+    """Marks correspond where the difference between them, if any, breaks nothing.
+
+    The `preferred` keys pair off marks before any other likeness does, except the same spelling.
+    """
     keys = _keys(source, target)
     comparison = Comparison(source, target, keys, {}, list(source), list(target))
-
-    def leading(key: Key) -> Key:
-        return lambda mark: not mark.follows_partner and key(mark)
 
     def own(mark: Mark) -> Hashable:
         key = keys[mark]
@@ -69,20 +129,28 @@ def compare(source: Sequence[Mark], target: Sequence[Mark]) -> Comparison:
             return key.id and (key, mark.kind)
         return (key, mark.kind == "close") if isinstance(key, Element) else key
 
-    comparison.pair_off(leading(lambda mark: (mark.written, keys[mark])))
-    for key in (own, _without_addresses, _native_code, _kind_of_code):
+    comparison.pair_off(_leading(lambda mark: (mark.written, keys[mark])))
+    for key in (*preferred, own, _without_addresses, _native_code, _kind_of_code):
         if not comparison.missing or not comparison.surplus:
             return comparison
-        comparison.pair_off(leading(key))
-    comparison.pair_off(own, leading(own))  # the ends of pairs that only one side has whole
-    comparison.pair_off(leading(own), own)
+        comparison.pair_off(_leading(key))
+    comparison.pair_off(own, _leading(own))  # the ends of pairs that only one side has whole
+    comparison.pair_off(_leading(own), own)
     comparison.pair_off(_glued, keys.get)
     comparison.pair_off(keys.get, _glued)
     for opening, empty in comparison.pair_off(_id_of_pair, _id_of_empty_pair):
-        if opening.partner in comparison.missing:
-            comparison.missing.remove(opening.partner)
-            comparison.counterparts[opening.partner] = empty
+        comparison.take_for_both_halves(opening, empty)
     return comparison
+
+
+def _leading(key: Key) -> Key:
+    """The key for all but closing halves, which go where their opening halves go."""
+    return lambda mark: not mark.follows_partner and key(mark)
+
+
+def _unless_end_tag(key: Key) -> Key:
+    """The key for all but end tags. A closing half that is an element by itself, as <ept> is, has one."""
+    return lambda mark: (not mark.follows_partner or isinstance(mark.key, Code)) and key(mark)
 
 
 def _keys(source: Sequence[Mark], target: Sequence[Mark]) -> dict[Mark, Hashable]:
@@ -103,6 +171,20 @@ def _keys(source: Sequence[Mark], target: Sequence[Mark]) -> dict[Mark, Hashable
 def _without_addresses(mark: Mark) -> Hashable:
     key = mark.key
     return isinstance(key, Element) and (key._replace(addresses=()), len(key.addresses), mark.kind)
+
+
+def _id(mark: Mark) -> Hashable:
+    return isinstance(mark.key, Code) and mark.key.id and (mark.key, mark.kind == "close")
+
+
+def _type(mark: Mark) -> str:
+    found = attributes(mark.written)
+    return found.get("ctype") or found.get("type", "")
+
+
+def _meaning(mark: Mark) -> str:
+    """What a code says of itself. memoQ writes {} as the native code of bold and italic alike."""
+    return _type(mark) + native_code(mark.written)
 
 
 def _native_code(mark: Mark) -> Hashable:

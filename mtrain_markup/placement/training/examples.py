@@ -8,8 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from mtrain_markup.markup.checking.matching import origins_of
 from mtrain_markup.markup.parsing import parse
-from mtrain_markup.markup.segment import Pair, Segment, Tag
+from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.markup.tree import Element, build_tree
 from mtrain_markup.placement.evidence import Evidence
 from mtrain_markup.placement.learned.features import Candidates, acts_as_point, describe
@@ -22,20 +23,18 @@ _USUAL_MISSES = 0.04  # of elements; it is 1% in software help, and 10% with inj
 
 
 def counterparts(source: Segment, target: Segment) -> list[tuple[list[Element], list[Element]]]:
-    """The elements of each side, grouped by their markup, where both sides have equally many."""
+    """The elements of each side that could stand for each other, in groups of which both sides have equally many."""
+    origins = origins_of(source, target)
+    # Translators change attributes too, such as a link's address, and then only the words tell two links apart.
+    shared = {tag.markup for tag in source.tags} & {tag.markup for tag in target.tags}
     groups: defaultdict[str, tuple[list[Element], list[Element]]] = defaultdict(lambda: ([], []))
     for side, segment in enumerate((source, target)):
         for element in build_tree(segment).descendants():
             tag = segment.tags[element.tags[0]]
-            groups[tag.markup][side].append(element)
-    # Translators change attributes too, such as a link's address.
-    leftovers: defaultdict[str, tuple[list[Element], list[Element]]] = defaultdict(lambda: ([], []))
-    for markup, (ours, theirs) in groups.items():
-        if not ours or not theirs:
-            leftover = leftovers[Tag(markup, "point", 0).label]
-            leftover[0].extend(ours)
-            leftover[1].extend(theirs)
-    return [(ours, theirs) for ours, theirs in (*groups.values(), *leftovers.values()) if len(ours) == len(theirs)]
+            if side and tag.markup not in shared and (origin := origins[element.tags[0]]) is not None:
+                tag = source.tags[origin]
+            groups[tag.markup if tag.markup in shared else tag.label][side].append(element)
+    return [(ours, theirs) for ours, theirs in groups.values() if len(ours) == len(theirs)]
 
 
 def examples_of(
