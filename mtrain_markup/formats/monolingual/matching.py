@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from mtrain_markup.formats.monolingual.layout import Slot
+from mtrain_markup.markup.checking.placeholders import EMBEDDED
 
 Drafts = Callable[[Sequence[Slot]], Sequence[str]]  # a machine translation of each
 
@@ -14,24 +15,56 @@ _UNPAIRED = 3.5  # what it costs to leave a block alone; a pair costs less the m
 _SHORT = 20  # characters, below which lengths say little
 _SURE = 0.6  # of their spelling, which two blocks share
 _MOST_NEIGHBOURS = 8
-_LANDMARK = re.compile(r"`[^`]+`|<[a-z][^<>]*>|\]\([^()]+\)|\d+|\*\*|[?:!]$|\b\w+[A-Z_]\w*")
+_LANDMARK = re.compile(EMBEDDED.pattern + r"|`[^`]+`|<[a-z][^<>]*>|\]\([^()]+\)|\d+|\*\*|[?:!]$|\b\w+[A-Z_]\w*")
+_TAG = re.compile(r"</?[a-z][^<>]*>|\]\([^()]+\)")
 _FOUR_LETTERS = re.compile(r"(?=(\w{4}))")
 
 
 def are_comparable(ours: Sequence[Slot], theirs: Sequence[Slot]) -> bool:
-    """In a time that anyone would wait."""
+    """Whether the blocks can be paired in a time that anyone would wait."""
     return len(ours) * (abs(len(ours) - len(theirs)) + 2 * _DRIFT) <= _MOST_COMPARISONS
 
 
+class Likeness:
+    """How well the blocks of a page and those of its translation suit each other."""
+
+    def __init__(self, ours: Sequence[Slot], theirs: Sequence[Slot]) -> None:
+        # A translation that waits for its tags has none, so they count as landmarks alone.
+        texts = {slot: _TAG.sub("", slot.content) for slot in (*ours, *theirs)}
+        self._lengths = {slot: len(text) for slot, text in texts.items()}
+        self.spellings = {slot: _spelling(text) for slot, text in texts.items()}
+        self.landmarks = {slot: set(_LANDMARK.findall(slot.content)) for slot in texts}
+        means = [(1 + sum(map(self._lengths.__getitem__, side))) / len(side) for side in (ours, theirs)]
+        self._expansion = means[1] / means[0]
+
+    def cost(self, one: Slot, other: Slot) -> float:
+        """The cost of pairing a block of the source with one of the target, by markup, length and spelling."""
+        ours, theirs = self.landmarks[one], self.landmarks[other]
+        unshared = len(ours ^ theirs) / (len(ours | theirs) + 1)
+        lengths = abs(math.log((self._lengths[other] + _SHORT) / (self._lengths[one] * self._expansion + _SHORT)))
+        return 2 * unshared + min(2.0, 2 * lengths) + 3 * (1 - _shared(self.spellings[one], self.spellings[other])) - 1
+
+    def keep_common_landmarks(self, ours: Sequence[Slot], theirs: Sequence[Slot]) -> None:
+        """Forget the landmarks that only one file has, since they speak for no block of the other."""
+        own, other = ({each for slot in side for each in self.landmarks[slot]} for side in (ours, theirs))
+        common = own & other
+        self.landmarks = {slot: landmarks & common for slot, landmarks in self.landmarks.items()}
+
+    def are_spelled_alike(self, one: Slot, other: Slot) -> bool:
+        return _shared(self.spellings[one], self.spellings[other]) >= _SURE
+
+
 def matched(ours: Sequence[Slot], theirs: Sequence[Slot], drafts: Drafts | None = None) -> dict[Slot, Slot]:
-    """By kind, markup, length and spelling. Where those cannot tell which of several paragraphs is new, by drafts."""
-    spellings = {slot: _spelling(slot.content) for slot in (*ours, *theirs)}
-    found = _cheapest(ours, theirs, spellings)
-    doubtful = list(dict.fromkeys(_doubtful(ours, found, spellings))) if drafts else []
+    """The likeliest pairs that keep the order. Where it is unclear which paragraph is new, the `drafts` decide."""
+    likeness = Likeness(ours, theirs)
+    found = _cheapest(ours, theirs, likeness)
+    doubtful = list(dict.fromkeys(_doubtful(ours, found, likeness))) if drafts else []
     if not (drafts and doubtful):
         return found
-    spellings |= {slot: _spelling(draft) for slot, draft in zip(doubtful, drafts(doubtful), strict=True)}
-    return _cheapest(ours, theirs, spellings)
+    likeness.spellings |= {
+        slot: _spelling(_TAG.sub("", draft)) for slot, draft in zip(doubtful, drafts(doubtful), strict=True)
+    }
+    return _cheapest(ours, theirs, likeness)
 
 
 def _spelling(text: str) -> set[str]:
@@ -42,7 +75,7 @@ def _shared(one: set[str], other: set[str]) -> float:
     return 2 * len(one & other) / (len(one) + len(other) or 1)
 
 
-def _doubtful(ours: Sequence[Slot], found: Mapping[Slot, Slot], spellings: Mapping[Slot, set[str]]) -> Iterator[Slot]:
+def _doubtful(ours: Sequence[Slot], found: Mapping[Slot, Slot], likeness: Likeness) -> Iterator[Slot]:
     """The blocks that could as well be the ones without a counterpart, and those."""
     for index, alone in enumerate(ours):
         if alone in found:
@@ -50,28 +83,20 @@ def _doubtful(ours: Sequence[Slot], found: Mapping[Slot, Slot], spellings: Mappi
         before, after = ours[max(0, index - _MOST_NEIGHBOURS) : index], ours[index + 1 : index + 1 + _MOST_NEIGHBOURS]
         for neighbours in (reversed(before), after):
             for slot in filter(found.__contains__, neighbours):
-                if slot.kind != alone.kind or _shared(spellings[slot], spellings[found[slot]]) >= _SURE:
+                if slot.kind != alone.kind or likeness.are_spelled_alike(slot, found[slot]):
                     break
                 yield from (alone, slot)
 
 
-def _cheapest(ours: Sequence[Slot], theirs: Sequence[Slot], spellings: Mapping[Slot, set[str]]) -> dict[Slot, Slot]:
+def _cheapest(ours: Sequence[Slot], theirs: Sequence[Slot], likeness: Likeness) -> dict[Slot, Slot]:
     """The cheapest way through both lists, by dynamic programming along their diagonal."""
-    landmarks = {slot: set(_LANDMARK.findall(slot.content)) for slot in (*ours, *theirs)}
-    expansion = _mean_length(theirs) / _mean_length(ours)
-
-    def cost(one: Slot, other: Slot) -> float:
-        unshared = len(landmarks[one] ^ landmarks[other]) / (len(landmarks[one] | landmarks[other]) + 1)
-        lengths = abs(math.log((len(other.content) + _SHORT) / (len(one.content) * expansion + _SHORT)))
-        return 2 * unshared + min(2.0, 2 * lengths) + 3 * (1 - _shared(spellings[one], spellings[other])) - 1
-
     surplus = len(theirs) - len(ours)
     best = {(0, 0): (0.0, 0, 0)}  # for so many blocks of each: the cost, and the state before
     for i in range(len(ours) + 1):
         for j in range(max(0, i + min(0, surplus) - _DRIFT), min(len(theirs), i + max(0, surplus) + _DRIFT) + 1):
             ways = [(best[state][0] + _UNPAIRED, *state) for state in ((i - 1, j), (i, j - 1)) if state in best]
             if (i - 1, j - 1) in best and ours[i - 1].kind == theirs[j - 1].kind:
-                ways.append((best[i - 1, j - 1][0] + cost(ours[i - 1], theirs[j - 1]), i - 1, j - 1))
+                ways.append((best[i - 1, j - 1][0] + likeness.cost(ours[i - 1], theirs[j - 1]), i - 1, j - 1))
             if ways:
                 best[i, j] = min(ways)
     found, i, j = {}, len(ours), len(theirs)
@@ -81,7 +106,3 @@ def _cheapest(ours: Sequence[Slot], theirs: Sequence[Slot], spellings: Mapping[S
             found[ours[earlier_i]] = theirs[earlier_j]
         i, j = earlier_i, earlier_j
     return found
-
-
-def _mean_length(slots: Sequence[Slot]) -> float:
-    return (1 + sum(len(slot.content) for slot in slots)) / len(slots)
