@@ -7,6 +7,7 @@ _NUMBER = "#[0-9]{1,8}|#[xX][0-9a-fA-F]{1,8}"
 # In HTML that is escaped, &amp;nbsp; is one character.
 _ESCAPED = f"amp;(?=[#\\w]{{2,9}};)(?:{_NUMBER}|apos|{'|'.join(name2codepoint)})"
 REFERENCE = re.compile(rf"&(?:{_ESCAPED}|{_NUMBER}|[^\W\d][\w.:-]{{0,63}});")
+ESCAPED_APOSTROPHE = re.compile(r"(?<=\w)\\'(?=\w)")  # as in Don\'t, in a string of Android, PHP or JavaScript
 _SPECIAL = re.compile(f"{REFERENCE.pattern}|[&<>]")
 _DEFAULT_SPELLING = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 

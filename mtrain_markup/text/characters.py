@@ -18,7 +18,7 @@ _CLUSTER = regex.compile(
     r"\p{Regional_Indicator}{2}[\p{GCB=Extend}\p{GCB=SpacingMark}\u200d]*"
     r"|(?=.[\p{M}\u200d\p{Emoji_Modifier}])\X|\u00ad|\u2060"
 )
-_NEEDS_READING = re.compile(r"[&\xad\u0300-\U0010ffff]")
+_NEEDS_READING = re.compile(r"[&\xad\u0300-\U0010ffff]|\\'")
 _INVISIBLE = str.maketrans("", "", "\u00ad\u2060")
 _SHORT = 100  # characters
 
@@ -29,6 +29,10 @@ def read_characters(chunk: str) -> list[Token]:
         return [Token(character, index, index + 1) for index, character in enumerate(chunk)]
     units, position = [], 0
     while position < len(chunk):
+        if entities.ESCAPED_APOSTROPHE.match(chunk, position):
+            units.append(Token("'", position, position + 2))
+            position += 2
+            continue
         match = entities.REFERENCE.match(chunk, position)
         resolved = entities.resolve(match.group()) if match else None
         end = match.end() if match and resolved else position + 1

@@ -1,6 +1,7 @@
 """Where a language puts spaces between words."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -13,6 +14,8 @@ _CURRENCIES = frozenset("$€£¥₹₽₩¢")
 # Words and marks whose spacing sacremoses need not be asked about, unless the language has rules of its own.
 _ORDINARY = re.compile(r"(?:(?:[0-9A-Za-zÀ-ÖØ-öø-ÿ_][0-9A-Za-zÀ-ÖØ-öø-ÿ_.,-]*|@-@|[-.,:;?!()/→–])(?: |$))*")
 _TIGHT_AFTER, _TIGHT_BEFORE = frozenset({"(", HYPHEN}), frozenset({*".,:;?!)", HYPHEN})
+# Those of Devanagari, Bengali, Gurmukhi, Gujarati and Oriya. In the southern scripts, a virama often ends a word.
+_INNER_VIRAMAS = frozenset("\u094d\u09cd\u0a4d\u0acd\u0b4d")
 
 
 @cache
@@ -50,7 +53,10 @@ def _by_sacremoses(words: Sequence[str], language: str) -> list[str]:
 
 
 def _is_one_word(left: str, right: str, rules: Language) -> bool:
-    """The cases that sacremoses misses: isn ’ t, Catalan l' aigua, and Finnish %s :n."""
+    """Whether two tokens are one word in a way that sacremoses misses: isn ’ t, Catalan l' aigua or Finnish %s :n."""
+    # tokenizer.perl splits off the marks that are no letters, such as the virama.
+    if unicodedata.category(right[0]) in ("Mn", "Mc") or (left[-1] in _INNER_VIRAMAS and right[0].isalpha()):
+        return True
     if rules.apostrophe == "starts":
         return left == "’" and len(right) <= 2 and right.islower()
     is_elided = rules.apostrophe == "ends" and left[-1] == "'" and left[-2:-1].isalpha() and right[0].isalpha()

@@ -26,6 +26,7 @@ def forms(text, language="de", vocabulary=()):
         ("gut👍🏽ja 👨‍👩‍👧", "gut 👍🏽 ja 👨‍👩‍👧"),
         ("%sx www.example.org.", "__placeholder__ x __url__ ."),
         ("%s-Datei, Unter-%s, %s -v", "__placeholder__ @-@ Datei , Unter @-@ __placeholder__ , __placeholder__ -v"),
+        ("Don\\'t", "Don ' t"),
         ("ファイルを開く", "ファイル を 開 く"),
         ("नमस्ते दुनिया", "नमस्ते दुनिया"),
     ],
@@ -63,6 +64,8 @@ def test_tokens_are_ordered_words_that_leave_no_letter_out(pieces):
         ("de", "Er sagt „ ja “ .", "Er sagt „ja“."),
         ("fr-CA", "l' eau « ici » !", "l'eau « ici » !"),
         ("cs", "je - li", "je - li"),
+        ("hi", "नमस \u094d ते दुनिया", "नमस्ते दुनिया"),
+        ("ta", "அவன \u0bcd போனான \u0bcd", "அவன் போனான்"),
     ],
 )
 def test_spaces_follow_the_language(language, words, expected):

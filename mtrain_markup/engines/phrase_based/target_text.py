@@ -115,6 +115,8 @@ class TargetWriter:
         spelled: Mapping[int, Spelling],
     ) -> Tokenized:
         spelling = entities.spelling(source.segment.text)
+        if entities.ESCAPED_APOSTROPHE.search(source.segment.text):
+            spelling[ord("'")] = "\\'"
         # To its neighbours, the sign of a term such as .NET is a letter.
         shown = ["x" if index in spelled and not form[0].isalnum() else form for index, form in enumerate(forms)]
         gaps = word_gaps(source, shown, links, copied, enclosures, self.language)

@@ -70,6 +70,9 @@ def word_gaps(
                 for t in (left, right)
             ):
                 gaps[right] = ""
+            elif gaps[right]:
+                swapped = (between(s) for s in sources[right] if s + 1 in sources[left])
+                gaps[right] = next(filter(_is_special_space, swapped), gaps[right])
         elif not (gap := between(neighbours)):
             first, second = tokens[neighbours].form, tokens[neighbours + 1].form
             split_by_tag = tokens[neighbours].end in offsets and second[0].isalnum()
@@ -93,6 +96,13 @@ def word_gaps(
             gaps[right] = gap
 
     _keep_copies_apart(source, shown, links, verbatim, gaps)
+    # Only a line that could not be divided still has a boundary, which keeps the source's spacing on both sides.
+    edges = {edge for span in source.segment.spans if span.role == "boundary" for edge in (span.start, span.end)}
+    for position, token in verbatim.items() if edges else ():
+        if tokens[token].start in edges and token > 0:
+            gaps[position] = between(token - 1)
+        if tokens[token].end in edges and token + 1 < len(tokens):
+            gaps[position + 1] = between(token)
     if tokens:
         first_tag = min((tag.offset for tag in tags), default=len(text))
         last_tag = max((tag.offset for tag in tags), default=0)
@@ -101,6 +111,11 @@ def word_gaps(
     else:
         gaps[0] = text
     return gaps
+
+
+def _is_special_space(gap: str) -> bool:
+    """Whether the gap is one such as a no-break space, which also holds two words together in the other order."""
+    return bool(gap.strip(" \t\r\n"))
 
 
 def _as_shown(
