@@ -68,7 +68,7 @@ def translate_pretokenized(translator: Translator, lines: Iterable[str]) -> Iter
     assert isinstance(usual, PhraseBasedEngine)
     preparer = replace(usual.preparer, tokenizer=Pretokenized(usual.preparer.tokenizer), truecaser=None, lower=False)
     engine = PhraseBasedEngine(usual.decoder, preparer, usual.target_writer, usual.languages, usual.threads)
-    return engine.translate((tightened(parse(line)) for line in lines), translator.options)
+    return Translator(engine, translator.options).translate_segments(tightened(parse(line)) for line in lines)
 
 
 class Rewriter:

@@ -31,6 +31,7 @@ from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import check_syntaxes
+from mtrain_markup.markup.target import Target
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.text.tokens import Token, Tokenized
 
@@ -130,14 +131,16 @@ class _Restorer:
         with _reading(saved, number + 1):
             record = json.loads(line)
             segment = parse(record["segment"], self._syntaxes)
-        result = replace(self._restored(output, segment, record, saved, number), origin="engine")
+        result = replace(self._restored(output, segment, record, saved, number), made_by="engine")
         may_drop = leaves_out_tags(self.strategy.name, self.strategy.handling)
-        return checked(result, segment, parse(result.text, self._syntaxes), may_drop=may_drop)
+        return checked(result, segment, parse(result.render(), self._syntaxes), may_drop=may_drop).result(
+            segment.render()
+        )
 
-    def _restored(self, output: str, segment: Segment, record: dict[str, Any], saved: Path, number: int) -> Result:
+    def _restored(self, output: str, segment: Segment, record: dict[str, Any], saved: Path, number: int) -> Target:
         with _reading(saved, number + 1):
             if "error" in record:
-                return Result.failure(segment, InputError(record["error"]))
+                return Target.failure(segment, InputError(record["error"]))
             verbatim = tuple((start, end) for start, end in record["verbatim"])
             source = Tokenized(segment, tuple(map(Token._make, record["tokens"])), verbatim)
             prepared = self._prepared(source, tuple(record["words"]))
@@ -146,7 +149,7 @@ class _Restorer:
         if not source.tokens:
             translation = Translation.copy_of(prepared.request)
         elif not output.strip():
-            return Result.failure(segment, InputError("the decoder gave no translation"))
+            return Target.failure(segment, InputError("the decoder gave no translation"))
         else:
             try:
                 translation = self._checked(output, prepared, bool(segment.tags))

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from mtrain_markup.errors import SegmentError
-from mtrain_markup.markup.result import NearMatch, Result
+from mtrain_markup.markup.result import NearMatch
 from mtrain_markup.markup.segment import Context, Segment
+from mtrain_markup.markup.target import Target
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.text.terms import Termbase
 
@@ -34,10 +35,10 @@ class Engine(Protocol):
     @property
     def strategy(self) -> str: ...
 
-    def translate(self, segments: Iterable[Segment], options: Options) -> Iterator[Result]:
+    def translate(self, segments: Iterable[Segment], options: Options) -> Iterator[Target]:
         """A result for each segment, in order, as soon as it is ready. One that fails is kept, with an `error`."""
 
-    def translate_one(self, segment: Segment, options: Options) -> Result:
+    def translate_one(self, segment: Segment, options: Options) -> Target:
         """Raises where `translate` would keep the segment."""
 
     def close(self) -> None: ...

@@ -16,7 +16,7 @@ from mtrain_markup.markup.assembling import (
     joined,
     stand_ins,
     traced,
-    unchanged,
+    with_source_tags,
 )
 from mtrain_markup.markup.checking.kinds import problem
 from mtrain_markup.markup.dividing import boundaries, has_prose, sentences, value_tags
@@ -33,9 +33,9 @@ from mtrain_markup.markup.editing import (
 )
 from mtrain_markup.markup.html import PICTURES, html_name
 from mtrain_markup.markup.letter_marks import narrowed, widened
-from mtrain_markup.markup.result import Result, plain_text
 from mtrain_markup.markup.segment import XML, Choice, Segment
 from mtrain_markup.markup.syntaxes import accelerators
+from mtrain_markup.markup.target import Target
 from mtrain_markup.text.plurals import added_categories
 
 PICTURE = "_picture}"  # ends the stand-in for an icon
@@ -55,15 +55,15 @@ class Parts:
     def __init__(self, segment: Segment, languages: tuple[str, str], *, places_tags: bool = True) -> None:
         self.segments: list[Segment] = []
         self.value_tags: list[dict[str, str]] = []
-        self._languages, self._places_tags = languages, places_tags
+        self._source, self._languages, self._places_tags = segment, languages, places_tags
         self._is_icu = bool(segment.choices)
         self._doubles_apostrophes = "''" in segment.text and "{" in segment.text
         spelled = [index for index, tag in enumerate(segment.tags) if tag.syntax not in (XML, accelerators.NAME)]
         whole = as_text(segment, () if places_tags else spelled)
         self._assemble = traced(whole, self._message(whole.segment))
 
-    def assemble(self, results: Iterable[Result]) -> Result:
-        return self._assemble(iter(results))
+    def assemble(self, results: Iterable[Target]) -> Target:
+        return with_source_tags(self._assemble(iter(results)), self._source)
 
     def _message(self, segment: Segment) -> Assemble:
         """The whole segment, or one branch of a choice."""
@@ -100,12 +100,12 @@ class Parts:
                 inner[name] = self._choice(segment, choice)
             else:
                 tag = excerpt(segment, stretch)
-                inner[name] = traced(tag, constant(unchanged(tag.segment, _VALUE_CONFIDENCE)))
+                inner[name] = traced(tag, constant(Target.of(tag.segment, confidence=_VALUE_CONFIDENCE)))
         return filled(outer, inner)
 
     def _prose(self, segment: Segment, markups: dict[str, str]) -> Assemble:
         if not has_prose(segment) and (self._places_tags or not segment.tags):
-            return constant(unchanged(segment))
+            return constant(Target.of(segment))
         if self._doubles_apostrophes:
             segment = _with_single_apostrophes(segment)
         words, marks = widened(segment)
@@ -152,19 +152,19 @@ def _fixed(segment: Segment, stretch: Stretch) -> list[Assemble]:
     if stretch.start == stretch.end:
         return []
     frame = excerpt(segment, stretch)
-    return [traced(frame, constant(unchanged(frame.segment)))]
+    return [traced(frame, constant(Target.of(frame.segment)))]
 
 
 def _repeated(step: Assemble, categories: list[str], opening: str) -> Assemble:
     """`opening` is the source's `other {`."""
     message = f"The plural forms {', '.join(categories)} were added as copies of 'other'. Check their grammar."
 
-    def assemble(results: Iterator[Result]) -> Result:
+    def assemble(results: Iterator[Target]) -> Target:
         wording = step(results)
-        pieces = [Result("", problems=(problem("plural-form", message),))]
+        pieces = [Target(Segment(""), problems=(problem("plural-form", message),))]
         for category in categories:
-            pieces += [Result(opening.replace("other", category)), wording, Result("} ")]
-        return joined([*pieces, Result(opening), wording])
+            pieces += [Target.plain(opening.replace("other", category)), wording, Target.plain("} ")]
+        return joined([*pieces, Target.plain(opening), wording])
 
     return assemble
 
@@ -175,9 +175,9 @@ def _with_single_apostrophes(segment: Segment) -> Segment:
     return with_values(segment, [(of_text(segment, start, start + 1), "") for start in starts]).segment
 
 
-def _with_escaped_apostrophes(result: Result, source: Segment, doubles_all: bool) -> Result:
+def _with_escaped_apostrophes(result: Target, source: Segment, doubles_all: bool) -> Target:
     """In MessageFormat, an apostrophe before a brace or a # would quote it, as in l'{name}."""
     copied = "".join(f"{re.escape(text)}|" for text in map(source.written, source.spans) if "'" in text)
     pattern = copied + ("(')" if doubles_all else r"(')(?=[{}#']|$)")
-    matches = (match for match in re.finditer(pattern, plain_text(result)) if match.group(1))
-    return edited(result, [(*match.span(), Result("''")) for match in matches])
+    matches = (match for match in re.finditer(pattern, result.segment.text) if match.group(1))
+    return edited(result, [(*match.span(), Target.plain("''")) for match in matches])

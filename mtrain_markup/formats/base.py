@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from mtrain_markup.markup import entities
-from mtrain_markup.markup.result import NearMatch, Problem, Result
+from mtrain_markup.markup.result import NearMatch, Problem
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.target import Target
 
 Languages = tuple[str, str]
 NamedLanguages = tuple[str | None, str | None]  # as far as a file names them
@@ -71,7 +72,7 @@ def _longest_wording(segment: Segment, start: int, end: int) -> str:
 
 
 class Finish(Protocol):
-    def __call__(self, result: Result, /, *subflows: Result) -> Result: ...
+    def __call__(self, result: Target, /, *subflows: Target) -> Target: ...
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ class Task:
     source: Segment
     finish: Finish
     subflows: Sequence["Task"] = ()
-    match: Result | None = None
+    match: Target | None = None
 
 
 @dataclass(frozen=True)
@@ -126,7 +127,7 @@ class Document(Protocol):
     def read_target(self, entry: Entry, written: str) -> Segment:
         """A finished target, as `entries` would give it once it is in the file."""
 
-    def finish_repair(self, entry: Entry, result: Result) -> Result:
+    def finish_repair(self, entry: Entry, result: Target) -> Target:
         """A mended target, spelled as the entry's is, in the file's own notation. InputError rather than damage."""
 
     def write(self, changes: Mapping[Entry, Change], target_language: str | None = None) -> bytes:

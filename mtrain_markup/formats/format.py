@@ -11,8 +11,8 @@ from mtrain_markup.formats.base import Document, Languages
 from mtrain_markup.formats.encoding import UTF_8, Encoding
 from mtrain_markup.formats.input import Input, xml_root_of
 from mtrain_markup.formats.unread import suffix_of
-from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.target import Target
 
 FormatKind = Literal["bilingual", "memory", "keyed", "page"]
 
@@ -29,7 +29,7 @@ class OpenOptions:
     encodings: tuple[Encoding, Encoding] = (UTF_8, UTF_8)
     is_update: bool = False
     output: Path | None = None
-    translate: Callable[[Sequence[Segment]], Iterable[Result]] | None = None
+    translate: Callable[[Sequence[Segment]], Iterable[Target]] | None = None
 
 
 @dataclass(frozen=True)

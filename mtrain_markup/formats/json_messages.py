@@ -13,8 +13,8 @@ from mtrain_markup.formats.monolingual.layout import LanguageMark, Layout, Node,
 from mtrain_markup.formats.notation import Notation, with_copies, with_prose_replaced
 from mtrain_markup.formats.text_file import TextFile
 from mtrain_markup.markup.limits import DEEPEST_NESTING
-from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.target import Target
 from mtrain_markup.text.plurals import CATEGORIES
 
 _TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\]]|[^\s,:{}\[\]"]+')
@@ -41,17 +41,17 @@ class _MessageNotation(Notation):
         """To ICU, '{name}' is text, and with other quotation marks it would be an argument."""
         return source if source.choices else with_copies(source, _QUOTED_ARGUMENT)
 
-    def escaped(self, result: Result, source: Segment) -> Result:
+    def escaped(self, result: Target, source: Segment) -> Target:
         """To ICU, the apostrophe of l'{name} or l'<b> turns what follows into text. A typographic one suits all."""
         result = super().escaped(result, source)
-        if not _QUOTING_APOSTROPHE.search(source.text) and "''" not in result.text:
+        if not _QUOTING_APOSTROPHE.search(source.text) and "''" not in result.render():
             tags = {placed.offset for placed in result.tags if f"'{placed.tag}" not in source.render()}
 
             def harmless(match: re.Match[str]) -> str:
                 return "’" if match.end() in tags or _QUOTING_APOSTROPHE.match(match.string, match.start()) else "'"
 
             result = with_prose_replaced(result, source, _APOSTROPHE, harmless)
-        if _BRACE.search(result.text) and not _BRACE.search(source.render()):
+        if _BRACE.search(result.render()) and not _BRACE.search(source.render()):
             raise InputError("the translation has a brace, which a program would take for an argument")
         return result
 

@@ -9,8 +9,8 @@ from mtrain_markup.markup.assembling import edited
 from mtrain_markup.markup.editing import merged
 from mtrain_markup.markup.limits import MALFORMED
 from mtrain_markup.markup.parsing import LONE_BRACE, parse
-from mtrain_markup.markup.result import Result, plain_text
 from mtrain_markup.markup.segment import XML, Role, Segment, Span
+from mtrain_markup.markup.target import Target
 
 _XML_ESCAPE = re.compile("&(?:amp|lt|gt|quot);")
 
@@ -29,32 +29,32 @@ class Notation:
         """The texts inside the source's tags, each with its own notation."""
         return {}
 
-    def with_subflows(self, result: Result, source: Segment, translations: Mapping[str, str]) -> Result:
+    def with_subflows(self, result: Target, source: Segment, translations: Mapping[str, str]) -> Target:
         return result
 
-    def escaped(self, result: Result, source: Segment) -> Result:
+    def escaped(self, result: Target, source: Segment) -> Target:
         """A new translation whose words are no syntax. Engines escape a new & as XML does; plain text must not."""
         is_html = any(tag.syntax == XML and tag.partner is not None for tag in source.tags)
         if is_html or entities.decode(source.text) != source.text:
             return result
         return with_prose_replaced(result, source, _XML_ESCAPE, lambda match: entities.decode(match.group()))
 
-    def finished(self, result: Result, source: Segment) -> Result:
+    def finished(self, result: Target, source: Segment) -> Target:
         """Any changed target, as the file can hold it. InputError rather than damage."""
         return result
 
 
 def with_prose_replaced(
-    result: Result, source: Segment, pattern: re.Pattern[str], replacement: Callable[[re.Match[str]], str]
-) -> Result:
+    result: Target, source: Segment, pattern: re.Pattern[str], replacement: Callable[[re.Match[str]], str]
+) -> Target:
     """Replace in the result's text, but neither in its tags nor in what it has copied from the source."""
-    text = plain_text(result)
+    text = result.segment.text
     matches = list(pattern.finditer(text))
     copies = sorted(set(map(source.written, source.spans)), key=len, reverse=True) if matches else []
     copied: set[int] = set()
     for copy in re.finditer("|".join(map(re.escape, copies)), text) if copies else ():
         copied.update(range(*copy.span()))
-    edits = [(*match.span(), Result(replacement(match))) for match in matches if match.start() not in copied]
+    edits = [(*match.span(), Target.plain(replacement(match))) for match in matches if match.start() not in copied]
     return edited(result, edits) if edits else result
 
 

@@ -7,14 +7,14 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import Entry, Task
 from mtrain_markup.formats.notation import Notation
 from mtrain_markup.markup import codes, entities
-from mtrain_markup.markup.assembling import unchanged
 from mtrain_markup.markup.checking.elements import may_be_prose
 from mtrain_markup.markup.checking.kinds import errors_in, problem
 from mtrain_markup.markup.checking.matching import counterparts
 from mtrain_markup.markup.checking.results import checked
 from mtrain_markup.markup.missing_codes import complete
-from mtrain_markup.markup.result import Problem, Result, plain_text
+from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import XML, Segment, Tag
+from mtrain_markup.markup.target import Target
 
 ADDED_FORM = problem("plural-form", "This plural form is worded like the source's general one. Check its grammar.")
 
@@ -36,16 +36,16 @@ class TextDocument:
     def _translation_task(self, source: Segment, notation: Notation, problems: Sequence[Problem] = ()) -> Task:
         subflows = notation.subflows(source)
 
-        def finish(result: Result, /, *translations: Result) -> Result:
-            texts, is_approved = [each.text for each in translations], result.is_approved_form
-            if result.origin != "memory" and _words(plain_text(result)) == _words(source.text):
+        def finish(result: Target, /, *translations: Target) -> Target:
+            texts, is_approved = [each.render() for each in translations], result.is_approved_form
+            if result.made_by != "memory" and _words(result.segment.text) == _words(source.text):
                 # Where an engine only copies, the spacing, the spelling and the tags are best as they were.
-                result = replace(result, text=source.render(), tags=unchanged(source).tags)
-            elif result.text != source.render():
+                result = result.rewritten(source.text, Target.of(source).tags)
+            elif result.render() != source.render():
                 result = notation.finished(notation.escaped(result, source), source)
             result = notation.with_subflows(result, source, dict(zip(subflows, texts, strict=True)))
             result = replace(result, is_approved_form=is_approved)
-            _refuse_damage(result, source, notation.read(result.text, self._syntaxes))
+            _refuse_damage(result, source, notation.read(result.render(), self._syntaxes))
             return result if is_approved else replace(result, problems=(*result.problems, *problems))
 
         inner = [self._translation_task(own.read(text, self._syntaxes), own) for text, own in subflows.items()]
@@ -58,8 +58,8 @@ class TextDocument:
         if len(present) == len(source.tags):
             return None
 
-        def finish(result: Result, /, *subflows: Result) -> Result:
-            if plain_text(result) != target.text:
+        def finish(result: Target, /, *subflows: Target) -> Target:
+            if result.segment.text != target.text:
                 raise InputError("placing the tags changed the translation's text")
             return self._notations[entry].finished(complete(source, target, present, result), entry.source)
 
@@ -68,7 +68,7 @@ class TextDocument:
     def read_target(self, entry: Entry, written: str) -> Segment:
         return self._notations[entry].read(written, self._syntaxes)
 
-    def finish_repair(self, entry: Entry, result: Result) -> Result:
+    def finish_repair(self, entry: Entry, result: Target) -> Target:
         return self._notations[entry].finished(result, entry.source)
 
 
@@ -81,9 +81,9 @@ def _is_optional(tag: Tag) -> bool:
     return not codes.is_code(tag) or (tag.syntax == XML and tag.partner is None and may_be_prose(tag.markup))
 
 
-def _refuse_damage(result: Result, source: Segment, target: Segment) -> None:
+def _refuse_damage(result: Target, source: Segment, target: Segment) -> None:
     """These files go into a build as they are, where no translation is better than a broken one."""
     if source.text.strip() and not target.text.strip():
         raise InputError("the translation is empty")
-    if errors := errors_in(checked(result, source, target, may_drop=True).problems):
+    if errors := errors_in(checked(result, source, target, may_drop=True).result().problems):
         raise InputError(f"the translation would be damaged: {'; '.join(each.message for each in errors)}")

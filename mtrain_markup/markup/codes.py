@@ -5,9 +5,10 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 
 from mtrain_markup.markup.editing import as_text, only_tags
-from mtrain_markup.markup.result import Placement, Result, plain_text, rewritten
+from mtrain_markup.markup.result import Placement
 from mtrain_markup.markup.segment import XML, Segment, Tag, attributes, element_name
 from mtrain_markup.markup.syntaxes.xml import is_range_half
+from mtrain_markup.markup.target import Target
 from mtrain_markup.markup.xml_tags import local_name, with_attributes
 
 _ANNOTATIONS = ("mrk", "sm", "em")
@@ -73,9 +74,9 @@ def source_index(placed: Placement) -> int:
     return placed.source_index
 
 
-def obey_hints(source: Segment, result: Result) -> Result:
+def obey_hints(source: Segment, result: Target) -> Target:
     """The result with every code that must stay, and with those that must not be reordered in their order."""
-    text, placements = plain_text(result), [placed for placed in result.tags if placed.offset is not None]
+    text, placements = result.segment.text, [placed for placed in result.tags if placed.offset is not None]
     order = [placed.source_index for placed in placements if placed.source_index is not None]
     if len(set(order)) < len(placements):  # a plural's branch was repeated, or pass-through invented a tag
         return result
@@ -97,7 +98,7 @@ def obey_hints(source: Segment, result: Result) -> Result:
         placed = by_index[index]
         repaired.append(placed if offset == placed.offset else moved(placed, offset))
     dropped = [placed for placed in result.tags if placed.offset is None and placed.source_index not in lost]
-    return rewritten(result, text, repaired + dropped)
+    return result.rewritten(text, repaired + dropped)
 
 
 def moved(placed: Placement, offset: int) -> Placement:
@@ -109,7 +110,7 @@ def _is_in_choice(source: Segment, tag: Tag) -> bool:
     return any(choice.start < tag.offset < choice.end for choice in source.choices)
 
 
-def with_copies_named(result: Result) -> Result:
+def with_copies_named(result: Target) -> Target:
     """In XLIFF 2 an id is unique, so a code that a new plural branch repeats is a copy that names its original."""
     counts: Counter[int | None] = Counter()
     placements = []
@@ -121,15 +122,15 @@ def with_copies_named(result: Result) -> Result:
         if "id" in found and element_name(placed.tag).rpartition(":")[2] not in _ANNOTATIONS:
             changes |= {"copyOf": found["id"], "dataRef": None, "dataRefStart": None, "dataRefEnd": None}
         placements.append(replace(placed, tag=with_attributes(placed.tag, changes)) if changes else placed)
-    return rewritten(result, plain_text(result), placements)
+    return result.with_tags(placements)
 
 
-def doubt_disturbed(source: Segment, result: Result) -> Result:
+def doubt_disturbed(source: Segment, result: Target) -> Target:
     """Tags that a translator placed are never moved, so where they break a fixed order, ask for a check."""
     order = [placed.source_index for placed in result.tags if placed.offset is not None]
     disturbed = _disturbed_codes(source, [index for index in order if index is not None])
     tags = (replace(placed, confidence=0.0) if placed.source_index in disturbed else placed for placed in result.tags)
-    return replace(result, tags=tuple(tags))
+    return result.with_tags(tags)
 
 
 def has_order(tag: Tag) -> bool:

@@ -13,9 +13,10 @@ from mtrain_markup.markup.editing import Excerpt
 from mtrain_markup.markup.entities import REFERENCE
 from mtrain_markup.markup.html import html_name
 from mtrain_markup.markup.parsing import find_values
-from mtrain_markup.markup.result import Placement, Result, plain_text, written
+from mtrain_markup.markup.result import Placement
 from mtrain_markup.markup.segment import Segment, Tag
 from mtrain_markup.markup.syntaxes import accelerators
+from mtrain_markup.markup.target import Target
 from mtrain_markup.scripts import may_cling
 
 _LONGEST_WORD = 60
@@ -67,7 +68,7 @@ def widened(segment: Segment) -> tuple[Excerpt, dict[int, LetterMark]]:
 def narrowed(step: Assemble, marks: dict[int, LetterMark], *, fixed_text: bool) -> Assemble:
     """For a step whose tags name their index in the segment before it was widened."""
 
-    def assemble(results: Iterator[Result]) -> Result:
+    def assemble(results: Iterator[Target]) -> Target:
         result = step(results)
         for index, mark in marks.items():
             result = _on_a_letter(result, index, mark, fixed_text)
@@ -100,21 +101,21 @@ def _marked_word(segment: Segment, index: int) -> tuple[int, int] | None:
     return (start, end) if is_alone and is_word and start < end and not is_copied else None
 
 
-def _on_a_letter(result: Result, index: int, mark: LetterMark, fixed_text: bool) -> Result:
+def _on_a_letter(result: Target, index: int, mark: LetterMark, fixed_text: bool) -> Target:
     own = (index,) if mark.is_accelerator else (index, index + 1)
     halves = [tag for tag in result.tags if tag.source_index in own and tag.offset is not None]
     if len(halves) != 2:
         return result
     opening, closing = halves
-    text = plain_text(result)
+    text = result.segment.text
     letter = _choose_letter(text, range(opening.offset or 0, closing.offset or 0), mark)
-    rest = replace(result, tags=tuple(tag for tag in result.tags if not any(tag is half for half in halves)))
-    rest = replace(rest, text=written(text, list(rest.tags)).text)
+    rest = result.with_tags(tag for tag in result.tags if not any(tag is half for half in halves))
     if mark.is_accelerator and not fixed_text and (letter is None or may_cling(text[letter])):
         # As in Japanese menus: 開く(&O)...
         ending = _ENDING.search(text, max(0, len(text) - _LONGEST_WORD))
         assert ending
-        key = written(f"({mark.letter.upper()})", [replace(opening, offset=1, confidence=1.0, status="placed")])
+        sign = replace(opening, offset=1, confidence=1.0, status="placed")
+        key = Target.placed(Segment(f"({mark.letter.upper()})"), [sign])
         return edited(rest, [(ending.start(), ending.start(), key)])
     if letter is None:
         letter, opening = opening.offset or 0, replace(opening, confidence=0.0, status="guessed")
@@ -124,7 +125,7 @@ def _on_a_letter(result: Result, index: int, mark: LetterMark, fixed_text: bool)
     marks: list[Placement] = [replace(opening, offset=0)]
     if not mark.is_accelerator:
         marks.append(replace(closing, offset=len(character)))
-    return edited(rest, [(letter, letter + len(character), written(character, marks))])
+    return edited(rest, [(letter, letter + len(character), Target.placed(Segment(character), marks))])
 
 
 def _choose_letter(text: str, word: range, mark: LetterMark) -> int | None:

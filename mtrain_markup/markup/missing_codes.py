@@ -7,8 +7,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mtrain_markup.markup.codes import fixed_predecessors, has_order, moved, source_index
-from mtrain_markup.markup.result import Placement, Result, rewritten
+from mtrain_markup.markup.result import Placement
 from mtrain_markup.markup.segment import Segment, Tag, attributes
+from mtrain_markup.markup.target import Target
 from mtrain_markup.markup.xml_tags import local_name
 
 _REACH = 8  # how many tags a new one may pass to find a place where it nests
@@ -23,7 +24,7 @@ class _Item(NamedTuple):
     depth_change: int
 
 
-def complete(source: Segment, target: Segment, present: Mapping[int, int], proposal: Result) -> Result:
+def complete(source: Segment, target: Segment, present: Mapping[int, int], proposal: Target) -> Target:
     """The target with the tags that it lacks, each as near as nesting allows to where `proposal` has it.
 
     `present` maps source tags to the target's. The proposal places all source tags in the target's text.
@@ -103,7 +104,7 @@ def complete(source: Segment, target: Segment, present: Mapping[int, int], propo
             position, offset = other, items[other].offset
         insert(rank, position, offset, offset != placed.offset)
     dropped = [placed for placed in proposal.tags if placed.offset is None and placed.source_index not in present]
-    return rewritten(proposal, target.text, [item.placement for item in items] + dropped)
+    return proposal.rewritten(target.text, [item.placement for item in items] + dropped)
 
 
 def _depth_change(tag: Tag) -> int:

@@ -60,12 +60,6 @@ class Result:
     # For this package's formats: it was approved as this very plural form, which need not show its number.
     is_approved_form: bool = field(default=False, compare=False, repr=False)
 
-    @classmethod
-    def failure(cls, kept: Segment, error: Exception) -> "Result":
-        """For this package's workflows."""
-        tags = tuple(Placement(tag.markup, tag.offset, 0.0, "guessed") for tag in kept.tags)
-        return cls(kept.render(), tags, str(error).rstrip(".") or type(error).__name__)
-
 
 def written(text: str, placements: list[Placement]) -> Result:
     """The result of putting tags, given in order, into a text."""

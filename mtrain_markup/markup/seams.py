@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mtrain_markup.markup.editing import only_tags
-from mtrain_markup.markup.result import Result, plain_text, rewritten
 from mtrain_markup.markup.segment import XML, Segment, Tag
+from mtrain_markup.markup.target import Target
 from mtrain_markup.scripts import is_spaced_letter, is_unspaced
 
 _NO_SPACE_AFTER, _NO_SPACE_BEFORE = "([{„‚«‹/-", ".,;:!?)]}…/-"
@@ -62,7 +62,7 @@ class Seams:
         """The same place in the text without those spaces."""
         return offset - bisect_left(self._spaces, offset)
 
-    def mended(self, result: Result, source: Sequence[Tag]) -> Result:
+    def mended(self, result: Target, source: Sequence[Tag]) -> Target:
         """A result in `text`, less the spaces beside which one of the source's tags keeps the words apart again.
 
         Where a line break did that before, the nearest one goes back there.
@@ -80,7 +80,7 @@ class Seams:
                 placed[nearest] = replace(placed[nearest], offset=space, status="repaired")
         apart = {each.offset for each, tag in zip(placed, kinds, strict=True) if tag and separates(tag)}
         gone = [space for space in self._spaces if {space, space + 1} & apart]
-        text = "".join(each for offset, each in enumerate(plain_text(result)) if offset not in gone)
+        text = "".join(each for offset, each in enumerate(result.segment.text) if offset not in gone)
         placed = [replace(each, offset=(at := each.offset or 0) - bisect_left(gone, at)) for each in placed]
         placed.sort(key=lambda each: each.offset or 0)
-        return rewritten(result, text, placed + [each for each in result.tags if each.offset is None])
+        return result.rewritten(text, placed + [each for each in result.tags if each.offset is None])

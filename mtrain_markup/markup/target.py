@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from mtrain_markup.markup.result import NearMatch, Placement, Problem, Result, Status
+from mtrain_markup.markup.result import NearMatch, Placement, Problem, Result, Status, plain_text
 from mtrain_markup.markup.segment import Segment, Span, Tag
 
 
@@ -19,7 +19,7 @@ class Target:
     A tag's origin is its index among the source's tags, or None if the source lacks it. `dropped` are the tags that
     were left out. A target with an `error` failed, and its segment is what is kept in its place.
     `is_approved_form` says that a person approved it as this very plural form, which need not show its number.
-    The other fields are those of Result.
+    `problems` arose while it was made, and `findings` are those of the latest check. The other fields are Result's.
     """
 
     segment: Segment
@@ -34,6 +34,7 @@ class Target:
     score: int | None = None
     near_matches: tuple[NearMatch, ...] = ()
     is_approved_form: bool = False
+    findings: tuple[Problem, ...] = ()
 
     def __post_init__(self) -> None:
         if not len(self.segment.tags) == len(self.origins) == len(self.confidences) == len(self.statuses):
@@ -79,6 +80,17 @@ class Target:
         cause = str(error).rstrip(".") or type(error).__name__
         return cls(kept, (None,) * count, (0.0,) * count, (guessed,) * count, error=cause)
 
+    @classmethod
+    def from_result(cls, result: Result) -> "Target":
+        """The target that a result was rendered from."""
+        return replace(
+            cls.placed(Segment(plain_text(result)), result.tags),
+            problems=result.problems,
+            made_by=result.origin,
+            score=result.score,
+            is_approved_form=result.is_approved_form,
+        )
+
     @cached_property
     def tags(self) -> tuple[Placement, ...]:
         """What became of each tag: those of the segment in order, and then the dropped ones."""
@@ -112,12 +124,13 @@ class Target:
 
     def result(self, source: str = "") -> Result:
         """The public form of the target. `source` is the tagged text that it translates."""
+        problems = sorted(dict.fromkeys([*self.findings, *self.problems]), key=lambda each: each.severity)
         return Result(
             self.render(),
             self.tags,
             self.error,
             self.fell_back,
-            self.problems,
+            tuple(problems),
             source,
             self.made_by,
             self.score,

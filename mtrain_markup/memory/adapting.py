@@ -177,7 +177,8 @@ class Adapter:
     def _completed(self, source: Segment, result: Result, target: Segment) -> tuple[Result, Segment]:
         """With the tags that had no predecessor."""
         if source.tags and not target.tags:
-            (result,) = self.place([(source, target)], ())
+            (placed,) = self.place([(source, target)], ())
+            result = placed.result()
         elif errors := errors_in(check(source, target, self.protection)):
             if {each.kind for each in errors} != {"missing"}:
                 raise UnfitError("it lacks more than tags")

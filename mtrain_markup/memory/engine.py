@@ -12,8 +12,9 @@ from mtrain_markup.errors import EngineError, InputError
 from mtrain_markup.markup.checking.results import checked
 from mtrain_markup.markup.limits import check_limits, syntax_fault
 from mtrain_markup.markup.protection import Protection
-from mtrain_markup.markup.result import NearMatch, Placement, Result, plain_text, rewritten
+from mtrain_markup.markup.result import NearMatch, Placement
 from mtrain_markup.markup.segment import Context, Segment
+from mtrain_markup.markup.target import Target
 from mtrain_markup.memory.adapting import ADAPTED
 from mtrain_markup.memory.matching import Memory
 from mtrain_markup.memory.sentences import Sentences
@@ -29,7 +30,7 @@ class _Outcome(NamedTuple):
     """What the engine has to translate of a segment, and the way from those translations to its result."""
 
     misses: Sequence[_Miss]
-    finish: Callable[[Sequence[Result]], Result]
+    finish: Callable[[Sequence[Target]], Target]
 
 
 class MemoryEngine:
@@ -39,7 +40,7 @@ class MemoryEngine:
         self.engine, self.memory, self._protection = engine, memory, protection
         self.languages, self.strategy = engine.languages, engine.strategy
 
-    def translate(self, segments: Iterable[Segment], options: Options) -> Iterator[Result]:
+    def translate(self, segments: Iterable[Segment], options: Options) -> Iterator[Target]:
         pending: dict[int, Sequence[NearMatch]] = {}  # of the segments that the engine is working on, by identity
 
         def look_up(segment: Segment) -> _Outcome:
@@ -64,8 +65,8 @@ class MemoryEngine:
         if translations:
             next(translations, None)  # which lets the engine finish
 
-    def translate_one(self, segment: Segment, options: Options) -> Result:
-        def translate(miss: _Miss) -> Result:
+    def translate_one(self, segment: Segment, options: Options) -> Target:
+        def translate(miss: _Miss) -> Target:
             return self.engine.translate_one(miss.segment, replace(options, near_matches=lambda _: miss.near_matches))
 
         outcome = self._look_up(segment, options)
@@ -93,21 +94,22 @@ class MemoryEngine:
         if not sentences.matches:
             return _missed(segment, near_matches)
 
-        def finish(translations: Sequence[Result]) -> Result:
+        def finish(translations: Sequence[Target]) -> Target:
             try:
                 result = sentences.assemble(translations)
             except InputError as failure:
                 return _kept(segment, failure)
             if translations:
-                result = replace(result, origin="engine", near_matches=tuple(near_matches))
+                result = replace(result, made_by="engine", near_matches=tuple(near_matches))
             else:  # nobody has approved them together
-                result = replace(result, origin="memory", score=ADAPTED)
+                result = replace(result, made_by="memory", score=ADAPTED)
             return self._checked(result, segment, protection, options)
 
         return _Outcome([_Miss(each, self.memory.near_matches(each)) for each in sentences.misses], finish)
 
-    def _match(self, segment: Segment, context: Context, protection: Protection, options: Options) -> Result | None:
-        match = self.memory.match(segment, context, protection, options.syntaxes, is_xml=not options.is_checked)
+    def _match(self, segment: Segment, context: Context, protection: Protection, options: Options) -> Target | None:
+        found = self.memory.match(segment, context, protection, options.syntaxes, is_xml=not options.is_checked)
+        match = Target.from_result(found) if found else None
         if match and options.handling.uncertain == "conservative":
             match = _without_uncertain(match, segment, options.handling.threshold)
         if match and options.terms:
@@ -115,19 +117,19 @@ class MemoryEngine:
             match = replace(match, problems=(*match.problems, *lacking))
         return match
 
-    def _checked(self, result: Result, source: Segment, protection: Protection, options: Options) -> Result:
+    def _checked(self, result: Target, source: Segment, protection: Protection, options: Options) -> Target:
         if not options.is_checked:
             return result
         may_drop = leaves_out_tags(self.strategy, options.handling)
         return checked(result, source, _target(result, source, options), protection, may_drop=may_drop)
 
 
-def _settled(result: Result) -> _Outcome:
+def _settled(result: Target) -> _Outcome:
     return _Outcome((), lambda _: result)
 
 
-def _kept(segment: Segment, error: Exception) -> Result:
-    return replace(Result.failure(segment, error), source=segment.render())
+def _kept(segment: Segment, error: Exception) -> Target:
+    return Target.failure(segment, error)
 
 
 def _missed(segment: Segment, near_matches: Sequence[NearMatch] = ()) -> _Outcome:
@@ -135,17 +137,17 @@ def _missed(segment: Segment, near_matches: Sequence[NearMatch] = ()) -> _Outcom
     return _Outcome([miss], lambda results: replace(results[0], near_matches=tuple(near_matches)))
 
 
-def _target(result: Result, source: Segment, options: Options) -> Segment:
-    return reader({*options.syntaxes, *notation_of(source)})(result.text)
+def _target(result: Target, source: Segment, options: Options) -> Segment:
+    return reader({*options.syntaxes, *notation_of(source)})(result.render())
 
 
-def _without_uncertain(match: Result, source: Segment, threshold: float) -> Result:
+def _without_uncertain(match: Target, source: Segment, threshold: float) -> Target:
     doubted = {placed.source_index for placed in match.tags if placed.confidence < threshold}
     gone = {index for index in doubted if index is not None and source.tags[index].may_drop}
     gone |= {partner for index in gone if (partner := source.tags[index].partner) is not None}
     kept: list[Placement] = [placed for placed in match.tags if placed.source_index not in gone]
     dropped = [replace(placed, offset=None, status="dropped") for placed in match.tags if placed.source_index in gone]
-    return rewritten(match, plain_text(match), kept + dropped)
+    return match.with_tags(kept + dropped)
 
 
 class _Queues:

@@ -21,10 +21,10 @@ from mtrain_markup.markup.editing import excerpt, of_text
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
-from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.roles import APPROVED
 from mtrain_markup.markup.seams import would_join
 from mtrain_markup.markup.segment import Pair, Segment, Span, Tag
+from mtrain_markup.markup.target import Target
 from mtrain_markup.placement.repair import Place
 from mtrain_markup.text.terms.words import words_of
 
@@ -48,7 +48,7 @@ class GuidedEngine:
         self._engine, self._place = engine, place
         self.languages, self.strategy = engine.languages, engine.strategy
 
-    def translate(self, segments: Iterable[Segment], options: Options) -> Iterator[Result]:
+    def translate(self, segments: Iterable[Segment], options: Options) -> Iterator[Target]:
         guided: deque[Segment | None] = deque()
 
         def shown() -> Iterator[Segment]:
@@ -65,7 +65,7 @@ class GuidedEngine:
                 else result
             )
 
-    def translate_one(self, segment: Segment, options: Options) -> Result:
+    def translate_one(self, segment: Segment, options: Options) -> Target:
         frame = self._frame(segment, options)
         result = frame and self._finished(segment, self._engine.attempt((frame, options)), options)
         return result or self._engine.translate_one(segment, options)
@@ -86,16 +86,16 @@ class GuidedEngine:
             return None
         return _frame(protected, matches[0].pair, self._place)
 
-    def _finished(self, source: Segment, filled: Result, options: Options) -> Result | None:
+    def _finished(self, source: Segment, filled: Target, options: Options) -> Target | None:
         """With the source's tags."""
         if filled.error:
             return None
-        (result,) = self._place([(source, parse(filled.text, options.syntaxes).without_tags())], ())
-        result, target = replace(result, origin="engine"), parse(result.text, options.syntaxes)
+        (result,) = self._place([(source, parse(filled.render(), options.syntaxes).without_tags())], ())
+        result, target = replace(result, made_by="engine"), parse(result.render(), options.syntaxes)
         found = checked(result, source, target, self._protection(options))
-        is_stale = any(each.kind in _SHOW_A_STALE_PART for each in found.problems)
+        is_stale = any(each.kind in _SHOW_A_STALE_PART for each in (*found.findings, *found.problems))
         has_new_number = not set(_DIGITS.findall(target.text)) <= set(_DIGITS.findall(source.text))
-        if found.error or errors_in(found.problems) or is_stale or has_new_number:
+        if found.error or errors_in(found.findings) or is_stale or has_new_number:
             return None
         return found if options.is_checked else result
 

@@ -12,6 +12,7 @@ from mtrain_markup.markup.checking.kinds import problem, quoted
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import NearMatch, Result
 from mtrain_markup.markup.segment import Context, Pair, Segment
+from mtrain_markup.markup.target import Target
 from mtrain_markup.memory.adapting import ADAPTED, Adapter, is_alike
 from mtrain_markup.memory.numbers import UnfitError
 from mtrain_markup.memory.outline import Outline
@@ -113,7 +114,7 @@ class Memory:
         yield from sorted(unlike, key=_count_changed_slots)
         yield from sorted(loose, key=_count_changed_slots)
 
-    def place(self, pairs: Sequence[Pair], others: Sequence[Pair]) -> Iterable[Result]:
+    def place(self, pairs: Sequence[Pair], others: Sequence[Pair]) -> Iterable[Target]:
         with self._loading:
             if not self._placer:
                 self._placer = self._open_placer() if self._open_placer else Placer(self._learned_model())

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from mtrain_markup.markup.assembling import joined, traced, unchanged
+from mtrain_markup.markup.assembling import joined, with_origins_in
 from mtrain_markup.markup.dividing import has_prose, sentences
-from mtrain_markup.markup.editing import Cursor, Excerpt, Stretch, after_tags, before_tags, between, excerpt
-from mtrain_markup.markup.result import Result, plain_text
+from mtrain_markup.markup.editing import Cursor, Stretch, after_tags, before_tags, between, excerpt
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.target import Target
 from mtrain_markup.text.sentences import split_sentences
 
 _UNSPACED_ENDS = ("。", "！", "？")
@@ -16,13 +16,13 @@ _UNSPACED_ENDS = ("。", "！", "？")
 
 class _Piece(NamedTuple):
     stretch: Stretch
-    match: Result | None
+    match: Target | None
 
 
 class Sentences:
     """`assemble` takes a result for each of the `misses`, which are the runs of sentences without a match."""
 
-    def __init__(self, segment: Segment, language: str, match: Callable[[Segment], Result | None]) -> None:
+    def __init__(self, segment: Segment, language: str, match: Callable[[Segment], Target | None]) -> None:
         self._segment, self._pieces = segment, list[_Piece]()
         blocks = [_divided(segment, block, language) for block in _blocks(segment)]
         if blocks and blocks[0][0].end.offset - blocks[0][0].start.offset == len(segment.text):
@@ -35,21 +35,17 @@ class Sentences:
         self.matches = [piece.match for piece in self._pieces if piece.match]
         self.misses = [excerpt(segment, piece.stretch).segment for piece in self._pieces if not piece.match]
 
-    def assemble(self, translations: Sequence[Result]) -> Result:
+    def assemble(self, translations: Sequence[Target]) -> Target:
         remaining = iter(translations)
         frames = [excerpt(self._segment, each) for each in between(self._segment, [p.stretch for p in self._pieces])]
-        results = [_traced(frames[0], unchanged(frames[0].segment))]
+        results = [with_origins_in(frames[0], Target.of(frames[0].segment))]
         for (stretch, match), frame in zip(self._pieces, frames[1:], strict=True):
             result = match or next(remaining)
-            following = _traced(frame, unchanged(frame.segment))
-            if frame is not frames[-1] and following.text in ("", " "):  # between two sentences
-                following = Result("" if plain_text(result).endswith(_UNSPACED_ENDS) else " ")
-            results += (_traced(excerpt(self._segment, stretch), result), following)
+            following = with_origins_in(frame, Target.of(frame.segment))
+            if frame is not frames[-1] and following.render() in ("", " "):  # between two sentences
+                following = Target.plain("" if result.segment.text.endswith(_UNSPACED_ENDS) else " ")
+            results += (with_origins_in(excerpt(self._segment, stretch), result), following)
         return joined(results)
-
-
-def _traced(part: Excerpt, result: Result) -> Result:
-    return traced(part, next)(iter([result]))
 
 
 def _blocks(segment: Segment) -> list[Stretch]:

@@ -6,8 +6,8 @@ from mtrain_markup.markup.assembling import Assemble, constant, filled, in_a_row
 from mtrain_markup.markup.dividing import boundaries
 from mtrain_markup.markup.editing import around_text, between, excerpt, of_text, with_values
 from mtrain_markup.markup.letter_marks import narrowed, widened
-from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Choice, Pair, Segment
+from mtrain_markup.markup.target import Target
 
 
 class PairParts:
@@ -23,7 +23,7 @@ class PairParts:
         self._is_for_training = is_for_training
         self._assemble = self._message(source, target) if is_divided else self._part(source, target)
 
-    def assemble(self, results: Iterable[Result]) -> Result:
+    def assemble(self, results: Iterable[Target]) -> Target:
         return self._assemble(iter(results))
 
     def _message(self, source: Segment, target: Segment) -> Assemble:
@@ -35,7 +35,7 @@ class PairParts:
         for own, other, following in zip(between(source, ours), between(target, theirs), [*breaks, ""], strict=True):
             sentence = excerpt(source, own)
             steps.append(traced(sentence, self._sentence(sentence.segment, excerpt(target, other).segment)))
-            steps.append(constant(Result(following)))
+            steps.append(constant(Target.plain(following)))
         return in_a_row(steps)
 
     def _sentence(self, source: Segment, target: Segment) -> Assemble:
@@ -59,10 +59,10 @@ class PairParts:
             original = branches.get(branch.selector) or branches.get("other") or own.branches[-1]
             wording = excerpt(source, around_text(source, original.start, original.end))
             translation = excerpt(target, around_text(target, branch.start, branch.end))
-            steps.append(constant(Result(target.text[done : branch.start])))
+            steps.append(constant(Target.plain(target.text[done : branch.start])))
             steps.append(traced(wording, self._message(wording.segment, translation.segment)))
             done = branch.end
-        return in_a_row([*steps, constant(Result(target.text[done : other.end]))])
+        return in_a_row([*steps, constant(Target.plain(target.text[done : other.end]))])
 
     def _part(self, source: Segment, target: Segment) -> Assemble:
         if self._is_for_training:

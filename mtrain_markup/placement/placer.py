@@ -12,10 +12,11 @@ from mtrain_markup.alignment.fast_align import FastAlignAligner
 from mtrain_markup.alignment.links import CharacterLink
 from mtrain_markup.alignment.similarity import Compare, Similarity
 from mtrain_markup.errors import InputError
+from mtrain_markup.markup.assembling import with_source_tags
 from mtrain_markup.markup.checking.kinds import problem
 from mtrain_markup.markup.limits import check_limits, syntax_fault
-from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Pair, Segment
+from mtrain_markup.markup.target import Target
 from mtrain_markup.parallel import batched_map
 from mtrain_markup.placement.built_in.languages import counts_for
 from mtrain_markup.placement.concordance import Concordance
@@ -81,10 +82,10 @@ class Placer:
 
     def place_all(
         self, pairs: Sequence[Pair], handling: Handling, others: Sequence[Pair] = (), given: GivenLinks | None = None
-    ) -> Iterator[Result]:
+    ) -> Iterator[Target]:
         """A result for each tagged source and untagged target, whose text stays. `others` only help to align them."""
         if not any(source.tags for source, _ in pairs):
-            return (Result(target.text) for _, target in pairs)
+            return (Target(target.without_tags()) for _, target in pairs)
         # Given links count the characters of the whole pair.
         divided = [PairParts(*pair, is_divided=given is None and bool(pair[0].tags)) for pair in pairs]
         results = self._place_parts([part for each in divided for part in each.pairs], handling, others, given)
@@ -92,7 +93,7 @@ class Placer:
 
     def _place_parts(
         self, pairs: Sequence[Pair], handling: Handling, others: Sequence[Pair], given: GivenLinks | None
-    ) -> Iterator[Result]:
+    ) -> Iterator[Target]:
         everything = [*pairs, *others]
         is_learned = self.method.name == LEARNED
         if is_learned:
@@ -152,31 +153,33 @@ class Placer:
         return given
 
 
-def _all_assembled(pairs: Sequence[Pair], divided: Sequence[PairParts], results: Iterator[Result]) -> Iterator[Result]:
+def _all_assembled(pairs: Sequence[Pair], divided: Sequence[PairParts], results: Iterator[Target]) -> Iterator[Target]:
     for pair, parts in zip(pairs, divided, strict=True):
         yield _assembled(pair, parts, results)
     next(results, None)  # which ends the workers
 
 
-def _assembled(pair: Pair, parts: PairParts, results: Iterator[Result]) -> Result:
+def _assembled(pair: Pair, parts: PairParts, results: Iterator[Target]) -> Target:
     own = list(islice(results, len(parts.pairs)))
     try:
         if failed := next((result for result in own if result.error), None):
             raise InputError(failed.error)
         if pair[0].tags:
             check_limits(pair[0])
-        result = parts.assemble(own)
+        result = with_source_tags(parts.assemble(own), pair[0])
+        if (pair[1].spans or pair[1].choices) and result.segment.text == pair[1].text:  # it gets back what divided it
+            result = replace(result, segment=replace(pair[1], tags=result.segment.tags))
         if pair[0].tags and (fault := syntax_fault(pair[0])):
             return replace(result, problems=(problem("ill-formed", f"in the source, {fault}"),))
         return result
     except Exception as error:
-        return Result.failure(pair[1], error)
+        return Target.failure(pair[1], error)
 
 
-def _place(proposer: Proposer, aligner: PairAligner, handling: Handling, job: _Job) -> Result:
+def _place(proposer: Proposer, aligner: PairAligner, handling: Handling, job: _Job) -> Target:
     source, target = job.pair
     if not source.tags:
-        return Result(target.text)
+        return Target(target.without_tags())
     try:
         check_limits(source)
         check_limits(target)
@@ -187,9 +190,9 @@ def _place(proposer: Proposer, aligner: PairAligner, handling: Handling, job: _J
             evidence = aligner.evidence(job.number, *split, job.links or (), job.similarity)
             proposed = proposer.propose_by(evidence, job.links)
         result = finish(proposed.bitext, in_given_text(proposed.bitext, proposed.proposals), handling, fixed_text=True)
-        return replace(result, fell_back=proposed.fell_back)
+        return replace(result, fell_back=True) if proposed.fell_back else result
     except Exception as error:  # even a fault of ours must not cost the user the rest of the batch
-        return Result.failure(target, error)
+        return Target.failure(target, error)
 
 
 def _with_similarities(jobs: Sequence[_Job], compare: Compare) -> Iterator[_Job]:

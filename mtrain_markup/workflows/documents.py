@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,6 +24,7 @@ from mtrain_markup.markup.checking.results import checked
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Problem, Result
 from mtrain_markup.markup.segment import Context, Pair, Segment
+from mtrain_markup.markup.target import Target
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.system import Location, is_stream
 from mtrain_markup.text.languages import closeness
@@ -107,7 +109,9 @@ def translate_input(
         refuse_unless_lines(source, may_be_named_xml=False)
         return _translate_lines(translator, list(lines_of(source, stated)), source.name, output, strict, progress)
     existing = None if overwrite else _existing_translation(source, output)
-    opening = OpenOptions(languages, (stated, stated), True, output, translator.translate_segments)
+    opening = OpenOptions(
+        languages, (stated, stated), True, output, partial(translator.engine.translate, options=options)
+    )
     document = found.open(source, existing, opening)
     entries = document.entries(replaced=overwrite, syntaxes=options.syntaxes)
     if not ignore_languages:
@@ -175,18 +179,18 @@ def _contexts(entries: Sequence[Entry], tasks: Sequence[Task]) -> Callable[[Segm
     return lambda source: by_identity.get(id(source), Context())
 
 
-def _finished(task: Task, results: Iterator[Result]) -> Result:
+def _finished(task: Task, results: Iterator[Target]) -> Target:
     """Takes a result for each of the task's `_sources`. If one of them failed, the task has."""
     own = next(results)
     subflows = [_finished(subflow, results) for subflow in task.subflows]
     try:
         finished = next((each for each in (own, *subflows) if each.error), None) or task.finish(own, *subflows)
     except InputError as failure:
-        return Result(own.text, error=str(failure))
+        return Target.failure(own.segment, failure)
     return replace(
         finished,
         problems=(*own.problems, *finished.problems),
-        origin=own.origin,
+        made_by=own.made_by,
         score=own.score,
         near_matches=own.near_matches,
     )
@@ -195,7 +199,7 @@ def _finished(task: Task, results: Iterator[Result]) -> Result:
 def tag_document(
     document: Location,
     output: Location | None,
-    place: Callable[[TaggingJob], Iterable[Result]],
+    place: Callable[[TaggingJob], Iterable[Target]],
     *,
     translation: Location | None = None,
     format: str | None = None,
@@ -253,6 +257,7 @@ class _Work:
 
     def __init__(self, name: str, threshold: float, strict: bool, *, is_machine: bool) -> None:
         self._name, self._threshold, self._strict, self._is_machine = name, threshold, strict, is_machine
+        self._targets: dict[Entry, Target] = {}
         self._results: dict[Entry, Result] = {}
         self._skipped: Counter[str] = Counter()
 
@@ -264,12 +269,12 @@ class _Work:
             self._skipped[reason] += 1
         return not reason
 
-    def accept(self, entry: Entry, task: Task, results: Iterator[Result]) -> None:
-        result = replace(task.match, origin="memory", score=100) if task.match else _finished(task, results)
+    def accept(self, entry: Entry, task: Task, results: Iterator[Target]) -> None:
+        result = replace(task.match, made_by="memory", score=100) if task.match else _finished(task, results)
         if result.error is not None:
             report_failure(self._place(entry), result.error, self._strict)
-            result = Result(entry.written_target, (), result.error)
-        self._results[entry] = result
+            result = replace(Target.plain(entry.written_target), error=result.error)
+        self._targets[entry] = result
 
     def changes(
         self, document: Document, entries: Sequence[Entry], protection: Protection = NO_PATTERNS, *, may_drop: bool
@@ -277,18 +282,18 @@ class _Work:
         """Check what the file will hold, as `check` would, and so learn what to tell its reviewer."""
         future = {}  # each entry as it will be, and as it was
         for entry in entries:
-            result = self._results.get(entry)
-            future[replace(entry, target=document.read_target(entry, result.text)) if result else entry] = entry
+            target = self._targets.get(entry)
+            future[replace(entry, target=document.read_target(entry, target.render())) if target else entry] = entry
         changes = {}
         for translation in of_entries(self._name, future):
             assert translation.entry
             entry = future[translation.entry]
-            if entry not in self._results:
+            if entry not in self._targets:
                 if entry.is_translated and not self._is_machine:
                     self._check_untouched(entry, translation.pair)
                 continue
-            result = checked(self._results[entry], *translation.pair, protection, may_drop=may_drop)
-            self._results[entry] = replace(result, source=translation.source)
+            target = checked(self._targets[entry], *translation.pair, protection, may_drop=may_drop)
+            self._results[entry] = result = target.result(translation.source)
             report_errors(self._place(entry), result.problems)
             if not result.error and (self._is_machine or result.tags or errors_in(result.problems)):
                 changes[entry] = Change(

@@ -18,6 +18,7 @@ from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Problem, Result
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import check_syntaxes
+from mtrain_markup.markup.target import Target
 from mtrain_markup.placement.repair import Job, repair_all
 from mtrain_markup.placement.repair.swapping import may_be_swapped
 from mtrain_markup.system import Location
@@ -138,7 +139,7 @@ class _Work:
             self.tagger.check_languages(languages)
 
         def finish(translation: Translation, result: Result) -> Result:
-            return document.finish_repair(_entry(translation), result)
+            return document.finish_repair(_entry(translation), Target.from_result(result)).result()
 
         segments = self._repaired(translations, partial(_document_job, document), finish)
         changes = {

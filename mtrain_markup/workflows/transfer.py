@@ -16,6 +16,7 @@ from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.seams import Seams, with_separators_only
 from mtrain_markup.markup.segment import XML, Pair, Segment
 from mtrain_markup.markup.syntaxes import check_syntaxes
+from mtrain_markup.markup.target import Target
 from mtrain_markup.parallel import count_threads
 from mtrain_markup.placement.bitext import Uncertain
 from mtrain_markup.placement.finishing.finish import Handling
@@ -146,7 +147,7 @@ class Tagger:
         For a monolingual format, `document` is the source, and what is written is its `translation`.
         """
 
-        def place(job: TaggingJob) -> Iterator[Result]:
+        def place(job: TaggingJob) -> Iterator[Target]:
             self.check_languages((job.source_language, job.target_language))
             return self.place(job.pairs, job.others)
 
@@ -166,7 +167,7 @@ class Tagger:
 
     def place(
         self, pairs: Sequence[Pair], others: Sequence[Pair] = (), given: GivenLinks | None = None
-    ) -> Iterator[Result]:
+    ) -> Iterator[Target]:
         """For this package's workflows: `transfer_all` for pairs that are read already. `others` help to align them."""
         placer = replace(self._placer, method=FALLBACK) if given and self._follows_links else self._placer
         return placer.place_all(pairs, self._handling, others, given)
@@ -174,10 +175,10 @@ class Tagger:
     def place_lines(self, pairs: Sequence[Pair], given: GivenLinks | None) -> Iterator[Result]:
         """For this package's workflows: `place` for what `read_pairs` gave, with each result checked."""
 
-        def check(source: Segment, result: Result) -> Result:
+        def check(source: Segment, target: Target) -> Result:
             if source.spans:  # some may be tags that the translation had already
                 source = parse(source.render(), self.syntaxes)
-            return checked(result, source, parse(result.text, self.syntaxes), may_drop=True)
+            return checked(target, source, parse(target.render(), self.syntaxes), may_drop=True).result(source.render())
 
         # Given links count the words of the text as it is.
         seams = [Seams(target.text, () if given else target.tags) for _, target in pairs]

@@ -1,6 +1,7 @@
 """Translating with any engine."""
 
 import os
+from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -41,7 +42,7 @@ class Translator:
 
     def translate(self, segment: str) -> Result:
         """Translate one segment of tagged text. Several threads may call this at once."""
-        return self.engine.translate_one(parse(segment, self.options.syntaxes), self.options)
+        return self.engine.translate_one(parse(segment, self.options.syntaxes), self.options).result(segment)
 
     def translate_all(self, segments: Iterable[str], *, copy_elements: Sequence[str] = ()) -> Iterator[Result]:
         """One result for each segment, in order, each as soon as it is ready.
@@ -55,7 +56,14 @@ class Translator:
 
     def translate_segments(self, segments: Iterable[Segment], options: Options | None = None) -> Iterator[Result]:
         """For this package's workflows: `translate_all` for segments that are read already."""
-        return self.engine.translate(segments, options or self.options)
+        sources = deque[str]()
+
+        def noted() -> Iterator[Segment]:
+            for segment in segments:
+                sources.append(segment.render())
+                yield segment
+
+        return (each.result(sources.popleft()) for each in self.engine.translate(noted(), options or self.options))
 
     def close(self) -> None:
         self.engine.close()

@@ -4,7 +4,7 @@ import re
 
 from mtrain_markup.engines.phrase_based.base import Decoder
 from mtrain_markup.formats.xml.content import read_content
-from mtrain_markup.markup.result import Placement, Result
+from mtrain_markup.markup.target import Target
 from mtrain_markup.workflows.documents import tag_document, translate_document
 from tests.support import FIXTURES, translator, word_by_word
 
@@ -30,17 +30,15 @@ class Dictionary(Decoder):
 
 def proposal(source, answer, confidence=0.9, syntaxes=()):
     """The answer as a placer's result. Equal tags are the source's in turn, and then its last one again."""
-    tags, origins = read_content(answer, syntaxes).tags, []
+    segment, origins = read_content(answer, syntaxes), []
+    tags = segment.tags
     for tag in tags:
         if tag.kind == "close" and tag.partner is not None:
             origins.append(source.tags[origins[tag.partner]].partner)
         else:
             equal = [index for index, other in enumerate(source.tags) if other.markup == tag.markup]
             origins.append(next((index for index in equal if index not in origins), equal[-1]))
-    placements = (
-        Placement(tag.markup, tag.offset, confidence, "placed", at) for tag, at in zip(tags, origins, strict=True)
-    )
-    return Result(answer, tuple(placements))
+    return Target.of(segment, origins, confidence)
 
 
 def xliff1(body, root="", languages='source-language="de" target-language="en"'):

@@ -10,7 +10,7 @@ from mtrain_markup.formats.documents import read_document
 from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.table import FORMATS, format_of
-from mtrain_markup.markup.result import Result
+from mtrain_markup.markup.target import Target
 from tests.faults.commands import run
 from tests.formats.documents import proposal, saved, tmx, unit1, unit2, xliff1, xliff2
 
@@ -58,9 +58,9 @@ def test_a_translation_is_read_back_and_its_neighbour_stays(case):
     document = opened(form, data)
     entry, _ = document.entries(replaced=True)
     (task,) = document.translation_tasks([entry])
-    change = Change(task.finish(around("gate €", task.source)).text, is_machine=True, doubt="Check <this> & that.")
+    change = Change(task.finish(around("gate €", task.source)).render(), is_machine=True, doubt="Check <this> & that.")
     changed, other = opened(form, document.write({entry: change})).entries()
-    assert (changed.source, changed.target.render()) == (entry.source, around("gate €", entry.source).text)
+    assert (changed.source, changed.target.render()) == (entry.source, around("gate €", entry.source).render())
     assert other.target.render() == "dog"
 
 
@@ -71,7 +71,7 @@ def test_tags_are_added_once(case):
     task = document.tagging_task(entry)
     assert document.tagging_task(other) is None
     again = opened(
-        form, document.write({entry: Change(task.finish(around("door", task.source)).text, is_machine=False)})
+        form, document.write({entry: Change(task.finish(around("door", task.source)).render(), is_machine=False)})
     )
     tagged, _ = again.entries()
     assert (tagged.target.text, len(tagged.target.tags), again.tagging_task(tagged)) == ("door", 2, None)
@@ -84,7 +84,7 @@ def test_no_result_can_damage_the_file(case, text):
     _, entry = document.entries(replaced=True)
     (task,) = document.translation_tasks([entry])
     try:
-        change = Change(task.finish(Result(text)).text, is_machine=True)
+        change = Change(task.finish(Target.plain(text)).render(), is_machine=True)
     except InputError:
         return
     assert [each.target.render() for each in opened(form, document.write({entry: change})).entries()] == ["door", text]

@@ -36,7 +36,7 @@ def tagged(source, translation, method="inside-outside", encoder=compare):
     placed = Proposer(model, method_named(method, model), encoder).propose(
         *split_pair(parse(source), parse(translation), model.lexicon.subwords), None
     )
-    return finish(placed.bitext, placed.proposals, Handling(), fixed_text=True).text
+    return finish(placed.bitext, placed.proposals, Handling(), fixed_text=True).render()
 
 
 @pytest.mark.parametrize("method", UNSUPERVISED)

@@ -16,7 +16,7 @@ from mtrain_markup.engines.outside.hints import Hints
 from mtrain_markup.engines.outside.sentence import Piece, Sentence
 from mtrain_markup.engines.outside.settings import EngineSettings
 from mtrain_markup.engines.outside.stand_ins import Exchange, StandIns
-from mtrain_markup.engines.outside.target import Target
+from mtrain_markup.engines.outside.target import AnswerText
 from mtrain_markup.engines.outside.wrong_language import with_language_checked
 from mtrain_markup.engines.parts import Parts
 from mtrain_markup.errors import InputError, SegmentError
@@ -26,8 +26,8 @@ from mtrain_markup.markup.checking.results import checked
 from mtrain_markup.markup.limits import check_limits, syntax_fault
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
-from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Pair, Segment
+from mtrain_markup.markup.target import Target
 from mtrain_markup.parallel import as_they_come
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.placement.placer import Placer
@@ -43,8 +43,8 @@ class _Part:
     """One sentence on its way. Once it has an `error`, nothing more is done with it."""
 
     exchange: Exchange
-    target: Target | None = None
-    result: Result | None = None
+    target: AnswerText | None = None
+    result: Target | None = None
     error: Exception | None = None
 
     @property
@@ -58,7 +58,7 @@ class _Job:
     protected: Segment | None = None
     division: Parts | None = None
     parts: list[_Part] = field(default_factory=list)
-    result: Result | None = None
+    result: Target | None = None
     error: Exception | None = None
 
 
@@ -81,15 +81,13 @@ class OutsideEngine:
         self._places_tags = strategy not in (outside.STRIP, outside.PASS_THROUGH)
         self._labels = placer.model.copied_labels if placer.model and self._places_tags else frozenset()
 
-    def translate(self, segments: Iterable[Segment], options: Options) -> Iterator[Result]:
+    def translate(self, segments: Iterable[Segment], options: Options) -> Iterator[Target]:
         earlier = deque[Pair](maxlen=_ENOUGH_TO_ALIGN)
         for window in as_they_come(segments, _WINDOW):
             for job in self._translate(window, options, earlier):
-                yield job.result or replace(
-                    Result.failure(job.segment, job.error or InputError()), source=job.segment.render()
-                )
+                yield job.result or Target.failure(job.segment, job.error or InputError())
 
-    def translate_one(self, segment: Segment, options: Options) -> Result:
+    def translate_one(self, segment: Segment, options: Options) -> Target:
         (job,) = self._translate([segment], options, deque())
         if not job.result:
             raise job.error or InputError()
@@ -171,7 +169,7 @@ class OutsideEngine:
                 pieces = next(repaired) if shown.request.is_tagged else shown.read(reply.text)
                 if self.strategy == outside.MASKING:
                     pieces = placing.without_mask_spaces(pieces, part.sentence.segment)
-                part.target = Target(part.sentence, pieces, reply.problems, options.syntaxes)
+                part.target = AnswerText(part.sentence, pieces, reply.problems, options.syntaxes)
 
     def _place(self, parts: list[_Part], options: Options, earlier: deque[Pair]) -> None:
         targets = [(part, part.target) for part in parts if part.target]
@@ -196,13 +194,13 @@ class OutsideEngine:
                     result = placing.stripped(target)
                 part.result = replace(result, problems=(*target.problems, *result.problems))
 
-    def _place_pairs(self, window: Sequence[Pair], pairs: Sequence[Pair]) -> list[Result]:
+    def _place_pairs(self, window: Sequence[Pair], pairs: Sequence[Pair]) -> list[Target]:
         """Without a model, the rest of the window helps to align the pairs."""
         own = {source.text for source, _ in pairs}
         others = [] if self._placer.model else [pair for pair in window if pair[0].text not in own]
         return list(self._placer.place_all(pairs, Handling(), others)) if pairs else []
 
-    def _assemble(self, job: _Job, options: Options) -> Result:
+    def _assemble(self, job: _Job, options: Options) -> Target:
         assert job.division and job.protected
         results = []
         for part in job.parts:
@@ -214,14 +212,14 @@ class OutsideEngine:
         tags = (
             replace(tag, confidence=_PUT_BACK, status="repaired") if tag.tag in moved else tag for tag in result.tags
         )
-        doubts = options.terms.doubts(job.protected, parse(result.text, options.syntaxes)) if options.terms else ()
-        return replace(result, tags=tuple(tags), problems=(*result.problems, *doubts), origin="engine")
+        doubts = options.terms.doubts(job.protected, parse(result.render(), options.syntaxes)) if options.terms else ()
+        return replace(result.with_tags(tags), problems=(*result.problems, *doubts), made_by="engine")
 
-    def _checked(self, result: Result, source: Segment, protection: Protection, options: Options) -> Result:
+    def _checked(self, result: Target, source: Segment, protection: Protection, options: Options) -> Target:
         """An answer that would still damage the markup is not used. Some sources have errors of their own."""
         may_drop = leaves_out_tags(self.strategy, options.handling)
-        found = checked(result, source, parse(result.text, options.syntaxes), protection, may_drop=may_drop)
-        if self._places_tags and (errors := errors_in(found.problems)):
+        found = checked(result, source, parse(result.render(), options.syntaxes), protection, may_drop=may_drop)
+        if self._places_tags and (errors := errors_in(found.findings)):
             own = {each.kind for each in check(source, parse(source.render(), options.syntaxes), protection)}
             if error := next((each for each in errors if each.kind not in own), None):
                 raise SegmentError(f"the engine's answer would damage the markup: {error.message}")

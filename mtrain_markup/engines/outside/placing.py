@@ -11,15 +11,16 @@ from dataclasses import replace
 from itertools import pairwise
 
 from mtrain_markup.engines.outside.sentence import Piece, Shown, TagAt, Value, keeps_its_turn
-from mtrain_markup.engines.outside.target import Target
+from mtrain_markup.engines.outside.target import AnswerText
 from mtrain_markup.markup.assembling import joined
 from mtrain_markup.markup.checking import NO_PATTERNS
 from mtrain_markup.markup.checking.kinds import problem
 from mtrain_markup.markup.editing import excerpt, of_text
 from mtrain_markup.markup.entities import REFERENCE, decode
 from mtrain_markup.markup.parsing import parse
-from mtrain_markup.markup.result import Placement, Result, plain_text, written
+from mtrain_markup.markup.result import Placement, Result
 from mtrain_markup.markup.segment import Pair, Segment
+from mtrain_markup.markup.target import Target
 from mtrain_markup.placement.bitext import Bitext, Proposal, Proposals
 from mtrain_markup.placement.finishing.finish import Handling, finish
 from mtrain_markup.placement.finishing.terms import around_terms
@@ -27,7 +28,7 @@ from mtrain_markup.placement.repair import Job, repair_all
 from mtrain_markup.text.subwords import split_words
 from mtrain_markup.text.tokens import Token, Tokenized
 
-Place = Callable[[Sequence[Pair]], Iterable[Result]]
+Place = Callable[[Sequence[Pair]], Iterable[Target]]
 
 # The engine chose the place as it chooses any word's. This ranks that; it is not a measured probability.
 _ENGINES_CHOICE = 0.9
@@ -88,7 +89,7 @@ def _is_glued(source_before: str, source_after: str, before: str, after: str) ->
     return not (left.isalnum() or before[-1].isalnum()) or not (right.isalnum() or after[0].isalnum())
 
 
-def needs_placer(target: Target) -> bool:
+def needs_placer(target: AnswerText) -> bool:
     """Whether a tag is left whose place neither the answer nor a value settles."""
     source = target.sentence.segment
     known = {tag.number for tag in target.tag_offsets}
@@ -104,11 +105,11 @@ def needs_placer(target: Target) -> bool:
     return any(index not in known and not is_in_value(index) for index in range(len(source.tags)))
 
 
-def finished(target: Target, placed: Result | None, handling: Handling, *, expects_tags: bool) -> Result:
+def finished(target: AnswerText, placed: Target | None, handling: Handling, *, expects_tags: bool) -> Target:
     """`placed` is the placer's result. With `expects_tags`, a tag that only the placer has counts as repaired."""
     source = target.sentence.segment
     if not source.tags:
-        return Result(target.segment.text)
+        return Target(target.segment)
     proposals: Proposals = {}
     statuses = {}
     for each in placed.tags if placed and not placed.error else ():
@@ -128,10 +129,10 @@ def finished(target: Target, placed: Result | None, handling: Handling, *, expec
         else each
         for each in result.tags
     )
-    return _with_turns_checked(target, replace(result, tags=tuple(tags), fell_back=bool(placed and placed.fell_back)))
+    return _with_turns_checked(target, replace(result.with_tags(tags), fell_back=bool(placed and placed.fell_back)))
 
 
-def _outside_values(target: Target, proposals: Proposals) -> Proposals:
+def _outside_values(target: AnswerText, proposals: Proposals) -> Proposals:
     """A tag divides a value only where it does in the source."""
     tags, settled = target.sentence.segment.tags, dict(proposals)
     for value, start in target.value_offsets.items():
@@ -144,7 +145,7 @@ def _outside_values(target: Target, proposals: Proposals) -> Proposals:
     return settled
 
 
-def _bitext(target: Target) -> Bitext:
+def _bitext(target: AnswerText) -> Bitext:
     values = target.sentence.values
     source = _tokenized(target.sentence.segment, [(value.start, value.end) for value in values])
     places = [(start, start + len(value.written)) for value, start in target.value_offsets.items()]
@@ -167,7 +168,7 @@ def _tokenized(segment: Segment, values: Sequence[tuple[int, int]]) -> Tokenized
     return Tokenized(segment, tuple(tokens))
 
 
-def _with_turns_checked(target: Target, result: Result) -> Result:
+def _with_turns_checked(target: AnswerText, result: Target) -> Target:
     """Two %s may be the halves of a link. `check` cannot see that they have passed a third."""
     tags = target.sentence.segment.tags
     order = [
@@ -182,13 +183,13 @@ def _with_turns_checked(target: Target, result: Result) -> Result:
     return replace(result, problems=(problem("misplaced", "unnumbered arguments have changed their order"),))
 
 
-def stripped(target: Target) -> Result:
+def stripped(target: AnswerText) -> Target:
     tags = target.sentence.segment.tags
     dropped = (Placement(tag.markup, None, 0.0, "dropped", index) for index, tag in enumerate(tags))
-    return Result(target.segment.text, tuple(dropped))
+    return Target.placed(target.segment, dropped)
 
 
-def passed_through(shown: Shown, answer: str) -> Result:
+def passed_through(shown: Shown, answer: str) -> Target:
     """The answer's tags as they are, be they right or not."""
     segment = parse("".join(_as_markup(piece, shown.sentence.segment) for piece in shown.read(answer)))
     missing = dict(enumerate(tag.markup for tag in shown.sentence.segment.tags))
@@ -200,7 +201,7 @@ def passed_through(shown: Shown, answer: str) -> Result:
         else:
             placements.append(Placement(missing.pop(index), tag.offset, 0.5, "placed", index))
     placements += (Placement(markup, None, 0.0, "dropped", index) for index, markup in missing.items())
-    return written(segment.text, placements)
+    return Target.placed(segment, placements, segment.tags)
 
 
 def _as_markup(piece: Piece, source: Segment) -> str:
@@ -218,10 +219,10 @@ def _edges(text: str) -> tuple[str, str]:
     return ("".join(units[: solid[0]]), "".join(units[solid[-1] + 1 :])) if solid else (text, "")
 
 
-def with_source_edges(result: Result, source: Segment) -> Result:
+def with_source_edges(result: Target, source: Segment) -> Target:
     """Programs join strings, so the white space at a sentence's ends is the source's."""
-    text = plain_text(result)
+    text = result.segment.text
     (lead, trail), (has_lead, has_trail) = _edges(source.text), _edges(text)
-    before = Result(lead.removesuffix(has_lead) if lead.endswith(has_lead) else "")
-    after = Result(trail.removeprefix(has_trail) if trail.startswith(has_trail) else "")
-    return joined([before, result, after]) if before.text or after.text else result
+    before = Target.plain(lead.removesuffix(has_lead) if lead.endswith(has_lead) else "")
+    after = Target.plain(trail.removeprefix(has_trail) if trail.startswith(has_trail) else "")
+    return joined([before, result, after]) if before.segment.text or after.segment.text else result

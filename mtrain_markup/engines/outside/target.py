@@ -13,9 +13,10 @@ from mtrain_markup.markup.checking.placeholders import is_certain
 from mtrain_markup.markup.editing import excerpt, of_text, with_values
 from mtrain_markup.markup.limits import MALFORMED
 from mtrain_markup.markup.parsing import LONE_BRACE, parse
-from mtrain_markup.markup.result import Problem, Result
+from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.seams import would_join
 from mtrain_markup.markup.segment import Pair, Segment, Span, Tag
+from mtrain_markup.markup.target import Target
 from mtrain_markup.placement.finishing.terms import TermRange
 from mtrain_markup.text.terms.rendering import with_capital
 
@@ -26,7 +27,7 @@ _SENTENCE_START = re.compile(r"(?:^|\w\w\w[.!?] )\W*$")
 _PRINTF = re.compile(r"%[^%]*[a-zA-Z@]|%%")
 
 
-class Target:
+class AnswerText:
     """`pieces` are the answer's, in order. `segment` is its text, and the offsets are those in it."""
 
     def __init__(
@@ -111,7 +112,7 @@ class Target:
             removed += value.end - value.start
         return replace(rest, tags=tuple(tags)), self.segment
 
-    def put_back(self, placed: Result) -> None:
+    def put_back(self, placed: Target) -> None:
         """The lost values, each at the end of the word in which the placer has put its tag."""
         found = {tag.source_index: tag.offset or 0 for tag in placed.tags}
         offsets = [found.get(index, len(self.segment.text)) for index in range(len(self.lost))]

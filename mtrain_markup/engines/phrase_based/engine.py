@@ -22,8 +22,8 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.markup.checking.results import checked
 from mtrain_markup.markup.limits import check_limits, syntax_fault
 from mtrain_markup.markup.parsing import parse
-from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.target import Target
 from mtrain_markup.parallel import Workers, ordered_map
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.text.terms import Termbase
@@ -46,23 +46,23 @@ class PhraseBasedEngine:
         self.decoder, self.preparer, self.target_writer = decoder, preparer, target_writer
         self.languages, self.strategy, self.threads = languages, preparer.strategy.name, threads
         self._reopen = reopen
-        self._workers: Workers[Job, Result] | None = None
+        self._workers: Workers[Job, Target] | None = None
         self._starting = threading.Lock()
 
-    def translate(self, segments: Iterable[Segment], options: Options) -> Iterator[Result]:
+    def translate(self, segments: Iterable[Segment], options: Options) -> Iterator[Target]:
         jobs = (_job(segment, options) for segment in segments)
         with self._starting:
             if self._reopen and self.threads > 1 and not self._workers:
                 self._workers = Workers(_Worker(self._reopen), self.threads)
         return self._workers.map(jobs) if self._workers else ordered_map(self.attempt, jobs, self.threads)
 
-    def attempt(self, job: Job) -> Result:
+    def attempt(self, job: Job) -> Target:
         try:
             return self.translate_one(*job)
         except Exception as error:  # even a fault of ours must not cost the user the rest of the batch
             return _kept(job[0], error)
 
-    def translate_one(self, segment: Segment, options: Options) -> Result:
+    def translate_one(self, segment: Segment, options: Options) -> Target:
         check_limits(segment)  # before a pattern reads it
         strategy = replace(self.preparer.strategy, handling=options.handling)
         protection = self.preparer.tokenizer.protection.extended(options.patterns, options.copy_elements)
@@ -73,14 +73,14 @@ class PhraseBasedEngine:
         places_tags = strategy.places_tags and options.handling.repair
         parts = Parts(protected, self.languages, places_tags=places_tags)
         result = parts.assemble(self._translate_part(part, strategy, options.terms) for part in parts.segments)
-        doubts = options.terms.doubts(protected, parse(result.text, options.syntaxes)) if options.terms else ()
-        result = replace(result, problems=(*result.problems, *doubts), origin="engine")
+        doubts = options.terms.doubts(protected, parse(result.render(), options.syntaxes)) if options.terms else ()
+        result = replace(result, problems=(*result.problems, *doubts), made_by="engine")
         if not options.is_checked:
             return result
-        target, may_drop = parse(result.text, options.syntaxes), leaves_out_tags(self.strategy, options.handling)
+        target, may_drop = parse(result.render(), options.syntaxes), leaves_out_tags(self.strategy, options.handling)
         return checked(result, segment, target, protection, may_drop=may_drop)
 
-    def _translate_part(self, segment: Segment, strategy: Strategy, terms: Termbase | None) -> Result:
+    def _translate_part(self, segment: Segment, strategy: Strategy, terms: Termbase | None) -> Target:
         source, prepared = self.preparer.prepare(segment)
         if terms and (found := terms.find(source.segment)):
             prepared = with_terms(source, prepared, found, self.languages[1], lower=bool(self.target_writer.recase))
@@ -102,8 +102,8 @@ def _job(segment: Segment, options: Options) -> Job:
     return segment, replace(options, terms=terms, near_matches=None, context=None)
 
 
-def _kept(segment: Segment, error: Exception) -> Result:
-    return replace(Result.failure(segment, error), source=segment.render())
+def _kept(segment: Segment, error: Exception) -> Target:
+    return Target.failure(segment, error)
 
 
 class _Worker:
@@ -116,7 +116,7 @@ class _Worker:
     def _engine(self) -> PhraseBasedEngine:
         return self._open_engine()
 
-    def __call__(self, job: Job) -> Result:
+    def __call__(self, job: Job) -> Target:
         return self._engine.attempt(job)
 
 

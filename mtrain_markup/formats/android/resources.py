@@ -13,14 +13,13 @@ from mtrain_markup.formats.monolingual.layout import Layout, Node, PluralForm, S
 from mtrain_markup.formats.notation import Notation, with_harmless_braces, with_prose_replaced
 from mtrain_markup.formats.text_file import TextFile
 from mtrain_markup.formats.xml import cdata, reading
-from mtrain_markup.markup.assembling import unchanged
 from mtrain_markup.markup.checking.marks import marks_of
 from mtrain_markup.markup.editing import merged
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import COPIED_ELEMENT
-from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Argument, Segment, Span
 from mtrain_markup.markup.syntaxes import printf, xml
+from mtrain_markup.markup.target import Target
 from mtrain_markup.markup.xml_tags import local_name
 
 _XML_SPACE = " \t\r\n"
@@ -42,19 +41,19 @@ class _ResourceNotation(Notation):
         segment = parse(content, syntaxes, bare_native_code=True)
         return _with_copies(segment if segment.choices else with_harmless_braces(segment))
 
-    def escaped(self, result: Result, source: Segment) -> Result:
+    def escaped(self, result: Target, source: Segment) -> Target:
         result = with_prose_replaced(result, source, _BARE, lambda match: _XML_SPELLING[match.group()])
         has_arguments = any(
             isinstance(mark.key, Argument) and mark.key.family == printf.FAMILY for mark in marks_of(source)
         )
         if self.is_formatted and has_arguments:
             result = with_prose_replaced(result, source, _PERCENT, lambda match: "%%")
-        elif self.is_formatted and result.text.count("%") > max(1, source.text.count("%")):
+        elif self.is_formatted and result.render().count("%") > max(1, source.text.count("%")):
             raise InputError("Android would take the translation's percent signs for arguments")
         return result
 
-    def finished(self, result: Result, source: Segment) -> Result:
-        if not reading.is_well_formed(escapes.escaped(result.text, ""), has_own_entities=True):
+    def finished(self, result: Target, source: Segment) -> Target:
+        if not reading.is_well_formed(escapes.escaped(result.render(), ""), has_own_entities=True):
             raise InputError("the new text would not be well-formed XML")
         return result
 
@@ -147,4 +146,4 @@ def _spelled(original: str, encoding: str, text: str) -> str:
     if _CDATA_START not in original:
         return written
     segment = xml.read(written, bare_native_code=True)
-    return cdata.with_sections(unchanged(segment), [(0, len(segment.text))], encoding).text
+    return cdata.with_sections(Target.of(segment), [(0, len(segment.text))], encoding).render()

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from mtrain_markup.formats.notation import Notation, with_copies, with_harmless_braces
 from mtrain_markup.markup.parsing import read_text
-from mtrain_markup.markup.result import Result, plain_text, rewritten
 from mtrain_markup.markup.segment import XML, Segment, element_name
+from mtrain_markup.markup.target import Target
 
 _ATTRIBUTE = re.compile(r"""([^\s=<>/"']+)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s>]*))?""")
 _EVERYWHERE = frozenset({"title", "alt", "placeholder", "aria-label", "aria-description"})
@@ -72,7 +72,7 @@ class AttributeNotation(Notation):
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
         return with_harmless_braces(read_text(Segment(content), syntaxes, is_wrapped=True))
 
-    def escaped(self, result: Result, source: Segment) -> Result:
+    def escaped(self, result: Target, source: Segment) -> Target:
         return result
 
 
@@ -88,12 +88,12 @@ class WithAttributes(Notation):
     def subflows(self, source: Segment) -> Mapping[str, Notation]:
         return {each.value: ATTRIBUTE for tag in _open_tags(source) for each in readable_attributes(tag)}
 
-    def with_subflows(self, result: Result, source: Segment, translations: Mapping[str, str]) -> Result:
+    def with_subflows(self, result: Target, source: Segment, translations: Mapping[str, str]) -> Target:
         if not translations:
             return result
         tags = {tag: _translated(tag, translations) for tag in _open_tags(source)}
         placements = [replace(placed, tag=tags.get(placed.tag, placed.tag)) for placed in result.tags]
-        return rewritten(result, plain_text(result), placements)
+        return result.with_tags(placements)
 
 
 def _open_tags(source: Segment) -> Iterator[str]:

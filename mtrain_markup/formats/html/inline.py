@@ -12,8 +12,8 @@ from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.html import INLINE, VOID
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
-from mtrain_markup.markup.result import Result, plain_text
 from mtrain_markup.markup.segment import XML, Segment
+from mtrain_markup.markup.target import Target
 
 CODE = ("code", "kbd", "samp", "var", "tt", "math")
 
@@ -33,11 +33,11 @@ class HtmlNotation(WithAttributes):
     def for_engine(self, source: Segment) -> Segment:
         return with_copies(super().for_engine(source), _OPEN_REFERENCE)
 
-    def escaped(self, result: Result, source: Segment) -> Result:
+    def escaped(self, result: Target, source: Segment) -> Target:
         for bare in _BARE:
             if not bare.search(source.text):
                 result = with_prose_replaced(result, source, bare, lambda match: _ESCAPES[match.group()])
-        if len(_TAG_START.findall(plain_text(result))) > len(_TAG_START.findall(source.text)):
+        if len(_TAG_START.findall(result.segment.text)) > len(_TAG_START.findall(source.text)):
             raise InputError("a < in the translation would start a tag")
         return result
 

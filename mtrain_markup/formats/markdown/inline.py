@@ -14,10 +14,10 @@ from mtrain_markup.formats.markdown.tokens import PARSER, Piece, References, pie
 from mtrain_markup.formats.notation import with_prose_replaced
 from mtrain_markup.markup.assembling import edited
 from mtrain_markup.markup.parsing import read_text
-from mtrain_markup.markup.result import Result, plain_text, rewritten
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import markdown, xml
 from mtrain_markup.markup.syntaxes.base import Found, Rule, table
+from mtrain_markup.markup.target import Target
 
 _SIGNS = re.compile(r"[*_`\[\]<~\\]")
 _BAR = re.compile(r"(?<!\\)\|")
@@ -56,15 +56,15 @@ class MarkdownNotation(WithAttributes):
         segment = read_text(xml.with_tags_at(content, html), {*syntaxes, markdown.NAME}, certain=certain)
         return as_in_a_page(with_boundaries(segment, set(_pictures_apart(segment))))
 
-    def escaped(self, result: Result, source: Segment) -> Result:
+    def escaped(self, result: Target, source: Segment) -> Target:
         """Signs are escaped only where they would be read as markup, since a backslash is ugly."""
         result, original = _with_tight_emphasis(super().escaped(result, source)), source.render()
-        has_new_code = Counter(self._markup(result.text, _CODE)) - Counter(self._markup(original, _CODE))
+        has_new_code = Counter(self._markup(result.render(), _CODE)) - Counter(self._markup(original, _CODE))
         if has_new_code or not self._is_read_as_meant(result, original):
             result = _with_escaped_signs(result, source)
         return result if "|" in source.text else with_prose_replaced(result, source, _BAR, _with_backslash)
 
-    def finished(self, result: Result, source: Segment) -> Result:
+    def finished(self, result: Target, source: Segment) -> Target:
         original = source.render()
         if not self._is_read_as_meant(result, original):
             result = _with_flanked_emphasis(_with_tight_emphasis(result))
@@ -75,27 +75,27 @@ class MarkdownNotation(WithAttributes):
     def _markup(self, content: str, types: tuple[str, ...]) -> Iterator[str]:
         return (content[start:end] for kind, start, end in pieces_of(content, self.references) if kind.endswith(types))
 
-    def _is_read_as_meant(self, result: Result, original: str) -> bool:
+    def _is_read_as_meant(self, result: Target, original: str) -> bool:
         """Whether the tags that were placed are markup to the parser, and the words have formed none."""
         placed = Counter(each.tag for each in result.tags if each.offset is not None)
-        found = Counter(self._markup(result.text, _TAGS))
+        found = Counter(self._markup(result.render(), _TAGS))
         lost = (placed - found).keys()
         return not found - placed and (not lost or lost.isdisjoint(self._markup(original, _TAGS)))
 
-    def _within_block(self, result: Result, source: Segment) -> Result:
+    def _within_block(self, result: Target, source: Segment) -> Target:
         """No line may start another block, as 1. or # would."""
         if self.block == "cell":
             return result
         if self.block == "heading":
             result = with_prose_replaced(result, source, _CLOSING_HASH, _with_backslash)
-        text, edits = plain_text(result), []
-        if _is_paragraph(result.text) or not _is_paragraph(source.render()):
+        text, edits = result.segment.text, []
+        if _is_paragraph(result.render()) or not _is_paragraph(source.render()):
             return result
         for line in re.finditer("^", text, re.MULTILINE):
             if sign := _BLOCK_SIGN.match(text, line.start()):
-                edits.append((*sign.span(1), Result(f"\\{sign[1]}")))
+                edits.append((*sign.span(1), Target.plain(f"\\{sign[1]}")))
         result = edited(result, edits)
-        if not _is_paragraph(result.text):
+        if not _is_paragraph(result.render()):
             raise InputError("Markdown would read the translation as another kind of block")
         return result
 
@@ -136,14 +136,14 @@ def _with_backslash(match: re.Match[str]) -> str:
     return f"\\{match.group()}"
 
 
-def _with_escaped_signs(result: Result, source: Segment) -> Result:
+def _with_escaped_signs(result: Target, source: Segment) -> Target:
     """So is a ! that would make an image of a link."""
     result = with_prose_replaced(result, source, _SIGNS, _with_backslash)
     links = {placed.offset for placed in result.tags if placed.tag == "["}
     return with_prose_replaced(result, source, _BANG, lambda match: "\\!" if match.end() in links else "!")
 
 
-def _emphases(result: Result) -> Iterator[tuple[int, int]]:
+def _emphases(result: Target) -> Iterator[tuple[int, int]]:
     """The indices of each pair's halves among the result's tags."""
     opened: list[int] = []
     for index, placed in enumerate(result.tags):
@@ -154,9 +154,9 @@ def _emphases(result: Result) -> Iterator[tuple[int, int]]:
                 opened.append(index)
 
 
-def _with_tight_emphasis(result: Result) -> Result:
+def _with_tight_emphasis(result: Target) -> Target:
     """Emphasis neither starts nor ends with a space, and inside a word only * marks it."""
-    text, tags = plain_text(result), list(result.tags)
+    text, tags = result.segment.text, list(result.tags)
     for first, last in _emphases(result):
         start, end, sign = tags[first].offset or 0, tags[last].offset or 0, tags[first].tag
         inner = text[start:end]
@@ -169,12 +169,12 @@ def _with_tight_emphasis(result: Result) -> Result:
             replace(tags[first], offset=start, tag=sign),
             replace(tags[last], offset=end, tag=sign),
         )
-    return rewritten(result, text, tags)
+    return result.rewritten(text, tags)
 
 
-def _with_flanked_emphasis(result: Result) -> Result:
+def _with_flanked_emphasis(result: Target) -> Target:
     """In **「a」**b, the pair does not close before a letter. It does before that letter's reference."""
-    text, tags, letters = plain_text(result), result.tags, set()
+    text, tags, letters = result.segment.text, result.tags, set()
     for first, last in _emphases(result):
         start, end = tags[first].offset or 0, tags[last].offset or 0
         if not text[start : start + 1].isalnum() or tags[first + 1].offset == start:
@@ -182,4 +182,4 @@ def _with_flanked_emphasis(result: Result) -> Result:
         if not text[end - 1 : end].isalnum() or tags[last - 1].offset == end:
             letters.add(end)
     offsets = sorted(at for at in letters if 0 <= at < len(text) and text[at].isalnum())
-    return edited(result, [(at, at + 1, Result(f"&#{ord(text[at])};")) for at in offsets])
+    return edited(result, [(at, at + 1, Target.plain(f"&#{ord(text[at])};")) for at in offsets])

@@ -29,7 +29,9 @@ def open_paired(
 
     def drafts(slots: Sequence[Slot]) -> list[str]:
         assert options.translate
-        return [result.text for result in options.translate([slot.notation.read(slot.content, ()) for slot in slots])]
+        return [
+            result.render() for result in options.translate([slot.notation.read(slot.content, ()) for slot in slots])
+        ]
 
     return PairedDocument(
         *layouts, options.languages, options.is_update, drafts if options.translate else None, keys_elsewhere

@@ -9,10 +9,10 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.formats.notation import Notation, with_harmless_braces, with_prose_replaced
 from mtrain_markup.markup.editing import as_text, is_covered, merged
 from mtrain_markup.markup.parsing import GLUED_PAIR, read_text
-from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Segment, Span
 from mtrain_markup.markup.syntaxes import accelerators, printf
 from mtrain_markup.markup.syntaxes.base import Found
+from mtrain_markup.markup.target import Target
 
 _PRINTF_LANGUAGES: tuple[str, ...] = (
     "c",
@@ -61,7 +61,7 @@ class MessageNotation(Notation):
             segment = self._with_directives(segment)
         return segment if self.flags & _BRACE_FLAGS or segment.choices else with_harmless_braces(segment)
 
-    def escaped(self, result: Result, source: Segment) -> Result:
+    def escaped(self, result: Target, source: Segment) -> Target:
         result = super().escaped(result, source)
         for flags, sign in ((_PRINTF_FLAGS, _PERCENT), (_BRACE_FLAGS, _BRACE)):
             if self.flags & flags:
@@ -69,13 +69,13 @@ class MessageNotation(Notation):
         if "java-format" in self.flags and "'" not in source.text.replace("''", ""):  # a single one starts a quotation
             result = with_prose_replaced(result, source, _APOSTROPHE, lambda match: "''")
         original = source.render()
-        if self.flags & _PRINTF_FLAGS and self._arguments(result.text) != self._arguments(original):
+        if self.flags & _PRINTF_FLAGS and self._arguments(result.render()) != self._arguments(original):
             raise InputError("the translation has other format directives than the source")
         return result
 
-    def finished(self, result: Result, source: Segment) -> Result:
+    def finished(self, result: Target, source: Segment) -> Target:
         original = source.render()
-        if any(has(original, "\n") != has(result.text, "\n") for has in (str.startswith, str.endswith)):
+        if any(has(original, "\n") != has(result.render(), "\n") for has in (str.startswith, str.endswith)):
             raise InputError("gettext wants a line break at the start or the end just where the source has one")
         return result
 

@@ -6,19 +6,20 @@ from itertools import count, groupby
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.xliff.runs import Runs, is_run
 from mtrain_markup.markup.codes import doubt_disturbed, moved
-from mtrain_markup.markup.result import Placement, Result, plain_text, rewritten
+from mtrain_markup.markup.result import Placement
 from mtrain_markup.markup.segment import Segment, attributes, element_name
+from mtrain_markup.markup.target import Target
 from mtrain_markup.markup.xml_tags import with_attributes
 
 
-def check_fixed_order(source: Segment, result: Result) -> None:
+def check_fixed_order(source: Segment, result: Target) -> None:
     indices = {tag.markup: index for index, tag in enumerate(source.tags)}
-    traced = replace(result, tags=tuple(replace(each, source_index=indices.get(each.tag)) for each in result.tags))
-    if doubt_disturbed(source, traced) != traced:
+    traced = result.with_tags(replace(each, source_index=indices.get(each.tag)) for each in result.tags)
+    if doubt_disturbed(source, traced).tags != traced.tags:
         raise InputError("codes that must not be reordered would be out of order")
 
 
-def with_own_pair_numbers(result: Result) -> Result:
+def with_own_pair_numbers(result: Target) -> Target:
     """In TMX `i` ties a <bpt> to its <ept>, so a pair from the source must not bring one that the target uses."""
     numbers = [_pair_number(each) for each in result.tags]
     kept = [number for number, each in zip(numbers, result.tags, strict=True) if number and each.status == "placed"]
@@ -31,7 +32,7 @@ def with_own_pair_numbers(result: Result) -> Result:
         else each
         for number, each in zip(numbers, result.tags, strict=True)
     ]
-    return rewritten(result, plain_text(result), placements)
+    return result.with_tags(placements)
 
 
 def _pair_number(placed: Placement) -> str:
@@ -39,11 +40,11 @@ def _pair_number(placed: Placement) -> str:
     return attributes(placed.tag).get("i", "") if is_half else ""
 
 
-def with_text_in_runs(source: Segment, result: Result) -> Result:
+def with_text_in_runs(source: Segment, result: Target) -> Target:
     """Articulate drops text that stands in no run, so the run before it, or else the one after it, takes it."""
     if Runs(source).segment is source:
         return result
-    text, placed = plain_text(result), [each for each in result.tags if each.offset is not None]
+    text, placed = result.segment.text, [each for each in result.tags if each.offset is not None]
     clusters: dict[int, list[int]] = {0: []}
     clusters |= {at: list(group) for at, group in groupby(range(len(placed)), lambda each: placed[each].offset or 0)}
     clusters.setdefault(len(text), [])
@@ -63,7 +64,7 @@ def with_text_in_runs(source: Segment, result: Result) -> Result:
             raise InputError("the translation has text that no run of text stands beside")
         for index in closing or opening:
             placed[index] = moved(placed[index], end if closing else start)
-    return rewritten(result, text, placed + [each for each in result.tags if each.offset is None])
+    return result.rewritten(text, placed + [each for each in result.tags if each.offset is None])
 
 
 def _is_start_tag(markup: str) -> bool:

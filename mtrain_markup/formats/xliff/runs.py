@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.markup.editing import of_text, only_tags, with_values
-from mtrain_markup.markup.result import Placement, Problem, Result, plain_text, rewritten
+from mtrain_markup.markup.result import Placement, Problem
 from mtrain_markup.markup.segment import XML, Segment, attributes
+from mtrain_markup.markup.target import Target
 
 _IDENTITY = re.compile(r"""\sr?id\s*=\s*(?:"[^"]*"|'[^']*')""")
 
@@ -62,7 +63,7 @@ class Runs:
             tags.append(replace(tag, role="boundary" if is_paragraph_style else tag.role, may_drop=False))
         self.segment = replace(shown, tags=tuple(tags))
 
-    def restore(self, result: Result) -> Result:
+    def restore(self, result: Target) -> Target:
         """The result for `segment` as one for the source, with the same text."""
         if not self._runs:
             return result
@@ -78,10 +79,10 @@ class Runs:
                 text += item
             else:
                 placements.append(replace(item, offset=len(text)))
-        return replace(rewritten(result, text, placements), problems=tuple(problems))
+        return replace(result.rewritten(text, placements), problems=tuple(problems))
 
-    def _paragraphs(self, result: Result) -> list[list[_Piece]]:
-        text, done = plain_text(result), 0
+    def _paragraphs(self, result: Target) -> list[list[_Piece]]:
+        text, done = result.segment.text, 0
         paragraphs = [[_Piece()]]
         for placed in result.tags:
             if placed.offset is None or placed.source_index is None:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from mtrain_markup.formats.xml.content import has_text
 from mtrain_markup.markup.protection import Protection
-from mtrain_markup.markup.result import Problem, Result, plain_text, rewritten
+from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import XML, Segment
 from mtrain_markup.markup.syntaxes import xml
+from mtrain_markup.markup.target import Target
 from mtrain_markup.markup.xml_tags import local_name
 
 _QUOTES = {'="': ('"', "&amp;quot;"), "=&quot;": ('"', "&amp;quot;"), "='": ("'", "&amp;#39;")}
@@ -47,7 +48,7 @@ def _contents(code: str) -> Iterator[tuple[int, str]]:
         skipped += len(tag.markup)
 
 
-def with_subflows(result: Result, subflows: Sequence[Subflow], translations: Sequence[Result]) -> Result:
+def with_subflows(result: Target, subflows: Sequence[Subflow], translations: Sequence[Target]) -> Target:
     """The result with the finished translation of each subflow in its code."""
     if not subflows:
         return result
@@ -61,10 +62,10 @@ def with_subflows(result: Result, subflows: Sequence[Subflow], translations: Seq
                 markup = before + _quoted(translation, before[: before.rindex("<")]) + after
         placements.append(replace(placed, tag=markup))
     problems = [problem for each in (result, *translations) for problem in each.problems]
-    return replace(rewritten(result, plain_text(result), placements), problems=tuple(problems))
+    return replace(result.with_tags(placements), problems=tuple(problems))
 
 
-def doubt_copied_subflows(source: Segment, present: Collection[int], result: Result) -> Result:
+def doubt_copied_subflows(source: Segment, present: Collection[int], result: Target) -> Target:
     """A code that is added to a finished translation brings its subflows in the source's language."""
     added = {placed.source_index for placed in result.tags if placed.offset is not None} - set(present)
     problems = (
@@ -75,9 +76,9 @@ def doubt_copied_subflows(source: Segment, present: Collection[int], result: Res
     return replace(result, problems=(*result.problems, *problems))
 
 
-def _quoted(translation: Result, native_code_before: str) -> str:
+def _quoted(translation: Target, native_code_before: str) -> str:
     """In the value of an HTML attribute, its quotation mark would end it."""
     for opening, (mark, reference) in _QUOTES.items():
         if native_code_before.endswith(opening) and not translation.tags:
-            return translation.text.replace(mark, reference)
-    return translation.text
+            return translation.render().replace(mark, reference)
+    return translation.render()

@@ -8,9 +8,10 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from mtrain_markup.markup.entities import resolve
-from mtrain_markup.markup.result import Placement, Result, plain_text, rewritten
+from mtrain_markup.markup.result import Placement
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import xml
+from mtrain_markup.markup.target import Target
 
 Section = tuple[int, int]
 
@@ -68,7 +69,7 @@ def sections_for(translation: str, content: str, source: Segment) -> list[Sectio
     return [(start, max(start, len(translation.removesuffix(outside[-1]))))]
 
 
-def with_sections(result: Result, sections: Sequence[Section], encoding: str) -> Result:
+def with_sections(result: Target, sections: Sequence[Section], encoding: str) -> Target:
     """The result with these ranges of its text in CDATA, unless a section could not hold them in this encoding."""
     if not sections:
         return result
@@ -84,16 +85,16 @@ def with_sections(result: Result, sections: Sequence[Section], encoding: str) ->
             else:
                 text += piece.written
     dropped = [placed for placed in result.tags if placed.offset is None]
-    return rewritten(result, text, placements + dropped)
+    return result.rewritten(text, placements + dropped)
 
 
-def _pieces(result: Result, sections: Sequence[Section]) -> Iterator[_Piece]:
+def _pieces(result: Target, sections: Sequence[Section]) -> Iterator[_Piece]:
     """In order. A real XML tag interrupts its section."""
 
     def section_around(start: int, end: int) -> int | None:
         return next((number for number, (first, last) in enumerate(sections) if first <= start and end <= last), None)
 
-    text = plain_text(result)
+    text = result.segment.text
     tags_at: dict[int, list[Placement]] = {}
     for placed in result.tags:
         if placed.offset is not None:

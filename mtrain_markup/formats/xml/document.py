@@ -20,8 +20,9 @@ from mtrain_markup.formats.xml.units import Changes, Unit, XmlEntry
 from mtrain_markup.markup import codes
 from mtrain_markup.markup.checking.matching import counterparts
 from mtrain_markup.markup.missing_codes import complete
-from mtrain_markup.markup.result import Placement, Problem, Result, plain_text, written
+from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.target import Target
 
 
 class XmlDocument(ABC):
@@ -64,24 +65,24 @@ class XmlDocument(ABC):
         syntaxes = (*self._syntaxes, *unit.syntaxes)
         runs, subflows = Runs(source), find_subflows(source)
 
-        def finish(result: Result, /, *translations: Result) -> Result:
+        def finish(result: Target, /, *translations: Target) -> Target:
             result = with_subflows(runs.restore(codes.obey_hints(runs.segment, result)), subflows, translations)
             if unit.ids_bind and source.choices:
                 result = codes.with_copies_named(result)
-            return self._as_content(result, cdata.sections_for(plain_text(result), content, source))
+            return self._as_content(result, cdata.sections_for(result.segment.text, content, source))
 
         inner = [self._translation_task(unit, read_content(each.content, syntaxes), each.content) for each in subflows]
         return Task(runs.segment, finish, inner)
 
-    def _as_content(self, result: Result, sections: Sequence[cdata.Section]) -> Result:
+    def _as_content(self, result: Target, sections: Sequence[cdata.Section]) -> Target:
         result = cdata.with_sections(result, sections, self._reader.encoding)
-        if not is_well_formed(result.text, has_own_entities=True):
-            cause = ", for it has a control character" if has_control_character(result.text) else ""
+        if not is_well_formed(result.render(), has_own_entities=True):
+            cause = ", for it has a control character" if has_control_character(result.render()) else ""
             raise InputError(f"the new target would not be well-formed XML{cause}")
         return result
 
-    def _as_result(self, content: str, segment: Segment, problems: Sequence[Problem]) -> Result:
-        result = written(segment.text, [Placement(tag.markup, tag.offset, 1.0, "placed") for tag in segment.tags])
+    def _as_result(self, content: str, segment: Segment, problems: Sequence[Problem]) -> Target:
+        result = Target.of(segment, [None] * len(segment.tags))
         result = cdata.with_sections(result, cdata.sections_of(content, segment), self._reader.encoding)
         return replace(result, problems=tuple(problems))
 
@@ -97,8 +98,8 @@ class XmlDocument(ABC):
             return None
         runs, target = Runs(source), entry.target
 
-        def finish(result: Result, /, *subflows: Result) -> Result:
-            if plain_text(result) != target.text:
+        def finish(result: Target, /, *subflows: Target) -> Target:
+            if result.segment.text != target.text:
                 raise InputError("placing the tags changed the translation's text")
             result = complete(source, target, present, runs.restore(codes.obey_hints(runs.segment, result)))
             result = doubt_copied_subflows(source, present, result)
@@ -114,10 +115,10 @@ class XmlDocument(ABC):
         unit, own = self._origins[entry]
         return read_content(written, (*self._syntaxes, *unit.syntaxes), preserves_space=own.preserves_space)
 
-    def finish_repair(self, entry: Entry, result: Result) -> Result:
+    def finish_repair(self, entry: Entry, result: Target) -> Target:
         check_fixed_order(entry.source, result)
         result = with_own_pair_numbers(with_text_in_runs(entry.source, result))
-        text, content, target = plain_text(result), entry.written_target, entry.target
+        text, content, target = result.segment.text, entry.written_target, entry.target
         is_same = text == target.text
         sections = cdata.sections_of(content, target) if is_same else cdata.sections_for(text, content, target)
         return self._as_content(result, sections)
@@ -155,11 +156,11 @@ def _entry(unit: Unit, own: XmlEntry, syntaxes: Collection[str]) -> Entry:
     )
 
 
-def _measured(entry: Entry, finish: Finish, syntaxes: Collection[str], result: Result, /, *subflows: Result) -> Result:
+def _measured(entry: Entry, finish: Finish, syntaxes: Collection[str], result: Target, /, *subflows: Target) -> Target:
     result = finish(result, *subflows)
     if not entry.max_lengths:
         return result
-    return replace(result, problems=(*result.problems, *entry.length_problems(read_content(result.text, syntaxes))))
+    return replace(result, problems=(*result.problems, *entry.length_problems(read_content(result.render(), syntaxes))))
 
 
 def _moved_codes(entries: Iterable[XmlEntry]) -> Counter[Hashable]:

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from mtrain_markup.markup.checking.kinds import problem, quoted, short
 from mtrain_markup.markup.checking.marks import marks_of
 from mtrain_markup.markup.checking.matching import compare
-from mtrain_markup.markup.result import Problem, Result
+from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.target import Target
 
 # Chosen on the tuning set of docs-de-en, with benchmarks/checking.py.
 LEAST_CONFIDENCE = 0.35
@@ -16,7 +17,7 @@ MOST_OVERLAP = 0.1
 Range = tuple[int, int]
 
 
-def misplaced(source: Segment, target: Segment, proposal: Result) -> Iterator[Problem]:
+def misplaced(source: Segment, target: Segment, proposal: Target) -> Iterator[Problem]:
     """`proposal` has the source's tags in the target's text. Of equal pairs, any may be around its words."""
     proposed = {placed.source_index: placed for placed in proposal.tags}
     marks = marks_of(source)

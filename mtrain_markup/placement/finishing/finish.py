@@ -6,9 +6,10 @@ from itertools import accumulate, pairwise
 from typing import get_args
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.markup.result import Placement, Result, written
+from mtrain_markup.markup.result import Placement
 from mtrain_markup.markup.segment import Tag
 from mtrain_markup.markup.spacing import space_tags
+from mtrain_markup.markup.target import Target, with_text
 from mtrain_markup.placement.bitext import Bitext, Proposals, Uncertain
 from mtrain_markup.placement.finishing.nesting import Position, arrange
 
@@ -46,7 +47,7 @@ def finish(
     *,
     fixed_text: bool = False,
     contents: Mapping[int, str] | None = None,
-) -> Result:
+) -> Target:
     """Write the source's tags into the target, nested and spaced as in the source.
 
     Whatever is proposed, each tag appears once, or is dropped with its partner. White space next to
@@ -55,7 +56,7 @@ def finish(
     """
     tags = bitext.source.segment.tags
     if not tags:
-        return Result(bitext.target.segment.text)
+        return Target(bitext.target.segment.without_tags())
     positions = arrange(bitext, proposals) if handling.repair else raw_positions(bitext, proposals)
     kept = handling.kept(positions, tags)
     dropped = {position.tag for position in positions} - {position.tag for position in kept}
@@ -76,7 +77,7 @@ def finish(
         for position in positions
         if position.tag in dropped
     )
-    return written(text, placements)
+    return Target.placed(with_text(bitext.target.segment, text), placements, tags)
 
 
 def _refilled(

@@ -16,11 +16,12 @@ from mtrain_markup.markup.editing import only_tags
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Problem, Result
 from mtrain_markup.markup.segment import Pair, Segment
+from mtrain_markup.markup.target import Target
 from mtrain_markup.placement.repair import spacing, spelling, swapping, wording
 from mtrain_markup.placement.repair.draft import DOUBTFUL, Draft, Edit, Read
 from mtrain_markup.placement.repair.rebuilding import Rebuilding
 
-Place = Callable[[Sequence[Pair], Sequence[Pair]], Iterable[Result]]  # the pairs to tag, and others to align on
+Place = Callable[[Sequence[Pair], Sequence[Pair]], Iterable[Target]]  # the pairs to tag, and others to align on
 Step = Callable[[Segment, Segment], list[Edit]]
 
 _NOT_OF_TAGS = frozenset({"swapped-arguments", "reordered", "changed-copy", "broken-icu", "too-large"})
@@ -125,7 +126,7 @@ class _Repair:
             return True
         return forms.differ_in_number(self.job.source, target)
 
-    def finish(self, proposal: Result | None) -> bool:
+    def finish(self, proposal: Target | None) -> bool:
         """Whether the segment has become better."""
         if self.rebuilding and proposal and not proposal.error:
             rebuilt = self.rebuilding.finish(proposal)
@@ -142,7 +143,7 @@ class _Repair:
                 return True
         return False
 
-    def unswap(self, proposal: Result) -> None:
+    def unswap(self, proposal: Target) -> None:
         swaps = list(swapping.swaps(self.job.source, self.target, proposal))
         draft = self._accepted.edited(edit for _, edits in swaps for edit in edits)
         if swaps and not self._errors(draft):

@@ -6,9 +6,9 @@ from dataclasses import replace
 from mtrain_markup.markup.checking import check
 from mtrain_markup.markup.checking.kinds import errors_in
 from mtrain_markup.markup.checking.places import overlap
-from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.seams import Seams
 from mtrain_markup.markup.segment import Pair, Segment, Tag
+from mtrain_markup.markup.target import Target
 from mtrain_markup.placement.repair.choosing import Proposals, choose, may_overlap
 from mtrain_markup.placement.repair.draft import DOUBTFUL, LIKELY, RESPELLED, Draft, Read
 from mtrain_markup.placement.repair.inserting import Inserter, Item
@@ -32,7 +32,7 @@ class Rebuilding:
         self._target.spans, self._target.choices = theirs.spans, theirs.choices
         self.pair: Pair = ours, self._seams.opened(theirs)
 
-    def finish(self, proposal: Result) -> Draft:
+    def finish(self, proposal: Target) -> Draft:
         ours, theirs = self._source.pieces, self._target.pieces
         proposals = {
             ours[each.source_index]: replace(each, offset=self._seams.closed(each.offset))

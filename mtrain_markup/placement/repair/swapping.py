@@ -8,8 +8,9 @@ from mtrain_markup.markup.checking.kinds import problem, short
 from mtrain_markup.markup.checking.marks import marks_of
 from mtrain_markup.markup.checking.matching import compare
 from mtrain_markup.markup.checking.places import MOST_OVERLAP, overlap
-from mtrain_markup.markup.result import Problem, Result
+from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.target import Target
 from mtrain_markup.placement.repair.draft import Edit, Layout
 
 # Stricter than for check's warning, since a translator's own tags are at stake.
@@ -35,7 +36,7 @@ def _innermost(segment: Segment) -> list[int]:
     return [index for index, (tag, _) in enumerate(pairwise(segment.tags)) if tag.partner == index + 1]
 
 
-def swaps(source: Segment, target: Segment, proposal: Result) -> Iterator[tuple[Problem, list[Edit]]]:
+def swaps(source: Segment, target: Segment, proposal: Target) -> Iterator[tuple[Problem, list[Edit]]]:
     """`proposal` has the source's tags in the target's text."""
     layout, done = Layout(target), set[_Stray]()
     for first, second in combinations(_strays(source, target, proposal), 2):
@@ -50,7 +51,7 @@ def swaps(source: Segment, target: Segment, proposal: Result) -> Iterator[tuple[
         yield problem("misplaced", f"{short(first.own)} and {short(second.own)} are around each other's words"), edits
 
 
-def _strays(source: Segment, target: Segment, proposal: Result) -> Iterator[_Stray]:
+def _strays(source: Segment, target: Segment, proposal: Target) -> Iterator[_Stray]:
     placed = {each.source_index: each for each in proposal.tags if each.offset is not None}
     proposed = [
         (first.tag, (first.offset or 0, last.offset or 0), min(first.confidence, last.confidence))

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from mtrain_markup.engines.phrase_based.request import PreparedRequest, build_request
 from mtrain_markup.engines.phrase_based.terms import term_ranges
-from mtrain_markup.markup.result import Result
+from mtrain_markup.markup.target import Target
 from mtrain_markup.placement.bitext import Bitext, Proposals
 from mtrain_markup.placement.finishing.anchoring import inside_enclosures
 from mtrain_markup.placement.finishing.finish import Handling, finish
@@ -38,7 +38,7 @@ class Strategy:
     def propose(self, bitext: Bitext, prepared: PreparedRequest) -> Proposals:
         return {}
 
-    def restore(self, bitext: Bitext, prepared: PreparedRequest) -> Result:
+    def restore(self, bitext: Bitext, prepared: PreparedRequest) -> Target:
         return finish(bitext, self.settled_proposals(bitext, prepared), self.handling)
 
     def settled_proposals(self, bitext: Bitext, prepared: PreparedRequest) -> Proposals:

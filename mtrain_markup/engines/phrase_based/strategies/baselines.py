@@ -4,7 +4,8 @@ import re
 
 from mtrain_markup.engines.phrase_based.request import PreparedRequest, build_request
 from mtrain_markup.engines.phrase_based.strategies.base import Strategy
-from mtrain_markup.markup.result import Placement, Result, written
+from mtrain_markup.markup.result import Placement
+from mtrain_markup.markup.target import Target
 from mtrain_markup.placement.bitext import Bitext
 from mtrain_markup.text.tokens import Tokenized
 
@@ -15,10 +16,10 @@ class Strip(Strategy):
     name = "strip"
     places_tags = False
 
-    def restore(self, bitext: Bitext, prepared: PreparedRequest) -> Result:
+    def restore(self, bitext: Bitext, prepared: PreparedRequest) -> Target:
         tags = bitext.source.segment.tags
         dropped = (Placement(tag.markup, None, 0.0, "dropped", index) for index, tag in enumerate(tags))
-        return Result(bitext.target.segment.text, tuple(dropped))
+        return Target.placed(bitext.target.segment, dropped)
 
 
 class PassThrough(Strategy):
@@ -30,7 +31,7 @@ class PassThrough(Strategy):
     def request_for(self, source: Tokenized) -> PreparedRequest:
         return build_request(source, lambda tag: _as_word(source.segment.tags[tag].markup))
 
-    def restore(self, bitext: Bitext, prepared: PreparedRequest) -> Result:
+    def restore(self, bitext: Bitext, prepared: PreparedRequest) -> Target:
         tags = bitext.source.segment.tags
         originals = {_as_word(tag.markup): tag.markup for tag in tags}
         missing = dict(enumerate(tag.markup for tag in tags))
@@ -46,7 +47,7 @@ class PassThrough(Strategy):
                 else:
                     placements.append(Placement(missing.pop(index), floor, 0.5, "placed", index))
         placements += (Placement(markup, None, 0.0, "dropped", index) for index, markup in missing.items())
-        return written(bitext.target.segment.text, placements)
+        return Target.placed(bitext.target.segment, placements, tags)
 
 
 def _as_word(markup: str) -> str:

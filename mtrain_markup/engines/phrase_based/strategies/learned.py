@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from mtrain_markup.engines.phrase_based.request import PreparedRequest, build_request
 from mtrain_markup.engines.phrase_based.strategies.reinsertion import HybridReinsertion
 from mtrain_markup.engines.phrase_based.terms import term_ranges
-from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.syntaxes import accelerators
+from mtrain_markup.markup.target import Target
 from mtrain_markup.markup.tree import build_tree
 from mtrain_markup.placement.bitext import Bitext, Proposal, Proposals
 from mtrain_markup.placement.evidence import character_links, split_pair
@@ -48,7 +48,7 @@ class LearnedReinsertion(HybridReinsertion):
         proposals = Proposer(self.model, method_named(LEARNED, self.model)).propose(*sides, guide).proposals
         return {tag: _outside_verbatim(bitext, tag, proposal) for tag, proposal in proposals.items()}
 
-    def restore(self, bitext: Bitext, prepared: PreparedRequest) -> Result:
+    def restore(self, bitext: Bitext, prepared: PreparedRequest) -> Target:
         """Known terms are put in afterwards. Forced on the decoder, they would cost the phrases around them."""
         if not (self.model and self.model.ranker and bitext.source.segment.tags):
             return super().restore(bitext, prepared)
