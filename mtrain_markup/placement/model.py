@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import logging
 import mmap
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,6 +13,7 @@ from typing import Any
 from mtrain_markup import system
 from mtrain_markup.errors import EngineError
 from mtrain_markup.manifests import blaming, check_folder, describe_files, files_in
+from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.neural import ENCODER
 from mtrain_markup.placement.built_in import built_in_weights
 from mtrain_markup.placement.confidence import UNSUPERVISED_WEIGHTS, Weights
@@ -24,7 +26,9 @@ from mtrain_markup.placement.projection.method import Projection
 from mtrain_markup.text.subwords import Subwords
 from mtrain_markup.version import __version__
 
-FORMAT_VERSION = 3
+logger = logging.getLogger(__name__)
+
+FORMAT_VERSION = 4
 _BY_SYLLABLE = 3  # the first format whose Korean stems are syllables
 MANIFEST = "transfer.json"
 CORPUS = "corpus.txt.gz"
@@ -37,11 +41,13 @@ _REMEDY = "Copy or train the model again."
 
 @dataclass(frozen=True)
 class PlacementModel:
-    """`method` is the best one that the corpus allowed. `weights` rate each method's proposals.
+    """What training learned about placing tags between two languages.
 
+    `method` is the default method, and `weights` turn each method's features into confidences.
     With `has_encoder`, those weights and the ranker learned from the neural aligner's evidence.
-    `trust` is the share of the say that the ranker has beside the built-in one.
+    `trust` is the weight of the ranker beside the built-in one.
     With `has_own_shortlist`, it has learned from all of a tag's places, and may choose one that the other rules out.
+    `syntaxes` are the optional ones in which the corpus was read. Whoever uses the model reads them too.
     """
 
     languages: tuple[str, str]
@@ -54,6 +60,7 @@ class PlacementModel:
     has_encoder: bool = False
     trust: float = USUAL_TRUST
     has_own_shortlist: bool = False
+    syntaxes: frozenset[str] = frozenset()
 
     def weights_for(self, method: str, has_encoder: bool) -> Weights:
         if method in self.weights:
@@ -61,7 +68,7 @@ class PlacementModel:
         return UNSUPERVISED_WEIGHTS if method in UNSUPERVISED else built_in_weights(has_encoder)
 
     def save(self, folder: Path, details: Mapping[str, Any]) -> None:
-        """Into a folder that already has the corpus. The manifest comes last: without it, a folder is unfinished."""
+        """Write the model's files. The manifest comes last, and also lists the files that the folder had already."""
         (folder / _SUBWORDS).write_bytes(self.lexicon.subwords.model)
         for tokenization, counts in zip(TOKENIZATIONS, self.lexicon.counts, strict=True):
             (folder / f"{tokenization}.counts").write_bytes(counts)
@@ -75,6 +82,7 @@ class PlacementModel:
             "source_language": self.languages[0],
             "target_language": self.languages[1],
             "method": self.method,
+            "syntaxes": sorted(self.syntaxes),
             **details,
             "copied_elements": sorted(self.copied_labels),
             "glossary_elements": sorted(self.glossary.labels),
@@ -106,22 +114,41 @@ class PlacementModel:
                 ENCODER in manifest,
                 float(manifest.get("trust", USUAL_TRUST)),
                 bool(manifest.get("own_shortlist", manifest["format_version"] < 3)),  # those had no built-in ranker
+                _syntaxes_in(manifest),
             )
 
 
+def read_syntaxes(folder: Path) -> frozenset[str]:
+    """Read the syntaxes that a model was trained with, without loading the model."""
+    with blaming(folder / MANIFEST, _REMEDY):
+        return _syntaxes_in(json.loads((folder / MANIFEST).read_bytes()))
+
+
+def _syntaxes_in(manifest: Mapping[str, Any]) -> frozenset[str]:
+    return check_syntaxes(manifest.get("syntaxes", ()))  # formats 1 to 3 did not record them
+
+
 def method_named(name: str, model: PlacementModel | None) -> Method:
-    """The learned method, or an unsupervised one."""
+    """Construct the learned method, with the model's ranker if it has one, or an unsupervised method."""
     if name != LEARNED:
         return Projection(name)
     return LearnedPlacement(model.ranker, model.trust, model.has_own_shortlist) if model else LearnedPlacement()
 
 
 def corpus_line(source: Sequence[str], target: Sequence[str]) -> bytes:
-    """A pair's subwords, kept for an outside aligner, which can only learn from text. A tab parts the sides."""
+    """Write a pair's subwords as a line of the stored corpus, with a tab between the sides."""
     return f"{' '.join(source)}\t{' '.join(target)}\n".encode(errors="replace")
 
 
 def read_corpus(folder: Path) -> Iterator[tuple[list[str], list[str]]]:
+    """Read the subwords of the stored corpus, for fast_align, which keeps no model and can only learn from text."""
+    if not (folder / CORPUS).exists():  # `load` has refused a folder that lost it
+        logger.warning(
+            "%s was trained with --no-memory, so fast_align learns from the input alone, and does badly if that is "
+            "small. Leave out --aligner to use the word links that the model has learned.",
+            folder,
+        )
+        return
     try:
         with gzip.open(folder / CORPUS) as lines:
             for line in lines:

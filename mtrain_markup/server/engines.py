@@ -71,7 +71,7 @@ class Engines:
                     languages=pair,
                     strip_tags=True,
                     threshold=self.setup.threshold,
-                    syntaxes=self.setup.syntaxes,
+                    syntaxes=self.translators[pair].syntaxes,
                 )
             return self._taggers[pair]
 

@@ -64,7 +64,7 @@ def transfer(pair: Pair, sources: Sequence[str], targets: Sequence[str], engines
 
 
 def check(pair: Pair | None, sources: Sequence[str], targets: Sequence[str], engines: Engines) -> list[Outcome]:
-    choices = {**_reading(engines), "terms": engines.terms.get(pair) if pair else None}
+    choices = {**_reading(pair, engines), "terms": engines.terms.get(pair) if pair else None}
     return [
         Outcome(Result(target, problems=tuple(mtrain_markup.check(source, target, **choices)), source=source))
         for source, target in zip(sources, targets, strict=True)
@@ -72,7 +72,7 @@ def check(pair: Pair | None, sources: Sequence[str], targets: Sequence[str], eng
 
 
 def repair(pair: Pair, sources: Sequence[str], targets: Sequence[str], engines: Engines) -> list[Outcome]:
-    outcomes, reading = [], _reading(engines)
+    outcomes, reading = [], _reading(pair, engines)
     for source, target in zip(sources, targets, strict=True):
         result = mtrain_markup.repair(source, target, tagger=engines.tagger(pair), **reading)
         mended = tuple(each for each in mtrain_markup.check(source, target, **reading) if each not in result.problems)
@@ -80,10 +80,11 @@ def repair(pair: Pair, sources: Sequence[str], targets: Sequence[str], engines: 
     return outcomes
 
 
-def _reading(engines: Engines) -> dict[str, Any]:
+def _reading(pair: Pair | None, engines: Engines) -> dict[str, Any]:
     """What counts as markup on this server."""
     setup = engines.setup
-    return {"syntaxes": setup.syntaxes, "patterns": setup.patterns, "copy_elements": setup.copy_elements}
+    syntaxes = engines.translators[pair].syntaxes if pair else setup.syntaxes
+    return {"syntaxes": syntaxes, "patterns": setup.patterns, "copy_elements": setup.copy_elements}
 
 
 def reviewed(job: Callable[[Engines], list[Outcome]], engines: Engines) -> list[dict[str, object]]:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import logging
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -22,7 +22,6 @@ from mtrain_markup.evaluation.report import render_report
 from mtrain_markup.formats.corpus import Corpus
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Pair, Segment
-from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.parallel import count_threads
 from mtrain_markup.placement.methods import LEARNED
 from mtrain_markup.placement.model import MANIFEST as MODEL_MANIFEST
@@ -62,7 +61,6 @@ def compare(
     folder: Path,
     *,
     strategies: Sequence[str] = (),
-    syntaxes: Collection[str] = (),
     repair: bool = True,
     threads: int | None = None,
     memory_mb: int = 2048,
@@ -71,12 +69,11 @@ def compare(
 ) -> dict[str, Any]:
     """Fill the folder, and return what its results.json holds. Without `strategies`, all are compared.
 
-    `syntaxes` are those in which the split was read.
+    The split must have been read in the syntaxes that the options name.
     Engines and outputs that an earlier run with the same data and options finished are kept.
     """
     engines = plan_engines(strategies or list(STRATEGIES))
-    threads, syntaxes = count_threads(threads), sorted(check_syntaxes(syntaxes))
-    setup = _setup(split, options, syntaxes)
+    threads, setup = count_threads(threads), _setup(split, options)
     sources, results = _begin(split, options, folder, setup, force)
     results["repair"] = repair
     rows: dict[str, dict[str, Any]] = {}
@@ -90,12 +87,7 @@ def compare(
                     own = replace(options, strategy=trained_for)
                     train_on(split.training, split.tuning, own, folder / engine, threads, memory_mb, progress, setup)
                 with load(
-                    folder / engine,
-                    strategy=strategy,
-                    repair=repair,
-                    syntaxes=syntaxes,
-                    threads=threads,
-                    own_memory=False,
+                    folder / engine, strategy=strategy, repair=repair, threads=threads, own_memory=False
                 ) as translator:
                     _translate(translator, sources, folder / output, progress)
             rows[strategy] = {"engine": engine, "output": output}
@@ -112,7 +104,6 @@ def compare_outside(
     engine_options: Mapping[str, object],
     model: Path | bool = True,
     strategies: Sequence[str] = (),
-    syntaxes: Collection[str] = (),
     threads: int | None = None,
     force: bool = False,
     progress: Progress = SILENT,
@@ -120,9 +111,9 @@ def compare_outside(
     """`compare` for an outside engine. `model` places the tags: a folder, or whether to train one on the split."""
     languages = options.source_language, options.target_language
     chosen = set(map(outside.strategy_named, strategies or outside.STRATEGIES))
-    threads, syntaxes = count_threads(threads), sorted(check_syntaxes(syntaxes))
+    threads = count_threads(threads)
     settings = EngineSettings(engine, languages, engine_options)
-    setup = _setup(split, options, syntaxes) | {
+    setup = _setup(split, options) | {
         "outside_engine": hashlib.sha256(json.dumps([settings.identity, settings.stand_ins]).encode()).hexdigest(),
         "placement_model": str(model.resolve()) if isinstance(model, Path) else model,
     }
@@ -137,7 +128,7 @@ def compare_outside(
             strategy=strategy,
             patterns=options.patterns,
             copy_elements=options.copy_elements,
-            syntaxes=syntaxes,
+            syntaxes=options.syntaxes,
             threads=threads,
             progress=progress,
         )
@@ -152,7 +143,7 @@ def compare_outside(
         if not (folder / output).is_file():
             if model is True and not (folder / layout.MODEL / MODEL_MANIFEST).is_file():
                 with staged(folder / layout.MODEL, setup) as stage:
-                    trainer = Trainer(languages, options.seed, threads, progress, None)
+                    trainer = Trainer(languages, options.seed, threads, progress, syntaxes=options.syntaxes)
                     trainer.train(split.training.pairs, split.training.size, LEARNED, stage.result)
             with opened(strategy, placing, folder / layout.ANSWERS) as translator:
                 _translate(translator, sources, folder / output, SILENT)  # the engine shows its own progress
@@ -174,7 +165,7 @@ def _begin(
         logger.info("Resuming the comparison in %s.", folder)
     for side, language in enumerate((options.source_language, options.target_language)):
         layout.write_segments(folder / f"{layout.TEST}.{language}", (pair[side].render() for pair in test))
-    results = _describe(split, test, options, setup.get("syntaxes", []))
+    results = _describe(split, test, options)
     repeated = results["corpus"]["test_in_training"]
     if 2 * repeated > len(test) and setup.get("placement_model", True) is True:
         logger.warning("%d of %d test sources are also trained on, which inflates the scores.", repeated, len(test))
@@ -206,8 +197,8 @@ def plan_engines(strategies: Sequence[str]) -> dict[str, list[str]]:
     return {names[0] if masks else maskless: names for masks, names in groups.items()}
 
 
-def _setup(split: Split, options: EngineOptions, syntaxes: Sequence[str]) -> dict[str, Any]:
-    """All that engines and outputs depend on. Text counts by its content, so files may move."""
+def _setup(split: Split, options: EngineOptions) -> dict[str, Any]:
+    """Describe all that engines and outputs depend on. Text counts by its content, so files may move."""
 
     def digest(corpus: Corpus) -> str:
         content = hashlib.sha256()
@@ -221,11 +212,11 @@ def _setup(split: Split, options: EngineOptions, syntaxes: Sequence[str]) -> dic
         "training_set": digest(split.training),
         "tuning_set": digest(split.tuning) if split.tuning else None,
         "test_set": digest(split.test),
-        **({"syntaxes": syntaxes} if syntaxes else {}),
     }
 
 
-def _describe(split: Split, test: Sequence[Pair], options: EngineOptions, syntaxes: Sequence[str]) -> dict[str, Any]:
+def _describe(split: Split, test: Sequence[Pair], options: EngineOptions) -> dict[str, Any]:
+    syntaxes = list(options.syntaxes)
     texts = {source.text for source, _ in test}
     seen = {source.text for source, _ in split.training.pairs() if source.text in texts}
     repeated = sum(source.text in seen for source, _ in test)

@@ -64,6 +64,7 @@ def remember(
         if languages and tuple(languages) != own:
             raise InputError(f"{path} translates from {' to '.join(own)}. Leave out --langs.")
         path, languages = path / engine_folder.REMEMBERED, own
+        syntaxes = check_syntaxes(syntaxes).union(trained.syntaxes)
     encodings = Encodings(encoding) if isinstance(encoding, str) else encoding
     found = open_corpus(
         paths_of(corpus), *languages, encodings.of_corpus(), check_syntaxes(syntaxes), takes_copies=True

@@ -57,9 +57,9 @@ def repair(
 
     To place a tag that has left no trace, it takes a `tagger` with a model or the neural aligner.
     """
-    read = partial(parse, syntaxes=check_syntaxes(syntaxes))
-    job = Job(read(source), read(target), read)
     tagger = _tagger_for(tagger, swapped_pairs)
+    read = partial(parse, syntaxes=check_syntaxes(syntaxes) | tagger.syntaxes)
+    job = Job(read(source), read(target), read)
     (outcome,) = repair_all([job], tagger.place, Protection(patterns, copy_elements), swapped_pairs=swapped_pairs)
     return outcome.result
 
@@ -88,7 +88,7 @@ def repair_files(
     encodings = Encodings(encoding) if isinstance(encoding, str) else encoding
     document = read_translated(inputs, languages, encodings)
     tagger = _tagger_for(tagger, swapped_pairs)
-    work = _Work(tagger, swapped_pairs, Protection(patterns, copy_elements), check_syntaxes(syntaxes))
+    work = _Work(tagger, swapped_pairs, Protection(patterns, copy_elements), check_syntaxes(syntaxes) | tagger.syntaxes)
     with open_output(Path(output) if output else None) as stream:
         if document:
             segments, data = work.on_document(document, inputs[-1].name)

@@ -82,7 +82,7 @@ def train(
 
     `tune` is a second corpus, or a number of pairs to hold out of this one. The other arguments
     are the options of `mtrain-markup train`. `threads` defaults to every core. With `keep_memory`, the corpus is
-    also the engine's memory.
+    also the engine's memory. Without it, the folder holds no copy of the corpus.
     """
     options = EngineOptions(
         source_language,
@@ -97,10 +97,11 @@ def train(
         force_masks=force_masks,
         patterns=dict(patterns or {}),
         copy_elements=tuple(copy_elements),
+        syntaxes=tuple(sorted(check_syntaxes(syntaxes))),
         compact_only=compact_only,
         seed=seed,
     )
-    syntaxes = sorted(check_syntaxes(syntaxes))
+    syntaxes = options.syntaxes
     check_output(Path(output), engine_folder.MANIFEST, force)
     own = {"source": source_encoding, "target": target_encoding}
     encodings = Encodings(encoding, own | {"tune-source": tune_source_encoding, "tune-target": tune_target_encoding})
@@ -110,12 +111,10 @@ def train(
         training, tuning = hold_out(training, tune, seed) if tune else (training, None)
     elif tune is not None:
         tuning = open_corpus(Path(tune), source_language, target_language, encodings.of_corpus("tune-"), syntaxes)
-    selection, scratch = (
-        [str(tune), asdict(encodings), keep_memory, *syntaxes],
-        None if temp_dir is None else Path(temp_dir),
-    )
+    selection = [str(tune), asdict(encodings)]
+    scratch = None if temp_dir is None else Path(temp_dir)
     summary = train_on(
-        training, tuning, options, Path(output), threads, memory_mb, progress, selection, scratch, memory
+        training, tuning, options, Path(output), threads, memory_mb, progress, selection, scratch, memory, keep_memory
     )
     if (remembered := Path(output, engine_folder.REMEMBERED)).exists():
         logger.info("What 'remember' added is kept, and still wins. To forget it, remove %s.", remembered)
@@ -123,7 +122,7 @@ def train(
 
 
 def hold_out(corpus: Corpus, count: int, seed: int) -> tuple[Corpus, Corpus]:
-    """The rest of the corpus, and a seeded sample of it."""
+    """Split a corpus into the rest and a seeded sample of `count` pairs, in that order."""
     if not 0 < count < corpus.size:
         raise InputError(f"Cannot hold {count} pairs out of a corpus of {corpus.size}. Choose a smaller number.")
     chosen = set(random.Random(seed).sample(range(corpus.size), count))
@@ -148,17 +147,22 @@ def train_on(
     selection: object,
     temp_dir: Path | None = None,
     memory: Corpus | None = None,
+    keeps_corpus: bool = True,
 ) -> TrainingSummary:
-    """Train into `output`, replacing it. `selection` says how the corpora were drawn from their files."""
+    """Train into `output`, replacing it. `selection` says how the corpora were drawn from their files.
+
+    `memory` becomes the engine's translation memory. Without `keeps_corpus`, no other file quotes the corpus either.
+    """
     threads = count_threads(threads)
     files = training.files + (tuning.files if tuning else ())
     check_outside(output, files)
-    recipe = [asdict(options), fingerprint(files), selection]
+    recipe = [asdict(options), fingerprint(files), selection, keeps_corpus]
     with staged(output, recipe, temp_dir) as stage:
+        logs = (stage.result if keeps_corpus else stage.scratch) / "logs"  # Moses's programs may quote sentences
         builder = backend_class(options.backend)(
-            stage.scratch, stage.result / "logs", threads, options.seed, memory_mb, progress, options.compact_only
+            stage.scratch, logs, threads, options.seed, memory_mb, progress, options.compact_only
         )
-        summary = _Training(stage, builder, options, progress).run(training, tuning)
+        summary = _EngineTraining(stage, builder, options, keeps_corpus, progress).run(training, tuning)
         if memory:
             stage.step("memory", lambda: _keep_memory(stage.result, options, memory, progress))
         engine_folder.write_manifest(stage.result, options, asdict(summary))
@@ -172,9 +176,12 @@ def _keep_memory(folder: Path, options: EngineOptions, corpus: Corpus, progress:
     write_memory(folder / engine_folder.MEMORY, languages, corpus, progress).close()
 
 
-class _Training:
-    def __init__(self, stage: Stage, backend: Backend, options: EngineOptions, progress: Progress) -> None:
+class _EngineTraining:
+    def __init__(
+        self, stage: Stage, backend: Backend, options: EngineOptions, keeps_corpus: bool, progress: Progress
+    ) -> None:
         self._stage, self._backend, self._options, self._progress = stage, backend, options, progress
+        self._keeps_corpus = keeps_corpus
         # Whichever reinsertion an engine is trained for, it gets the same tables and weights.
         shown_as = PLAIN_STRATEGY if engine_folder.has_placement_model(options.strategy) else options.strategy
         self._strategy = strategy_named(shown_as)(Handling(), options.force_masks)
@@ -265,9 +272,15 @@ class _Training:
         options, folder = self._options, self._folder / engine_folder.PLACEMENT
         languages = options.source_language, options.target_language
         folder.mkdir(exist_ok=True)
-        Trainer(languages, options.seed, self._backend.threads, self._progress).train(
-            corpus.pairs, corpus.size, LEARNED, folder
+        trainer = Trainer(
+            languages,
+            options.seed,
+            self._backend.threads,
+            self._progress,
+            syntaxes=options.syntaxes,
+            keeps_corpus=self._keeps_corpus,
         )
+        trainer.train(corpus.pairs, corpus.size, LEARNED, folder)
 
     def _tune(self, corpus: Corpus) -> int:
         source_side = load_preparer(self._folder, self._options, self._strategy)

@@ -51,6 +51,7 @@ def train_transfer(
     steps: int | None = None,
     device: str = "auto",
     syntaxes: Collection[str] = (),
+    keep_memory: bool = True,
     seed: int = 1,
     threads: int | None = None,
     encoding: str = "utf-8",
@@ -59,7 +60,10 @@ def train_transfer(
     force: bool = False,
     progress: Progress = SILENT,
 ) -> TransferSummary:
-    """Train a model for `Tagger` into `output`. The arguments are the options of `mtrain-markup train-transfer`."""
+    """Train a model for `Tagger` into `output`. The arguments are the options of `mtrain-markup train-transfer`.
+
+    Without `keep_memory`, the folder holds no copy of the corpus.
+    """
     check_method(method)
     check_choice("aligner for training", aligner, TRAINING_ALIGNERS)
     check_choice("device", device, neural.DEVICES)
@@ -85,7 +89,8 @@ def train_transfer(
         seq2seq = neural.load_translator(pretrained, seed, device, threads, progress)
     # The budget is left out, so that a resumed run can be given another.
     recipe = [fingerprint(training.files), source_language, target_language, asdict(encodings), seed, steps, fine_tune]
-    recipe += [loaded_encoder and [loaded_encoder.name, loaded_encoder.layers], seq2seq and seq2seq.name, *syntaxes]
+    recipe += [loaded_encoder and [loaded_encoder.name, loaded_encoder.layers], seq2seq and seq2seq.name]
+    recipe += [syntaxes, keep_memory]
     with staged(Path(output), recipe) as stage:
         pretrained_models = None
         if loaded_encoder or seq2seq:
@@ -96,7 +101,8 @@ def train_transfer(
             pretrained_models = PretrainedModels(
                 loaded_encoder, fine_tune, seq2seq, budget, steps, seed, stage.scratch, progress, {}
             )
-        trainer = Trainer((source_language, target_language), seed, threads, progress, pretrained_models)
+        languages = source_language, target_language
+        trainer = Trainer(languages, seed, threads, progress, pretrained_models, syntaxes, keep_memory)
         learned = trainer.train(training.pairs, training.size, method, stage.result)
     return TransferSummary(learned.pairs, learned.tagged_pairs, learned.model.method)
 

@@ -79,6 +79,8 @@ class Tagger:
         self._strip_tags, threads = strip_tags, count_threads(threads)
         self._folder = folder = None if model is None else model_folder(Path(model))
         self._model = loaded = PlacementModel.load(folder) if folder else None
+        if loaded:
+            self.syntaxes |= loaded.syntaxes
         self.check_languages(languages)
         outside = FastAlignAligner(threads, progress) if aligner == FAST_ALIGN else None
         # Whoever brings links and nothing else wants them followed, and the learned method only takes them as a guide.

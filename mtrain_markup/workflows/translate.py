@@ -24,12 +24,14 @@ from mtrain_markup.memory.matching import Memory
 from mtrain_markup.parallel import count_threads
 from mtrain_markup.placement.bitext import Uncertain
 from mtrain_markup.placement.finishing.finish import Handling
+from mtrain_markup.placement.model import read_syntaxes
 from mtrain_markup.placement.placer import Placer
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.system import Location
 from mtrain_markup.text.terms import Termbase
 from mtrain_markup.workflows.memories import open_stores
 from mtrain_markup.workflows.terms import load_terms
+from mtrain_markup.workflows.transfer_choices import model_folder
 
 
 class Translator:
@@ -38,7 +40,7 @@ class Translator:
     def __init__(self, engine: Engine, options: Options) -> None:
         self.engine, self.options = engine, options
         self.source_language, self.target_language = engine.languages
-        self.strategy = engine.strategy
+        self.strategy, self.syntaxes = engine.strategy, options.syntaxes
 
     def translate(self, segment: str) -> Result:
         """Translate one segment of tagged text. Several threads may call this at once."""
@@ -100,7 +102,7 @@ def load(
     """Open an engine: a folder, `KIND:WHERE`, or a function from a list of texts to their translations.
 
     The arguments are the options of `mtrain-markup translate`. Where one is None, the engine's own setting holds.
-    Patterns and elements add to the engine's. The first four are for an outside engine.
+    Patterns, elements and syntaxes add to the engine's. The first four are for an outside engine.
     Of the `memories`, a later one wins over an earlier one, and all win over the engine's own.
     """
     Protection(patterns, copy_elements)  # a faulty one is refused now, not at each segment
@@ -113,6 +115,8 @@ def load(
         if backend or force_masks is not None or not repair:
             raise InputError("--backend, --force-masks and --no-repair are for a phrase-based engine. Leave them out.")
         outside = open_outside(engine, languages, engine_options or {}, model, answers, strategy, threads, progress)
+        if model:
+            defaults = replace(defaults, syntaxes=defaults.syntaxes | read_syntaxes(model_folder(Path(model))))
         return with_approved(outside, defaults, memories, terms, model=model, progress=progress)
     folder = Path(engine)
     trained = engine_folder.read_manifest(folder)
@@ -129,7 +133,7 @@ def load(
     )
     return with_approved(
         open_folder(folder, options, threads),
-        defaults,
+        replace(defaults, syntaxes=defaults.syntaxes.union(trained.syntaxes)),
         memories,
         terms,
         folder=folder if own_memory else None,

@@ -5,7 +5,6 @@ import json
 import pytest
 
 import mtrain_markup
-from mtrain_markup.engines.phrase_based.engine_folder import MANIFEST
 from tests.faults.commands import run, start
 from tests.formats.documents import saved, targets, unit1, xliff1
 from tests.support import SAMPLE
@@ -39,14 +38,13 @@ def test_train_transfer_and_transfer(tmp_path, corpus, capsys):
     assert targets(document.read_text(encoding="utf-8")) == ["Open the **file** 7."]
 
 
-def test_train_masks_the_marks_and_keeps_its_manifest(tmp_path, corpus):
+def test_train_masks_the_marks(tmp_path, corpus):
     engine = tmp_path / "engine"
     assert (
         run("train", corpus, "de", "en", "-o", engine, "--strategy", "identity-masking", "--threads", 1, *MARKDOWN) == 0
     )
     with mtrain_markup.load(engine) as translator:
         assert translator.translate("Öffnen Sie die <b>Datei</b> 7.").text == "Open the <b>file</b> 7."
-    assert "markdown" not in (engine / MANIFEST).read_text(encoding="utf-8")
 
 
 def test_compare_and_evaluate(tmp_path, corpus, capsys):

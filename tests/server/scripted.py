@@ -13,6 +13,8 @@ from mtrain_markup.server.engines import Offer, Setup
 class Scripted:
     """Copies its input, except for `die`, `refuse`, `crash`, `pid` and `hold NAME`."""
 
+    syntaxes = ()
+
     def __init__(self, folder, languages, **choices):
         self.folder = folder
         self.source_language, self.target_language = languages

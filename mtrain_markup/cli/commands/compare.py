@@ -71,6 +71,7 @@ def run(args: argparse.Namespace) -> int:
         backend=args.backend or "embedded",
         patterns=dict(args.pattern),
         copy_elements=tuple(args.copy_element),
+        syntaxes=tuple(sorted(set(args.syntax))),
         seed=args.seed,
     )
 
@@ -91,7 +92,6 @@ def run(args: argparse.Namespace) -> int:
         engine_options,
         args.output,
         strategies=args.strategies,
-        syntaxes=args.syntax,
         threads=args.threads,
         force=args.force,
         progress=Bars(),

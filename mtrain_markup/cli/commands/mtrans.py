@@ -63,7 +63,8 @@ def run(args: argparse.Namespace) -> int:
         else:
             results = translator.translate_all(lines)
         rewritten = (
-            each if each.error else Result(rewrite(parse(each.text)), problems=each.problems) for each in results
+            each if each.error else Result(rewrite(parse(each.text, translator.syntaxes)), problems=each.problems)
+            for each in results
         )
         write_results(rewritten, None, Reports())
     return 0

@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
         load_preparer(folder, chosen, strategy) if folder else conventions.preparer(chosen, strategy, args.engine)
     )
     engine = folder and str(folder.resolve())
-    settings = SavedSettings(chosen.target_language, chosen.strategy, chosen.force_masks, engine, args.syntax)
+    settings = SavedSettings(chosen.target_language, chosen.strategy, chosen.force_masks, engine, chosen.syntaxes)
     lines = read_lines(None, options.encoding(args))
     for line in prepare(lines, preparer, settings, args.save, args.xml_input or bool(args.force_masks)):
         write_line(sys.stdout.buffer, line)
@@ -78,4 +78,5 @@ def _options(args: argparse.Namespace, folder: Path | None, conventions: Convent
         force_masks=known.force_masks if args.force_masks is None else args.force_masks,
         patterns={**known.patterns, **dict(args.pattern)},
         copy_elements=(*known.copy_elements, *args.copy_element),
+        syntaxes=tuple(sorted({*known.syntaxes, *args.syntax})),
     )

@@ -1,6 +1,7 @@
 """mtrain-markup repair"""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 import mtrain_markup
@@ -72,6 +73,6 @@ def run(args: argparse.Namespace) -> int:
             encoding=options.encodings(args),
         ),
         args.output,
-        reports,
+        replace(reports, syntaxes=tagger.syntaxes.union(args.syntax)),
     )
     return PROBLEMS_FOUND if counts["error"] or (args.strict and (counts["warning"] or counts["uncertain"])) else 0

@@ -30,7 +30,7 @@ def parser() -> argparse.ArgumentParser:
         help="tune the weights on N pairs held out of the corpus, or on a second corpus; 1000 pairs suffice",
     )
     parser.add_argument(
-        "--no-memory", action="store_true", help="do not keep the corpus in the engine as its translation memory"
+        "--no-memory", action="store_true", help="keep no copy of the corpus, and so no translation memory"
     )
     options.add_strategy(parser, DEFAULT_STRATEGY)
     options.add_backend(parser, "embedded")

@@ -41,6 +41,9 @@ def parser() -> argparse.ArgumentParser:
         metavar="N",
         help="the same seed gives the same model, unless --minutes cuts it short",
     )
+    parser.add_argument(
+        "--no-memory", action="store_true", help="keep no copy of the corpus, which only --aligner fast-align needs"
+    )
     parser.add_argument("--threads", type=options.positive, metavar="N", help="default: every core")
     options.add_syntax(parser)
     options.add_encodings(parser, "source", "target")
@@ -82,6 +85,7 @@ def run(args: argparse.Namespace) -> int:
         steps=args.steps,
         device=args.device,
         syntaxes=args.syntax,
+        keep_memory=not args.no_memory,
         seed=args.seed,
         threads=args.threads,
         encoding=args.encoding,

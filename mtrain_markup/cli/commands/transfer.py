@@ -1,6 +1,7 @@
 """mtrain-markup transfer"""
 
 import argparse
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -47,6 +48,7 @@ def run(args: argparse.Namespace) -> int:
         threads=args.threads,
         progress=Bars(),
     )
+    reports = replace(reports, syntaxes=tagger.syntaxes)
     if is_document:
         choices = {"strict": args.strict, "format": args.format, "encoding": options.encodings(args)}
         work = partial(tagger.transfer_document, args.source, args.output, translation=args.target, **choices)

@@ -83,6 +83,7 @@ def run(args: argparse.Namespace) -> int:
     reports.refuse_clashes(*args.input, args.answers, args.terms, *args.memory)
     file = _opened(args.input[0], args) if args.input and not folder else None  # before the engine loads
     with _translator(args) as translator:
+        reports = replace(reports, syntaxes=translator.syntaxes)
         if translator.strategy == "strip":
             reports = replace(reports, threshold=0)
 

@@ -13,14 +13,15 @@ from mtrain_markup.engines.phrase_based.strategies.learned import LearnedReinser
 from mtrain_markup.errors import EngineError, InputError
 from mtrain_markup.manifests import blaming, check_folder, describe_files, files_in
 from mtrain_markup.markup.protection import Protection
+from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.version import __version__
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "engine.json"
 MODEL = "model"
 PLACEMENT = "placement"
 MEMORY = "memory.sqlite"
-REMEMBERED = "remembered.sqlite"  # not training's, so it outlasts another
+REMEMBERED = "remembered.sqlite"  # Training does not write this one, so it outlasts `train --force`.
 MEMORIES = (REMEMBERED, MEMORY)  # in the order in which they win
 SOURCE_CASINGS = "casing/source.txt"
 SOURCE_COUNTS = "casing/source-counts.txt"
@@ -48,6 +49,7 @@ class EngineOptions:
     force_masks: bool = False
     patterns: Mapping[str, str] = field(default_factory=dict)
     copy_elements: tuple[str, ...] = ()
+    syntaxes: tuple[str, ...] = ()  # format 1 did not record them
     compact_only: bool = False
     seed: int = 1
     standard_codes: bool = True  # whether `deu` is tokenized as `de`; not so where a manifest lacks this
@@ -56,6 +58,7 @@ class EngineOptions:
         strategy_named(self.strategy)
         check_backend(self.backend)
         Protection(self.patterns, self.copy_elements)
+        check_syntaxes(self.syntaxes)
         if self.source_language.lower() == self.target_language.lower():
             raise InputError(f"The source and the target language are both '{self.source_language}'.")
         if self.casing not in get_args(Casing):
@@ -75,7 +78,7 @@ def has_placement_model(strategy: str) -> bool:
 
 
 def write_manifest(folder: Path, options: EngineOptions, corpus_counts: Mapping[str, Any]) -> None:
-    """Call this last: a folder without a manifest is unfinished."""
+    """Write engine.json. Call this last, since a folder without a manifest counts as unfinished."""
     settings = asdict(options)
     names = [name for name in files_in(folder) if name != MANIFEST]
     manifest = {
@@ -103,6 +106,7 @@ def read_manifest(folder: Path) -> EngineOptions:
         ini = folder / MODEL / "moses.ini"  # it may be edited, so its size says nothing
         if ini.is_file() and not ini.read_bytes().endswith(b"\n"):
             raise EngineError(f"{ini} is truncated: its last line has no line feed. {_REMEDY}")
-        found = manifest | manifest["options"] | {"copy_elements": tuple(manifest["options"]["copy_elements"])}
+        found = manifest | manifest["options"]
+        found |= {"copy_elements": tuple(found["copy_elements"]), "syntaxes": tuple(found.get("syntaxes", ()))}
         found.setdefault("standard_codes", False)
         return EngineOptions(**{each.name: found[each.name] for each in fields(EngineOptions) if each.name in found})

@@ -4,7 +4,8 @@ import gzip
 import logging
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -44,7 +45,7 @@ from mtrain_markup.placement.training.examples import counterparts, needs_own_sh
 from mtrain_markup.placement.training.networks import Example, train_ranker, with_columns
 from mtrain_markup.placement.training.untranslated import copied_labels
 from mtrain_markup.progress import SILENT, Progress
-from mtrain_markup.text.subwords import Subwords, count_words
+from mtrain_markup.text.subwords import Subwords, count_words, split_words
 
 if TYPE_CHECKING:
     from mtrain_markup.placement.training.pretrained import PretrainedModels
@@ -58,12 +59,13 @@ _MOST_TAGGED = 20_000
 _MOST_ELEMENTS = 60_000  # each takes 10 KB
 _WRAPPED_SHARE = 0.1  # of the pairs whose tags only wrap all their text
 _TELLING_THE_HABITS = 500  # tagged pairs
+_LONGEST_HEADING = 3  # words and punctuation marks
 _BATCH = 200
 _NETWORKS, _EPOCHS = 2, 3
 _POINT_SHARE = 0.1  # of the Transformer's examples
 
 
-class Learned(NamedTuple):
+class TrainedModel(NamedTuple):
     model: PlacementModel
     pairs: int
     tagged_pairs: int
@@ -71,18 +73,25 @@ class Learned(NamedTuple):
 
 @dataclass(frozen=True)
 class Trainer:
+    """Trains a placement model on pairs that were read in the optional `syntaxes`.
+
+    Without `keeps_corpus`, the model's folder gets neither the corpus nor a glossary of its whole sentences.
+    """
+
     languages: tuple[str, str]
     seed: int
     threads: int
     progress: Progress
     pretrained_models: "PretrainedModels | None" = None
+    syntaxes: Collection[str] = ()
+    keeps_corpus: bool = True
 
-    def train(self, pairs: Callable[[], Iterable[Pair]], size: int, method: str, folder: Path) -> Learned:
+    def train(self, pairs: Callable[[], Iterable[Pair]], size: int, method: str, folder: Path) -> TrainedModel:
         """Write a model for `method` into an existing folder. With too few tagged pairs, it has no ranker."""
         with threadpool_limits(1):  # on such small matrices, numpy's own threads only cost
             return self._train(pairs, size, method, folder)
 
-    def _train(self, pairs: Callable[[], Iterable[Pair]], size: int, method: str, folder: Path) -> Learned:
+    def _train(self, pairs: Callable[[], Iterable[Pair]], size: int, method: str, folder: Path) -> TrainedModel:
         chance = random.Random(self.seed)
         sample = self._sample(pairs, size, chance)
         words = [count_words(pair[side].text for pair in sample) for side in (0, 1)]
@@ -91,8 +100,15 @@ class Trainer:
         telling = {number for number, (source, _) in tagged.items() if not _is_only_wrapped(source)}
         chosen = [number for number in tagged if number in telling or chance.random() < _WRAPPED_SHARE]
         chosen = _within_budget(chosen, tagged, chance)
-        copied, glossary = copied_labels(tagged.values()), Glossary.learn(aligned)
-        model = PlacementModel(self.languages, method, pair_aligner.lexicon(), copied_labels=copied, glossary=glossary)
+        glossary = Glossary.learn(aligned)
+        model = PlacementModel(
+            self.languages,
+            method,
+            pair_aligner.lexicon(),
+            copied_labels=copied_labels(tagged.values()),
+            glossary=glossary if self.keeps_corpus else Glossary.learn(filter(_lends_only_terms, aligned)),
+            syntaxes=frozenset(self.syntaxes),
+        )
         learns_places = method == LEARNED and len(telling) >= FEWEST_TAGGED
         if method == LEARNED and not learns_places:
             logger.warning(
@@ -132,7 +148,7 @@ class Trainer:
         model = replace(model, weights=calibrate(model, own, trials, self.progress))
         details = {"seed": self.seed, "corpus": {"pairs": len(aligned), "tagged_pairs": len(tagged)}}
         model.save(folder, details | (self.pretrained_models.details if self.pretrained_models else {}))
-        return Learned(model, len(aligned), len(tagged))
+        return TrainedModel(model, len(aligned), len(tagged))
 
     def _sample(self, pairs: Callable[[], Iterable[Pair]], size: int, chance: random.Random) -> list[Pair]:
         """All of an ordinary corpus. Of a huge one, tagged pairs get half the places if there are that many."""
@@ -155,17 +171,25 @@ class Trainer:
 
         pair_aligner, aligned = PairAligner(Lexicon(subwords)), []
         with self.progress.step("Aligning subwords", (1 + PASSES * len(TOKENIZATIONS)) * len(sample)) as advance:
-            with (folder / layout.CORPUS).open("wb") as file, gzip.GzipFile("", "wb", 3, file, mtime=0) as corpus:
+            with self._corpus_writer(folder) as store:
                 for found, pair in zip(batched_map(divided, sample, self.threads, _BATCH), sample, strict=True):
                     if found:
                         pair_aligner.add_packed(found[0])
                         aligned.append(pair)
-                        corpus.write(found[1])
+                        store(found[1])
                     advance(1)
             if not aligned:
                 raise InputError(f"No pair of the corpus has from 1 to {LONGEST_SIDE} subwords on both sides.")
             pair_aligner.learn(self.seed, self.threads, lambda passes: advance(passes * len(sample)))
         return pair_aligner, aligned
+
+    @contextmanager
+    def _corpus_writer(self, folder: Path) -> Iterator[Callable[[bytes], object]]:
+        if not self.keeps_corpus:
+            yield lambda line: None
+            return
+        with (folder / layout.CORPUS).open("wb") as file, gzip.GzipFile("", "wb", 3, file, mtime=0) as corpus:
+            yield corpus.write
 
     def _rank(
         self, numbered_examples: list[tuple[int, Example]], held_out: set[int], has_encoder: bool
@@ -201,6 +225,12 @@ def _is_usable(pair: Pair) -> bool:
 
 def _is_only_wrapped(segment: Segment) -> bool:
     return not any(segment.text[: tag.offset].strip() and segment.text[tag.offset :].strip() for tag in segment.tags)
+
+
+def _lends_only_terms(pair: Pair) -> bool:
+    """Tell whether a glossary would take only parts of this pair, or a heading, and so no whole sentence."""
+    source = pair[0]
+    return not _is_only_wrapped(source) or len(split_words(source)) <= _LONGEST_HEADING
 
 
 def _within_budget(numbers: list[int], tagged: dict[int, Pair], chance: random.Random) -> list[int]:
