@@ -23,7 +23,7 @@ FAST_ALIGN = Toolkit("fast_align", "FASTALIGN_HOME", (".", "build", "bin"), "htt
 DECODING = ("moses",)
 ALIGNING = ("fast_align", "atools")
 COMPACTING = ("processPhraseTableMin", "processLexicalTableMin")  # built only with cmph
-SCRIPTS = ("train-model.perl", "mert-moses.pl")
+SCRIPTS = ("train-model.perl", "filter-model-given-input.pl", "mert-moses.pl")
 # train-model.perl runs these from its own checkout, and may not notice that one is absent.
 _TABLE_BUILDERS = ("extract", "score", "consolidate", "lexical-reordering-score")
 # mert-moses.pl wants all of these in one folder, even those that it does not use.

@@ -8,7 +8,7 @@ from pathlib import Path
 from mtrain_markup.engines.phrase_based.base import Request
 from mtrain_markup.engines.phrase_based.moses.requests import Shortened, longest_phrase
 from mtrain_markup.engines.phrase_based.moses_formats.escaping import to_line
-from mtrain_markup.engines.phrase_based.moses_formats.ini import MosesIni, Weights, read_ini
+from mtrain_markup.engines.phrase_based.moses_formats.ini import INI, MosesIni, Weights, read_ini
 from mtrain_markup.engines.phrase_based.moses_formats.input import format_request
 from mtrain_markup.errors import EngineError
 from mtrain_markup.external.plain_paths import fresh_folder
@@ -29,7 +29,7 @@ def tune(
     threads: int,
     progress: Progress,
 ) -> Weights:
-    """The weights of the round whose translations scored the best BLEU."""
+    """Return the weights of the round whose translations scored the best BLEU."""
     # Zones can leave Moses without any translation of a sentence, which MERT does not survive.
     safe = (Shortened(replace(request, zones=()), longest_phrase(ini)).request for request in requests)
     with fresh_folder(work) as root, progress.step("Tuning with mert-moses.pl", ROUNDS) as advance:
@@ -38,9 +38,12 @@ def tune(
         (root / "model").symlink_to(ini.path.parent.resolve())
         (root / "moses").symlink_to(found["moses"])
         (root / "bin").symlink_to(found["mert"].resolve().parent)
-        _with_absolute_paths(ini, root / "model", root / "start.ini").write()
+        start = root / "start.ini"
+        _with_absolute_paths(ini, root / "model", start).write()
+        if not any(feature.kind == "PhraseDictionaryCompact" for feature in ini.features):
+            start = _filtered(found["filter-model-given-input.pl"], start, root, step.logs)
         command: list[str | Path] = [found["mert-moses.pl"]]
-        command += [root / name for name in ("source", "reference", "moses", "start.ini")]
+        command += [root / "source", root / "reference", root / "moses", start, "--no-filter-phrase-table"]
         command += ["--working-dir", root / "mert", "--mertdir", root / "bin"]
         command += ["--predictable-seeds", "--return-best-dev", "--maximum-iterations", str(ROUNDS)]
         command += ["--random-restarts", str(_RESTARTS)]
@@ -48,8 +51,6 @@ def tune(
         command += ["--decoder-flags", f"-xml-input exclusive -v 0{parallel}"]
         if threads > 1:
             command += ["--threads", str(threads)]
-        if any(feature.kind == "PhraseDictionaryCompact" for feature in ini.features):
-            command.append("--no-filter-phrase-table")
         shown = 0
 
         def count_rounds() -> None:
@@ -66,12 +67,25 @@ def tune(
     return weights
 
 
+def _filtered(script: Path, ini: Path, root: Path, logs: Path) -> Path:
+    """Cut the text tables down to what the tuning set needs, and return the moses.ini that names the results.
+
+    mert-moses.pl would give this script a relative path. The script completes that with `pwd`, which
+    resolves the link that hides a path with spaces.
+    """
+    step = Step("Filtering the tables for tuning", script.stem, logs)
+    step.run([script, root / "filtered", ini, root / "source"], root)
+    if not (filtered := root / "filtered" / INI).is_file():
+        raise step.failure(f"{script.name} wrote no {INI}")
+    return filtered
+
+
 def _write_lines(path: Path, lines: Iterable[str]) -> None:
     path.write_bytes("".join(f"{line}\n" for line in lines).encode())
 
 
 def _with_absolute_paths(ini: MosesIni, model: Path, path: Path) -> MosesIni:
-    """The script changes directory before it starts Moses."""
+    """Make the paths of the models absolute, since mert-moses.pl changes directory before it starts Moses."""
     features = tuple(
         replace(feature, arguments={**feature.arguments, "path": str(model / feature.arguments["path"])})
         if "path" in feature.arguments

@@ -45,6 +45,7 @@ _REPLAYS = {
         model=$(pick -root-dir "$@")/model
         gzip < "$tiny/phrase-table" > $model/phrase-table.gz
         gzip < "$tiny/reordering-table" > $model/reordering-table.wbe-msd-bidirectional-fe.gz""",
+    "filter-model-given-input.pl": "mkdir $1; cp $2 $1/moses.ini",
     "mert-moses.pl": """
         work=$(pick --working-dir "$@"); mkdir $work; cp $1 $4 "$here"
         sed 's/^LM0= .*/LM0= 0.125/' $4 > $work/moses.ini""",

@@ -58,6 +58,13 @@ def test_alignment_masks_with_only_compact_tables(tmp_path):
         translate(folder, backend="embedded")
 
 
+def test_text_tables_are_tuned_in_a_path_with_spaces(tmp_path, monkeypatch):
+    monkeypatch.setattr(programs, "COMPACTING", ("as-if-built-without-cmph",))
+    folder = train(tmp_path / "my engine; it's $HOME", strategy="hybrid-reinsertion", tune=15)
+    assert (folder / "logs" / "filter-model-given-input.log").exists()
+    assert translate(folder) == TARGET
+
+
 def test_one_pair_on_many_threads(tmp_path):
     skip_without(*programs.TRAINING)
     for language, text in (("de", SOURCE), ("en", TARGET)):

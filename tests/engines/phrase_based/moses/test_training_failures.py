@@ -73,6 +73,7 @@ def test_without_cmph_text_tables_are_kept_and_used(stand_ins, folder, caplog):
     assert "PhraseDictionaryMemory" in kinds(model / "moses.ini")
     assert (model / "phrase-table.gz").exists()
     assert "without cmph" in caplog.text
+    assert (folder / "logs" / "filter-model-given-input.log").exists()
 
 
 def test_a_moses_without_cmph_reads_the_text_beside_compact_tables(stand_ins, folder):
