@@ -11,7 +11,7 @@ from mtrain_markup.markup.syntaxes.breaks import EMOJI
 
 _BULLET = rf"[-*+•◦▪‣·–—>]|&gt;|&(?:amp;)?(?:bull|middot|ndash);|#{{1,6}}|\d{{1,2}}[.)]|\(?[a-z\d]\)|\[[ xX]\]|{EMOJI}"
 _LEAD_IN = re.compile(rf"\s*(?:(?:{_BULLET})\s+){{1,6}}(?=\S)")
-# These are values too: whom a message addresses, and in Laravel the numbers that a wording is for.
+# These are values too: whom a message addresses, and in Laravel the numbers that a variant is for.
 _ADDRESSEE = re.compile(r"\s*(?:[@#][^\W\d]\w*[:,]?\s+){1,6}(?=[A-ZÀ-Þ])")
 _NUMBERS = re.compile(r"\s*(?:\{\d+\}|[\[\]][-\d*]+, ?(?:\d+|\*|Inf)[\[\]])\s*")
 _LETTER = re.compile(r"[^\W\d_]")

@@ -116,7 +116,7 @@ def _find(
     ]
     text = whole = _blanked(view.text, found)
     latest, choices = icu.read(text)
-    for readers in known.rounds(syntaxes):
+    for readers in known.rounds(frozenset(syntaxes)):
         if latest:
             latest.sort()
             text = _blanked(text, latest)
@@ -250,9 +250,7 @@ def _lifted(segment: Segment, found: Sequence[Found], partners: dict[int, int], 
         if is_new:
             each = found[index]
             markup, partner = segment.text[each.start : each.end], numbers.get((1, partners.get(index, -1)))
-            # A program may need these, as it needs a placeholder.
-            may_drop = each.name in ("html", "markdown", "accelerator")
-            kind = each.kind or "point"
+            kind, may_drop = each.kind or "point", each.name in known.DROPPABLE
             tags.append(Tag(markup, kind, at(offset), partner, each.role, each.name, may_drop, each.argument))
         else:
             tag = segment.tags[index]

@@ -83,7 +83,7 @@ class Protection:
         ]
 
     def element_contents(self, segment: Segment) -> list[Span]:
-        """Runs of text whose innermost element with a say on translation says no."""
+        """The runs of text to copy. Of the elements that allow or forbid translating, the innermost decides."""
         found, start = [], 0
         verdicts: dict[int, bool] = {}
         for index, tag in enumerate(segment.tags):

@@ -213,3 +213,22 @@ def test_any_text_is_read_without_loss(text, syntaxes):
 
 def test_an_address_ends_before_a_subtitle_code():
     assert [tag.markup for tag in parse("See https://a.org/{id}{\\an8} now").tags] == ["{\\an8}"]
+
+
+@pytest.mark.parametrize(
+    ("opening", "closing"),
+    [
+        ("$LINK_START$", "$LINK_END$"),
+        ("$START_BOLD$", "$END_BOLD$"),
+        ("$HELP_LINK_START$", "$HELP_LINK_END$"),
+        ("%link_start%", "%link_end%"),
+        ("%(link_start)s", "%(link_end)s"),
+    ],
+)
+def test_named_halves_are_a_pair_whatever_stands_between_them(opening, closing):
+    assert tags(f'Open {opening}"$NAME$"{closing} now') == [(opening, "pair", 1), (closing, "pair", 0)]
+    assert spans(f"Open {opening} now") == [(opening, "value")]
+
+
+def test_the_ends_of_a_period_are_no_pair():
+    assert tags("From $START_DATE$ to $END_DATE$") == []

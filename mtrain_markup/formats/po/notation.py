@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.notation import Notation, with_harmless_braces, with_prose_replaced
 from mtrain_markup.markup.editing import as_text, is_covered, merged
-from mtrain_markup.markup.parsing import GLUED_PAIR, read_text
+from mtrain_markup.markup.parsing import read_text
 from mtrain_markup.markup.segment import Segment, Span
 from mtrain_markup.markup.syntaxes import accelerators, printf
 from mtrain_markup.markup.syntaxes.base import Found
@@ -88,8 +88,8 @@ class MessageNotation(Notation):
         known = {(span.start, span.end, span.argument) for span in segment.spans}
         if all((each.start, each.end, each.argument) in known for each in self._directives(segment.text)):
             return segment
-        glued = (index for index, tag in enumerate(segment.tags) if tag.syntax == GLUED_PAIR)
-        segment = as_text(segment, glued).segment
+        halves = (index for index, tag in enumerate(segment.tags) if tag.argument)
+        segment = as_text(segment, halves).segment
         directives = self._directives(segment.text)
         starts = {span.start for span in directives}
         others = [span for span in segment.spans if span.start not in starts]

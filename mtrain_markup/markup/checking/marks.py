@@ -7,7 +7,7 @@ from mtrain_markup.markup.checking import elements, placeholders
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.parsing import GLUED_PAIR
 from mtrain_markup.markup.segment import XML, Argument, Kind, Segment, Span, Tag, element_name
-from mtrain_markup.markup.syntaxes import accelerators, argument_of, escaped_html, markdown
+from mtrain_markup.markup.syntaxes import argument_of, escaped_html, markdown, marks_access_key
 from mtrain_markup.markup.syntaxes.placeholders import CHOICE_FORMAT
 
 _LINK_END = "]("
@@ -38,7 +38,7 @@ class Mark:
 
 def marks_of(segment: Segment) -> list[Mark]:
     """In the order in which they stand. Accelerators are none, for a translation may put its own anywhere."""
-    by_index = {index: _of_tag(tag, index) for index, tag in enumerate(segment.tags) if tag.syntax != accelerators.NAME}
+    by_index = {index: _of_tag(tag, index) for index, tag in enumerate(segment.tags) if not marks_access_key(tag)}
     for index, mark in by_index.items():
         partner = segment.tags[index].partner
         if partner is not None and not mark.is_placeholder:
@@ -73,7 +73,7 @@ def _embedded(written: str, offset: int) -> list[Mark]:
 
 def _of_tag(tag: Tag, index: int) -> Mark:
     markup = tag.markup
-    if tag.syntax == GLUED_PAIR:
+    if tag.syntax == GLUED_PAIR or tag.argument:
         return _of_value(markup, tag.offset, tag.argument, index=index)
     if tag.syntax == XML:
         key = elements.key_of(markup) if markup[1] not in "!?" else " ".join(markup.split())

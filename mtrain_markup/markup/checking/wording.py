@@ -12,7 +12,7 @@ from mtrain_markup.markup.parsing import LONE_BRACE
 from mtrain_markup.markup.protection import COPIED_ELEMENT, Protection
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Argument, Segment, Span
-from mtrain_markup.markup.syntaxes import accelerators
+from mtrain_markup.markup.syntaxes import marks_access_key
 
 _MOST_SOUGHT = 1000  # spans; each search reads the whole text
 _BARE = {"<": re.compile("<"), "&": re.compile(r"&(?!#\d+;|#[xX][0-9a-fA-F]+;|[^\W\d][\w.:-]*;)")}
@@ -155,8 +155,8 @@ def edges(source: Segment, target: Segment) -> Iterator[Problem]:
 
 
 def accelerator(source: Segment, target: Segment) -> Iterator[Problem]:
-    ours = [tag.markup for tag in source.tags if tag.syntax == accelerators.NAME]
-    theirs = [tag.markup for tag in target.tags if tag.syntax == accelerators.NAME]
+    ours = [tag.markup for tag in source.tags if marks_access_key(tag)]
+    theirs = [tag.markup for tag in target.tags if marks_access_key(tag)]
     if ours and decode(ours[0]) not in map(decode, theirs):
         yield problem("accelerator", f"the {decode(ours[0])} before the access key is missing")
     elif theirs and not ours:

@@ -1,10 +1,13 @@
-"""The spellings of markup, other than XML's. To add one, write a file with a `read`, and list it here."""
+"""The spellings of markup, other than XML's. To add one, write a file with a `read`, and give it a row in SYNTAXES."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.markup.segment import Argument
+from mtrain_markup.markup.segment import Argument, Tag
 from mtrain_markup.markup.syntaxes import (
     accelerators,
     addresses,
@@ -21,17 +24,60 @@ from mtrain_markup.markup.syntaxes import (
 )
 from mtrain_markup.markup.syntaxes.base import Reader
 
-# Ambiguous in plain text, so a user or a format turns them on.
-OPTIONAL: dict[str, Reader] = {"accelerators": accelerators.read, "markdown": markdown.read}
 
-# Each round reads what ICU's skeleton and the earlier rounds left.
-_ROUNDS: tuple[tuple[Reader, ...], ...] = (
-    (fluent.read,),
-    (addresses.read, escaped_html.read, templates.read, breaks.read, printf.read, placeholders.read, code.read_quoted),
-    (code.read, amounts.read),
+class Round(IntEnum):
+    """Each round reads what ICU's skeleton and the earlier rounds left."""
+
+    FRAMES = 0  # what holds other markup, or would be mistaken for it
+    CERTAIN = 1
+    LETTERS = 2  # Pre_ferences looks like a name in code
+    GUESSED = 3
+
+
+class Syntax(NamedTuple):
+    """One spelling of markup. Where two readers of a round find the same text, the earlier row wins."""
+
+    readers: Mapping[Round, Reader]
+    switch: str = ""  # the name that turns it on, if it is ambiguous in plain text
+    is_offered: bool = False  # whether --syntax takes the switch, or only a format sets it
+    tag_name: str = ""  # the `syntax` of the tags to which the next two apply
+    may_drop: bool = False  # otherwise a program may need its tags, as it needs a placeholder
+    marks_access_key: bool = False
+
+
+SYNTAXES = (
+    Syntax({Round.FRAMES: fluent.read}),
+    Syntax({Round.CERTAIN: phrase.read}, switch=phrase.NAME),
+    Syntax(
+        {Round.FRAMES: markdown.read_links, Round.CERTAIN: markdown.read},  # its links look like shortcodes
+        switch=markdown.NAME,
+        is_offered=True,
+        tag_name=markdown.NAME,
+        may_drop=True,
+    ),
+    Syntax({Round.CERTAIN: addresses.read}),
+    Syntax({Round.CERTAIN: escaped_html.read}, tag_name=escaped_html.NAME, may_drop=True),
+    Syntax({Round.CERTAIN: templates.read}),
+    Syntax({Round.CERTAIN: breaks.read}),
+    Syntax({Round.CERTAIN: printf.read}),
+    Syntax({Round.CERTAIN: placeholders.read}),
+    Syntax(
+        {Round.LETTERS: accelerators.read},
+        switch=accelerators.SWITCH,
+        is_offered=True,
+        tag_name=accelerators.NAME,
+        may_drop=True,
+        marks_access_key=True,
+    ),
+    Syntax({Round.CERTAIN: code.read_quoted, Round.GUESSED: code.read}),
+    Syntax({Round.GUESSED: amounts.read}),
 )
 
-# Every syntax needs one of these: a sign or a digit, punctuation where prose has none, or a capital inside a word.
+OPTIONAL = tuple(sorted(syntax.switch for syntax in SYNTAXES if syntax.is_offered))
+DROPPABLE = frozenset(syntax.tag_name for syntax in SYNTAXES if syntax.may_drop)
+_OF_ACCESS_KEYS = frozenset(syntax.tag_name for syntax in SYNTAXES if syntax.marks_access_key)
+
+# Every syntax needs one of these: a symbol or a digit, punctuation where prose has none, or a capital inside a word.
 _NOT_PROSE = re.compile(
     r"""[^a-z ](?: (?<=[^\w.,;:!?()'"\-\xa0‘’“”„–—…。、，（）「」]) | (?<=[\d_]) | (?<=[.:!])[^\s.] | (?<=[\w(]\()
                  | (?<=(?<!\w)-)\S | (?<=--) | (?<=[a-z][A-Z]) )""",
@@ -40,8 +86,13 @@ _NOT_PROSE = re.compile(
 
 
 def is_prose(text: str) -> bool:
-    """A quick look that spares most sentences all the readers."""
+    """Whether the text surely has no markup. This quick look spares most sentences all the readers."""
     return not _NOT_PROSE.search(text)
+
+
+def marks_access_key(tag: Tag) -> bool:
+    """Whether the tag marks a label's access key, which a translation may put on any of its letters."""
+    return tag.syntax in _OF_ACCESS_KEYS
 
 
 def argument_of(text: str) -> Argument | None:
@@ -51,18 +102,13 @@ def argument_of(text: str) -> Argument | None:
 
 def check_syntaxes(names: Collection[str]) -> frozenset[str]:
     chosen = frozenset([names] if isinstance(names, str) else names)
-    if unknown := sorted(chosen - OPTIONAL.keys()):
+    if unknown := sorted(chosen.difference(OPTIONAL)):
         raise InputError(f"There is no syntax '{unknown[0]}'. Choose from: {', '.join(OPTIONAL)}.")
     return chosen
 
 
-def rounds(syntaxes: Collection[str]) -> tuple[tuple[Reader, ...], ...]:
-    if not syntaxes:
-        return _ROUNDS
-    first, certain, guessed = _ROUNDS
-    if "markdown" in syntaxes:  # its links look like shortcodes
-        first, certain = (*first, markdown.read_links), (markdown.read, *certain)
-    if phrase.NAME in syntaxes:  # only its format turns it on
-        certain = (phrase.read, *certain)
-    keys = (accelerators.read,) if "accelerators" in syntaxes else ()  # Pre_ferences looks like a name in code
-    return first, certain, keys, guessed
+@lru_cache(maxsize=64)
+def rounds(switches: frozenset[str]) -> tuple[tuple[Reader, ...], ...]:
+    """The readers of each round, with those of the syntaxes that are turned on."""
+    chosen = [syntax.readers for syntax in SYNTAXES if not syntax.switch or syntax.switch in switches]
+    return tuple(filter(None, (tuple(readers[each] for readers in chosen if each in readers) for each in Round)))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from mtrain_markup.markup.syntaxes.base import Found
 
 NAME = "accelerator"
+SWITCH = "accelerators"
 
 _WORD = re.compile(r"\S+")
 _MARK = re.compile(r"(?<![&_~])[&_~](?=[^\W_])")

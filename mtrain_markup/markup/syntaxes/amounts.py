@@ -7,15 +7,15 @@ from mtrain_markup.markup.syntaxes.base import GAP, Found
 
 _NUMBER = r"\d+(?:[.,'’\u202f\xa0]\d+)*"
 _SPACE = r"[ \xa0\u202f]?"
-_SIGN = r"(?:(?<![A-Za-z])[A-Z]{1,2})?[$€£¥₹₽₩₺₪¢]"
+_SYMBOL = r"(?:(?<![A-Za-z])[A-Z]{1,2})?[$€£¥₹₽₩₺₪¢]"
 _CODE = "USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|INR|SEK|NOK|DKK|PLN|CZK|BRL|RUB"
 _UNIT = (
     "[mckµn]m|[mk]g|ml|p[xt]|[dp]pi|[kKMGTP]i?B|[kMG]bit|[kMG]bps|[kMG]?Hz|ms|fps|rpm|mph|km/h|k?Wh?|m?Ah|oz|lbs?|ft"
     "|°[CF]|[mglV]"
 )
 _AMOUNT = re.compile(
-    rf"(?:{_SIGN}|\b(?:{_CODE})){_SPACE}{_NUMBER}(?:[kKM]\b)?"
-    rf"|(?<![\w.,'’]){_NUMBER}(?:{_SPACE}(?:{_SIGN}(?!\d)|(?:{_CODE}|{_UNIT})[²³]?(?![\w'’-]))|(?P<mark>[\"'′″])(?![^\W\dx]))"
+    rf"(?:{_SYMBOL}|\b(?:{_CODE})){_SPACE}{_NUMBER}(?:[kKM]\b)?"
+    rf"|(?<![\w.,'’]){_NUMBER}(?:{_SPACE}(?:{_SYMBOL}(?!\d)|(?:{_CODE}|{_UNIT})[²³]?(?![\w'’-]))|(?P<mark>[\"'′″])(?![^\W\dx]))"
 )
 _DIGIT = re.compile(r"\d")
 _LONGEST_QUOTATION = 300

@@ -13,7 +13,7 @@ GAP = "\x1f"
 
 
 class Found(NamedTuple):
-    """With a `kind` it becomes a tag, and without one a span.
+    """Markup that a reader has found. With a `kind` it becomes a tag, and without one a span.
 
     A closing half pairs with the last opening one of its `family`. Left without a partner, a half is a
     value, or else prose if it does not `stand_alone`.
@@ -33,12 +33,13 @@ Reader = Callable[[str], Iterable[Found]]
 
 
 class Rule(NamedTuple):
-    """`pattern` is verbose, and tried only on text that holds `sign`. Its first group, if any, is the family.
+    """One pattern of a syntax, which is verbose, and tried only on text that holds `trigger`.
 
-    Its repetitions are bounded, or start at a word's edge, so that no text takes quadratic time.
+    Its first group, if any, is the family. Its repetitions are bounded, or start at a word's edge, so that no
+    text takes quadratic time.
     """
 
-    sign: str
+    trigger: str
     pattern: str
     role: Role = "value"
     name: str = "placeholder"
@@ -50,7 +51,7 @@ class Rule(NamedTuple):
 def pair(
     name: str, opening: tuple[str, str], closing: tuple[str, str], *, stands_alone: bool = True
 ) -> tuple[Rule, Rule]:
-    """The rules for both halves, each from its sign and its pattern."""
+    """Makes the rules for both halves of a pair, each from its trigger and its pattern."""
     return Rule(*opening, "pair", name, "open", name, stands_alone), Rule(*closing, "pair", name, "close", name)
 
 
@@ -62,7 +63,7 @@ def table(rules: Sequence[Rule], argument: Callable[[str], Argument | None] | No
 
     def read(text: str) -> Iterator[Found]:
         for rule in rules:
-            if rule.sign in text:
+            if rule.trigger in text:
                 for match in _compiled(rule.pattern).finditer(text):
                     if GAP not in match.group():
                         family = rule.family + (match.group(1).lower() if match.lastindex else "")

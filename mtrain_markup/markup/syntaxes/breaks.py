@@ -49,9 +49,9 @@ _read_emoji = table(
 def read(text: str) -> Iterator[Found]:
     yield from _read_breaks(text)
     # The arrows of "« Previous" and "Next »" are no quotation marks.
-    if text.startswith(("« ", "‹ ", "← ")) and not any(sign in text for sign in "»›"):
+    if text.startswith(("« ", "‹ ", "← ")) and not any(mark in text for mark in "»›"):
         yield Found(0, 1, "boundary", "arrow")
-    if text.endswith((" »", " ›", " →")) and not any(sign in text for sign in "«‹"):
+    if text.endswith((" »", " ›", " →")) and not any(mark in text for mark in "«‹"):
         yield Found(len(text) - 1, len(text), "boundary", "arrow")
     if not text.isascii() and max(text) >= "\u2600":
         yield from _read_emoji(text)

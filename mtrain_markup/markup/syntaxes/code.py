@@ -22,8 +22,8 @@ _DOT_IN_WORD = re.compile(r"\.[a-z]")
 _CAPITAL_IN_WORD = re.compile(r"[a-z][A-Z]")
 
 
-def _code(sign: str, pattern: str) -> Rule:
-    return Rule(sign, pattern, "copied", "code")
+def _code(trigger: str, pattern: str) -> Rule:
+    return Rule(trigger, pattern, "copied", "code")
 
 
 # A quotation of code holds no other markup, so it is read first.
@@ -36,7 +36,7 @@ read_quoted = table(
     ]
 )
 
-_read_signs = table(
+_read_punctuated = table(
     [
         Rule("__", MASK),  # it would pass for one of the engine's own masks
         # /etc/hosts and ~/bin, but not and/or.
@@ -80,7 +80,7 @@ _read_camel_case = table([_code("", r"\b [a-z]{2,} [A-Z][a-z] [A-Za-z0-9]* \b")]
 
 
 def read(text: str) -> Iterator[Found]:
-    yield from _read_signs(text)
+    yield from _read_punctuated(text)
     if _DOT_IN_WORD.search(text):
         yield from _read_dotted(text)
     if _CAPITAL_IN_WORD.search(text):

@@ -1,4 +1,4 @@
-"""Fluent's selectors, as in `{ $n -> [one] file *[other] files }`. Only the wordings are prose."""
+"""Fluent's selectors, as in `{ $n -> [one] file *[other] files }`. Only the variants are prose."""
 
 import re
 from collections.abc import Iterator

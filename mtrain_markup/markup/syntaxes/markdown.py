@@ -45,8 +45,8 @@ def read_links(text: str) -> Iterator[Found]:
 
 def _emphasis(text: str, start: int, end: int, opened: list[list[int]]) -> Iterator[Found]:
     before, after = _class_of(text[start - 1 : start]), _class_of(text[end : end + 1])
-    may_open = after == "word" or (after == "sign" and before != "word")
-    may_close = before == "word" or (before == "sign" and after != "word")
+    may_open = after == "word" or (after == "punctuation" and before != "word")
+    may_close = before == "word" or (before == "punctuation" and after != "word")
     if text[start] == "_":  # never inside a word
         may_open, may_close = may_open and before != "word", may_close and after != "word"
     while may_close and opened and start < end:
@@ -62,10 +62,10 @@ def _emphasis(text: str, start: int, end: int, opened: list[list[int]]) -> Itera
 
 def _class_of(character: str) -> str:
     if character == GAP:
-        return "sign"
+        return "punctuation"
     if not character.strip():
         return "space"
-    return "sign" if unicodedata.category(character)[0] in "PS" else "word"
+    return "punctuation" if unicodedata.category(character)[0] in "PS" else "word"
 
 
 def _pair(opening: tuple[int, int], closing: tuple[int, int]) -> Iterator[Found]:

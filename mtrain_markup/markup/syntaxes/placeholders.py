@@ -1,4 +1,4 @@
-"""Placeholders in braces or brackets, and names after a sign."""
+"""Placeholders in braces or brackets, and names after a symbol."""
 
 import re
 from functools import lru_cache

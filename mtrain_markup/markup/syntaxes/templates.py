@@ -1,5 +1,6 @@
 """Pairs that are not spelled as XML."""
 
+from mtrain_markup.markup.syntaxes import printf
 from mtrain_markup.markup.syntaxes.base import Rule, pair, table
 
 _ATTRIBUTES = r"""(?:[ ]+[\w-]+=(?:"[^"]{0,300}"|'[^']{0,300}'|[^\s\]"']{1,300})|[ ]+[\w-]{1,40}){0,20}"""
@@ -9,11 +10,16 @@ _WORDS = "link|url|href|anchor|bold|strong|italic|em|emphasis|code|span|tag|unde
 _OPENS, _CLOSES = "start|begin|open", "end|close"
 
 
-def _named_half(edge: str) -> tuple[str, str]:
-    """As in %{link_start} or {closeBold}. Other words would take in {start_date} and {end_date}."""
+def _named_half(edge: str) -> str:
+    """A name such as link_start or closeBold. Other words would take in {start_date} and {end_date}."""
     word = rf"(?=(?:(?:{edge})[_-]?)?({_WORDS}))"
-    name = rf"(?:(?:{edge})[_-]?(?:{_WORDS})\d?|(?:[a-z]{{1,30}}_?)??(?:{_WORDS})\d?[_-]?(?:{edge}))"
-    return "{", rf"(?i: [%$]?\{{\{{?[ ]?\$? (?:{word})? {name} [ ]?\}}\}}? )"
+    name = rf"(?:(?:{edge})[_-]?(?:{_WORDS})[_-]?\d?|(?:[a-z]{{1,30}}_?)??(?:{_WORDS})[_-]?\d?[_-]?(?:{edge})\d?)"
+    return rf"(?i: (?:{word})? {name} )"
+
+
+def _named_pair(trigger: str, before: str, after: str) -> tuple[Rule, Rule]:
+    opening, closing = (f"{before} {_named_half(edge)} {after}" for edge in (_OPENS, _CLOSES))
+    return pair("named", (trigger, opening), (trigger, closing))
 
 
 read = table(
@@ -70,7 +76,11 @@ read = table(
             ("START_", r"\{\$?START_([A-Z_]{1,60}?\d?)(?:_\d{1,3})?\}"),
             ("CLOSE_", r"\{\$?CLOSE_([A-Z_]{1,60}?\d?)(?:_\d{1,3})?\}"),
         ),
-        *pair("named", _named_half(_OPENS), _named_half(_CLOSES)),
+        # Halves that are placeholders: %{link_start}, a browser extension's $LINK_START$, and Python's %(link_start)s.
+        *_named_pair("{", r"[%$]?\{\{?[ ]?\$?", r"[ ]?\}\}?"),
+        *_named_pair("$", r"\$", r"\$"),
+        *_named_pair("%", r"%", r"%"),
+        *_named_pair("%(", r"%\(", r"\)s"),
         # Subtitles in SubStation Alpha.
         *pair("override", ("{\\", r"\{\\([bius])1\}"), ("{\\", r"\{\\([bius])0\}")),
         Rule("{\\", r"\{\\ [^{}]{1,300} \}", "marker", "override", "point"),
@@ -94,5 +104,6 @@ read = table(
             "shortcode",
             stands_alone=False,
         ),
-    ]
+    ],
+    printf.argument,
 )

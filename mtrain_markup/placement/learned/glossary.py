@@ -10,7 +10,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from mtrain_markup.markup.segment import Segment
-from mtrain_markup.markup.syntaxes import accelerators
+from mtrain_markup.markup.syntaxes import marks_access_key
 
 _MOST_WORDS, _MOST_CHARACTERS = 8, 100
 # A translation with one of these could break a line or the XML, or bring a placeholder that the source lacks.
@@ -82,7 +82,7 @@ class Glossary:
 def _is_menu_label(segment: Segment, index: int, start: int, end: int) -> bool:
     """Whether the segment is one word with an accelerator."""
     rest = segment.text[:start] + segment.text[end:]
-    return segment.tags[index].syntax == accelerators.NAME and not any(map(str.isalnum, rest))
+    return marks_access_key(segment.tags[index]) and not any(map(str.isalnum, rest))
 
 
 def _terms(segment: Segment) -> Iterator[tuple[int, int, int]]:
