@@ -6,27 +6,29 @@ from functools import cache
 
 from mtrain_markup.text.languages import base_language
 
-Rule = tuple[str, str]  # a pattern for the end of a word in lower case, and what replaces it
+Ending = tuple[str, str]  # a pattern for the end of a word in lower case, and what replaces it
 
 
 @dataclass(frozen=True)
 class Nouns:
     """The first of the `plurals` that fits gives a noun's plural. The other rules only help to recognize a form."""
 
-    plurals: tuple[Rule, ...] = ()
-    possible_plurals: tuple[Rule, ...] = ()
-    other_forms: tuple[Rule, ...] = ()
+    plurals: tuple[Ending, ...] = ()
+    possible_plurals: tuple[Ending, ...] = ()
+    other_forms: tuple[Ending, ...] = ()
+    irregular: str = "(?!)"  # a pattern for the ends of words whose plural the rules would often get wrong
+    lookalikes: str = ""  # words that only look like a form of another word
     has_few_forms: bool = False  # these are all, so that any other ending makes another word
     inflects_one_word: bool = False  # of a term with several
     has_capitals: bool = False
     writes_compounds_closed: bool = False
 
 
-def _endings(endings: str, after: str = "") -> tuple[Rule, ...]:
+def _endings(endings: str, after: str = "") -> tuple[Ending, ...]:
     return tuple((f"({after})", rf"\g<1>{ending}") for ending in endings.split())
 
 
-def _umlauts(endings: str) -> tuple[Rule, ...]:
+def _umlauts(endings: str) -> tuple[Ending, ...]:
     vowels = (("au", "äu"), ("a", "ä"), ("o", "ö"), ("(?<![ae])u", "ü"))
     return tuple((f"{old}([^aeiouäöü]+)", rf"{new}\1{ending}") for old, new in vowels for ending in endings.split())
 
@@ -48,22 +50,46 @@ _ENGLISH = Nouns(
         ("", "s"),
     ),
     possible_plurals=(*_endings("es", after="o|ch|s"), *_endings("s", after="f|y"), ("[ie]x", "ices")),
+    irregular="foot|tooth|goose|person|[^aeiou]o|[^u]um|eus|[^aeiou]non|sheep|fish|craft|quiz",
+    lookalikes=(
+        "news means goods arms customs premises species series savings earnings thanks regards odds ethics economics "
+        "politics physics mathematics analytics electronics optics mechanics dynamics basics lens bias canvas plus "
+        "does has was his this thus yes its hers ours yours always besides sometimes towards afterwards backwards "
+        "forwards upwards downwards upstairs downstairs indoors outdoors overseas nowadays"
+    ),
     has_few_forms=True,
     inflects_one_word=True,
 )
+# Other nouns in -el and -er are masculine or neuter, and have no ending in the plural.
+_GERMAN_FEMININES = (
+    "regel|formel|tafel|klausel|wurzel|kugel|kachel|(?<!p)insel|nadel|gabel|ampel|kapsel|schachtel|vokabel"
+    "|nummer|klammer|kammer|ziffer|feder|faser|feier|mauer|schulter|schwester|metapher"
+)
 _GERMAN = Nouns(
     plurals=(
-        *_endings("en", after="ung|heit|keit|schaft|ion|tät|[dlrt]ei|ik|[at]ur|enz|anz|zahl|schrift|sicht|richt"),
-        *_endings("n", after="e|regel|formel|nummer|klammer|ziffer"),
+        ("(spr|schw)ung", r"\1ünge"),
+        *_endings("e", after="bericht|gericht|[pzt]iel|(?<!e)ier|meer|mosaik|streik|skript"),
+        *_endings("en", after="ung|heit|keit|schaft|ion|tät|[drt]ei|ik|[at]ur|enz|anz|zahl|schrift|sicht|richt"),
+        *_endings("en", after="antwort|kandidat|automat"),
+        ("gebäude|gehäuse|gemälde|gewinde|gemüse|gebirge|gelände", _SAME),
+        *_endings("s", after="code|byte|mail|detail|layout|tool|klick|label|hotel"),
+        *_endings("n", after=f"e|{_GERMAN_FEMININES}"),
         *_endings("se", after="nis"),
         *_endings("er", after="bild|feld|kind|glied|schild"),
-        *_endings("e", after="ment|[je]ekt|dukt|at|iv|ut|ck|il|ol|oll|em|amm|dienst|fehl|weis|eich|pfad|zeug|gerät"),
+        ("(b)lock", r"\1löcke"),
+        *_endings("e", after="ment|[je]ekt|dukt|at|iv|but|ck|il|ol|oll|em|gramm|dienst|fehl|weis|eich|pfad|zeug|gerät"),
         ("wort", "wörter"),
         ("(bl)att", r"\1ätter"),
         ("buch", "bücher"),
         ("(tr|g|schl|s|pl)a(g|ng|tz)", r"\1ä\2e"),
         ("konto", "konten"),
-        ("er|el|en|lein", _SAME),
+        ("er|en|lein|schlüssel|titel|artikel|mittel|kabel|pixel|winkel|stapel|zettel|spiegel|wechsel|ziegel", _SAME),
+    ),
+    # Nouns that take an umlaut, short ones, and loans from English.
+    irregular=(
+        "(?:f|sch|[^u]l)aden|boden|garten|hafen|ofen|kasten|graben|bogen|vater|mutter|tochter|bruder|dauer|steuer"
+        "|[aou]ck|[^a]rat|^.{1,3}[^e]|^..e|(?:st|ch|b|fl)at|ool|wanz|blei|ware|[^lfrsw]age|site|date|line|phone|ture|kie"
+        "|[cp]ache|[bgpz]le|ce|ease|ouse|drive|store|plate|frame|item|modem|statement"
     ),
     possible_plurals=(
         *_endings("e en", after="[^e].|e[^lnr]|iel"),
@@ -103,6 +129,7 @@ _NOUNS = {
     "fr": Nouns(
         plurals=(("[sxz]", _SAME), ("(?<=trav)ail|al", "aux"), *_endings("x", after="au|eu"), ("", "s")),
         possible_plurals=_endings("s"),
+        lookalikes="cours fils fonds mois fois temps corps dans sans vers alors puis",
         has_few_forms=True,
     ),
     "it": Nouns(
@@ -147,18 +174,28 @@ def nouns_of(language: str) -> Nouns:
 
 
 def plural_of(word: str, nouns: Nouns) -> str | None:
-    """In lower case, as the word is. None where the rules cannot tell."""
-    return next(filter(None, (_inflected(word, rule) for rule in nouns.plurals)), None)
+    """The plural of a word in lower case, or None where the rules cannot tell it."""
+    return None if _inflected(word, (nouns.irregular, _SAME)) else _regular_plural(word, nouns)
 
 
 def forms_of(word: str, nouns: Nouns) -> dict[str, bool]:
     """The other forms of a word in lower case, each with whether it is a plural."""
     forms = dict.fromkeys((_inflected(word, rule) for rule in nouns.other_forms), False)
-    forms |= dict.fromkeys((plural_of(word, nouns), *(_inflected(word, rule) for rule in nouns.possible_plurals)), True)
+    forms |= dict.fromkeys((_inflected(word, rule) for rule in nouns.possible_plurals), True)
+    forms[_regular_plural(word, nouns)] = True
     return {form: is_plural for form, is_plural in forms.items() if form and form != word}
 
 
-def _inflected(word: str, rule: Rule) -> str | None:
+def is_lookalike(form: str, nouns: Nouns) -> bool:
+    """Whether a form is a word of its own, as `news` is."""
+    return f" {form} " in f" {nouns.lookalikes} "
+
+
+def _regular_plural(word: str, nouns: Nouns) -> str | None:
+    return next(filter(None, (_inflected(word, rule) for rule in nouns.plurals)), None)
+
+
+def _inflected(word: str, rule: Ending) -> str | None:
     match = _at_the_end(rule[0]).search(word, max(0, len(word) - 12))
     return word[: match.start()] + match.expand(rule[1]) if match else None
 

@@ -27,7 +27,7 @@ def head_of(words: Sequence[Word]) -> int:
 
 
 def plural(term: str, language: str) -> str | None:
-    """None where the language has one, but the rules cannot tell it."""
+    """The term's plural, or None where the language has plurals but the rules cannot tell this one."""
     if language and not plural_categories(language, ordinal=False):
         return term
     nouns, words = nouns_of(language), words_in(term)
@@ -46,7 +46,7 @@ def plural(term: str, language: str) -> str | None:
 
 
 def cased(target: str, entry: str, source: Segment, words: Sequence[Word], languages: tuple[str, str]) -> str:
-    """As given, unless the source's spelling of the entry says something. A sentence's capital is not added here."""
+    """The target term in capitals or in lower case, where the source spells its term so. It may start a label."""
     found, start = words[0].text, words[0].start
     if found.isupper() and not entry.isupper() and len(found) > 1 and source.text.isupper():
         return target.upper()

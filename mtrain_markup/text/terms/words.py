@@ -1,4 +1,4 @@
-"""A text as the words and signs that terms are compared by."""
+"""A text as the words and punctuation marks that terms are compared by."""
 
 from itertools import pairwise
 from typing import NamedTuple
@@ -8,11 +8,12 @@ import regex
 from mtrain_markup.markup.seams import separates
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.scripts import UNSPACED_LETTER
-from mtrain_markup.text.characters import as_read
+from mtrain_markup.text.characters import as_read, composed
 
 _WORD = regex.compile(rf"[\p{{Katakana}}ー]+|{UNSPACED_LETTER}\p{{M}}*|[\w--{UNSPACED_LETTER}]+|\S", regex.V1)
 _UNSPACED = regex.compile(UNSPACED_LETTER, regex.V1)
-_PLAIN_SIGNS = str.maketrans("’ʼ‐‑", "''--")
+_PLAIN_PUNCTUATION = str.maketrans("’ʼ‐‑", "''--")
+_LONGEST_LETTER = 4  # code points
 
 
 class Word(NamedTuple):
@@ -37,7 +38,7 @@ def words_of(segment: Segment) -> list[Word]:
     seams = {
         tag.offset
         for tag in tags
-        if text[tag.offset - 1 : tag.offset].islower() and text[tag.offset : tag.offset + 1].isupper()
+        if _letter_before(text, tag.offset).islower() and text[tag.offset : tag.offset + 1].isupper()
     }
     seams.update(tag.offset for tag in tags if tag.name.lower() in ("sup", "sub"))
     edges = sorted({0, len(text), *barriers, *seams})
@@ -46,12 +47,17 @@ def words_of(segment: Segment) -> list[Word]:
     for first, last in pairwise(edges):
         is_parted |= first in barriers
         read, offsets = as_read(text[first:last])
-        for match in _WORD.finditer(read.translate(_PLAIN_SIGNS)):
+        for match in _WORD.finditer(read.translate(_PLAIN_PUNCTUATION)):
             start, end = first + offsets[match.start()], first + offsets[match.end()]
             is_glued = not words or words[-1].end == start or _UNSPACED.search(words[-1].text[-1] + match[0][0])
             words.append(Word(match[0], "|" if is_parted else "" if is_glued else " ", start, end))
             is_parted = False
     return words
+
+
+def _letter_before(text: str, offset: int) -> str:
+    """The character before the offset, with any decomposed accents that it has."""
+    return composed(text[max(0, offset - _LONGEST_LETTER) : offset])[-1:]
 
 
 def words_in(text: str) -> list[Word]:
