@@ -18,7 +18,7 @@ from mtrain_markup.markup.dividing import value_tags
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Placement, Problem, Result
-from mtrain_markup.markup.segment import XML, Segment
+from mtrain_markup.markup.segment import XML, Segment, attributes
 from mtrain_markup.markup.syntaxes import accelerators, argument_of
 from mtrain_markup.markup.syntaxes.xml import is_range_half
 from mtrain_markup.memory.numbers import UnfitError, renumbered
@@ -129,12 +129,11 @@ class Adapter:
 
     def _exchanges(self, old: Outline, target: Segment, new: Outline) -> tuple[list[Edit], list[Problem]]:
         layout, slots = Layout(target), list(zip(old.slots, new.slots, strict=True))
-        numbers = [(ours.written, theirs.written) for ours, theirs in slots if ours.kind == "number"]
-        changed, problems = renumbered(numbers, target, self.languages)
-        edits = [Edit(*layout.of_text(start, end), text) for start, end, text in changed]
+        numbers = renumbered(old.segment, target, new.segment, self.languages)
+        edits = [Edit(*layout.of_text(start, end), text) for start, end, text in numbers]
 
         following = successors(old, new)
-        problems += _lone_values(old, new, following)
+        problems = [*_changed_values(old, new), *_lone_values(old, new, following)]
         spellings = {
             index: new.segment.tags[following[index]].markup if index in following else "" for index in old.places
         }
@@ -149,6 +148,9 @@ class Adapter:
                 # The translator's own spelling may have a translated address or title.
                 elif spelling != ours.written or is_range_half(old.segment.tags[ours.index]):
                     edits.append(Edit(*extent, spelling))
+                    if _is_localized(ours, theirs):
+                        message = f"the translator's own {short(theirs.written)} has become {short(spelling)}; check it"
+                        problems.append(problem("adapted", message))
         edits += removal(target, gone)
         edits += _access_key(old.segment, target, spellings)
         values = [(ours, theirs) for ours, theirs in slots if ours.kind == "value"]
@@ -186,6 +188,24 @@ class Adapter:
         else:
             return result, target
         return result, self.read(result.text)
+
+
+def _is_localized(ours: Mark, theirs: Mark) -> bool:
+    """Whether the translator gave a tag an address, a title or an alternative text of their own."""
+    if ours.is_xml:
+        return not isinstance(ours.key, Code) and attributes(ours.written) != attributes(theirs.written)
+    return ours.written.startswith("](") and ours.written != theirs.written
+
+
+def _changed_values(old: Outline, new: Outline) -> Iterator[Problem]:
+    """A number or a placeholder may mean something else than the one that the translation was approved with."""
+    changes = dict.fromkeys(
+        f"{short(ours.written)} for {short(theirs.written)}"
+        for ours, theirs in zip(old.slots, new.slots, strict=True)
+        if ours.kind != "break" and ours.written != theirs.written and None in (ours.tag, theirs.tag)
+    )
+    if changes:
+        yield problem("adapted", f"the approved source had {', '.join(changes)}; check that its translation still fits")
 
 
 def _lone_values(old: Outline, new: Outline, following: dict[int, int]) -> Iterator[Problem]:

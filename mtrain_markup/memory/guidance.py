@@ -25,7 +25,9 @@ from mtrain_markup.markup.roles import APPROVED
 from mtrain_markup.markup.seams import would_join
 from mtrain_markup.markup.segment import Pair, Segment, Span, Tag
 from mtrain_markup.markup.target import Target
+from mtrain_markup.memory.numbers import rules_out
 from mtrain_markup.placement.repair import Place
+from mtrain_markup.text.characters import composed
 from mtrain_markup.text.terms.words import words_of
 
 # Both were chosen on the tuning set of docs-de-en.
@@ -84,6 +86,8 @@ class GuidedEngine:
         protected = self._protection(options).protect(segment)
         if options.terms and options.terms.find(protected):  # only the engine's own search keeps tags around those
             return None
+        if rules_out(*matches[0].pair, segment, self.languages):
+            return None
         return _frame(protected, matches[0].pair, self._place)
 
     def _finished(self, source: Segment, filled: Target, options: Options) -> Target | None:
@@ -129,7 +133,8 @@ def _signs(segment: Segment, part: _Range) -> list[str]:
     characters = list(segment.text[: part.end])
     for span in segment.spans:
         characters[span.start : span.end] = " " * len(characters[span.start : span.end])
-    return [each for each in decode("".join(characters[part.start :])) if not (each.isalnum() or each in " -'’")]
+    text = composed(decode("".join(characters[part.start :])))
+    return [each for each in text if not (each.isalnum() or each in " -'’")]
 
 
 def _units(segment: Segment) -> list[_Range]:
@@ -142,7 +147,8 @@ def _units(segment: Segment) -> list[_Range]:
 def _changes(old: Segment, new: Segment) -> list[tuple[_Range, _Range]]:
     """What is replaced, and by what. Words that come or go take in a neighbour, since a translation may join them."""
     ours, theirs = _units(old), _units(new)
-    before, after = [old.text[a:b].lower() for a, b in ours], [new.text[a:b].lower() for a, b in theirs]
+    before = [composed(old.text[a:b]).lower() for a, b in ours]
+    after = [composed(new.text[a:b]).lower() for a, b in theirs]
     runs: list[tuple[int, int, int, int]] = []
     for block in Levenshtein.opcodes(before, after):
         a, b, c, d = block.src_start, block.src_end, block.dest_start, block.dest_end

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mtrain_markup.markup.checking.kinds import problem, quoted
+from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.protection import Protection
-from mtrain_markup.markup.result import NearMatch, Result
+from mtrain_markup.markup.result import NearMatch, Problem, Result
 from mtrain_markup.markup.segment import Context, Pair, Segment
 from mtrain_markup.markup.target import Target
 from mtrain_markup.memory.adapting import ADAPTED, Adapter, is_alike
@@ -22,6 +23,7 @@ from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.placement.methods import FALLBACK_METHOD
 from mtrain_markup.placement.model import PlacementModel
 from mtrain_markup.placement.placer import FEWEST_TO_ALIGN, Placer
+from mtrain_markup.text.characters import composed
 
 LEAST_SIMILARITY = 0.75
 MOST_NEAR_MATCHES = 3
@@ -29,21 +31,24 @@ MOST_NEAR_MATCHES = 3
 _MOST_TO_ALIGN_ON = 5000  # pairs of each memory
 
 
-class _Choice(NamedTuple):
-    """`rival` is another translation of the source, if no context has decided between them."""
+class _StoredTranslation(NamedTuple):
+    """A store's translation of a source. `rival` is another one, if no context has decided between them."""
 
     pair: StoredPair
     rival: str
+    store: Store
 
 
-class _Candidate(NamedTuple):
-    choice: _Choice
+class _MatchCandidate(NamedTuple):
+    """A stored translation, with the outlines of its own source and of the new one."""
+
+    choice: _StoredTranslation
     old: Outline
     new: Outline
 
 
 class Memory:
-    """`stores` are in the order in which they win. `open_placer` gives the engine's, if it has a model."""
+    """Several stores, in the order in which they win. `open_placer` gives the engine's placer, if it has a model."""
 
     def __init__(
         self, stores: Sequence[Store], languages: tuple[str, str], open_placer: Callable[[], Placer] | None = None
@@ -54,7 +59,7 @@ class Memory:
 
     @property
     def is_empty(self) -> bool:
-        """For now: `remember` may write a store at any time."""
+        """Whether no store has pairs yet. `remember` may write one at any time."""
         return not any(store.exists for store in self._stores)
 
     def match(
@@ -62,20 +67,23 @@ class Memory:
     ) -> Result | None:
         """The approved translation, with this source's tags, placeholders and numbers."""
         outline, notation = Outline(source), {*syntaxes, *notation_of(source)}
-        for (pair, rival), old, new in self._candidates(outline, context.name, notation):
+        for choice, old, new in self._candidates(outline, context.name, notation):
+            pair = choice.pair
             read = reader(notation.union(pair.notation.split()))
             adapter = Adapter(self._languages, protection, read, self.place, is_xml)
-            is_own_form = context.is_plural_form and old is new and pair.context == context.name != ""
+            is_own_form = (
+                context.is_plural_form and old is new and composed(pair.context) == composed(context.name) != ""
+            )
             try:
                 result = adapter.adapted(old, read(pair.target), new, is_approved_form=is_own_form)
             except UnfitError:
                 continue
-            doubts = [problem("ambiguous", f"in another context, the memory has {quoted(rival)}")] if rival else []
+            doubts = self._rivals(choice, old, context.name)
             return replace(result, problems=(*result.problems, *doubts))
         return None
 
     def near_matches(self, source: Segment) -> list[NearMatch]:
-        """The best first."""
+        """The approved pairs whose sources are most like this one, the best first."""
         words, found = Outline(source).words, dict[str, NearMatch]()
         for store in self._stores:
             for similarity, pair in store.near(words, LEAST_SIMILARITY, MOST_NEAR_MATCHES):
@@ -90,17 +98,29 @@ class Memory:
         for store in self._stores:
             store.close()
 
-    def _candidates(self, new: Outline, context: str, notation: set[str]) -> Iterator[_Candidate]:
-        """The newest of those that are alike comes first; of one run's, the one with this very source."""
-        written, seen = new.segment.render(), set[str]()
-        unlike, loose = list[_Candidate](), list[_Candidate]()
+    def _rivals(self, choice: _StoredTranslation, source: Outline, context: str) -> Iterator[Problem]:
+        """A warning for another translation that may be the right one: of another context, or of another memory."""
+        if choice.rival:
+            yield problem("ambiguous", f"in another context, the memory has {quoted(choice.rival)}")
+        overruled = [store for store in self._stores[self._stores.index(choice.store) + 1 :] if not store.is_fallback]
+        for store in overruled:
+            others = (each.pair for each in _translations(store, source, context))
+            own_source, own_target = _plain(choice.pair)
+            other = next((pair for pair in others if _plain(pair)[0] == own_source), None)
+            if other and _plain(other)[1] != own_target:
+                yield problem("ambiguous", f"this is from {choice.store.name}; {store.name} has {quoted(other.target)}")
+                return
+
+    def _candidates(self, new: Outline, context: str, notation: set[str]) -> Iterator[_MatchCandidate]:
+        """Sources that differ only in their codes come first, store by store, and then those with other values."""
+        seen = set[str]()
+        unlike, loose = list[_MatchCandidate](), list[_MatchCandidate]()
         for store in self._stores:
-            sources = dict.fromkeys([written, *(pair.source for pair in store.with_outline(new.key))])
-            choices = [each for source in sources if source not in seen and (each := _chosen(store, source, context))]
+            choices = [each for each in _translations(store, new, context) if each.pair.source not in seen]
             seen.update(choice.pair.source for choice in choices)  # these replace those of the stores that follow
-            for choice in sorted(choices, key=lambda choice: -choice.pair.run):
-                if choice.pair.source == written:
-                    yield _Candidate(choice, new, new)
+            for choice in choices:
+                if _is_same(choice.pair.source, new.segment):
+                    yield _MatchCandidate(choice, new, new)
                     continue
                 old = Outline(reader(notation.union(choice.pair.notation.split()))(choice.pair.source))
                 if not _has_words(new):
@@ -108,9 +128,9 @@ class Memory:
                 if old.text != new.text or len(old.slots) != len(new.slots):
                     loose += _without_tag_slots(choice, old, new)
                 elif is_alike(old, new):
-                    yield _Candidate(choice, old, new)
+                    yield _MatchCandidate(choice, old, new)
                 else:
-                    unlike.append(_Candidate(choice, old, new))
+                    unlike.append(_MatchCandidate(choice, old, new))
         yield from sorted(unlike, key=_count_changed_slots)
         yield from sorted(loose, key=_count_changed_slots)
 
@@ -121,7 +141,7 @@ class Memory:
         return self._placer.place_all(pairs, Handling(), others)
 
     def _learned_model(self) -> PlacementModel | None:
-        """For an engine that has none: how the memory's own words align. None if the built-in lexicons do better."""
+        """A placement model of the memory's own pairs, or None if they are so few that the built-in one does better."""
         from mtrain_markup.placement.training.trainer import Trainer  # slow to import
         from mtrain_markup.progress import SILENT
 
@@ -138,7 +158,31 @@ class Memory:
             return apart.run(trainer.train, lambda: pairs, len(pairs), FALLBACK_METHOD, Path(folder)).model
 
 
-def _chosen(store: Store, source: str, context: str) -> _Choice | None:
+def _translations(store: Store, source: Outline, context: str) -> list[_StoredTranslation]:
+    """A store's translations of the sources with this outline, the newest first. In one run, the very source leads."""
+    written = source.segment.render()
+    sources = [composed(written), written, *(pair.source for pair in store.with_outline(source.key))]
+    choices = [choice for each in dict.fromkeys(sources) if (choice := _chosen(store, each, context))]
+    return sorted(choices, key=lambda choice: (-choice.pair.run, composed(choice.pair.source) != sources[0]))
+
+
+def _is_same(stored: str, source: Segment) -> bool:
+    """Whether a stored source is this one. Its accents may be composed otherwise, but not those of its markup."""
+    written = source.render()
+    if stored == written or composed(stored) != composed(written):
+        return stored == written
+    markup = (*(tag.markup for tag in source.tags), *map(source.written, source.spans))
+    return all(each in stored for each in markup)
+
+
+def _plain(pair: StoredPair) -> tuple[str, str]:
+    """The words of a pair's source and target, without the tags that each tool spells in its own way."""
+    read = reader(pair.notation.split())
+    source, target = (" ".join(composed(decode(read(side).text)).split()) for side in (pair.source, pair.target))
+    return source, target
+
+
+def _chosen(store: Store, source: str, context: str) -> _StoredTranslation | None:
     """The newest translation, except that this context's own wins over those of other contexts."""
     pairs = store.with_source(source, context)
     if not pairs:
@@ -147,7 +191,7 @@ def _chosen(store: Store, source: str, context: str) -> _Choice | None:
         pairs = [pair for pair in pairs if pair.context in (context, "")]
     best = max(pairs, key=lambda pair: pair.run)
     rivals = (pair.target for pair in pairs if pair.target != best.target and best.context not in (context, ""))
-    return _Choice(best, next(rivals, ""))
+    return _StoredTranslation(best, next(rivals, ""), store)
 
 
 def _has_words(outline: Outline) -> bool:
@@ -155,14 +199,14 @@ def _has_words(outline: Outline) -> bool:
     return any(map(str.isalpha, outline.text))
 
 
-def _without_tag_slots(choice: _Choice, old: Outline, new: Outline) -> list[_Candidate]:
+def _without_tag_slots(choice: _StoredTranslation, old: Outline, new: Outline) -> list[_MatchCandidate]:
     """The candidate, if the two sources differ in an icon, a cross-reference or another tag that stands for a word."""
     if all(slot.tag is None for slot in (*old.slots, *new.slots)):
         return []
     old, new = (Outline(each.segment, has_tag_slots=False) for each in (old, new))
-    return [_Candidate(choice, old, new)] if old.fits(new) else []
+    return [_MatchCandidate(choice, old, new)] if old.fits(new) else []
 
 
-def _count_changed_slots(candidate: _Candidate) -> int:
+def _count_changed_slots(candidate: _MatchCandidate) -> int:
     slots = zip(candidate.old.slots, candidate.new.slots, strict=True)
     return sum(ours.written != theirs.written for ours, theirs in slots)

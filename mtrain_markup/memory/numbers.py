@@ -1,19 +1,19 @@
-"""Giving a translation the numbers of a new source, where that is safe."""
+"""The numbers of a source, and how a translation gets those of a new source where that is safe."""
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
-from mtrain_markup.markup.checking.kinds import problem
-from mtrain_markup.markup.entities import REFERENCE, decode
+from mtrain_markup.markup.entities import REFERENCE
 from mtrain_markup.markup.protection import COPIED_ELEMENT
-from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.memory import agreement
 from mtrain_markup.scripts import may_cling
+from mtrain_markup.text.characters import character_before
 from mtrain_markup.text.plurals import locale_of
 
 _DIGIT = re.compile(r"\d")
@@ -21,9 +21,7 @@ _NUMBER = re.compile(r"\d+(?:[.,]\d+|['’ \xa0\u202f]\d{3}(?!\d))*")
 _SEPARATOR = re.compile(r"\D")
 # What binds a number to its value: the half of the day, or an ending as in 3'te and 3:ssa.
 _BOUND = re.compile(r"(?::\d\d){0,2}\s?[ap]\.?\s?m\b|['’:][^\W\d]", re.IGNORECASE)
-_NEXT_WORD = re.compile(r"\s+([^\W\d_]+)")
 _SPACES = " \xa0\u202f"
-_NEARBY = 40  # characters
 _MOST_DIGITS = 24  # more are a code, not a quantity
 
 
@@ -31,15 +29,19 @@ class UnfitError(Exception):
     """The match cannot be trusted to translate the new source."""
 
 
-class Renumbering(NamedTuple):
-    """Ranges of the translation's text with what replaces them, and what a reviewer should look at."""
+class NumberEdit(NamedTuple):
+    """A range of a translation's text, and the number that replaces it."""
 
-    edits: list[tuple[int, int, str]]
-    problems: list[Problem]
+    start: int
+    end: int
+    number: str
 
 
 def numbers_in(segment: Segment) -> list[tuple[int, int]]:
-    """Those that stand by themselves, in an amount or in code: not the digits of MP3, 2nd, a URL or a placeholder."""
+    """The ranges of the numbers that stand alone, in an amount or in code, unlike those of MP3, 2nd or a URL.
+
+    Stored memories are looked up by what this leaves of a source, so it must keep finding the same numbers.
+    """
     text = segment.text
     if not _DIGIT.search(text):
         return []
@@ -52,49 +54,72 @@ def numbers_in(segment: Segment) -> list[tuple[int, int]]:
     for first, last in pairwise(cuts):
         for match in _NUMBER.finditer(text, first, last):
             start, end = match.span()
-            neighbours = text[start - 1 : start] + text[end : end + 1]
+            neighbours = character_before(text, start) + text[end : end + 1]
             is_in_word = start not in amounts and any(each.isalpha() and not may_cling(each) for each in neighbours)
             if not is_in_word and taken.isdisjoint(range(start, end)) and not _BOUND.match(text, end):
                 found.append((start, end))
     return found
 
 
-def renumbered(changes: Sequence[tuple[str, str]], target: Segment, languages: tuple[str, str]) -> Renumbering:
-    """`changes` are all of the old source's numbers, each beside the new source's."""
-    if all(old == new for old, new in changes):
-        return Renumbering([], [])
-    successors: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
-    for old, new in changes:
-        successors[_digits(old)].append((old, new))
+def renumbered(old: Segment, target: Segment, new: Segment, languages: tuple[str, str]) -> list[NumberEdit]:
+    """The edits that give the old source's translation the new one's numbers. Raises UnfitError rather than guess."""
+    before, after = numbers_in(old), numbers_in(new)
+    if len(before) != len(after):
+        raise UnfitError("a number has come or gone")
+    changes = [(old.text[a:b], new.text[c:d]) for (a, b), (c, d) in zip(before, after, strict=True)]
+    changed = [place for place, (ours, theirs) in zip(before, changes, strict=True) if ours != theirs]
+    if not changed:
+        return []
+    if any(agreement.is_hour(old.text, *place, languages[0]) for place in changed):
+        raise UnfitError("the hour of a time has changed")
     found = numbers_in(target)
-    ours = Counter(_digits(old) for old, _ in changes)
-    theirs = Counter(_digits(target.text[start:end]) for start, end in found)
-    if theirs - ours:
-        raise UnfitError("the translation has numbers of its own, such as converted ones")
-    if any(old != new and theirs[digits] != ours[digits] for digits in successors for old, new in successors[digits]):
-        raise UnfitError("the translation spells a number in another way")
-    renumbering, amounts, code = Renumbering([], []), _offsets_in(target, "amount"), _offsets_in(target, "code")
-    for twins in successors.values():
-        if len(news := dict.fromkeys(new for _, new in twins)) > 1:
-            message = f"{twins[0][0]} of the match has become {' and '.join(news)} in turn; check their order"
-            renumbering.problems.append(problem("adapted", message))
-    turns = {digits: iter(twins) for digits, twins in successors.items()}
+    successors = _successors(changes, [target.text[start:end] for start, end in found])
+    edits, amounts, code = [], _offsets_in(target, "amount"), _offsets_in(target, "code")
     for start, end in found:
         written = target.text[start:end]
-        old, new = next(turns[_digits(written)])
-        if old != new and written == old and start in code:
-            renumbering.edits.append((start, end, new))
-        elif old != new:
-            respelled = _in_script_of(written, _in_notation(old, new, written, languages))
-            if start not in amounts and _may_be_version(old, new, respelled):
-                message = f"{new} was taken for a fraction, and written {respelled}; check that it is no version"
-                renumbering.problems.append(problem("adapted", message))
-            renumbering.edits.append((start, end, respelled))
-            has_unit = end in amounts
-            if not has_unit and _may_disagree(target.text, end, old, new, languages):
-                message = f"{written} of the match has become {respelled}; check the grammar beside it"
-                renumbering.problems.append(problem("adapted", message))
-    return renumbering
+        ours, theirs = successors[_digits(written)]
+        if ours == theirs:
+            continue
+        if written == ours and start in code:
+            edits.append(NumberEdit(start, end, theirs))
+            continue
+        respelled = _in_script_of(written, _in_notation(ours, theirs, written, languages))
+        if start not in amounts and "." in theirs and "." not in ours and "." not in respelled:
+            raise UnfitError("the number would lose its point, but may be that of a section or a version")
+        if agreement.is_hour(target.text, start, end, languages[1]):
+            raise UnfitError("the hour of a time has changed")
+        is_count = end not in amounts and agreement.counts_what_follows(target.text, end)
+        if is_count and _plural_category(ours, languages) != _plural_category(theirs, languages):
+            raise UnfitError("the words after the number need another plural form")
+        if agreement.agrees_by_sound(target.text, start, end, languages[1]):
+            raise UnfitError("an article or an ending depends on the number")
+        edits.append(NumberEdit(start, end, respelled))
+    return edits
+
+
+def rules_out(old: Segment, target: Segment, new: Segment, languages: tuple[str, str]) -> bool:
+    """Whether the new source has other numbers in place of the old one's, which the translation cannot take."""
+    try:
+        renumbered(old, target, new, languages)
+    except UnfitError:
+        return len(numbers_in(old)) == len(numbers_in(new))
+    return False
+
+
+def _successors(changes: Sequence[tuple[str, str]], translated: Sequence[str]) -> dict[str, tuple[str, str]]:
+    """Each old number with its new one, by its digits. `translated` are the numbers of the translation."""
+    ours, theirs = Counter(_digits(old) for old, _ in changes), Counter(map(_digits, translated))
+    if theirs - ours:
+        raise UnfitError("the translation has numbers of its own, such as converted ones")
+    successors: dict[str, tuple[str, str]] = {}
+    for old, new in changes:
+        digits = _digits(old)
+        if old != new and theirs[digits] != ours[digits]:
+            raise UnfitError("the translation spells a number in another way")
+        twin = successors.setdefault(digits, (old, new))
+        if twin != (old, new) and (old != new or twin[0] != twin[1]):
+            raise UnfitError("it cannot be told which of two equal numbers is which")
+    return successors
 
 
 def _offsets_in(segment: Segment, name: str) -> set[int]:
@@ -119,7 +144,7 @@ def _marks(language: str) -> tuple[str, str]:
 
 
 def _separators(number: str, language: str) -> list[str]:
-    """What each does: `group` or `decimal`. In a date or a version, each is just itself."""
+    """What each of a number's separators does: `group` or `decimal`. In a date or a version, each is just itself."""
     decimal, group = _marks(language)
     grouping = f"[{re.escape(group)}'’{_SPACES}]"
     is_quantity = re.fullmatch(rf"(?:[^\D0]\d{{0,2}}(?:{grouping}\d{{3}})+|\d+)(?:{re.escape(decimal)}\d+)?", number)
@@ -152,17 +177,6 @@ def _in_notation(old: str, new: str, translated: str, languages: tuple[str, str]
         shown = usual | shown
     roles = iter(after)
     return _SEPARATOR.sub(lambda _: shown[next(roles)], new)
-
-
-def _may_be_version(old: str, new: str, respelled: str) -> bool:
-    """Whether it has lost a point, and the translator has not shown that this is right."""
-    return "." not in old and bool(re.fullmatch(r"\d+\.\d{1,2}", new)) and "." not in respelled
-
-
-def _may_disagree(text: str, end: int, old: str, new: str, languages: tuple[str, str]) -> bool:
-    """Whether the word after the number may want another plural form."""
-    following = _NEXT_WORD.match(decode(text[end : end + _NEARBY]))
-    return bool(following) and _plural_category(old, languages) != _plural_category(new, languages)
 
 
 def _plural_category(number: str, languages: tuple[str, str]) -> str:

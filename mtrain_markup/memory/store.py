@@ -47,13 +47,17 @@ class Added(NamedTuple):
 
 
 class Store:
-    """Without a path, a temporary one. A file that is missing is empty until someone writes it.
+    """A file of approved pairs, or without a path a temporary one. A missing file is empty until someone writes it.
 
-    Several threads may use it at once, and other processes may add to the file meanwhile.
+    Several threads may use it at once, and other processes may add to the file meanwhile. Messages call it by its
+    `name`. One that `is_fallback` is an engine's corpus, which any other memory is expected to correct.
     """
 
-    def __init__(self, path: Path | None, languages: tuple[str, str]) -> None:
+    def __init__(
+        self, path: Path | None, languages: tuple[str, str], *, name: str = "", is_fallback: bool = False
+    ) -> None:
         self._path, self._languages = path, languages
+        self.name, self.is_fallback = name or str(path), is_fallback
         self._connection: sqlite3.Connection | None = None
         self._is_checked = False
         self._lock = threading.Lock()

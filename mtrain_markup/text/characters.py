@@ -21,6 +21,7 @@ _CLUSTER = regex.compile(
 _NEEDS_READING = re.compile(r"[&\xad\u0300-\U0010ffff]|\\'")
 _INVISIBLE = str.maketrans("", "", "\u00ad\u2060")
 _SHORT = 100  # characters
+_LONGEST_CHARACTER = 4  # code points, when it is decomposed
 
 
 def read_characters(chunk: str) -> list[Token]:
@@ -65,6 +66,11 @@ def composed(text: str) -> str:
         runs = groupby(decomposed, lambda character: unicodedata.combining(character) > 0)
         text = "".join("".join(sorted(run, key=unicodedata.combining)) for _, run in runs)
     return unicodedata.normalize("NFC", text)
+
+
+def character_before(text: str, offset: int) -> str:
+    """The character that ends at the offset, with its accents composed."""
+    return composed(text[max(0, offset - _LONGEST_CHARACTER) : offset])[-1:]
 
 
 def is_inside_reference(text: str, offset: int) -> bool:

@@ -98,10 +98,12 @@ def fill(store: Store, corpus: Corpus, progress: Progress, *, unreviewed: bool =
     return MemorySummary(*added, drafts, unusable)
 
 
-def write_memory(path: Path | None, languages: tuple[str, str], corpus: Corpus, progress: Progress) -> Store:
+def write_memory(
+    path: Path | None, languages: tuple[str, str], corpus: Corpus, progress: Progress, name: str = ""
+) -> Store:
     """A new store with the corpus in it. Without a path, a temporary one."""
     with ExitStack() as stack:
-        store = stack.enter_context(closing(Store(path, languages)))
+        store = stack.enter_context(closing(Store(path, languages, name=name)))
         if drafts := fill(store, corpus, progress).unreviewed:
             logger.warning("The memory leaves out %d translations that are marked as awaiting review.", drafts)
         stack.pop_all()
@@ -115,8 +117,11 @@ def open_stores(
     syntaxes: Collection[str],
     progress: Progress,
 ) -> list[Store]:
-    """In the order in which they win: the last of the `memories` first, and the engine `folder`'s last."""
-    stores = []
+    """The stores in the order in which they win.
+
+    The corrections that the engine `folder` remembers come first, then the `memories` from the last, then its corpus.
+    """
+    stores: list[Store] = []
     for path in reversed(paths_of(memories)):
         if (path / engine_folder.MANIFEST).is_file():
             if not any((path / name).exists() for name in engine_folder.MEMORIES):
@@ -124,16 +129,21 @@ def open_stores(
             stores += _of_folder(path, languages)
         elif not _is_store(path):
             corpus = open_corpus(path, *languages, syntaxes=syntaxes, takes_copies=True)
-            stores.append(write_memory(None, languages, corpus, progress))
+            stores.append(write_memory(None, languages, corpus, progress, str(path)))
         elif path.is_file():
             stores.append(Store(path, languages))
         else:
             raise InputError(f"There is no memory {path}. Make one with 'mtrain-markup remember'.")
-    return stores + (_of_folder(folder, languages) if folder else [])
+    if not folder:
+        return stores
+    corrections, own_corpus = _of_folder(folder, languages)
+    return [corrections, *stores, own_corpus]
 
 
-def _of_folder(folder: Path, languages: tuple[str, str]) -> list[Store]:
-    return [Store(folder / name, languages) for name in engine_folder.MEMORIES]
+def _of_folder(folder: Path, languages: tuple[str, str]) -> tuple[Store, Store]:
+    """What an engine remembers, and its corpus."""
+    corrections = Store(folder / engine_folder.REMEMBERED, languages)
+    return corrections, Store(folder / engine_folder.MEMORY, languages, is_fallback=True)
 
 
 def _is_store(path: Path) -> bool:

@@ -93,3 +93,16 @@ def test_a_memory_for_one_run_with_its_report_and_summary(tmp_path, sample_engin
     assert records[0]["near_matches"] == [{"source": CORRECTION[0], "target": CORRECTION[1], "score": 80}]
     assert "From the memory: 2, of which 1 exact and 1 adapted." in capsys.readouterr().err
     assert not list(sample_engine.glob("*.sqlite"))
+
+
+def test_a_correction_wins_over_a_named_memory_and_says_so(tmp_path, sample_engine, correction):
+    engine = shutil.copytree(sample_engine, tmp_path / "engine")
+    mtrain_markup.remember(engine, correction)
+    older = ('Öffnen Sie das <g id="1">Bild</g>.', 'Open the <g id="1">image</g>.'), ("Weiter", "Next")
+    client = corpus(tmp_path, *older, name="client", languages=LANGUAGES)
+    with mtrain_markup.load(engine, memories=client) as translator:
+        corrected, other = translator.translate_all([CORRECTION[0], "Weiter"])
+    assert (corrected.text, other.text, other.problems) == (CORRECTION[1], "Next", ())
+    assert [(each.kind, each.message) for each in corrected.problems] == [
+        ("ambiguous", f"this is from {engine / 'remembered.sqlite'}; {client} has '{older[0][1]}'")
+    ]

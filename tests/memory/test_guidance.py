@@ -1,5 +1,7 @@
 """A near match lends the phrase-based search the parts of its translation that still hold."""
 
+import unicodedata
+
 import pytest
 
 import mtrain_markup
@@ -49,3 +51,18 @@ def test_the_search_is_free_where_a_match_would_mislead_it(tmp_path, sample_engi
         assert {result.text for result in (translator.translate(SOURCE), *translator.translate_all([SOURCE]))} == {
             UNGUIDED
         }
+
+
+@pytest.mark.parametrize("stored", ["NFC", "NFD"])
+@pytest.mark.parametrize("source", [SOURCE, "Möchten Sie das große Menü bearbeiten?"])
+def test_decomposed_accents_are_guided_alike(tmp_path, sample_engine, stored, source):
+    with with_match(tmp_path, sample_engine, (unicodedata.normalize(stored, APPROVED[0]), APPROVED[1])) as translator:
+        one, other = (translator.translate(unicodedata.normalize(form, source)).text for form in ("NFC", "NFD"))
+    assert one == unicodedata.normalize("NFC", other)
+    assert one.startswith("Care to tweak")
+
+
+def test_a_match_that_cannot_take_the_new_number_does_not_guide_either(tmp_path, sample_engine):
+    pair = "Öffnen Sie das große Bild um 11 Uhr.", "Open the large image at 11 in the morning."
+    with with_match(tmp_path, sample_engine, pair) as translator:
+        assert "morning" not in translator.translate(pair[0].replace("11", "19")).text

@@ -1,6 +1,7 @@
 """What comes back from a memory, and what does not."""
 
 import random
+import unicodedata
 
 import pytest
 
@@ -29,29 +30,32 @@ SAVE = "Save <b>all</b>.", "<b>Alles</b> speichern."
 )
 def test_a_match_gets_the_new_tags_placeholders_and_numbers(tmp_path, source, target, score):
     result = looked_up(tmp_path, [COPY], source)
-    assert (result.text, result.origin, result.score, result.problems) == (target, "memory", score, ())
+    assert (result.text, result.origin, result.score) == (target, "memory", score)
+    assert kinds(result) == ([] if "%s" in source else ["adapted"])
     assert result.source == source
 
 
 @pytest.mark.parametrize(
     ("pair", "source", "target", "warnings"),
     [
-        (("Move %1$s to %2$s", "Nach %2$s kommt %1$s"), "Move {a} to {b}", "Nach {b} kommt {a}", 0),
-        (("Page 1 of 2", "Von 2 die 1"), "Page 10 of 20", "Von 20 die 10", 0),
-        (("Costs $5.50", "Kostet 5,50 $"), "Costs $1,200.75", "Kostet 1.200,75 $", 0),
-        (("Use version 2.5", "Version 2.5 nutzen"), "Use version 3.1.4", "Version 3.1.4 nutzen", 0),
+        (("Move %1$s to %2$s", "Nach %2$s kommt %1$s"), "Move {a} to {b}", "Nach {b} kommt {a}", 1),
+        (("Page 1 of 2", "Von 2 die 1"), "Page 10 of 20", "Von 20 die 10", 1),
+        (("Costs $5.50", "Kostet 5,50 $"), "Costs $1,200.75", "Kostet 1.200,75 $", 1),
+        (("Use version 2.5", "Version 2.5 nutzen"), "Use version 3.1.4", "Version 3.1.4 nutzen", 1),
         (("See <b>ls</b>(1)", "Siehe <b>ls</b>(1)"), "See ls(1)", "Siehe ls(1)", 0),
-        (("Call sleep(1)", "Rufe sleep(1)"), "Call sleep(2.5)", "Rufe sleep(2.5)", 0),
+        (("Call sleep(1)", "Rufe sleep(1)"), "Call sleep(2.5)", "Rufe sleep(2.5)", 1),
         (("Click <img/> Alpha.", "Klicke <img/> Alpha."), "Click Alpha.", "Klicke Alpha.", 1),
         (("Click Alpha.", "Klicke Alpha."), "Click <img/> Alpha.", "Klicke <img/> Alpha.", 1),
         (("<b>A1</b> Beta.", "<b>A1</b> Beta!"), '<b>A1</b> <x id="1"/> Beta.', '<b>A1</b> <x id="1"/> Beta!', 1),
         (("Reload", "Neu laden"), "<img/> Reload", "<img/> Neu laden", 0),
         (("<img/> Reload", "<img/> Neu laden"), '<x id="1"/> Reload', '<x id="1"/> Neu laden', 0),
         (("A & B", "A & auch B"), "A &amp; B", "A &amp; auch B", 0),
-        (('<a href="/en">Go</a>', '<a href="/de">Los</a>'), '<a href="/y">Go</a>', '<a href="/y">Los</a>', 0),
-        (("Add 3 files", "3 Dateien dazu"), "Add 1 files", "1 Dateien dazu", 1),
-        (("Scale by 3", "Skalieren um 3"), "Scale by 2.5", "Skalieren um 2,5", 1),
-        (("From 4 to 4", "Zwischen 4–4"), "From 2 to 3", "Zwischen 2–3", 1),
+        (('<a href="/en">Go</a>', '<a href="/de">Los</a>'), '<a href="/y">Go</a>', '<a href="/y">Los</a>', 1),
+        (("{genre} books", "{genre}-Bücher"), "{count} books", "{count}-Bücher", 1),
+        (("See section 4.1.", "Siehe Abschnitt 4.1."), "See section 4.125.", "Siehe Abschnitt 4.125.", 1),
+        (("Add 2 MB now", "2 MB dazu"), "Add 1.5 MB now", "1,5 MB dazu", 1),
+        (("Files: 3", "Dateien: 3"), "Files: 1", "Dateien: 1", 1),
+        (("Ends at 11:30", "Endet um 11:30 Uhr"), "Ends at 11:45", "Endet um 11:45 Uhr", 1),
         (("Hello {name}", "Hallo {Name}"), "Hello {name}", "Hallo {name}", 1),
         (("Go <b>home</b>.", "Geh <b>heim."), "Go <i>home</i>.", "Geh <i>heim</i>.", 1),
         (("Hello you", "Hallo <b>du</b>"), "Hello you", "Hallo du", 1),
@@ -84,10 +88,60 @@ def test_a_translation_that_would_be_wrong_is_passed_over(tmp_path, pair, source
     assert (result.origin, result.score) == ("engine", None)
 
 
-def test_a_number_is_flagged_by_the_plural_rules_of_the_target(tmp_path):
-    pairs, languages = [("Delete 3 files", "Удалить 3 файла")], ("en", "ru")
-    assert kinds(looked_up(tmp_path, pairs, "Delete 4 files", languages)) == []
-    assert kinds(looked_up(tmp_path, pairs, "Delete 5 files", languages)) == ["adapted"]
+@pytest.mark.parametrize(
+    ("languages", "pair", "source"),
+    [
+        ("en de", ("See section 4 for details.", "Siehe Abschnitt 4."), "See section 4.125 for details."),
+        ("de en", ("Siehe Abschnitt 4.", "See section 4."), "Siehe Abschnitt 4.125."),
+        ("en fr", ("Needs Python 3", "Requiert Python 3"), "Needs Python 3.12"),
+        ("en de", ("You have 2 new messages.", "Sie haben 2 neue Nachrichten."), "You have 1 new messages."),
+        ("en de", ("Page(s): <b>1</b>", "<b>1</b> „Seite“"), "Page(s): <b>3</b>"),
+        ("en ru", ("Delete 3 files", "Удалить 3 файла"), "Delete 5 files"),
+        ("de en", ("Es endet um 11:30 Uhr.", "It ends at 11:30 in the morning."), "Es endet um 19:30 Uhr."),
+        ("de en", ("Es endet um 11 Uhr.", "It ends at 11."), "Es endet um 19 Uhr."),
+        ("de en", ("Wir öffnen um 9.", "We open at 9 in the morning."), "Wir öffnen um 21."),
+        ("fi en", ("Avaamme klo 9.30", "We open at 9.30"), "Avaamme klo 21.30"),
+        ("en ja", ("Open from 9", "午前9時から"), "Open from 21"),
+        ("en de", ("Due 04/04/2020", "Fällig 04/04/2020"), "Due 03/05/2020"),
+        ("de en", ("Ein 8-Bit-Bild", "An 8-bit image"), "Ein 16-Bit-Bild"),
+        ("en hu", ("Go to row 5", "Ugrás az 5. sorra"), "Go to row 6"),
+        ("en ko", ("Press 3", "3을 누르세요"), "Press 2"),
+    ],
+)
+def test_a_number_that_its_words_depend_on_is_not_exchanged(tmp_path, languages, pair, source):
+    assert looked_up(tmp_path, [pair], source, tuple(languages.split())).origin == "engine"
+
+
+def test_a_number_of_the_same_plural_category_is_exchanged_and_marked(tmp_path):
+    result = looked_up(tmp_path, [("Delete 3 files", "Удалить 3 файла")], "Delete 24 files", ("en", "ru"))
+    assert (result.text, result.score) == ("Удалить 24 файла", 99)
+    assert [each.message for each in result.problems] == [
+        "the approved source had 3 for 24; check that its translation still fits"
+    ]
+
+
+@pytest.mark.parametrize("stored", ["NFC", "NFD"])
+@pytest.mark.parametrize(
+    ("source", "score"),
+    [
+        ("Größe für <b>Café</b> 3 ändern", 100),
+        ("Größe für <i>Café</i> 4 ändern", 99),
+        ("Menü2 öffnen", 100),
+        ("Menü3 öffnen", None),
+        ("Menü2 öffnen. Größe für Café 3 ändern", None),
+        ("Größe für Café 3 prüfen", None),
+    ],
+)
+def test_decomposed_accents_make_no_difference(tmp_path, stored, source, score):
+    pairs = [("Größe für <b>Café</b> 3 ändern", "Resize <b>cafe</b> 3"), ("Menü2 öffnen", "Open menu2")]
+    pairs = [(unicodedata.normalize(stored, source), target) for source, target in pairs]
+    outcomes = []
+    for form in ("NFC", "NFD"):
+        result = looked_up(tmp_path, pairs, unicodedata.normalize(form, source), ("de", "en"))
+        near = [(each.target, each.score) for each in result.near_matches]
+        outcomes.append((result.score, unicodedata.normalize("NFC", result.text), kinds(result), near))
+    assert outcomes[0] == outcomes[1]
+    assert outcomes[0][0] == score
 
 
 @pytest.mark.parametrize(

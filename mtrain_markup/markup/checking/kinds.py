@@ -44,7 +44,7 @@ WARNINGS = {
     "chatter": "an outside engine added remarks or markup, and translate removed them",
     "doubtful-answer": "an outside engine's answer is far too short, far too long or untranslated",
     "adapted": "a memory's translation was repaired, or may not suit its new number or value",
-    "ambiguous": "a memory has other translations of the source, in other contexts",
+    "ambiguous": "the source has another approved translation, in another context or another memory",
     "term": "a term of --terms is not translated as given",
     "term-form": "translate gave a term's singular for a plural",
     "misplaced": "a tag seems to be around the wrong words",

@@ -8,12 +8,11 @@ import regex
 from mtrain_markup.markup.seams import separates
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.scripts import UNSPACED_LETTER
-from mtrain_markup.text.characters import as_read, composed
+from mtrain_markup.text.characters import as_read, character_before
 
 _WORD = regex.compile(rf"[\p{{Katakana}}ー]+|{UNSPACED_LETTER}\p{{M}}*|[\w--{UNSPACED_LETTER}]+|\S", regex.V1)
 _UNSPACED = regex.compile(UNSPACED_LETTER, regex.V1)
 _PLAIN_PUNCTUATION = str.maketrans("’ʼ‐‑", "''--")
-_LONGEST_LETTER = 4  # code points
 
 
 class Word(NamedTuple):
@@ -38,7 +37,7 @@ def words_of(segment: Segment) -> list[Word]:
     seams = {
         tag.offset
         for tag in tags
-        if _letter_before(text, tag.offset).islower() and text[tag.offset : tag.offset + 1].isupper()
+        if character_before(text, tag.offset).islower() and text[tag.offset : tag.offset + 1].isupper()
     }
     seams.update(tag.offset for tag in tags if tag.name.lower() in ("sup", "sub"))
     edges = sorted({0, len(text), *barriers, *seams})
@@ -53,11 +52,6 @@ def words_of(segment: Segment) -> list[Word]:
             words.append(Word(match[0], "|" if is_parted else "" if is_glued else " ", start, end))
             is_parted = False
     return words
-
-
-def _letter_before(text: str, offset: int) -> str:
-    """The character before the offset, with any decomposed accents that it has."""
-    return composed(text[max(0, offset - _LONGEST_LETTER) : offset])[-1:]
 
 
 def words_in(text: str) -> list[Word]:
