@@ -16,13 +16,13 @@ _ZEROS = bytes(8)  # a corpus may have a stray NUL, but no word has this many
 
 
 def files_in(folder: Path) -> list[str]:
-    """Every file's name relative to the folder. Links to other folders are not followed."""
+    """List every file's name relative to the folder. Links to other folders are not followed."""
     paths = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
     return sorted(path.relative_to(folder).as_posix() for path in paths)
 
 
 def describe_files(folder: Path, names: Iterable[str]) -> dict[str, Any]:
-    """The entries of a manifest by which `check_folder` knows that these files are whole."""
+    """Make the entries of a manifest by which `check_folder` knows that these files are whole."""
     sizes, checksums = {}, {}
     for name in names:
         sizes[name] = (folder / name).stat().st_size
@@ -32,7 +32,7 @@ def describe_files(folder: Path, names: Iterable[str]) -> dict[str, Any]:
 
 
 def checksum(file: IO[bytes], start: int = 0) -> str:
-    """CRC-32 of the file from `start` on. A large file is sampled evenly, its beginning and end included."""
+    """Compute the CRC-32 of a file from `start` on. A large file is sampled evenly, both its ends included."""
     value = 0
     for block in _blocks(file, start):
         value = zlib.crc32(block, value)
@@ -75,7 +75,7 @@ def _is_zeroed(block: bytes) -> bool:
 
 @contextmanager
 def blaming(path: Path, remedy: str) -> Iterator[None]:
-    """Names the file that the block fails to make sense of. The failure's own text may quote all of the file."""
+    """Turn a failure of the block into an error that names the file. The failure's own text may quote all of it."""
     try:
         yield
     except OSError as error:

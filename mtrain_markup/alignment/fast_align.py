@@ -24,7 +24,7 @@ _ONE_THREAD = {"OMP_NUM_THREADS": "1"}
 
 
 class FastAlignAligner:
-    """`fast_align -d -o -v`. With two or more threads, both directions run at once.
+    """Aligns words with `fast_align -d -o -v`. With two or more threads, both directions run at once.
 
     Work files go below `scratch`, by default the system's temporary folder. Logs are kept in `logs`, if given.
     """
@@ -36,16 +36,16 @@ class FastAlignAligner:
         self._threads, self._progress, self._scratch, self._logs = threads, progress, scratch, logs
 
     def align_stream(self, pairs: Pairs) -> Iterator[Alignment]:
-        """Sorted grow-diag-final-and links for each pair, without holding the corpus. An empty side has none."""
+        """Yield each pair's sorted grow-diag-final-and links, without holding the corpus. An empty side has none."""
         with self._trained(pairs) as run:
             merged = run.symmetrize()
             for lengths in run.lengths:
                 yield next(merged) if all(lengths) else ()
 
     @contextmanager
-    def _trained(self, pairs: Pairs) -> Iterator["_Run"]:
+    def _trained(self, pairs: Pairs) -> Iterator["_AlignmentFiles"]:
         with tempfile.TemporaryDirectory(prefix="mtrain-markup-", dir=self._scratch) as folder:
-            run = _Run(self._programs, Path(folder), self._logs, pairs)
+            run = _AlignmentFiles(self._programs, Path(folder), self._logs, pairs)
             with self._progress.step("Aligning words with fast_align", len(_DIRECTIONS)) as advance:
                 for directions in [list(_DIRECTIONS)] if self._threads > 1 else [[name] for name in _DIRECTIONS]:
                     run.train(directions)
@@ -53,8 +53,8 @@ class FastAlignAligner:
             yield run
 
 
-class _Run:
-    """The files of one corpus. Pairs with an empty side are left out: one would blank every line of the output."""
+class _AlignmentFiles:
+    """Holds one corpus's work files. Pairs with an empty side are left out, as one would blank the whole output."""
 
     def __init__(self, found: Mapping[str, Path], folder: Path, logs: Path | None, pairs: Pairs) -> None:
         self._programs, self._folder = found, folder
@@ -107,7 +107,7 @@ class _Run:
 
 
 def alignment_fault(path: Path, lengths: Iterable[tuple[int, int]]) -> str | None:
-    """What is wrong with a file of links for pairs of these lengths, worded to follow its name."""
+    """Say what is wrong with a file of links for pairs of these lengths, in words that follow the file's name."""
     is_linked = False
     with path.open(encoding="ascii", errors="replace") as lines:
         for number, (line, size) in enumerate(zip_longest(lines, lengths), 1):

@@ -22,7 +22,7 @@ class _Packed(dict[str, bytes]):
 
 @dataclass(frozen=True)
 class InProcessAligner:
-    """The likeliest links of the soft aligner's two models.
+    """Aligns words by the likeliest links of the soft aligner's two models.
 
     They leave a word unlinked sooner than follow it far. That makes better phrase tables, but hides
     reorderings, unless they must link `every_word`.
@@ -33,7 +33,7 @@ class InProcessAligner:
     every_word: bool = False
 
     def align_both_ways(self, sources: Sentences, targets: Sentences) -> Iterator[tuple[Alignment, Alignment]]:
-        """For each pair, none of them empty, the forward and the reverse model's source-target links."""
+        """Yield the forward and the reverse model's source-target links for each pair. No side may be empty."""
         with self.progress.step("Aligning words", PASSES + 2) as advance:
             aligner, batches = self._trained(zip(sources, targets, strict=True), advance)
             advance(1)
@@ -42,7 +42,7 @@ class InProcessAligner:
             yield from ((tuple(one), tuple(other)) for one, other in links)
 
     def pharaoh_lines(self, pairs: Pairs) -> Iterator[bytes]:
-        """A line of grow-diag-final-and links for each pair, in blocks, without holding the corpus as text."""
+        """Yield blocks with a line of grow-diag-final-and links for each pair, without holding the corpus as text."""
         with self.progress.step("Aligning words", PASSES + 2) as advance:
             aligner, batches = self._trained(pairs, advance)
             yield from (aligner.merged_links(batch, self.threads) for batch in batches)

@@ -18,7 +18,7 @@ _TRUST, _FLOOR = 6.0, 0.1  # where the encoder sees no likeness, the statistical
 
 @dataclass(frozen=True)
 class Similarity:
-    """The cosine of each source piece with each target piece."""
+    """Holds the cosine of each source piece with each target piece, as an encoder finds it."""
 
     source: Ranges
     target: Ranges
@@ -33,25 +33,25 @@ class Similarity:
 
 @dataclass(frozen=True)
 class Judgement:
-    """What the cosines say about tokens of any size. A token counts as the mean of its pieces."""
+    """Pools the cosines of an encoder's pieces for tokens of any size. A token counts as the mean of its pieces."""
 
     similarity: Similarity
     contrast: Floats
 
     def odds(self, source: Sequence[Token], target: Sequence[Token]) -> Floats:
-        """By how much each link is likelier than the statistical aligner would think."""
+        """Compute by how much each link is likelier than the statistical aligner finds it."""
         agreed = np.sqrt(self._shares.prod(axis=0) * self.contrast.size)
         return _TRUST * self._pooled(agreed, source, target) + _FLOOR
 
     def encoder_scores(self, source: Sequence[Token], target: Sequence[Token]) -> Floats:
-        """Shape (4, source, target): the encoder's own links in each direction, the contrast, and the cosines."""
+        """Stack the encoder's links in each direction, the contrast and the cosines, in shape (4, source, target)."""
         return self._pooled(
             np.array([*self._shares, self.contrast, self.similarity.cosines], np.float32), source, target
         )
 
     @cached_property
     def _shares(self) -> Floats:
-        """Where each target piece comes from, then where each source piece goes."""
+        """The first matrix says where each target piece comes from, and the second where each source piece goes."""
         scores = _SHARPNESS * self.contrast
         weights = [np.exp(scores - scores.max(axis, keepdims=True, initial=-np.inf)) for axis in (0, 1)]
         return np.array([each / each.sum(axis, keepdims=True) for axis, each in enumerate(weights)])
@@ -64,7 +64,7 @@ Compare = Callable[[Sequence[tuple[str, str]]], list[Similarity]]
 
 
 def overlaps(tokens: Sequence[Token], pieces: Ranges) -> Floats:
-    """For each token, the share of it that each piece covers. Zeros for a token that the encoder did not read."""
+    """Compute the share of each token that each piece covers. A token that the encoder did not read gets zeros."""
     ranges = np.array([token[1:] for token in tokens], np.intp).reshape(-1, 2)
     shared = np.maximum(np.minimum(ranges[:, 1:], pieces[:, 1]) - np.maximum(ranges[:, :1], pieces[:, 0]), 0)
     return np.asarray(shared / np.maximum(shared.sum(axis=1, keepdims=True), 1), np.float32)

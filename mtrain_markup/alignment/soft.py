@@ -22,7 +22,7 @@ PASSES = len(_FROM_NOTHING)
 
 @lru_cache(maxsize=400_000)
 def pack_word(form: str, continues: bool) -> bytes:
-    """A word as the compiled aligner reads it. Saved counts depend on these hashes."""
+    """Encode a word for the compiled aligner. Saved counts depend on these hashes."""
     letters = 0
     if len(form) > 3:
         for index in range(len(form) - 1):
@@ -35,7 +35,7 @@ def word_id(form: str) -> int:
 
 
 def pack(words: Iterable[tuple[str, int, int]]) -> bytes:
-    """A sentence, from each word's form and character span."""
+    """Encode a sentence for the compiled aligner, given each word's form and character span."""
     packed, previous_end = [], -1
     for form, start, end in words:
         packed.append(pack_word(form, start == previous_end))
@@ -44,7 +44,7 @@ def pack(words: Iterable[tuple[str, int, int]]) -> bytes:
 
 
 class SoftAligner:
-    """Add pairs, learn, then ask. `earlier` holds the `counts` of another aligner to build on."""
+    """Learns link probabilities from the pairs that were added. It can start from an `earlier` aligner's `counts`."""
 
     def __init__(self, earlier: bytes | mmap = b"") -> None:
         self._earlier = earlier
@@ -67,11 +67,11 @@ class SoftAligner:
             advance(1)
 
     def best_links(self, pairs: range, every_word: bool, threads: int) -> list[list[list[tuple[int, int]]]]:
-        """For each pair, the likeliest source-target link of each target word, then that of each source word."""
+        """Find for each pair the likeliest source-target link of each target word, then that of each source word."""
         return self.compiled.best_links(pairs.start, pairs.stop, every_word, threads)
 
     def merged_links(self, pairs: range, threads: int) -> bytes:
-        """Those that are likelier than no link, merged by grow-diag-final-and, as lines in Pharaoh format."""
+        """Merge the links that are likelier than none by grow-diag-final-and, and write them in Pharaoh format."""
         return self.compiled.merged_links(pairs.start, pairs.stop, threads)
 
     def counts(self) -> bytes:

@@ -13,7 +13,7 @@ SEEN, LINKED, ALL_WORDS, JUMP = 1, 3, 5, 7
 
 
 class WordCounts(NamedTuple):
-    """The ids of each side's words, in order, and how often each was seen.
+    """Holds the ids of each side's words, in order, and how often each was seen.
 
     `links` counts how often the source word in `rows` was linked to the target word in `columns`.
     `jumps` has a row for each side.
@@ -32,7 +32,7 @@ class WordCounts(NamedTuple):
         return WordCounts(*self[2:4], *self[:2], self.columns, self.rows, self.links, self.jumps[::-1])
 
     def table(self) -> bytes:
-        """What a SoftAligner takes as `earlier`."""
+        """Build the hash table that a SoftAligner takes as `earlier`."""
         parts: list[tuple[ArrayLike, ...]] = [
             (self.source_words[self.rows], self.target_words[self.columns], self.links)
         ]

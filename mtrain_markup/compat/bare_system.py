@@ -40,7 +40,7 @@ _SAMPLED_PHRASES = 200_000
 
 @dataclass(frozen=True)
 class Conventions:
-    """How a system's training text was prepared. None leaves a question to its phrase table."""
+    """Says how a Moses system's training text was prepared. What is None is inferred from its phrase table."""
 
     lowercase: bool | None = None
     truecase_model: Location | None = None
@@ -72,7 +72,7 @@ class Conventions:
 
 
 def bare_target_writer(target_language: str) -> TargetWriter:
-    """Without a vocabulary, sentences get their capital, and copied words the source's spelling."""
+    """Make a writer without a vocabulary: sentences get a capital, and copied words the source's spelling."""
     return TargetWriter(target_language, vocabulary=())
 
 
@@ -135,7 +135,7 @@ def read_truecase_model(path: Path) -> Casings:
 
 
 def _source_words(ini: MosesIni) -> set[str]:
-    """The source words of the first entries of the phrase table, if there is one as text."""
+    """Collect the source words of the phrase table's first entries. A binary table gives none."""
     given = (each.arguments.get("path", "") for each in ini.features if each.kind.startswith("PhraseDictionary"))
     stem = next(given, "").removesuffix(".minphr")
     for path in (folder / name for folder in ini.model_folders() for name in (stem, f"{stem}.gz")):

@@ -34,21 +34,21 @@ XML_INPUTS = {
 
 
 def strategy_for(xml_input: str | None, masking: str | None) -> str:
-    """URLs and e-mail addresses are masked under every strategy, so only the tags are in question."""
+    """Name the strategy that mtrain's two flags ask for. URLs and e-mail addresses are masked under every one."""
     if masking and xml_input in (None, "mask"):
         return f"{masking}-masking"
     return XML_INPUTS[xml_input] if xml_input else PLAIN_STRATEGY
 
 
 def engine_in(folder: Path) -> Path:
-    """mtrain writes into any folder, by default the current one. Beside other files, ours is `engine`."""
+    """Locate the engine for mtrain's output folder: the folder itself, or `engine` in it if it has other files."""
     if (folder / MANIFEST).is_file() or not folder.is_dir():
         return folder
     return folder / "engine" if any(folder.iterdir()) or folder.samefile(Path.cwd()) else folder
 
 
 def refuse_mtrain_engine(folder: Path) -> None:
-    """A folder that mtrain itself trained has a moses.ini, but no manifest."""
+    """Refuse a folder that mtrain itself trained, which has a moses.ini but no manifest."""
     if not (folder / MANIFEST).is_file() and (inis := sorted(folder.glob("**/moses.ini"))):
         ini = folder / "moses.ini" if folder / "moses.ini" in inis else inis[0]
         raise InputError(
@@ -58,7 +58,7 @@ def refuse_mtrain_engine(folder: Path) -> None:
 
 
 def untokenized(corpus: Corpus) -> Corpus:
-    """A corpus that may be tokenized already, made fit to be prepared again."""
+    """Undo the tokenization that a corpus may have, so that it can be prepared like raw text."""
     return replace(corpus, pairs=lambda: ((tightened(source), tightened(target)) for source, target in corpus.pairs()))
 
 
@@ -68,7 +68,9 @@ def translate_pretokenized(translator: Translator, lines: Iterable[str]) -> Iter
     assert isinstance(usual, PhraseBasedEngine)
     preparer = replace(usual.preparer, tokenizer=Pretokenized(usual.preparer.tokenizer), truecaser=None, lower=False)
     engine = PhraseBasedEngine(usual.decoder, preparer, usual.target_writer, usual.languages, usual.threads)
-    return Translator(engine, translator.options).translate_segments(tightened(parse(line)) for line in lines)
+    return Translator(engine, translator.options).translate_segments(
+        tightened(parse(line, translator.syntaxes)) for line in lines
+    )
 
 
 class Rewriter:

@@ -42,7 +42,7 @@ _ONE_EACH = "It must answer each prepared line with one line; see whether it sto
 
 @dataclass(frozen=True)
 class SavedSettings:
-    """What `restore` must know. `engine` is the absolute path of an engine folder, if one is used."""
+    """Tells `restore` how `prepare` ran. `engine` is the absolute path of an engine folder, if one is used."""
 
     target_language: str
     strategy: str
@@ -54,7 +54,7 @@ class SavedSettings:
 def prepare(
     lines: Iterable[str], preparer: Preparer, settings: SavedSettings, saved: Path, xml_input: bool
 ) -> Iterator[str]:
-    """A line of the decoder's input for each segment, each after its record is in the file `saved`."""
+    """Yield a line of the decoder's input for each segment, once the segment's record is in the file `saved`."""
     preparer = replace(preparer, tokenizer=MaskingCopies(preparer.tokenizer, _LONGEST_FORCED if xml_input else 0))
     with open_growing(saved) as records:  # the other end of the pipe reads it
         write_line(records, json.dumps({"format": _FORMAT, **asdict(settings)}))
@@ -78,7 +78,7 @@ def prepare(
 def restore(
     outputs: Iterable[str], saved: Path, handling: Handling, syntaxes: Sequence[str] = ()
 ) -> tuple[str, Iterator[Result]]:
-    """The strategy's name, and a result for each line of the decoder's output.
+    """Return the strategy's name, and a result for each line of the decoder's output.
 
     The segments are read in the syntaxes that `prepare` had, so `syntaxes` may only repeat those.
     """
@@ -158,7 +158,7 @@ class _Restorer:
         return self.strategy.restore(self._target_writer.write(source, prepared, translation), prepared)
 
     def _prepared(self, source: Tokenized, words: tuple[str, ...]) -> PreparedRequest:
-        """As `prepare` had it, in the case that it gave the words."""
+        """Rebuild the request that `prepare` made, with the words cased as they were saved."""
         prepared = self.strategy.request_for(source)
         if len(words) != len(prepared.request.words):
             raise ValueError

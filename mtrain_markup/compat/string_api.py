@@ -43,7 +43,7 @@ class Masker:
         self._handling = Handling(uncertain)
 
     def mask_segment(self, segment: str) -> tuple[str, list[tuple[str, str]]]:
-        """The masked segment, and each mask with what it replaced, from left to right."""
+        """Return the masked segment, and each mask with what it replaced, from left to right."""
         parsed = parse(segment)
         found = [(tag.offset, tag.offset, "xml", tag.markup) for tag in parsed.tags]
         found += (
@@ -68,7 +68,7 @@ class Masker:
         mapping: Sequence[tuple[str, str]],
         alignment: Alignment | None = None,
     ) -> str:
-        """The translation with each mask's original. `alignment` maps source words to target words."""
+        """Put each mask's original into the translation. `alignment` maps source words to target words."""
         masks = dict(enumerate(mask for mask, _ in mapping))
         known = set(masks.values())
         positions = [position for position, word in enumerate(masked_source.split()) if word in known]
@@ -109,7 +109,7 @@ class Reinserter:
         segmentation: Segmentation | None = None,
         alignment: Alignment | None = None,
     ) -> str:
-        """Words are counted without tags. `segmentation` maps inclusive source ranges to target ranges."""
+        """Tag the translation. `segmentation` maps inclusive source ranges to target ranges; tags are not counted."""
         if self._strategy.needs_segmentation and segmentation is None:
             raise InputError(f"{self._strategy.name} needs the phrase segmentation.")
         if self._strategy.needs_alignment and alignment is None:
@@ -136,7 +136,7 @@ class Reinserter:
 
 
 def _at_spaces(segment: Segment) -> Tokenized:
-    """In a tokenized string, a tag also ends a word."""
+    """Split a tokenized string into words, at its spaces and at its tags."""
     edges = [0, *(tag.offset for tag in segment.tags), len(segment.text)]
     matches = (match for start, end in pairwise(edges) for match in _WORD.finditer(segment.text, start, end))
     return Tokenized(segment, tuple(Token(match.group(), *match.span()) for match in matches))

@@ -15,7 +15,7 @@ Stream = IO[bytes] | int
 
 
 class Child:
-    """A program in a process group of its own, so that whatever it starts is stopped with it."""
+    """Runs a program in a process group of its own, so that whatever it starts is stopped with it."""
 
     def __init__(
         self,
@@ -35,7 +35,7 @@ class Child:
         self.process = self._group.leader
 
     def wait(self, seconds: float) -> int | None:
-        """The exit status, or None if the program is still running after this long."""
+        """Return the exit status, or None if the program is still running after this long."""
         try:
             return self.process.wait(seconds)
         except subprocess.TimeoutExpired:

@@ -36,12 +36,12 @@ def toolkit_of(program: str) -> Toolkit:
 
 
 def _can_run(toolkit: Toolkit) -> bool:
-    """Moses's scripts need a POSIX shell and symbolic links."""
+    """Tell whether the toolkit runs on this system. Moses's scripts need a POSIX shell and symbolic links."""
     return not (toolkit is MOSES and system.IS_WINDOWS)
 
 
 def find(program: str) -> Path | None:
-    """The program's absolute path: below its toolkit's home, else on PATH, else near its companions."""
+    """Find a program's absolute path: below its toolkit's home, else near its companions, else on PATH."""
     toolkit = toolkit_of(program)
     if not _can_run(toolkit):
         return None
@@ -72,7 +72,7 @@ def missing(programs: Iterable[str]) -> list[str]:
 
 
 def require(programs: Sequence[str], purpose: str, alternative: str) -> Mapping[str, Path]:
-    """The programs' paths, or one error about all that are absent."""
+    """Return the programs' paths, or raise one error about all that are absent."""
     found = {program: path for program in programs if (path := find(program))}
     if absent := [program for program in programs if program not in found]:
         remedies = " ".join(map(remedy, dict.fromkeys(map(toolkit_of, absent))))

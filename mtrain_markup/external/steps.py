@@ -24,7 +24,7 @@ _LONGEST_CAUSE = 400
 
 
 def complaint(lines: Iterable[str]) -> str:
-    """The first complaint in a program's messages, as later ones follow from it. There may be none."""
+    """Pick the first complaint from a program's messages, as later ones follow from it. There may be none."""
     remaining = _spoken(lines)
     line = next(filter(_COMPLAINT.search, remaining), "")
     if line.endswith(("Exception.", ":", "'", "'.")):  # KenLM and C++ give the reason on the next lines
@@ -38,7 +38,7 @@ def _spoken(lines: Iterable[str]) -> Iterator[str]:
 
 @dataclass(frozen=True)
 class Step:
-    """One run of a program. `title` names it in messages, and its log is `name`.log among the logs."""
+    """Runs a program once. `title` names the run in messages, and its log is `name`.log among the logs."""
 
     title: str
     name: str
@@ -62,7 +62,7 @@ class Step:
         stdout: Path | None = None,
         environment: Mapping[str, str] | None = None,
     ) -> Iterator[Callable[[Callable[[], object]], None]]:
-        """Yields a function that waits for success, and meanwhile calls its argument every second.
+        """Start the program, and yield a function that waits for success while calling its argument every second.
 
         Leaving the block stops the program.
         """
@@ -93,7 +93,7 @@ class Step:
             yield from lines
 
     def failure(self, cause: str, said: str | None = None) -> EngineError:
-        """Names the step, the cause and what the program said, by default its complaint or last words."""
+        """Make an error that names the step, the cause and what the program said: its complaint, or its last words."""
         said = said or complaint(self.messages()) or "".join(deque(_spoken(self.messages()), maxlen=1))
         quotation = f' It said: "{said.strip()[:_LONGEST_CAUSE]}".' if said else ""
         pointer = f" The whole log is {self.log}" if self.keeps_log else ""

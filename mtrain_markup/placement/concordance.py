@@ -9,7 +9,7 @@ _MOST_CHARACTERS = 1_000_000  # the index takes 20 bytes for each while it is so
 
 
 class Concordance:
-    """The index is built when it is first asked for, so a worker is sent only the texts."""
+    """Holds a job's pairs. Their index is built when it is first asked for, so a worker is sent only the texts."""
 
     def __init__(self, pairs: Iterable[tuple[str, str]] = ()) -> None:
         self._pairs, size = [], 0

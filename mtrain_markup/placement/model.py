@@ -41,7 +41,7 @@ _REMEDY = "Copy or train the model again."
 
 @dataclass(frozen=True)
 class PlacementModel:
-    """What training learned about placing tags between two languages.
+    """Holds what training learned about placing tags between two languages.
 
     `method` is the default method, and `weights` turn each method's features into confidences.
     With `has_encoder`, those weights and the ranker learned from the neural aligner's evidence.

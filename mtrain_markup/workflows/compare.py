@@ -31,7 +31,7 @@ from mtrain_markup.text.tokenizing import Tokenizer
 from mtrain_markup.version import __version__
 from mtrain_markup.workflows import comparison_folder as layout
 from mtrain_markup.workflows.train import hold_out, train_on
-from mtrain_markup.workflows.training.staging import staged
+from mtrain_markup.workflows.training.stage import staged
 from mtrain_markup.workflows.translate import Translator, load
 
 logger = logging.getLogger(__name__)
@@ -40,23 +40,23 @@ _MOST_PAIRS_TO_ALIGN = 20_000  # of the training text, to help align the test se
 
 
 @dataclass(frozen=True)
-class Split:
+class CorpusSplit:
     training: Corpus
     tuning: Corpus | None
     test: Corpus
 
 
-def split_corpus(corpus: Corpus, test: int | Corpus, tune: int | Corpus | None, seed: int) -> Split:
-    """A number holds that many pairs out of the corpus. The test set does not depend on `tune`."""
+def split_corpus(corpus: Corpus, test: int | Corpus, tune: int | Corpus | None, seed: int) -> CorpusSplit:
+    """Draw the three sets. A number holds that many pairs out of the corpus; the test set is drawn first."""
     if isinstance(test, int):
         corpus, test = hold_out(corpus, test, seed)
     if isinstance(tune, int):
         corpus, tune = hold_out(corpus, tune, seed) if tune else (corpus, None)
-    return Split(corpus, tune, test)
+    return CorpusSplit(corpus, tune, test)
 
 
 def compare(
-    split: Split,
+    split: CorpusSplit,
     options: EngineOptions,
     folder: Path,
     *,
@@ -96,7 +96,7 @@ def compare(
 
 
 def compare_outside(
-    split: Split,
+    split: CorpusSplit,
     options: EngineOptions,
     folder: Path,
     engine: str,
@@ -108,7 +108,7 @@ def compare_outside(
     force: bool = False,
     progress: Progress = SILENT,
 ) -> dict[str, Any]:
-    """`compare` for an outside engine. `model` places the tags: a folder, or whether to train one on the split."""
+    """Compare an outside engine's strategies. `model` is a folder, or says whether to train one on the split."""
     languages = options.source_language, options.target_language
     chosen = set(map(outside.strategy_named, strategies or outside.STRATEGIES))
     threads = count_threads(threads)
@@ -152,9 +152,9 @@ def compare_outside(
 
 
 def _begin(
-    split: Split, options: EngineOptions, folder: Path, setup: Mapping[str, Any], force: bool
+    split: CorpusSplit, options: EngineOptions, folder: Path, setup: Mapping[str, Any], force: bool
 ) -> tuple[list[Segment], dict[str, Any]]:
-    """Claims the folder and writes the test set. Returns its sources, and the results' description of the run."""
+    """Claim the folder and write the test set. Return its sources, and the results' description of the run."""
     test = list(split.test.pairs())
     if not any(source.tags for source, _ in test):
         raise InputError(
@@ -173,9 +173,9 @@ def _begin(
 
 
 def _finish(
-    results: dict[str, Any], split: Split, options: EngineOptions, folder: Path, threads: int, progress: Progress
+    results: dict[str, Any], split: CorpusSplit, options: EngineOptions, folder: Path, threads: int, progress: Progress
 ) -> dict[str, Any]:
-    """Scores the outputs that the results name, and writes the report."""
+    """Score the outputs that the results name, and write the report."""
     rows, comparison = results["strategies"], layout.read_comparison(folder, results)
     results |= score_strategies(comparison, options.target_language, options.seed, progress)
     for strategy, row in results["strategies"].items():
@@ -189,7 +189,7 @@ def _finish(
 
 
 def plan_engines(strategies: Sequence[str]) -> dict[str, list[str]]:
-    """The strategy that each engine is trained for, and those that it serves: one engine for each kind of mask."""
+    """Map the strategy that each engine is trained for to those that it serves. Each kind of mask needs one."""
     groups: dict[str | None, list[str]] = {}
     for name in dict.fromkeys(strategies):
         groups.setdefault(strategy_named(name).masks, []).append(name)
@@ -197,7 +197,7 @@ def plan_engines(strategies: Sequence[str]) -> dict[str, list[str]]:
     return {names[0] if masks else maskless: names for masks, names in groups.items()}
 
 
-def _setup(split: Split, options: EngineOptions) -> dict[str, Any]:
+def _setup(split: CorpusSplit, options: EngineOptions) -> dict[str, Any]:
     """Describe all that engines and outputs depend on. Text counts by its content, so files may move."""
 
     def digest(corpus: Corpus) -> str:
@@ -215,7 +215,7 @@ def _setup(split: Split, options: EngineOptions) -> dict[str, Any]:
     }
 
 
-def _describe(split: Split, test: Sequence[Pair], options: EngineOptions) -> dict[str, Any]:
+def _describe(split: CorpusSplit, test: Sequence[Pair], options: EngineOptions) -> dict[str, Any]:
     syntaxes = list(options.syntaxes)
     texts = {source.text for source, _ in test}
     seen = {source.text for source, _ in split.training.pairs() if source.text in texts}

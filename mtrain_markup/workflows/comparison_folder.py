@@ -19,7 +19,7 @@ from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.placement import model
 from mtrain_markup.workflows.training.ownership import own_files, remove_files
-from mtrain_markup.workflows.training.staging import discard_stage
+from mtrain_markup.workflows.training.stage import discard_stage
 
 SETUP = "setup.json"
 RESULTS = "results.json"
@@ -59,7 +59,7 @@ def claim(folder: Path, setup: Mapping[str, Any], force: bool) -> bool:
 
 
 def _file_names(setup: Mapping[str, Any]) -> list[str]:
-    """What a comparison in these languages may write, besides its setup, its models and the answers, which stay."""
+    """List what a comparison in these languages may write, besides its setup, its models and the answers."""
     source, target = setup["source_language"], setup["target_language"]
     names = [RESULTS, REPORT, f"{TEST}.{source}", f"{TEST}.{target}"]
     strategies = outside.STRATEGIES if "outside_engine" in setup else STRATEGIES
@@ -99,12 +99,12 @@ def write_json(path: Path, content: object) -> None:
 
 
 def write_segments(path: Path, segments: Iterable[str]) -> None:
-    """A segment of an XLIFF or TMX file may hold line breaks, which become spaces."""
+    """Write one segment a line. Line breaks inside a segment, as XLIFF and TMX allow them, become spaces."""
     write_text(path, "".join(segment.replace("\n", " ").replace("\r", " ") + "\n" for segment in segments))
 
 
 def read_comparison(folder: Path, results: Mapping[str, Any] | None = None) -> Comparison:
-    """The test set and the outputs that `results` names; by default, those of a finished comparison."""
+    """Read the test set and the outputs that `results` names, by default those of a finished comparison."""
     if results is None:
         if not (folder / RESULTS).is_file():
             raise InputError(f"{folder} has no {RESULTS}. Give the folder of a finished 'mtrain-markup compare'.")

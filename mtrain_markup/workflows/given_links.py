@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from mtrain_markup.alignment.given import locate, spaced_words
 from mtrain_markup.alignment.links import CharacterLink, Link
 from mtrain_markup.alignment.pharaoh import parse_links
+from mtrain_markup.alignment.token_offsets import locate, spaced_words
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.encoding import Encodings
 from mtrain_markup.formats.lines import read_lines

@@ -31,15 +31,15 @@ from mtrain_markup.text.casing import Casings, is_tag
 from mtrain_markup.text.german import Respeller
 from mtrain_markup.text.languages import rules_of
 from mtrain_markup.workflows.memories import write_memory
-from mtrain_markup.workflows.training.cleaning import clean, fault, with_equal_tags
-from mtrain_markup.workflows.training.staging import Stage, check_output, check_outside, fingerprint, staged
+from mtrain_markup.workflows.training.stage import Stage, check_output, check_outside, fingerprint, staged
+from mtrain_markup.workflows.training.usable_pairs import clean, reason_to_drop, with_equal_tags
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class TrainingSummary:
-    """How many pairs were trained on and tuned on, and how many were dropped for each reason."""
+    """Says how many pairs were trained on and tuned on, and how many were dropped for each reason."""
 
     pairs: int
     dropped: Mapping[str, int]
@@ -289,7 +289,7 @@ class _EngineTraining:
         for source_segment, target_segment in map(with_equal_tags, corpus.pairs()):
             source, prepared = source_side.prepare(source_segment)
             target, reference = target_side.prepare(target_segment)
-            if not fault(len(source.tokens), len(target.tokens), self._options):
+            if not reason_to_drop(len(source.tokens), len(target.tokens), self._options):
                 requests.append(prepared.request)
                 references.append(reference.request.words)
         if requests:

@@ -23,12 +23,12 @@ from mtrain_markup.placement.model import MANIFEST
 from mtrain_markup.placement.training.trainer import Trainer
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.system import Location
-from mtrain_markup.workflows.training.staging import check_output, check_outside, fingerprint, staged
+from mtrain_markup.workflows.training.stage import check_output, check_outside, fingerprint, staged
 
 
 @dataclass(frozen=True)
 class TransferSummary:
-    """The pairs learned from, those among them with tags on both sides, and the model's default method."""
+    """Counts the pairs learned from and those with tags on both sides, and names the model's default method."""
 
     pairs: int
     tagged_pairs: int

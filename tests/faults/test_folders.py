@@ -9,9 +9,9 @@ import mtrain_markup
 from mtrain_markup import EngineError, InputError, system
 from mtrain_markup.manifests import checksum, files_in
 from mtrain_markup.workflows import comparison_folder
-from mtrain_markup.workflows.training.installing import Installation
+from mtrain_markup.workflows.training.installation import Installation
 from mtrain_markup.workflows.training.ownership import own_files
-from mtrain_markup.workflows.training.staging import check_output, staged
+from mtrain_markup.workflows.training.stage import check_output, staged
 from tests.faults.commands import contents, run
 from tests.released import unpacked
 from tests.support import SAMPLE

@@ -10,7 +10,7 @@ from mtrain_markup.formats.corpus import open_corpus
 from mtrain_markup.markup import limits, protection
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.placement.finishing.finish import Handling
-from mtrain_markup.workflows.training.cleaning import clean
+from mtrain_markup.workflows.training.usable_pairs import clean
 from tests.formats.documents import saved, targets, tmx, translated, unit1, xliff1
 from tests.support import ROOT, ScriptedDecoder, translator
 

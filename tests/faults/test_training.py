@@ -5,7 +5,7 @@ import pytest
 
 from mtrain_markup import InputError
 from mtrain_markup.engines.phrase_based.embedded.backend import EmbeddedBackend
-from mtrain_markup.workflows.training.staging import staged
+from mtrain_markup.workflows.training.stage import staged
 from tests.faults.commands import contents, file_size_limit, run, start
 from tests.support import SAMPLE
 

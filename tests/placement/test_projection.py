@@ -3,8 +3,8 @@
 import pytest
 
 from mtrain_markup import InputError, Tagger
-from mtrain_markup.alignment.given import locate
 from mtrain_markup.alignment.pharaoh import parse_links
+from mtrain_markup.alignment.token_offsets import locate
 
 
 def tagged(method, source, translation, links):

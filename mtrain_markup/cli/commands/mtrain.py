@@ -20,7 +20,7 @@ from mtrain_markup.parallel import count_threads
 from mtrain_markup.progress import SILENT
 from mtrain_markup.workflows.train import hold_out, train_on
 from mtrain_markup.workflows.training.ownership import EVALUATION, evaluation_files, own_files
-from mtrain_markup.workflows.training.staging import check_output
+from mtrain_markup.workflows.training.stage import check_output
 
 logger = logging.getLogger(__name__)
 

@@ -35,7 +35,7 @@ Casing = Literal["truecasing", "recasing", "selfcasing"]
 
 @dataclass(frozen=True)
 class EngineOptions:
-    """Every choice that shapes an engine. Impossible ones are refused on construction."""
+    """Holds every choice that shapes an engine. Impossible ones are refused on construction."""
 
     source_language: str
     target_language: str

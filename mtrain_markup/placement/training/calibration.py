@@ -21,7 +21,7 @@ _MOST_HELD_OUT, _MOST_FOR_SEQ2SEQ = 1500, 400  # the Transformer takes far longe
 
 
 def hold_out(numbers: list[int], method: str) -> list[int]:
-    """In blocks, since neighbours share their terms and would make the model look surer than it is."""
+    """Choose the pairs to calibrate on, in blocks. Neighbours share terms, and would make the model look too sure."""
     stride = len(numbers) // _BLOCKS
     if method == SEQ2SEQ and stride < 7:  # it never learns from these, and so few cannot be spared
         return []
@@ -30,9 +30,10 @@ def hold_out(numbers: list[int], method: str) -> list[int]:
 
 
 def needed_trust(ranker: Ranker, has_own_shortlist: bool, trials: Sequence[tuple[Evidence, Segment]]) -> float:
-    """The least that does about as well as any, since the built-in ranker is the better guide on other kinds of text.
+    """Find the least weight for the corpus's own ranker that does about as well as any.
 
-    It takes much where the corpus's translators follow conventions of their own.
+    The built-in ranker is the better guide on other kinds of text. The weight comes out high where the
+    corpus's translators follow conventions of their own.
     """
     right = {}
     for trust in _TRUSTS:
@@ -45,7 +46,7 @@ def needed_trust(ranker: Ranker, has_own_shortlist: bool, trials: Sequence[tuple
 def calibrate(
     model: PlacementModel, own: Method, trials: Sequence[tuple[Evidence, Segment]], progress: Progress
 ) -> dict[str, confidence.Weights]:
-    """For the model's own method and the unsupervised ones, from the evidence for each pair and its tagged target."""
+    """Fit the confidences of the model's own method and the unsupervised ones. A trial is evidence and reference."""
     methods: dict[str, Method] = {name: Projection(name) for name in UNSUPERVISED}
     methods[own.name] = own
     results: dict[str, list[tuple[confidence.Features, bool]]] = {name: [] for name in methods}
@@ -63,7 +64,7 @@ def calibrate(
 
 
 def try_method(method: Method, evidence: Evidence, reference: Segment) -> list[tuple[confidence.Features, bool]]:
-    """The features of each tag that the reference has too, and whether the tag lands where it stands there."""
+    """Return the features of each tag that the reference has too, and whether the tag lands where it is there."""
     bitext, tags = evidence.bitext, evidence.bitext.source.segment.tags
     proposals = method.propose(evidence)
     features = confidence.features_of(evidence, proposals)

@@ -23,7 +23,7 @@ _USUAL_MISSES = 0.04  # of elements; it is 1% in software help, and 10% with inj
 
 
 def counterparts(source: Segment, target: Segment) -> list[tuple[list[Element], list[Element]]]:
-    """The elements of each side that could stand for each other, in groups of which both sides have equally many."""
+    """Group the elements that could stand for each other, and keep the groups where both sides have equally many."""
     origins = origins_of(source, target)
     # Translators change attributes too, such as a link's address, and then only the words tell two links apart.
     shared = {tag.markup for tag in source.tags} & {tag.markup for tag in target.tags}
@@ -40,7 +40,7 @@ def counterparts(source: Segment, target: Segment) -> list[tuple[list[Element], 
 def examples_of(
     evidence: Evidence, source: Segment, target: Segment, columns: Sequence[int], general: Ranker | None
 ) -> Iterator[Example]:
-    """One for each element whose place in the tagged target is among its candidates.
+    """Yield an example for each element whose place in the tagged target is among its candidates.
 
     A ranker that works beside a `general` one sees only that one's shortlist, so it need learn nothing else.
     """
@@ -53,14 +53,14 @@ def examples_of(
 
 
 def needs_own_shortlist(general: Ranker, trials: Iterable[tuple[Evidence, Pair]]) -> bool:
-    """Whether the corpus often has its tags where the general ranker gives them no chance."""
+    """Tell whether the corpus often has its tags where the general ranker gives them no chance."""
     choices = (choice for evidence, pair in trials for choice in _choices(evidence, *pair))
     misses = [chosen not in dict(general.rank(candidates)) for candidates, chosen in choices]
     return sum(misses) > _USUAL_MISSES * len(misses)
 
 
 def _choices(evidence: Evidence, source: Segment, target: Segment) -> Iterator[tuple[Candidates, int]]:
-    """Each element's candidates, and the row of the translator's place, if that is among them."""
+    """Yield each element's candidates with the row of the translator's place, if that is among them."""
     bitext = evidence.bitext
     if not bitext.source.tokens or not bitext.target.tokens:
         return
@@ -74,7 +74,7 @@ def _choices(evidence: Evidence, source: Segment, target: Segment) -> Iterator[t
 
 
 def matched_elements(evidence: Evidence, source: Segment, target: Segment) -> Iterator[tuple[Element, Element]]:
-    """Each source element with its counterpart. Among those with the same markup, the links decide."""
+    """Yield each source element with its counterpart. Among those with the same markup, the links decide."""
     bitext = evidence.bitext
 
     def affinity(ours: Element, theirs: Element) -> float:
@@ -95,7 +95,7 @@ def matched_elements(evidence: Evidence, source: Segment, target: Segment) -> It
 
 
 def _span(evidence: Evidence, element: Element, placed: Element) -> tuple[int, int]:
-    """The fragments that a translator's element encloses, whatever spaces slipped in; (-1, -1) if it cuts one."""
+    """Find the fragments that a translator's element encloses, ignoring spaces. It is (-1, -1) if it cuts one."""
     target = evidence.bitext.target
     offsets = [placed.start, placed.end]
     if acts_as_point(evidence, element):
@@ -110,7 +110,7 @@ def _span(evidence: Evidence, element: Element, placed: Element) -> tuple[int, i
 
 
 def with_points(source: Segment, target: Segment, chance: random.Random) -> tuple[Segment, Segment] | None:
-    """The pair with one element turned into a point, since real points are too rare to learn from.
+    """Turn one element of the pair into a point, since real points are too rare to learn from.
 
     The point replaces the element, as an icon or a variable would, or stands for one of its halves.
     Or, like a footnote, it stands before the final period.
@@ -137,7 +137,7 @@ def with_points(source: Segment, target: Segment, chance: random.Random) -> tupl
 
 
 def _tidied(segment: Segment) -> Segment:
-    """Without the spaces that betray where the point was, as in a translation made without tags."""
+    """Remove the spaces that betray where the point was, as a translation made without tags has none."""
     if len(segment.tags) != 1:
         return segment
     (point,) = segment.tags

@@ -24,7 +24,7 @@ _BLANK_LABELS, _BLANK_WORDS = 0.5, 0.25
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    """An element's candidates in compact form. The first is the one that its translator chose."""
+    """Holds an element's candidates in compact form. The first is the one that its translator chose."""
 
     dense: NDArray[np.float16]
     lexical: NDArray[np.int32]
@@ -38,7 +38,7 @@ def untrained(columns: Sequence[int], networks: int, seed: int) -> Ranker:
 
 
 def with_columns(ranker: Ranker, columns: Sequence[int]) -> Ranker:
-    """As a start for a ranker that reads other columns. It takes no notice yet of those that are new."""
+    """Adapt a ranker to other columns, as a start for training. New columns get the weight zero."""
     row_of = {column: row for row, column in enumerate(ranker.columns)}
     dense = ranker.first[:, [row_of.get(column, 0) for column in columns]]
     dense[:, [column not in row_of for column in columns]] = 0
@@ -49,7 +49,7 @@ def with_columns(ranker: Ranker, columns: Sequence[int]) -> Ranker:
 def train_ranker(
     start: Ranker, example_sets: Sequence[Sequence[Example]], epochs: int, seed: int, threads: int, advance: Advance
 ) -> Ranker:
-    """A network for each list of examples, whose dense columns are those of `start`."""
+    """Train a network on each list of examples, whose dense columns must be those of `start`."""
 
     def network(number: int) -> list[Floats]:
         arrays = [array[number % len(array)].astype(np.float32) for array in start.arrays().values()]

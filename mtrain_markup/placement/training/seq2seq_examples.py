@@ -14,7 +14,7 @@ _LONGEST_PROMPT = 256  # pieces; longer ones cost more than they teach
 
 
 def example_of(evidence: Evidence, target: Segment, seq2seq: "Seq2SeqModel") -> tuple[list[int], list[int]] | None:
-    """None unless the translator placed every tag, and in a way that the grammar allows."""
+    """Make a prompt and its output, or None unless the translator placed every tag as the grammar allows."""
     source = evidence.bitext.source.segment
     if not evidence.bitext.source.tokens or not evidence.bitext.target.tokens:
         return None

@@ -41,9 +41,9 @@ from mtrain_markup.placement.seq2seq.method import Seq2SeqPlacement
 from mtrain_markup.placement.training.augmentation.training_set import TrainingSet, compare_all
 from mtrain_markup.placement.training.augmentation.word_replacement import WordReplacer
 from mtrain_markup.placement.training.calibration import calibrate, hold_out, needed_trust
+from mtrain_markup.placement.training.copied_elements import copied_labels
 from mtrain_markup.placement.training.examples import counterparts, needs_own_shortlist, with_points
 from mtrain_markup.placement.training.networks import Example, train_ranker, with_columns
-from mtrain_markup.placement.training.untranslated import copied_labels
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.text.subwords import Subwords, count_words, split_words
 
@@ -151,7 +151,7 @@ class Trainer:
         return TrainedModel(model, len(aligned), len(tagged))
 
     def _sample(self, pairs: Callable[[], Iterable[Pair]], size: int, chance: random.Random) -> list[Pair]:
-        """All of an ordinary corpus. Of a huge one, tagged pairs get half the places if there are that many."""
+        """Take all usable pairs, or a sample of a huge corpus, of which up to half is reserved for tagged pairs."""
         shares = {True: 1.0, False: 1.0}
         if size > _MOST_PAIRS:
             tagged = sum(bool(source.tags) for source, _ in pairs())
@@ -194,7 +194,7 @@ class Trainer:
     def _rank(
         self, numbered_examples: list[tuple[int, Example]], held_out: set[int], has_encoder: bool
     ) -> tuple[Ranker, Ranker]:
-        """The ranker, and the part of it that never saw the held-out pairs."""
+        """Train the ranker. Return it, and the part of it that never saw the held-out pairs."""
         everything = [example for _, example in numbered_examples]
         rest = [example for number, example in numbered_examples if number not in held_out]
         if not rest:

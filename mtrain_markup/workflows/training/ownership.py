@@ -27,7 +27,7 @@ _EARLY_MOSES = re.compile(
 
 
 def own_files(folder: Path, manifest_name: str) -> list[str]:
-    """Their names relative to the folder, the manifest first. There are none unless that manifest is ours."""
+    """List the files that training wrote into the folder, the manifest first. A foreign manifest gives none."""
     manifest = _read_manifest(folder / manifest_name)
     if manifest is None:
         return []
@@ -49,14 +49,14 @@ def evaluation_files(source_language: str, target_language: str) -> list[str]:
 
 
 def remove_files(folder: Path, names: list[str]) -> None:
-    """The first name goes last, so that after an interruption a manifest still lists what is left."""
+    """Remove the files in reverse order, so that after an interruption the manifest still lists what is left."""
     for name in reversed(names):
         (folder / name).unlink(missing_ok=True)
     remove_emptied_folders(folder, names)
 
 
 def remove_emptied_folders(folder: Path, names: Iterable[str]) -> None:
-    """Those below `folder` that held these files, and hold nothing else."""
+    """Remove the folders below `folder` that held these files and are now empty."""
     parents = {parent for name in names for parent in PurePosixPath(name).parents if parent.parts}
     for parent in sorted(parents, reverse=True):
         with suppress(OSError):

@@ -8,7 +8,7 @@ from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.placement.learned.glossary import Glossary, Term
 from mtrain_markup.placement.model import PlacementModel
-from mtrain_markup.placement.training.untranslated import copied_labels
+from mtrain_markup.placement.training.copied_elements import copied_labels
 from tests.support import CASES, GUARANTEEING, ChaoticDecoder, ScriptedDecoder, is_well_formed, tag_bag, translator
 
 

@@ -37,7 +37,7 @@ _LEAST_MEMORY_MB = 100  # lmplz refuses much less
 
 
 def training_programs() -> Mapping[str, Path]:
-    """Raises EngineError unless the installation can train."""
+    """Find the programs that training needs, or raise EngineError if the installation cannot train."""
     found = programs.require(programs.TRAINING, "Training with Moses", "train with --backend embedded")
     for script in programs.SCRIPTS:
         if not plain_paths.is_plain(found[script].resolve()):
@@ -147,7 +147,7 @@ class MosesBackend(Backend):
 
 
 def _converted(feature: Feature, compact: bool) -> Feature:
-    """The feature over Moses's binary file. The embedded decoder finds the text model beside it."""
+    """Point a feature at Moses's binary file. The embedded decoder finds the text model beside that."""
     kind, path = feature.kind, feature.arguments.get("path")
     if path == LANGUAGE_MODEL:
         path = BINARY_LANGUAGE_MODEL

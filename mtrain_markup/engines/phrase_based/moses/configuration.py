@@ -34,7 +34,7 @@ def for_streaming(ini: MosesIni) -> MosesIni:
 
 
 def working_directory(ini: MosesIni) -> Path:
-    """The ini's folder, unless its models are found only from the current one, where Moses would look."""
+    """Choose where Moses runs: in the ini's folder, unless the models are found only from the current one."""
     folders = [folder.absolute() for folder in ini.model_folders()]
     for folder in folders:
         if all(_files(folder, path) for path in _model_paths(ini)):
@@ -53,13 +53,13 @@ def _model_paths(ini: MosesIni) -> Iterator[str]:
 
 
 def _files(folder: Path, path: str) -> list[Path]:
-    """Moses adds a suffix to some paths."""
+    """List the files that a model's path can mean, since Moses adds a suffix to some paths."""
     stem = folder / path
     return [file for file in (stem, *stem.parent.glob(f"{glob.escape(stem.name)}.*")) if file.exists()]
 
 
 def _over_text_table(feature: Feature, folder: Path) -> Feature:
-    """For a Moses without cmph, the text table beside a compact one."""
+    """Point a feature at the text table beside its compact one, for a Moses without cmph."""
     text = feature.arguments.get("path", "").removesuffix(".minphr") + ".gz"
     if feature.kind != "PhraseDictionaryCompact" or not (folder / text).is_file():
         return feature

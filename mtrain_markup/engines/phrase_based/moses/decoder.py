@@ -13,7 +13,7 @@ from textwrap import shorten
 
 from mtrain_markup.engines.phrase_based.base import Decoder, Request, Translation
 from mtrain_markup.engines.phrase_based.moses import configuration
-from mtrain_markup.engines.phrase_based.moses.requests import Shortened, longest_phrase
+from mtrain_markup.engines.phrase_based.moses.requests import ShortenedRequest, longest_phrase
 from mtrain_markup.engines.phrase_based.moses_formats.ini import INI, read_ini
 from mtrain_markup.engines.phrase_based.moses_formats.input import format_request
 from mtrain_markup.engines.phrase_based.moses_formats.output import parse_translation, unescaped
@@ -35,7 +35,7 @@ class _NoTranslation(EngineError):
 
 
 class MosesDecoder(Decoder):
-    """If Moses dies or stalls, it is restarted, and only the request that caused it fails."""
+    """Decodes with one `moses` process. If that dies or stalls, it is restarted, and only one request fails."""
 
     def __init__(self, ini: Path, threads: int = 1) -> None:
         found = programs.require(programs.DECODING, "Translating with Moses", "translate with --backend embedded")
@@ -47,7 +47,7 @@ class MosesDecoder(Decoder):
         self._loading_timeout = (
             self._timeout + _LOADING_SECONDS + _LOADING_SECONDS_PER_MB * configuration.model_megabytes(self._ini)
         )
-        self._turns = _Turns()
+        self._lock = _ReadersWriterLock()
         self._starting = threading.Lock()
         self._is_closed = False
         self._start()
@@ -57,7 +57,7 @@ class MosesDecoder(Decoder):
             raise EngineError("the engine is closed")
         if not request.words:
             return Translation((), (), ())
-        shortened = Shortened(request, longest_phrase(self._ini))
+        shortened = ShortenedRequest(request, longest_phrase(self._ini))
         try:
             return shortened.restore(self._decode(shortened.request))
         except EngineError as error:
@@ -88,7 +88,7 @@ class MosesDecoder(Decoder):
 
     def _ask(self, line: str, alone: bool = False) -> str:
         try:
-            with self._turns.take(alone):
+            with self._lock.hold(alone):
                 return self._running().ask(line, self._timeout)
         except Unanswered as failure:
             if self._is_closed:
@@ -134,8 +134,8 @@ def _timeout() -> float:
     return seconds
 
 
-class _Turns:
-    """Lets many threads in together, or one alone."""
+class _ReadersWriterLock:
+    """This is a readers-writer lock: it lets many threads in together, or one alone."""
 
     def __init__(self) -> None:
         self._door = threading.Lock()
@@ -143,7 +143,7 @@ class _Turns:
         self._inside = 0
 
     @contextmanager
-    def take(self, alone: bool) -> Iterator[None]:
+    def hold(self, alone: bool) -> Iterator[None]:
         if alone:
             with self._door:
                 with self._left:

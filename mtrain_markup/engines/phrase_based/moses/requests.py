@@ -12,8 +12,8 @@ def longest_phrase(ini: MosesIni) -> int:
     return int(given) if given.isdecimal() else _DEFAULT_LONGEST_PHRASE
 
 
-class Shortened:
-    """A request whose overlong forced ranges are cut to their first source word.
+class ShortenedRequest:
+    """Cuts a request's overlong forced ranges to their first source word.
 
     Moses silently ignores a forced range that exceeds its longest phrase.
     """
@@ -30,7 +30,7 @@ class Shortened:
         )
 
     def restore(self, translation: Translation) -> Translation:
-        """The shortened request's translation, as one of the original."""
+        """Turn the shortened request's translation into one of the original request."""
         origins = self._origins
         return Translation(
             translation.words,

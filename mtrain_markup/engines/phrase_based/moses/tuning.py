@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mtrain_markup.engines.phrase_based.base import Request
-from mtrain_markup.engines.phrase_based.moses.requests import Shortened, longest_phrase
+from mtrain_markup.engines.phrase_based.moses.requests import ShortenedRequest, longest_phrase
 from mtrain_markup.engines.phrase_based.moses_formats.escaping import to_line
 from mtrain_markup.engines.phrase_based.moses_formats.ini import INI, MosesIni, Weights, read_ini
 from mtrain_markup.engines.phrase_based.moses_formats.input import format_request
@@ -31,7 +31,7 @@ def tune(
 ) -> Weights:
     """Return the weights of the round whose translations scored the best BLEU."""
     # Zones can leave Moses without any translation of a sentence, which MERT does not survive.
-    safe = (Shortened(replace(request, zones=()), longest_phrase(ini)).request for request in requests)
+    safe = (ShortenedRequest(replace(request, zones=()), longest_phrase(ini)).request for request in requests)
     with fresh_folder(work) as root, progress.step("Tuning with mert-moses.pl", ROUNDS) as advance:
         _write_lines(root / "source", map(format_request, safe))
         _write_lines(root / "reference", map(to_line, references))

@@ -17,7 +17,7 @@ _TRIES = 4
 
 
 def with_clear_span(evidence: Evidence, chance: random.Random) -> tuple[Segment, Segment] | None:
-    """The pair with tags around a few words and their translation alone, if the links leave no choice."""
+    """Put tags around a few words and around their translation, if the links leave no doubt about that."""
     source, target = evidence.bitext.source, evidence.bitext.target
     ours, theirs = (side.words for side in evidence.sides)
     comes_from, goes_to = evidence.probabilities.mean(axis=0)

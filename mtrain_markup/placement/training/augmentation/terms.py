@@ -22,7 +22,7 @@ Span = tuple[int, int]
 def tagged_terms(
     pairs: Iterable[tuple[int, tuple[Segment, Segment]]], terms: Mapping[str, str], chance: random.Random
 ) -> Iterator[tuple[int, tuple[Segment, Segment]]]:
-    """Of numbered pairs, those with a term and its translation once each, with tags around these two alone."""
+    """Yield the numbered pairs that have a term and its translation once each, with tags around these two."""
     translations = {
         _words(term): _words(translation)
         for term, translation in terms.items()

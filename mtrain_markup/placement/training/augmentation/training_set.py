@@ -28,7 +28,7 @@ _BATCH = 200
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """`pair_aligner` has learned from `pairs`, in this order, and `lexicon` is what it learned.
+    """Makes the ranker's examples. `pair_aligner` has learned `lexicon` from `pairs`, in this order.
 
     `compare` is the neural aligner's encoder, if the ranker is to learn with one.
     With `has_own_shortlist`, it learns from all of a tag's places, and not only from the built-in ranker's best.
@@ -45,7 +45,7 @@ class TrainingSet:
     def numbered_examples(
         self, tagged: Sequence[int], chance: random.Random, threads: int, progress: Progress
     ) -> list[tuple[int, Example]]:
-        """The examples of the pairs with these numbers, and of variations, each with its pair's number."""
+        """Make the examples of the pairs with these numbers and of their variations, each with its pair's number."""
         real = [(number, self.pairs[number]) for number in tagged]
         shuffled = chance.sample(list(enumerate(self.pairs)), len(self.pairs))
         terms = list(islice(tagged_terms(shuffled, self.terms, chance), min(_MOST_TERMS, len(real) // 3)))
@@ -93,7 +93,7 @@ class TrainingSet:
 def _examples(
     lexicon: Lexicon, aligner: PairAligner | None, has_own_shortlist: bool, job: tuple[int, Pair, Similarity | None]
 ) -> list[Example]:
-    """Of the pair that has this number in the aligner. Without one, the lexicon alone aligns it."""
+    """Make the examples of the pair that has this number in the aligner. Without one, the lexicon aligns it."""
     number, pair, similarity = job
     sides = split_pair(*pair, lexicon.subwords)
     evidence = (
@@ -107,7 +107,7 @@ def _examples(
 def compare_all(
     compare: Compare | None, pairs: Sequence[Pair], progress: Progress
 ) -> dict[tuple[str, str], Similarity]:
-    """Beforehand, since workers have no encoder. Nothing without one."""
+    """Run the encoder, if there is one, on all pairs beforehand, since the workers have none."""
     found: dict[tuple[str, str], Similarity] = {}
     if compare:
         texts = sorted(set(map(texts_of, pairs)), key=lambda pair: (len(pair[0]), pair))
@@ -120,7 +120,7 @@ def compare_all(
 
 
 def _varied(pairs: Numbered, most: int, chance: random.Random) -> Numbered:
-    """A sample, in some of which an element is turned into a point."""
+    """Draw a sample of the pairs, and turn an element into a point in some of them."""
     return [
         (number, (chance.random() < _POINT_SHARE and with_points(*pair, chance)) or pair)
         for number, pair in chance.sample(pairs, min(most, len(pairs)))

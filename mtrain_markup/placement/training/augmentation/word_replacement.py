@@ -27,7 +27,7 @@ class WordReplacer:
                     self._stand_ins[-1][_shape(word)].append(word)
 
     def replace_words(self, pair: tuple[Segment, Segment], chance: random.Random) -> tuple[Segment, Segment]:
-        """A word gets the same stand-in wherever it occurs in the pair, so copies remain copies."""
+        """Replace a random share of the pair's words. A word always gets the same stand-in, so copies stay copies."""
         share = chance.choice(_SHARES)
         chosen: dict[str, str | None] = {}
         sides = []

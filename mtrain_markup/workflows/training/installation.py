@@ -23,7 +23,7 @@ class Installation:
         return self._journal.exists()
 
     def run(self, old: list[str]) -> None:
-        """`old` names the files of ours that go, the manifest first."""
+        """Replace the `old` files of an earlier training by the new ones. `old` must start with the manifest."""
         if not self._output.exists():
             system.move(self._result, self._output)
             return

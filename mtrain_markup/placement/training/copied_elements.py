@@ -12,7 +12,7 @@ _COPIED_SHARE = 0.9
 
 
 def copied_labels(pairs: Iterable[tuple[Segment, Segment]]) -> frozenset[str]:
-    """The kinds of element whose words all but always stand unchanged in the translation."""
+    """Find the kinds of element whose words nearly always stand unchanged in the translation."""
     contents: dict[tuple[str, str], bool] = {}  # a content counts once, however often it recurs
     for source, target in pairs:
         if source.text == target.text:  # left untranslated

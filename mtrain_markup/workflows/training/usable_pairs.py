@@ -26,8 +26,8 @@ _BATCH = 500
 Words = tuple[str, str]
 
 
-def fault(source_tokens: int, target_tokens: int, options: EngineOptions) -> str | None:
-    """Why a pair of these lengths is dropped, if it is."""
+def reason_to_drop(source_tokens: int, target_tokens: int, options: EngineOptions) -> str | None:
+    """Say why a pair of these lengths is dropped, or return None if it is kept."""
     shorter, longer = sorted((source_tokens, target_tokens))
     if not shorter:
         return "an empty side"
@@ -41,7 +41,7 @@ def fault(source_tokens: int, target_tokens: int, options: EngineOptions) -> str
 
 
 def with_equal_tags(pair: Pair) -> Pair:
-    """The pair, without its tags if one side has more: it would teach an engine to lose masks."""
+    """Strip a pair's tags if one side has more, since such a pair would teach an engine to lose masks."""
     source, target = pair
     return pair if len(source.tags) == len(target.tags) else (source.without_tags(), target.without_tags())
 
@@ -54,7 +54,7 @@ class _Dropped(NamedTuple):
 def clean(
     pairs: Iterable[Pair], options: EngineOptions, strategy: Strategy, dropped: Counter[str], threads: int = 1
 ) -> Iterator[Words]:
-    """The words of each usable pair, not yet cased, joined by spaces. The others are counted in `dropped`."""
+    """Yield the words of each usable pair, not yet cased, joined by spaces. The others are counted in `dropped`."""
     protection = Protection(options.patterns, options.copy_elements)
     source_tokenizer = Tokenizer(options.source_language, protection)
     target_tokenizer = Tokenizer(options.target_language, protection)
@@ -62,13 +62,13 @@ def clean(
     def words_of(source_part: Segment, target_part: Segment) -> Words | _Dropped:
         source_part, target_part = with_equal_tags((_with_stand_ins(source_part), _with_stand_ins(target_part)))
         source, target = source_tokenizer.tokenize(source_part), target_tokenizer.tokenize(target_part)
-        if reason := fault(len(source.tokens), len(target.tokens), options):
+        if reason := reason_to_drop(len(source.tokens), len(target.tokens), options):
             return _Dropped(reason)
         source_words, target_words = (strategy.request_for(side).request.words for side in (source, target))
         return " ".join(source_words), " ".join(target_words)
 
     def usable_parts(pair: Pair) -> list[Words] | _Dropped:
-        """An engine learns from sentences as it will see them: divided at their boundaries and ICU branches."""
+        """Divide a pair at its boundaries and ICU branches, so that an engine learns from what it will later see."""
         refusal = "a side past the limits"
         try:
             for segment in pair:

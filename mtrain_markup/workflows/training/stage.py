@@ -13,7 +13,7 @@ from typing import Any
 from mtrain_markup import system
 from mtrain_markup.errors import InputError
 from mtrain_markup.version import __version__
-from mtrain_markup.workflows.training.installing import Installation
+from mtrain_markup.workflows.training.installation import Installation
 from mtrain_markup.workflows.training.ownership import MANIFESTS, own_files
 
 logger = logging.getLogger(__name__)
@@ -24,7 +24,7 @@ _RESULT = "result"
 
 
 class Stage:
-    """`result` goes to the output folder; `scratch` is deleted."""
+    """Holds a training in progress. In the end, `result` goes to the output folder, and `scratch` is deleted."""
 
     def __init__(self, folder: Path, recipe: object, temp_dir: Path | None = None) -> None:
         self.result, self.scratch = folder / _RESULT, folder / "scratch"
@@ -68,7 +68,7 @@ class Stage:
 
 
 def fingerprint(files: Iterable[Path]) -> list[object]:
-    """Changes when any of the files does."""
+    """Describe the files by path, size and time, so that the description changes when any of them does."""
     return [[str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns] for path in files]
 
 
@@ -95,7 +95,7 @@ def check_outside(output: Path, inputs: Iterable[Path]) -> None:
 
 @contextmanager
 def staged(output: Path, recipe: object, temp_dir: Path | None = None) -> Iterator[Stage]:
-    """A stage in OUTPUT.partial. If the block ends well, its files take the place of ours in `output`.
+    """Yield a stage in OUTPUT.partial. If the block ends well, its files take the place of ours in `output`.
 
     Otherwise it stays, and a later run with an equal `recipe` skips the steps that were finished.
     """
@@ -136,7 +136,7 @@ def _installation(output: Path) -> Installation:
 
 @contextmanager
 def _claimed(output: Path) -> Iterator[Path]:
-    """The stage's folder, for this run alone. It is removed afterwards if nothing is left in it."""
+    """Lock the stage's folder for this run, and remove it afterwards if nothing is left in it."""
     folder = _stage_folder(output)
     if folder.is_dir() and any(folder.iterdir()) and not any((folder / name).exists() for name in (_LOCK, _STATE)):
         raise InputError(f"Training needs the folder {folder}, which holds other files. Move it away.")

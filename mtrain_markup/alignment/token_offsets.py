@@ -18,7 +18,7 @@ def spaced_words(text: str) -> list[Token]:
 
 
 def locate(tokens: Sequence[str], text: str) -> list[Token]:
-    """Tokens that spell the text, but for case, escapes and the marks of SentencePiece, BPE and Moses."""
+    """Find another tool's tokens in the text, ignoring case, escapes and the marks of SentencePiece, BPE and Moses."""
     letters = [
         Token(letter, chunk.start() + start, chunk.start() + end)
         for chunk in CHUNK.finditer(text)
