@@ -123,6 +123,7 @@ def test_a_word_that_only_looks_like_a_term_is_none(source):
         ("Windows can be closed. Close the Window.", ["Windows", "can", "Window"]),
         ("Create a New Folder", ["New", "Folder"]),
         ('Please choose <b>New Folder</b> or "New Action".', ["New", "Folder", "New", "Action"]),
+        ("This opens the New Folder dialog.", ["New", "Folder"]),
         ("Open Folder...", ["Folder"]),
         ("Flights leave from Munich Airport.", ["Munich"]),
     ],

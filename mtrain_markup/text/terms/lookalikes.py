@@ -6,6 +6,7 @@ Each function takes the words of a source, and the positions of a term's first a
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from mtrain_markup.markup.segment import Segment
@@ -24,6 +25,11 @@ _VENDOR = re.compile("Microsoft|MS|Google|Apple|Adobe|Amazon|AWS|Azure|Mozilla|O
 _PRODUCT = re.compile(
     "Windows|Word|Office|Excel|Outlook|Teams|Edge|Chrome|Safari|Apple|Amazon|Android|Java|Python|Ruby|Rust|Swift|Slack"
     "|Steam|Oracle"
+)
+# Capitalized words before one of these are its label, as in `the Chart Type dialog`.
+_CONTROL = re.compile(
+    "(?:dialog|window|tab|page|pane|panel|menu|button|icon|tool|toolbar|bar|box|checkbox|listbox|list|field|area|section"
+    "|option|command|wizard|manager|filter|style|function)s?"
 )
 _SENTENCE_ENDS = frozenset(".!?:…")
 _LABEL_EDGES = frozenset('"“”„«»‘‹›()[]>|→▸')
@@ -65,12 +71,9 @@ def _glued(words: Sequence[Word], at: int, step: int) -> tuple[str, str]:
 
 
 def follows_a_vendor(words: Sequence[Word], first: int) -> bool:
-    """Whether the term is capitalized after a name such as `Microsoft`, or such as `GitHub` with its inner capital."""
-    if not first or words[first].joint != " " or not words[first].text[0].isupper():
-        return False
-    name = words[first - 1].text
-    has_inner_capital = name.isalpha() and name[:2].istitle() and name[-1].islower() and not name.istitle()
-    return has_inner_capital or bool(_VENDOR.fullmatch(name))
+    """Whether the term is capitalized after a name such as `Microsoft`."""
+    is_capitalized = first > 0 and words[first].joint == " " and words[first].text[0].isupper()
+    return is_capitalized and bool(_VENDOR.fullmatch(words[first - 1].text))
 
 
 def is_part_of_a_name(source: Segment, words: Sequence[Word], first: int, last: int) -> bool:
@@ -89,13 +92,16 @@ def is_part_of_a_name(source: Segment, words: Sequence[Word], first: int, last: 
     )
     if is_product and before:
         return is_prose or before[-1].text.islower()
-    joins_before = len(before) > 1 and words[first].joint == " " and _is_capitalized(before[-1])
-    joins_after = bool(after) and after[0].joint == " " and _is_capitalized(after[0])
-    return is_prose and (joins_before or joins_after)
+    run = list(takewhile(_is_capitalized, after))
+    if any(_CONTROL.fullmatch(each.key) for each in after[: len(run) + 1]):
+        return False
+    # At the start of a sentence, only an inner capital shows a name, as in `GitHub Actions`.
+    is_after_name = bool(before) and _is_capitalized(before[-1]) and (len(before) > 1 or not before[0].text.istitle())
+    return is_prose and ((is_after_name and words[first].joint == " ") or (bool(run) and run[0].joint == " "))
 
 
 def _is_capitalized(word: Word) -> bool:
-    return len(word.text) > 1 and word.text.istitle()
+    return word.text[:2].istitle() and word.text[-1].islower()
 
 
 def _surroundings(source: Segment, words: Sequence[Word], first: int, last: int) -> _Surroundings:
