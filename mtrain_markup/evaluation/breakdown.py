@@ -20,7 +20,7 @@ Labels = dict[int, dict[str, str]]  # by the index of an element's first tag in 
 
 
 def label_elements(source: Tokenized, reference: Tokenized, links: Links) -> Labels:
-    """The groups of each element that both sides have. Equal tags correspond from left to right."""
+    """Return the groups of each element that both sides have. Equal tags correspond from left to right."""
     unused = defaultdict(list)
     for index, (start, end) in _token_ranges(source).items():
         unused[source.segment.tags[index].markup].append((start, end))
@@ -45,7 +45,7 @@ def label_elements(source: Tokenized, reference: Tokenized, links: Links) -> Lab
 def break_down(
     references: Sequence[Segment], labels: Sequence[Labels], outputs: Mapping[str, Sequence[Segment]]
 ) -> dict[str, dict[str, Any]]:
-    """For each group, how many elements it has, and the percentage that each strategy put in place."""
+    """Return each group's number of elements, and the percentage of them that each strategy put in place."""
     sizes = Counter(group for segment in labels for element in segment.values() for group in element.items())
     placed: dict[str, Counter[tuple[str, str]]] = {strategy: Counter() for strategy in outputs}
     for strategy, hypotheses in outputs.items():
@@ -67,7 +67,10 @@ def break_down(
 
 
 def in_place(reference: Segment, hypothesis: Segment) -> set[int]:
-    """The reference's pairs whose words the hypothesis encloses, and its points that keep a neighbouring word."""
+    """Return the indices of the reference's tags that the hypothesis has in place.
+
+    A pair is in place if it encloses the same words, and a point if it keeps a neighbouring word.
+    """
     pairs, singles = spans(reference, with_ranges=True), points(reference)
     matches = match_spans(pairs, spans(hypothesis, with_ranges=True)) + match_points(singles, points(hypothesis))
     indices = [pair.index for pair in pairs] + [single.index for single in singles]

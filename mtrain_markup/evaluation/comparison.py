@@ -26,12 +26,12 @@ class Comparison:
 
     @property
     def tagged_outputs(self) -> dict[str, Sequence[Segment]]:
-        """The outputs of the strategies that try to deliver tags."""
+        """Return the outputs of the strategies that try to deliver tags."""
         return {strategy: output for strategy, output in self.outputs.items() if strategy != Strip.name}
 
 
 def score_strategies(comparison: Comparison, language: str, seed: int, progress: Progress = SILENT) -> dict[str, Any]:
-    """Each strategy's figures, their 95% intervals, and the p-value of their difference from each other's."""
+    """Return each strategy's figures, with their 95% intervals and their p-values against each other strategy."""
     text_metrics = TextMetrics(language)
     estimates: dict[str, dict[str, Estimate]] = {}
     with progress.step("Scoring", len(comparison.outputs)) as advance:

@@ -11,7 +11,10 @@ Numbers = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Figure:
-    """`counts` has a row for each segment. `formula` turns the sum of rows into a score, or None if it has none."""
+    """A figure is a score that keeps its counts, with a row for each segment.
+
+    `formula` turns the sum of the rows into the score, or into None if there is nothing to count.
+    """
 
     counts: Numbers
     formula: Callable[[Sequence[float]], float | None]
@@ -22,7 +25,7 @@ class Figure:
 
 
 def ratio(fractions: Sequence[tuple[float, float]], scale: float = 100) -> Figure:
-    """The sum of the segments' numerators over that of their denominators."""
+    """Return the figure that divides the sum of the segments' numerators by the sum of their denominators."""
     counts = np.array(fractions, dtype=np.float64).reshape(-1, 2)
     return Figure(counts, lambda totals: scale * totals[0] / totals[1] if totals[1] else None)
 

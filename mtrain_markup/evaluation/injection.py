@@ -17,7 +17,7 @@ _SMALLEST_YIELD = 0.25  # of the planned elements; tags are left out to keep the
 
 
 class Site(NamedTuple):
-    """A phrase and its translation. A pair encloses them; a point stands before them."""
+    """A site is a phrase with its translation. A pair of tags encloses them, and a point tag stands before them."""
 
     box: Box
     is_point: bool
@@ -25,15 +25,18 @@ class Site(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Offer:
-    """How many elements a segment should get, and up to that many sites of each sort. None overlap."""
+class SiteDraw:
+    """A draw holds how many elements a segment should get, and up to that many sites of each sort.
+
+    No two of its sites cross each other.
+    """
 
     wanted: int
     reordered: tuple[Site, ...]
     monotone: tuple[Site, ...]
 
 
-def draw_offer(source: Sequence[str], target: Sequence[str], links: Links, random: Random) -> Offer:
+def draw_sites(source: Sequence[str], target: Sequence[str], links: Links, random: Random) -> SiteDraw:
     wanted = random.randint(1, max(1, min(_MOST_ELEMENTS, len(source) // _TOKENS_PER_ELEMENT)))
     boxes = list(_phrase_pairs(source, target, links))
     # A link that only one direction found is too often noise to call a reordering, or to rule one out.
@@ -46,19 +49,19 @@ def draw_offer(source: Sequence[str], target: Sequence[str], links: Links, rando
         for is_reordered, pool in candidates.items():
             if site := _draw_site(pool, is_reordered, drawn, random):
                 drawn.append(site)
-    return Offer(
+    return SiteDraw(
         wanted,
         tuple(site for site in drawn if site.is_reordered),
         tuple(site for site in drawn if not site.is_reordered),
     )
 
 
-def choose_sites(offers: Sequence[Offer], share: float, random: Random) -> list[tuple[Site, ...]]:
-    """Each segment's sites, `share` of them all at reorderings if the corpus allows it."""
-    order = random.sample(range(len(offers)), len(offers))
-    planned = sum(offer.wanted for offer in offers)
-    most_reordered = sum(len(offer.reordered) for offer in offers)
-    most_monotone = sum(len(offer.monotone) for offer in offers)
+def choose_sites(draws: Sequence[SiteDraw], share: float, random: Random) -> list[tuple[Site, ...]]:
+    """Choose each segment's sites, so that `share` of them all are at reorderings if the corpus allows it."""
+    order = random.sample(range(len(draws)), len(draws))
+    planned = sum(draw.wanted for draw in draws)
+    most_reordered = sum(len(draw.reordered) for draw in draws)
+    most_monotone = sum(len(draw.monotone) for draw in draws)
     total = min(
         planned,
         most_reordered / share if share > 0 else planned,
@@ -68,16 +71,16 @@ def choose_sites(offers: Sequence[Offer], share: float, random: Random) -> list[
         total = max(total, _SMALLEST_YIELD * planned, 1)
     reordered = min(most_reordered, max(round(share * total), round(total) - most_monotone))
 
-    chosen: list[list[Site]] = [[] for _ in offers]
+    chosen: list[list[Site]] = [[] for _ in draws]
     for index in order:
-        chosen[index] += offers[index].reordered[:reordered]
+        chosen[index] += draws[index].reordered[:reordered]
         reordered -= len(chosen[index])
     missing = round(total) - sum(map(len, chosen))
     # No segment gets a second element while another could get its first, nor more than it wants unless it must.
     spare = [
-        (len(chosen[index]) + rank >= offers[index].wanted, len(chosen[index]) + rank, position, index, site)
+        (len(chosen[index]) + rank >= draws[index].wanted, len(chosen[index]) + rank, position, index, site)
         for position, index in enumerate(order)
-        for rank, site in enumerate(offers[index].monotone)
+        for rank, site in enumerate(draws[index].monotone)
     ]
     for *_, index, site in sorted(spare)[: max(0, missing)]:
         chosen[index].append(site)
@@ -85,7 +88,7 @@ def choose_sites(offers: Sequence[Offer], share: float, random: Random) -> list[
 
 
 def write_tags(source: Tokenized, target: Tokenized, sites: Sequence[Site]) -> tuple[str, str]:
-    """Both sides with XLIFF's <g> and <x/>, numbered in the source's order."""
+    """Return both sides with XLIFF's <g> and <x/> at the sites, numbered in the source's order."""
     ordered = sorted(sites, key=lambda site: (site.box.source_start, -site.box.source_end))
     return (
         _tagged(source, [(site.box.source_start, site.box.source_end, site.is_point) for site in ordered]),
@@ -98,7 +101,7 @@ def is_nested(site: Site, sites: Sequence[Site]) -> bool:
 
 
 def _phrase_pairs(source: Sequence[str], target: Sequence[str], links: Links) -> Iterator[Box]:
-    """Ranges that no link leaves, each starting and ending on a word that has a sure link."""
+    """Yield the phrase pairs that agree with the links, and that start and end on words with a sure link."""
     targets_of: list[list[int]] = [[] for _ in source]
     sources_of: list[list[int]] = [[] for _ in target]
     for left, right in links.likely:
@@ -141,13 +144,13 @@ def _contains(outer: Box, inner: Box) -> bool:
 
 
 def _fits(box: Box, other: Box) -> bool:
-    """Boxes that no link leaves nest in the target as they do in the source, so one side decides."""
+    """Whether two boxes are apart or nested. Phrase pairs nest alike on both sides, so the source decides."""
     apart = box.source_end <= other.source_start or other.source_end <= box.source_start
     return apart or (box != other and (_contains(box, other) or _contains(other, box)))
 
 
 def _tagged(text: Tokenized, ranges: Sequence[tuple[int, int, bool]]) -> str:
-    """At one offset, tags close first, the inner ones before the outer, and then open, the outer ones first."""
+    """Write tags around the ranges. At one offset, inner tags close first, and then outer tags open first."""
     events = []
     for number, (start, end, is_point) in enumerate(ranges, 1):
         events.append(

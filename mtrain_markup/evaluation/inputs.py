@@ -17,7 +17,7 @@ from mtrain_markup.markup.segment import Segment
 logger = logging.getLogger(__name__)
 
 
-class Translated(NamedTuple):
+class EvaluationSet(NamedTuple):
     sources: list[Segment]
     references: list[Segment] | None
     hypotheses: list[Segment]
@@ -26,7 +26,7 @@ class Translated(NamedTuple):
 
 @dataclass(frozen=True)
 class _File:
-    """Lines stand for whichever side is asked for. Only a bilingual file has `ids`."""
+    """The lines of a line file count as both its sources and its targets. Only a bilingual file has `ids`."""
 
     path: Path
     sources: list[Segment]
@@ -43,8 +43,8 @@ def read_translation(
     languages: tuple[str, str] | None,
     encodings: Encodings,
     syntaxes: Collection[str] = (),
-) -> Translated:
-    """Segments correspond by their order. A bilingual file can stand in for the source, or for all."""
+) -> EvaluationSet:
+    """Read the segments to score, which correspond by their order. A bilingual file brings its own source."""
     files: dict[Path, _File] = {}
     for role, path in {"source": source, "reference": reference, "hypothesis": hypothesis}.items():
         if path and path not in files:
@@ -59,15 +59,15 @@ def read_translation(
     _check_parallel(list(files.values()), bilingual)
 
     sources = (files[source] if source else bilingual[0]).sources
-    model = files[reference or hypothesis]
-    kept = model.translated
+    gold = files[reference or hypothesis]
+    kept = gold.translated
     if not kept:
-        raise InputError(f"{model.path} has no translated segment.")
+        raise InputError(f"{gold.path} has no translated segment.")
     if len(kept) < len(sources):
-        logger.warning("Left out %d segments that %s does not translate.", len(sources) - len(kept), model.path)
-    return Translated(
+        logger.warning("Left out %d segments that %s does not translate.", len(sources) - len(kept), gold.path)
+    return EvaluationSet(
         [sources[index] for index in kept],
-        [model.targets[index] for index in kept] if reference else None,
+        [gold.targets[index] for index in kept] if reference else None,
         [files[hypothesis].targets[index] for index in kept],
         languages[1] if languages else next((file.language for file in bilingual if file.language), None),
     )

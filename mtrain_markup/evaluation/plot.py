@@ -33,7 +33,7 @@ class _Axis:
 
 
 def plot(strategies: Mapping[str, Mapping[str, Any]]) -> str:
-    """A dot for each strategy, with both intervals. `strip` places no tags, so it is a line at its BLEU."""
+    """Draw a dot for each strategy, with both intervals. `strip` places no tags, so it is a line at its BLEU."""
     dots = {name: row for name, row in strategies.items() if name != Strip.name and row["span_match"] is not None}
     if not dots:
         return "<p>There is no span match to plot: no strategy places tags, or the reference has no pairs.</p>"
@@ -78,7 +78,7 @@ def _grid(x: _Axis, y: _Axis) -> Iterator[str]:
 
 
 def _spread(heights: Sequence[float]) -> list[float]:
-    """Ascending heights, moved apart so that labels neither overlap nor leave the plot."""
+    """Move ascending heights apart, so that labels neither overlap nor leave the plot."""
     spread: list[float] = []
     for position, height in enumerate(heights):
         lowest = _BOTTOM - _LABEL_HEIGHT * (len(heights) - 1 - position)

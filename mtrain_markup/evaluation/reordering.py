@@ -13,14 +13,14 @@ Words = tuple[str, ...]
 
 
 class Links(NamedTuple):
-    """A pair's grow-diag-final-and links, and those among them on which both directions agree."""
+    """`likely` holds a pair's grow-diag-final-and links, and `sure` those on which both directions agree."""
 
     likely: tuple[Link, ...] = ()
     sure: tuple[Link, ...] = ()
 
 
 class Box(NamedTuple):
-    """Half-open ranges of source and target tokens that correspond. Those of a point tag are empty."""
+    """A box is a half-open range of source tokens and the range that translates it. A point tag's are empty."""
 
     source_start: int
     source_end: int
@@ -46,7 +46,7 @@ def words_to_align(text: Tokenized) -> Words:
 
 
 def link_words(aligner: InProcessAligner, pairs: Sequence[tuple[Words, Words]]) -> Iterator[Links]:
-    """The links of each pair, in order. One with an empty side has none."""
+    """Yield the links of each pair, in order. A pair with an empty side has none."""
     usable = [pair for pair in pairs if all(pair)]
     sources, targets = [source for source, _ in usable], [target for _, target in usable]
     directions = iter(aligner.align_both_ways(sources, targets) if usable else ())

@@ -49,9 +49,9 @@ def score(
     language: str | None = None,
     syntaxes: Collection[str] = (),
 ) -> dict[str, Any]:
-    """What `mtrain-markup evaluate --json` prints, for tagged text. `language` is the target's.
+    """Score tagged text, as `mtrain-markup evaluate --json` does. `language` is the target's.
 
-    Each name in METRICS has a number, or None where there is nothing to count.
+    The result has a number under each name in METRICS, or None where there is nothing to count.
     """
     given = {"sources": sources, "references": references, "hypotheses": hypotheses}
     sizes = {name: len(segments) for name, segments in given.items() if segments is not None}

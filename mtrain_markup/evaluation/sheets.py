@@ -27,9 +27,9 @@ def write_sheet(path: Path, rows: Iterable[Sequence[str]]) -> None:
 
 
 def read_columns(path: Path, columns: Sequence[str]) -> list[tuple[int, list[str]]]:
-    """Each row below the header, by its number in the spreadsheet: its cells in these columns, in lower case.
+    """Return each row below the header: its number in the spreadsheet, and its cells in `columns`, in lower case.
 
-    The cells must be ASCII. Then whichever legacy encoding a spreadsheet chose for the rest is harmless.
+    Those cells must be ASCII, so it does not matter which legacy encoding a spreadsheet chose for the rest.
     """
     try:
         content = path.read_bytes()

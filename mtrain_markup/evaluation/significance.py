@@ -13,18 +13,18 @@ SIGNIFICANCE = 0.05
 
 @dataclass(frozen=True)
 class Estimate:
-    """A score, and the same score on each resample; NaN where a resample has nothing to count."""
+    """An estimate is a score with its value on each resample, which is NaN where there is nothing to count."""
 
     value: float
     samples: Numbers
 
     def interval(self) -> tuple[float, float]:
-        """Holds 95% of the resamples."""
+        """Return the range that holds 95% of the resamples' scores."""
         low, high = np.nanpercentile(self.samples, [50 * SIGNIFICANCE, 100 - 50 * SIGNIFICANCE])
         return float(low), float(high)
 
     def p_value(self, other: "Estimate") -> float:
-        """How often resampling alone moves the difference as far, either way, as it is from zero."""
+        """Return the two-sided p-value: how often resampling alone moves the difference by its whole size."""
         observed = self.value - other.value
         moved = np.abs(self.samples - other.samples - observed)
         moved = moved[~np.isnan(moved)]
@@ -32,7 +32,7 @@ class Estimate:
 
 
 def resample(figures: Mapping[str, Figure], seed: int) -> dict[str, Estimate]:
-    """An estimate for each figure that has a value. Equal seeds draw equal samples, which pairs systems."""
+    """Return an estimate for each figure that has a value. Equal seeds draw equal samples, which pairs systems."""
     known = {name: value for name, figure in figures.items() if (value := figure.value) is not None}
     samples: dict[str, list[float | None]] = {name: [] for name in known}
     size = len(next(iter(figures.values())).counts)

@@ -15,8 +15,8 @@ _WORD = regex.compile(rf"[\w--{UNSPACED_LETTER}]+|\S", regex.V1)
 
 
 @dataclass(frozen=True)
-class Span:
-    """A pair, by the index and markup of its opening tag, and the text that it encloses."""
+class TaggedText:
+    """This is the text that a pair of tags encloses, with the index and the markup of the opening tag."""
 
     index: int
     markup: str
@@ -24,7 +24,7 @@ class Span:
 
     @property
     def key(self) -> tuple[str, str]:
-        """Equal for pairs that enclose the same words, whatever their case and spacing."""
+        """The key is equal for pairs that enclose the same words, whatever their case and spacing."""
         return self.markup, _squeezed(self.text)
 
     @property
@@ -34,7 +34,7 @@ class Span:
 
 @dataclass(frozen=True)
 class Point:
-    """A tag that encloses nothing, and the words on either side; at the segment's edge, that is ''."""
+    """A point is a tag that encloses nothing, with the word on each side. At the segment's edge, that is ''."""
 
     index: int
     markup: str
@@ -42,24 +42,24 @@ class Point:
     after: str
 
 
-def spans(segment: Segment, with_ranges: bool) -> list[Span]:
-    """Ranges are the pairs that XLIFF and TMX write as two elements, such as <bpt> and <ept>."""
+def spans(segment: Segment, with_ranges: bool) -> list[TaggedText]:
+    """Return what each pair encloses. `with_ranges` adds pairs of two elements, such as <bpt> and <ept>."""
     found = []
     for index, tag in enumerate(segment.tags):
         if tag.kind == "open" and tag.partner is not None:
             closing = segment.tags[tag.partner]
-            if is_spelled(tag) or (with_ranges if is_range_half(tag) else tag.name == closing.name):
-                found.append(Span(index, tag.markup, segment.text[tag.offset : closing.offset]))
+            if is_in_other_syntax(tag) or (with_ranges if is_range_half(tag) else tag.name == closing.name):
+                found.append(TaggedText(index, tag.markup, segment.text[tag.offset : closing.offset]))
     return found
 
 
-def is_spelled(tag: Tag) -> bool:
-    """Whether half of a pair is not one to XML or XLIFF: it is &lt;b&gt;, <0> or <x id="START_LINK"/>, say."""
+def is_in_other_syntax(tag: Tag) -> bool:
+    """Whether XML and XLIFF would not take the tag for half of a pair: &lt;b&gt;, <0> or <x id="START_LINK"/>."""
     return tag.syntax != XML or (is_range_half(tag) and tag.name.rpartition(":")[2] in ("x", "ph"))
 
 
 def points(segment: Segment) -> list[Point]:
-    """Self-closing tags, and halves of pairs whose other half is not in the segment."""
+    """Return the self-closing tags, and the halves of pairs whose other half is not in the segment."""
     return [
         Point(
             index,
@@ -72,8 +72,8 @@ def points(segment: Segment) -> list[Point]:
     ]
 
 
-def match_spans(wanted: Sequence[Span], found: Sequence[Span]) -> list[bool]:
-    """For each wanted pair, whether a found one encloses its words. None is used twice."""
+def match_spans(wanted: Sequence[TaggedText], found: Sequence[TaggedText]) -> list[bool]:
+    """Say for each wanted pair whether a found one encloses its words. No found pair is used twice."""
     unused = Counter(span.key for span in found)
     matches = []
     for span in wanted:
@@ -83,7 +83,7 @@ def match_spans(wanted: Sequence[Span], found: Sequence[Span]) -> list[bool]:
 
 
 def match_points(wanted: Sequence[Point], found: Sequence[Point]) -> list[bool]:
-    """For each wanted point, whether a found one shares a neighbouring word. None is used twice."""
+    """Say for each wanted point whether a found one shares a neighbouring word. No found point is used twice."""
     unused, matches = list(found), [False] * len(wanted)
     for sides in (2, 1):
         for position, point in enumerate(wanted):
@@ -96,8 +96,8 @@ def match_points(wanted: Sequence[Point], found: Sequence[Point]) -> list[bool]:
     return matches
 
 
-def contained(wanted: Sequence[Span], reference: Segment, hypothesis: Segment) -> list[bool]:
-    """For each of the reference's pairs, whether the hypothesis has its words in a row, tagged or not."""
+def contained(wanted: Sequence[TaggedText], reference: Segment, hypothesis: Segment) -> list[bool]:
+    """Say for each of the reference's pairs whether the hypothesis has its words in a row, tagged or not."""
     reference_words, hypothesis_words = _spaced(reference.text), _spaced(hypothesis.text)
     return [
         _spaced(span.text) in hypothesis_words
@@ -108,7 +108,7 @@ def contained(wanted: Sequence[Span], reference: Segment, hypothesis: Segment) -
 
 
 def placement_key(segment: Segment) -> Hashable:
-    """Equal for translations whose tags stand at the same words, whatever the rest of their text."""
+    """Return a key that is equal for translations whose tags stand at the same words, whatever their other text."""
     places = [span.key for span in spans(segment, with_ranges=True)]
     places += [(point.markup, f"{point.before} {point.after}") for point in points(segment)]
     return tuple(sorted(places))

@@ -19,7 +19,7 @@ def plain(segment: Segment) -> str:
 
 
 class TextMetrics:
-    """Remembers each segment's counts, since several strategies often give the same text."""
+    """This scores text, and remembers each segment's counts, since several strategies often give the same text."""
 
     def __init__(self, language: str | None = None) -> None:
         rules = rules_of(language or "en")
@@ -40,7 +40,7 @@ class TextMetrics:
         return figures
 
     def signatures(self) -> dict[str, str]:
-        """Each metric's settings. sacrebleu knows them only after `measure`."""
+        """Return each metric's settings. sacrebleu knows them only after `measure` has run."""
         found = {name: str(metric.get_signature()) for name, metric in self._metrics.items()}
         if self._is_unspaced:
             found["ter"] += f"|pretok:{self._bleu.tokenizer_signature}"
@@ -64,7 +64,7 @@ def _from_counts(metric: Metric, totals: Sequence[float]) -> float:
 
 
 class _Meteor:
-    """Exact matches, then stems where NLTK has a stemmer. Synonyms would need WordNet, a download."""
+    """METEOR here matches equal words, and then equal stems. Synonyms would need WordNet, which is a download."""
 
     def __init__(self, name: str) -> None:
         # Importing NLTK takes a second, which the other commands should not pay.
@@ -83,7 +83,7 @@ class _Meteor:
 
 
 class _NoMatches:
-    """Switches a stage of NLTK's METEOR off, as its stemmer or as its WordNet."""
+    """Given to NLTK's METEOR as its stemmer or as its WordNet, this switches that stage off."""
 
     def stem(self, word: str) -> str:
         return word

@@ -21,13 +21,13 @@ DEFAULT_TRANSLATOR = "google-t5/t5-small"
 DEVICES = ("auto", "cpu", "cuda")
 ENCODER, SEQ2SEQ_FOLDER = "encoder", "seq2seq"  # in a model: their folders, and the manifest's entries on them
 INSTALL_COMMAND = "pip install '.[neural]'"
-USUAL_MINUTES = 50.0  # of fine-tuning
+USUAL_MINUTES = 50.0  # This is the default time limit for fine-tuning.
 
 Name = str | PathLike[str] | None
 
 
 class TranslationChoices(NamedTuple):
-    """Without `prefix` and `beams`, the model's own hold."""
+    """These are the user's options for a neural engine. Without `prefix` or `beams`, the model's own are used."""
 
     prefix: str | None
     beams: int
@@ -50,7 +50,7 @@ def load_encoder(
 
 
 def load_translator(name: Name, seed: int, device: str, threads: int, progress: Progress) -> "Seq2SeqModel":
-    """A pretrained translation model, ready to learn to write tags."""
+    """Load a pretrained translation model, to be fine-tuned to write tags."""
     runtime = _runtime("The seq2seq method", device, threads)
     with progress.step("Loading the translation model"):
         from mtrain_markup.neural.seq2seq_model import Seq2SeqModel
@@ -69,7 +69,7 @@ def load_seq2seq(folder: Path, device: str, threads: int, progress: Progress) ->
 def load_translation_model(
     name: str, languages: tuple[str, str], choices: TranslationChoices, threads: int, progress: Progress
 ) -> "TranslationModel":
-    """One to translate with."""
+    """Load a pretrained translation model, to be used as an outside engine."""
     with progress.step("Loading the translation model"):
         with _needing_the_extra("A neural engine"):
             from mtrain_markup.neural.translation_model import TranslationModel

@@ -23,13 +23,13 @@ _BATCH_PIECES = 768
 _MOST_PIECES = 2048  # of a text; long pairs are cut well below this, so only a monstrous word exceeds it
 
 
-class Divided(NamedTuple):
+class EncoderInput(NamedTuple):
     ids: list[int]
     ranges: Ranges
 
 
 class Encoder:
-    """Reads each side on its own. `name` is where it was loaded from, and `layers` how many of those it runs."""
+    """The encoder reads each side on its own. `name` is where it was loaded from, and it runs `layers` layers."""
 
     def __init__(self, name: str, layers: int | None, runtime: Runtime, *, exact: bool = False) -> None:
         """Unless `exact`, a processor with instructions for 8-bit integers uses them."""
@@ -54,20 +54,25 @@ class Encoder:
             use_int8(self.network)
 
     def save(self, folder: Path) -> None:
-        """In half precision, which loses nothing that matters. This encoder is then left so too."""
+        """Save the encoder in half precision, which loses nothing that matters.
+
+        It stays in half precision afterwards.
+        """
         storage.write(folder, self.network.half(), self._tokenizer)
 
-    def divide(self, text: str) -> Divided:
-        """The encoder sees entities resolved. Ranges count the characters as written, without white space."""
+    def divide(self, text: str) -> EncoderInput:
+        """Tokenize a text, with its entities resolved. Ranges count the characters as written, without white space."""
         read, places = as_read(text)
         found: Any = self._tokenizer(
             read, add_special_tokens=False, split_special_tokens=True, return_offsets_mapping=True, verbose=False
         )
         ranges = [(end - len(read[start:end].lstrip()), end) for start, end in found["offset_mapping"][:_MOST_PIECES]]
-        return Divided(found["input_ids"][:_MOST_PIECES], np.array(places)[np.array(ranges, np.intp).reshape(-1, 2)])
+        return EncoderInput(
+            found["input_ids"][:_MOST_PIECES], np.array(places)[np.array(ranges, np.intp).reshape(-1, 2)]
+        )
 
     def compare(self, pairs: Sequence[tuple[str, str]]) -> list[Similarity]:
-        """The more pairs at once, the less is wasted on padding."""
+        """Return the cosines between each pair's pieces. The more pairs at once, the less is wasted on padding."""
         divided = {text: self.divide(text) for pair in pairs for text in pair}
         with self.runtime.running(), torch.inference_mode():
             vectors = dict(zip(divided, self.vectors([ids for ids, _ in divided.values()]), strict=True))
@@ -77,7 +82,7 @@ class Encoder:
             ]
 
     def vectors(self, texts: Sequence[Sequence[int]]) -> list[torch.Tensor]:
-        """For each text, a vector of length 1 for each of its pieces."""
+        """Return for each text a unit vector for each of its pieces."""
         windows = [(number, window) for number, ids in enumerate(texts) for window in _windows(len(ids), self._window)]
         windows.sort(key=lambda entry: -len(entry[1].read))
         parts: list[dict[int, torch.Tensor]] = [{} for _ in texts]
@@ -97,7 +102,7 @@ class Encoder:
 
 
 class _Window(NamedTuple):
-    """The pieces that are read together, and those of them that are far enough from a cut to be kept."""
+    """A window is the pieces that are `read` together. Those that are far enough from a cut are `kept`."""
 
     read: range
     kept: range

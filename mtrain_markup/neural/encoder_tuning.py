@@ -8,7 +8,7 @@ import torch
 
 from mtrain_markup.alignment.similarity import overlaps
 from mtrain_markup.neural.encoder import Encoder
-from mtrain_markup.neural.fitting import Course, Schedule, fit
+from mtrain_markup.neural.training_loop import Schedule, TrainingTask, fit
 from mtrain_markup.progress import Progress
 from mtrain_markup.text.tokens import Token
 
@@ -18,15 +18,15 @@ _BATCH, _USUAL_STEPS, _RATE = 8, 400, 0.002
 _TEMPERATURE = 0.07
 
 
-class Linked(NamedTuple):
-    """Two texts, and tokens of theirs that translate each other."""
+class LinkedPair(NamedTuple):
+    """This holds two texts, and those of their tokens that translate each other."""
 
     texts: tuple[str, str]
     links: Sequence[tuple[Token, Token]]
 
 
-def tune(encoder: Encoder, pairs: Sequence[Linked], schedule: Schedule, progress: Progress) -> int:
-    """Each linked piece should prefer its partners to the other side's other pieces. Give the number of steps."""
+def tune(encoder: Encoder, pairs: Sequence[LinkedPair], schedule: Schedule, progress: Progress) -> int:
+    """Train each linked piece to be nearer to its partners than to other pieces, and return the number of steps."""
 
     def loss(batch: list[int]) -> torch.Tensor:
         divided = [encoder.divide(text) for number in batch for text in pairs[number].texts]
@@ -47,5 +47,5 @@ def tune(encoder: Encoder, pairs: Sequence[Linked], schedule: Schedule, progress
     encoder.network.get_input_embeddings().requires_grad_(False)  # most of the weights, and little of the gain
     weights = [tensor for tensor in encoder.network.parameters() if tensor.requires_grad]
     lengths = [sum(map(len, pair.texts)) for pair in pairs]
-    course = Course("Fine-tuning the encoder", lengths, loss, _BATCH, _USUAL_STEPS, _RATE)
-    return fit(weights, course, schedule, encoder.runtime, progress)
+    task = TrainingTask("Fine-tuning the encoder", lengths, loss, _BATCH, _USUAL_STEPS, _RATE)
+    return fit(weights, task, schedule, encoder.runtime, progress)

@@ -21,7 +21,7 @@ class Int8Linear(torch.nn.Module):
 
 
 def use_int8(network: torch.nn.Module) -> None:
-    """Only where the processor has instructions for it. Elsewhere it would be slower than float32."""
+    """Quantize the linear layers, if the processor has instructions for that. Elsewhere, float32 is faster."""
     if cpu_has("vnni") and hasattr(torch, "_int_mm"):
         for parent in list(network.modules()):
             for name, child in parent.named_children():

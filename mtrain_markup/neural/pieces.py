@@ -11,7 +11,7 @@ from mtrain_markup.text.tokens import Token
 _WORD_START = "▁"
 
 
-class Piece(NamedTuple):
+class ModelPiece(NamedTuple):
     """Pieces that cannot be told apart in the text, such as the bytes of one character, share their range."""
 
     id: int
@@ -19,7 +19,7 @@ class Piece(NamedTuple):
     end: int
 
 
-class Divider:
+class PieceTokenizer:
     def __init__(self, tokenizer: Any) -> None:
         self._tokenizer = tokenizer
         self._ids: dict[str, int] = tokenizer.get_vocab()
@@ -28,29 +28,29 @@ class Divider:
         self._special = set(tokenizer.all_special_ids)
         self._of_word = lru_cache(maxsize=100_000)(self._divide_word)
 
-    def divide(self, text: str, words: Iterable[Token]) -> list[Piece]:
-        """No piece reaches over the edge of a word, so a tag can stand at any of them."""
+    def divide(self, text: str, words: Iterable[Token]) -> list[ModelPiece]:
+        """Divide a text into pieces. None reaches over the edge of a word, so a tag can stand at any such edge."""
         pieces, done = [], 0
         for _, start, end in words:
             found = self._of_word(text[start:end], start > done or not done)
             if start - done > bool(done) and self._space is not None:  # the trace of a point that was removed
                 found = (found[0]._replace(id=self._space), *found)
-            pieces += [Piece(id, start + first, start + last) for id, first, last in found]
+            pieces += [ModelPiece(id, start + first, start + last) for id, first, last in found]
             done = end
         return pieces
 
-    def _divide_word(self, written: str, follows_space: bool) -> tuple[Piece, ...]:
+    def _divide_word(self, written: str, follows_space: bool) -> tuple[ModelPiece, ...]:
         characters = read_characters(written)
         word = join_characters(characters).form.encode(errors="replace").decode()  # no tokenizer takes a surrogate
         ids = self._encode(word, follows_space)
         forms = [self._forms[id].lstrip(_WORD_START + "Ġ") for id in ids]
         if "".join(forms) != word or len(word) != len(characters):
-            return tuple(Piece(id, 0, len(written)) for id in ids)
+            return tuple(ModelPiece(id, 0, len(written)) for id in ids)
         starts = [*(character.start for character in characters), len(written)]
         edges = list(pairwise(accumulate(map(len, forms), initial=0)))
         if not forms[0]:
             edges[0] = edges[1]
-        return tuple(Piece(id, starts[first], starts[last]) for id, (first, last) in zip(ids, edges, strict=True))
+        return tuple(ModelPiece(id, starts[first], starts[last]) for id, (first, last) in zip(ids, edges, strict=True))
 
     def _encode(self, word: str, follows_space: bool) -> Sequence[int]:
         text = f" {word}" if follows_space and self._space is None else word
@@ -61,7 +61,7 @@ class Divider:
         return [unknown if id in self._special else id for id in ids] or [unknown]
 
     def _longest_matches(self, text: str) -> list[int]:
-        """SentencePiece starts every text as if after a space."""
+        """Encode text that follows no space, greedily. SentencePiece would start it as if after a space."""
         ids = []
         while text:
             size = next((size for size in range(len(text), 0, -1) if text[:size] in self._ids), 1)

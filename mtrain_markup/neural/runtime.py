@@ -37,7 +37,10 @@ class Runtime:
 
     @property
     def has_bfloat16(self) -> bool:
-        """In hardware, where it doubles the speed. Emulated, it is many times slower than float32."""
+        """Whether the hardware has bfloat16, which doubles the speed.
+
+        Emulated, it is many times slower than float32.
+        """
         if self.device.type == "cuda":
             return bool(torch.cuda.get_device_capability(self.device)[0] >= 8)
         return cpu_has("avx512_bf16")
@@ -55,7 +58,7 @@ class Runtime:
             torch.set_num_threads(before)
 
     def padded(self, rows: Sequence[Sequence[int]], filler: int) -> tuple[torch.Tensor, torch.Tensor]:
-        """Rows of ids as one tensor, and the mask of those that are no filler."""
+        """Return rows of ids as one padded tensor, and the mask of the places that are not padding."""
         width = max(map(len, rows))
         ids = torch.tensor([[*row, *[filler] * (width - len(row))] for row in rows], device=self.device)
         return ids, torch.tensor([[at < len(row) for at in range(width)] for row in rows], device=self.device)
@@ -66,7 +69,7 @@ def cpu_has(feature: str) -> bool:
 
 
 def locate(name: str, part: str) -> str:
-    """A folder's absolute path, or a name on the hub. A model from `train-transfer` has the network in `part`."""
+    """Return a folder's absolute path, or a name on the hub. A model of ours has its network in the folder `part`."""
     if name and Path(name).is_dir():
         return str(Path(name, part if Path(name, part, "config.json").is_file() else "").resolve())
     if Path(name).exists() or name.startswith((".", "/", "~")) or name.count("/") > 1 or not name:
@@ -75,7 +78,7 @@ def locate(name: str, part: str) -> str:
 
 
 def read(reader: Any, name: str, **options: Any) -> Any:
-    """`reader.from_pretrained`. No code that comes with a model is run."""
+    """Call `reader.from_pretrained`, without running any code that comes with the model."""
     try:
         with quiet():
             return reader.from_pretrained(name, trust_remote_code=False, **options)
@@ -88,7 +91,7 @@ def read(reader: Any, name: str, **options: Any) -> Any:
 
 
 def read_network(reader: Any, name: str, runtime: Runtime, **options: Any) -> Any:
-    """Never from a pickle, which could run code. Dropout is off: in so short a training it only costs."""
+    """Load a network, but never from a pickle, which could run code. Dropout is off, as it slows a short training."""
     network, report = read(reader, name, use_safetensors=True, dtype=torch.float32, output_loading_info=True, **options)
     # `transformers` would fill these in at random.
     if absent := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
@@ -107,7 +110,7 @@ def read_tokenizer(name: str, config: Any) -> Any:
 
 
 def write(folder: Path, network: Any, tokenizer: Any) -> None:
-    """As a folder that `transformers` reads."""
+    """Save a network and its tokenizer as a folder that `transformers` reads."""
     with quiet():
         network.save_pretrained(folder)
         tokenizer.save_pretrained(folder)
@@ -117,7 +120,7 @@ def write(folder: Path, network: Any, tokenizer: Any) -> None:
 
 @contextmanager
 def quiet() -> Iterator[None]:
-    """Without the reports on unused layers and new tokens, which are as intended."""
+    """Silence the reports of `transformers` on unused layers and new tokens, which are intended."""
     logging: Any = transformers.logging
     verbosity, has_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity_error()

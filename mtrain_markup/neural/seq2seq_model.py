@@ -12,10 +12,10 @@ from mtrain_markup.alignment.soft import Floats
 from mtrain_markup.errors import EngineError, InputError
 from mtrain_markup.neural import SEQ2SEQ_FOLDER
 from mtrain_markup.neural import runtime as storage
-from mtrain_markup.neural.fitting import Course, Schedule, fit
-from mtrain_markup.neural.pieces import Divider
-from mtrain_markup.neural.rows import Lookup, learning_only_rows
+from mtrain_markup.neural.embedding_rows import Lookup, learning_only_rows
+from mtrain_markup.neural.pieces import PieceTokenizer
 from mtrain_markup.neural.runtime import Runtime
+from mtrain_markup.neural.training_loop import Schedule, TrainingTask, fit
 from mtrain_markup.progress import Progress
 
 Ids = Sequence[int]
@@ -26,7 +26,8 @@ _LOOKALIKES = {"open": " (", "close": ")", "point": " *"}  # which a translation
 _SEPARATOR = "<markup:target>"
 
 _BATCH, _USUAL_STEPS, _RATE = 16, 1000, 0.003
-_RIVALS = 1500  # pieces that a batch's own have to beat; the whole vocabulary would take a quarter of the time
+# The loss is a sampled softmax, since the whole vocabulary would take a quarter of the time.
+_NEGATIVES = 1500
 
 
 class Seq2SeqModel:
@@ -35,7 +36,7 @@ class Seq2SeqModel:
     def __init__(self, name: str, network: Any, tokenizer: Any, runtime: Runtime) -> None:
         self.name = name
         self._network, self._tokenizer, self._runtime = network, tokenizer, runtime
-        self.divider, ids = Divider(tokenizer), tokenizer.get_vocab()
+        self.divider, ids = PieceTokenizer(tokenizer), tokenizer.get_vocab()
         self.tags = {kind: [ids[_tag_token(kind, number)] for number in range(NUMBERS)] for kind in _LOOKALIKES}
         self.end: int = tokenizer.eos_token_id
         self.unknown: int = tokenizer.unk_token_id
@@ -54,7 +55,7 @@ class Seq2SeqModel:
 
     @classmethod
     def from_translator(cls, name: str, seed: int, runtime: Runtime) -> "Seq2SeqModel":
-        """A pretrained model, with new tokens for the tags."""
+        """Load a pretrained translation model, and add tokens for the tags."""
         name = storage.locate(name, SEQ2SEQ_FOLDER)
         config = storage.read(AutoConfig, name)
         if not config.is_encoder_decoder or not getattr(config, "share_encoder_decoder_embeddings", True):
@@ -67,12 +68,12 @@ class Seq2SeqModel:
             models |= {_tag_token(kind, number): (piece, number) for number in range(NUMBERS)}
         new = {token: model for token, model in models.items() if token not in tokenizer.get_vocab()}
         tokenizer.add_tokens(list(new), special_tokens=True)
-        chance = torch.Generator().manual_seed(seed % 2**64)
+        sampler = torch.Generator().manual_seed(seed % 2**64)
         with torch.no_grad(), storage.quiet():
             if len(tokenizer) > len(network.get_input_embeddings().weight):
                 network.resize_token_embeddings(len(tokenizer), mean_resizing=False)
             for table in dict.fromkeys([network.get_input_embeddings().weight, network.get_output_embeddings().weight]):
-                numbers = torch.randn(NUMBERS + 1, table.shape[1], generator=chance).to(table.device)
+                numbers = torch.randn(NUMBERS + 1, table.shape[1], generator=sampler).to(table.device)
                 for token, (piece, number) in new.items():
                     row = tokenizer.convert_tokens_to_ids(token)
                     table[row] = 0.8 * table[piece] + 0.6 * table[piece].std() * numbers[number]
@@ -85,7 +86,7 @@ class Seq2SeqModel:
         return [*tagged_source, self._separator, *plain_target, self.end]
 
     def scorer(self, prompt: Ids) -> Callable[[Ids], Floats]:
-        """A function that reads a whole output at once, and gives every piece's log probability at each place in it."""
+        """Return a function that reads a whole output, and gives every piece's log probability at each place."""
         with self._runtime.running(), torch.inference_mode():
             memory = self._network.get_encoder()(input_ids=self._runtime.padded([prompt], self.end)[0])
 
@@ -99,21 +100,23 @@ class Seq2SeqModel:
         return score
 
     def learn(self, examples: Sequence[tuple[Ids, Ids]], schedule: Schedule, progress: Progress) -> int:
-        """From prompts and their outputs. Give the number of steps taken."""
+        """Fine-tune the model on prompts and their outputs, and return the number of steps taken."""
         everything = [id for _, output in examples for id in output]
         always = {self._separator}.union(*self.tags.values())
         typical = _BATCH * len(everything) / len(examples)
 
         def loss(batch: list[int]) -> torch.Tensor:
             prompts, outputs = zip(*(examples[number] for number in batch), strict=True)
-            chance = random.Random(f"{schedule.seed} {batch}")
-            rivals = chance.choices(range(len(self._tokenizer)), k=_RIVALS) + chance.choices(everything, k=_RIVALS)
-            return self._loss(prompts, outputs, always.union(rivals, *prompts), head_rows) / typical
+            sampler = random.Random(f"{schedule.seed} {batch}")
+            negatives = sampler.choices(range(len(self._tokenizer)), k=_NEGATIVES) + sampler.choices(
+                everything, k=_NEGATIVES
+            )
+            return self._loss(prompts, outputs, always.union(negatives, *prompts), head_rows) / typical
 
         lengths = [len(prompt) for prompt, _ in examples]
-        course = Course("Teaching the Transformer to write tags", lengths, loss, _BATCH, _USUAL_STEPS, _RATE)
+        task = TrainingTask("Teaching the Transformer to write tags", lengths, loss, _BATCH, _USUAL_STEPS, _RATE)
         with learning_only_rows(self._network, sorted(always)) as (trained, head_rows):
-            return fit(trained, course, schedule, self._runtime, progress)
+            return fit(trained, task, schedule, self._runtime, progress)
 
     def _loss(
         self, prompts: Sequence[Ids], outputs: Sequence[Ids], vocabulary: set[int], head_rows: Lookup

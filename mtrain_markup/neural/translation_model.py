@@ -11,7 +11,7 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM
 from mtrain_markup.errors import EngineError, InputError, SegmentError
 from mtrain_markup.neural import TranslationChoices
 from mtrain_markup.neural import runtime as storage
-from mtrain_markup.neural.converting import converted
+from mtrain_markup.neural.conversion import converted
 from mtrain_markup.neural.runtime import Runtime
 from mtrain_markup.text.languages import base_language, closeness
 
@@ -24,7 +24,7 @@ _NLLB_CODE = re.compile(r"[a-z]{3}_[A-Z][a-z]{3}")
 
 
 class TranslationModel:
-    """One thread runs it at a time. `runtime` is only for reading it."""
+    """Only one thread may run the model at a time. `runtime` is used only to load it."""
 
     def __init__(self, name: str, languages: tuple[str, str], choices: TranslationChoices, runtime: Runtime) -> None:
         self._name, self._lock = name, threading.Lock()
@@ -103,7 +103,7 @@ class TranslationModel:
         return translations
 
     def _batches(self, rows: Sequence[Sequence[int]]) -> Iterator[list[int]]:
-        """Of like lengths, since a batch takes as long as its longest."""
+        """Yield batches of rows of like length, since a batch takes as long as its longest row."""
         batch: list[int] = []
         for length, index in sorted((len(row), index) for index, row in enumerate(rows) if len(row) <= self._longest):
             if batch and length * (len(batch) + 1) * self._beams > _BATCH_PIECES:

@@ -13,7 +13,7 @@ SENTENCE_ENDS = frozenset(".!?。！？")
 
 
 def sentence_starts(words: Sequence[str], ends: frozenset[str] = SENTENCE_ENDS) -> Iterator[int]:
-    """The position of each sentence's first word, looking past punctuation and the masks of tags."""
+    """Yield the position of each sentence's first word, looking past punctuation and the masks of tags."""
     expecting = True
     for position, word in enumerate(words):
         if word in ends:
@@ -33,12 +33,12 @@ def lowercase(words: Sequence[str]) -> list[str]:
 
 
 def _uninformative(words: Sequence[str]) -> set[int]:
-    """Positions where a capital says nothing about the word."""
+    """Return the positions, such as a sentence's start, where a capital says nothing about the word."""
     return set(sentence_starts(words, SENTENCE_ENDS | {":"}))
 
 
 class Casings:
-    """The spellings of each word in a corpus, the usual one first. `word in casings` takes lower case."""
+    """This holds the spellings of each word in a corpus, the usual one first. `word in casings` takes lower case."""
 
     def __init__(self, spellings: dict[str, str]) -> None:
         self._spellings = spellings  # joined by spaces, which loads faster than lists
@@ -78,7 +78,7 @@ class Casings:
         return word in self._spellings
 
     def spellings(self, word: str) -> list[str]:
-        """The known spellings of a word in any case, or else the word itself."""
+        """Return the known spellings of a word in any case, or else the word itself."""
         return self._spellings.get(word.lower(), word).split(" ")
 
     def truecase(self, words: Sequence[str]) -> list[str]:
@@ -95,12 +95,12 @@ class Casings:
 
 
 def capitalize(word: str) -> str:
-    """Raise the first letter, except in words such as iPhone."""
+    """Make the first letter a capital, except in words such as iPhone."""
     return word[0].title() + word[1:] if word.islower() else word
 
 
 def words_in_capitals(text: Tokenized) -> list[str]:
-    """The words of a text that is all in capitals, apart from what is copied; of any other text, none."""
+    """Return a text's words if it is all in capitals, apart from what is copied. Any other text gives none."""
     copied = {index for start, end in text.verbatim for index in range(start, end)}
     words = []
     for index, (form, _, _) in enumerate(text.tokens):

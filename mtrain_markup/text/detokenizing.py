@@ -26,7 +26,7 @@ def _moses(language: str) -> Any:
 
 
 def spaces_before(words: Sequence[str], language: str) -> list[str]:
-    """For each word, the space that precedes it in running text: one or none."""
+    """Return for each word the space that precedes it in running text, which may be empty."""
     rules = rules_of(language)
     if not (rules.spaces_marks or rules.inner_sign) and _ORDINARY.fullmatch(" ".join(words)):
         return [
@@ -64,7 +64,7 @@ def _is_one_word(left: str, right: str, rules: Language) -> bool:
 
 
 def _plain_quotes(words: Sequence[str], rules: Language) -> list[str]:
-    """Stand-ins of equal length whose spacing sacremoses gets right: brackets for quotation marks."""
+    """Replace quotation marks by brackets, and other marks by stand-ins, which sacremoses spaces rightly."""
     opening, closing = ("„‚»›", "“‘«‹”’") if rules.quotes_face_inward else ("“‘„‚«‹", "”’»›")
     if rules.spaces_marks:  # guillemets stand apart
         opening, closing = "“‘„‚", "”’"

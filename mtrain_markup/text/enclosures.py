@@ -16,7 +16,7 @@ _SINGLE = frozenset("‚‘‹›『")
 
 
 def pair_marks(marks: Iterable[tuple[int, str, bool, bool]]) -> list[tuple[int, int]]:
-    """The positions of each pair. A mark comes with its position, and whether it may open and may close."""
+    """Return the positions of each pair. A mark comes with its position, and whether it may open and may close."""
     pairs: list[tuple[int, int]] = []
     opened: list[tuple[int, str]] = []
     for position, mark, may_open, may_close in marks:

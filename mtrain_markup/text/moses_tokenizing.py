@@ -57,7 +57,7 @@ class MosesTokenizer(Tokenizer):
         return tokens
 
     def _chunks(self, text: str, runs: Sequence[Run], has_protected: bool) -> Iterator[tuple[str, list[Token]]]:
-        """What stands in for each stretch without spaces, and its characters."""
+        """Yield for each stretch without spaces the stand-in that the rules see, and its characters."""
         for run in runs:
             if run.mask:
                 yield _OPAQUE, [Token(run.mask, run.start, run.end)]
@@ -75,7 +75,7 @@ class MosesTokenizer(Tokenizer):
 
 
 def _characters(text: str, start: int, end: int) -> Iterator[Token]:
-    """The script sees a letter and each mark on it apart, and splits off those such as the virama."""
+    """Yield a letter and each mark on it apart, as tokenizer.perl sees them. It splits off marks such as the virama."""
     for form, first, last in read_characters(text[start:end]):
         if len(form) > 1 and form[0].isalpha() and len(form) == last - first:
             yield from (Token(each, place, place + 1) for place, each in enumerate(form, start + first))
@@ -97,7 +97,7 @@ def _words(line: str, language: str, split_hyphens: bool) -> list[str]:
 
 @cache
 def _rules(language: Language, split_hyphens: bool) -> list[Rule]:
-    """In their order. Each uses up the neighbours that it looks at, which shows in a run such as a'b'c."""
+    """Return the script's rules in order. Each consumes the neighbours that it looks at, which shows in a'b'c."""
     rules = [(rf"[^{_LETTER_OR_DIGIT} .,'`{_JOINING}{language.inner_sign}-]", r" \g<0> ")]
     if language.inner_sign in (":", "'"):  # the script means to do the same for ·, but never splits that off
         rules.append((rf"{language.inner_sign}(?!\p{{Ll}})", r" \g<0> "))
@@ -129,7 +129,7 @@ def is_abbreviation(stem: str, following: str, language: str) -> bool:
 
 @cache
 def _abbreviations(language: str) -> dict[str, bool]:
-    """Moses's list as sacremoses has it, and for each entry whether it counts only before a number."""
+    """Return Moses's nonbreaking prefixes, and for each whether it counts only before a number."""
     from sacremoses.corpus import NonbreakingPrefixes  # slow to import
 
     entries = NonbreakingPrefixes().words(language)

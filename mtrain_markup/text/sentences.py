@@ -7,17 +7,17 @@ from mtrain_markup.text.moses_tokenizing import is_abbreviation
 
 _CLOSERS = r"""["'\p{Pi}\p{Pf}\p{Pe}」』]*"""
 _END = regex.compile(
-    rf"(?P<sign>[.!?؟।]){_CLOSERS} +(?=[\p{{Pi}}\p{{Ps}}\"'¿¡]*[\p{{Lu}}\p{{Lo}}])|[。！？]{_CLOSERS} *(?=\w)"
+    rf"(?P<stop>[.!?؟।]){_CLOSERS} +(?=[\p{{Pi}}\p{{Ps}}\"'¿¡]*[\p{{Lu}}\p{{Lo}}])|[。！？]{_CLOSERS} *(?=\w)"
 )
 
 
 def split_sentences(text: str, language: str) -> list[str]:
-    """In doubt, two stay together. Joined, they give the text."""
+    """Split a text into sentences that, joined, give the text again. A doubtful sentence end is not cut."""
     sentences, start = [], 0
     for end in _END.finditer(text):
         word = text[start : end.start()].rpartition(" ")[2].lstrip("([\"'„“‘«")
         is_ordinal = word.isdecimal() and len(word) <= 2
-        if end["sign"] != "." or not (is_ordinal or is_abbreviation(word, "X", base_language(language))):
+        if end["stop"] != "." or not (is_ordinal or is_abbreviation(word, "X", base_language(language))):
             sentences.append(text[start : end.end()])
             start = end.end()
     return [*sentences, text[start:]]

@@ -27,11 +27,11 @@ _WORD = regex.compile(
 _BY_CHARACTER = regex.compile(r"[\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 _HANGUL = regex.compile(r"\p{Hangul}")
 _SYLLABLE = regex.compile(r"\p{Hangul}|\P{Hangul}+")
-_SIGNS = frozenset("%{$\\@&:._#[<|!^")
+_PLACEHOLDER_MARKS = frozenset("%{$\\@&:._#[<|!^")
 
 
 def split_words(segment: Segment, placeholders: Container[str] | None = None) -> list[Token]:
-    """Runs of letters or digits, single other characters and whole placeholders, all in lower case.
+    """Split a segment into runs of letters or digits, single other characters and placeholders, in lower case.
 
     A translation is given its source's `placeholders`: its [name] may be the source's [<var>name</var>].
     """
@@ -60,8 +60,8 @@ def split_words(segment: Segment, placeholders: Container[str] | None = None) ->
 
 
 def is_protected(word: Token) -> bool:
-    """Of the words that `split_words` gives, only a placeholder or an address is long and holds such a sign."""
-    return len(word.form) > 1 and not _SIGNS.isdisjoint(word.form)
+    """Whether a word from `split_words` is a placeholder or an address. No other long word holds such punctuation."""
+    return len(word.form) > 1 and not _PLACEHOLDER_MARKS.isdisjoint(word.form)
 
 
 def has_hangul(text: str) -> bool:
@@ -69,7 +69,7 @@ def has_hangul(text: str) -> bool:
 
 
 def count_words(texts: Iterable[str]) -> Counter[str]:
-    """The forms that `split_words` gives, near enough to learn subwords from."""
+    """Count nearly the forms that `split_words` would give, which is enough to learn subwords from."""
     chunks: Counter[str] = Counter()
     for text in texts:
         chunks.update(text.split())
@@ -92,9 +92,9 @@ def _words_of(chunk: str) -> tuple[Token, ...]:
 
 
 class Subwords:
-    """One SentencePiece BPE model for both languages. It marks no word starts, as compounds have none.
+    """This is one SentencePiece BPE model for both languages. It marks no word starts, as compounds have none.
 
-    Models before format 3 took Korean stems for whole words, and their counts hold only for those.
+    Models before format 3 took Korean stems for whole words, so they need `by_syllable` off.
     """
 
     def __init__(self, model: bytes, by_syllable: bool = True) -> None:
@@ -112,7 +112,7 @@ class Subwords:
 
     @classmethod
     def learn(cls, words: Counter[str], merges: int | None = None) -> "Subwords":
-        """`merges` is how many pieces it has besides the single characters."""
+        """Learn a model from counts of words. `merges` is how many pieces it has besides the single characters."""
         from sentencepiece import SentencePieceTrainer
 
         rows = sorted(f"{word}\t{count}" for word, count in words.items() if word.isalpha() and len(word) < 200)
@@ -145,9 +145,9 @@ class Subwords:
         return found
 
     def stems(self, words: Iterable[Token], text: str) -> list[Token]:
-        """Each word cut short, which unites its inflections. Scripts without spaces go by character.
+        """Cut each word short, which unites its inflections. Scripts without spaces are split into characters.
 
-        So does Korean, whose particles cling to the word.
+        So is Korean, whose particles are attached to the word.
         """
         found = []
         for word in words:
@@ -168,7 +168,7 @@ class Subwords:
 
 
 def _divide(word: Token, text: str, pieces: Sequence[str]) -> list[Token]:
-    """The pieces of a word's form as tokens; the word itself where they cannot be found in the text."""
+    """Return the pieces of a word as tokens, or the whole word if they cannot be found in the text."""
     starts: Sequence[int] = range(word.start, word.end + 1)
     if word.end - word.start != len(word.form):
         characters = read_characters(text[word.start : word.end])

@@ -30,7 +30,7 @@ _NO_BREAK_NAMES = {"", "wbr"}
 
 
 class Run(NamedTuple):
-    """A stretch of text that no token reaches out of. With a `mask`, it is that one token."""
+    """A run is a stretch of text that no token reaches out of. With a `mask`, it is that one token."""
 
     start: int
     end: int
@@ -38,13 +38,13 @@ class Run(NamedTuple):
 
 
 class Tokenizer:
-    """sacremoses's rules, applied to the text around tags and protected spans.
+    """The tokenizer applies sacremoses's rules to the text around tags and protected spans.
 
-    `vocabulary` holds lowercased words. It settles whether a tag between two letters lies inside a
-    word or between two; without it, the tags' kinds decide.
+    `vocabulary` holds lowercased words. It settles whether a tag between two letters lies inside a word or between two.
+    Without it, the tags' kinds decide.
 
-    Released engines depend on these tokens, so they must not change. Early ones chose their rules by the
-    code as written, to which `deu` is not German: they need `standard_code` off.
+    Trained engines depend on these tokens, so those of ordinary text must not change. An engine whose manifest lacks
+    `standard_codes` took a code such as `deu` for an unknown language, and needs `standard_code` off.
     """
 
     def __init__(
@@ -73,7 +73,7 @@ class Tokenizer:
         return Tokenized(segment, tokenized.tokens, tuple((each.start, each.stop) for each in copied if each))
 
     def split_runs(self, text: str, runs: Sequence[Run], has_protected: bool) -> list[Token]:
-        """The tokens, once tags and protected text have had their say. Other tokenizers replace this step."""
+        """Split the runs between tags and protected text into tokens. Other tokenizers override this step."""
         tokens: list[Token] = []
         for first, last, mask in runs:
             if mask:
@@ -107,7 +107,7 @@ class Tokenizer:
         return pieces
 
     def _word_breaks(self, segment: Segment) -> Iterator[int]:
-        """The offsets of tags that separate words although no space does."""
+        """Yield the offsets of the tags that separate words although no space does."""
         text = segment.text
         for offset, group in groupby(segment.tags, lambda tag: tag.offset):
             if not 0 < offset < len(text) or text[offset - 1].isspace() or text[offset].isspace():
@@ -140,7 +140,7 @@ class Tokenizer:
 
 
 def _joined(segment: Segment, protected: Sequence[Protected]) -> list[tuple[int, int]]:
-    """The ranges to copy. Neighbours that only a sign parts, as in %H:%M, stay together."""
+    """Return the ranges to copy. Neighbours with only punctuation between them, as in %H:%M, become one range."""
     offsets = [tag.offset for tag in segment.tags]
     raised = {span.start for span in segment.spans if span.name in (FOOTNOTE, FORMULA)}
     ranges: list[tuple[int, int]] = []
@@ -153,7 +153,7 @@ def _joined(segment: Segment, protected: Sequence[Protected]) -> list[tuple[int,
 
 
 def without_joining_hyphens(text: str, start: int, end: int) -> tuple[int, int]:
-    """A chunk's range, less the hyphens that join it to protected text, as in <code>sudo</code>-Befehl."""
+    """Return a chunk's range without the hyphens that join it to protected text, as in <code>sudo</code>-Befehl."""
     chunk = text[start:end]
     joins_left = chunk[0] == "-" and chunk[1:2].isalpha() and bool(text[start - 1 : start].strip())
     joins_right = chunk[-1] == "-" and chunk[-2:-1].isalpha() and bool(text[end : end + 1].strip())
@@ -174,7 +174,7 @@ def _moses(language: str) -> Any:
 
 @lru_cache(maxsize=100_000)
 def _split_chunk(language: str, chunk: str, before_number: bool) -> tuple[Token, ...]:
-    """A chunk's tokens. Caching by chunk is what makes sacremoses fast enough."""
+    """Split a chunk into tokens. Caching by chunk is what makes sacremoses fast enough."""
     if _PLAIN_CHUNK.fullmatch(chunk):
         parts = _PLAIN_PART.finditer(chunk)
         return tuple(Token(HYPHEN if part.group() == "-" else part.group(), *part.span()) for part in parts)

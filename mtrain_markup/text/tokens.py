@@ -10,7 +10,7 @@ from mtrain_markup.markup.segment import Segment
 
 
 class Token(NamedTuple):
-    """The form that the engine sees, and the characters of the text that it stands for."""
+    """A token is the form that the engine sees, and the range of the text that it stands for."""
 
     form: str
     start: int
@@ -23,7 +23,7 @@ new_token: Callable[[tuple[str, int, int]], Token] = partial(tuple.__new__, Toke
 
 @dataclass(frozen=True)
 class Tokenized:
-    """A segment with its tokens. `verbatim` holds the half-open ranges of tokens to be copied."""
+    """This is a segment with its tokens. `verbatim` holds the half-open ranges of the tokens to be copied."""
 
     segment: Segment
     tokens: tuple[Token, ...]
@@ -38,16 +38,16 @@ class Tokenized:
         return [token.end for token in self.tokens]
 
     def tokens_before(self, offset: int) -> int:
-        """How many tokens end at or before a character offset."""
+        """Count the tokens that end at or before a character offset."""
         return bisect_right(self._ends, offset)
 
     def tokens_touching(self, start: int, end: int) -> range:
-        """The tokens that have a character in the range."""
+        """Return the indices of the tokens that have a character in the range."""
         first = self.tokens_before(start)
         return range(first, bisect_left(self._starts, end) if start < end else first)
 
     def gap_at(self, offset: int) -> tuple[int, int]:
-        """The white space between tokens that an offset lies in or touches. Inside a token, it is empty."""
+        """Return the range of white space that an offset lies in or touches. Inside a token, the range is empty."""
         following = self.tokens_before(offset)
         end = self._starts[following] if following < len(self.tokens) else len(self.segment.text)
         if end < offset:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from mtrain_markup import InputError, Tagger, neural, train_transfer
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.syntaxes import xml
-from mtrain_markup.neural import fitting
+from mtrain_markup.neural import training_loop
 from mtrain_markup.neural.seq2seq_model import Seq2SeqModel
 from mtrain_markup.placement.methods import SEARCHES
 from mtrain_markup.progress import SILENT
@@ -104,7 +104,7 @@ def test_any_translation_model_keeps_in_its_folder_what_it_learned(make, tmp_pat
     first, *rest = (piece.id for piece in seq2seq.divider.divide(text, split_words(parse(text))))
     outputs = [[first, tag, *rest, seq2seq.end] for tag in seq2seq.tags["point"][:2]]
     examples = [(seq2seq.prompt(output[:-1], [first, *rest]), output) for output in outputs]
-    seq2seq.learn(examples, fitting.Schedule(5, 200, 1, tmp_path / "checkpoint"), SILENT)
+    seq2seq.learn(examples, training_loop.Schedule(5, 200, 1, tmp_path / "checkpoint"), SILENT)
     seq2seq.save(tmp_path / "taught")
     loaded = neural.load_seq2seq(tmp_path / "taught", "cpu", 1, SILENT)
     assert [loaded.scorer(prompt)(output).argmax(axis=1).tolist() for prompt, output in examples] == outputs
@@ -112,7 +112,7 @@ def test_any_translation_model_keeps_in_its_folder_what_it_learned(make, tmp_pat
 
 def test_a_stopped_training_resumes_and_ends_as_an_unbroken_one(train, t5, tmp_path, monkeypatch, caplog):
     options = {"method": "seq2seq", "pretrained": t5, "steps": 6}
-    unbroken, save = train(**options), fitting._save
+    unbroken, save = train(**options), training_loop._save
 
     def save_and_stop(*arguments):
         save(*arguments)
@@ -120,8 +120,8 @@ def test_a_stopped_training_resumes_and_ends_as_an_unbroken_one(train, t5, tmp_p
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(fitting, "_CHECKPOINT_SECONDS", 0)
-        patch.setattr(fitting, "_save", save_and_stop)
+        patch.setattr(training_loop, "_CHECKPOINT_SECONDS", 0)
+        patch.setattr(training_loop, "_save", save_and_stop)
         train(output=tmp_path / "model", **options)
     with caplog.at_level("INFO", "mtrain_markup"):
         resumed = train(output=tmp_path / "model", **options)

@@ -11,7 +11,7 @@ from mtrain_markup.placement.evidence import Evidence, SplitSegment, edges_of_ve
 from mtrain_markup.placement.seq2seq.grammar import Grammar, Mark, Moves
 
 if TYPE_CHECKING:
-    from mtrain_markup.neural.pieces import Piece
+    from mtrain_markup.neural.pieces import ModelPiece
     from mtrain_markup.neural.seq2seq_model import Seq2SeqModel
 
 
@@ -21,7 +21,7 @@ class Task:
 
     prompt: list[int]
     grammar: Grammar
-    pieces: Sequence["Piece"]
+    pieces: Sequence["ModelPiece"]
     tags: Sequence[int]
 
     @classmethod
@@ -65,11 +65,11 @@ class Task:
         return self.pieces[gap].start
 
 
-def _divided(side: SplitSegment, cuts: Sequence[int], seq2seq: "Seq2SeqModel") -> list["Piece"]:
+def _divided(side: SplitSegment, cuts: Sequence[int], seq2seq: "Seq2SeqModel") -> list["ModelPiece"]:
     return seq2seq.divider.divide(side.segment.text, side.words_cut_at(cuts))
 
 
-def _gap_at(pieces: Sequence["Piece"], offset: int) -> int:
+def _gap_at(pieces: Sequence["ModelPiece"], offset: int) -> int:
     return bisect_right(pieces, offset, key=lambda piece: piece.end)
 
 

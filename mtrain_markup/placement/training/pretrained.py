@@ -13,8 +13,8 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.neural import ENCODER, SEQ2SEQ_FOLDER, encoder_tuning
 from mtrain_markup.neural.encoder import Encoder
-from mtrain_markup.neural.fitting import Schedule
 from mtrain_markup.neural.seq2seq_model import Seq2SeqModel
+from mtrain_markup.neural.training_loop import Schedule
 from mtrain_markup.placement.evidence import Evidence
 from mtrain_markup.placement.training.seq2seq_examples import example_of
 from mtrain_markup.progress import Progress
@@ -89,9 +89,9 @@ class PretrainedModels:
         return Schedule(share * self.minutes, self.steps, self.seed, self.scratch / f"{name}.safetensors")
 
 
-def _sure_links(evidence: Evidence) -> encoder_tuning.Linked:
+def _sure_links(evidence: Evidence) -> encoder_tuning.LinkedPair:
     source, target = evidence.bitext.source, evidence.bitext.target
     sure = np.argwhere(np.sqrt(evidence.probabilities.prod(axis=1)).mean(axis=0) > _SURE_LINK).tolist()
-    return encoder_tuning.Linked(
+    return encoder_tuning.LinkedPair(
         (source.segment.text, target.segment.text), [(source.tokens[s], target.tokens[t]) for s, t in sure]
     )

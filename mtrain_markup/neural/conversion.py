@@ -12,7 +12,7 @@ from mtrain_markup.neural.runtime import quiet
 
 
 class _Converter(TransformersConverter):  # type: ignore[misc]
-    """Takes what we have read and checked. Left alone, it would also read a pickle."""
+    """This converter takes a network that is loaded already, since CTranslate2's own would also read a pickle."""
 
     def __init__(self, location: str, network: Any, tokenizer: Any) -> None:
         super().__init__(location)
@@ -29,7 +29,7 @@ class _Converter(TransformersConverter):  # type: ignore[misc]
 
 
 def converted(location: str, network: Any, tokenizer: Any, device: str, precision: str, threads: int) -> Any:
-    """A `ctranslate2.Translator`. Converting takes about as long as reading, so nothing is kept on disk."""
+    """Return the network as a `ctranslate2.Translator`. Converting is about as quick as loading, so no file is kept."""
     try:
         with tempfile.TemporaryDirectory() as folder, quiet():
             _Converter(location, network, tokenizer).convert(folder, quantization=precision, force=True)

@@ -11,7 +11,10 @@ Lookup = Callable[[torch.Tensor], torch.Tensor]
 
 @contextmanager
 def learning_only_rows(network: Any, ids: Sequence[int]) -> Iterator[tuple[list[torch.Tensor], Lookup]]:
-    """The tensors to train, and the output layer's vectors by id. Afterwards the network has the trained rows."""
+    """Train only the embeddings of `ids`, and write them into the network at the end.
+
+    This yields the tensors to train, and a function that gives the output layer's vectors by id.
+    """
     head = network.get_output_embeddings().weight
     tables = {
         table: table[list(ids)].detach().requires_grad_() for table in (network.get_input_embeddings().weight, head)

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from mtrain_markup import EngineError
-from mtrain_markup.neural import fitting
+from mtrain_markup.neural import training_loop
 from mtrain_markup.neural.runtime import Runtime
 from mtrain_markup.progress import SILENT
 
@@ -18,7 +18,7 @@ def fit(tmp_path, monkeypatch):
     def run(name, minutes=60, steps=None, seed=1, stop_at=None, seconds=lambda step: 10, scale=1):
         """The weights, the steps that it reports, and the seconds and batches that this run took."""
         weights, clock, batches = torch.ones(4, requires_grad=True), SimpleNamespace(now=0), []
-        monkeypatch.setattr(fitting, "time", SimpleNamespace(monotonic=lambda: clock.now))
+        monkeypatch.setattr(training_loop, "time", SimpleNamespace(monotonic=lambda: clock.now))
 
         def loss(batch):
             if len(batches) == stop_at:
@@ -27,9 +27,9 @@ def fit(tmp_path, monkeypatch):
             clock.now += seconds(len(batches))
             return scale * ((POINTS[batch] * weights).sum(dim=1) - POINTS[batch, 0]).square().mean()
 
-        course = fitting.Course("", [number % 7 for number in range(100)], loss, 4, 100, 0.05)
-        schedule = fitting.Schedule(minutes, steps, seed, tmp_path / name)
-        taken = fitting.fit([weights], course, schedule, Runtime.choose("cpu", 1), SILENT)
+        task = training_loop.TrainingTask("", [number % 7 for number in range(100)], loss, 4, 100, 0.05)
+        schedule = training_loop.Schedule(minutes, steps, seed, tmp_path / name)
+        taken = training_loop.fit([weights], task, schedule, Runtime.choose("cpu", 1), SILENT)
         return SimpleNamespace(weights=weights.tolist(), steps=taken, seconds=clock.now, batches=batches)
 
     return run
