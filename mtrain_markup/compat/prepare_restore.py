@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from mtrain_markup.compat.bare_system import bare_target_writer
+from mtrain_markup.compat.boundaries import within_boundaries
 from mtrain_markup.engines.base import leaves_out_tags
 from mtrain_markup.engines.phrase_based.base import Forced, Request, Translation
 from mtrain_markup.engines.phrase_based.constraints import constrained
@@ -63,6 +64,8 @@ def prepare(
             try:
                 segment = parse(line, settings.syntaxes)
                 check_limits(segment)
+                if segment.choices:
+                    raise InputError("the branches of an ICU message do not fit one line; use 'translate' for it")
                 source, prepared = preparer.prepare(segment)
                 if xml_input:
                     prepared = constrained(source, prepared, settings.target_language)
@@ -152,7 +155,7 @@ class _Restorer:
             return Target.failure(segment, InputError("the decoder gave no translation"))
         else:
             try:
-                translation = self._checked(output, prepared, bool(segment.tags))
+                translation = within_boundaries(source, prepared, self._checked(output, prepared, bool(segment.tags)))
             except InputError as error:
                 raise InputError(f"The decoder's output, line {number}: {error}.") from None
         return self.strategy.restore(self._target_writer.write(source, prepared, translation), prepared)

@@ -98,6 +98,42 @@ def test_plain_input_hides_text_to_copy_from_the_decoder(halves):
     assert halves[1]([output])[0].text == source.replace("Das", "The")
 
 
+@pytest.mark.parametrize(
+    ("source", "strategy", "output", "expected"),
+    [
+        (
+            "rot gross\\nhaus",
+            "hybrid-reinsertion",
+            "big |1-1| house |3-3| __placeholder__ |2-2| red |0-0| ||| 1-0 3-1 2-2 0-3",
+            "big red\\nhouse",
+        ),
+        (
+            "<li>rot gross</li><li>haus</li>",
+            "hybrid-reinsertion",
+            "big |1-1| house |2-2| red |0-0| ||| 1-0 2-1 0-2",
+            "<li>big red</li><li>house</li>",
+        ),
+        (
+            "rot<hr/>haus",
+            "identity-masking",
+            "house |2-2| red |0-0| __xml_0__ |1-1| ||| 2-0 0-1 1-2",
+            "red<hr/>house",
+        ),
+    ],
+)
+def test_a_phrase_that_crossed_a_boundary_goes_back(halves, source, strategy, output, expected):
+    halves[0]([source], strategy)
+    assert halves[1]([output])[0].text == expected
+
+
+def test_an_icu_message_fails_instead_of_passing_for_translated(halves):
+    source = "Das Haus hat {n, plural, one {ein Fenster} other {# Fenster}}."
+    assert halves[0]([source]) == [""]
+    (result,) = halves[1]([""])
+    assert result.text == source
+    assert "ICU message" in result.error
+
+
 def test_a_segment_without_a_translation_is_kept(halves):
     too_deep = "<b>" * 300 + "x" + "</b>" * 300
     assert halves[0]([too_deep, SOURCE])[0] == ""
