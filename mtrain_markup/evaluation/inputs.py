@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.documents import is_document, read_bilingual
 from mtrain_markup.formats.encoding import Encoding, Encodings
-from mtrain_markup.formats.lines import read_lines
+from mtrain_markup.formats.lines import languages_of_suffixes, read_lines
 from mtrain_markup.formats.table import format_named
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Segment
@@ -65,11 +65,14 @@ def read_translation(
         raise InputError(f"{gold.path} has no translated segment.")
     if len(kept) < len(sources):
         logger.warning("Left out %d segments that %s does not translate.", len(sources) - len(kept), gold.path)
+    language = languages[1] if languages else next((file.language for file in bilingual if file.language), None)
+    if language is None and source and reference and (named := languages_of_suffixes([source, reference])):
+        language = named[1]
     return EvaluationSet(
         [sources[index] for index in kept],
         [gold.targets[index] for index in kept] if reference else None,
         [files[hypothesis].targets[index] for index in kept],
-        languages[1] if languages else next((file.language for file in bilingual if file.language), None),
+        language,
     )
 
 

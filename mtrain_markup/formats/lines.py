@@ -2,12 +2,14 @@
 
 import codecs
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from os import PathLike
 from pathlib import Path
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.encoding import UTF_8, Encoding, choose_encoding
 from mtrain_markup.formats.input import MIXED_REMEDY, Input, decoded
+from mtrain_markup.text.plurals import locale_of
 
 logger = logging.getLogger(__name__)
 
@@ -37,6 +39,13 @@ def lines_of(source: Input | None, encoding: Encoding = UTF_8) -> Iterator[str]:
         if not has_line_feed and "\r" in last.strip():
             logger.warning("%s has carriage returns but no line feed, so it is all one line.", source.name)
         yield _trimmed(last)
+
+
+def languages_of_suffixes(files: Sequence[str | PathLike[str]]) -> tuple[str, str] | None:
+    """Return the languages of a source and its translation, if they are named like help.en and help.de."""
+    codes = [Path(file).suffix[1:] for file in files]
+    is_named = len(set(codes)) == len(codes) == 2 and all(len(code) == 2 and locale_of(code) for code in codes)
+    return (codes[0], codes[1]) if is_named else None
 
 
 def _text_of(source: Input, stated: Encoding) -> Iterator[str]:

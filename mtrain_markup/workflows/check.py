@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from mtrain_markup.formats.base import Languages
 from mtrain_markup.formats.encoding import Encodings
+from mtrain_markup.formats.lines import languages_of_suffixes
 from mtrain_markup.markup import checking
 from mtrain_markup.markup.checking.kinds import check_kinds, errors_in
 from mtrain_markup.markup.checking.places import misplaced
@@ -18,7 +19,6 @@ from mtrain_markup.markup.result import Problem, Result
 from mtrain_markup.markup.segment import Pair
 from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.system import Location
-from mtrain_markup.text.plurals import locale_of
 from mtrain_markup.text.terms import Termbase
 from mtrain_markup.workflows.terms import load_terms
 from mtrain_markup.workflows.translations import Translation, read_translations
@@ -83,7 +83,7 @@ def check_files(
     translations = read_translations(paths, languages, check_syntaxes(syntaxes), encodings, format)
     found: Iterator[Finding] = ((each, problems_of(each, protection)) for each in translations)
     if terms and "term" not in ignored:
-        found = _with_missing_terms(found, terms, languages or _named_by_suffixes(files), protection)
+        found = _with_missing_terms(found, terms, languages or languages_of_suffixes(files), protection)
     if tagger and "misplaced" not in ignored:
         found = _with_misplaced(found, tagger)
     return (_checked(each, problems, ignored) for each, problems in found)
@@ -110,13 +110,6 @@ def _with_missing_terms(
         source, target = each.entry.languages if each.entry else (None, None)
         own = languages or ((source, target) if source and target else None)
         yield each, _with_terms(problems, each.pair, protection, termbase(own))
-
-
-def _named_by_suffixes(files: Sequence[Location]) -> Languages | None:
-    """As by help.en and help.de."""
-    codes = [Path(file).suffix[1:] for file in files]
-    is_named = len(set(codes)) == len(codes) == 2 and all(len(code) == 2 and locale_of(code) for code in codes)
-    return (codes[0], codes[1]) if is_named else None
 
 
 def _with_misplaced(findings: Iterator[Finding], tagger: "Tagger") -> Iterator[Finding]:

@@ -50,6 +50,22 @@ def test_json_has_a_number_under_each_name(capsys):
     assert scores["signatures"].keys() == {"bleu", "chrf", "ter", "meteor"}
 
 
+@pytest.mark.parametrize(
+    ("reference", "flags", "setting"),
+    [
+        ("test.de", "", "snowball-german"),
+        ("test.zh", "", "tok:zh"),
+        ("test.de", "--langs en fr", "snowball-french"),
+        ("test.txt", "", "porter"),
+    ],
+)
+def test_suffixes_name_the_language_unless_a_flag_does(capsys, tmp_path, reference, flags, setting):
+    for name in ("test.en", reference):
+        (tmp_path / name).write_text("\n".join(REFERENCES))
+    scores = evaluate(capsys, f"--source test.en --reference {reference} --hypothesis hypothesis {flags}")
+    assert setting in scores["signatures"]["meteor"]
+
+
 def test_the_table_says_what_it_counts(capsys):
     assert main(["evaluate", "--source", "source", "--reference", "reference", "--hypothesis", "hypothesis"]) == 0
     rows = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]

@@ -32,7 +32,7 @@ def parser() -> argparse.ArgumentParser:
         "--langs",
         nargs=2,
         metavar=("SRC", "TRG"),
-        help="TRG chooses the tokenizer and the stemmer (default: an XLIFF or TMX file's own, or those of English)",
+        help="TRG chooses the tokenizer and the stemmer (default: what the files or their suffixes say, or English)",
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object instead of the table")
     options.add_syntax(parser)
