@@ -19,6 +19,10 @@ class SegmentError(InputError):
     """An outside engine gave no usable answer for one segment. The others go on."""
 
 
+class ChangedOutputError(InputError):
+    """Someone else changed an output during the run. That file stays, and the run's result is kept beside it."""
+
+
 def several(segments: Iterable[str]) -> Iterable[str]:
     """A string is iterable too, but as letters."""
     if isinstance(segments, str | bytes):

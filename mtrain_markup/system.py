@@ -2,6 +2,7 @@
 
 import errno
 import gc
+import hashlib
 import io
 import mmap
 import os
@@ -9,16 +10,18 @@ import re
 import shlex
 import shutil
 import signal
+import stat
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
+from itertools import count
 from pathlib import Path
-from typing import IO, Any, BinaryIO
+from typing import IO, Any, BinaryIO, NamedTuple
 
-from mtrain_markup.errors import InputError
+from mtrain_markup.errors import ChangedOutputError, InputError
 
 Location = str | os.PathLike[str]  # a path as the public interface takes it
 
@@ -31,7 +34,22 @@ _MOST_LINKS = 40
 _WAITS_FOR_A_FILE = (0.05, 0.2, 0.5, 1.0)  # seconds
 _DESCRIPTOR = re.compile(r"/(?:dev|proc/(?P<process>\d+)(?:/task/\d+)?)/fd/(?P<number>\d+)")
 
-_postponed: ContextVar[list[tuple[Path, Path]] | None] = ContextVar("postponed", default=None)
+
+class _Replacement(NamedTuple):
+    unfinished: Path
+    final: Path
+    version: bytes | None
+
+    @property
+    def is_overtaken(self) -> bool:
+        """Whether the final file holds something new that would be lost."""
+        if self.version is None:
+            return False
+        present = version_of(self.final)
+        return present not in (self.version, b"") and present != version_of(self.unfinished)
+
+
+_postponed: ContextVar[list[_Replacement] | None] = ContextVar("postponed", default=None)
 
 
 def cores() -> int:
@@ -66,9 +84,44 @@ def move(source: Path, destination: Path) -> None:
     source.replace(destination)
 
 
+def is_file(path: Location) -> bool:
+    """Unlike `Path.is_file`, this takes any text, even one that is too long for a name."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
+def identity_of(file: Path | int) -> Hashable | None:
+    """What is equal for all names, links and descriptors of one file, even if it is yet to be made.
+
+    Devices, pipes and folders have none.
+    """
+    try:
+        status = os.fstat(file) if isinstance(file, int) else file.stat()
+    except OSError:
+        return real_path(file) if isinstance(file, Path) else None
+    if not stat.S_ISREG(status.st_mode):
+        return None
+    # Some network drives number no files.
+    return (status.st_dev, status.st_ino) if status.st_ino or isinstance(file, int) else real_path(file)
+
+
+def version_of(path: Path) -> bytes:
+    """A hash of a file's content, or nothing if there is no such file. Times of change are too coarse for this."""
+    digest = hashlib.sha256()
+    try:
+        with path.open("rb") as file:
+            while block := file.read(1 << 20):
+                digest.update(block)
+    except OSError:
+        return b""
+    return digest.digest()
+
+
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A name to write to. If the block ends well and has closed that file, it takes the place of `path`."""
+def replacing(path: Path, version: bytes | None = None) -> Iterator[Path]:
+    """A name to write to. If the block ends well and has closed that file, it takes the place of `path`.
+
+    If `path` by then has another `version_of` than the one given, it stays, and ChangedOutputError is raised.
+    """
     final = real_path(path)
     unfinished = final.with_name(f".{final.name[:50]}.{os.urandom(4).hex()}{UNFINISHED_SUFFIX}")
     try:
@@ -78,9 +131,9 @@ def replacing(path: Path) -> Iterator[Path]:
         if final.exists():
             shutil.copymode(final, unfinished)
         if (postponed := _postponed.get()) is None:
-            _put_in_place(unfinished, final)
+            _put_in_place([_Replacement(unfinished, final, version)])
         else:
-            postponed.append((unfinished, final))
+            postponed.append(_Replacement(unfinished, final, version))
     except BaseException:
         with suppress(OSError):
             unfinished.unlink()
@@ -90,23 +143,56 @@ def replacing(path: Path) -> Iterator[Path]:
 @contextmanager
 def all_or_nothing() -> Iterator[None]:
     """What this thread replaces within the block stays as it was until the whole block has ended well."""
-    postponed: list[tuple[Path, Path]] = []
+    postponed: list[_Replacement] = []
     outside = _postponed.set(postponed)
     try:
         yield
-        for unfinished, final in postponed:
-            _put_in_place(unfinished, final)
+        _put_in_place(postponed)
     finally:
         _postponed.reset(outside)
-        for unfinished, _ in postponed:
-            unfinished.unlink(missing_ok=True)
+        for each in postponed:
+            each.unfinished.unlink(missing_ok=True)
 
 
-def _put_in_place(unfinished: Path, final: Path) -> None:
-    try:
-        move(unfinished, final)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(final)) from None
+def _put_in_place(replacements: Sequence[_Replacement]) -> None:
+    with _folders_locked(each.final.parent for each in replacements if each.version is not None):
+        changed = [str(each.final) for each in replacements if each.is_overtaken]
+        destinations = [_free_name(each.final) if changed else each.final for each in replacements]
+        for each, destination in zip(replacements, destinations, strict=True):
+            try:
+                move(each.unfinished, destination)
+            except OSError as error:
+                raise OSError(error.errno, error.strerror, str(destination)) from None
+    if changed:
+        raise ChangedOutputError(
+            f"{' and '.join(changed)} changed during this run, and so was not replaced. This run's result is in "
+            f"{' and '.join(map(str, destinations))}. Merge it by hand, or delete it and run the command again."
+        )
+
+
+def _free_name(path: Path) -> Path:
+    names = (path.with_name(f"{path.name}.unmerged{number if number > 1 else ''}") for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+@contextmanager
+def _folders_locked(folders: Iterable[Path]) -> Iterator[None]:
+    """Keeps two runs from both finding a file unchanged. Windows and some network drives cannot lock a folder."""
+    with ExitStack() as stack:
+        if sys.platform != "win32":
+            import fcntl
+
+            for folder in sorted(set(folders)):
+                with suppress(OSError):
+                    descriptor = os.open(folder, os.O_RDONLY)
+                    stack.callback(os.close, descriptor)
+                    # Whoever holds it for long, such as flock(1) around this command, is not about to rename.
+                    for seconds in _WAITS_FOR_A_FILE:
+                        with suppress(BlockingIOError):
+                            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                            break
+                        time.sleep(seconds)
+        yield
 
 
 def write_file(path: Path, content: bytes) -> None:

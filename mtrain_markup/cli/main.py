@@ -9,7 +9,8 @@ from importlib import import_module
 from typing import Protocol, cast
 
 from mtrain_markup import system
-from mtrain_markup.errors import InputError, MtrainMarkupError
+from mtrain_markup.cli.statuses import FAILED, NEEDS_CORRECTING, status_for
+from mtrain_markup.errors import MtrainMarkupError
 from mtrain_markup.version import __version__
 
 GROUPS = {
@@ -84,23 +85,25 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     if not arguments:
         parser().print_help(sys.stderr)
-        return 2
+        return NEEDS_CORRECTING
     name = parser().parse_args(arguments[:1]).command
     try:
         with system.unwinding_on_termination():
             command = command_named(name)
             return _run(command, command.parser().parse_args(arguments[1:]))
     except MtrainMarkupError as error:
-        return _fail(str(error), 2 if isinstance(error, InputError) else 1)
+        return _fail(str(error), status_for(error))
     except KeyboardInterrupt:
         return _fail("Interrupted.", system.INTERRUPTED_STATUS)
     except OSError as error:
         _abandon_stdout()
         if system.is_broken_pipe(error):
             return system.BROKEN_PIPE_STATUS
-        return _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.", 1)
+        return _fail(
+            f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.", FAILED
+        )
     except MemoryError:
-        return _fail("Out of memory.", 1)
+        return _fail("Out of memory.", FAILED)
 
 
 def _run(command: Command, args: argparse.Namespace) -> int:

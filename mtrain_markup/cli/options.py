@@ -123,6 +123,15 @@ def add_outside(parser: argparse.ArgumentParser, placing: str, *, several: bool 
     return group
 
 
+def model_files(args: argparse.Namespace) -> list[Path]:
+    """What `--model` and `--encoder` read."""
+    if not (args.model or args.encoder):
+        return []
+    from mtrain_markup.workflows.engine_files import engine_files
+
+    return engine_files(args.model, args.encoder)
+
+
 def languages(args: argparse.Namespace) -> tuple[str, str] | None:
     return (args.langs[0], args.langs[1]) if args.langs else None
 

@@ -2,25 +2,25 @@
 
 import json
 import logging
-import os
 import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from mtrain_markup import system
 from mtrain_markup.cli.console import segment_counter
-from mtrain_markup.errors import InputError
-from mtrain_markup.formats.output import open_output, write_line
+from mtrain_markup.cli.statuses import NEEDS_A_PERSON
+from mtrain_markup.errors import ChangedOutputError, InputError
+from mtrain_markup.formats.output import open_output, refuse_replacing, write_line
 from mtrain_markup.markup.checking.kinds import errors_in
 from mtrain_markup.markup.result import Problem, Result
 from mtrain_markup.workflows import review_page
 from mtrain_markup.workflows.check import CheckedSegment
-from mtrain_markup.workflows.documents import DocumentSummary, report_errors, report_line
+from mtrain_markup.workflows.documents import LEFT_WITH_ERRORS, DocumentSummary, report_errors, report_line
 
 if TYPE_CHECKING:  # slow to import
     from mtrain_markup.workflows.repair import RepairedSegment
@@ -42,28 +42,16 @@ class Reports:
     syntaxes: Collection[str] = ()
     title: str = "Review"
 
-    def refuse_clashes(self, *others: Path | None) -> None:
-        """A report must not take the place of an input or the output, or of a file behind a standard stream."""
-        _refuse_clashes("--report", self.records, others)
-        _refuse_clashes("--html", self.page, (*others, self.records))
-
-
-def _refuse_clashes(flag: str, report: Path | None, others: Iterable[Path | None]) -> None:
-    if report is None or system.is_stream(report):
-        return
-    for other in others:
-        if other and system.real_path(report) == system.real_path(other):
-            raise InputError(f"The report would replace {other}. Give {flag} a name of its own.")
-    for descriptor, name in enumerate(("standard input", "standard output")):
-        with suppress(OSError):
-            if os.path.samestat(report.stat(), os.fstat(descriptor)):
-                raise InputError(f"The report would replace {report}, which is {name}. Give {flag} another name.")
+    def refuse_clashes(self, *inputs: Path | None, outputs: Iterable[Path | None] = (None,)) -> None:
+        """Neither the reports nor the `outputs`, of which None is standard output, may replace an input or another."""
+        reports = [(flag, path) for flag, path in (("--report", self.records), ("--html", self.page)) if path]
+        refuse_replacing([*(("-o", path) for path in outputs), *reports], inputs)
 
 
 def write_results(
     results: Iterable[Result], output: Path | None, reports: Reports, strict: bool = False, name: object = None
-) -> None:
-    """A line for each result. `name` is the input's, for messages about a segment."""
+) -> int:
+    """Write a line for each result, and give the exit status. `name` is the input's, for messages."""
     with (
         accounting(reports, output) as account,
         open_output(output) as lines,
@@ -78,30 +66,42 @@ def write_results(
         account.counts[each] for each in ("failed", "error", "uncertain", "fell back", "exact", "adapted")
     ):
         account.summarize({})
+    return account.status({})
 
 
-def write_document(work: Callable[[], DocumentSummary], output: Path | None, reports: Reports) -> None:
-    """Run work that writes a document to `output`, and report on it by unit."""
+def write_document(work: Callable[[], DocumentSummary], output: Path | None, reports: Reports) -> int:
+    """Run work that writes a document to `output`, report on it by unit, and give the exit status."""
     with accounting(reports, output) as account:
         summary = work()
         for each in summary.results:
             account.add({"unit": each.unit, "segment": each.segment, "line": each.line}, each.result)
     account.summarize(summary.skipped)
+    return account.status(summary.skipped)
 
 
 def write_documents(
-    work: Callable[[Path, Path], DocumentSummary], files: Mapping[Path, Path], reports: Reports
-) -> None:
-    """Run work from each input to its output. A file that is refused does not stop the others."""
-    reports.refuse_clashes(*files, *files.values())
-    summaries, skipped = {}, Counter[str]()
+    work: Callable[[Path, Path], DocumentSummary | None], files: Mapping[Path, Path], reports: Reports
+) -> int:
+    """Run work from each input to its output, and give the exit status. A refused file does not stop the others.
+
+    The work gives None for an output that exists and cannot be updated.
+    """
+    summaries, skipped, left, refused = {}, Counter[str](), [], []
     for source, output in files.items():
         logger.info("%s -> %s", source, output)
         output.parent.mkdir(parents=True, exist_ok=True)
         try:
-            summaries[source] = work(source, output)
+            if summary := work(source, output):
+                summaries[source] = summary
+            else:
+                logger.warning("%s exists and cannot be updated, so it is left. --overwrite replaces it.", output)
+                left.append(str(output))
+        except ChangedOutputError as conflict:
+            logger.warning("%s", conflict)
+            left.append(str(output))
         except InputError as refusal:
             logger.warning("%s", refusal)
+            refused.append(str(source))
     with accounting(reports, None) as account:
         for source, summary in summaries.items():
             skipped.update(summary.skipped)
@@ -109,8 +109,11 @@ def write_documents(
                 place = {"file": str(source), "unit": each.unit, "segment": each.segment, "line": each.line}
                 account.add(place, each.result)
     account.summarize(skipped)
-    if refused := [str(source) for source in files if source not in summaries]:
+    if left:
+        logger.warning("%d of %d files were left as they were: %s.", len(left), len(files), ", ".join(left))
+    if refused:
         raise InputError(f"{len(refused)} of {len(files)} files were not translated: {', '.join(refused)}.")
+    return NEEDS_A_PERSON if left else account.status(skipped)
 
 
 def write_problems(segments: Iterable[CheckedSegment], reports: Reports) -> Counter[str]:
@@ -208,6 +211,10 @@ class Account:
             self.counts["tags"] += len(result.tags)
             self.counts["uncertain"] += sum(tag.confidence < threshold for tag in result.tags)
 
+    def status(self, skipped: Mapping[str, int]) -> int:
+        is_unfinished = self.counts["failed"] or self.counts["error"] or LEFT_WITH_ERRORS in skipped
+        return NEEDS_A_PERSON if is_unfinished else 0
+
     def summarize(self, skipped: Mapping[str, int]) -> None:
         counts = self.counts
         where = self._reports.page or self._reports.records or "--report FILE"
@@ -254,7 +261,7 @@ def _record(result: Result) -> dict[str, object]:
 @contextmanager
 def accounting(reports: Reports, output: Path | None) -> Iterator[Account]:
     """The reports, and an output that is opened inside the block, are all written or none is."""
-    reports.refuse_clashes(output)
+    reports.refuse_clashes(outputs=[output])
     with ExitStack() as stack:
         if reports.records or reports.page:
             stack.enter_context(system.all_or_nothing())

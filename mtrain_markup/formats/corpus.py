@@ -83,9 +83,7 @@ def open_corpus(
     languages = source_language, target_language
     parts: dict[tuple[Path, ...], Corpus] = {}
     unusable = []
-    paths = [location] if isinstance(location, Path) else location
-    keyed = list(filter(is_keyed, paths))
-    found = [files for path in paths for files in _resolve(path, keyed, languages)]
+    found = _parts([location] if isinstance(location, Path) else location, languages)
     if len({files for files in found if len(files) > 1}) > 1:
         encodings = replace(encodings[0], is_shared=True), replace(encodings[1], is_shared=True)
     for files in found:
@@ -114,6 +112,16 @@ def open_corpus(
 
 class _NoPairsError(InputError):
     """Fatal only if no other part of the corpus has pairs."""
+
+
+def corpus_files(paths: Sequence[Path], languages: Languages) -> list[Path]:
+    """The files that `open_corpus` reads."""
+    return [file for files in _parts(paths, languages) for file in files]
+
+
+def _parts(paths: Sequence[Path], languages: Languages) -> list[tuple[Path, ...]]:
+    keyed = list(filter(is_keyed, paths))
+    return [files for path in paths for files in _resolve(path, keyed, languages)]
 
 
 def _resolve(path: Path, keyed: Sequence[Path], languages: Languages) -> list[tuple[Path, ...]]:
@@ -274,6 +282,8 @@ def _entries(
                 skipped[f"in {', '.join(filter(None, (source_language, unit.target_language)))}"] += 1
             elif not entry.is_translated:
                 skipped["without a translation"] += 1
+            elif entry.is_rejected:
+                skipped["marked as rejected"] += 1
             elif entry.is_equivalent:
                 entry = replace(entry, source=entry.target, target=entry.source) if chosen[0] else entry
                 yield entry, unit.syntaxes

@@ -10,7 +10,7 @@ from mtrain_markup.formats.base import Entry, Languages, named_languages
 from mtrain_markup.formats.documents import read_translated
 from mtrain_markup.formats.encoding import Encodings
 from mtrain_markup.formats.input import Input
-from mtrain_markup.formats.monolingual.locating import closeness_of, counterpart
+from mtrain_markup.formats.monolingual.siblings import Siblings, closeness_of
 from mtrain_markup.formats.table import format_of
 from mtrain_markup.markup.dividing import has_prose
 from mtrain_markup.text.languages import closeness
@@ -23,6 +23,7 @@ def is_keyed(path: Path) -> bool:
 
 def with_counterpart(path: Path, named: Sequence[Path], languages: Languages) -> tuple[Path, Path]:
     """A source and its translation, of which `path` is one. `named` are all the keyed files that the user gave."""
+    counterpart = Siblings().counterpart
     for one, other in (languages[::-1], languages):
         if found := counterpart(path, one, other):
             return (path, found) if one == languages[0] else (found, path)
@@ -42,6 +43,7 @@ def with_counterpart(path: Path, named: Sequence[Path], languages: Languages) ->
 def pairs_among(files: Sequence[Path], languages: Languages) -> list[tuple[Path, Path]]:
     """Each source with its translation. Of several, such as de and de_CH, the closest counts."""
     found: dict[Path, tuple[int, tuple[Path, Path]]] = {}
+    counterpart = Siblings().counterpart
     for file in files:
         for one, other in (languages[::-1], languages):
             if (score := closeness_of(file, one)) and is_keyed(file) and (mate := counterpart(file, one, other)):

@@ -13,6 +13,7 @@ from mtrain_markup.text.languages import Language, rules_of
 SAMPLE_SIZE = 1000  # lines, for telling languages apart
 
 _WINDOW, _SMALLEST_WINDOW, _WIDE_WINDOW = 60, 20, 1000  # lines
+_FEWEST_WORDS = 40  # of which one would be a common word of their language
 _FARTHEST_SHIFT = 20
 _TAG = re.compile(r"<[^<>]*>")
 
@@ -68,16 +69,26 @@ def _correlations(source: NDArray[np.float32], target: NDArray[np.float32], wind
 
 
 def looks_swapped(sources: Sequence[str], targets: Sequence[str], source_language: str, target_language: str) -> bool:
-    """Whether the signs of each language that has any are much more common on the other side."""
+    """Whether the script or the common words of each language are much more common on the other side."""
     texts = [_TAG.sub(" ", " ".join(line[:500] for line in side)).lower() for side in (sources, targets)]
     verdicts = []
     for language, own, other in ((source_language, *texts), (target_language, *texts[::-1])):
-        if signs := _signs(rules_of(language)):
-            verdicts.append(len(signs.findall(other)) >= 3 * len(signs.findall(own)) + 5)
+        if words := _typical_words(rules_of(language)):
+            verdicts.append(len(words.findall(other)) >= 3 * len(words.findall(own)) + 5)
     return bool(verdicts) and all(verdicts)
 
 
-def _signs(language: Language) -> "regex.Pattern[str] | None":
+def reads_as(text: str, language: str, other_language: str) -> bool:
+    """Whether a text shows that it is in one language rather than in the other. A few words seldom do."""
+    text = _TAG.sub(" ", text).lower()
+    patterns = (_typical_words(rules_of(each)) for each in (language, other_language))
+    own, other = (len(words.findall(text)) if words else None for words in patterns)
+    if own is not None:
+        return own > (other or 0)
+    return other is not None and len(text.split()) >= _FEWEST_WORDS * (other + 1)
+
+
+def _typical_words(language: Language) -> "regex.Pattern[str] | None":
     if language.script:
         return regex.compile(rf"\p{{{language.script}}}+")
     words = language.common_words

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 from mtrain_markup.engines.base import leaves_out_tags
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import Change, Document, Entry, Languages, Task, named_languages
-from mtrain_markup.formats.documents import read_translated, refuse_unless_lines
+from mtrain_markup.formats.documents import is_document, read_translated, refuse_unless_lines
 from mtrain_markup.formats.encoding import Encoding, Encodings
 from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.lines import lines_of
-from mtrain_markup.formats.output import open_output, write_line
+from mtrain_markup.formats.output import open_output, refuse_replacing, version_before, write_line
 from mtrain_markup.formats.table import format_of
 from mtrain_markup.markup.checking import NO_PATTERNS, check
 from mtrain_markup.markup.checking.kinds import OF_ANSWERS, errors_in
@@ -26,9 +26,9 @@ from mtrain_markup.markup.result import Problem, Result
 from mtrain_markup.markup.segment import Context, Pair, Segment
 from mtrain_markup.markup.target import Target
 from mtrain_markup.progress import SILENT, Progress
-from mtrain_markup.system import Location, is_stream
+from mtrain_markup.system import Location, identity_of, is_stream
 from mtrain_markup.text.languages import closeness
-from mtrain_markup.workflows.translations import of_entries, refuse_replacing_source
+from mtrain_markup.workflows.translations import of_entries
 
 if TYPE_CHECKING:  # slow to import, and tagging needs no engine
     from mtrain_markup.workflows.translate import Translator
@@ -38,6 +38,7 @@ logger = logging.getLogger(__name__)
 
 _MOST_TAGS_IN_NOTE = 10
 _COMPLETE = "with all their tags"
+LEFT_WITH_ERRORS = "left with errors that 'check' lists"
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,7 @@ def translate_document(
     overwrite: bool = False,
     ignore_languages: bool = False,
     strict: bool = False,
+    near_matches: bool = False,
     format: str | None = None,
     encoding: str = "utf-8",
     progress: Progress = SILENT,
@@ -89,7 +91,15 @@ def translate_document(
     The keyword arguments are the options of `mtrain-markup translate`.
     """
     source = Input(Path(document), stated_format=format)
-    return translate_input(translator, source, Path(output), overwrite, ignore_languages, strict, encoding, progress)
+    refuse_replacing([("-o", Path(output))], [*translator.files, *sources_to_keep(source, Path(output))])
+    choices = overwrite, ignore_languages, strict, near_matches, encoding
+    return translate_input(translator, source, Path(output), *choices, progress)
+
+
+def sources_to_keep(source: Input, output: Path | None) -> list[Path | None]:
+    """The source, unless it holds its own translation and is updated in place."""
+    is_in_place = output and source.path and identity_of(output) == identity_of(source.path)
+    return [] if is_in_place and (found := format_of(source)) and not found.is_monolingual else [source.path]
 
 
 def translate_input(
@@ -99,15 +109,18 @@ def translate_input(
     overwrite: bool,
     ignore_languages: bool,
     strict: bool,
+    near_matches: bool,
     encoding: str,
     progress: Progress,
 ) -> DocumentSummary:
-    """`translate_document` for a file that is open already, or a pipe."""
+    """`translate_document` for a file that is open already, or a pipe. Its caller has used `refuse_replacing`."""
     languages, options = (translator.source_language, translator.target_language), translator.options
     found, stated = format_of(source), Encoding(encoding, "--encoding")
     if not found:
         refuse_unless_lines(source, may_be_named_xml=False)
+        refuse_lines_for_document(source, output, overwrite)
         return _translate_lines(translator, list(lines_of(source, stated)), source.name, output, strict, progress)
+    version = version_before(output)
     existing = None if overwrite else _existing_translation(source, output)
     opening = OpenOptions(
         languages, (stated, stated), True, output, partial(translator.engine.translate, options=options)
@@ -126,7 +139,7 @@ def translate_input(
     tasks = document.translation_tasks(due)
     if output:  # a new language has no folder yet, such as values-de
         output.parent.mkdir(parents=True, exist_ok=True)
-    with open_output(output) as stream:
+    with open_output(output, version) as stream:
         with progress.step("Translating", len(tasks)) as advance:
             sources = _sources(task for task in tasks if not task.match)
             results = translator.engine.translate(
@@ -138,6 +151,8 @@ def translate_input(
         protection = Protection(options.patterns, options.copy_elements)
         may_drop = leaves_out_tags(translator.strategy, options.handling)
         changes = work.changes(document, entries, protection, may_drop=may_drop)
+        if not near_matches:  # they may be another client's, and this file may be sent out
+            changes = {entry: replace(change, near_matches=()) for entry, change in changes.items()}
         stream.write(document.write(changes, translator.target_language))
     return work.summary()
 
@@ -147,11 +162,18 @@ def _existing_translation(source: Input, output: Path | None) -> Input | None:
     if not output or not output.is_file() or is_stream(output):
         return None
     if source.path and output.samefile(source.path):
-        if (found := format_of(source)) and found.is_monolingual:
-            raise InputError(f"The translation would replace its source, {output}. Give -o another name.")
         return None
     existing = Input(output)
     return existing if existing.beginning.strip() else None
+
+
+def refuse_lines_for_document(source: Input, output: Path | None, overwrite: bool) -> None:
+    """Lines cannot update a file that holds both languages, such as a memory."""
+    if output and not (overwrite or source.stated_format or is_stream(output)) and is_document(output):
+        raise InputError(
+            f"{output} holds translations, which the lines of {source.name} would replace. "
+            "Give -o another name, or add --overwrite."
+        )
 
 
 def _translate_lines(
@@ -208,16 +230,19 @@ def tag_document(
     syntaxes: Collection[str] = (),
     threshold: float = 0.5,
     strict: bool = False,
+    other_inputs: Sequence[Path] = (),
 ) -> DocumentSummary:
     """Add the tags that a file's targets lack, or its `translation` does. Their text, and the tags they have, stay.
 
     `place` is called at most once, and gives one result for each of the job's pairs.
     """
+    destination = Path(output) if output else None
+    refuse_replacing([("-o", destination)], [*other_inputs, document if translation else None])
+    version = version_before(destination)
     inputs = [Input(Path(path), stated_format=format) for path in (document, translation) if path]
     file = read_translated(inputs, languages, Encodings(encoding) if isinstance(encoding, str) else encoding)
     if not file:
         raise InputError(f"{document} and {translation} have one segment a line. Give their lines to transfer_all.")
-    refuse_replacing_source(inputs, output)
     source = inputs[-1]
     entries = file.entries(syntaxes=syntaxes)
     if languages:
@@ -233,7 +258,7 @@ def tag_document(
             due[entry] = task
         elif entry.is_translated and entry.is_equivalent and entry.source.text != entry.target.text:
             others.append((entry.source, entry.target))
-    with open_output(Path(output) if output else None) as stream:
+    with open_output(destination, version) as stream:
         if due:
             pairs = [(task.source, entry.target.without_tags()) for entry, task in due.items()]
             results = iter(place(TaggingJob(*(languages or named_languages(entries)), pairs, others)))
@@ -306,7 +331,7 @@ class _Work:
         if entry.is_open and (errors := errors_in(check(*pair, is_plural_form=entry.is_plural_form))):
             report_errors(self._place(entry), errors)
             self._skipped -= Counter([_COMPLETE])
-            self._skipped["left with errors that 'check' lists"] += 1
+            self._skipped[LEFT_WITH_ERRORS] += 1
 
     def _place(self, entry: Entry) -> str:
         return f"{self._name}, {entry.label} (line {entry.line})"

@@ -13,7 +13,7 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.evaluation.injection import Site, choose_sites, draw_offer, is_nested, write_tags
 from mtrain_markup.evaluation.reordering import link_words, words_to_align
 from mtrain_markup.formats.corpus import Corpus
-from mtrain_markup.formats.output import open_output
+from mtrain_markup.formats.output import open_output, refuse_replacing
 from mtrain_markup.markup.entities import REFERENCE
 from mtrain_markup.markup.parsing import find_values
 from mtrain_markup.markup.segment import XML, Segment, Tag
@@ -56,9 +56,7 @@ def inject(
     if languages[0].lower() == languages[1].lower():
         raise InputError(f"The source and the target language are both '{languages[0]}'.")
     files = [Path(f"{output}.{language}") for language in languages]
-    for path in files:
-        if path.exists() and any(map(path.samefile, corpus.files)):
-            raise InputError(f"{path} is part of the corpus and would be replaced. Choose another prefix for -o.")
+    refuse_replacing([("-o", path) for path in files], corpus.files)
     output.parent.mkdir(parents=True, exist_ok=True)
     tokenizers = Tokenizer(languages[0]), Tokenizer(languages[1])
 

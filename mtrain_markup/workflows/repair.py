@@ -11,7 +11,7 @@ from mtrain_markup.formats.base import Change, Document, Entry
 from mtrain_markup.formats.documents import read_translated
 from mtrain_markup.formats.encoding import Encodings, choose_encoding
 from mtrain_markup.formats.input import Input
-from mtrain_markup.formats.output import open_output
+from mtrain_markup.formats.output import open_output, refuse_replacing, version_before
 from mtrain_markup.markup.checking.kinds import errors_in, short
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
@@ -24,7 +24,7 @@ from mtrain_markup.placement.repair.swapping import may_be_swapped
 from mtrain_markup.system import Location
 from mtrain_markup.workflows.check import CheckedSegment, problems_of
 from mtrain_markup.workflows.transfer import Tagger
-from mtrain_markup.workflows.translations import Translation, of_entries, of_lines, refuse_replacing_source
+from mtrain_markup.workflows.translations import Translation, of_entries, of_lines
 
 UNCERTAIN_BELOW = 0.5
 
@@ -83,13 +83,15 @@ def repair_files(
     """
     if len(files) not in (1, 2):
         raise InputError("Give either one bilingual file, or a source and its translation: SOURCE TARGET.")
+    destination = Path(output) if output else None
+    refuse_replacing([("-o", destination)], [*files[:-1], *(tagger.files if tagger else ())])
+    version = version_before(destination)
     inputs = [Input(Path(file), stated_format=format) for file in files]
-    refuse_replacing_source(inputs, output)
     encodings = Encodings(encoding) if isinstance(encoding, str) else encoding
     document = read_translated(inputs, languages, encodings)
     tagger = _tagger_for(tagger, swapped_pairs)
     work = _Work(tagger, swapped_pairs, Protection(patterns, copy_elements), check_syntaxes(syntaxes) | tagger.syntaxes)
-    with open_output(Path(output) if output else None) as stream:
+    with open_output(destination, version) as stream:
         if document:
             segments, data = work.on_document(document, inputs[-1].name)
         else:

@@ -37,6 +37,7 @@ from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.system import Location
 from mtrain_markup.text.languages import closeness
 from mtrain_markup.workflows.documents import DocumentSummary, TaggingJob, tag_document
+from mtrain_markup.workflows.engine_files import engine_files
 from mtrain_markup.workflows.given_links import links_of_words, read_links
 from mtrain_markup.workflows.transfer_choices import choose_method, model_folder, needs_encoder
 
@@ -81,6 +82,7 @@ class Tagger:
         self._model = loaded = PlacementModel.load(folder) if folder else None
         if loaded:
             self.syntaxes |= loaded.syntaxes
+        self.files = [path.absolute() for path in engine_files(None, model, encoder)]  # No output may replace these.
         self.check_languages(languages)
         outside = FastAlignAligner(threads, progress) if aligner == FAST_ALIGN else None
         # Whoever brings links and nothing else wants them followed, and the learned method only takes them as a guide.
@@ -165,6 +167,7 @@ class Tagger:
             syntaxes=self.syntaxes,
             threshold=threshold,
             strict=strict,
+            other_inputs=self.files,
         )
 
     def place(

@@ -29,6 +29,7 @@ from mtrain_markup.placement.placer import Placer
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.system import Location
 from mtrain_markup.text.terms import Termbase
+from mtrain_markup.workflows.engine_files import engine_files, memory_files
 from mtrain_markup.workflows.memories import open_stores
 from mtrain_markup.workflows.terms import load_terms
 from mtrain_markup.workflows.transfer_choices import model_folder
@@ -37,8 +38,9 @@ from mtrain_markup.workflows.transfer_choices import model_folder
 class Translator:
     """A loaded engine. Get one from `load`, and close it or use it in a `with` block."""
 
-    def __init__(self, engine: Engine, options: Options) -> None:
+    def __init__(self, engine: Engine, options: Options, files: Sequence[Path] = ()) -> None:
         self.engine, self.options = engine, options
+        self.files = [path.absolute() for path in files]  # No output may replace these, which it reads.
         self.source_language, self.target_language = engine.languages
         self.strategy, self.syntaxes = engine.strategy, options.syntaxes
 
@@ -117,7 +119,15 @@ def load(
         outside = open_outside(engine, languages, engine_options or {}, model, answers, strategy, threads, progress)
         if model:
             defaults = replace(defaults, syntaxes=defaults.syntaxes | read_syntaxes(model_folder(Path(model))))
-        return with_approved(outside, defaults, memories, terms, model=model, progress=progress)
+        return with_approved(
+            outside,
+            defaults,
+            memories,
+            terms,
+            model=model,
+            files=engine_files(engine, model, answers),
+            progress=progress,
+        )
     folder = Path(engine)
     trained = engine_folder.read_manifest(folder)
     if languages or model or engine_options or answers:
@@ -139,6 +149,7 @@ def load(
         folder=folder if own_memory else None,
         model=folder if engine_folder.has_placement_model(trained.strategy) else None,
         protection=Protection(trained.patterns, trained.copy_elements),
+        files=engine_files(folder),
         progress=progress,
     )
 
@@ -152,6 +163,7 @@ def with_approved(
     folder: Path | None = None,
     model: Location | None = None,
     protection: Protection = NO_PATTERNS,
+    files: Sequence[Path] = (),
     progress: Progress = SILENT,
 ) -> Translator:
     """For this package's workflows: the engine with memories and terms. `folder` holds its own memory."""
@@ -169,5 +181,6 @@ def with_approved(
             if model and isinstance(engine, PhraseBasedEngine) and engine_folder.has_placement_model(engine.strategy):
                 engine = GuidedEngine(engine, memory.place)
             engine = MemoryEngine(engine, memory, protection)
+        files = [*files, *engine_files(None, terms), *memory_files(memories, engine.languages)]
         stack.pop_all()
-    return Translator(engine, options)
+    return Translator(engine, options, files)

@@ -18,7 +18,6 @@ from mtrain_markup.markup.checking import without_moved_tags
 from mtrain_markup.markup.editing import only_tags
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import XML, Pair, Segment
-from mtrain_markup.system import Location
 
 
 class Translation(NamedTuple):
@@ -55,13 +54,6 @@ def read_translations(
         return of_lines(source, target, syntaxes, encodings)
 
     return chain(beside(first, next(others)), chain.from_iterable(beside(opened(paths[0]), each) for each in others))
-
-
-def refuse_replacing_source(inputs: Sequence[Input], output: Location | None) -> None:
-    """For a command that writes a translation, given after its source, with better markup."""
-    source = inputs[0].path if len(inputs) == 2 else None
-    if output and source and Path(output).exists() and Path(output).samefile(source):
-        raise InputError(f"The output would replace the source, {output}. Give -o the target's name, or a new one.")
 
 
 def of_lines(source: Input, target: Input, syntaxes: Collection[str], encodings: Encodings) -> Iterator[Translation]:

@@ -44,7 +44,7 @@ def test_the_report_never_replaces_redirected_output(tmp_path, sample_engine):
 @pytest.mark.parametrize("content", [LINE, xliff1(unit1("Datei"))], ids=["lines", "XLIFF"])
 @pytest.mark.parametrize(("full", "other"), [("--report", "-o"), ("-o", "--report")])
 def test_one_output_that_fails_leaves_the_other(tmp_path, sample_engine, content, full, other):
-    source, old = saved(tmp_path, content, "in"), saved(tmp_path, "old", "out")
+    source, old = saved(tmp_path, content, "in"), saved(tmp_path, content, "out")
     before = contents(tmp_path)
     assert run("translate", sample_engine, "-i", source, full, "/dev/full", other, old) == 1
     assert contents(tmp_path) == before

@@ -170,9 +170,11 @@ def test_no_answer_of_an_engine_turns_into_syntax(tmp_path, file):
         output = tmp_path / f"{seed}{file.suffix}"
         results = translate_document(engine(decoder=decoder), file, output).results
         filled += sum(not each.result.error for each in results)
-        # An entry that failed is left out, and a plural's other forms go with it.
+        # An entry that failed is left out, with the other forms of its plural. In a list it is empty.
         failed = [each.unit.removesuffix("other").split(".")[-1] for each in results if each.result.error]
-        left = [each for each in complaints(file, output) if not ("is lost" in each and any(k in each for k in failed))]
+        missing = [each for each in complaints(file, output) if each.endswith(("is lost", ": "))]
+        assert all(any(key in each for key in failed) for each in missing)
+        left = [each for each in complaints(file, output) if each not in missing]
         assert not left, output.read_text("utf-8")
     assert filled > 16
 

@@ -121,7 +121,7 @@ def test_a_json_file_is_updated(tmp_path, existing, expected):
 def test_neither_the_source_nor_an_unrelated_file_is_written_to(tmp_path):
     with pytest.raises(InputError, match="no key in common"):
         translation(tmp_path, "en.json", '{"a": "Open"}', '{"name": "viewer"}')
-    with pytest.raises(InputError, match="would replace its source"):
+    with pytest.raises(InputError, match="which this run reads"):
         translate_document(engine(), tmp_path / "en.json", tmp_path / "en.json")
 
 

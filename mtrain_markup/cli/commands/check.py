@@ -5,10 +5,9 @@ from pathlib import Path
 
 import mtrain_markup
 from mtrain_markup.cli import options
+from mtrain_markup.cli.statuses import NEEDS_A_PERSON
 from mtrain_markup.errors import InputError
 from mtrain_markup.markup.checking.kinds import ERRORS, WARNINGS
-
-PROBLEMS_FOUND = 3
 
 
 def parser() -> argparse.ArgumentParser:
@@ -61,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
     more = f" and {len(args.files) - 2} more" if len(args.files) > 2 else ""
     title = f"Check of {', '.join(path.name for path in args.files[:2])}{more}"
     reports = Reports(args.report, args.html, syntaxes=args.syntax, title=title)
-    reports.refuse_clashes(*args.files, args.terms)
+    reports.refuse_clashes(*args.files, args.terms, *options.model_files(args))
     languages = options.languages(args)
     tagger = None
     if args.model or args.aligner:
@@ -89,4 +88,4 @@ def run(args: argparse.Namespace) -> int:
         encoding=options.encodings(args),
     )
     counts = write_problems(segments, reports)
-    return PROBLEMS_FOUND if counts["error"] or (args.strict and counts["warning"]) else 0
+    return NEEDS_A_PERSON if counts["error"] or (args.strict and counts["warning"]) else 0

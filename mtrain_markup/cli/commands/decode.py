@@ -23,6 +23,7 @@ from mtrain_markup.engines.phrase_based.moses_formats.output import (
     format_translation,
 )
 from mtrain_markup.errors import InputError
+from mtrain_markup.formats.output import refuse_replacing
 
 Settings = dict[str, tuple[str, ...]]
 
@@ -100,6 +101,7 @@ def run(args: argparse.Namespace) -> int:
         _show_weights(ini)
         return 0
     threads = _thread_count(ini)
+    _refuse_replacing(ini)
     with ExitStack() as stack:
         source = _open(stack, _value(ini, "input-file"), lambda path: path.open("rb")) or sys.stdin.buffer
         translate = _LineTranslator(ini)
@@ -117,6 +119,12 @@ def run(args: argparse.Namespace) -> int:
                     stream.write(text.encode("utf-8", "surrogateescape"))
                     stream.flush()
     return 0
+
+
+def _refuse_replacing(ini: MosesIni) -> None:
+    named = {f"-{flag}": _value(ini, flag) for flag in ("n-best-list", "alignment-output-file")}
+    outputs = [(flag, Path(name)) for flag, name in named.items() if name and name != "-"]
+    refuse_replacing([("-o", None), *outputs], [_value(ini, "input-file"), *ini.files()])
 
 
 def help_text() -> str:

@@ -66,5 +66,4 @@ def run(args: argparse.Namespace) -> int:
             each if each.error else Result(rewrite(parse(each.text, translator.syntaxes)), problems=each.problems)
             for each in results
         )
-        write_results(rewritten, None, Reports())
-    return 0
+        return write_results(rewritten, None, Reports())

@@ -14,8 +14,9 @@ from mtrain_markup.engines.phrase_based.preparation import load_preparer, load_s
 from mtrain_markup.engines.phrase_based.strategies import PLAIN_STRATEGY
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.lines import read_lines
-from mtrain_markup.formats.output import write_line
+from mtrain_markup.formats.output import refuse_replacing, write_line
 from mtrain_markup.placement.finishing.finish import Handling
+from mtrain_markup.workflows.engine_files import engine_files
 
 EXAMPLE = """mtrain-markup prepare --langs de en --lowercase --xml-input --save tags.jsonl < help.de |
     moses -f moses.ini -xml-input exclusive -t -print-alignment-info |
@@ -57,6 +58,7 @@ def run(args: argparse.Namespace) -> int:
     )
     engine = folder and str(folder.resolve())
     settings = SavedSettings(chosen.target_language, chosen.strategy, chosen.force_masks, engine, chosen.syntaxes)
+    refuse_replacing([("-o", None), ("--save", args.save)], engine_files(args.engine, args.truecase_model))
     lines = read_lines(None, options.encoding(args))
     for line in prepare(lines, preparer, settings, args.save, args.xml_input or bool(args.force_masks)):
         write_line(sys.stdout.buffer, line)

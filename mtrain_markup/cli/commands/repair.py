@@ -6,8 +6,8 @@ from pathlib import Path
 
 import mtrain_markup
 from mtrain_markup.cli import options
-from mtrain_markup.cli.commands.check import PROBLEMS_FOUND
 from mtrain_markup.cli.console import Bars
+from mtrain_markup.cli.statuses import NEEDS_A_PERSON
 from mtrain_markup.placement.methods import ALIGNERS
 
 
@@ -47,7 +47,9 @@ def run(args: argparse.Namespace) -> int:
 
     files = [path for path in (args.source, args.target) if path]
     reports = Reports(args.report, args.html, UNCERTAIN_BELOW, args.syntax, f"Repair of {files[-1].name}")
-    reports.refuse_clashes(*files)
+    inputs = [*files[:-1], *options.model_files(args)]
+    reports.refuse_clashes(*inputs, outputs=[args.output])
+    reports.refuse_clashes(files[-1], outputs=[] if args.output else [None])  # only -o may mend it in place
     languages = options.languages(args)
     tagger = mtrain_markup.Tagger(
         args.model,
@@ -75,4 +77,4 @@ def run(args: argparse.Namespace) -> int:
         args.output,
         replace(reports, syntaxes=tagger.syntaxes.union(args.syntax)),
     )
-    return PROBLEMS_FOUND if counts["error"] or (args.strict and (counts["warning"] or counts["uncertain"])) else 0
+    return NEEDS_A_PERSON if counts["error"] or (args.strict and (counts["warning"] or counts["uncertain"])) else 0

@@ -28,7 +28,6 @@ def run(args: argparse.Namespace) -> int:
 
     Reports(args.report).refuse_clashes(args.saved)
     strategy, results = restore(read_lines(None), args.saved, Handling(args.uncertain, args.threshold), args.syntax)
-    write_results(
+    return write_results(
         results, None, Reports(args.report, threshold=0 if strategy == "strip" else args.threshold), args.strict
     )
-    return 0

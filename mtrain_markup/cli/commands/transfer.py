@@ -1,6 +1,7 @@
 """mtrain-markup transfer"""
 
 import argparse
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -26,7 +27,9 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--aligned-text says which tokens a file of links counts. Give that file with --aligner.")
     title = f"Tags for {(args.target or args.source).name}"
     reports = Reports(args.report, args.html, args.threshold, args.syntax, title)
-    reports.refuse_clashes(args.source, args.target, links)
+    inputs = [args.source if args.target else None, links, args.aligned_text, *options.model_files(args)]
+    reports.refuse_clashes(*inputs, outputs=[args.output])
+    reports.refuse_clashes(args.target or args.source, outputs=[] if args.output else [None])  # only -o may replace it
     is_document = args.target is None or not all(_has_lines(path, args.format) for path in (args.source, args.target))
     if is_document and (links or args.strip_tags):
         raise InputError("A file of links and --strip-tags are for line files. A document's targets keep their tags.")
@@ -52,11 +55,13 @@ def run(args: argparse.Namespace) -> int:
     if is_document:
         choices = {"strict": args.strict, "format": args.format, "encoding": options.encodings(args)}
         work = partial(tagger.transfer_document, args.source, args.output, translation=args.target, **choices)
-        write_document(work, args.output, reports)
-    else:
-        results = transfer_files(tagger, args.source, args.target, links, args.aligned_text, options.encodings(args))
-        write_results(results, args.output, reports, args.strict, args.source)
-    return 0
+        return write_document(work, args.output, reports)
+
+    def results() -> Iterator[mtrain_markup.Result]:
+        # The files are read only once the output is open, so that an edit at any later time is noticed.
+        yield from transfer_files(tagger, args.source, args.target, links, args.aligned_text, options.encodings(args))
+
+    return write_results(results(), args.output, reports, args.strict, args.source)
 
 
 def _has_lines(path: Path, stated_format: str | None) -> bool:

@@ -57,7 +57,9 @@ def parser() -> argparse.ArgumentParser:
     files.add_argument(
         "--ignore-languages", action="store_true", help="translate a file whose languages are not the engine's"
     )
-    options.add_memory(parser)
+    options.add_memory(parser).add_argument(
+        "--near-matches", action="store_true", help="also write the memory's near matches into an XLIFF file"
+    )
     options.add_syntax(parser)
     options.add_protection(parser)
     outside = options.add_outside(parser, "words are aligned on the input alone")
@@ -74,32 +76,50 @@ def parser() -> argparse.ArgumentParser:
 
 def run(args: argparse.Namespace) -> int:
     from mtrain_markup.cli.results import Reports, write_document, write_documents, write_results
-    from mtrain_markup.workflows.documents import DocumentSummary, translate_input
+    from mtrain_markup.workflows.documents import (
+        DocumentSummary,
+        refuse_lines_for_document,
+        sources_to_keep,
+        translate_input,
+    )
+    from mtrain_markup.workflows.engine_files import engine_files
     from mtrain_markup.workflows.folders import destinations
 
     output, folder = Path(args.output) if args.output else None, _output_folder(args)
     title = f"Translation of {', '.join(path.name for path in args.input[:3]) or 'standard input'}"
     reports = Reports(args.report, args.html, args.threshold, args.syntax, title)
-    reports.refuse_clashes(*args.input, args.answers, args.terms, *args.memory)
     file = _opened(args.input[0], args) if args.input and not folder else None  # before the engine loads
+    if not folder:
+        sources = sources_to_keep(file, output) if file else []
+        reports.refuse_clashes(*sources, args.answers, args.terms, *args.memory, outputs=[output])
     with _translator(args) as translator:
         reports = replace(reports, syntaxes=translator.syntaxes)
         if translator.strategy == "strip":
             reports = replace(reports, threshold=0)
 
         def translate(source: Input, output: Path | None) -> DocumentSummary:
-            choices = args.overwrite, args.ignore_languages, args.strict, args.encoding
+            choices = args.overwrite, args.ignore_languages, args.strict, args.near_matches, args.encoding
             return translate_input(translator, source, output, *choices, Bars())
 
+        def translate_into_folder(path: Path, output: Path) -> DocumentSummary | None:
+            source = _opened(path, args)
+            is_left = not (format_of(source) or args.overwrite) and output.is_file() and output.stat().st_size
+            return None if is_left else translate(source, output)
+
+        inputs = [*translator.files, *engine_files(args.engine, args.truecase_model)]
         if folder:
             files = destinations(args.input, folder, translator.source_language, args.format)
-            write_documents(lambda path, output: translate(_opened(path, args), output), files, reports)
-        elif format_of(source := file or _opened(None, args)):
-            write_document(partial(translate, source, output), output, reports)
-        else:
-            results = translator.translate_all(lines_of(source, options.encoding(args)))
-            write_results(results, output, reports, args.strict, source.name)
-    return 0
+            for path, destination in files.items():
+                is_same = destination.exists() and destination.samefile(path)
+                inputs += sources_to_keep(_opened(path, args), destination) if is_same else [path]
+            reports.refuse_clashes(*inputs, outputs=files.values())
+            return write_documents(translate_into_folder, files, reports)
+        reports.refuse_clashes(*inputs, outputs=[output])
+        if format_of(source := file or _opened(None, args)):
+            return write_document(partial(translate, source, output), output, reports)
+        refuse_lines_for_document(source, output, args.overwrite)
+        results = translator.translate_all(lines_of(source, options.encoding(args)))
+        return write_results(results, output, reports, args.strict, source.name)
 
 
 def _opened(path: Path | None, args: argparse.Namespace) -> Input:

@@ -7,6 +7,7 @@ from mtrain_markup.formats.base import Change, Document, Entry, Languages
 from mtrain_markup.formats.encoding import Encoding
 from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.monolingual import untranslated
 from mtrain_markup.formats.monolingual.by_key import ByKey
 from mtrain_markup.formats.monolingual.by_structure import ByStructure
 from mtrain_markup.formats.monolingual.layout import Counterparts, Layout, Pairing, Slot
@@ -51,6 +52,9 @@ class PairedDocument(TextDocument):
         keys_elsewhere: Collection[str] = (),
     ) -> None:
         super().__init__()
+        self._untranslated = untranslated.listed_in(target) if target and not source.root else set()
+        if is_update and target and self._untranslated:
+            target = untranslated.without_list(target)
         if is_update and target and _is_only_a_start(target, source):
             target = None
         self._source, self._target, self._is_update = source, target, is_update
@@ -73,7 +77,7 @@ class PairedDocument(TextDocument):
             elif pair.target:  # or else that of the text before it
                 line = self._target.file.line_at(pair.target.start)
             notation = (pair.target or pair.source).notation
-            target = pair.target.content if pair.target else ""
+            target = pair.target.content if pair.target and not self._is_listed(pair.target) else ""
             entry = Entry(
                 pair.name,
                 None,
@@ -94,6 +98,9 @@ class PairedDocument(TextDocument):
             entries.append(entry)
         return entries
 
+    def _is_listed(self, block: Slot) -> bool:
+        return bool(self._untranslated) and untranslated.hash_of(block) in self._untranslated
+
     def write(self, changes: Mapping[Entry, Change], target_language: str | None = None) -> bytes:
         source, texts = self._source, {self._origins[entry]: change.target for entry, change in changes.items()}
         marks = []
@@ -103,7 +110,15 @@ class PairedDocument(TextDocument):
             if source.caveat:
                 logger.warning("%s: %s", source.file.name, source.caveat)
         file = (self._target or source).file
-        return file.encode(file.edited(self._pairing.edits(texts, marks)))
+        text = file.edited(self._pairing.edits(texts, marks))
+        if self._is_update and not source.root:
+            due = (pair for entry, pair in self._origins.items() if entry not in changes and _is_due(entry))
+            text = untranslated.with_list(text, (pair.target or pair.source for pair in due), file.newline)
+        return file.encode(text)
+
+
+def _is_due(entry: Entry) -> bool:
+    return entry.is_open and not entry.is_filler and not entry.is_translated
 
 
 def _is_only_a_start(target: Layout, source: Layout) -> bool:

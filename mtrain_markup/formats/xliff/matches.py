@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from mtrain_markup.formats.xliff.vendors import PHRASE
+from mtrain_markup.formats.xliff.vendors import PHRASE, is_rejected
 from mtrain_markup.formats.xml.cdata import as_escaped
 from mtrain_markup.formats.xml.content import has_text
 from mtrain_markup.formats.xml.reading import Node
@@ -55,7 +55,7 @@ def _best(candidates: list[tuple[float, Node]], source: Node) -> str:
     """A score can be wrong, so the match must also have this very source, and its codes."""
     for quality, node in sorted(candidates, key=lambda candidate: -candidate[0]):
         theirs, target = node.find("source", source.namespace), node.find("target", source.namespace)
-        if quality < 100 or not target or not has_text(target.content):
+        if quality < 100 or not target or is_rejected(node, target) or not has_text(target.content):
             continue
         is_same = not theirs or as_escaped(theirs.content)[0].split() == as_escaped(source.content)[0].split()
         if is_same and _codes(target) == _codes(source):

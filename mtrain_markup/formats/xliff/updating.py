@@ -38,7 +38,7 @@ class _Update:
         old, new = list(existing.units()), list(source.units())
         assert existing.root and source.root
         self._old_root, self._new_root = existing.root, source.root
-        self._counterparts = dict(_counterparts(source.root, existing.root))
+        self._counterparts = dict(counterparts(source.root, existing.root))
         self._kept = {unit for unit in new if self._is_unchanged(unit)}
         staying = {self._counterparts[unit] for unit in self._kept}
         spare: defaultdict[Hashable, deque[Node]] = defaultdict(deque)
@@ -136,12 +136,13 @@ def _keyed(node: Node) -> dict[Hashable, Node]:
     return keyed
 
 
-def _counterparts(new: Node, old: Node) -> Iterator[tuple[Node, Node]]:
+def counterparts(new: Node, old: Node) -> Iterator[tuple[Node, Node]]:
+    """The files, groups and units below two elements that have the same names."""
     present = _keyed(old)
     for key, part in _keyed(new).items():
         if counterpart := present.get(key):
             yield part, counterpart
-            yield from _counterparts(part, counterpart)
+            yield from counterparts(part, counterpart)
 
 
 def _has_translation(unit: Node) -> bool:

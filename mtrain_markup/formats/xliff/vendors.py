@@ -13,6 +13,7 @@ MEMOQ = "MQXliff"
 PHRASE = "http://www.memsource.com/mxlf/2.0"
 
 _SDL_CONFIRMED = ("Translated", "ApprovedTranslation", "ApprovedSignOff")
+_STATUSES = ("state", "state-qualifier", "subState", "subType", "conf", "status")
 _MEMOQ_CONFIRMED = ("ManuallyConfirmed", "Reviewer1Confirmed", "Proofread")
 
 
@@ -37,10 +38,24 @@ def is_sdl_confirmed(segment: Node) -> bool:
 def awaits_review(unit: Node, sdl_segments: list[Node]) -> bool | None:
     """None unless a tool has its own status there."""
     if sdl_segments:
-        return any(each.attributes.get("conf", "").startswith(("Draft", "Rejected")) for each in sdl_segments)
+        return any(each.attributes.get("conf", "").startswith("Draft") for each in sdl_segments)
     if _own_attribute(unit, MEMOQ, "status") or _own_attribute(unit, PHRASE, "confirmed"):
         return not is_confirmed(unit)
     return None
+
+
+def is_rejected(*nodes: Node | None) -> bool:
+    """Whether the status of a unit, a segment, a target or a match says so, in XLIFF's words or a tool's own.
+
+    Examples are state-qualifier="rejected-grammar", subState="x:rejected", conf="RejectedSignOff" and
+    mq:status="Rejected".
+    """
+    return any(
+        key.rpartition(":")[2] in _STATUSES and "reject" in value.lower()
+        for node in nodes
+        if node
+        for key, value in node.attributes.items()
+    )
 
 
 def is_sdl_pretranslated(segment: Node) -> bool:

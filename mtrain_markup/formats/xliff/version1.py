@@ -6,7 +6,7 @@ from functools import cached_property
 from mtrain_markup.formats.xliff import vendors
 from mtrain_markup.formats.xliff.lengths import max_lengths1
 from mtrain_markup.formats.xliff.matches import exact_match1
-from mtrain_markup.formats.xliff.offering import offers
+from mtrain_markup.formats.xliff.near_matches import offers
 from mtrain_markup.formats.xml.content import has_text, is_copy
 from mtrain_markup.formats.xml.editing import Editor, element
 from mtrain_markup.formats.xml.reading import Node
@@ -71,6 +71,7 @@ class Xliff1Unit(Unit):
             preserves_space=source.inherited("xml:space") == "preserve" or bool(self._definitions),
             match=exact_match1(self.node, source, self.target_language, is_whole=segment is None),
             is_draft=is_draft,
+            is_rejected=vendors.is_rejected(self.node, self._target, *definitions),
             is_plural_form=vendors.is_plural_form(self.node),
             max_lengths=max_lengths1(self.node),
         )
@@ -156,6 +157,10 @@ class Xliff1Unit(Unit):
         if not self._markers:
             return changes[self.entries[0]].target
         texts = {self._markers[entry][0]: change.target for entry, change in changes.items()}
+        if any(change.is_machine for change in changes.values()):
+            # The unit's new state would make the stale or copied target of a failed segment pass for a translation.
+            due = (each for each in self.entries if each.is_open and has_text(each.target) and not each.is_translated)
+            texts = {self._markers[entry][0]: "" for entry in due} | texts
         if not self._target_markers or (texts.keys() - self._target_markers.keys() and self._target_is_outline()):
             return self._rebuilt(texts)
         previous = None

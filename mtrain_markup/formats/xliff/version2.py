@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from mtrain_markup.formats.xliff.lengths import max_lengths2
 from mtrain_markup.formats.xliff.matches import MATCHES, exact_match2
-from mtrain_markup.formats.xliff.offering import offers
+from mtrain_markup.formats.xliff.near_matches import offers
+from mtrain_markup.formats.xliff.vendors import is_rejected
 from mtrain_markup.formats.xml.content import has_text, protected_by, read_content
 from mtrain_markup.formats.xml.editing import Editor, element
 from mtrain_markup.formats.xml.reading import Node
@@ -62,6 +63,7 @@ class Xliff2Unit(Unit):
                 frame=frame,
                 match=exact_match2(node, part.source),
                 is_draft=state == "translated" and part.node.attributes.get("subState", "").startswith(f"{TOOL}:"),
+                is_rejected=is_rejected(node, part.node, part.target),
                 max_lengths=max_lengths2(node),
             )
             self._parts[entry] = part

@@ -151,7 +151,7 @@ def _entry(unit: Unit, own: XmlEntry, syntaxes: Collection[str]) -> Entry:
         is_equivalent=own.is_equivalent,
         is_filler=own.is_ignorable or not own.source.strip(),
         is_plural_form=own.is_plural_form,
-        is_draft=own.is_draft,
+        is_draft=own.is_draft or own.is_rejected,
         max_lengths=own.max_lengths,
     )
 

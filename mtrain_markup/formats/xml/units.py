@@ -35,6 +35,7 @@ class XmlEntry:
     frame: tuple[str, str] = ("", "")  # markup that stands for translate annotations which reach beyond it
     match: str = ""  # an exact one that the file offers
     is_draft: bool = False  # its target is marked as awaiting review
+    is_rejected: bool = False  # a reviewer has turned its target down
     date: str = ""  # of its last change, as TMX writes it
     is_plural_form: bool = False
     max_lengths: tuple[MaxLength, ...] = ()

@@ -42,6 +42,12 @@ class MosesIni:
     def with_weights(self, weights: Weights) -> "MosesIni":
         return replace(self, weights={**self.weights, **weights})
 
+    def files(self) -> list[Path]:
+        """This file, and each name under which a decoder may look for one of its models."""
+        names = [feature.arguments["path"] for feature in self.features if "path" in feature.arguments]
+        models = (folder / f"{name}{end}" for name in names for folder in self.model_folders() for end in ("", ".gz"))
+        return [self.path, *models]
+
     def model_folders(self) -> tuple[Path, Path]:
         """What a relative model path starts from: the ini's folder, else the working directory."""
         return self.path.parent, Path()
