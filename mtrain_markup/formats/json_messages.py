@@ -10,8 +10,9 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.formats.encoding import Encoding
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.monolingual.layout import LanguageMark, Layout, Node, PluralForm, Slot
-from mtrain_markup.formats.notation import Notation, with_copies, with_prose_replaced
+from mtrain_markup.formats.notation import Notation, with_copies
 from mtrain_markup.formats.text_file import TextFile
+from mtrain_markup.markup.escaping import with_prose_replaced
 from mtrain_markup.markup.limits import DEEPEST_NESTING
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.target import Target

@@ -1,15 +1,15 @@
 """How a format spells one text: what is markup in it, and what a translation must escape."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from mtrain_markup.markup import entities
-from mtrain_markup.markup.assembling import edited
 from mtrain_markup.markup.editing import merged
+from mtrain_markup.markup.escaping import with_prose_replaced
 from mtrain_markup.markup.limits import MALFORMED
 from mtrain_markup.markup.parsing import LONE_BRACE, parse
-from mtrain_markup.markup.segment import XML, Role, Segment, Span
+from mtrain_markup.markup.segment import LITERAL, XML, Role, Segment, Span
 from mtrain_markup.markup.target import Target
 
 _XML_ESCAPE = re.compile("&(?:amp|lt|gt|quot);")
@@ -44,22 +44,8 @@ class Notation:
         return result
 
 
-def with_prose_replaced(
-    result: Target, source: Segment, pattern: re.Pattern[str], replacement: Callable[[re.Match[str]], str]
-) -> Target:
-    """Replace in the result's text, but neither in its tags nor in what it has copied from the source."""
-    text = result.segment.text
-    matches = list(pattern.finditer(text))
-    copies = sorted(set(map(source.written, source.spans)), key=len, reverse=True) if matches else []
-    copied: set[int] = set()
-    for copy in re.finditer("|".join(map(re.escape, copies)), text) if copies else ():
-        copied.update(range(*copy.span()))
-    edits = [(*match.span(), Target.plain(replacement(match))) for match in matches if match.start() not in copied]
-    return edited(result, edits) if edits else result
-
-
 def with_copies(segment: Segment, pattern: re.Pattern[str], role: Role = "copied") -> Segment:
-    copies = [Span(*match.span(), role, "escape") for match in pattern.finditer(segment.text)]
+    copies = [Span(*match.span(), role, LITERAL) for match in pattern.finditer(segment.text)]
     return replace(segment, spans=tuple(merged(copies, segment.spans))) if copies else segment
 
 

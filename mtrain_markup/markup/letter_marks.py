@@ -15,7 +15,7 @@ from mtrain_markup.markup.html import html_name
 from mtrain_markup.markup.parsing import find_values
 from mtrain_markup.markup.result import Placement
 from mtrain_markup.markup.segment import Segment, Tag
-from mtrain_markup.markup.syntaxes import accelerators
+from mtrain_markup.markup.syntaxes import marks_access_key
 from mtrain_markup.markup.target import Target
 from mtrain_markup.scripts import may_cling
 
@@ -80,7 +80,7 @@ def narrowed(step: Assemble, marks: dict[int, LetterMark], *, fixed_text: bool) 
 def _marked_word(segment: Segment, index: int) -> tuple[int, int] | None:
     """The range of the word, if this tag starts a mark on one of its letters, and no other markup stands in it."""
     text, tags, tag = segment.text, segment.tags, segment.tags[index]
-    is_accelerator = tag.syntax == accelerators.NAME and tag.partner is None  # or else it is widened already
+    is_accelerator = marks_access_key(tag) and tag.partner is None  # or else it is widened already
     is_letter = tag.partner == index + 1 and tags[index + 1].offset == tag.offset + 1 and text[tag.offset].isalpha()
     if not (is_accelerator or (is_letter and tag.role == "pair" and html_name(tag.markup) not in ("sub", "sup"))):
         return None

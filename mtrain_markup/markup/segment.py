@@ -23,6 +23,7 @@ Kind = Literal["open", "close", "point"]
 Role = Literal["pair", "value", "marker", "boundary", "copied"]
 
 XML = "xml"
+LITERAL = "literal"  # the name of a span that is copied whole, such as ICU's '{name}'
 
 _KIND_ATTRIBUTES = ("class", "ctype", "subType", "role")
 _NAME = re.compile(r"<(?:\\?/)?([^\s/<>!?=\\][^\s/<>=\\]*)")

@@ -19,7 +19,7 @@ from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Placement, Problem, Result
 from mtrain_markup.markup.segment import XML, Segment, attributes
-from mtrain_markup.markup.syntaxes import accelerators, argument_of
+from mtrain_markup.markup.syntaxes import argument_of, marks_access_key
 from mtrain_markup.markup.syntaxes.xml import is_range_half
 from mtrain_markup.memory.numbers import UnfitError, renumbered
 from mtrain_markup.memory.outline import Outline, Slot
@@ -52,7 +52,7 @@ def _places(outline: Outline, by_markup: bool) -> Iterator[tuple[int, Hashable]]
     """Of each point, and each pair by its opening tag. An access key is the translator's to choose, so it has none."""
     for index, place in outline.places.items():
         tag = outline.segment.tags[index]
-        if tag.syntax == accelerators.NAME:
+        if marks_access_key(tag):
             yield index, tag.syntax
         elif tag.partner is None or tag.kind == "open":
             end = None if tag.partner is None else outline.places.get(tag.partner)
@@ -217,10 +217,10 @@ def _lone_values(old: Outline, new: Outline, following: dict[int, int]) -> Itera
 
 
 def _access_key(source: Segment, target: Segment, spellings: dict[int, str]) -> Iterator[Edit]:
-    keys = [index for index, tag in enumerate(source.tags) if tag.syntax == accelerators.NAME]
+    keys = [index for index, tag in enumerate(source.tags) if marks_access_key(tag)]
     spelling = spellings.get(keys[0], "") if keys else ""
     for index, tag in enumerate(target.tags):
-        if tag.syntax == accelerators.NAME:
+        if marks_access_key(tag):
             if not spelling and target.text[tag.offset - 1 : tag.offset] == "(":
                 raise UnfitError("its access key is a letter of its own, as in ファイル(&F)")
             yield Edit(*Layout(target).of_tag(index), spelling)

@@ -100,7 +100,7 @@ def test_the_target_languages_plural_forms_are_supplied():
 
 
 def test_an_apostrophe_never_quotes_icus_syntax():
-    assert translated("{n, select, other {der}}").text == "{n, select, other {l''}}"
+    assert translated("{n, select, other {der}}").text == "{n, select, other {l’}}"
 
 
 @pytest.mark.parametrize("value", ["$NAME", "https://example.org/a", "%s", "max_size"])

@@ -105,8 +105,8 @@ def test_hints_hold_whatever_the_engine_does(tmp_path, handling):
 
 def test_a_code_in_a_new_plural_branch_is_a_copy_with_an_id_of_its_own(tmp_path):
     source = '{n, plural, one {Haus} other {<ph id="1" dataRef="d" equiv="N"/> <sc id="2"/>Haus<ec startRef="2"/>}}'
-    french = translator(Dictionary(), target="fr")  # it has `many`
-    (target,) = targets(translated(tmp_path, xliff2(unit2(source), 'srcLang="de" trgLang="fr"'), french))
+    spanish = translator(Dictionary(), target="es")  # it has `many`
+    (target,) = targets(translated(tmp_path, xliff2(unit2(source), 'srcLang="de" trgLang="es"'), spanish))
     assert re.findall(r"<[^>]*>", target) == [
         *re.findall(r"<[^>]*>", source),
         '<ph id="1-2" equiv="N" copyOf="1"/>',

@@ -15,7 +15,7 @@ from mtrain_markup.markup import entities
 from mtrain_markup.markup.html import native_code
 from mtrain_markup.markup.seams import separates, would_join
 from mtrain_markup.markup.segment import Segment, attributes
-from mtrain_markup.markup.syntaxes.printf import UNNUMBERED
+from mtrain_markup.markup.syntaxes import argument_of, printf
 from mtrain_markup.text.terms import Occurrence, Term
 
 _SPACES = re.compile(r"[ \t\r\n\x85\u2028\u2029]+")
@@ -47,11 +47,8 @@ Piece = str | Value | TagAt  # text has its entities resolved
 
 def keeps_its_turn(markup: str) -> bool:
     """Whether a program fills it in by its turn, or the file forbids to reorder it."""
-    if UNNUMBERED.fullmatch(markup):
-        return True
-    code = native_code(markup) if markup.startswith("<") else ""
-    is_bound = attributes(markup).get("canReorder") in ("firstNo", "no")
-    return is_bound or (code.startswith("%") and bool(UNNUMBERED.fullmatch(code)))
+    argument = argument_of(markup) or (printf.argument(native_code(markup)) if markup.startswith("<") else None)
+    return bool(argument and argument.is_positional) or attributes(markup).get("canReorder") in ("firstNo", "no")
 
 
 class Sentence:

@@ -10,11 +10,12 @@ from mtrain_markup.formats.android import escapes
 from mtrain_markup.formats.encoding import Encoding
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.monolingual.layout import Layout, Node, PluralForm, Slot
-from mtrain_markup.formats.notation import Notation, with_harmless_braces, with_prose_replaced
+from mtrain_markup.formats.notation import Notation, with_harmless_braces
 from mtrain_markup.formats.text_file import TextFile
 from mtrain_markup.formats.xml import cdata, reading
 from mtrain_markup.markup.checking.marks import marks_of
 from mtrain_markup.markup.editing import merged
+from mtrain_markup.markup.escaping import with_prose_replaced
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import COPIED_ELEMENT
 from mtrain_markup.markup.segment import Argument, Segment, Span

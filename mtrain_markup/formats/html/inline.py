@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.html.attributes import WithAttributes
-from mtrain_markup.formats.notation import with_copies, with_harmless_braces, with_prose_replaced
+from mtrain_markup.formats.notation import with_copies, with_harmless_braces
 from mtrain_markup.markup.entities import decode
+from mtrain_markup.markup.escaping import with_prose_replaced
 from mtrain_markup.markup.html import INLINE, VOID
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection

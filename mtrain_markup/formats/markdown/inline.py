@@ -11,8 +11,8 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.formats.html.attributes import WithAttributes
 from mtrain_markup.formats.html.inline import as_in_a_page, with_boundaries
 from mtrain_markup.formats.markdown.tokens import PARSER, Piece, References, pieces_of
-from mtrain_markup.formats.notation import with_prose_replaced
 from mtrain_markup.markup.assembling import edited
+from mtrain_markup.markup.escaping import with_prose_replaced
 from mtrain_markup.markup.parsing import read_text
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import markdown, xml

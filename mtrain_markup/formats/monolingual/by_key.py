@@ -9,12 +9,12 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import NamedLanguages
 from mtrain_markup.formats.monolingual.layout import Counterparts, Layout, Node, respelled
 from mtrain_markup.formats.text_file import Edit, TextFile
-from mtrain_markup.markup.checking.forms import count_numbers
-from mtrain_markup.text.plurals import CATEGORIES, added_categories, one_is_also_21, plural_categories
+from mtrain_markup.markup.checking.forms import hides_number
+from mtrain_markup.markup.segment import Segment
+from mtrain_markup.text.plurals import CATEGORIES, OTHER, added_categories, holds_other_numbers, plural_categories
 
 logger = logging.getLogger(__name__)
 
-_OTHER = "other"
 _LEADING_SPACE = re.compile(r"(?:\r\n?|\n)?[ \t]*\Z")
 _LONGEST_INDENTATION = 200
 
@@ -69,10 +69,11 @@ class ByKey:
                 if node.slot or node.inside:
                     self._warn(other, f"{name} is not built as in the source, so it is passed over")
             elif node.slot:
-                wording = self._wording(node, group, other).slot or node.slot
+                variant = self._variant(node, group, other).slot or node.slot
+                is_added = node in self._added or variant is not node.slot
                 is_plural = node.plural is not None
                 target = other.slot if other else None
-                self._pairs[node] = Counterparts(name, node.slot, target, wording, is_plural, node in self._added)
+                self._pairs[node] = Counterparts(name, node.slot, target, variant, is_plural, is_added)
             else:
                 self._pair(node, other, name)
 
@@ -89,7 +90,7 @@ class ByKey:
                 yield node
                 continue
             _, category, is_ordinal = node.plural
-            if category == _OTHER:
+            if category == OTHER:
                 needed = added_categories(source_language or "en", language, ordinal=is_ordinal) if language else ()
                 for each in CATEGORIES:
                     key = _sibling_key(node, each)
@@ -100,20 +101,21 @@ class ByKey:
                 yield node
             elif (
                 node.key in present
-                or _sibling_key(node, _OTHER) not in present
+                or _sibling_key(node, OTHER) not in present
                 or (language and category in plural_categories(language, ordinal=is_ordinal))
             ):
                 yield node
 
-    def _wording(self, node: Node, group: Node, translation: Node | None) -> Node:
-        """A form that shows its number is worded like `other`. Where `one` is also for 21, it must show it."""
-        general = group.children.get(_sibling_key(node, _OTHER), node) if node.plural else node
-        if general is node or _count_numbers(node) >= _count_numbers(general):
+    def _variant(self, node: Node, group: Node, translation: Node | None) -> Node:
+        """The source's form that a translation follows. That is `other` if it shows a number that its own hides."""
+        general = group.children.get(_sibling_key(node, OTHER), node) if node.plural else node
+        if general is node or not node.plural or not hides_number(_read(node), _read(general)):
             return node
-        if translation:
-            return general if _count_numbers(translation) > _count_numbers(node) else node
-        language = self._languages[1]
-        return general if node.key == _sibling_key(node, "one") and language and one_is_also_21(language) else node
+        (source_language, language), (_, category, is_ordinal) = self._languages, node.plural
+        is_new = self._is_update or not translation
+        if is_new and language and holds_other_numbers(category, source_language or "en", language, ordinal=is_ordinal):
+            return general
+        return general if translation and hides_number(_read(node), _read(translation)) else node
 
     def edits(self, texts: Mapping[Counterparts, str], source_edits: Sequence[Edit]) -> list[Edit]:
         layout = self._target or self._source
@@ -129,7 +131,7 @@ class ByKey:
         """
         children = self._children.get(group, ())
         for node in children:
-            general = group.children.get(_sibling_key(node, _OTHER), node) if node.plural else node
+            general = group.children.get(_sibling_key(node, OTHER), node) if node.plural else node
             has_failed = self._lacks_text(general, texts) or self._lacks_text(node, texts)
             if not group.is_list and has_failed and (node.slot or not self._has_change(node, texts)):
                 yield node
@@ -195,8 +197,8 @@ class ByKey:
         file = self._source.file
         edits = list(self._edits(node, node, file, texts))
         if node in self._added and node.plural and node.slot:
-            at = file.text.rfind(_OTHER, node.start, node.slot.start)
-            edits.append(Edit(at, at + len(_OTHER), node.plural.category))
+            at = file.text.rfind(OTHER, node.start, node.slot.start)
+            edits.append(Edit(at, at + len(OTHER), node.plural.category))
         return file.edited(edits, node.start, node.end)
 
     def _insertion(
@@ -239,8 +241,8 @@ def _sibling_key(node: Node, category: str) -> str:
     return node.plural.stem + category
 
 
-def _count_numbers(node: Node) -> int:
-    return count_numbers(node.slot.notation.read(node.slot.content, ())) if node.slot else 0
+def _read(node: Node) -> Segment:
+    return node.slot.notation.read(node.slot.content, ()) if node.slot else Segment("")
 
 
 def _space_before(file: TextFile, node: Node) -> str:

@@ -16,6 +16,7 @@ from mtrain_markup.formats.po.updating import with_new_messages
 from mtrain_markup.formats.text_document import TextDocument
 from mtrain_markup.formats.text_file import Edit
 from mtrain_markup.formats.xml.units import TOOL
+from mtrain_markup.markup.checking.forms import hides_number
 from mtrain_markup.markup.checking.kinds import short
 from mtrain_markup.markup.checking.marks import marks_of
 from mtrain_markup.text.languages import closeness
@@ -92,7 +93,7 @@ class _PoDocument(TextDocument):
             notation = MessageNotation(flags, keys.is_in(name))
             is_plural = "msgid_plural" in message.fields
             unit = short(f"{context}|{name}" if context else name)
-            for form, source in enumerate(self._sources(message, notation)):
+            for form, source in enumerate(self._sources(message, notation, replaced)):
                 target = message.translations[form].value if form < len(message.translations) else ""
                 entry = Entry(
                     f"{unit}[{form}]" if is_plural else unit,
@@ -110,13 +111,13 @@ class _PoDocument(TextDocument):
                     context=f"{context or ''}[{form}]" if is_plural else context or "",
                 )
                 self._origins[entry], self._notations[entry] = (message, form), notation
-                if is_plural and len(self._forms.numbers) > 2 and source != message.fields["msgid"].value:
+                if is_plural and source != message.fields["msgid"].value and not self._forms.is_general(form):
                     self._added_forms.add(entry)
                 entries.append(entry)
         return entries
 
-    def _sources(self, message: Message, notation: MessageNotation) -> Iterator[str]:
-        """The text for each form. One that is also for 21, as in Russian, cannot do without the number."""
+    def _sources(self, message: Message, notation: MessageNotation, replaced: bool) -> Iterator[str]:
+        """The text for each form. One that is also for 21, as in Russian, or for 0, as in French, shows the number."""
         singular = message.fields["msgid"].value
         if "msgid_plural" not in message.fields:
             yield singular
@@ -125,8 +126,13 @@ class _PoDocument(TextDocument):
         if not self._stated_forms and message.is_translated and len(message.translations) != len(forms):
             forms = ((1,), *[()] * (len(message.translations) - 1)) if len(message.translations) > 1 else ((),)
         ours, theirs = ([mark.written for mark in marks_of(notation.read(text, ()))] for text in (singular, plural))
-        for numbers in forms:
-            is_singular = 1 in numbers and 2 not in numbers and (max(numbers) == 1 or ours == theirs)
+        for form, numbers in enumerate(forms):
+            is_singular = 1 in numbers and 2 not in numbers
+            if is_singular and ours != theirs and numbers != (1,):
+                # A translator's "Un fichier" for 0 and 1 is compared with the singular, for gettext accepts it.
+                target = "" if replaced or form >= len(message.translations) else message.translations[form].value
+                shown = notation.read(target, ()), notation.read(plural, ())
+                is_singular = max(numbers) == 1 and bool(target) and hides_number(*shown)
             yield singular if is_singular else plural
 
     def write(self, changes: Mapping[Entry, Change], target_language: str | None = None) -> bytes:

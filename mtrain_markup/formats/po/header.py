@@ -21,6 +21,10 @@ class PluralForms:
     declaration: str
     numbers: tuple[tuple[int, ...], ...]
 
+    def is_general(self, form: int) -> bool:
+        """Whether the form is the language's only one for several things, as the English plural is."""
+        return len(self.numbers) <= 2 and form >= len(self.numbers) - 1
+
     @classmethod
     def parse(cls, declaration: str) -> "PluralForms | None":
         match = _PLURAL_FORMS.search(declaration)

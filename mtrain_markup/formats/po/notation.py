@@ -6,8 +6,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.notation import Notation, with_harmless_braces, with_prose_replaced
+from mtrain_markup.formats.notation import Notation, with_harmless_braces
 from mtrain_markup.markup.editing import as_text, is_covered, merged
+from mtrain_markup.markup.escaping import with_prose_replaced
 from mtrain_markup.markup.parsing import read_text
 from mtrain_markup.markup.segment import Segment, Span
 from mtrain_markup.markup.syntaxes import accelerators, printf

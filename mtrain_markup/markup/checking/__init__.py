@@ -96,7 +96,7 @@ def _of_markup(source: Segment, target: Segment, is_plural_form: bool) -> Iterat
     if source.choices or target.choices:
         choices.check_size(source)
         choices.check_size(target)
-        found = list(choices.skeleton(source, target, theirs)) or _in_each_wording(source, target, ours, theirs)
+        found = list(choices.skeleton(source, target, theirs)) or _in_each_variant(source, target, ours, theirs)
         found += choices.quoting(source, target)
         found += choices.lost_branches(source, target) if not errors_in(found) else ()
     elif forms.differ_in_number(source, target):
@@ -135,19 +135,19 @@ def _of_marks(source: Segment, target: Segment, ours: list[Mark], theirs: list[M
     return found
 
 
-def _in_each_wording(source: Segment, target: Segment, ours: list[Mark], theirs: list[Mark]) -> list[Problem]:
+def _in_each_variant(source: Segment, target: Segment, ours: list[Mark], theirs: list[Mark]) -> list[Problem]:
     counted = {choice.argument for choice in source.choices + target.choices if choice.kind != "select"}
 
     def against(original: choices.Selection, selection: choices.Selection) -> list[Problem]:
-        marks = choices.wording(source, ours, original), choices.wording(target, theirs, selection)
+        marks = choices.shown_marks(source, ours, original), choices.shown_marks(target, theirs, selection)
         return _of_marks(source, target, *choices.without_numbers(*marks, counted, selection))
 
     found: list[Problem] = []
     for selection in choices.selections(target):
         own = against(selection, selection)
-        if errors_in(own):  # in Russian, `one` is also 21, and is worded like the source's `other`
-            general = against({name: each for name, each in selection.items() if name not in counted}, selection)
-            own = own if errors_in(general) else general
+        if errors_in(own):
+            attempts = (against(original, selection) for original in choices.alternatives(selection, counted))
+            own = next((attempt for attempt in attempts if not errors_in(attempt)), own)
         found += own
     return found
 

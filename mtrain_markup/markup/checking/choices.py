@@ -1,4 +1,4 @@
-"""ICU's plural and select arguments. Each language has its own branches, so each wording is checked on its own."""
+"""ICU's plural and select arguments. Each language has its own branches, so each variant is checked on its own."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,7 +7,7 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.markup.checking.kinds import problem, short
 from mtrain_markup.markup.checking.marks import Mark
 from mtrain_markup.markup.result import Problem
-from mtrain_markup.markup.segment import Argument, Branch, Choice, Segment
+from mtrain_markup.markup.segment import LITERAL, Argument, Branch, Choice, Segment
 from mtrain_markup.markup.syntaxes import icu
 
 OTHER = "other"
@@ -16,7 +16,6 @@ MOST_PIECES = 500
 Selection = Mapping[str, str]  # a selector for each of some arguments; the rest take `other`
 
 _PLURAL_SELECTOR = re.compile(r"zero|one|two|few|many|other|=\d+(?:\.\d+)?")
-_OFFSET = re.compile(r"\{[^{}]*?,\s*offset\s*:\s*(\d+)")
 _QUOTING = re.compile(r"(?<!')(?:'')*'(?=[{}#])")
 _CATEGORIES = {"=0": "zero", "=1": "one", "=2": "two"}
 
@@ -43,13 +42,8 @@ def skeleton(source: Segment, target: Segment, target_marks: Sequence[Mark]) -> 
             yield problem("broken-icu", f"{_head(original)} has become {_head(choice)}")
         elif fault := _fault(choice, original):
             yield problem("broken-icu", f"{_head(choice)} {fault}")
-        elif original and _offset(source, original) != _offset(target, choice):
-            yield problem("broken-icu", f"{_head(choice)} must have offset:{_offset(source, original)}")
-
-
-def _offset(segment: Segment, choice: Choice) -> int:
-    match = _OFFSET.match(segment.text, choice.start)
-    return int(match[1][:9]) if match else 0
+        elif original and icu.offset_of(source, original) != icu.offset_of(target, choice):
+            yield problem("broken-icu", f"{_head(choice)} must have offset:{icu.offset_of(source, original)}")
 
 
 def quoting(source: Segment, target: Segment) -> Iterator[Problem]:
@@ -59,7 +53,7 @@ def quoting(source: Segment, target: Segment) -> Iterator[Problem]:
 
 
 def _has_open_quotation(segment: Segment) -> bool:
-    closed = [range(span.start, span.end) for span in segment.spans if span.name == "escape"]
+    closed = [range(span.start, span.end) for span in segment.spans if span.name == LITERAL]
     apostrophes = (match.end() - 1 for match in _QUOTING.finditer(segment.text))
     parted = {tag.offset - 1 for tag in segment.tags}
     return any(at not in parted and not any(at in each for each in closed) for at in apostrophes)
@@ -99,7 +93,7 @@ def _fault(choice: Choice, original: Choice | None) -> str | None:
 
 
 def selections(segment: Segment) -> list[Selection]:
-    """One for each branch, that leads to it."""
+    """For each branch, the selection that leads to it."""
     found: list[tuple[Branch, Selection]] = []
     for choice in segment.choices:
         around = next((each for branch, each in reversed(found) if branch.start <= choice.start < branch.end), {})
@@ -107,7 +101,7 @@ def selections(segment: Segment) -> list[Selection]:
     return [selection for _, selection in found] or [{}]
 
 
-def wording(segment: Segment, marks: Sequence[Mark], selection: Selection) -> list[Mark]:
+def shown_marks(segment: Segment, marks: Sequence[Mark], selection: Selection) -> list[Mark]:
     """The marks that a reader gets to see. A # is a mark here, and the same as the argument that it stands for."""
     hidden: list[Branch] = []
     for choice in segment.choices:
@@ -115,19 +109,30 @@ def wording(segment: Segment, marks: Sequence[Mark], selection: Selection) -> li
         default = by_selector.get(OTHER, choice.branches[-1])
         shown = by_selector.get(selection.get(choice.argument, OTHER), default)
         hidden += (branch for branch in choice.branches if branch is not shown)
-    signs = [
+    numbers = [
         Mark("#", span.start, span.argument, is_placeholder=True, span=span)
         for span in segment.spans
         if span.name == icu.NUMBER_SIGN
     ]
-    every = sorted([*marks, *signs], key=lambda mark: mark.offset)
+    every = sorted([*marks, *numbers], key=lambda mark: mark.offset)
     return [mark for mark in every if not any(branch.start <= mark.offset <= branch.end for branch in hidden)]
+
+
+def alternatives(selection: Selection, counted: set[str]) -> Iterator[Selection]:
+    """Other selections of the source that a branch may be worded like.
+
+    In Russian, `one` is also for 21 and is worded like `other`, while `=1` has the words of the source's `one`.
+    """
+    yield {name: selector for name, selector in selection.items() if name not in counted}
+    exact = [name for name in counted if selection.get(name, "").startswith("=")]
+    for category in _CATEGORIES.values() if exact else ():
+        yield {**selection, **dict.fromkeys(exact, category)}
 
 
 def without_numbers(
     source: list[Mark], target: list[Mark], counted: set[str], selection: Selection
 ) -> tuple[list[Mark], list[Mark]]:
-    """Both wordings less the plurals' own numbers. Only `other` must show one, if the source's does."""
+    """Takes the plurals' own numbers out of both sides. Only `other` must show one, if the source's does."""
 
     def name(mark: Mark) -> str | None:
         return mark.key.name if isinstance(mark.key, Argument) else None

@@ -7,6 +7,7 @@ from mtrain_markup.markup.checking.marks import Mark, marks_of
 from mtrain_markup.markup.checking.matching import compare
 from mtrain_markup.markup.editing import between, excerpt, of_text
 from mtrain_markup.markup.segment import Argument, Segment
+from mtrain_markup.markup.syntaxes import icu
 
 _MOST_FORMS = 10
 _LONGEST_COMPARED = 300  # letters
@@ -38,6 +39,20 @@ def _letters(form: Segment) -> str:
     taken = {offset for span in form.spans for offset in range(span.start, span.end)}
     letters = (each for offset, each in enumerate(form.text) if offset not in taken and each.isalpha())
     return "".join(letters).lower()[:_LONGEST_COMPARED]
+
+
+def hides_number(form: Segment, general: Segment) -> bool:
+    """Whether a plural form has fewer values than the general one, as "One file" has beside "%d files"."""
+    return _count_values(form) < _count_values(general)
+
+
+def _count_values(segment: Segment) -> int:
+    """A placeholder with a name counts once, however often it stands."""
+    keys = [mark.key for mark in marks_of(segment) if mark.is_placeholder]
+    keys += [span.argument for span in segment.spans if span.name == icu.NUMBER_SIGN]
+    positional = [key for key in keys if isinstance(key, Argument) and key.is_positional]
+    named = {key.name if isinstance(key, Argument) else key for key in keys if key not in positional}
+    return len(positional) + len(named) + sum(tag.role == "value" for tag in segment.tags)
 
 
 def without_number(ours: list[Mark], theirs: list[Mark]) -> tuple[list[Mark], list[Mark]]:

@@ -3,16 +3,20 @@
 import re
 
 from mtrain_markup.markup.limits import BROKEN_CHOICE, DEEP_CHOICE, DEEPEST_CHOICE
-from mtrain_markup.markup.segment import Argument, Branch, Choice
+from mtrain_markup.markup.segment import LITERAL, Argument, Branch, Choice, Segment
 from mtrain_markup.markup.syntaxes.base import Found
 
 SKELETON = "icu"
 NUMBER_SIGN = "number-sign"
 
+# Flutter has no quoting by default, so apostrophes around more than a word or an argument may well hold prose.
+QUOTATION = r"'\{[^'{}]{0,100}\}'|'[{}#][^'\s]{0,100}'"
+
 _HEAD = re.compile(r"\{\s*([^\s{},]{1,100})\s*,\s*(plural|selectordinal|select)\s*,(?:\s*offset\s*:\s*\d+)?")
 _SELECTOR = re.compile(r"\s*([^\s{}]+)\s*\{")
 _END = re.compile(r"\s*\}")
-_SIGN = re.compile(r"''|'[{}#][^'\s]{0,100}'|[{}#]")
+_SPECIAL = re.compile(rf"''|{QUOTATION}|[{{}}#]")
+_OFFSET = re.compile(r"\{[^{}]*?,\s*offset\s*:\s*(\d+)")
 
 
 class _Malformed(Exception):
@@ -20,18 +24,24 @@ class _Malformed(Exception):
 
 
 def read(text: str) -> tuple[list[Found], list[Choice]]:
-    """The skeleton, the number signs and what is quoted; and the arguments, outer ones before those in them."""
-    reader = _Reader(text)
+    """Finds the skeleton, each # and what is quoted, and gives the choices too, outer ones before those in them."""
+    parser = _MessageParser(text)
     position = 0
     while "{" in text and (head := _HEAD.search(text, position)):
         try:
-            position = reader.argument(head, depth=1, counted=None)
+            position = parser.argument(head, depth=1, counted=None)
         except _Malformed as fault:
             return [Found(0, len(text), "copied", str(fault))], []
-    return reader.found, sorted(reader.choices)
+    return parser.found, sorted(parser.choices)
 
 
-class _Reader:
+def offset_of(segment: Segment, choice: Choice) -> int:
+    """The number after `offset:`, which a plural subtracts before it chooses a category."""
+    match = _OFFSET.match(segment.text, choice.start)
+    return int(match[1][:9]) if match else 0
+
+
+class _MessageParser:
     def __init__(self, text: str) -> None:
         self._text = text
         self.found: list[Found] = []
@@ -58,20 +68,20 @@ class _Reader:
     def _message(self, position: int, depth: int, counted: str | None) -> int:
         """The offset of the brace that closes a branch."""
         open_braces = 0  # of simple arguments
-        while sign := _SIGN.search(self._text, position):
-            position = sign.end()
-            if sign.group() == "{":
-                if head := _HEAD.match(self._text, sign.start()):
+        while special := _SPECIAL.search(self._text, position):
+            position = special.end()
+            if special.group() == "{":
+                if head := _HEAD.match(self._text, special.start()):
                     position = self.argument(head, depth + 1, counted)
                 else:
                     open_braces += 1
-            elif sign.group() == "}":
+            elif special.group() == "}":
                 if not open_braces:
-                    return sign.start()
+                    return special.start()
                 open_braces -= 1
-            elif sign.group() == "#":
+            elif special.group() == "#":
                 if counted and not open_braces:
-                    self.found.append(Found(*sign.span(), "value", NUMBER_SIGN, argument=Argument("{", counted, "")))
-            elif sign.group() != "''":
-                self.found.append(Found(*sign.span(), "copied", "escape"))
+                    self.found.append(Found(*special.span(), "value", NUMBER_SIGN, argument=Argument("{", counted, "")))
+            elif special.group() != "''":
+                self.found.append(Found(*special.span(), "copied", LITERAL))
         raise _Malformed(BROKEN_CHOICE)

@@ -45,7 +45,6 @@ EMBEDDED = (
 # The angle brackets of Ruby's %<name>s and of gettext's %<PRIu64> are no tags.
 WITH_ANGLE_BRACKETS = rf"%[-+#0-9.$]{{0,8}}{_NAMED}(?=[-+#0-9.]{{0,8}}[A-Za-z])|%[-+#0-9$]{{0,8}}<PRI\w{{2,12}}>"
 
-UNNUMBERED = re.compile(rf"%[-+#0', ]*(?:\d+|\*)?(?:\.(?:\d+|\*))?{_LENGTH}?[A-Za-z@]|\{{(?:[!:][^{{}}]*)?\}}")
 _GLUED = re.compile(r"%(?:l{0,2}[diu]|[sf])(?=[A-Za-z_]+%?$)")
 _DATE_FIELD = re.compile(r"%[-_0^EO]?[YyHIMBbZDRklj](?![A-Za-z])")
 _STRING = re.compile(r"%(?:\d\$)?[s@]")

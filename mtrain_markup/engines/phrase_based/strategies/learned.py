@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from mtrain_markup.engines.phrase_based.request import PreparedRequest, build_request
 from mtrain_markup.engines.phrase_based.strategies.reinsertion import HybridReinsertion
 from mtrain_markup.engines.phrase_based.terms import term_ranges
-from mtrain_markup.markup.syntaxes import accelerators
+from mtrain_markup.markup.syntaxes import marks_access_key
 from mtrain_markup.markup.target import Target
 from mtrain_markup.markup.tree import build_tree
 from mtrain_markup.placement.bitext import Bitext, Proposal, Proposals
@@ -83,7 +83,7 @@ def _can_take(bitext: Bitext, proposals: Proposals, opening: int, term: Term) ->
     starts_sentence = not words.start or target.tokens[words.start - 1].form in SENTENCE_ENDS
     present = target.segment.text[start:end]
     # A menu's label is looked up only where the engine left it untranslated.
-    if source.segment.tags[opening].syntax == accelerators.NAME and present not in source.segment.text:
+    if marks_access_key(source.segment.tags[opening]) and present not in source.segment.text:
         return False
     if starts_sentence and term.translation[0].islower() and present[0].isupper():
         return False
