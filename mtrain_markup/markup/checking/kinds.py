@@ -38,7 +38,7 @@ WARNINGS = {
     "too-long": "the target is longer than the file allows",
     "plural-form": "translate added plural forms as copies of `other`",
     "wider-style": "words have no run of their own, and take their neighbour's style",
-    "untranslated": "transfer added a code whose own text is still in the source language",
+    "untranslated": "a placeholder or an added code holds words that are still in the source language",
     "guessed": "repair restored several placeholders or selectors by their order",
     "lost-value": "an outside engine lost, doubled or reordered a value, and translate put that right",
     "chatter": "an outside engine added remarks or markup, and translate removed them",

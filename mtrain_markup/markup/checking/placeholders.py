@@ -42,6 +42,17 @@ def _without_words(text: str) -> str:
     return _FALLBACK.sub(r"\1''", text)
 
 
+def holds_prose(text: str) -> bool:
+    """Whether a placeholder has words for the reader in it, as {{PLURAL:$1|file|files}} has."""
+    if not text.endswith("}") or _TERM.fullmatch(text):
+        return False
+    if match := _MAGIC_WORD.fullmatch(text):
+        return match[1].upper() != "GRAMMAR" and any(map(str.isalpha, match[3]))
+    if placeholders.CHOICE_FORMAT.fullmatch(text):
+        return True
+    return sum(map(str.isalpha, _without_words(text))) < sum(map(str.isalpha, text))
+
+
 def is_certain(text: str) -> bool:
     """Whether it is surely markup. The readers also take #hashtags, :words and [options], which prose has too."""
     argument = argument_of(text)

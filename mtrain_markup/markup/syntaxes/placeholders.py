@@ -37,6 +37,8 @@ read = table(
     [
         # Mustache, Jinja, i18next, Angular, Go and MediaWiki.
         Rule("{{", rf"\{{\{{\{{ [^{{}}]{{1,200}} \}}\}}\}} | \{{\{{ {_IN_BRACES}{{1,200}} \}}\}}"),
+        # MediaWiki's magic words nest, as in {{GRAMMAR:genitive|{{SITENAME}}}}.
+        Rule("{{", r"\{\{ [A-Za-z]{1,20} : (?: [^{}] | \{\{ [^{}]{1,200} \}\} ){1,200} \}\}"),
         Rule("{", r"\{% (?:(?!%\}).){1,200} %\} | \{\# [^{}]{1,200} \#\}"),
         # An expression in JavaScript, a shell, Ruby, Rails or Kotlin.
         Rule("{", rf"[$%\#@] \{{ {_IN_BRACES}{{0,200}} \}}"),
