@@ -36,7 +36,7 @@ class SiteDraw:
     monotone: tuple[Site, ...]
 
 
-def draw_offer(source: Sequence[str], target: Sequence[str], links: Links, random: Random) -> SiteDraw:
+def draw_sites(source: Sequence[str], target: Sequence[str], links: Links, random: Random) -> SiteDraw:
     wanted = random.randint(1, max(1, min(_MOST_ELEMENTS, len(source) // _TOKENS_PER_ELEMENT)))
     boxes = list(_phrase_pairs(source, target, links))
     # A link that only one direction found is too often noise to call a reordering, or to rule one out.

@@ -10,7 +10,7 @@ from random import Random
 from mtrain_markup import system
 from mtrain_markup.alignment.in_process import InProcessAligner
 from mtrain_markup.errors import InputError
-from mtrain_markup.evaluation.injection import Site, choose_sites, draw_offer, is_nested, write_tags
+from mtrain_markup.evaluation.injection import Site, choose_sites, draw_sites, is_nested, write_tags
 from mtrain_markup.evaluation.reordering import link_words, words_to_align
 from mtrain_markup.formats.corpus import Corpus
 from mtrain_markup.formats.output import open_output, refuse_replacing
@@ -72,8 +72,8 @@ def inject(
         words = [(words_to_align(source), words_to_align(target)) for source, target in tokenized("Tokenizing")]
         random = Random(seed)
         links = link_words(InProcessAligner(count_threads(threads), progress, every_word=True), words)
-        offers = [draw_offer(*pair, found, random) for pair, found in zip(words, links, strict=True)]
-        chosen = choose_sites(offers, reordered, random)
+        draws = [draw_sites(*pair, found, random) for pair, found in zip(words, links, strict=True)]
+        chosen = choose_sites(draws, reordered, random)
         summary = _summarize(chosen)
         _check(summary, reordered)
         for (source, target), sites in zip(tokenized("Writing"), chosen, strict=True):
