@@ -38,7 +38,7 @@ from mtrain_markup.text.languages import best_two, closeness
 logger = logging.getLogger(__name__)
 
 
-class Record(NamedTuple):
+class CorpusRecord(NamedTuple):
     """A pair for a memory. `date` is empty, or sorts by time. A draft is marked as awaiting review."""
 
     source: Segment
@@ -55,11 +55,11 @@ class Corpus:
     files: tuple[Path, ...]
     size: int
     pairs: Callable[[], Iterator[Pair]]
-    own_records: Callable[[], Iterator[Record]] | None = None  # where the files say more than the pairs do
+    own_records: Callable[[], Iterator[CorpusRecord]] | None = None  # where the files say more than the pairs do
 
-    def records(self) -> Iterator[Record]:
-        """Also the pairs whose approved target is the source itself, from which an engine would learn nothing."""
-        return self.own_records() if self.own_records else (Record(*pair) for pair in self.pairs())
+    def records(self) -> Iterator[CorpusRecord]:
+        """The pairs for a memory. Unlike those for training, they include approved copies of the source."""
+        return self.own_records() if self.own_records else (CorpusRecord(*pair) for pair in self.pairs())
 
 
 def paths_of(corpus: Location | Sequence[Location]) -> list[Path]:
@@ -75,7 +75,7 @@ def open_corpus(
     *,
     takes_copies: bool = False,
 ) -> Corpus:
-    """Each location is a bilingual or a keyed file, a folder of them, or a prefix: `train` for `train.de` and so on.
+    """Opens bilingual or keyed files, folders of them, or prefixes such as `train` for `train.de` and `train.en`.
 
     Logs a warning where the two sides look shifted or swapped. A memory `takes_copies`: units of TMX or PO whose
     target is their source.
@@ -111,7 +111,7 @@ def open_corpus(
 
 
 class _NoPairsError(InputError):
-    """Fatal only if no other part of the corpus has pairs."""
+    """A part of a corpus has no pairs. That is fatal only if no other part has any."""
 
 
 def corpus_files(paths: Sequence[Path], languages: Languages) -> list[Path]:
@@ -208,9 +208,9 @@ def _open_keyed(files: tuple[Path, ...], languages: Languages, syntaxes: Collect
         entries = keyed_entries(files, languages, syntaxes, Counter(), takes_copies)
         return ((entry.source, entry.target) for entry in entries)
 
-    def records() -> Iterator[Record]:
+    def records() -> Iterator[CorpusRecord]:
         entries = keyed_entries(files, languages, syntaxes, Counter(), takes_copies=True)
-        return (Record(entry.source, entry.target, context=entry.context) for entry in entries)
+        return (CorpusRecord(entry.source, entry.target, context=entry.context) for entry in entries)
 
     return Corpus(files, size, pairs, records)
 
@@ -245,9 +245,9 @@ def _open_document(path: Path, languages: Languages, syntaxes: Collection[str], 
         entries = _entries(path, languages, least, Counter(), takes_copies)
         return (entry.read((*syntaxes, *own)) for entry, own in entries)
 
-    def records() -> Iterator[Record]:
+    def records() -> Iterator[CorpusRecord]:
         entries = _entries(path, languages, least, Counter(), takes_copies=True)
-        return (Record(*entry.read((*syntaxes, *own)), entry.date, entry.is_draft) for entry, own in entries)
+        return (CorpusRecord(*entry.read((*syntaxes, *own)), entry.date, entry.is_draft) for entry, own in entries)
 
     return Corpus((path,), len(lengths[0]), pairs, records)
 

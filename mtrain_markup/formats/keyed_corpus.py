@@ -64,7 +64,7 @@ def is_in_other_language(path: Path, languages: Languages) -> bool:
 def keyed_entries(
     files: Sequence[Path], languages: Languages, syntaxes: Collection[str], skipped: Counter[str], takes_copies: bool
 ) -> Iterator[Entry]:
-    """What people have translated. A PO file whose translations are in the source language is turned round.
+    """The entries that people have translated. A PO file whose translations are in the source language is turned round.
 
     Even with `takes_copies`, a copy in a monolingual file is passed over, since tools put it there as a fallback.
     """

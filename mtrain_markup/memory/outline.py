@@ -1,4 +1,4 @@
-"""A source less what a match may differ in: its tags, its placeholders, its numbers and its spacing."""
+"""A source without what a match may differ in: its tags, its placeholders, its numbers and its spacing."""
 
 import unicodedata
 from bisect import bisect_right
@@ -14,14 +14,14 @@ from mtrain_markup.markup.segment import Segment
 from mtrain_markup.memory.numbers import numbers_in
 from mtrain_markup.scripts import UNSPACED_LETTER
 
-_SIGNS = {"value": "\ufffc", "number": "\ufff9", "break": "\ufffa"}
+_SLOT_CHARACTERS = {"value": "\ufffc", "number": "\ufff9", "break": "\ufffa"}
 _WORD = regex.compile(rf"[\ufffc\ufff9]|{UNSPACED_LETTER}|[\w--{UNSPACED_LETTER}]+", regex.V1)
-_PIECE = regex.compile(rf"{UNSPACED_LETTER}|[\w--{UNSPACED_LETTER}]+|\S", regex.V1)
+_TOKEN = regex.compile(rf"{UNSPACED_LETTER}|[\w--{UNSPACED_LETTER}]+|\S", regex.V1)
 _HOLDS_WORDS = regex.compile(r"""['"`|]""")  # as in {{name|default:"friend"}}
 
 
 class Slot(NamedTuple):
-    """A range of the text or, where that is empty, the tag with the index `tag`."""
+    """Where a source has a number, a value or a line break: a range of its text, or the tag with the index `tag`."""
 
     start: int
     end: int
@@ -42,19 +42,19 @@ class Outline:
         self.slots = sorted(slots, key=lambda slot: (slot.start, slot.end, slot.tag))
         pieces, done = list[str](), 0
         for slot in self.slots:
-            pieces += (decode(segment.text[done : slot.start]), _SIGNS[slot.kind])
+            pieces += (decode(segment.text[done : slot.start]), _SLOT_CHARACTERS[slot.kind])
             done = slot.end
         pieces.append(decode(segment.text[done:]))
         self.text = " ".join(unicodedata.normalize("NFC", "".join(pieces)).split())
 
     @property
     def key(self) -> str:
-        """What it is looked up by, which is the same with and without `has_tag_slots`."""
-        return self.text.replace(_SIGNS["value"], "").replace(" ", "")
+        """What the source is looked up by, with or without `has_tag_slots`. Stored memories hold its hash."""
+        return self.text.replace(_SLOT_CHARACTERS["value"], "").replace(" ", "")
 
     def fits(self, other: "Outline") -> bool:
-        """A space beside a sign does not count, since a tag that has gone may leave one."""
-        return len(self.slots) == len(other.slots) and _PIECE.findall(self.text) == _PIECE.findall(other.text)
+        """Whether two outlines differ only in spaces beside punctuation, which a tag that has gone may leave."""
+        return len(self.slots) == len(other.slots) and _TOKEN.findall(self.text) == _TOKEN.findall(other.text)
 
     @property
     def words(self) -> list[str]:
@@ -63,7 +63,7 @@ class Outline:
 
     @cached_property
     def places(self) -> dict[int, tuple[int, int]]:
-        """For each tag that is no slot: how many letters and signs, and how many slots, stand before it."""
+        """For each tag that is no slot: how many visible characters, and how many slots, stand before it."""
         text, slots = self.segment.text, self.slots
         ends = [(slot.end, -1 if slot.tag is None else slot.tag) for slot in slots]
         values = {slot.tag for slot in slots}
@@ -100,5 +100,5 @@ def _slots(segment: Segment) -> list[Slot]:
 
 
 def _is_exchangeable(placeholder: str) -> bool:
-    """Not if it may be prose, as a #hashtag may, or holds words that were to be translated."""
+    """Whether another may take a placeholder's place: not if it may be prose, or holds words to be translated."""
     return is_certain(placeholder) and not _HOLDS_WORDS.search(placeholder)

@@ -20,6 +20,7 @@ SUFFIX = ".sqlite"
 FORMAT_VERSION = 1
 
 _APPLICATION_ID = 0x6D746D6D  # "mtmm"
+# The column `turn` is a sequence number, which grows with each pair that is added or changed.
 # A file is read only if its schema is exactly this, so that it has no view, trigger or virtual table to run.
 _SCHEMA = (
     "CREATE TABLE languages (source TEXT NOT NULL, target TEXT NOT NULL)",
@@ -38,7 +39,7 @@ _PATIENCE = 60  # seconds
 _MOST_ALIKE = 20  # pairs with one source or one outline
 
 
-class Added(NamedTuple):
+class AddedPairs(NamedTuple):
     """How many pairs had a new source, how many changed a translation, and how many changed nothing."""
 
     new: int = 0
@@ -72,13 +73,13 @@ class Store:
             return connection is not None
 
     def with_source(self, source: str, context: str = "") -> list[StoredPair]:
-        """One for each context: this one, then none, then the others, the newest first."""
+        """The source's pair in each context: in this one first, then in none, then in the others from the newest."""
         order = "ORDER BY context = ? DESC, context = '' DESC, turn DESC LIMIT ?"
         found = self._select(f"WHERE source_hash = ? {order}", _hash(source), context, _MOST_ALIKE)
         return [pair for pair in found if pair.source == source]
 
     def with_outline(self, outline: str) -> list[StoredPair]:
-        """The newest first. Two outlines may have one hash."""
+        """The pairs whose sources have this outline, the newest first. Rarely, another outline has the same hash."""
         return self._select("WHERE outline_hash = ? ORDER BY turn DESC LIMIT ?", _hash(outline), _MOST_ALIKE)
 
     def newest(self, count: int) -> list[StoredPair]:
@@ -90,15 +91,15 @@ class Store:
             found = word_index.nearest(connection, words, least, count) if connection else []
         return [(score, pair) for score, number in found for pair in self._select("WHERE id = ?", number)]
 
-    def add(self, pairs: Iterable[NewPair]) -> Added:
+    def add(self, pairs: Iterable[NewPair]) -> AddedPairs:
         """A pair replaces one with its source and context, unless both are of this call and its date is earlier."""
         with self._writing() as connection:
             connection.execute("UPDATE counters SET run = run + 1")
             (run,) = connection.execute("SELECT run FROM counters").fetchone()
-        remaining, total = iter(pairs), Added()
+        remaining, total = iter(pairs), AddedPairs()
         while batch := list(islice(remaining, _BATCH)):
             with self._writing() as connection:
-                total = Added(*map(sum, zip(total, _add_batch(connection, batch, run), strict=True)))
+                total = AddedPairs(*map(sum, zip(total, _add_batch(connection, batch, run), strict=True)))
         return total
 
     def close(self) -> None:
@@ -114,7 +115,7 @@ class Store:
 
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection | None]:
-        """None while there is nothing to read."""
+        """The connection for this thread alone, or None while there is nothing to read."""
         with self._lock, _explained(self._path):
             if not self._connection and self._path and self._path.exists():
                 self._connection = _connect(self._path, "rw")  # to undo what a killed writer left, if allowed
@@ -142,7 +143,7 @@ class Store:
 
 
 def languages_of(path: Path) -> tuple[str, str] | None:
-    """None if the file is missing or empty."""
+    """A memory's source and target language, or None if the file is missing or empty."""
     if not path.exists():
         return None
     with _explained(path):
@@ -205,12 +206,12 @@ def _create_tables(connection: sqlite3.Connection, languages: tuple[str, str]) -
     connection.execute("INSERT INTO counters VALUES (0, 0)")
 
 
-def _add_batch(connection: sqlite3.Connection, batch: Sequence[NewPair], run: int) -> Added:
-    (last_turn,) = connection.execute("SELECT turn FROM counters").fetchone()
+def _add_batch(connection: sqlite3.Connection, batch: Sequence[NewPair], run: int) -> AddedPairs:
+    (last,) = connection.execute("SELECT turn FROM counters").fetchone()
     new, changed = [], 0
-    for turn, pair in enumerate(batch, last_turn + 1):
+    for sequence, pair in enumerate(batch, last + 1):
         key = _hash(pair.source)
-        values = pair.target, pair.notation, run, turn, pair.date, _hash(pair.outline)
+        values = pair.target, pair.notation, run, sequence, pair.date, _hash(pair.outline)
         query = "SELECT id, target, run, date FROM pairs WHERE source_hash = ? AND context = ?"
         old = connection.execute(query, (key, pair.context)).fetchone()
         if not old:
@@ -231,8 +232,8 @@ def _add_batch(connection: sqlite3.Connection, batch: Sequence[NewPair], run: in
                 (*values, number),
             )
     word_index.add(connection, new)
-    connection.execute("UPDATE counters SET turn = ?", (last_turn + len(batch),))
-    return Added(len(new), changed, len(batch) - len(new) - changed)
+    connection.execute("UPDATE counters SET turn = ?", (last + len(batch),))
+    return AddedPairs(len(new), changed, len(batch) - len(new) - changed)
 
 
 def _hash(text: str) -> int:

@@ -13,7 +13,7 @@ _NATIVE_CODE, _WRAPPED = "native-code", "wrapped"
 
 
 class StoredPair(NamedTuple):
-    """`run` counts the times that the memory was added to, so a higher one is newer."""
+    """A pair as a store has it. `run` counts the times that the memory was added to, so a higher one is newer."""
 
     source: str
     target: str
@@ -23,7 +23,7 @@ class StoredPair(NamedTuple):
 
 
 class NewPair(NamedTuple):
-    """`date` is empty, or in a form that sorts by time."""
+    """A pair to be stored, with what it is looked up by. `date` is empty, or in a form that sorts by time."""
 
     source: str
     target: str
@@ -40,7 +40,7 @@ def new_pair(source: Segment, target: Segment, date: str = "", context: str = ""
 
 
 def notation_of(segment: Segment) -> set[str]:
-    """The syntaxes of its tags, and the choices of `parse` that it shows."""
+    """The syntaxes of a segment's tags, and the options of `parse` that it must have been read with."""
     names = {tag.syntax for tag in segment.tags} - {XML}
     if any(tag.syntax == XML and "</" in tag.markup[1:] for tag in segment.tags):
         names.add(_NATIVE_CODE)

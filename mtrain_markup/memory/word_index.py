@@ -30,7 +30,7 @@ def similarity(words: Sequence[str], others: Sequence[str]) -> float:
 
 
 def add(connection: sqlite3.Connection, pairs: Iterable[tuple[int, str]]) -> None:
-    """Each is a pair's id and its words."""
+    """Indexes new pairs, each given as its id and its source's words."""
     postings: defaultdict[int, list[bytes]] = defaultdict(list)
     for number, text in pairs:
         words = text.split()
@@ -60,7 +60,7 @@ def nearest(connection: sqlite3.Connection, words: Sequence[str], least: float, 
 
 
 def _keys(words: Sequence[str]) -> list[int]:
-    """A word's second occurrence is another word, so that shared keys count shared words."""
+    """A key for each word. A word's second occurrence has another, so that shared keys count shared words."""
     return [
         zlib.crc32(word.encode(errors="replace"), occurrence) * _BLOCKS
         for word, count in Counter(words).items()
@@ -69,7 +69,7 @@ def _keys(words: Sequence[str]) -> list[int]:
 
 
 def _candidates(connection: sqlite3.Connection, words: Sequence[str], least: float) -> tuple[np.ndarray, np.ndarray]:
-    """Ids, and the highest similarity that each can have, in the order of that."""
+    """The ids of the pairs that may be similar enough, and the highest similarity of each, the highest first."""
 
     def select(column: str, key: int) -> sqlite3.Cursor:
         query = f"SELECT {column} FROM word_index WHERE word_and_block BETWEEN ? AND ?"

@@ -35,7 +35,7 @@ class Respeller:
 
     @classmethod
     def learn(cls, sources: Sentences, translations: Sentences) -> "Respeller":
-        """Words that the translations have too are names or loans, and stay whole."""
+        """Counts a corpus's words. Those that its translations have too are names or loans, and stay whole."""
         ours, theirs = _count(sources), _count(translations)
         counts = {word: max(count, _COMMON * (word in theirs)) for word, count in ours.items()}
         # Nor are mostly foreign words parts, or Sharepoint would be a compound.
@@ -57,7 +57,7 @@ class Respeller:
         return [part.form for word in words for part in self._parts(word)]
 
     def tokens(self, source: Tokenized) -> Tokenized:
-        """Text that is to be copied stays as it is."""
+        """The source with its rare words respelled. Text that is to be copied stays as it is."""
         forms = [token.form for token in source.tokens]
         parts = list(map(self._parts, forms))
         if [found[0].form for found in parts] == forms:

@@ -146,7 +146,7 @@ _POSIX_SCRIPTS = {
 _SCRIPT_ALIASES = {"hang": "kore", "aran": "arab"}
 
 
-class Code(NamedTuple):
+class LanguageCode(NamedTuple):
     """The parts of a language code, in lower case."""
 
     language: str
@@ -169,11 +169,11 @@ class Code(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def read_code(code: str) -> Code:
-    """A BCP 47 tag or a POSIX locale, as far as it is one. Anything else is a plain name."""
+def read_code(code: str) -> LanguageCode:
+    """Reads a BCP 47 tag or a POSIX locale, as far as the code is one. Anything else is a plain name."""
     code = code.strip().lower()
     if code in LANGUAGES and "-" not in code:
-        return Code(code)
+        return LanguageCode(code)
     import langcodes  # slow to import
 
     locale, _, modifier = code.partition("@")
@@ -185,20 +185,20 @@ def read_code(code: str) -> Code:
             continue
         region = (tag.territory or "").lower()
         script = (tag.script or _POSIX_SCRIPTS.get(modifier, "")).lower()
-        found = Code(tag.language or parts[0], script, region)
+        found = LanguageCode(tag.language or parts[0], script, region)
         if found.family == "zh" and not script:
             return found._replace(script=_CHINESE_SCRIPTS.get(region or parts[-1], ""))
         return found
-    return Code(parts[0] or code, region="-".join(parts[1:]))
+    return LanguageCode(parts[0] or code, region="-".join(parts[1:]))
 
 
 def base_language(code: str) -> str:
-    """`de` for de-DE, DE, deu or de_AT.UTF-8."""
+    """The language alone: `de` for de-DE, DE, deu or de_AT.UTF-8."""
     return read_code(code).family
 
 
 def english_name(code: str) -> str:
-    """`Portuguese (Brazil)` for pt-BR. A code that is not known is its own name."""
+    """The language's name, such as `Portuguese (Brazil)` for pt-BR. A code that is not known is its own name."""
     from babel import Locale
 
     english, found = Locale("en"), read_code(code)

@@ -101,7 +101,7 @@ def fill(store: Store, corpus: Corpus, progress: Progress, *, unreviewed: bool =
 def write_memory(
     path: Path | None, languages: tuple[str, str], corpus: Corpus, progress: Progress, name: str = ""
 ) -> Store:
-    """A new store with the corpus in it. Without a path, a temporary one."""
+    """A new store with the corpus in it. It is temporary if there is no path."""
     with ExitStack() as stack:
         store = stack.enter_context(closing(Store(path, languages, name=name)))
         if drafts := fill(store, corpus, progress).unreviewed:

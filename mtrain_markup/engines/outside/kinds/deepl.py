@@ -6,7 +6,7 @@ from typing import Any
 from mtrain_markup.engines.base import Answer, Request, answer_of
 from mtrain_markup.engines.outside.service import ServiceClient
 from mtrain_markup.engines.outside.settings import EngineSettings
-from mtrain_markup.text.languages import Code, read_code
+from mtrain_markup.text.languages import LanguageCode, read_code
 
 _TARGET_VARIANTS = ("EN-GB", "EN-US", "ES-419", "PT-BR", "PT-PT")
 _USUAL_VARIANTS = {"EN": "EN-US", "PT": "PT-PT"}  # as targets, the bare codes are deprecated
@@ -32,11 +32,11 @@ def _answers(reply: Any) -> list[Answer]:
     return [answer_of(translation.get("text")) for translation in reply["translations"]]
 
 
-def _code(code: Code) -> str:
+def _code(code: LanguageCode) -> str:
     return "NB" if code.language == "no" else "ZH" if code.family == "zh" else code.language.upper()
 
 
-def _target_code(code: Code) -> str:
+def _target_code(code: LanguageCode) -> str:
     if code.family == "zh":
         return "ZH-HANT" if code.script == "hant" else "ZH-HANS"
     language = _code(code)
