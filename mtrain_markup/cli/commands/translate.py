@@ -164,7 +164,7 @@ def _translator(args: argparse.Namespace) -> "Iterator[mtrain_markup.Translator]
             if has_conventions:
                 raise InputError("The options for case and hyphens are for a moses.ini. Leave them out.")
             run_name = [args.engine, args.langs, str(args.input), str(Path.cwd())]
-            outside["answers"] = args.answers or stack.enter_context(until_finished(run_name))
+            outside["answers"] = args.answers or stack.enter_context(until_finished(run_name, afresh=args.overwrite))
             languages = options.languages(args)
             translator = mtrain_markup.load(args.engine, languages=languages, progress=Bars(), **outside, **choices)
         elif Path(args.engine).is_file():

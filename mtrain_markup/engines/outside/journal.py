@@ -3,12 +3,15 @@
 import hashlib
 import json
 import logging
+import math
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from mtrain_markup.engines.base import Draft, Request
+from mtrain_markup.engines.outside.fingerprints import Fingerprints
 from mtrain_markup.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -18,37 +21,101 @@ _MOST_WITHOUT_A_FILE = 100_000
 
 
 class Journal:
-    """In memory, and in a file if there is one. A request is known by its hash. Its caller keeps threads apart.
+    """Keeps answers in memory, and in a file if there is one. It is not safe for threads without a lock.
 
     The file only grows, by whole lines, so a run that is killed loses no more than the line that it was writing.
+    A line is an answer under the hash of its request, or the fingerprints of a revision of a local engine.
+    The revision's name goes into that hash, so the answers of one revision never serve another.
     """
 
-    def __init__(self, path: Path | None, identity: str) -> None:
-        self._identity = identity
+    def __init__(self, path: Path | None, identity: str, fingerprints: Callable[[], Fingerprints] = dict) -> None:
+        self._path, self._identity, self._fingerprints = path, identity, fingerprints
         self._answers: OrderedDict[str, str] = OrderedDict()
-        self._file = None
+        self._file: BinaryIO | None = None
+        self._revision = ""
+        self._at_start: Fingerprints = {}
+        self._recorded: dict[str, str] = {}
+        self._is_on_file = True
         if path:
-            content = path.read_bytes() if path.exists() else b""
-            if content and not content.startswith(_HEADER):
-                raise InputError(f"{path} is not a file of answers. Give --answers another name.")
-            for line in content.split(b"\n")[1:]:
-                with suppress(ValueError, TypeError):
-                    key, text = json.loads(line)
-                    self._note(key, text)
-            self._file = path.open("ab", buffering=0)
-            self._file.write(_HEADER if not content else b"" if content.endswith(b"\n") else b"\n")
+            self._open(path)
+
+    def _open(self, path: Path) -> None:
+        content = path.read_bytes() if path.exists() else b""
+        if content and not content.startswith(_HEADER):
+            raise InputError(f"{path} is not a file of answers. Give --answers another name.")
+        revisions: dict[str, dict[str, str]] = {}
+        saved_at = None
+        for line in content.split(b"\n")[1:]:
+            with suppress(ValueError, TypeError, KeyError):
+                match json.loads(line):
+                    case [str(key), text]:
+                        self._note(key, text)
+                    case {"saved": float(time)}:
+                        saved_at = time
+                    case {"engine": engine, "revision": str(name), "files": dict(files)}:
+                        if engine == _digest(self._identity):
+                            revisions[name] = files
+        opening = _HEADER if not content else b"" if content.endswith(b"\n") else b"\n"
+        if self._answers and saved_at is None:  # once we have added to the file, its time no longer tells
+            saved_at = path.stat().st_mtime
+            opening += json.dumps({"saved": saved_at}).encode() + b"\n"
+        self._at_start = self._present_state()
+        if self._at_start:
+            self._choose_revision(revisions, math.inf if saved_at is None else saved_at)
+        self._file = path.open("ab", buffering=0)
+        self._file.write(opening)
+        if self._answers and not self._revision:
+            self._record_revision()
+
+    def _present_state(self) -> Fingerprints:
+        own = self._path and self._path.resolve()
+        return {_digest(key): each for key, each in self._fingerprints().items() if Path(each.label).resolve() != own}
+
+    def _choose_revision(self, revisions: Mapping[str, dict[str, str]], saved_at: float) -> None:
+        """Answers that were saved without fingerprints hold if none of the engine's files is newer than they."""
+        present = {key: each.digest for key, each in self._at_start.items()}
+        for name, files in reversed(list(revisions.items())):
+            if files.items() <= present.items():
+                self._revision, self._recorded = name, files
+                return
+        if revisions:
+            last = list(revisions.values())[-1]
+            changed = [each.label for key, each in self._at_start.items() if last.get(key, each.digest) != each.digest]
+        else:
+            changed = [each.label for each in self._at_start.values() if each.size and each.modified > saved_at]
+        self._recorded, self._is_on_file = present, False
+        if revisions or changed:
+            self._revision = _digest(present)
+            what = changed[0] if changed else "a file of the engine"
+            logger.info("No saved answer is used, since %s has changed.", what)
+
+    def _record_revision(self) -> None:
+        if self._file and not self._is_on_file:
+            line = {"engine": _digest(self._identity), "revision": self._revision, "files": self._recorded}
+            self._file.write(json.dumps(line).encode() + b"\n")
+            self._is_on_file = True
+
+    def _disregard_logs(self) -> None:
+        """A file or folder that grew while the engine ran is something that it writes, and no part of it."""
+        now = self._present_state()
+        grown = {key for key, old in self._at_start.items() if not old.is_code and now.get(key, old).size > old.size}
+        if self._is_on_file and not grown.isdisjoint(self._recorded):
+            self._recorded = {key: digest for key, digest in self._recorded.items() if key not in grown}
+            self._is_on_file = False
+            self._record_revision()
 
     def get(self, request: Request) -> Draft | None:
         text = self._answers.get(self._key(request))
         return None if text is None else Draft(text)
 
     def add(self, request: Request, draft: Draft | None) -> None:
-        """None takes an answer back."""
+        """Save the answer to a request. None takes a saved answer back."""
         key, text = self._key(request), draft.text if draft else None
         if self._answers.get(key) == text:
             return
         self._note(key, text)
         if self._file:
+            self._record_revision()
             self._file.write(json.dumps([key, text]).encode() + b"\n")
         elif len(self._answers) > _MOST_WITHOUT_A_FILE:
             self._answers.popitem(last=False)
@@ -60,22 +127,30 @@ class Journal:
             self._answers.pop(key, None)
 
     def _key(self, request: Request) -> str:
-        return _digest([self._identity, request.text, request.is_tagged, request.terms, request.examples])
+        engine = self._identity + self._revision
+        return _digest([engine, request.text, request.is_tagged, request.terms, request.examples])
 
     def close(self) -> None:
         if self._file:
-            self._file.close()
+            with self._file:
+                if self._at_start:
+                    self._disregard_logs()
         self._file = None
 
 
 @contextmanager
-def until_finished(run: object) -> Iterator[Path | None]:
-    """A file in the user's cache for the answers of the run that `run` describes. It goes if the block ends well."""
+def until_finished(run: object, *, afresh: bool = False) -> Iterator[Path | None]:
+    """A file in the user's cache for the answers of the run that `run` describes. It goes if the block ends well.
+
+    With `afresh`, what an earlier run left there is deleted first.
+    """
     import platformdirs
 
     path = platformdirs.user_cache_path("mtrain-markup", appauthor=False) / "answers" / f"{_digest(run)}.jsonl"
     try:
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        if afresh:
+            path.unlink(missing_ok=True)
         path.touch(mode=0o600)
     except OSError as error:
         logger.warning("This run could not be resumed: %s: %s. Add --answers FILE.", path.parent, error.strerror)

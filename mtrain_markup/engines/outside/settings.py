@@ -10,11 +10,12 @@ from typing import cast
 
 from mtrain_markup.engines.base import TextEngine
 from mtrain_markup.engines.outside import kinds
+from mtrain_markup.engines.outside.fingerprints import Fingerprints, of_function
 from mtrain_markup.engines.outside.kinds import FORMS, FUNCTION, KINDS, Function
 from mtrain_markup.errors import InputError
 from mtrain_markup.progress import SILENT, Progress
 
-# Each is tried where the one before did not come back. N is the value's number.
+# A form of stand-in is tried where the one before it did not come back. N is the value's number.
 _STAND_INS = ("XN", "[N]")
 _COMMON_OPTIONS = ("batch", "concurrency", "total-concurrency", "stand-in")
 _NOT_OF_ANSWERS = (*_COMMON_OPTIONS, "timeout", "retries", "proxy", "blank-lines", "device", "max-tokens")
@@ -74,9 +75,15 @@ class EngineSettings:
         options = {key: value for key, value in self._options.items() if key not in _NOT_OF_ANSWERS}
         return json.dumps([self.name, self.where, self.languages, options], sort_keys=True)
 
+    def fingerprints(self) -> Fingerprints:
+        """The present state of what the engine is made of. Nothing is known of a service."""
+        if self.function:
+            return of_function(self.function)
+        return self.kind.fingerprints(self.where) if self.kind.fingerprints else {}
+
     @property
     def label(self) -> str:
-        """For a report. A command's arguments and an address's user and query may hold a key."""
+        """The engine's name in a report. It leaves out arguments, user and query, which may hold a key."""
         where = self.where.split()[0] if self.name == "command" else re.sub(r"(?<=//)[^/]*@|\?.*", "", self.where)
         return " ".join(filter(None, [f"{self.name}:{where}", self.text("model")]))
 

@@ -1,11 +1,14 @@
 """Saved answers are used for as long as the engine is the one that gave them."""
 
+import os
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 import mtrain_markup
+from mtrain_markup.cli.main import main
 from tests.support import ROOT
 
 RELEASED = ROOT / "tests/fixtures/answers/version-1.jsonl"  # has SOURCES in capitals, from ./e.sh and `capitals`
@@ -41,3 +44,62 @@ def test_a_released_file_of_answers_saves_its_requests():
     assert translated() == translated(capitals) == translated() == CAPITALS
     assert not ASKED
     assert Path("answers").read_bytes().startswith(RELEASED.read_bytes())
+
+
+@pytest.mark.posix
+def test_released_answers_that_are_older_than_the_script_are_not_used():
+    shutil.copyfile(RELEASED, "answers")
+    os.utime("answers", (1e9, 1e9))
+    script("sed 's/^./NEW &/'")
+    assert translated(sources=SOURCES[:1]) == ["NEW Open the file."]
+    assert translated() == [f"NEW {source}" for source in SOURCES]
+
+
+@pytest.mark.posix
+@pytest.mark.parametrize(
+    ("arguments", "code", "model"),
+    [
+        ("rules", 'sed -f "$1"', "rules"),
+        ("--file=rules", 'sed "$1"', "rules"),
+        ("'my rules'", 'sed -f "$1"', "my rules"),
+        ("model", 'sed -f "$1"/*/*', "model/best/weights"),
+        ("", "sed -f rules", "rules"),
+        ("", 'HERE=$(dirname "$0"); sed -f "$HERE/model/weights"', "model/weights"),
+        ("", 'sed -f "$RULES"', "elsewhere"),
+        ("", "./inner.sh", "rules"),
+    ],
+)
+def test_a_changed_model_is_asked_again_and_an_unchanged_one_is_not(monkeypatch, arguments, code, model):
+    monkeypatch.setenv("RULES", "elsewhere")
+    script(f"tee -a log | {{ {code}; }}")
+    script("sed -f rules", "inner.sh")
+    Path("log").touch()
+    Path(model).parent.mkdir(parents=True, exist_ok=True)
+    for word in ("OLD", "OLD", "NEW", "NEW", "OLD"):
+        Path(model).write_text(f"s/^./{word} &/\n")
+        assert translated(f"command:./e.sh {arguments}", ["one"]) == [f"{word} one"]
+    assert Path("log").read_text().split() == ["one", "one"]
+
+
+def test_a_changed_function_is_asked_again():
+    def prefixed(word, texts):
+        return [f"{word} {text}" for text in texts]
+
+    assert translated(lambda texts: prefixed("OLD", texts), ["one"]) == ["OLD one"]
+    assert translated(lambda texts: prefixed("NEW", texts), ["one"]) == ["NEW one"]
+    assert [translated(partial(prefixed, word), ["one"]) for word in "AB"] == [["A one"], ["B one"]]
+
+
+@pytest.mark.posix
+@pytest.mark.parametrize(("changes_script", "flags"), [(True, []), (True, ["--overwrite"]), (False, ["--overwrite"])])
+def test_a_crashed_runs_answers_serve_neither_another_script_nor_overwrite(monkeypatch, changes_script, flags):
+    Path("in").write_text("one\ntwo\npoison\n")
+    command = ["translate", "command:./e.sh", "--langs", "en", "de", "-i", "in", "-o", "out"]
+    monkeypatch.setenv("WORD", "OLD")
+    script('while read a; do [ "$WORD$a" = OLDpoison ] && exit 1; echo "${a:+$WORD $a}"; done')
+    assert main(command) == 1
+    monkeypatch.setenv("WORD", "NEW")
+    if changes_script:
+        script("sed 's/^./NEW &/'")
+    assert main([*command, *flags]) == 0
+    assert Path("out").read_text() == "NEW one\nNEW two\nNEW poison\n"

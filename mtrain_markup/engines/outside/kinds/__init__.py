@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from mtrain_markup.engines.outside.fingerprints import Fingerprints, of_command, of_folder
+
 Function = Callable[[list[str]], Sequence[str]]
 
 
@@ -13,6 +15,7 @@ class Kind(NamedTuple):
 
     With `grows`, batches start small and double: a short run is soon saved, and a long one seldom starts a program.
     With `sorts`, texts of like lengths go together. If it `is_chat`, it is told terms and examples.
+    `fingerprints` finds the files of an engine that runs on this machine, from what follows the colon.
     """
 
     engine: str
@@ -24,17 +27,28 @@ class Kind(NamedTuple):
     grows: bool = False
     sorts: bool = False
     is_chat: bool = False
+    fingerprints: Callable[[str], Fingerprints] | None = None
 
 
 _OF_HTTP = ("timeout", "retries", "proxy")
 _OF_CHAT = ("model", "instructions", "temperature", "max-tokens")
 
 KINDS = {
-    "command": Kind("CommandEngine", "PROGRAM", 1000, 1, ("timeout", "blank-lines"), grows=True),
+    "command": Kind(
+        "CommandEngine", "PROGRAM", 1000, 1, ("timeout", "blank-lines"), grows=True, fingerprints=of_command
+    ),
     "openai": Kind("ChatEngine", "URL", 1, 4, (*_OF_CHAT, *_OF_HTTP), "OPENAI_API_KEY", is_chat=True),
     "deepl": Kind("DeepLEngine", "URL", 50, 4, ("formality", "glossary_id", "context", *_OF_HTTP), "DEEPL_AUTH_KEY"),
     "libretranslate": Kind("LibreTranslateEngine", "URL", 20, 4, _OF_HTTP, "LIBRETRANSLATE_API_KEY"),
-    "neural": Kind("NeuralEngine", "NAME_OR_FOLDER", 64, 1, ("prefix", "beams", "device", "precision"), sorts=True),
+    "neural": Kind(
+        "NeuralEngine",
+        "NAME_OR_FOLDER",
+        64,
+        1,
+        ("prefix", "beams", "device", "precision"),
+        sorts=True,
+        fingerprints=of_folder,
+    ),
 }
 FUNCTION = Kind("FunctionEngine", "", 32, 1)
 FORMS = ", ".join(f"{name}:{kind.where}" for name, kind in KINDS.items())
