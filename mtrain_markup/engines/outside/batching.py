@@ -1,26 +1,56 @@
 """Sending requests to an engine: each only once, in batches, and several batches at a time."""
 
+import logging
+import math
 import threading
-from collections import deque
-from collections.abc import Iterator, Sequence, Sized
+from collections import Counter, deque
+from collections.abc import Iterator, Mapping, Sequence, Sized
 from concurrent.futures import Future
+from typing import NamedTuple
 
 from mtrain_markup.engines.base import Answer, Draft, Request, SpoiledBatch, TextEngine
+from mtrain_markup.engines.outside import mixups
 from mtrain_markup.engines.outside.answer_checks import Vetted, vetted
 from mtrain_markup.engines.outside.journal import Journal
 from mtrain_markup.engines.outside.settings import EngineSettings, has_key
 from mtrain_markup.errors import EngineError, SegmentError
+from mtrain_markup.markup.checking.kinds import short
 from mtrain_markup.progress import SILENT, Advance
+
+logger = logging.getLogger(__name__)
 
 Reply = Vetted | SegmentError
 
 _MOST_BATCH_BYTES = 60_000  # DeepL takes 128 KiB with its JSON
 _FEWEST_TO_SHOW = 20
 _MOST_SPOILED_IN_A_ROW = 10  # single texts; then the engine is at fault, and not they
+_MOST_IDLE_RETRIES = 10  # of failed texts in a batch; after these, the others would fail again too
+_FEWEST_SPOT_CHECKS, _TEXTS_FOR_A_SPOT_CHECK = 2, 200
+_SMALLEST_TO_REORDER = 4  # in a smaller batch, every order leaves two texts side by side
+_MOST_TAKEN_BACK = 100_000
+_PARTS = 8  # into which texts are divided whose two answers differ
+
+
+class _Outcome(NamedTuple):
+    """An engine's answer to one text, and what the checks make of it."""
+
+    answer: Answer
+    reply: Reply
+
+    @property
+    def text(self) -> str:
+        return self.reply.text if isinstance(self.reply, Vetted) else ""
+
+    @property
+    def is_doubted(self) -> bool:
+        return isinstance(self.reply, Vetted) and any(each.kind == "doubtful-answer" for each in self.reply.problems)
 
 
 class Asker:
-    """Several threads may ask at once. They share the journal, and the limit on batches under way."""
+    """Gets a checked reply to each request, from the journal or else from the engine.
+
+    Several threads may ask at once. They share the journal, and the limit on batches under way.
+    """
 
     def __init__(self, engine: TextEngine, settings: EngineSettings, journal: Journal) -> None:
         self.engine, self._settings, self._journal = engine, settings, journal
@@ -29,6 +59,9 @@ class Asker:
         self._pending: dict[Request, Future[Reply]] = {}
         self._size = settings.first_batch
         self._has_worked = False
+        self._mixes_up = False  # whether an answer has been found in another text's place
+        self._taken_on_trust = deque[Request](maxlen=_MOST_TAKEN_BACK)  # those answered in batches until then
+        self._repeated = mixups.RepeatedAnswers()
         self._spoiled: list[str] = []  # the causes, since the last good batch
 
     def has_answered(self, request: Request) -> bool:
@@ -42,10 +75,10 @@ class Asker:
         own: dict[Request, Future[Reply]] = {}
         with self._lock:
             for request in dict.fromkeys(requests):
-                if draft := self._journal.get(request):
-                    known[request], self._has_worked = draft, True
-                elif request in self._pending:
+                if request in self._pending:  # its saved answer may yet be taken back
                     awaited[request] = self._pending[request]
+                elif draft := self._journal.get(request):
+                    known[request], self._has_worked = draft, True
                 else:
                     awaited[request] = own[request] = self._pending[request] = Future()
         try:
@@ -58,8 +91,35 @@ class Asker:
                         future.set_exception(error if isinstance(error, Exception) else EngineError("Interrupted."))
             raise
         replies = {request: future.result() for request, future in awaited.items()}
-        replies |= {request: _reply(request, draft) for request, draft in known.items()}
+        replies |= {request: self._reply(request, draft) for request, draft in known.items()}
+        if again := [request for request in self._take_back_trusted() if request in replies]:
+            replies |= zip(again, self.ask(again), strict=True)
+        replies |= self._repeated_answers(replies)
         return [replies[request] for request in requests]
+
+    def _take_back_trusted(self) -> list[Request]:
+        """Once the engine is found to mix up answers, those of its earlier batches no longer count."""
+        with self._lock:
+            if not self._mixes_up:
+                return []
+            requests = list(dict.fromkeys(self._taken_on_trust))
+            self._taken_on_trust.clear()
+            for request in requests:
+                self._journal.add(request, None)
+        return requests
+
+    def _repeated_answers(self, replies: Mapping[Request, Reply]) -> dict[Request, Reply]:
+        """An error for each request whose answer stands for unlike texts. Such an answer is not kept."""
+        texts = {request: reply.text for request, reply in replies.items() if isinstance(reply, Vetted)}
+        errors: dict[Request, Reply] = {}
+        with self._lock:
+            for request, text in texts.items():
+                self._repeated.note(request.text, text)
+            for request, text in texts.items():
+                if self._repeated.is_repeated(text):
+                    self._journal.add(request, None)
+                    errors[request] = SegmentError(f"the engine gave one answer for unlike texts: '{short(text)}'")
+        return errors
 
     def _send_all(self, requests: list[Request]) -> None:
         """After a failure no batch is started, and those under way are finished, since they are paid for."""
@@ -113,9 +173,9 @@ class Asker:
             yield batch
 
     def _send(self, batch: list[Request], advance: Advance) -> None:
-        """A spoiled batch is sent again in halves, down to the text that spoils it."""
+        """Settle each request. A spoiled batch is sent again in halves, down to the text that spoils it."""
         try:
-            replies = self._replies(batch, advance)
+            outcomes = self._trusted_outcomes(batch, advance)
             self._has_worked, self._spoiled = True, []
         except SpoiledBatch as cause:
             if len(batch) > 1:
@@ -125,39 +185,105 @@ class Asker:
             self._spoiled.append(str(cause))
             if len(self._spoiled) >= _MOST_SPOILED_IN_A_ROW:
                 raise self._fault() from None
-            replies = [SegmentError(f"the engine {cause}")]
-            advance(1)
+            error = SegmentError(f"the engine {cause}")
+            outcomes = {batch[0]: _Outcome(error, error)}
         with self._lock:
-            for request, reply in zip(batch, replies, strict=True):
+            for request, (answer, reply) in outcomes.items():
+                self._journal.add(request, answer if isinstance(answer, Draft) and isinstance(reply, Vetted) else None)
                 if future := self._pending.pop(request, None):
                     future.set_result(reply)
+            advance(len(outcomes))
+        rest = [request for request in batch if request not in outcomes]
+        size = math.ceil(len(rest) / _PARTS) or 1
+        for start in range(0, len(rest), size):
+            self._send(rest[start : start + size], advance)
 
-    def _replies(self, batch: list[Request], advance: Advance) -> list[Reply]:
-        """Answers are saved as they come, in case the run is killed, until one looks like another text's."""
-        coming = self.engine.translate(batch)
-        if isinstance(coming, Sized) and len(coming) != len(batch):
-            raise SpoiledBatch(f"gave {len(coming)} answers for {len(batch)}")
-        answers, replies, is_in_step = list[Answer](), list[Reply](), True
+    def _trusted_outcomes(self, batch: list[Request], advance: Advance) -> dict[Request, _Outcome]:
+        """The outcomes that belong to their texts. An engine that has mixed up answers must give each one twice."""
+        if len(batch) == 1:
+            return {batch[0]: next(self._outcomes(batch))}
+        if self._mixes_up and len(batch) < _SMALLEST_TO_REORDER:
+            return {}
+        outcomes = self._first_outcomes(batch, advance)
+        with self._lock:
+            if not self._mixes_up:
+                self._taken_on_trust.extend(batch)
+                return outcomes
+        if len(batch) < _SMALLEST_TO_REORDER:
+            return {}
+        reordered = batch[1::2] + batch[::2]  # each text has another place and other neighbours
+        second = zip(reordered, self._outcomes(reordered), strict=True)
+        agreed = {request: each for request, each in second if each.text and each.text == outcomes[request].text}
+        counts = Counter(each.text for each in outcomes.values())  # two texts may have lent the same wrong answer
+        return {request: each for request, each in agreed.items() if counts[each.text] == 1}
+
+    def _first_outcomes(self, batch: list[Request], advance: Advance) -> dict[Request, _Outcome]:
+        """Answers are saved as they come, in case the run is killed, and taken back if they cannot be trusted."""
+        outcomes: list[_Outcome] = []
+        is_in_step, trusted = not self._mixes_up, 0
         try:
-            for request, answer in zip(batch, coming, strict=True):
-                answers.append(answer)
-                replies.append(reply := _reply(request, answer))
+            for request, (answer, reply) in zip(batch, self._outcomes(batch), strict=True):
+                outcomes.append(_Outcome(answer, reply))
                 is_in_step = is_in_step and isinstance(reply, Vetted) and reply.fits
                 with self._lock:
                     if is_in_step and isinstance(answer, Draft):
                         self._journal.add(request, answer)
                     advance(1)
-        except SpoiledBatch:
-            with self._lock:
-                for request in batch:
-                    self._journal.add(request, None)
-                advance(-len(answers))
+            if not self._mixes_up and self._is_mixed_up(batch, outcomes):
+                logger.warning("%s mixes up its answers, so each text is sent at least twice.", self.engine.name)
+                self._mixes_up = True
+            trusted = 0 if self._mixes_up else len(batch)
+        except (EngineError, KeyboardInterrupt):  # there is no asking again, so a suspicion is enough
+            trusted = 0 if _suspects(batch, outcomes) else len(batch)
             raise
-        with self._lock:
-            for request, answer, reply in zip(batch, answers, replies, strict=True):
-                if isinstance(answer, Draft) and isinstance(reply, Vetted):
-                    self._journal.add(request, answer)
-        return replies
+        finally:
+            with self._lock:
+                for request in batch[trusted:]:
+                    self._journal.add(request, None)
+                advance(-len(outcomes))
+        return dict(zip(batch, outcomes, strict=True))
+
+    def _is_mixed_up(self, batch: list[Request], outcomes: list[_Outcome]) -> bool:
+        """Send failed and suspect texts again, each alone, and look for their answers in other texts' places.
+
+        A failed text that succeeds in this way gets its new outcome.
+        """
+        texts = [each.text for each in outcomes]
+        failed = [at for at, each in enumerate(outcomes) if not each.text]
+        most_checks = _FEWEST_SPOT_CHECKS + len(batch) // _TEXTS_FOR_A_SPOT_CHECK
+        doubted = [at for at, each in enumerate(outcomes) if each.is_doubted and each.text != batch[at].text]
+        suspects = [at for at in dict.fromkeys(_suspects(batch, outcomes) + doubted) if texts[at]][:most_checks]
+        idle_retries = 0
+        for at in suspects + failed[::-1]:  # an engine that has skipped a text leaves the last answer empty
+            try:
+                alone = next(self._outcomes([batch[at]]))
+            except SpoiledBatch:  # so the batch had the right number of answers only by chance
+                return True
+            if alone.text and mixups.is_misplaced(alone.text, texts, at):
+                return True
+            outcomes[at] = outcomes[at] if texts[at] else alone
+            idle_retries += not outcomes[at].text
+            if idle_retries >= _MOST_IDLE_RETRIES:
+                break
+        return False
+
+    def _outcomes(self, batch: list[Request]) -> Iterator[_Outcome]:
+        coming = self.engine.translate(batch)
+        coming = list(coming) if len(batch) == 1 else coming  # a command has ended before its only answer counts
+        if isinstance(coming, Sized) and len(coming) != len(batch):
+            raise SpoiledBatch(f"gave {len(coming)} answers for {len(batch)}")
+        for request, answer in zip(batch, coming, strict=True):
+            yield _Outcome(answer, self._reply(request, answer))
+
+    def _reply(self, request: Request, answer: Answer) -> Reply:
+        if not isinstance(answer, Draft):
+            return answer
+        if has_key(answer.text) and not has_key(request.text):
+            return SegmentError("the engine's answer holds a key")
+        try:
+            return vetted(request.text, answer.text, self._settings.languages)
+        except SegmentError as error:
+            return error
 
     def _fault(self) -> EngineError:
         causes, self._spoiled = self._spoiled or ["failed"], []
@@ -169,10 +295,5 @@ class Asker:
             self._journal.close()
 
 
-def _reply(request: Request, answer: Answer) -> Reply:
-    if isinstance(answer, Draft) and has_key(answer.text) and not has_key(request.text):
-        return SegmentError("the engine's answer holds a key")
-    try:
-        return vetted(request.text, answer.text) if isinstance(answer, Draft) else answer
-    except SegmentError as error:
-        return error
+def _suspects(batch: Sequence[Request], outcomes: Sequence[_Outcome]) -> list[int]:
+    return mixups.suspects([request.text for request in batch[: len(outcomes)]], [each.text for each in outcomes])

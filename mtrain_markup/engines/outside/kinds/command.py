@@ -13,7 +13,7 @@ _SHELL_WORDS = frozenset({"|", "||", "&&", ">", ">>", "<", "2>", "2>&1", "2>/dev
 
 
 class CommandEngine:
-    """An empty line stands between two texts.
+    """Runs the program, with an empty line between two texts.
 
     Without it, Apertium moves words from one line into the next. And since it must come back at its place,
     a lost line shows even where an added one makes up the number.
@@ -31,9 +31,12 @@ class CommandEngine:
         self._has_gaps = settings.flag("blank-lines", True)
 
     def translate(self, requests: Sequence[Request]) -> Iterator[Answer]:
+        return self._run(requests, checks_last=True)
+
+    def _run(self, requests: Sequence[Request], *, checks_last: bool) -> Iterator[Answer]:
         step = 2 if self._has_gaps else 1
         lines: list[bytes] = []
-        given = 0
+        given, line = 0, b""
         try:
             with closing(self._filter.lines(("\n" * step).join(each.text for each in requests) + "\n")) as output:
                 for line in output:
@@ -48,13 +51,17 @@ class CommandEngine:
         except FilterFailed as failure:
             if step == 2 and len(lines) == 1 < len(requests):  # the first empty line was too much for it
                 self._has_gaps = False
-                yield from self.translate(requests)
+                yield from self._run(requests, checks_last=checks_last)
                 return
             said = f" after saying {quoted_without_keys(failure.said)}" if failure.said else ""
             raise EngineError(f"{self.name} {failure}{said}.") from None
         if not given and len(lines) == len(requests) and all(lines):  # as from a program that skips empty lines
             step = 1
-        yield from map(_answer, _answers_among(lines, len(requests), step)[given:])
+        *answers, last = map(_answer, _answers_among(lines, len(requests), step))
+        yield from answers[given:]
+        if checks_last and not line.endswith(b"\n"):  # the output may be cut off, so let another line follow that text
+            last, _ = self._run([requests[-1]] * 2, checks_last=False)
+        yield last
 
     def close(self) -> None:
         self._filter.close()
