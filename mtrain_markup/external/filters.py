@@ -29,11 +29,11 @@ class FilterFailed(Exception):
 
 
 class FilterStalled(FilterFailed):
-    pass
+    """The program was silent for too long."""
 
 
 class Filter:
-    """Each run has its own process, which may be silent for `patience` seconds."""
+    """Runs a program on a text. Each run has its own process, which may be silent for `patience` seconds."""
 
     def __init__(self, command: Sequence[str], patience: float) -> None:
         program = shutil.which(command[0])
@@ -43,7 +43,7 @@ class Filter:
         self._running: set[Child] = set()
 
     def lines(self, text: str) -> Generator[bytes, None, None]:
-        """The output's lines as they come, with their ends. The one that a dying program left unfinished is not."""
+        """The output's lines as they come, with their ends. A dying program's unfinished line is left out."""
         data = text.encode()
         child = Child(self._command, self._folder, subprocess.PIPE, subprocess.PIPE, subprocess.PIPE)
         self._running.add(child)
@@ -74,7 +74,7 @@ class Filter:
             yield unfinished
 
     def _next(self, child: Child, output: SimpleQueue[bytes]) -> bytes:
-        """Nothing at the end. Something that the program left behind may hold the pipe open beyond that."""
+        """The next line, or b"" once the program has ended, even if a child of its own still holds the pipe open."""
         deadline = time.monotonic() + self._patience
         while (left := deadline - time.monotonic()) > 0:
             has_ended = child.wait(0) is not None
@@ -101,7 +101,7 @@ def _write(pipe: IO[bytes], data: bytes) -> None:
 
 
 def _read(pipe: IO[bytes], take: Callable[[bytes], None], room: int | None) -> None:
-    """Up to `room` bytes, if that is given. The last thing taken is empty."""
+    """Hand each line to `take`, up to `room` bytes if that is given, and then b"" to mark the end."""
     with pipe:
         while line := pipe.readline(_SPARE_BYTES if room is None else room):
             take(line)

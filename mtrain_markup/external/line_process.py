@@ -18,7 +18,7 @@ _GRACE_SECONDS = 2.0  # between a program closing its output and ending
 
 
 class Unanswered(Exception):
-    """The program died or stalled. `is_guilty` if no other line can have caused that."""
+    """The program died or stalled. `is_guilty` says that no other line can have caused that."""
 
     def __init__(self, cause: str, is_guilty: bool) -> None:
         super().__init__(cause)
@@ -31,7 +31,7 @@ class _Question:
 
 
 class LineProcess:
-    """Several threads may ask at once. Once `fault` is set, the program is gone and stays so."""
+    """A running program that several threads may ask at once. Once `fault` is set, it has ended for good."""
 
     def __init__(self, command: Command, folder: Path) -> None:
         self.fault: str | None = None
@@ -58,7 +58,7 @@ class LineProcess:
         return self.fault is None
 
     def ask(self, line: str, patience: float) -> str:
-        """The answer. Seconds of patience count from when every earlier line has been answered."""
+        """The answer to a line. The seconds of patience count from when every earlier line has been answered."""
         question = _Question()
         with self._changed:
             if self.fault is None:

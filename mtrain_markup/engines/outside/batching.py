@@ -42,8 +42,8 @@ class _Outcome(NamedTuple):
         return self.reply.text if isinstance(self.reply, Vetted) else ""
 
     @property
-    def is_doubted(self) -> bool:
-        return isinstance(self.reply, Vetted) and any(each.kind == "doubtful-answer" for each in self.reply.problems)
+    def fits(self) -> bool:
+        return isinstance(self.reply, Vetted) and self.reply.fits
 
 
 class Asker:
@@ -176,7 +176,8 @@ class Asker:
         """Settle each request. A spoiled batch is sent again in halves, down to the text that spoils it."""
         try:
             outcomes = self._trusted_outcomes(batch, advance)
-            self._has_worked, self._spoiled = True, []
+            if outcomes:
+                self._has_worked, self._spoiled = True, []
         except SpoiledBatch as cause:
             if len(batch) > 1:
                 self._send(batch[: len(batch) // 2], advance)
@@ -222,12 +223,12 @@ class Asker:
         outcomes: list[_Outcome] = []
         is_in_step, trusted = not self._mixes_up, 0
         try:
-            for request, (answer, reply) in zip(batch, self._outcomes(batch), strict=True):
-                outcomes.append(_Outcome(answer, reply))
-                is_in_step = is_in_step and isinstance(reply, Vetted) and reply.fits
+            for request, outcome in zip(batch, self._outcomes(batch), strict=True):
+                outcomes.append(outcome)
+                is_in_step = is_in_step and outcome.fits
                 with self._lock:
-                    if is_in_step and isinstance(answer, Draft):
-                        self._journal.add(request, answer)
+                    if is_in_step and isinstance(outcome.answer, Draft):
+                        self._journal.add(request, outcome.answer)
                     advance(1)
             if not self._mixes_up and self._is_mixed_up(batch, outcomes):
                 logger.warning("%s mixes up its answers, so each text is sent at least twice.", self.engine.name)
@@ -251,8 +252,8 @@ class Asker:
         texts = [each.text for each in outcomes]
         failed = [at for at, each in enumerate(outcomes) if not each.text]
         most_checks = _FEWEST_SPOT_CHECKS + len(batch) // _TEXTS_FOR_A_SPOT_CHECK
-        doubted = [at for at, each in enumerate(outcomes) if each.is_doubted and each.text != batch[at].text]
-        suspects = [at for at in dict.fromkeys(_suspects(batch, outcomes) + doubted) if texts[at]][:most_checks]
+        misfits = [at for at, each in enumerate(outcomes) if not each.fits]
+        suspects = [at for at in dict.fromkeys(_suspects(batch, outcomes) + misfits) if texts[at]][:most_checks]
         idle_retries = 0
         for at in suspects + failed[::-1]:  # an engine that has skipped a text leaves the last answer empty
             try:

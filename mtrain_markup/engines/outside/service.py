@@ -41,7 +41,10 @@ class _Setback(Exception):
 
 
 class ServiceClient:
-    """`route` ends the address, unless the user's ends so already. `scheme` goes before the key, in a header."""
+    """Posts requests to one service.
+
+    `route` is added to the user's address, unless that has it already. `scheme` goes before the key, in a header.
+    """
 
     def __init__(self, settings: EngineSettings, route: str, scheme: str | None, timeout: float) -> None:
         self._url = _address(settings, route)
@@ -78,7 +81,7 @@ class ServiceClient:
                     raise EngineError(f"{self.name} {setback}.{again}") from None
                 self._wait_out(setback, failures)
                 if setback.is_limit and self._replies > replies_before:
-                    failures = 0  # other threads got their turn, and so will this one
+                    failures = 0  # other threads got a reply, and so will this one
         raise AssertionError
 
     def _try(self, body: Mapping[str, object], read: Callable[[Any], Reply]) -> Reply:
@@ -175,7 +178,7 @@ def _said(content: bytes) -> str:
 
 
 def _retry_after(response: httpx.Response) -> float | None:
-    """In seconds. The header has those, or a date."""
+    """The seconds that the header Retry-After asks to wait. It holds a number or a date."""
     value = response.headers.get("Retry-After", "").strip()
     if re.fullmatch(r"\d+(\.\d+)?", value):
         return float(value)

@@ -29,22 +29,23 @@ def is_copy(source: str, answer: str, languages: tuple[str, str]) -> bool:
     ours, theirs = set(_LOWER_CASE_WORD.findall(source)), _LOWER_CASE_WORD.findall(answer)
     if len(theirs) >= _FEWEST_WORDS:
         return sum(word in ours for word in theirs) > _MOST_COPIED * len(theirs)
-    words = _plain_words(answer)
-    if words != _plain_words(source):
+    words = plain_words(answer)
+    if len(words) < 2 or words != plain_words(source):
         return False
+    is_phrase = len(words) == len(answer.split()) and bool(theirs)  # and no name, which has capitals throughout
     own, other = (set(rules_of(language).common_words.split()) for language in languages)
-    return len(words) > 1 and not (own - other).isdisjoint(word.lower() for word in words)
+    return is_phrase or not (own - other).isdisjoint(word.lower() for word in words)
 
 
 def is_english(answer: str, languages: tuple[str, str]) -> bool:
     """Whether half of the answer's words are English for sure, though another language was wanted."""
     if base_language(languages[1]) == "en":
         return False
-    english = sum(word.lower().replace("’", "'") in _ENGLISH for word in _plain_words(answer))
+    english = sum(word.lower().replace("’", "'") in _ENGLISH for word in plain_words(answer))
     return english > 0 and 2 * english >= len(answer.split()) and not has_unspaced(answer)
 
 
-def _plain_words(text: str) -> list[str]:
+def plain_words(text: str) -> list[str]:
     """The words that are neither code nor in capitals."""
     words = (found[1] for word in text.split() if (found := _PLAIN_WORD.fullmatch(word)))
     return [word for word in words if word[1:] == word[1:].lower()]

@@ -4,23 +4,29 @@ from functools import cache
 from typing import Any
 
 from mtrain_markup.engines.outside.answer_checks import Vetted
+from mtrain_markup.engines.outside.untranslated import plain_words
 from mtrain_markup.markup.checking.kinds import problem
 from mtrain_markup.text.languages import base_language
 
-_FEWEST_WORDS = 4
-_SURE = 0.99
+_FEW_WORDS = 4
+_SURE, _SURE_OF_FEW = 0.99, 0.9  # probabilities; a few words seldom reach the first
 
 
 def with_language_checked(answer: Vetted, languages: tuple[str, str]) -> Vetted:
-    """Names and code are often copied, so only plain words without a capital count."""
-    words = answer.text.replace(",", " ").replace(". ", " ").rstrip(".!?").split()
-    plain = [word for word in words if word.isalpha() and word == word.lower()]
+    """The answer, with a doubt if it is in the source's language.
+
+    Names are often copied, so in a longer answer only the words without a capital count.
+    """
+    words = plain_words(answer.text)
+    lower_case = [word for word in words if word == word.lower()]
+    is_short = len(lower_case) < _FEW_WORDS
     source, target = map(base_language, languages)
-    is_doubted = any(each.kind == "doubtful-answer" for each in answer.problems)
-    if is_doubted or len(plain) < _FEWEST_WORDS or not (identifier := _identifier(source, target)):
+    if any(each.kind == "doubtful-answer" for each in answer.problems):
         return answer
-    language, probability = identifier.classify(" ".join(plain))
-    if language != source or probability < _SURE:
+    if (is_short and 2 * len(words) <= len(answer.text.split())) or not (identifier := _identifier(source, target)):
+        return answer
+    language, probability = identifier.classify(" ".join(words if is_short else lower_case).lower())
+    if language != source or probability < (_SURE_OF_FEW if is_short else _SURE):
         return answer
     doubt = problem("doubtful-answer", "the engine answered in the source's language")
     return answer._replace(problems=(*answer.problems, doubt))
@@ -28,7 +34,7 @@ def with_language_checked(answer: Vetted, languages: tuple[str, str]) -> Vetted:
 
 @cache
 def _identifier(source: str, target: str) -> Any:
-    """None if it cannot tell the two apart."""
+    """A classifier for these two languages, or None if it cannot tell them apart."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier  # takes a second, and only chat engines need it
 
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

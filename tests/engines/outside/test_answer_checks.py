@@ -113,6 +113,7 @@ def test_a_lead_in_goes_though_the_length_suits_the_source_better_with_it(label)
         ("Open the file", "Open the file", ("en", "de")),
         ("Open the file", "File opened.", ("en", "de")),
         ("Die Datei öffnen", "Die Datei öffnen", ("de", "en")),
+        ("Enhance contrast", "Enhance contrast", ("en", "de")),
         ("Close it", "Schlie?en", ("en", "de")),
         ("Cannot translate this page.", "Ich kann diese Seite nicht übersetzen.", ("en", "de")),
     ],

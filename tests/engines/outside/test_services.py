@@ -219,6 +219,12 @@ def test_a_chat_answer_in_the_sources_language_is_flagged(server):
     assert [[problem.kind for problem in result.problems] for result in found] == [["doubtful-answer"], []]
 
 
+def test_a_short_chat_answer_in_the_sources_language_is_flagged(server):
+    server.script = [chat("Keyboard Shortcuts"), chat("Tastenkürzel anzeigen")]
+    found = results(server, "openai", ["Keyboard Shortcuts", "Show shortcuts"], concurrency=1)
+    assert [[problem.kind for problem in result.problems] for result in found] == [["doubtful-answer"], []]
+
+
 @pytest.mark.parametrize("reply", [chat("Ein", "length"), chat("Eins", "content_filter"), chat(None), chat(f"A {KEY}")])
 def test_a_bad_chat_answer_keeps_its_segment(server, reply):
     server.script = [reply]

@@ -30,7 +30,7 @@ def _answers(reply: Any) -> list[Answer]:
 
 
 def _code(written: str) -> str:
-    """It lists only these with a suffix."""
+    """LibreTranslate's code for a language. Only Chinese and Brazilian Portuguese have a suffix there."""
     code = read_code(written)
     if code.family == "zh":
         return "zh-Hant" if code.script == "hant" else "zh-Hans"

@@ -61,7 +61,10 @@ class ChatEngine:
         return "\n".join([*lines, self._settings.text("instructions") or ""]).strip()
 
     def _complete(self, messages: Sequence[tuple[str, str]], most_tokens: int) -> tuple[object, str]:
-        """The limit stops a small model that repeats itself. Reasoning models refuse it, and the temperature too."""
+        """The model's answer, and why it ended.
+
+        The limit of tokens stops a small model that repeats itself. Reasoning models refuse it, and the temperature.
+        """
         body = {"messages": [{"role": role, "content": content} for role, content in messages], **self._fields}
         body["max_tokens"] = self._most_tokens or most_tokens
         while True:
