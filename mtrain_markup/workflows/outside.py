@@ -34,7 +34,7 @@ def open_outside(
     strategy = outside.strategy_named(strategy or outside.DEFAULT_STRATEGY)
     placer = Tagger(model, languages=languages, threads=threads).placer
     with ExitStack() as stack:
-        journal = Journal(Path(answers) if answers else None, settings.identity, settings.fingerprints)
+        journal = Journal(Path(answers) if answers else None, settings.identity)
         stack.callback(journal.close)
         asker = Asker(settings.open(), settings, journal)
         stack.pop_all()

@@ -54,6 +54,7 @@ class Asker:
 
     def __init__(self, engine: TextEngine, settings: EngineSettings, journal: Journal) -> None:
         self.engine, self._settings, self._journal = engine, settings, journal
+        journal.track(settings.fingerprints)
         self._lock = threading.Lock()
         self._slots = threading.Semaphore(settings.total_concurrency)
         self._pending: dict[Request, Future[Reply]] = {}

@@ -5,7 +5,7 @@ import json
 import logging
 import math
 from collections import OrderedDict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -28,14 +28,15 @@ class Journal:
     The revision's name goes into that hash, so the answers of one revision never serve another.
     """
 
-    def __init__(self, path: Path | None, identity: str, fingerprints: Callable[[], Fingerprints] = dict) -> None:
-        self._path, self._identity, self._fingerprints = path, identity, fingerprints
+    def __init__(self, path: Path | None, identity: str) -> None:
+        self._path, self._identity = path, identity
         self._answers: OrderedDict[str, str] = OrderedDict()
         self._file: BinaryIO | None = None
-        self._revision = ""
+        self._revisions: dict[str, dict[str, str]] = {}  # the digests of the engine's files, by the revision's name
+        self._saved_at: float | None = None  # of the answers that have no revision
+        self._fingerprints: Callable[[], Fingerprints] = dict
         self._at_start: Fingerprints = {}
-        self._recorded: dict[str, str] = {}
-        self._is_on_file = True
+        self._revision, self._digests, self._is_on_file = "", dict[str, str](), True
         if path:
             self._open(path)
 
@@ -43,27 +44,33 @@ class Journal:
         content = path.read_bytes() if path.exists() else b""
         if content and not content.startswith(_HEADER):
             raise InputError(f"{path} is not a file of answers. Give --answers another name.")
-        revisions: dict[str, dict[str, str]] = {}
-        saved_at = None
         for line in content.split(b"\n")[1:]:
-            with suppress(ValueError, TypeError, KeyError):
-                match json.loads(line):
-                    case [str(key), text]:
-                        self._note(key, text)
-                    case {"saved": float(time)}:
-                        saved_at = time
-                    case {"engine": engine, "revision": str(name), "files": dict(files)}:
-                        if engine == _digest(self._identity):
-                            revisions[name] = files
+            with suppress(ValueError):
+                self._read(json.loads(line))
         opening = _HEADER if not content else b"" if content.endswith(b"\n") else b"\n"
-        if self._answers and saved_at is None:  # once we have added to the file, its time no longer tells
-            saved_at = path.stat().st_mtime
-            opening += json.dumps({"saved": saved_at}).encode() + b"\n"
-        self._at_start = self._present_state()
-        if self._at_start:
-            self._choose_revision(revisions, math.inf if saved_at is None else saved_at)
+        if self._answers and self._saved_at is None:  # once we have added to the file, its time no longer tells
+            self._saved_at = path.stat().st_mtime
+            opening += json.dumps({"saved": self._saved_at}).encode() + b"\n"
         self._file = path.open("ab", buffering=0)
         self._file.write(opening)
+
+    def _read(self, line: object) -> None:
+        match line:
+            case [str(key), text]:
+                self._note(key, text)
+            case {"saved": float(time)}:
+                self._saved_at = time
+            case {"engine": engine, "revision": str(name), "files": dict(files)} if engine == _digest(self._identity):
+                self._revisions[name] = files
+
+    def track(self, fingerprints: Callable[[], Fingerprints]) -> None:
+        """From now on, use only the answers of the engine as these fingerprints describe it."""
+        if not self._file:
+            return
+        self._fingerprints = fingerprints
+        self._at_start = self._present_state()
+        if self._at_start:
+            self._choose_revision()
         if self._answers and not self._revision:
             self._record_revision()
 
@@ -71,19 +78,20 @@ class Journal:
         own = self._path and self._path.resolve()
         return {_digest(key): each for key, each in self._fingerprints().items() if Path(each.label).resolve() != own}
 
-    def _choose_revision(self, revisions: Mapping[str, dict[str, str]], saved_at: float) -> None:
+    def _choose_revision(self) -> None:
         """Answers that were saved without fingerprints hold if none of the engine's files is newer than they."""
+        revisions, saved_at = self._revisions, math.inf if self._saved_at is None else self._saved_at
         present = {key: each.digest for key, each in self._at_start.items()}
         for name, files in reversed(list(revisions.items())):
             if files.items() <= present.items():
-                self._revision, self._recorded = name, files
+                self._revision, self._digests = name, files
                 return
         if revisions:
             last = list(revisions.values())[-1]
             changed = [each.label for key, each in self._at_start.items() if last.get(key, each.digest) != each.digest]
         else:
             changed = [each.label for each in self._at_start.values() if each.size and each.modified > saved_at]
-        self._recorded, self._is_on_file = present, False
+        self._digests, self._is_on_file = present, False
         if revisions or changed:
             self._revision = _digest(present)
             what = changed[0] if changed else "a file of the engine"
@@ -91,7 +99,7 @@ class Journal:
 
     def _record_revision(self) -> None:
         if self._file and not self._is_on_file:
-            line = {"engine": _digest(self._identity), "revision": self._revision, "files": self._recorded}
+            line = {"engine": _digest(self._identity), "revision": self._revision, "files": self._digests}
             self._file.write(json.dumps(line).encode() + b"\n")
             self._is_on_file = True
 
@@ -99,8 +107,8 @@ class Journal:
         """A file or folder that grew while the engine ran is something that it writes, and no part of it."""
         now = self._present_state()
         grown = {key for key, old in self._at_start.items() if not old.is_code and now.get(key, old).size > old.size}
-        if self._is_on_file and not grown.isdisjoint(self._recorded):
-            self._recorded = {key: digest for key, digest in self._recorded.items() if key not in grown}
+        if self._is_on_file and not grown.isdisjoint(self._digests):
+            self._digests = {key: digest for key, digest in self._digests.items() if key not in grown}
             self._is_on_file = False
             self._record_revision()
 
