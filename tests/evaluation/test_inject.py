@@ -100,7 +100,7 @@ def test_natural_text_keeps_its_characters_and_gets_equal_well_formed_tags(tmp_p
 
 @pytest.mark.parametrize(
     ("output", "share", "message"),
-    [("plain", "0.5", "would be replaced"), ("out", "50", "from 0 to 1"), ("out", "1", "a lower share")],
+    [("plain", "0.5", "would replace"), ("out", "50", "from 0 to 1"), ("out", "1", "a lower share")],
 )
 def test_mistakes_leave_the_files_as_they_were(tmp_path, capsys, output, share, message):
     corpus = write_corpus(tmp_path, swapping=0)
