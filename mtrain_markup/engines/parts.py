@@ -29,7 +29,7 @@ from mtrain_markup.markup.editing import (
     with_values,
 )
 from mtrain_markup.markup.html import PICTURES, html_name
-from mtrain_markup.markup.letter_marks import narrowed, widened
+from mtrain_markup.markup.letter_marks import narrowed, widened, with_doubled_marks
 from mtrain_markup.markup.segment import XML, Choice, Segment
 from mtrain_markup.markup.syntaxes import marks_access_key
 from mtrain_markup.markup.target import Target
@@ -104,7 +104,7 @@ class Parts:
         self.segments.append(words.segment)
         self.value_tags.append(markups)
         step = narrowed(traced(words, next), marks, fixed_text=False)
-        return lambda targets: quoting.escaped(step(targets), unquoted)
+        return lambda targets: with_doubled_marks(quoting.escaped(step(targets), unquoted), unquoted, self._source)
 
     def _choice(self, segment: Segment, choice: Choice, quoting: Quoting) -> Assemble:
         """Each branch is translated alone. The skeleton stays, unless the target's language needs other branches."""

@@ -7,18 +7,16 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from mtrain_markup.errors import InputError
+from mtrain_markup.formats import json_notations
 from mtrain_markup.formats.encoding import Encoding
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.monolingual.layout import LanguageMark, Layout, Node, PluralForm, Slot
-from mtrain_markup.formats.notation import Notation, with_copies
+from mtrain_markup.formats.notation import Notation
 from mtrain_markup.formats.text_file import TextFile
-from mtrain_markup.markup.escaping import with_prose_replaced
 from mtrain_markup.markup.limits import DEEPEST_NESTING
-from mtrain_markup.markup.segment import Segment
-from mtrain_markup.markup.target import Target
 from mtrain_markup.text.plurals import CATEGORIES
 
-_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\]]|[^\s,:{}\[\]"]+')
+_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?|[{}\[\]]|[^\s,:{}\[\]"]+')
 _ESCAPE = re.compile(r"(?i:\\ud[89ab]\w\w\\u\w{4}|\\u\w{4})|\\.")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _METADATA = re.compile(r"@@.*|\$schema|_+(?:comment|meta)\w*|//.*|.*\.comment", re.IGNORECASE)
@@ -29,39 +27,13 @@ _DESCRIBING_FIELDS = frozenset(
     {"id", "description", "placeholders", "meaning", "context", "comment", "developer_comment", "character_limit"}
     | {"file", "start", "end", "line", "col", "origin", "comments"}
 )
-_APOSTROPHE = re.compile("'")
-_QUOTING_APOSTROPHE = re.compile(r"'(?=\{(?!\{))")
-_QUOTED_ARGUMENT = re.compile(r"(?<!')'\{[^{}']*\}'(?!')")
+_VUE_LITERAL = re.compile(r"\{ ?'[@|${}]' ?\}")
 _COUNT = re.compile(r"\{\s*count\b")
 _ARGUMENT = re.compile("[{%$]")
-_BRACE = re.compile("[{}]")
-
-
-class _MessageNotation(Notation):
-    def for_engine(self, source: Segment) -> Segment:
-        """To ICU, '{name}' is text, and with other quotation marks it would be an argument."""
-        return source if source.choices else with_copies(source, _QUOTED_ARGUMENT)
-
-    def escaped(self, result: Target, source: Segment) -> Target:
-        """To ICU, the apostrophe of l'{name} or l'<b> turns what follows into text. A typographic one suits all."""
-        result = super().escaped(result, source)
-        if not _QUOTING_APOSTROPHE.search(source.text) and "''" not in result.render():
-            tags = {placed.offset for placed in result.tags if f"'{placed.tag}" not in source.render()}
-
-            def harmless(match: re.Match[str]) -> str:
-                return "’" if match.end() in tags or _QUOTING_APOSTROPHE.match(match.string, match.start()) else "'"
-
-            result = with_prose_replaced(result, source, _APOSTROPHE, harmless)
-        if _BRACE.search(result.render()) and not _BRACE.search(source.render()):
-            raise InputError("the translation has a brace, which a program would take for an argument")
-        return result
-
-
-_NOTATION = _MessageNotation()
 
 
 @dataclass
-class _Value:
+class _JsonValue:
     """`start` is that of its key, if it has one."""
 
     key: str
@@ -69,10 +41,10 @@ class _Value:
     value_start: int
     end: int
     text: str | None = None
-    members: list["_Value"] = field(default_factory=list)
+    members: list["_JsonValue"] = field(default_factory=list)
     bracket: str = ""
 
-    def member(self, key: str) -> "_Value | None":
+    def member(self, key: str) -> "_JsonValue | None":
         return next((each for each in self.members if each.key == key), None)
 
 
@@ -94,31 +66,31 @@ def read(source: Input, encoding: Encoding) -> Layout:
         raise InputError(f"{file.name} holds a single value, and no messages.")
     # Angular's files have their messages under "translations".
     locale = top.member("@@locale") or (top.member("locale") if top.member("translations") else None)
-    root = _Reader(file, top, locale).node(top, depth=0)
+    root = _MessageReader(file, top, locale).node(top, depth=0)
     if not (locale and locale.text):
         return Layout(file, root, separator=",")
     mark = LanguageMark(locale.value_start, locale.end, '"{}"', "_" if locale.key == "@@locale" else "-")
     return Layout(file, root, language=locale.text, language_marks=[mark], separator=",")
 
 
-def _values(file: TextFile) -> _Value:
+def _values(file: TextFile) -> _JsonValue:
     """Where each value stands, which the json module does not say. What is no JSON gives nonsense, but no error."""
-    stack = [_Value("", 0, 0, 0, bracket="[")]
+    stack = [_JsonValue("", 0, 0, 0, bracket="[")]
     key: re.Match[str] | None = None
     for token in _TOKEN.finditer(file.text):
-        sign, parent = token.group()[0], stack[-1]
-        if sign in "}]":
+        first, parent = token.group()[0], stack[-1]
+        if first in "}]":
             parent.end = token.end()
             stack = stack[:-1] or stack
         elif parent.bracket == "{" and not key:
             key = token
         else:
             name = _string(key.group()) or "" if key else str(len(parent.members))
-            value = _Value(name, (key or token).start(), *token.span(), _string(token.group()))
+            value = _JsonValue(name, (key or token).start(), *token.span(), _string(token.group()))
             parent.members.append(value)
             key = None
-            if sign in "{[":
-                value.bracket = sign
+            if first in "{[":
+                value.bracket = first
                 stack.append(value)
             if len(stack) > DEEPEST_NESTING:
                 raise file.error(token.start(), f"the values nest deeper than the limit of {DEEPEST_NESTING}.")
@@ -132,13 +104,14 @@ def _string(token: str) -> str | None:
         return None
 
 
-class _Reader:
-    def __init__(self, file: TextFile, top: _Value, locale: _Value | None) -> None:
+class _MessageReader:
+    def __init__(self, file: TextFile, top: _JsonValue, locale: _JsonValue | None) -> None:
         self._file, self._locale = file, locale
         self._text_field = _text_field([each for each in top.members if not _is_metadata(each)])
+        self._notation = _notation(file, top, self._text_field)
         self._escapes_all = file.text.isascii() and bool(re.search(r"\\u(?!00[0-7])", file.text))
 
-    def node(self, value: _Value, depth: int) -> Node:
+    def node(self, value: _JsonValue, depth: int) -> Node:
         node = Node(value.key, value.start, value.end)
         written = self._file.text[value.value_start : value.end]
         if value is self._locale or _is_metadata(value):
@@ -153,12 +126,12 @@ class _Reader:
         elif value.text is not None:
             spell = partial(_spelled, written, self._escapes_all)
             is_whole = not _SURROGATE.search(value.text)
-            node.slot = Slot(value.value_start, value.end, value.text * is_whole, _NOTATION, spell, "", is_whole)
+            node.slot = Slot(value.value_start, value.end, value.text * is_whole, self._notation, spell, "", is_whole)
         node.is_blank = written in ('""', "null")
         node.is_needed = not value.bracket and not (value.text or "").strip()
         return node
 
-    def _children(self, value: _Value, depth: int) -> Iterator[Node]:
+    def _children(self, value: _JsonValue, depth: int) -> Iterator[Node]:
         for member in value.members:
             if self._text_field and depth == 1 and member.key != self._text_field:
                 yield Node(member.key, member.start, member.end)
@@ -169,12 +142,22 @@ class _Reader:
             yield child
 
 
-def _is_metadata(value: _Value) -> bool:
+def _notation(file: TextFile, top: _JsonValue, text_field: str | None) -> Notation:
+    """The file's name or its keys tell which library reads its messages."""
+    if file.name.lower().endswith(".arb") or top.member("@@locale"):
+        return json_notations.ARB
+    has_placeholders = any(each.member("placeholders") for each in top.members)
+    if text_field == "message" and (has_placeholders or file.name.endswith("messages.json")):
+        return json_notations.BROWSER_EXTENSION
+    return json_notations.VUE if _VUE_LITERAL.search(file.text) else json_notations.ANY
+
+
+def _is_metadata(value: _JsonValue) -> bool:
     """In ARB, `@open` describes the message `open`."""
     return bool(_METADATA.fullmatch(value.key)) or (value.key.startswith("@") and value.bracket == "{")
 
 
-def _text_field(messages: list[_Value]) -> str | None:
+def _text_field(messages: list[_JsonValue]) -> str | None:
     objects = [{member.key for member in each.members} for each in messages if each.bracket == "{"]
     if not objects or 2 * len(objects) < len(messages):
         return None
@@ -186,7 +169,7 @@ def _text_field(messages: list[_Value]) -> str | None:
 
 
 def _mark_plural_forms(group: Node) -> None:
-    """As in i18next's `file_one` and `file_other`, or in an object of `one` and `other`."""
+    """Marks keys such as i18next's `file_one` and `file_other`, and those of an object of `one` and `other`."""
     for key, node in group.children.items():
         match = _PLURAL_KEY.fullmatch(key)
         other = group.children.get(f"{match[1]}other") if match else None
@@ -199,7 +182,7 @@ def _mark_plural_forms(group: Node) -> None:
 
 
 def _spelled(original: str, escapes_all: bool, text: str) -> str:
-    """With the escapes that the original has, such as \\/ and \\u003c."""
+    """The text as a JSON string, with the escapes that the original has, such as \\/ and \\u003c."""
     own = {json.loads(f'"{escape}"'): escape for escape in _ESCAPE.findall(original)}
     spelling = {character: json.dumps(character, ensure_ascii=escapes_all)[1:-1] for character in set(text)}
     return f'"{text.translate(str.maketrans(spelling | own))}"'

@@ -8,21 +8,23 @@ from mtrain_markup.markup import entities
 from mtrain_markup.markup.editing import merged
 from mtrain_markup.markup.escaping import with_prose_replaced
 from mtrain_markup.markup.limits import MALFORMED
-from mtrain_markup.markup.parsing import LONE_BRACE, parse
+from mtrain_markup.markup.parsing import LONE_BRACE, parse, read_text
 from mtrain_markup.markup.segment import LITERAL, XML, Role, Segment, Span
+from mtrain_markup.markup.syntaxes import xml
+from mtrain_markup.markup.syntaxes.base import Found
 from mtrain_markup.markup.target import Target
 
 _XML_ESCAPE = re.compile("&(?:amp|lt|gt|quot);")
 
 
 class Notation:
-    """This one is for a program's string, which is read like a line of a line file."""
+    """The way in which a format spells one text. This base class reads a program's string like a line of text."""
 
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
         return parse(content, syntaxes)
 
     def for_engine(self, source: Segment) -> Segment:
-        """With spans for what a machine must copy, though a translator may change it."""
+        """The source with spans for what a machine must copy, though a translator may change it."""
         return source
 
     def subflows(self, source: Segment) -> Mapping[str, "Notation"]:
@@ -33,15 +35,22 @@ class Notation:
         return result
 
     def escaped(self, result: Target, source: Segment) -> Target:
-        """A new translation whose words are no syntax. Engines escape a new & as XML does; plain text must not."""
+        """Makes the words of a new translation no syntax. Engines escape a new & as XML does; plain text must not."""
         is_html = any(tag.syntax == XML and tag.partner is not None for tag in source.tags)
         if is_html or entities.decode(source.text) != source.text:
             return result
         return with_prose_replaced(result, source, _XML_ESCAPE, lambda match: entities.decode(match.group()))
 
     def finished(self, result: Target, source: Segment) -> Target:
-        """Any changed target, as the file can hold it. InputError rather than damage."""
+        """Fits any changed target to the file. It raises InputError rather than damage the file."""
         return result
+
+
+def read_with_literals(content: str, syntaxes: Collection[str], pattern: re.Pattern[str]) -> Segment:
+    """Parses a text in which the pattern's first group is an escape, such as {{ for a brace, and no other markup."""
+    segment = xml.read(content, is_markdown="markdown" in syntaxes)
+    found = [Found(*match.span(1), "copied", LITERAL) for match in pattern.finditer(segment.text) if match[1]]
+    return read_text(segment, syntaxes, certain=found)
 
 
 def with_copies(segment: Segment, pattern: re.Pattern[str], role: Role = "copied") -> Segment:

@@ -11,10 +11,11 @@ from typing import NamedTuple
 from mtrain_markup.markup.assembling import Assemble, edited
 from mtrain_markup.markup.editing import Excerpt
 from mtrain_markup.markup.entities import REFERENCE
+from mtrain_markup.markup.escaping import with_prose_replaced
 from mtrain_markup.markup.html import html_name
 from mtrain_markup.markup.parsing import find_values
 from mtrain_markup.markup.result import Placement
-from mtrain_markup.markup.segment import Segment, Tag
+from mtrain_markup.markup.segment import XML, Segment, Tag
 from mtrain_markup.markup.syntaxes import marks_access_key
 from mtrain_markup.markup.target import Target
 from mtrain_markup.scripts import may_cling
@@ -77,6 +78,15 @@ def narrowed(step: Assemble, marks: dict[int, LetterMark], *, fixed_text: bool) 
     return assemble if marks else step
 
 
+def with_doubled_marks(target: Target, part: Segment, whole: Segment) -> Target:
+    """In a label with an access key, the & or _ of a translation is doubled, so that it marks no other letter."""
+    mark = next((tag.markup for tag in whole.tags if marks_access_key(tag)), None)
+    if not mark or any(tag.syntax == XML and tag.partner is not None for tag in whole.tags):  # rich text has no &&
+        return target
+    character = "(?:&amp;|&(?!#?\\w+;))" if mark.startswith("&") else re.escape(mark)
+    return with_prose_replaced(target, part, re.compile(f"{character}{{1,2}}"), lambda match: 2 * mark)
+
+
 def _marked_word(segment: Segment, index: int) -> tuple[int, int] | None:
     """The range of the word, if this tag starts a mark on one of its letters, and no other markup stands in it."""
     text, tags, tag = segment.text, segment.tags, segment.tags[index]
@@ -114,8 +124,8 @@ def _on_a_letter(result: Target, index: int, mark: LetterMark, fixed_text: bool)
         # As in Japanese menus: 開く(&O)...
         ending = _ENDING.search(text, max(0, len(text) - _LONGEST_WORD))
         assert ending
-        sign = replace(opening, offset=1, confidence=1.0, status="placed")
-        key = Target.placed(Segment(f"({mark.letter.upper()})"), [sign])
+        opening_half = replace(opening, offset=1, confidence=1.0, status="placed")
+        key = Target.placed(Segment(f"({mark.letter.upper()})"), [opening_half])
         return edited(rest, [(ending.start(), ending.start(), key)])
     if letter is None:
         letter, opening = opening.offset or 0, replace(opening, confidence=0.0, status="guessed")

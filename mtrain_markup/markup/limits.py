@@ -5,6 +5,7 @@ from mtrain_markup.markup.segment import Segment
 
 MOST_CHARACTERS = 200_000  # of text, tags aside
 MOST_TAGS = 5_000
+MOST_SPANS = 10_000  # placeholders, line breaks and stretches of copied text
 DEEPEST_NESTING = 200
 DEEPEST_CHOICE = 20  # ICU arguments in one another
 LONGEST_ENTITY = 10_000  # characters that an entity declared in an XML file may expand to
@@ -28,6 +29,10 @@ def check_limits(segment: Segment) -> None:
         raise InputError(f"{len(segment.text)} characters exceed the limit of {MOST_CHARACTERS}; split the segment")
     if len(segment.tags) > MOST_TAGS:
         raise InputError(f"{len(segment.tags)} tags exceed the limit of {MOST_TAGS}; split the segment")
+    if len(segment.spans) > MOST_SPANS:
+        raise InputError(
+            f"{len(segment.spans)} placeholders, breaks and codes exceed the limit of {MOST_SPANS}; split the segment"
+        )
     depth = 0
     for tag in segment.tags:
         if tag.partner is not None:

@@ -6,7 +6,8 @@ _QUOTE = r'"|&quot;|&\#0*34;|&\#x0*22;'
 _APOSTROPHE = r"'|&apos;|&\#0*39;|&\#x0*27;"
 # Tags keep their spelling. That goes for escaped HTML too, if it has attributes.
 _TAG = (
-    r"""(?P<tag><!--.*?-->|<(?:"[^"]*"|'[^']*'|[^'">])*>|&lt;[A-Za-z]\w*\s+[\w-]+\s*=(?:(?!&[lg]t;)[^<>])*(?:&gt;|>))"""
+    r"""(?P<tag><!--.*?-->|<[^'"<>]*(?:(?:"[^"]*"|'[^']*')[^'"<>]*)*>"""
+    r"|&lt;[A-Za-z]\w*\s+[\w-]+\s*=(?:(?!&[lg]t;)[^<>])*(?:&gt;|>))"
 )
 _PAIR_OF_SURROGATES = r"(?i:\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})"
 _WRITTEN = re.compile(
@@ -17,7 +18,7 @@ _WRITTEN = re.compile(
 _SPECIAL = re.compile(
     rf"{_TAG}|(?P<quote>{_QUOTE})|(?P<apostrophe>{_APOSTROPHE})|(?P<space>\A | \Z|(?<= ) )|\A[@?]|[^ -~]|\\", re.DOTALL
 )
-_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"', re.DOTALL)
+_QUOTED = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"', re.DOTALL)
 _CONTROLS = {"n": "\n", "t": "\t"}
 _XML_SPELLING = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
@@ -31,13 +32,13 @@ def unescaped(content: str) -> str:
         if match["unicode"]:
             character = _character(match.group())
             return _XML_SPELLING.get(character, character) if character else match.group()
-        if sign := match["escaped"]:
+        if special := match["escaped"]:
             return (
                 '"'
-                if re.fullmatch(_QUOTE, sign)
+                if re.fullmatch(_QUOTE, special)
                 else "'"
-                if re.fullmatch(_APOSTROPHE, sign)
-                else _CONTROLS.get(sign, sign)
+                if re.fullmatch(_APOSTROPHE, special)
+                else _CONTROLS.get(special, special)
             )
         if match["quote"]:
             is_quoted = not is_quoted
@@ -50,19 +51,21 @@ def unescaped(content: str) -> str:
 
 
 def escaped(text: str, original: str) -> str:
-    """The way back, with the original's quotation marks around the whole, and its \\u escapes."""
+    """Escapes a text for Android, with the original's quotation marks around the whole, and its \\u escapes."""
     is_quoted = bool(_QUOTED.fullmatch(original))
     own = {_character(match.group()): match.group() for match in _WRITTEN.finditer(original) if match["unicode"]}
 
     def spelling(match: re.Match[str]) -> str:
-        sign = match.group()
+        special = match.group()
         if match["tag"] or (is_quoted and (match["space"] or match["apostrophe"])):
-            return sign
+            return special
         if match["quote"] or match["apostrophe"]:
             return '\\"' if match["quote"] else "\\'"
-        if sign in "\\@?\n\t":
-            return {"\n": "\\n", "\t": "\\t"}.get(sign, f"\\{sign}")
-        return own.get(sign) or (f"\\u{ord(sign):04X}" if sign <= " " or sign in "\ufffe\uffff" else sign)
+        if special in "\\@?\n\t":
+            return {"\n": "\\n", "\t": "\\t"}.get(special, f"\\{special}")
+        return own.get(special) or (
+            f"\\u{ord(special):04X}" if special <= " " or special in "\ufffe\uffff" else special
+        )
 
     written = _SPECIAL.sub(spelling, text)
     return f'"{written}"' if is_quoted else written

@@ -44,7 +44,7 @@ class Token:
 
 
 @dataclass(frozen=True, slots=True)
-class _Open:
+class _OpenElement:
     name: str
     block: str
     is_code: bool
@@ -52,9 +52,9 @@ class _Open:
 
 
 def tokens_of(text: str) -> list[Token]:
-    """They cover the text. Of a page that stops inside a tag or a comment, that rest is a comment."""
+    """The tokens, which cover the text. Of a page that stops inside a tag or a comment, that rest is a comment."""
     text = with_code_hidden(text)
-    parser = _Parser(text)
+    parser = _TokenParser(text)
     parser.feed(text + "<a>")  # or else it holds back the last text, in which a reference might be unfinished
     if not parser.tokens or parser.tokens[-1].start < len(text):
         parser.handle_comment("")
@@ -66,14 +66,14 @@ def tokens_of(text: str) -> list[Token]:
     return tokens
 
 
-class _Parser(HTMLParser):
+class _TokenParser(HTMLParser):
     CDATA_CONTENT_ELEMENTS = (*_RAW, "title")  # type: ignore[misc]
 
     def __init__(self, text: str) -> None:
         super().__init__()
         self.tokens: list[Token] = []
         self._line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
-        self._open = [_Open("", "text", False, False)]
+        self._open = [_OpenElement("", "text", False, False)]
         self._open_names: Counter[str] = Counter()
 
     def _add(self, kind: Kind, name: str = "", is_kept: bool | None = None) -> None:
@@ -97,7 +97,7 @@ class _Parser(HTMLParser):
         self._add("void" if is_void else "start", name, parent.is_code or is_refused)
         if not is_void:
             block = name if name in BLOCKS else parent.block
-            self._open.append(_Open(name, block, parent.is_code or name in _KEPT, is_refused))
+            self._open.append(_OpenElement(name, block, parent.is_code or name in _KEPT, is_refused))
             self._open_names[name] += 1
 
     def _end_implied(self, name: str) -> None:

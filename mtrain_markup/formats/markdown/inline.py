@@ -10,31 +10,23 @@ from itertools import accumulate
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.html.attributes import WithAttributes
 from mtrain_markup.formats.html.inline import as_in_a_page, with_boundaries
-from mtrain_markup.formats.markdown.tokens import PARSER, Piece, References, pieces_of
+from mtrain_markup.formats.markdown import extensions
+from mtrain_markup.formats.markdown.tokens import PARSER, InlineMarkup, References, markup_in
 from mtrain_markup.markup.assembling import edited
 from mtrain_markup.markup.escaping import with_prose_replaced
 from mtrain_markup.markup.parsing import read_text
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import markdown, xml
-from mtrain_markup.markup.syntaxes.base import Found, Rule, table
+from mtrain_markup.markup.syntaxes.base import GAP, Found
 from mtrain_markup.markup.target import Target
 
-_SIGNS = re.compile(r"[*_`\[\]<~\\]")
+_SPECIAL = re.compile(r"[*_`\[\]<~\\]")
 _BAR = re.compile(r"(?<!\\)\|")
 _TAGS, _CODE = ("_open", "_close", "html_inline"), ("code_inline", "autolink", "text_special", "hardbreak")
 _BANG = re.compile("!")
 _EMPHASIS = re.compile(r"[*_~]+")
-_BLOCK_SIGN = re.compile(r"\d*([!-/:-@\[-`{-~])")
+_BLOCK_MARKER = re.compile(r"\d*([!-/:-@\[-`{-~])")
 _CLOSING_HASH = re.compile(r"(?:^|(?<=\s))#(?=#*$)")
-# What site generators add to Markdown: formulas, attributes and shortcodes.
-_read_extensions = table(
-    [
-        Rule(
-            "$", r"\$\$ [^$]{1,1000} \$\$ | (?<![\w$]) \$ (?![\s\d{]) [^$`]{1,200} (?<!\s) \$ (?!\w)", "copied", "code"
-        ),
-        Rule("{", r"\{ [:.\#] [^{}]{1,300} \}", "marker", "attributes", "point"),
-    ]
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +37,7 @@ class MarkdownNotation(WithAttributes):
     block: str
 
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
-        pieces = pieces_of(content, self.references)
+        pieces = markup_in(content, self.references)
         html = [piece[1:] for piece in pieces if piece.type == "html_inline"]
         ends, removed = [end for _, end in html], [0, *accumulate(end - start for start, end in html)]
         certain = []
@@ -57,11 +49,12 @@ class MarkdownNotation(WithAttributes):
         return as_in_a_page(with_boundaries(segment, set(_pictures_apart(segment))))
 
     def escaped(self, result: Target, source: Segment) -> Target:
-        """Signs are escaped only where they would be read as markup, since a backslash is ugly."""
+        """Special characters are escaped only where they would be markup, since a backslash is ugly."""
         result, original = _with_tight_emphasis(super().escaped(result, source)), source.render()
         has_new_code = Counter(self._markup(result.render(), _CODE)) - Counter(self._markup(original, _CODE))
         if has_new_code or not self._is_read_as_meant(result, original):
-            result = _with_escaped_signs(result, source)
+            result = _with_backslashes(result, source)
+        result = extensions.escaped(result, source, starts_line=self.block == "paragraph")
         return result if "|" in source.text else with_prose_replaced(result, source, _BAR, _with_backslash)
 
     def finished(self, result: Target, source: Segment) -> Target:
@@ -70,10 +63,10 @@ class MarkdownNotation(WithAttributes):
             result = _with_flanked_emphasis(_with_tight_emphasis(result))
             if not self._is_read_as_meant(result, original):
                 raise InputError("Markdown would read the translation's markup otherwise than it is meant")
-        return self._within_block(result, source)
+        return self.within_block(result, source)
 
     def _markup(self, content: str, types: tuple[str, ...]) -> Iterator[str]:
-        return (content[start:end] for kind, start, end in pieces_of(content, self.references) if kind.endswith(types))
+        return (content[start:end] for kind, start, end in markup_in(content, self.references) if kind.endswith(types))
 
     def _is_read_as_meant(self, result: Target, original: str) -> bool:
         """Whether the tags that were placed are markup to the parser, and the words have formed none."""
@@ -82,7 +75,7 @@ class MarkdownNotation(WithAttributes):
         lost = (placed - found).keys()
         return not found - placed and (not lost or lost.isdisjoint(self._markup(original, _TAGS)))
 
-    def _within_block(self, result: Target, source: Segment) -> Target:
+    def within_block(self, result: Target, source: Segment) -> Target:
         """No line may start another block, as 1. or # would."""
         if self.block == "cell":
             return result
@@ -92,8 +85,8 @@ class MarkdownNotation(WithAttributes):
         if _is_paragraph(result.render()) or not _is_paragraph(source.render()):
             return result
         for line in re.finditer("^", text, re.MULTILINE):
-            if sign := _BLOCK_SIGN.match(text, line.start()):
-                edits.append((*sign.span(1), Target.plain(f"\\{sign[1]}")))
+            if marker := _BLOCK_MARKER.match(text, line.start()):
+                edits.append((*marker.span(1), Target.plain(f"\\{marker[1]}")))
         result = edited(result, edits)
         if not _is_paragraph(result.render()):
             raise InputError("Markdown would read the translation as another kind of block")
@@ -106,7 +99,7 @@ def _is_paragraph(content: str) -> bool:
     return [token.type for token in PARSER.parse(content)] == ["paragraph_open", "inline", "paragraph_close"]
 
 
-def _found(pieces: Sequence[Piece], content: str) -> Iterator[Found]:
+def _found(pieces: Sequence[InlineMarkup], content: str) -> Iterator[Found]:
     for kind, start, end in pieces:
         family, _, half = kind.rpartition("_")
         if half in ("open", "close"):
@@ -118,9 +111,10 @@ def _found(pieces: Sequence[Piece], content: str) -> Iterator[Found]:
         elif kind != "html_inline":
             yield Found(start, end, *(("value", "url") if kind == "autolink" else ("copied", "code")))
     if "$" in content or "{" in content:
+        rest = list(content)
         for _, start, end in pieces:
-            content = content[:start] + "\x1f" * (end - start) + content[end:]
-        yield from _read_extensions(content)
+            rest[start:end] = GAP * (end - start)
+        yield from extensions.read_inline("".join(rest))
 
 
 def _pictures_apart(segment: Segment) -> Iterator[int]:
@@ -136,9 +130,9 @@ def _with_backslash(match: re.Match[str]) -> str:
     return f"\\{match.group()}"
 
 
-def _with_escaped_signs(result: Target, source: Segment) -> Target:
-    """So is a ! that would make an image of a link."""
-    result = with_prose_replaced(result, source, _SIGNS, _with_backslash)
+def _with_backslashes(result: Target, source: Segment) -> Target:
+    """Escapes each special character, and a ! that would make an image of a link."""
+    result = with_prose_replaced(result, source, _SPECIAL, _with_backslash)
     links = {placed.offset for placed in result.tags if placed.tag == "["}
     return with_prose_replaced(result, source, _BANG, lambda match: "\\!" if match.end() in links else "!")
 
@@ -158,16 +152,16 @@ def _with_tight_emphasis(result: Target) -> Target:
     """Emphasis neither starts nor ends with a space, and inside a word only * marks it."""
     text, tags = result.segment.text, list(result.tags)
     for first, last in _emphases(result):
-        start, end, sign = tags[first].offset or 0, tags[last].offset or 0, tags[first].tag
+        start, end, delimiter = tags[first].offset or 0, tags[last].offset or 0, tags[first].tag
         inner = text[start:end]
         if inner.strip():
             start = min(end - len(inner.lstrip()), tags[first + 1].offset or 0)
             end = max(end - len(inner) + len(inner.rstrip()), tags[last - 1].offset or 0)
         if text[start - 1 : start].isalnum() or text[end : end + 1].isalnum():
-            sign = sign.replace("_", "*")
+            delimiter = delimiter.replace("_", "*")
         tags[first], tags[last] = (
-            replace(tags[first], offset=start, tag=sign),
-            replace(tags[last], offset=end, tag=sign),
+            replace(tags[first], offset=start, tag=delimiter),
+            replace(tags[last], offset=end, tag=delimiter),
         )
     return result.rewritten(text, tags)
 

@@ -15,35 +15,26 @@ from mtrain_markup.formats.front_matter import end_of_front_matter, front_matter
 from mtrain_markup.formats.html.page import slots_in
 from mtrain_markup.formats.html.tokens import tokens_of
 from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.markdown.extensions import LEAD_IN, SYNTAX_LINE, TITLED_LINE
 from mtrain_markup.formats.markdown.inline import MarkdownNotation
-from mtrain_markup.formats.markdown.tokens import PARSER, pieces_of
+from mtrain_markup.formats.markdown.tokens import PARSER, markup_in
 from mtrain_markup.formats.monolingual.layout import Layout, Slot
 from mtrain_markup.formats.monolingual.wrapping import rewrapped
 from mtrain_markup.formats.text_file import LINE_END, TextFile
 
 Range = tuple[int, int]
 
-# To CommonMark these are text. To a site generator they are syntax, which must keep its line.
-_SYNTAX_LINE = re.compile(
-    r"\{%.*%\}|\{\{[<%#/].*\}\}|\{[:.#].*\}|\[!\w+\][-+]?|\[{1,2}_?(?i:toc)_?\]{1,2}|(?::::+|!!!|\?\?\?|///|--8<--|<<<).*"
-    r"|import .* from ['\"].*|@\[\w+.*\]\(.*\)"
-)
-_TITLED_LINE = re.compile(
-    r""":::+ ?[\w-]+[ \[](?P<a>[^\W\d][^\]{=]*)\]?|(?:!!!|\?\?\?\+?|===)[\w ]* "(?P<b>[^"]+)" """.strip()
-)
-# These start a text of their own: a footnote, a definition, a task and an alert's title.
-_LEAD_IN = re.compile(r"(?:\[\^[^\s\]]+\]:|:|\[[ xX]\]|\[!\w+\][-+]?)[ \t]+(?=\S)")
 _HEADING_ID = re.compile(r"[ \t]*\{[:#.][^{}]*\}$|[ \t]*\{/\*.*\*/\}$")
 _LONE_TAG = re.compile(r"\s*</?[A-Za-z][^<>]*>\s*")
 _FRAGMENT = re.compile(r"""(?:\]\(|\]: *|href=["'])#([\w-]+)""")
 _NO_SLUG = re.compile(r"[^\w -]")
-_FORMULA_SIGN = "$$"
+_FORMULA_FENCE = "$$"
 
 
 def read(source: Input, encoding: Encoding) -> Layout:
     file = TextFile.read(source, encoding.name, encoding.advice("cp1252"))
     start = end_of_front_matter(file.text)
-    slots = [*front_matter_slots(file.text, start), *_Reader(file, start).slots()]
+    slots = [*front_matter_slots(file.text, start), *_BlockReader(file, start).slots()]
     return Layout(file, slots=slots, caveat=_lost_anchors(file.text, slots))
 
 
@@ -56,7 +47,7 @@ def _lost_anchors(text: str, slots: Sequence[Slot]) -> str:
     return f"links such as #{lost[0]} lead to headings by their words, and those change. Correct the links."
 
 
-class _Reader:
+class _BlockReader:
     def __init__(self, file: TextFile, start: int) -> None:
         self._file, self._text = file, file.text
         environment: dict[str, Any] = {}
@@ -105,7 +96,7 @@ class _Reader:
         return starts[number], starts[number] + len(written.rstrip("\r\n"))
 
     def _lines(self, token: Token) -> list[Range]:
-        """Each without what its containers put before it, and without the white space around it."""
+        """The token's lines, each without what its containers put before it, and without the white space around it."""
         assert token.map
         lines = []
         for number, line in enumerate(token.content.removesuffix("\n").split("\n"), token.map[0]):
@@ -137,9 +128,9 @@ class _Reader:
         is_in_formula = False
         for start, end in self._lines(token):
             line = self._text[start:end]
-            is_formula_edge = line.count(_FORMULA_SIGN) == 1 and _FORMULA_SIGN in (line[:2], line[-2:])
-            titled, lead_in = _TITLED_LINE.fullmatch(line), _LEAD_IN.match(line)
-            is_syntax = titled or is_in_formula or is_formula_edge or _SYNTAX_LINE.fullmatch(line)
+            is_formula_edge = line.count(_FORMULA_FENCE) == 1 and _FORMULA_FENCE in (line[:2], line[-2:])
+            titled, lead_in = TITLED_LINE.fullmatch(line), LEAD_IN.match(line)
+            is_syntax = titled or is_in_formula or is_formula_edge or SYNTAX_LINE.fullmatch(line)
             is_in_formula ^= is_formula_edge
             if is_syntax or lead_in:
                 yield from self._slot(run, kind, "paragraph")
@@ -193,7 +184,7 @@ class _Reader:
     def _with_labels(self, content: str) -> tuple[str, dict[str, str]]:
         """A [link] is its own label, so it becomes [link][link] before its words change. Also gives the way back."""
         starts, labels, short = [], [], {}
-        for kind, start, end in pieces_of(content, self._references) if self._references and "[" in content else ():
+        for kind, start, end in markup_in(content, self._references) if self._references and "[" in content else ():
             if kind in ("link_open", "image_open"):
                 starts.append(end)
             elif kind in ("link_close", "image_close"):

@@ -2,16 +2,24 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt, rules_inline
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from mtrain_markup.markup.limits import MOST_CHARACTERS
+
 References = Mapping[str, object]  # the link definitions of a file, as the parser has them
+_InlineRule = Callable[[StateInline, bool], bool]
+
+_SPECIAL = re.compile(r"[*_`\[<\\~\n]")
+_CLOSINGS = {"[": "]", "![": "]", "<![CDATA[": "]]>", "<!--": "-->", "<?": "?>", "<": ">"}
+_OPENING = re.compile("|".join(map(re.escape, _CLOSINGS)))
 
 
-class Piece(NamedTuple):
+class InlineMarkup(NamedTuple):
     """`type` is the parser's, such as `em_open` or `code_inline`. An image has an `_open` and a `_close` too."""
 
     type: str
@@ -19,7 +27,7 @@ class Piece(NamedTuple):
     end: int
 
 
-def _noting_range(rule: Callable[[StateInline, bool], bool]) -> Callable[[StateInline, bool], bool]:
+def _noting_range(rule: _InlineRule) -> _InlineRule:
     def noting(state: StateInline, silent: bool) -> bool:
         start, count = state.pos, len(state.tokens)
         is_found = rule(state, silent)
@@ -30,13 +38,28 @@ def _noting_range(rule: Callable[[StateInline, bool], bool]) -> Callable[[StateI
     return noting
 
 
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"]).disable("inline")
+def _only_if_closed(rule: _InlineRule) -> _InlineRule:
+    """The parser would search the rest of the paragraph anew for each opening that never closes."""
+
+    def guarded(state: StateInline, silent: bool) -> bool:
+        opening = _OPENING.match(state.src, state.pos)
+        return bool(opening and state.pos < _last(_CLOSINGS[opening.group()], state.src) and rule(state, silent))
+
+    return guarded
+
+
+@lru_cache(maxsize=16)
+def _last(closing: str, text: str) -> int:
+    return text.rfind(closing)
+
+
+def _parser(deepest_nesting: int) -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"maxNesting": deepest_nesting}).enable(["table", "strikethrough"])
     parser.validateLink = lambda url: True  # type: ignore[method-assign]
     parser.normalizeLink = lambda url: url  # type: ignore[method-assign]
     for name, rule in (
-        ("link", rules_inline.link),
-        ("image", rules_inline.image),
+        ("link", _only_if_closed(rules_inline.link)),
+        ("image", _only_if_closed(rules_inline.image)),
         ("autolink", rules_inline.autolink),
         ("backticks", rules_inline.backtick),
         ("escape", rules_inline.escape),
@@ -44,22 +67,24 @@ def _parser() -> MarkdownIt:
         ("newline", rules_inline.newline),
     ):
         parser.inline.ruler.at(name, _noting_range(rule))
+    parser.inline.ruler.at("html_inline", _only_if_closed(rules_inline.html_inline))
     return parser
 
 
-PARSER = _parser()  # of blocks alone
-_SIGN = re.compile(r"[*_`\[<\\~\n]")
+PARSER = _parser(100).disable("inline")  # of blocks alone
+# Brackets take time in proportion to how deep they may nest. This is the depth of markdown-it's CommonMark preset.
+_INLINE_PARSER = _parser(20)
 
 
-def pieces_of(content: str, references: References) -> list[Piece]:
-    """In order."""
-    if not _SIGN.search(content):
+def markup_in(content: str, references: References) -> list[InlineMarkup]:
+    """The markup of a paragraph, in order. One that is too long to be translated is not parsed."""
+    if len(content) > MOST_CHARACTERS or not _SPECIAL.search(content):
         return []
-    tokens = PARSER.inline.parse(content, PARSER, {"references": references}, [])
-    return list(_pieces(tokens, content, 0))
+    tokens = _INLINE_PARSER.inline.parse(content, _INLINE_PARSER, {"references": references}, [])
+    return list(_markup(tokens, content, 0))
 
 
-def _pieces(tokens: Sequence[Token], content: str, offset: int) -> Iterator[Piece]:
+def _markup(tokens: Sequence[Token], content: str, offset: int) -> Iterator[InlineMarkup]:
     """The tokens are those of the content from `offset` on."""
     at, is_in_address = offset, False
     for token in tokens:
@@ -67,20 +92,20 @@ def _pieces(tokens: Sequence[Token], content: str, offset: int) -> Iterator[Piec
         if token.markup == "autolink":
             is_in_address = token.type == "link_open"
             if not is_in_address:
-                yield Piece("autolink", start, at := end)
+                yield InlineMarkup("autolink", start, at := end)
         elif is_in_address:
             continue
         elif token.type == "text":
             at += len(token.content)
         elif token.type == "image":
-            yield Piece("image_open", start, start + 2)
-            yield from _pieces(token.children or (), content, start + 2)
-            yield Piece("image_close", start + 2 + len(token.content), at := end)
+            yield InlineMarkup("image_open", start, start + 2)
+            yield from _markup(token.children or (), content, start + 2)
+            yield InlineMarkup("image_close", start + 2 + len(token.content), at := end)
         elif "range" in token.meta:
             if token.type != "softbreak" and token.info != "entity":
-                yield Piece(token.type, at, end)
+                yield InlineMarkup(token.type, at, end)
             at = end
         else:
             length = len(token.content or token.markup or "[")
-            yield Piece(token.type, at, at + length)
+            yield InlineMarkup(token.type, at, at + length)
             at += length

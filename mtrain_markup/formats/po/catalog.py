@@ -11,7 +11,7 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.text_file import LINE_END, TextFile
 
-_STRING = r'"((?:[^"\\\r\n]|\\[^\r\n])*)"'
+_STRING = r'"([^"\\\r\n]*(?:\\[^\r\n][^"\\\r\n]*)*)"'
 _STRINGS = re.compile(_STRING)
 _PART = re.compile(
     rf"\s+|(?P<comment>#[^\r\n]*)|(?P<keyword>msgctxt|msgid_plural|msgid|msgstr(?:\[\d\])?)(?:\s*{_STRING})+"

@@ -4,44 +4,22 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from operator import methodcaller
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.notation import Notation, with_harmless_braces
+from mtrain_markup.formats.markdown.inline import MarkdownNotation
+from mtrain_markup.formats.notation import Notation, read_with_literals, with_harmless_braces
+from mtrain_markup.formats.po.flags import APOSTROPHE, FormatFlag, format_flags
 from mtrain_markup.markup.editing import as_text, is_covered, merged
-from mtrain_markup.markup.escaping import with_prose_replaced
+from mtrain_markup.markup.escaping import prose_of, with_prose_replaced
 from mtrain_markup.markup.parsing import read_text
 from mtrain_markup.markup.segment import Segment, Span
-from mtrain_markup.markup.syntaxes import accelerators, printf
+from mtrain_markup.markup.syntaxes import accelerators, markdown, printf
 from mtrain_markup.markup.syntaxes.base import Found
 from mtrain_markup.markup.target import Target
 
-_PRINTF_LANGUAGES: tuple[str, ...] = (
-    "c",
-    "objc",
-    "python",
-    "php",
-    "perl",
-    "javascript",
-    "java-printf",
-    "awk",
-    "lua",
-    "ruby",
-    "go",
-)
-_PRINTF_LANGUAGES += ("tcl", "elisp", "librep", "d")
-# Directives that no other file has. GCC's %<quotation%> is code, and no tag.
-_GCC, _LISP = re.compile(r"%<.{0,200}?%>|%(?:\d+\$)?[-+#qlw.*\d]*[A-Za-z%'<>{}]"), re.compile(r"~[\d,#v:@]*\S")
-_OWN_DIRECTIVES = {
-    "gcc-internal-format": _GCC,
-    "gfc-internal-format": _GCC,
-    "scheme-format": _LISP,
-    "lisp-format": _LISP,
-}
-_OWN_DIRECTIVES["boost-format"] = re.compile(r"%\|[^|]{0,20}\|")
-_PRINTF_FLAGS = frozenset(f"{language}-format" for language in _PRINTF_LANGUAGES)
-_BRACE_FLAGS = frozenset(f"{language}-format" for language in ("python-brace", "csharp", "c++", "rust"))
-_PERCENT, _BRACE, _APOSTROPHE = re.compile("%%?"), re.compile(r"\{\{?|\}\}?"), re.compile("''?")
-
+_MARKDOWN = MarkdownNotation({}, "paragraph")
 _LABEL = re.compile(r"(?:\w+ ){0,3}([_&~])[A-Z][a-z]+(?: \w+){0,3}(?:\.\.\.|…|:)?")
 _WORD = re.compile(r"\w+")
 _LONGEST_LABEL = 15  # words
@@ -52,25 +30,36 @@ class MessageNotation(Notation):
     flags: frozenset[str]
     has_access_key: bool
 
+    @cached_property
+    def _formats(self) -> list[FormatFlag]:
+        return format_flags(self.flags)
+
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
-        if flag := min(self.flags & _OWN_DIRECTIVES.keys(), default=None):
-            found = [Found(*match.span(), "value", "placeholder") for match in _OWN_DIRECTIVES[flag].finditer(content)]
+        if pattern := next((each.own_directives for each in self._formats if each.own_directives), None):
+            found = [Found(*match.span(), "value", "placeholder") for match in pattern.finditer(content)]
             return with_harmless_braces(read_text(Segment(content), syntaxes, certain=found))
-        own = ["accelerators"] * self.has_access_key + ["markdown"] * ("markdown-text" in self.flags)
-        segment = super().read(content, [*syntaxes, *own])
-        if self.flags & _PRINTF_FLAGS:
+        own = [accelerators.SWITCH] * self.has_access_key + [markdown.NAME] * ("markdown-text" in self.flags)
+        if literals := next((each.literals for each in self._formats if each.literals), None):
+            segment = read_with_literals(content, [*syntaxes, *own], literals)
+        else:
+            segment = super().read(content, [*syntaxes, *own])
+        if any(each.is_printf for each in self._formats):
             segment = self._with_directives(segment)
-        return segment if self.flags & _BRACE_FLAGS or segment.choices else with_harmless_braces(segment)
+        is_strict = segment.choices or any(each.has_braces for each in self._formats)
+        return segment if is_strict else with_harmless_braces(segment)
 
     def escaped(self, result: Target, source: Segment) -> Target:
-        result = super().escaped(result, source)
-        for flags, sign in ((_PRINTF_FLAGS, _PERCENT), (_BRACE_FLAGS, _BRACE)):
-            if self.flags & flags:
-                result = with_prose_replaced(result, source, sign, lambda match: 2 * match.group()[0])
-        if "java-format" in self.flags and "'" not in source.text.replace("''", ""):  # a single one starts a quotation
-            result = with_prose_replaced(result, source, _APOSTROPHE, lambda match: "''")
-        original = source.render()
-        if self.flags & _PRINTF_FLAGS and self._arguments(result.render()) != self._arguments(original):
+        if "markdown-text" in self.flags:
+            result = _MARKDOWN.within_block(_MARKDOWN.escaped(result, source), source)
+        else:
+            result = super().escaped(result, source)
+        # Where the source has a single apostrophe, it quotes with that, or else it is never formatted.
+        has_quotation = "'" in prose_of(Target.of(source), source).replace("''", "")
+        for escape in dict.fromkeys(escape for each in self._formats for escape in each.escapes):
+            if not (escape is APOSTROPHE and has_quotation):
+                result = with_prose_replaced(result, source, escape.pattern, methodcaller("expand", escape.spelling))
+        is_printf = any(each.is_printf for each in self._formats)
+        if is_printf and self._arguments(result.render()) != self._arguments(source.render()):
             raise InputError("the translation has other format directives than the source")
         return result
 

@@ -10,7 +10,7 @@ from mtrain_markup.markup.html import RAW_TEXT, VOID, native_code
 from mtrain_markup.markup.segment import XML, Kind, Segment, Tag, attributes, element_name
 from mtrain_markup.markup.syntaxes import printf
 
-_ELEMENT_TAG = re.compile(r"""<(?:\\?/)?[^\W\d](?:"[^"]*"|'[^']*'|[^'"<>])*>|<![A-Za-z][^<>]*>""")
+_ELEMENT_TAG = re.compile(r"""<(?:\\?/)?[^\W\d][^'"<>]*(?:(?:"[^"]*"|'[^']*')[^'"<>]*)*>|<![A-Za-z][^<>]*>""")
 # An unquoted apostrophe, as in <a title=Anna's>, defeats the pattern above.
 _SLOPPY_TAG = re.compile(r"<[^\W\d][\w:.-]*\s[^<>=]*=[^<>]*>")
 _TERMINATORS = {"<!--": "-->", "<![CDATA[": "]]>", "<?": "?>"}
@@ -33,7 +33,7 @@ _NO_TAGS = (
 )
 _IN_PLAIN_TEXT = re.compile(_NO_TAGS)
 _IN_MARKDOWN = re.compile(rf"{_NO_TAGS}|`[^`]{{1,1000}}`|\\<|\]\(<[^<>]{{0,1000}}>")
-_OTHER_SIGNS = re.compile(r"[%`{\\]|<<|\(<")
+_OF_OTHER_SYNTAXES = re.compile(r"[%`{\\]|<<|\(<")
 
 
 def read(line: str, *, bare_native_code: bool = False, is_markdown: bool = False) -> Segment:
@@ -45,7 +45,7 @@ def read(line: str, *, bare_native_code: bool = False, is_markdown: bool = False
     if "<" not in line:
         return Segment(line)
     no_tags: list[tuple[int, int]] = []
-    if not bare_native_code and _OTHER_SIGNS.search(line):  # in an XML file, every angle bracket is a tag's
+    if not bare_native_code and _OF_OTHER_SYNTAXES.search(line):  # in an XML file, every angle bracket is a tag's
         no_tags = [match.span() for match in (_IN_MARKDOWN if is_markdown else _IN_PLAIN_TEXT).finditer(line)]
     return with_tags_at(line, _fold_native_code(line, list(_scan(line, no_tags)), bare_native_code))
 
