@@ -12,22 +12,20 @@ from pathlib import Path
 
 import mtrain_markup
 from benchmarks.measuring import print_table
-from mtrain_markup.engines.base import Options
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.table import format_of
-from mtrain_markup.markup.assembling import joined, unchanged
-from mtrain_markup.markup.result import Result
+from mtrain_markup.markup.assembling import joined
+from mtrain_markup.markup.target import Target
+from mtrain_markup.pipeline import Options, Pipeline
 
 GROWTH = 10
 
 
-class Instant:
+class Instant(Pipeline):
     """It adds a word, so that every entry is rewritten, and the time is all the format's."""
 
-    languages, strategy = ("en", "de"), "masking"
-
-    def translate(self, segments, options):
-        return (joined([unchanged(segment), Result(" mehr")]) for segment in segments)
+    def translate(self, units):
+        return (joined([Target.of(unit.source), Target.plain(" mehr")]) for unit in units)
 
 
 def enlarged(text, name):
@@ -46,7 +44,9 @@ def enlarged(text, name):
 
 def cost(file):
     """CPU seconds to translate and to update, and the most megabytes held while translating."""
-    translator = mtrain_markup.Translator(Instant(), Options())
+    translator = mtrain_markup.Translator(
+        Instant(mtrain_markup.load(list, languages=("en", "de")).pipeline.engine, Options())
+    )
     translate = partial(mtrain_markup.translate_document, translator, file, file.with_stem("translated"))
     seconds = []
     for overwrite in (True, False):

@@ -13,17 +13,17 @@ from mtrain_markup.formats.base import Change
 from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.table import format_of
+from mtrain_markup.pipeline import Pipeline
 
 
-class Timed:
-    """An engine that counts its own CPU time. The rest of a run is reading, checking and writing."""
+class Timed(Pipeline):
+    """A pipeline that counts its own CPU time. The rest of a run is reading, checking and writing."""
 
-    def __init__(self, engine):
-        self.engine, self.languages, self.strategy, self.seconds = engine, engine.languages, engine.strategy, 0.0
+    seconds = 0.0
 
-    def translate(self, segments, options):
-        segments, started = list(segments), time.process_time()
-        results = list(self.engine.translate(segments, options))
+    def translate(self, units):
+        started = time.process_time()
+        results = list(super().translate(units))
         self.seconds += time.process_time() - started
         return iter(results)
 
@@ -41,8 +41,8 @@ def reading_and_writing(file, found, results):
 def measured(file, found, translator, copier, work):
     copy, output = work / "copied" / file.name, work / "translated" / file.name
     mtrain_markup.translate_document(copier, file, copy, overwrite=True, ignore_languages=True)
-    engine, started = Timed(translator.engine), time.process_time()
-    timed = mtrain_markup.Translator(engine, translator.options)
+    engine, started = Timed(translator.pipeline.engine, translator.pipeline.options), time.process_time()
+    timed = mtrain_markup.Translator(engine)
     results = mtrain_markup.translate_document(timed, file, output, overwrite=True).results
     seconds = time.process_time() - started
     complaints = JUDGES[found.name](file, output)
@@ -76,7 +76,7 @@ def main():
     totals = defaultdict(Counter)
     with (
         mtrain_markup.load(args.engine, own_memory=False) as translator,
-        mtrain_markup.load(list, languages=translator.engine.languages, model=args.engine) as copier,
+        mtrain_markup.load(list, languages=translator.pipeline.engine.profile.languages, model=args.engine) as copier,
     ):
         for file in sorted(filter(Path.is_file, args.files.rglob("*"))):
             if (found := format_of(Input(file))) and found.name in JUDGES:

@@ -132,7 +132,7 @@ def main():
     with mtrain_markup.load(arguments.engine) as translator:
         rows = list(changed_sources(translator, arguments))
     print_table(["change", "segments", approved, "broken entries left out"], rows)
-    row = placed_tags(arguments, translator.engine.languages, *sides(arguments.held_out, translator))
+    row = placed_tags(arguments, translator.pipeline.engine.profile.languages, *sides(arguments.held_out, translator))
     print_table(["held-out segments", approved, "tag accuracy"], [row])
 
 

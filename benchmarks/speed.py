@@ -20,6 +20,8 @@ from mtrain_markup.evaluation.tag_metrics import measure_tags
 from mtrain_markup.evaluation.text_metrics import plain
 from mtrain_markup.external import programs
 from mtrain_markup.markup.parsing import parse
+from mtrain_markup.placement.drafts import with_tags_placed
+from mtrain_markup.placement.finishing.finish import Handling
 
 BACKENDS = ("embedded", "moses")
 STRATEGY = "hybrid-reinsertion"
@@ -60,7 +62,9 @@ def translate(corpus, work, trained, decoding):
 
 def decoder_input(corpus, work):
     with mtrain_markup.load(work / "moses", backend="embedded", own_memory=False) as translator:
-        requests = [translator.engine.preparer.prepare(parse(line))[1].request for line in lines(corpus / "test.de")]
+        requests = [
+            translator.pipeline.engine.preparer.prepare(parse(line))[1].request for line in lines(corpus / "test.de")
+        ]
     write_lines(work / "input.de", (to_line(request.words) for request in requests))
     return work / "input.de"
 
@@ -162,18 +166,21 @@ def markup_alone(corpus, work):
     """
     segments = lines(corpus / "test.de")
     with mtrain_markup.load(work / "embedded", own_memory=False) as translator:
-        translator.engine.decoder = Replay(translator.engine.decoder)
+        translator.pipeline.engine.decoder = Replay(translator.pipeline.engine.decoder)
         list(translator.translate_all(segments))
         started = time.process_time()
         list(translator.translate_all(segments * 3))
         whole = time.process_time() - started
-        preparer, target_writer = translator.engine.preparer, translator.engine.target_writer
+        preparer, target_writer = translator.pipeline.engine.preparer, translator.pipeline.engine.target_writer
         prepared = [preparer.prepare(parse(segment)) for segment in segments * 3]
-        texts = [target_writer.write(*each, translator.engine.decoder.translate(each[1].request)) for each in prepared]
+        texts = [
+            target_writer.write(*each, translator.pipeline.engine.decoder.translate(each[1].request))
+            for each in prepared
+        ]
         gc.freeze()  # or the collector would keep visiting those
         started = time.process_time()
         for segment, text in zip(segments * 3, texts, strict=True):
-            preparer.strategy.restore(text, preparer.prepare(parse(segment))[1])
+            with_tags_placed(preparer.strategy.draft(text, preparer.prepare(parse(segment))[1]), Handling())
         return [3 * len(segments) / seconds for seconds in (time.process_time() - started, whole)]
 
 

@@ -53,7 +53,7 @@ def main():
         with mtrain_markup.load(arguments.engine, terms=table, own_memory=False) as translator:
             results, protection = (
                 list(translator.translate_all(sources)),
-                translator.engine.preparer.tokenizer.protection,
+                translator.pipeline.engine.preparer.tokenizer.protection,
             )
     due, met = Counter(), Counter()
     for source, result in zip(sources, results, strict=True):

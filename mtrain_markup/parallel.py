@@ -97,6 +97,9 @@ def batched_map(function: Callable[[Item], Answer], items: Iterable[Item], worke
 
 def as_they_come(items: Iterable[Item], most: int) -> Iterator[list[Item]]:
     """The items in lists of at most so many. A list is cut short when the items pause, as a pipe's lines may."""
+    if most == 1:
+        yield from ([item] for item in items)
+        return
     if isinstance(items, Sequence):
         yield from (list(items[start : start + most]) for start in range(0, len(items), most))
         return

@@ -8,7 +8,6 @@ from pathlib import Path
 from lxml import etree
 
 from mtrain_markup.alignment.links import Phrase
-from mtrain_markup.engines.base import Options
 from mtrain_markup.engines.phrase_based.base import Decoder, Translation
 from mtrain_markup.engines.phrase_based.engine import PhraseBasedEngine
 from mtrain_markup.engines.phrase_based.preparation import Preparer
@@ -16,6 +15,7 @@ from mtrain_markup.engines.phrase_based.strategies import STRATEGIES
 from mtrain_markup.engines.phrase_based.target_text import TargetWriter
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
+from mtrain_markup.pipeline import Options, Pipeline
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.text.tokenizing import Tokenizer
 from mtrain_markup.workflows.translate import Translator
@@ -116,9 +116,8 @@ def translator(
 ):
     chosen = STRATEGIES[strategy](Handling(**handling), force_masks)
     preparer = Preparer(Tokenizer(source, protection or Protection()), chosen)
-    return Translator(
-        PhraseBasedEngine(engine, preparer, TargetWriter(target), (source, target)), Options(chosen.handling)
-    )
+    phrase_based = PhraseBasedEngine(engine, preparer, TargetWriter(target), (source, target))
+    return Translator(Pipeline(phrase_based, Options(chosen.handling)))
 
 
 def tag_bag(text):

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from graphlib import CycleError, TopologicalSorter
 
 import pytest
 
@@ -18,6 +19,7 @@ LAYERS = [
     "placement",
     "engines",
     "memory",
+    "pipeline",
     "formats",
     "evaluation",
     "workflows",
@@ -29,7 +31,7 @@ SHARED = {"errors", "manifests", "parallel", "progress", "scripts", "system", "v
 
 
 def imports(layer):
-    for path in (PACKAGE / layer).rglob("*.py"):
+    for path in [*(PACKAGE / layer).rglob("*.py"), *PACKAGE.glob(f"{layer}.py")]:
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import):
                 yield from ((path.name, alias.name) for alias in node.names)
@@ -39,7 +41,7 @@ def imports(layer):
 
 
 def test_every_package_is_a_known_layer():
-    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(LAYERS)
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} | {"pipeline"} == set(LAYERS)
 
 
 @pytest.mark.parametrize("layer", LAYERS)
@@ -47,6 +49,43 @@ def test_imports_point_only_to_earlier_layers(layer):
     allowed = SHARED | set(LAYERS[: LAYERS.index(layer) + 1]) | set(mtrain_markup.__all__ if layer == "server" else ())
     ours = [(file, name) for file, name in imports(layer) if name.startswith("mtrain_markup.")]
     assert [(file, name) for file, name in ours if name.split(".")[1] not in allowed] == []
+
+
+def import_graph(package):
+    """Each module with those of the package that it imports, be that at its top, in a function or for typing."""
+    paths = {".".join(path.relative_to(package.parent).with_suffix("").parts): path for path in package.rglob("*.py")}
+    paths = {name.removesuffix(".__init__"): path for name, path in paths.items()}
+    del paths[package.name]  # It only offers the public names, each on its first use.
+    graph = {name: set() for name in paths}
+    for name, path in paths.items():
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                graph[name].update(alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                members = (f"{node.module}.{alias.name}" for alias in node.names)
+                graph[name].update(member if member in paths else node.module for member in members)
+    return {name: imported & paths.keys() for name, imported in graph.items()}
+
+
+def cycle_in(package):
+    try:
+        TopologicalSorter(import_graph(package)).prepare()
+    except CycleError as error:
+        return error.args[1]
+    return []
+
+
+def test_no_modules_import_each_other():
+    assert cycle_in(PACKAGE) == []
+
+
+def test_a_cycle_is_seen_inside_a_layer_and_inside_a_function(tmp_path):
+    layer = tmp_path / "package" / "layer"
+    layer.mkdir(parents=True)
+    (layer.parent / "__init__.py").touch()
+    (layer / "one.py").write_text("from package.layer import other")
+    (layer / "other.py").write_text("def late():\n    from package.layer.one import name")
+    assert set(cycle_in(layer.parent)) == {"package.layer.one", "package.layer.other"}
 
 
 def test_the_server_uses_the_public_interface_alone():

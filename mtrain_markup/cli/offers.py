@@ -14,7 +14,7 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.placement.model import PlacementModel
 from mtrain_markup.server.engines import Offer
 from mtrain_markup.text.languages import closeness
-from mtrain_markup.workflows.transfer_choices import model_folder
+from mtrain_markup.workflows.placers import model_folder
 
 logger = logging.getLogger(__name__)
 

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from mtrain_markup.engines.base import Options
 from mtrain_markup.engines.phrase_based.backends import open_decoder
 from mtrain_markup.engines.phrase_based.engine import PhraseBasedEngine
 from mtrain_markup.engines.phrase_based.engine_folder import EngineOptions
@@ -25,13 +24,14 @@ from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.markup.protection import MASK, Protection
 from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.parallel import count_threads
+from mtrain_markup.pipeline import Options
 from mtrain_markup.placement.bitext import Uncertain
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.system import Location
 from mtrain_markup.text.casing import Casings
 from mtrain_markup.text.moses_tokenizing import MosesTokenizer
 from mtrain_markup.text.tokenizing import HYPHEN
-from mtrain_markup.workflows.translate import Translator, with_approved
+from mtrain_markup.workflows.translate import Translator, open_translator
 
 logger = logging.getLogger(__name__)
 
@@ -117,7 +117,7 @@ def load_bare(
     languages = source_language, target_language
     engine = PhraseBasedEngine(decoder, preparer, bare_target_writer(target_language), languages, threads)
     defaults = Options(chosen.handling, syntaxes=syntaxes)
-    return with_approved(engine, defaults, memories, terms, protection=preparer.tokenizer.protection)
+    return open_translator(engine, defaults, memories, terms)
 
 
 def read_truecase_model(path: Path) -> Casings:

@@ -18,10 +18,11 @@ from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.pipeline import Pipeline
 from mtrain_markup.progress import Progress
 from mtrain_markup.text.casing import SENTENCE_ENDS, sentence_starts
 from mtrain_markup.text.tokenizing import HYPHEN, Tokenizer
-from mtrain_markup.workflows.translate import Translator
+from mtrain_markup.workflows.translate import Translator, results_of
 
 logger = logging.getLogger(__name__)
 
@@ -64,13 +65,13 @@ def untokenized(corpus: Corpus) -> Corpus:
 
 def translate_pretokenized(translator: Translator, lines: Iterable[str]) -> Iterator[Result]:
     """Translate lines that are tokenized and cased already."""
-    usual = translator.engine
+    usual = translator.pipeline.engine
     assert isinstance(usual, PhraseBasedEngine)
     preparer = replace(usual.preparer, tokenizer=Pretokenized(usual.preparer.tokenizer), truecaser=None, lower=False)
-    engine = PhraseBasedEngine(usual.decoder, preparer, usual.target_writer, usual.languages, usual.threads)
-    return Translator(engine, translator.options).translate_segments(
-        tightened(parse(line, translator.syntaxes)) for line in lines
+    engine = PhraseBasedEngine(
+        usual.decoder, preparer, usual.target_writer, usual.profile.languages, usual.profile.threads
     )
+    return results_of(Pipeline(engine, translator.pipeline.options), (tightened(parse(line)) for line in lines))
 
 
 class Rewriter:
@@ -117,7 +118,7 @@ def evaluate(translator: Translator, test: Corpus, folder: Path, lowercase: bool
     sources, references = [source for source, _ in pairs], [target for _, target in pairs]
     hypotheses = []
     with progress.step("Translating the evaluation set", len(pairs)) as advance:
-        for number, result in enumerate(translator.translate_segments(sources), 1):
+        for number, result in enumerate(results_of(translator.pipeline, sources), 1):
             if result.error:
                 logger.warning("Line %d of the evaluation set stays untranslated: %s.", number, result.error)
             hypotheses.append(parse(result.text))

@@ -13,7 +13,6 @@ from typing import Any
 
 from mtrain_markup.compat.bare_system import bare_target_writer
 from mtrain_markup.compat.boundaries import within_boundaries
-from mtrain_markup.engines.base import leaves_out_tags
 from mtrain_markup.engines.phrase_based.base import Forced, Request, Translation
 from mtrain_markup.engines.phrase_based.constraints import constrained
 from mtrain_markup.engines.phrase_based.engine_folder import read_manifest
@@ -33,6 +32,7 @@ from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.markup.target import Target
+from mtrain_markup.placement.drafts import with_tags_placed
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.text.tokens import Token, Tokenized
 
@@ -135,7 +135,7 @@ class _Restorer:
             record = json.loads(line)
             segment = parse(record["segment"], self._syntaxes)
         result = replace(self._restored(output, segment, record, saved, number), made_by="engine")
-        may_drop = leaves_out_tags(self.strategy.name, self.strategy.handling)
+        may_drop = self.strategy.handling.may_drop(self.strategy.name)
         return checked(result, segment, parse(result.render(), self._syntaxes), may_drop=may_drop).result(
             segment.render()
         )
@@ -158,7 +158,8 @@ class _Restorer:
                 translation = within_boundaries(source, prepared, self._checked(output, prepared, bool(segment.tags)))
             except InputError as error:
                 raise InputError(f"The decoder's output, line {number}: {error}.") from None
-        return self.strategy.restore(self._target_writer.write(source, prepared, translation), prepared)
+        draft = self.strategy.draft(self._target_writer.write(source, prepared, translation), prepared)
+        return with_tags_placed(draft, self.strategy.handling)
 
     def _prepared(self, source: Tokenized, words: tuple[str, ...]) -> PreparedRequest:
         """Rebuild the request that `prepare` made, with the words cased as they were saved."""

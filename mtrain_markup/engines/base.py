@@ -1,47 +1,10 @@
-"""What an engine is to the rest of the package."""
+"""What a kind of outside engine has to do: plain text in, plain text out."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Protocol
 
 from mtrain_markup.errors import SegmentError
-from mtrain_markup.markup.result import NearMatch
-from mtrain_markup.markup.segment import Context, Segment
-from mtrain_markup.markup.target import Target
-from mtrain_markup.placement.finishing.finish import Handling
-from mtrain_markup.text.terms import Termbase
-
-
-@dataclass(frozen=True)
-class Options:
-    """The choices that go with each call."""
-
-    handling: Handling = field(default_factory=Handling)
-    patterns: Mapping[str, str] = field(default_factory=dict)  # these two add to the engine's own
-    copy_elements: Sequence[str] = ()
-    syntaxes: frozenset[str] = frozenset()  # in which the segments were read
-    is_checked: bool = True  # or else the caller checks each result, once it is in a file's notation
-    terms: Termbase | None = None
-    near_matches: Callable[[Segment], Sequence[NearMatch]] | None = None  # of a segment of this call
-    context: Callable[[Segment], Context] | None = None  # likewise
-
-
-class Engine(Protocol):
-    """Translates segments with their markup. Several threads may call it at once."""
-
-    @property
-    def languages(self) -> tuple[str, str]: ...
-
-    @property
-    def strategy(self) -> str: ...
-
-    def translate(self, segments: Iterable[Segment], options: Options) -> Iterator[Target]:
-        """A result for each segment, in order, as soon as it is ready. One that fails is kept, with an `error`."""
-
-    def translate_one(self, segment: Segment, options: Options) -> Target:
-        """Raises where `translate` would keep the segment."""
-
-    def close(self) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -91,8 +54,3 @@ class TextEngine(Protocol):
         """
 
     def close(self) -> None: ...
-
-
-def leaves_out_tags(strategy: str, handling: Handling) -> bool:
-    """Whether the user asked for that, so that a dropped tag is no error."""
-    return strategy == "strip" or handling.uncertain == "conservative"

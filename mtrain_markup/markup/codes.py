@@ -3,10 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
+from functools import lru_cache
 
 from mtrain_markup.markup.editing import as_text, only_tags
+from mtrain_markup.markup.html import native_code
 from mtrain_markup.markup.result import Placement
 from mtrain_markup.markup.segment import XML, Segment, Tag, attributes, element_name
+from mtrain_markup.markup.syntaxes import argument_of
 from mtrain_markup.markup.syntaxes.xml import is_range_half
 from mtrain_markup.markup.target import Target
 from mtrain_markup.markup.xml_tags import local_name, with_attributes
@@ -136,6 +139,14 @@ def doubt_disturbed(source: Segment, result: Target) -> Target:
 def has_order(tag: Tag) -> bool:
     """Whether the tag counts in a sequence of codes that must not be reordered."""
     return tag.syntax == XML and is_code(tag) and local_name(tag) not in _ANNOTATIONS and not _is_end_tag(tag)
+
+
+@lru_cache(maxsize=4096)
+def keeps_order(markup: str) -> bool:
+    """Whether the markup is a positional argument such as %s, holds one, or is a code that may not be reordered."""
+    code = native_code(markup) if markup.startswith("<") else ""
+    argument = argument_of(code if code.startswith("%") else markup)
+    return bool(argument and argument.is_positional) or attributes(markup).get("canReorder") in ("firstNo", "no")
 
 
 def fixed_predecessors(source: Segment) -> dict[int, int | None]:

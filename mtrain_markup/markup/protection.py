@@ -51,6 +51,10 @@ class Protection:
             return self
         return Protection({**self._given[0], **patterns}, (*self._given[1], *elements), self._labels)
 
+    def without_labels(self) -> "Protection":
+        """Only what the user asked for. A person may translate an element whose content a machine had better copy."""
+        return Protection(*self._given) if self._labels else self
+
     def protect(self, segment: Segment, *, copy_elements: bool = True) -> Segment:
         """The segment with spans for what is to be copied. Elements go first, then patterns, then what it had."""
         found = self.element_contents(segment) if copy_elements else []

@@ -1,6 +1,7 @@
 """A paragraph or a list as the sentences that a CAT tool's memory would have."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
@@ -9,29 +10,32 @@ from mtrain_markup.markup.dividing import has_prose, sentences
 from mtrain_markup.markup.editing import Cursor, Stretch, after_tags, before_tags, between, excerpt
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.target import Target
+from mtrain_markup.memory.adapting import ADAPTED
 from mtrain_markup.text.sentences import split_sentences
 
 _UNSPACED_ENDS = ("。", "！", "？")
 
 
-class _Piece(NamedTuple):
+class _SentenceRun(NamedTuple):
     stretch: Stretch
     match: Target | None
 
 
-class Sentences:
-    """`assemble` takes a result for each of the `misses`, which are the runs of sentences without a match."""
+class SentenceMatches:
+    """`assemble` takes a target for each of the `misses`, which are the runs of sentences without a match."""
 
     def __init__(self, segment: Segment, language: str, match: Callable[[Segment], Target | None]) -> None:
-        self._segment, self._pieces = segment, list[_Piece]()
+        self._segment, self._pieces = segment, list[_SentenceRun]()
         blocks = [_divided(segment, block, language) for block in _blocks(segment)]
         if blocks and blocks[0][0].end.offset - blocks[0][0].start.offset == len(segment.text):
             blocks = []  # it is one sentence, which has been looked up
         for block in blocks:
-            pieces = [_Piece(stretch, match(excerpt(segment, stretch).segment)) for stretch in block]
+            pieces = [_SentenceRun(stretch, match(excerpt(segment, stretch).segment)) for stretch in block]
             for is_missed, group in groupby(pieces, lambda piece: piece.match is None):
                 run = list(group)
-                self._pieces += [_Piece(Stretch(run[0].stretch.start, run[-1].stretch.end), None)] if is_missed else run
+                self._pieces += (
+                    [_SentenceRun(Stretch(run[0].stretch.start, run[-1].stretch.end), None)] if is_missed else run
+                )
         self.matches = [piece.match for piece in self._pieces if piece.match]
         self.misses = [excerpt(segment, piece.stretch).segment for piece in self._pieces if not piece.match]
 
@@ -45,7 +49,9 @@ class Sentences:
             if frame is not frames[-1] and following.render() in ("", " "):  # between two sentences
                 following = Target.plain("" if result.segment.text.endswith(_UNSPACED_ENDS) else " ")
             results += (with_origins_in(excerpt(self._segment, stretch), result), following)
-        return joined(results)
+        if translations:
+            return replace(joined(results), made_by="engine")
+        return replace(joined(results), made_by="memory", score=ADAPTED)  # Nobody has approved them together.
 
 
 def _blocks(segment: Segment) -> list[Stretch]:

@@ -36,6 +36,7 @@ from mtrain_markup.placement.learned.method import LearnedPlacement
 from mtrain_markup.placement.methods import LEARNED, Method
 from mtrain_markup.placement.model import PlacementModel, read_corpus
 from mtrain_markup.placement.pair_parts import PairParts
+from mtrain_markup.placement.projection.method import FALLBACK
 from mtrain_markup.placement.proposing import Proposer
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.text.subwords import PIECES, Subwords, count_words, split_words
@@ -69,6 +70,7 @@ class Placer:
     """Knows no engine and no file. `compare` is the neural aligner's encoder.
 
     An `outside_aligner` keeps no model, so it also learns from the corpus in `model_folder`.
+    With `follows_links`, links that are given decide the places, and the method does not.
     """
 
     model: PlacementModel | None = None
@@ -78,7 +80,13 @@ class Placer:
     model_folder: Path | None = None
     threads: int = 1
     progress: Progress = SILENT
+    follows_links: bool = False
     _has_warned: bool = field(default=False, init=False)
+
+    @property
+    def is_trained(self) -> bool:
+        """Whether it knows more of the two languages than its input teaches."""
+        return bool(self.model or self.compare)
 
     def place_all(
         self, pairs: Sequence[Pair], handling: Handling, others: Sequence[Pair] = (), given: GivenLinks | None = None
@@ -86,10 +94,20 @@ class Placer:
         """A result for each tagged source and untagged target, whose text stays. `others` only help to align them."""
         if not any(source.tags for source, _ in pairs):
             return (Target(target.without_tags()) for _, target in pairs)
+        if given and self.follows_links:
+            return replace(self, method=FALLBACK, follows_links=False).place_all(pairs, handling, others, given)
         # Given links count the characters of the whole pair.
         divided = [PairParts(*pair, is_divided=given is None and bool(pair[0].tags)) for pair in pairs]
         results = self._place_parts([part for each in divided for part in each.pairs], handling, others, given)
         return _all_assembled(pairs, divided, results)
+
+    def place_among(self, pairs: Sequence[Pair], window: Sequence[Pair]) -> list[Target]:
+        """`place_all` for some pairs of a window, with no tag dropped. Without a model, the rest help to align them."""
+        if not pairs:
+            return []
+        own = {source.text for source, _ in pairs}
+        others = [] if self.model else [pair for pair in window if pair[0].text not in own]
+        return list(self.place_all(pairs, Handling(), others))
 
     def _place_parts(
         self, pairs: Sequence[Pair], handling: Handling, others: Sequence[Pair], given: GivenLinks | None

@@ -20,6 +20,7 @@ from mtrain_markup.markup.segment import Pair
 from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.system import Location
 from mtrain_markup.text.terms import Termbase
+from mtrain_markup.workflows.placers import check_languages
 from mtrain_markup.workflows.terms import load_terms
 from mtrain_markup.workflows.translations import Translation, read_translations
 
@@ -116,7 +117,7 @@ def _with_misplaced(findings: Iterator[Finding], tagger: "Tagger") -> Iterator[F
     """Where the markup is intact, place it anew and compare. The other segments help to align the words."""
     while batch := list(islice(findings, _ALIGNED_TOGETHER)):
         for languages in {each.entry.languages for each, _ in batch if each.entry}:
-            tagger.check_languages(languages)
+            check_languages(tagger.placer, languages)
         due, others = [], []
         for each, problems in batch:
             source, target = each.pair
@@ -125,7 +126,8 @@ def _with_misplaced(findings: Iterator[Finding], tagger: "Tagger") -> Iterator[F
                 due.append((source, target, problems))
             elif target.text.strip():
                 others.append(each.pair)
-        proposals = tagger.place([(source, target.without_tags()) for source, target, _ in due], others)
+        pairs = [(source, target.without_tags()) for source, target, _ in due]
+        proposals = tagger.placer.place_all(pairs, tagger.handling, others)
         for (source, target, problems), proposal in zip(due, proposals, strict=True):
             problems += misplaced(source, target, proposal)
         yield from batch

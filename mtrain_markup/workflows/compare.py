@@ -32,7 +32,7 @@ from mtrain_markup.version import __version__
 from mtrain_markup.workflows import comparison_folder as layout
 from mtrain_markup.workflows.train import hold_out, train_on
 from mtrain_markup.workflows.training.stage import staged
-from mtrain_markup.workflows.translate import Translator, load
+from mtrain_markup.workflows.translate import Translator, load, results_of
 
 logger = logging.getLogger(__name__)
 
@@ -243,7 +243,7 @@ def _describe(split: CorpusSplit, test: Sequence[Pair], options: EngineOptions) 
 def _translate(translator: Translator, sources: Sequence[Segment], output: Path, progress: Progress) -> None:
     strategy, lines, failures = translator.strategy, [], []
     with progress.step(f"Translating with {strategy}", len(sources)) as advance:
-        for number, result in enumerate(translator.translate_segments(sources), 1):
+        for number, result in enumerate(results_of(translator.pipeline, sources), 1):
             lines.append(result.text)
             if result.error:
                 failures.append(f"line {number}: {result.error}")

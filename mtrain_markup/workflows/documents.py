@@ -4,11 +4,9 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mtrain_markup.engines.base import leaves_out_tags
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import Change, Document, Entry, Languages, Task, named_languages
 from mtrain_markup.formats.documents import is_document, read_translated, refuse_unless_lines
@@ -23,8 +21,9 @@ from mtrain_markup.markup.checking.kinds import OF_ANSWERS, errors_in
 from mtrain_markup.markup.checking.results import checked
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Problem, Result
-from mtrain_markup.markup.segment import Context, Pair, Segment
+from mtrain_markup.markup.segment import Context, Pair
 from mtrain_markup.markup.target import Target
+from mtrain_markup.markup.unit import Unit
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.system import Location, identity_of, is_stream
 from mtrain_markup.text.languages import closeness
@@ -114,7 +113,7 @@ def translate_input(
     progress: Progress,
 ) -> DocumentSummary:
     """`translate_document` for a file that is open already, or a pipe. Its caller has used `refuse_replacing`."""
-    languages, options = (translator.source_language, translator.target_language), translator.options
+    languages, options = (translator.source_language, translator.target_language), translator.pipeline.options
     found, stated = format_of(source), Encoding(encoding, "--encoding")
     if not found:
         refuse_unless_lines(source, may_be_named_xml=False)
@@ -123,7 +122,11 @@ def translate_input(
     version = version_before(output)
     existing = None if overwrite else _existing_translation(source, output)
     opening = OpenOptions(
-        languages, (stated, stated), True, output, partial(translator.engine.translate, options=options)
+        languages,
+        (stated, stated),
+        True,
+        output,
+        lambda sources: translator.pipeline.translate(list(map(Unit, sources))),
     )
     document = found.open(source, existing, opening)
     entries = document.entries(replaced=overwrite, syntaxes=options.syntaxes)
@@ -141,15 +144,15 @@ def translate_input(
         output.parent.mkdir(parents=True, exist_ok=True)
     with open_output(output, version) as stream:
         with progress.step("Translating", len(tasks)) as advance:
-            sources = _sources(task for task in tasks if not task.match)
-            results = translator.engine.translate(
-                sources, replace(options, is_checked=False, context=_contexts(due, tasks))
+            asked = ((entry, task) for entry, task in zip(due, tasks, strict=True) if not task.match)
+            results = translator.pipeline.translate(
+                [unit for entry, task in asked for unit in _units(task, Context(entry.context, entry.is_plural_form))]
             )
             for entry, task in zip(due, tasks, strict=True):
                 work.accept(entry, task, results)
                 advance(1)
         protection = Protection(options.patterns, options.copy_elements)
-        may_drop = leaves_out_tags(translator.strategy, options.handling)
+        may_drop = translator.pipeline.may_drop
         changes = work.changes(document, entries, protection, may_drop=may_drop)
         if not near_matches:  # they may be another client's, and this file may be sent out
             changes = {entry: replace(change, near_matches=()) for entry, change in changes.items()}
@@ -189,20 +192,15 @@ def _translate_lines(
     return DocumentSummary(tuple(results), {})
 
 
-def _sources(tasks: Iterable[Task]) -> Iterator[Segment]:
-    for task in tasks:
-        yield task.source
-        yield from _sources(task.subflows)
-
-
-def _contexts(entries: Sequence[Entry], tasks: Sequence[Task]) -> Callable[[Segment], Context]:
-    pairs = zip(entries, tasks, strict=True)
-    by_identity = {id(task.source): Context(entry.context, entry.is_plural_form) for entry, task in pairs}
-    return lambda source: by_identity.get(id(source), Context())
+def _units(task: Task, context: Context) -> Iterator[Unit]:
+    """The task's source, and then those of its subflows. A format's `finish` takes text that is escaped as XML."""
+    yield Unit(task.source, context, is_xml=True)
+    for subflow in task.subflows:
+        yield from _units(subflow, Context())
 
 
 def _finished(task: Task, results: Iterator[Target]) -> Target:
-    """Takes a result for each of the task's `_sources`. If one of them failed, the task has."""
+    """Takes a result for each of the task's `_units`. If one of them failed, the task has."""
     own = next(results)
     subflows = [_finished(subflow, results) for subflow in task.subflows]
     try:

@@ -1,4 +1,4 @@
-"""Opening an outside engine, with what places its tags."""
+"""Opening an outside engine."""
 
 from collections.abc import Mapping
 from contextlib import ExitStack
@@ -10,29 +10,24 @@ from mtrain_markup.engines.outside.engine import OutsideEngine
 from mtrain_markup.engines.outside.journal import Journal
 from mtrain_markup.engines.outside.kinds import Function
 from mtrain_markup.engines.outside.settings import EngineSettings
-from mtrain_markup.errors import InputError
+from mtrain_markup.placement.placer import Placer
 from mtrain_markup.progress import Progress
 from mtrain_markup.system import Location
-from mtrain_markup.workflows.transfer import Tagger
 
 
 def open_outside(
     engine: Location | Function,
-    languages: tuple[str, str] | None,
+    languages: tuple[str, str],
     engine_options: Mapping[str, object],
-    model: Location | None,
+    placer: Placer,
     answers: Location | None,
     strategy: str | None,
     threads: int,
     progress: Progress,
 ) -> OutsideEngine:
     """The arguments are `load`'s."""
-    if not languages or isinstance(languages, str) or len(languages) != 2 or not all(languages):
-        raise InputError("An outside engine needs its languages, as in --langs en de or languages=('en', 'de').")
-    languages = languages[0], languages[1]
     settings = EngineSettings(engine if callable(engine) else str(engine), languages, engine_options, threads, progress)
     strategy = outside.strategy_named(strategy or outside.DEFAULT_STRATEGY)
-    placer = Tagger(model, languages=languages, threads=threads).placer
     with ExitStack() as stack:
         journal = Journal(Path(answers) if answers else None, settings.identity)
         stack.callback(journal.close)

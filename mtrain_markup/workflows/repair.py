@@ -19,10 +19,11 @@ from mtrain_markup.markup.result import Problem, Result
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.markup.target import Target
-from mtrain_markup.placement.repair import Job, repair_all
+from mtrain_markup.placement.repair import Job, Place, repair_all
 from mtrain_markup.placement.repair.swapping import may_be_swapped
 from mtrain_markup.system import Location
 from mtrain_markup.workflows.check import CheckedSegment, problems_of
+from mtrain_markup.workflows.placers import check_languages
 from mtrain_markup.workflows.transfer import Tagger
 from mtrain_markup.workflows.translations import Translation, of_entries, of_lines
 
@@ -60,7 +61,7 @@ def repair(
     tagger = _tagger_for(tagger, swapped_pairs)
     read = partial(parse, syntaxes=check_syntaxes(syntaxes) | tagger.syntaxes)
     job = Job(read(source), read(target), read)
-    (outcome,) = repair_all([job], tagger.place, Protection(patterns, copy_elements), swapped_pairs=swapped_pairs)
+    (outcome,) = repair_all([job], _placing(tagger), Protection(patterns, copy_elements), swapped_pairs=swapped_pairs)
     return outcome.result
 
 
@@ -100,8 +101,12 @@ def repair_files(
     return segments
 
 
+def _placing(tagger: Tagger) -> Place:
+    return lambda pairs, others: tagger.placer.place_all(pairs, tagger.handling, others)
+
+
 def _tagger_for(tagger: Tagger | None, swapped_pairs: bool) -> Tagger:
-    if swapped_pairs and not (tagger and tagger.is_trained):
+    if swapped_pairs and not (tagger and tagger.placer.is_trained):
         raise InputError("It takes a model to see that two pairs are swapped. Add --model or --aligner neural.")
     return tagger or Tagger()
 
@@ -138,7 +143,7 @@ class _Work:
     def on_document(self, document: Document, name: str) -> tuple[list[RepairedSegment], bytes]:
         translations = list(of_entries(name, document.entries(syntaxes=self.syntaxes)))
         for languages in {_entry(each).languages for each in translations}:
-            self.tagger.check_languages(languages)
+            check_languages(self.tagger.placer, languages)
 
         def finish(translation: Translation, result: Result) -> Result:
             return document.finish_repair(_entry(translation), Target.from_result(result)).result()
@@ -169,7 +174,7 @@ class _Work:
                 others.append(each.pair)
         jobs = [job_of(translations[number]) for number in due]
         outcomes = repair_all(
-            jobs, self.tagger.place, self.protection, others[:_MOST_TO_ALIGN_ON], swapped_pairs=self.swapped_pairs
+            jobs, _placing(self.tagger), self.protection, others[:_MOST_TO_ALIGN_ON], swapped_pairs=self.swapped_pairs
         )
         for number, job, (result, mended) in zip(due, jobs, outcomes, strict=True):
             translation, before = translations[number], segments[number].result

@@ -5,48 +5,48 @@ from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from mtrain_markup.engines.base import Engine, Options
+from mtrain_markup.engines.interface import Engine
 from mtrain_markup.engines.outside.kinds import Function, is_outside
 from mtrain_markup.engines.phrase_based import engine_folder
-from mtrain_markup.engines.phrase_based.engine import PhraseBasedEngine, open_folder
+from mtrain_markup.engines.phrase_based.engine import open_folder
 from mtrain_markup.errors import InputError, several
-from mtrain_markup.markup.checking import NO_PATTERNS
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import check_syntaxes
-from mtrain_markup.memory.engine import MemoryEngine
-from mtrain_markup.memory.guidance import GuidedEngine
+from mtrain_markup.markup.unit import Unit
 from mtrain_markup.memory.matching import Memory
 from mtrain_markup.parallel import count_threads
+from mtrain_markup.pipeline import Options, Pipeline
 from mtrain_markup.placement.bitext import Uncertain
 from mtrain_markup.placement.finishing.finish import Handling
-from mtrain_markup.placement.model import read_syntaxes
 from mtrain_markup.placement.placer import Placer
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.system import Location
 from mtrain_markup.text.terms import Termbase
 from mtrain_markup.workflows.engine_files import engine_files, memory_files
 from mtrain_markup.workflows.memories import open_stores
+from mtrain_markup.workflows.outside import open_outside
+from mtrain_markup.workflows.placers import open_placer
 from mtrain_markup.workflows.terms import load_terms
-from mtrain_markup.workflows.transfer_choices import model_folder
 
 
 class Translator:
     """A loaded engine. Get one from `load`, and close it or use it in a `with` block."""
 
-    def __init__(self, engine: Engine, options: Options, files: Sequence[Path] = ()) -> None:
-        self.engine, self.options = engine, options
+    def __init__(self, pipeline: Pipeline, files: Sequence[Path] = ()) -> None:
+        self.pipeline = pipeline
         self.files = [path.absolute() for path in files]  # No output may replace these, which it reads.
-        self.source_language, self.target_language = engine.languages
-        self.strategy, self.syntaxes = engine.strategy, options.syntaxes
+        self.source_language, self.target_language = pipeline.engine.profile.languages
+        self.strategy, self.syntaxes = pipeline.engine.profile.strategy, pipeline.options.syntaxes
 
     def translate(self, segment: str) -> Result:
         """Translate one segment of tagged text. Several threads may call this at once."""
-        return self.engine.translate_one(parse(segment, self.options.syntaxes), self.options).result(segment)
+        return self.pipeline.translate_one(Unit(parse(segment, self.syntaxes))).result(segment)
 
     def translate_all(self, segments: Iterable[str], *, copy_elements: Sequence[str] = ()) -> Iterator[Result]:
         """One result for each segment, in order, each as soon as it is ready.
@@ -54,29 +54,29 @@ class Translator:
         A segment that fails does not stop the rest: it comes back untranslated, with an `error`.
         `copy_elements` add to those that `load` was given, for this call.
         """
-        Protection(None, copy_elements)  # a faulty one is refused now, not at each segment
-        options = replace(self.options, copy_elements=(*self.options.copy_elements, *copy_elements))
-        return self.translate_segments((parse(segment, options.syntaxes) for segment in several(segments)), options)
-
-    def translate_segments(self, segments: Iterable[Segment], options: Options | None = None) -> Iterator[Result]:
-        """For this package's workflows: `translate_all` for segments that are read already."""
-        sources = deque[str]()
-
-        def noted() -> Iterator[Segment]:
-            for segment in segments:
-                sources.append(segment.render())
-                yield segment
-
-        return (each.result(sources.popleft()) for each in self.engine.translate(noted(), options or self.options))
+        Protection(None, copy_elements)  # A faulty one is refused now, and not at each segment.
+        return results_of(self.pipeline, (parse(each, self.syntaxes) for each in several(segments)), copy_elements)
 
     def close(self) -> None:
-        self.engine.close()
+        self.pipeline.close()
 
     def __enter__(self) -> "Translator":
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+def results_of(pipeline: Pipeline, sources: Iterable[Segment], copy_elements: Sequence[str] = ()) -> Iterator[Result]:
+    """The public result for each source, as soon as it is ready."""
+    waiting = deque[Segment]()
+
+    def units() -> Iterator[Unit]:
+        for source in sources:
+            waiting.append(source)
+            yield Unit(source, copy_elements=copy_elements)
+
+    return (target.result(waiting.popleft().render()) for target in pipeline.translate(units()))
 
 
 def load(
@@ -112,21 +112,18 @@ def load(
     defaults = Options(handling, dict(patterns or {}), tuple(copy_elements), check_syntaxes(syntaxes))
     threads = count_threads(threads)
     if callable(engine) or is_outside(engine):
-        from mtrain_markup.workflows.outside import open_outside  # it needs Tagger, which needs this module
-
         if backend or force_masks is not None or not repair:
             raise InputError("--backend, --force-masks and --no-repair are for a phrase-based engine. Leave them out.")
-        outside = open_outside(engine, languages, engine_options or {}, model, answers, strategy, threads, progress)
-        if model:
-            defaults = replace(defaults, syntaxes=defaults.syntaxes | read_syntaxes(model_folder(Path(model))))
-        return with_approved(
-            outside,
-            defaults,
-            memories,
-            terms,
-            model=model,
-            files=engine_files(engine, model, answers),
-            progress=progress,
+        if not languages or isinstance(languages, str) or len(languages) != 2 or not all(languages):
+            raise InputError("An outside engine needs its languages, as in --langs en de or languages=('en', 'de').")
+        languages = languages[0], languages[1]
+        placer = open_placer(model, languages=languages, threads=threads)
+        if placer.model:
+            defaults = replace(defaults, syntaxes=defaults.syntaxes | placer.model.syntaxes)
+        outside = open_outside(engine, languages, engine_options or {}, placer, answers, strategy, threads, progress)
+        files = engine_files(engine, model, answers)
+        return open_translator(
+            outside, defaults, memories, terms, placer=placer, model=model, files=files, progress=progress
         )
     folder = Path(engine)
     trained = engine_folder.read_manifest(folder)
@@ -141,46 +138,40 @@ def load(
         backend=backend or trained.backend,
         force_masks=trained.force_masks if force_masks is None else force_masks,
     )
-    return with_approved(
-        open_folder(folder, options, threads),
+    return open_translator(
+        open_folder(folder, options, handling, threads),
         replace(defaults, syntaxes=defaults.syntaxes.union(trained.syntaxes)),
         memories,
         terms,
         folder=folder if own_memory else None,
         model=folder if engine_folder.has_placement_model(trained.strategy) else None,
-        protection=Protection(trained.patterns, trained.copy_elements),
         files=engine_files(folder),
         progress=progress,
     )
 
 
-def with_approved(
+def open_translator(
     engine: Engine,
     options: Options,
     memories: Location | Sequence[Location],
     terms: Location | Termbase | None,
     *,
+    placer: Placer | None = None,
     folder: Path | None = None,
     model: Location | None = None,
-    protection: Protection = NO_PATTERNS,
     files: Sequence[Path] = (),
     progress: Progress = SILENT,
 ) -> Translator:
-    """For this package's workflows: the engine with memories and terms. `folder` holds its own memory."""
+    """The engine in a pipeline with memories and terms. If those cannot be opened, the engine is closed.
 
-    def open_placer() -> Placer:
-        from mtrain_markup.workflows.transfer import Tagger  # it needs this module
-
-        return Tagger(model).placer
-
+    `folder` holds the engine's own memory, and `model` places tags in a memory's matches. The engine reads `files`.
+    """
+    languages = engine.profile.languages
     with ExitStack() as stack:
         stack.callback(engine.close)
-        options = replace(options, terms=load_terms(terms, engine.languages) if terms else None)
-        if stores := open_stores(memories, folder, engine.languages, options.syntaxes, progress):
-            memory = Memory(stores, engine.languages, open_placer if model else None)
-            if model and isinstance(engine, PhraseBasedEngine) and engine_folder.has_placement_model(engine.strategy):
-                engine = GuidedEngine(engine, memory.place)
-            engine = MemoryEngine(engine, memory, protection)
-        files = [*files, *engine_files(None, terms), *memory_files(memories, engine.languages)]
+        options = replace(options, terms=load_terms(terms, languages) if terms else None)
+        stores = open_stores(memories, folder, languages, options.syntaxes, progress)
+        files = [*files, *engine_files(None, terms), *memory_files(memories, languages)]
         stack.pop_all()
-    return Translator(engine, options, files)
+    memory = Memory(stores, languages, partial(open_placer, model) if model else None) if stores else None
+    return Translator(Pipeline(engine, options, placer, memory), files)

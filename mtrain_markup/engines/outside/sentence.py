@@ -12,10 +12,8 @@ from mtrain_markup.engines.base import Request
 from mtrain_markup.engines.outside.answer_checks import UNWRITABLE
 from mtrain_markup.engines.outside.hints import Hints
 from mtrain_markup.markup import entities
-from mtrain_markup.markup.html import native_code
 from mtrain_markup.markup.seams import separates, would_join
-from mtrain_markup.markup.segment import Segment, attributes
-from mtrain_markup.markup.syntaxes import argument_of, printf
+from mtrain_markup.markup.segment import Segment
 from mtrain_markup.text.terms import Occurrence, Term
 
 _SPACES = re.compile(r"[ \t\r\n\x85\u2028\u2029]+")
@@ -43,12 +41,6 @@ class TagAt(NamedTuple):
 
 
 Piece = str | Value | TagAt  # text has its entities resolved
-
-
-def keeps_its_turn(markup: str) -> bool:
-    """Whether a program fills it in by its turn, or the file forbids to reorder it."""
-    argument = argument_of(markup) or (printf.argument(native_code(markup)) if markup.startswith("<") else None)
-    return bool(argument and argument.is_positional) or attributes(markup).get("canReorder") in ("firstNo", "no")
 
 
 class Sentence:

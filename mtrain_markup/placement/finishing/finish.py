@@ -1,13 +1,13 @@
 """The last step of every strategy, which turns proposals into output that keeps the promise."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from typing import get_args
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.markup.result import Placement
-from mtrain_markup.markup.segment import Tag
+from mtrain_markup.markup.segment import Segment, Tag
 from mtrain_markup.markup.spacing import space_tags
 from mtrain_markup.markup.target import Target, with_text
 from mtrain_markup.placement.bitext import Bitext, Proposals, Uncertain
@@ -28,16 +28,34 @@ class Handling:
         if not 0 <= self.threshold <= 1:
             raise InputError(f"The confidence threshold must lie between 0 and 1, not {self.threshold}.")
 
+    def may_drop(self, strategy: str) -> bool:
+        """Whether the user asked that tags be left out, so that a dropped tag is no error."""
+        return strategy == "strip" or self.uncertain == "conservative"
+
+    def without_uncertain(self, target: Target, source: Segment) -> Target:
+        """A target that was finished elsewhere, such as a memory's, less the tags that this handling drops."""
+        if self.uncertain == "aggressive":
+            return target
+        rated = zip(target.origins, target.confidences, strict=True)
+        gone = self._dropped({at for at, sure in rated if at is not None and sure < self.threshold}, source.tags)
+        return target.with_tags(
+            replace(tag, offset=None, status="dropped") if tag.source_index in gone else tag for tag in target.tags
+        )
+
     def kept(self, positions: list[Position], tags: Sequence[Tag]) -> list[Position]:
         if self.uncertain == "aggressive":
             return positions
-        dropped = {position.tag for position in positions if position.confidence < self.threshold}
+        dropped = self._dropped({position.tag for position in positions if position.confidence < self.threshold}, tags)
+        return [position for position in positions if position.tag not in dropped]
+
+    def _dropped(self, uncertain: set[int], tags: Sequence[Tag]) -> set[int]:
+        dropped = set(uncertain)
         if self.repair:
             dropped |= {partner for index in dropped if (partner := tags[index].partner) is not None}
         for index in list(dropped):
             if not tags[index].may_drop:
                 dropped -= {index, tags[index].partner}
-        return [position for position in positions if position.tag not in dropped]
+        return dropped
 
 
 def finish(

@@ -79,10 +79,6 @@ class Termbase:
                             self._bases[form][word.key] = is_plural
             node.terms.append(term)
 
-    def narrowed(self, source: Segment) -> "Termbase":
-        """A termbase with only the terms that this source may have, which is quickly sent to a worker."""
-        return Termbase(dict.fromkeys(match.term for match in self._matches(source)), self.languages)
-
     def find(self, source: Segment) -> list[Occurrence]:
         """The source's terms, in order. Of two that overlap, the longer counts. Copied text and names have none."""
         return [self._occurrence(source, match) for match in self._longest(source) if not match.is_name]

@@ -1,15 +1,13 @@
 """What a strategy is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from mtrain_markup.engines.phrase_based.request import PreparedRequest, build_request
 from mtrain_markup.engines.phrase_based.terms import term_ranges
-from mtrain_markup.markup.target import Target
 from mtrain_markup.placement.bitext import Bitext, Proposals
-from mtrain_markup.placement.finishing.anchoring import inside_enclosures
-from mtrain_markup.placement.finishing.finish import Handling, finish
-from mtrain_markup.placement.finishing.terms import around_terms
+from mtrain_markup.placement.drafts import Draft
+from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.text.tokens import Tokenized
 
 
@@ -38,11 +36,9 @@ class Strategy:
     def propose(self, bitext: Bitext, prepared: PreparedRequest) -> Proposals:
         return {}
 
-    def restore(self, bitext: Bitext, prepared: PreparedRequest) -> Target:
-        return finish(bitext, self.settled_proposals(bitext, prepared), self.handling)
-
-    def settled_proposals(self, bitext: Bitext, prepared: PreparedRequest) -> Proposals:
-        proposals = self.propose(bitext, prepared) if bitext.source.segment.tags else {}
-        if prepared.terms and self.places_tags:
-            proposals = around_terms(bitext.source.segment.tags, proposals, term_ranges(bitext, prepared))
-        return inside_enclosures(bitext, proposals) if self.handling.repair else proposals
+    def draft(self, bitext: Bitext, prepared: PreparedRequest) -> Draft:
+        """The decoder's translation, with the places that this strategy proposes."""
+        if not bitext.source.segment.tags:
+            return Draft.linked(bitext)
+        terms = term_ranges(bitext, prepared)
+        return replace(Draft.linked(bitext), proposals=self.propose(bitext, prepared), terms=terms)

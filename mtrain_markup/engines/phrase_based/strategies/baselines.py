@@ -4,9 +4,10 @@ import re
 
 from mtrain_markup.engines.phrase_based.request import PreparedRequest, build_request
 from mtrain_markup.engines.phrase_based.strategies.base import Strategy
-from mtrain_markup.markup.result import Placement
-from mtrain_markup.markup.target import Target
+from mtrain_markup.markup.segment import Segment, Tag
+from mtrain_markup.markup.target import paired
 from mtrain_markup.placement.bitext import Bitext
+from mtrain_markup.placement.drafts import Draft, stripped, with_own_tags
 from mtrain_markup.text.tokens import Tokenized
 
 _VISIBLE_SPACE = "\u2423"
@@ -16,10 +17,8 @@ class Strip(Strategy):
     name = "strip"
     places_tags = False
 
-    def restore(self, bitext: Bitext, prepared: PreparedRequest) -> Target:
-        tags = bitext.source.segment.tags
-        dropped = (Placement(tag.markup, None, 0.0, "dropped", index) for index, tag in enumerate(tags))
-        return Target.placed(bitext.target.segment, dropped)
+    def draft(self, bitext: Bitext, prepared: PreparedRequest) -> Draft:
+        return stripped(Draft.linked(bitext))
 
 
 class PassThrough(Strategy):
@@ -31,23 +30,18 @@ class PassThrough(Strategy):
     def request_for(self, source: Tokenized) -> PreparedRequest:
         return build_request(source, lambda tag: _as_word(source.segment.tags[tag].markup))
 
-    def restore(self, bitext: Bitext, prepared: PreparedRequest) -> Target:
-        tags = bitext.source.segment.tags
-        originals = {_as_word(tag.markup): tag.markup for tag in tags}
-        missing = dict(enumerate(tag.markup for tag in tags))
-        placements, floor = [], 0
+    def draft(self, bitext: Bitext, prepared: PreparedRequest) -> Draft:
+        originals = {_as_word(tag.markup): tag.markup for tag in bitext.source.segment.tags}
+        known = {tag.markup: tag for tag in bitext.source.segment.tags}
+        tags, offsets, floor = [], [], 0
         for word, offset, _ in bitext.tag_words:
             if word.startswith("<"):
                 markup = originals.get(word) or word.replace(_VISIBLE_SPACE, " ")
                 start, end = bitext.target.gap_at(offset)
                 floor = max(floor, start if word.startswith("</") else end)
-                index = next((index for index in missing if missing[index] == markup), None)
-                if index is None:
-                    placements.append(Placement(markup, floor, 0.0, "guessed"))
-                else:
-                    placements.append(Placement(missing.pop(index), floor, 0.5, "placed", index))
-        placements += (Placement(markup, None, 0.0, "dropped", index) for index, markup in missing.items())
-        return Target.placed(bitext.target.segment, placements, tags)
+                tags.append(known.get(markup) or Tag(markup, "point", floor))
+                offsets.append(floor)
+        return with_own_tags(Draft.linked(bitext), Segment(bitext.target.segment.text, paired(tags, offsets)))
 
 
 def _as_word(markup: str) -> str:

@@ -1,16 +1,17 @@
 """Reinsertion by what the corpus taught about its tags."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from mtrain_markup.engines.phrase_based.request import PreparedRequest, build_request
 from mtrain_markup.engines.phrase_based.strategies.reinsertion import HybridReinsertion
-from mtrain_markup.engines.phrase_based.terms import term_ranges
 from mtrain_markup.markup.syntaxes import marks_access_key
-from mtrain_markup.markup.target import Target
 from mtrain_markup.markup.tree import build_tree
 from mtrain_markup.placement.bitext import Bitext, Proposal, Proposals
+from mtrain_markup.placement.drafts import Draft
 from mtrain_markup.placement.evidence import character_links, split_pair
-from mtrain_markup.placement.finishing.finish import finish
+from mtrain_markup.placement.finishing.terms import TermRange
 from mtrain_markup.placement.learned.glossary import Term
 from mtrain_markup.placement.methods import LEARNED
 from mtrain_markup.placement.model import PlacementModel, method_named
@@ -48,20 +49,25 @@ class LearnedReinsertion(HybridReinsertion):
         proposals = Proposer(self.model, method_named(LEARNED, self.model)).propose(*sides, guide).proposals
         return {tag: _outside_verbatim(bitext, tag, proposal) for tag, proposal in proposals.items()}
 
-    def restore(self, bitext: Bitext, prepared: PreparedRequest) -> Target:
+    def draft(self, bitext: Bitext, prepared: PreparedRequest) -> Draft:
         """Known terms are put in afterwards. Forced on the decoder, they would cost the phrases around them."""
-        if not (self.model and self.model.ranker and bitext.source.segment.tags):
-            return super().restore(bitext, prepared)
-        proposals = self.settled_proposals(bitext, prepared)
-        terms = self.model.glossary.look_up(bitext.source.segment)
-        contents = {tag: term.translation for tag, term in terms.items() if _can_take(bitext, proposals, tag, term)}
-        for forced in term_ranges(bitext, prepared):  # a client's terms count for more than the corpus's
-            contents = {
-                tag: text
-                for tag, text in contents.items()
-                if proposals[tag + 1].offset <= forced.start or forced.end <= proposals[tag].offset
-            }
-        return finish(bitext, proposals, self.handling, contents=contents)
+        draft = super().draft(bitext, prepared)
+        if not (self.model and self.model.ranker and draft.source.tags):
+            return draft
+        known = self.model.glossary.look_up(draft.source)
+        return replace(draft, contents=partial(_known_contents, bitext, known, draft.terms))
+
+
+def _known_contents(
+    bitext: Bitext, known: Mapping[int, Term], forced: Sequence[TermRange], proposals: Proposals
+) -> dict[int, str]:
+    """The corpus's translation of each pair that can take it. A client's `forced` terms count for more."""
+    return {
+        tag: term.translation
+        for tag, term in known.items()
+        if _can_take(bitext, proposals, tag, term)
+        and all(proposals[tag + 1].offset <= each.start or each.end <= proposals[tag].offset for each in forced)
+    }
 
 
 def _can_take(bitext: Bitext, proposals: Proposals, opening: int, term: Term) -> bool:

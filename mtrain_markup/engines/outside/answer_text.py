@@ -1,22 +1,26 @@
-"""An engine's answer on its way to becoming a target: its values put back, and its text written as the source's is."""
+"""An engine's answer on its way to becoming a draft: its values put back, and its text written as the source's is."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from mtrain_markup.engines.outside.answer_checks import UNWRITABLE
-from mtrain_markup.engines.outside.sentence import Piece, Sentence, TagAt, Value, keeps_its_turn
+from mtrain_markup.engines.outside.sentence import Piece, Sentence, TagAt, Value
 from mtrain_markup.errors import SegmentError
 from mtrain_markup.markup import entities
 from mtrain_markup.markup.checking.kinds import problem, short
 from mtrain_markup.markup.checking.placeholders import is_certain
+from mtrain_markup.markup.codes import keeps_order
 from mtrain_markup.markup.editing import excerpt, of_text, with_values
 from mtrain_markup.markup.limits import MALFORMED
 from mtrain_markup.markup.parsing import LONE_BRACE, parse
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.seams import would_join
 from mtrain_markup.markup.segment import Pair, Segment, Span, Tag
+from mtrain_markup.markup.syntaxes import argument_of, printf
 from mtrain_markup.markup.target import Target
+from mtrain_markup.placement.bitext import Proposal
+from mtrain_markup.placement.drafts import Draft, ValueRange
 from mtrain_markup.placement.finishing.terms import TermRange
 from mtrain_markup.text.terms.rendering import with_capital
 
@@ -24,7 +28,6 @@ _HARMLESS_BOUNDARIES = ("emoji", "arrow")
 _BREAKS = re.compile(r"[\t\r\n\x85\u2028\u2029]")
 _NEW_MARKUP = re.compile(r"<(?=[^\W\d]|[/!?])|(?<=\]\])>")
 _SENTENCE_START = re.compile(r"(?:^|\w\w\w[.!?] )\W*$")
-_PRINTF = re.compile(r"%[^%]*[a-zA-Z@]|%%")
 
 
 class AnswerText:
@@ -76,7 +79,7 @@ class AnswerText:
     def _write(self) -> None:
         source = self.sentence.segment.text
         spelling = entities.spelling(source) | str.maketrans(self.sentence.escapes)
-        if "%" not in self.sentence.text and any(_PRINTF.fullmatch(value.written) for value in self.sentence.values):
+        if "%" not in self.sentence.text and any(_is_printf(value.written) for value in self.sentence.values):
             spelling[ord("%")] = "%%"
         spans = {span.start: span for span in self.sentence.segment.spans}
         text, copied = "", list[Span]()
@@ -132,14 +135,12 @@ class AnswerText:
         self.lost = []
         self._write()
 
-    def keep_turns(self) -> None:
-        """Arguments that a program fills in by their turn take each other's places."""
+    def restore_argument_order(self) -> None:
+        """Positional arguments that the engine has reordered take each other's places."""
         places = [
-            index
-            for index, piece in enumerate(self.pieces)
-            if isinstance(piece, Value) and keeps_its_turn(piece.markup)
+            index for index, piece in enumerate(self.pieces) if isinstance(piece, Value) and keeps_order(piece.markup)
         ]
-        ordered = [value for value in self.sentence.values if keeps_its_turn(value.markup)]
+        ordered = [value for value in self.sentence.values if keeps_order(value.markup)]
         if [self.pieces[index] for index in places] != ordered:
             for index, value in zip(places, ordered, strict=True):
                 self.pieces[index] = value
@@ -147,6 +148,29 @@ class AnswerText:
             names = short(", ".join(value.markup for value in ordered))
             self._warn("lost-value", f"the engine reordered {names}, which must keep their order; check the meaning")
             self._write()
+
+    def draft(self, *, was_given_tags: bool) -> Draft:
+        """If the engine `was_given_tags`, one that the answer lacks will count as repaired."""
+        tags, answered = self.sentence.segment.tags, {tag.number: tag for tag in self.tag_offsets}
+        proposals = {
+            index: Proposal(min(self.tag_offsets[tag], len(self.segment.text)), tag.confidence)
+            for index, tag in answered.items()
+            if tags[index].partner is None or tags[index].partner in answered
+        }
+        lost = [index for index in range(len(tags)) if was_given_tags and index not in proposals]
+        values = [
+            ValueRange(each.start, each.end, at, keeps_order(each.markup)) for each, at in self.value_offsets.items()
+        ]
+        return Draft(
+            *self.pair,
+            values=values,
+            terms=self.term_ranges,
+            proposals=proposals,
+            repaired=[*lost, *(index for index in proposals if answered[index].is_repaired)],
+            asks_placer=True,
+            moved_values=[value.markup for value in self.moved],
+            problems=self.problems,
+        )
 
     def _name(self, value: Value) -> str:
         is_choice = value.markup.startswith("{ph") and value.markup not in self.sentence.value_tags
@@ -159,6 +183,12 @@ class AnswerText:
 def _escaped(text: str, spelling: Mapping[int, str]) -> str:
     text = re.sub("  +", " ", text.translate(spelling))
     return _NEW_MARKUP.sub(lambda match: "&lt;" if match.group() == "<" else "&gt;", text)
+
+
+def _is_printf(value: str) -> bool:
+    """Whether the value makes its text a format string, in which a percent sign is doubled."""
+    argument = argument_of(value)
+    return value == "%%" or bool(argument and argument.family == printf.FAMILY)
 
 
 def _is_capitalized(text: str) -> bool:
