@@ -157,7 +157,7 @@ class Pipeline:
         protected = self._stages.protection_of(unit).protect(unit.source)
         if terms and terms.find(protected):  # Only the engine's own search keeps tags around terms.
             return None
-        return guidance.frame(protected, unit.matches[0], memory.place)
+        return guidance.frame(protected, unit.matches[0], self.engine.profile.languages, memory.place)
 
     def _shown(self, lookup: _Lookup) -> list[Unit]:
         """The misses as the engine gets them. Near matches go only to an engine that can be told of them."""

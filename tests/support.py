@@ -3,6 +3,7 @@
 import json
 import random
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 from lxml import etree
@@ -118,6 +119,10 @@ def translator(
     preparer = Preparer(Tokenizer(source, protection or Protection()), chosen)
     phrase_based = PhraseBasedEngine(engine, preparer, TargetWriter(target), (source, target))
     return Translator(Pipeline(phrase_based, Options(chosen.handling)))
+
+
+def with_options(made, **changes):
+    return Translator(Pipeline(made.pipeline.engine, replace(made.pipeline.options, **changes)))
 
 
 def tag_bag(text):

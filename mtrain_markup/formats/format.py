@@ -89,15 +89,6 @@ class Format:
         return import_module(f"{__package__}.{self.module}")
 
 
-class LayoutFormat(Format):
-    """A monolingual text file. Its module only has a function `read`, from an Input and an Encoding to a Layout."""
-
-    def open(self, source: Input, existing: Input | None, options: OpenOptions) -> Document:
-        from mtrain_markup.formats.monolingual.document import open_paired  # slow to import
-
-        return open_paired(self._module().read, source, existing, options)
-
-
 def named_for(source: Path, languages: Languages) -> Path:
     """For English to German, help.html gives help.de.html, app_en.arb gives app_de.arb, and help.en gives help.de."""
     if source.suffix == f".{languages[0]}":

@@ -3,11 +3,21 @@
 from pathlib import Path
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.base import Languages
-from mtrain_markup.formats.format import Format, FormatKind, LayoutFormat, named_for
+from mtrain_markup.formats.base import Document, Languages
+from mtrain_markup.formats.format import Format, FormatKind, OpenOptions, named_for
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.unread import suffix_of
 from mtrain_markup.system import Location
+
+
+class LayoutFormat(Format):
+    """A monolingual text file. Its module only has a function `read`, from an Input and an Encoding to a Layout."""
+
+    def open(self, source: Input, existing: Input | None, options: OpenOptions) -> Document:
+        from mtrain_markup.formats.monolingual.document import open_paired  # slow to import
+
+        return open_paired(self._module().read, source, existing, options)
+
 
 LINES = "lines"
 LINES_SUFFIX = ".txt"

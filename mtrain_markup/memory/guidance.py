@@ -20,6 +20,7 @@ from mtrain_markup.markup.roles import APPROVED
 from mtrain_markup.markup.seams import would_join
 from mtrain_markup.markup.segment import Segment, Span, Tag
 from mtrain_markup.markup.target import Target
+from mtrain_markup.memory.numbers import rules_out
 from mtrain_markup.placement.repair import Place
 from mtrain_markup.text.characters import composed
 from mtrain_markup.text.terms.words import words_of
@@ -44,12 +45,12 @@ def is_sound(target: Target, source: Segment) -> bool:
     return not (target.error or errors_in((*target.findings, *target.problems)) or is_stale or has_new_number)
 
 
-def frame(source: Segment, match: NearMatch, place: Place) -> Segment | None:
+def frame(source: Segment, match: NearMatch, languages: tuple[str, str], place: Place) -> Segment | None:
     """The approved translation as copied text, around the source's words that differ. None where that is unsafe."""
     pair = match.pair
-    if match.score < _LEAST_SCORE or any(
-        each.choices or boundaries(each) or value_tags(each) for each in (source, *pair)
-    ):
+    if match.score < _LEAST_SCORE or rules_out(*pair, source, languages):
+        return None
+    if any(each.choices or boundaries(each) or value_tags(each) for each in (source, *pair)):
         return None
     new, old, target = (each.without_tags() for each in (source, *pair))
     changes = _changes(old, new)

@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from os import PathLike, fspath
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from mtrain_markup.errors import EngineError
+from mtrain_markup.neural.settings import TranslationChoices
 from mtrain_markup.progress import Progress
 
 if TYPE_CHECKING:
@@ -19,20 +20,10 @@ if TYPE_CHECKING:
 DEFAULT_ENCODER = "sentence-transformers/LaBSE"
 DEFAULT_TRANSLATOR = "google-t5/t5-small"
 DEVICES = ("auto", "cpu", "cuda")
-ENCODER, SEQ2SEQ_FOLDER = "encoder", "seq2seq"  # in a model: their folders, and the manifest's entries on them
 INSTALL_COMMAND = "pip install '.[neural]'"
 USUAL_MINUTES = 50.0  # This is the default time limit for fine-tuning.
 
 Name = str | PathLike[str] | None
-
-
-class TranslationChoices(NamedTuple):
-    """These are the user's options for a neural engine. Without `prefix` or `beams`, the model's own are used."""
-
-    prefix: str | None
-    beams: int
-    device: str
-    precision: str
 
 
 def missing() -> list[str]:

@@ -10,10 +10,10 @@ from transformers import AutoConfig, AutoModel
 
 from mtrain_markup.alignment.similarity import Ranges, Similarity
 from mtrain_markup.errors import InputError
-from mtrain_markup.neural import ENCODER
 from mtrain_markup.neural import runtime as storage
 from mtrain_markup.neural.int8 import use_int8
 from mtrain_markup.neural.runtime import Runtime
+from mtrain_markup.neural.settings import ENCODER
 from mtrain_markup.text.characters import as_read
 
 WINDOW = 254  # pieces; a longer text is read in windows that overlap by half

@@ -10,11 +10,11 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM
 
 from mtrain_markup.alignment.soft import Floats
 from mtrain_markup.errors import EngineError, InputError
-from mtrain_markup.neural import SEQ2SEQ_FOLDER
 from mtrain_markup.neural import runtime as storage
 from mtrain_markup.neural.embedding_rows import Lookup, learning_only_rows
 from mtrain_markup.neural.pieces import PieceTokenizer
 from mtrain_markup.neural.runtime import Runtime
+from mtrain_markup.neural.settings import SEQ2SEQ_FOLDER
 from mtrain_markup.neural.training_loop import Schedule, TrainingTask, fit
 from mtrain_markup.progress import Progress
 

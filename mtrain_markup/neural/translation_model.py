@@ -9,10 +9,10 @@ import langcodes
 from transformers import AutoConfig, AutoModelForSeq2SeqLM
 
 from mtrain_markup.errors import EngineError, InputError, SegmentError
-from mtrain_markup.neural import TranslationChoices
 from mtrain_markup.neural import runtime as storage
 from mtrain_markup.neural.conversion import converted
 from mtrain_markup.neural.runtime import Runtime
+from mtrain_markup.neural.settings import TranslationChoices
 from mtrain_markup.text.languages import base_language, closeness
 
 _FAMILIES = ("marian", "m2m_100", "t5", "mt5")  # NLLB is of the second

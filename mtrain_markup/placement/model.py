@@ -14,7 +14,7 @@ from mtrain_markup import system
 from mtrain_markup.errors import EngineError
 from mtrain_markup.manifests import blaming, check_folder, describe_files, files_in
 from mtrain_markup.markup.syntaxes import check_syntaxes
-from mtrain_markup.neural import ENCODER
+from mtrain_markup.neural.settings import ENCODER
 from mtrain_markup.placement.built_in import built_in_weights
 from mtrain_markup.placement.confidence import UNSUPERVISED_WEIGHTS, Weights
 from mtrain_markup.placement.evidence import TOKENIZATIONS, Lexicon

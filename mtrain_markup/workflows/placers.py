@@ -7,6 +7,7 @@ from mtrain_markup import neural
 from mtrain_markup.alignment.fast_align import FastAlignAligner
 from mtrain_markup.engines.phrase_based import engine_folder
 from mtrain_markup.errors import InputError
+from mtrain_markup.neural.settings import ENCODER, SEQ2SEQ_FOLDER
 from mtrain_markup.placement import model as layout
 from mtrain_markup.placement.methods import (
     ALIGNERS,
@@ -61,10 +62,10 @@ def open_placer(
     if search and method != SEQ2SEQ:
         raise InputError(f"--search is for --method seq2seq, and the method is {method}.")
     if needs_encoder(aligner, method, loaded, names_encoder=(encoder, encoder_layers) != (None, None)):
-        own = folder / neural.ENCODER if folder and loaded and loaded.has_encoder else None
+        own = folder / ENCODER if folder and loaded and loaded.has_encoder else None
         placer.compare = neural.load_encoder(encoder or own, encoder_layers, device, threads, progress).compare
     if folder and method == SEQ2SEQ:
-        network = neural.load_seq2seq(folder / neural.SEQ2SEQ_FOLDER, device, threads, progress)
+        network = neural.load_seq2seq(folder / SEQ2SEQ_FOLDER, device, threads, progress)
         placer.method = Seq2SeqPlacement(network, search or SEARCHES[0])
         placer.threads = 1  # The network's own threads use the cores.
     else:

@@ -1,14 +1,12 @@
 """All five kinds of markup through engines that reverse, or reorder and drop at random."""
 
-from dataclasses import replace
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mtrain_markup.engines.phrase_based.base import Decoder, Forced
 from mtrain_markup.markup.parsing import parse
-from tests.support import GUARANTEEING, ChaoticDecoder, ScriptedDecoder, translator, word_by_word
+from tests.support import GUARANTEEING, ChaoticDecoder, ScriptedDecoder, translator, with_options, word_by_word
 
 WORDS = {"Datei": "file", "Dateien": "files", "öffnen": "open", "Seite": "page", "Zahl": "number", "datei": "file"}
 WORDS |= {"der": "l'", "fünf": "五", "5": "6", "leer": ""}
@@ -29,7 +27,7 @@ class Reversing(Decoder):
 
 def translated(source, *syntaxes, decoder=None, **options):
     made = translator(decoder or Reversing(), **options)
-    made.options = replace(made.options, syntaxes=frozenset(syntaxes))
+    made = with_options(made, syntaxes=frozenset(syntaxes))
     return made.translate(source)
 
 

@@ -1,19 +1,18 @@
 """Files after those of real tools, through an engine that turns every sentence round."""
 
 import re
-from dataclasses import replace
 
 import pytest
 
 from tests.formats.documents import Dictionary, example, targets, translated
-from tests.support import translator
+from tests.support import translator, with_options
 
 WORDS = {"Bild": "image", "Datei": "file", "Dateien": "files", "speichern": "save", "Menü": "menu"}
 
 
 def results(folder, name, *syntaxes):
     engine = translator(Dictionary(reverse=True, words=WORDS))
-    engine.options = replace(engine.options, syntaxes=frozenset(syntaxes))
+    engine = with_options(engine, syntaxes=frozenset(syntaxes))
     return targets(translated(folder, example(name), engine, ignore_languages=True, strict=True))
 
 

@@ -12,6 +12,7 @@ import transformers
 import mtrain_markup
 from mtrain_markup import InputError, neural
 from mtrain_markup.errors import SegmentError
+from mtrain_markup.neural.settings import TranslationChoices
 from mtrain_markup.progress import SILENT
 from tests.neural import tiny
 
@@ -83,7 +84,7 @@ def models(tmp_path_factory):
 
 def opened(folder, languages=("de", "en")):
     return neural.load_translation_model(
-        str(folder), languages, neural.TranslationChoices(None, 1, "cpu", "float32"), 1, SILENT
+        str(folder), languages, TranslationChoices(None, 1, "cpu", "float32"), 1, SILENT
     )
 
 

@@ -11,9 +11,10 @@ import numpy as np
 from mtrain_markup.alignment.similarity import Compare
 from mtrain_markup.errors import InputError
 from mtrain_markup.markup.segment import Segment
-from mtrain_markup.neural import ENCODER, SEQ2SEQ_FOLDER, encoder_tuning
+from mtrain_markup.neural import encoder_tuning
 from mtrain_markup.neural.encoder import Encoder
 from mtrain_markup.neural.seq2seq_model import Seq2SeqModel
+from mtrain_markup.neural.settings import ENCODER, SEQ2SEQ_FOLDER
 from mtrain_markup.neural.training_loop import Schedule
 from mtrain_markup.placement.evidence import Evidence
 from mtrain_markup.placement.training.seq2seq_examples import example_of

@@ -1,14 +1,12 @@
 """The phrase-based engine uses a client's terms, and the tags follow them."""
 
-from dataclasses import replace
-
 import pytest
 
 import mtrain_markup
 from mtrain_markup.text.terms import Term, Termbase
 from tests.formats.documents import saved, targets, translated, unit1, xliff1
 from tests.memory.support import corpus
-from tests.support import GUARANTEEING, ChaoticDecoder, is_well_formed, tag_bag, translator
+from tests.support import GUARANTEEING, ChaoticDecoder, is_well_formed, tag_bag, translator, with_options
 
 PAIRS = {
     "Ordner": "binder",
@@ -61,7 +59,7 @@ def test_no_decoder_and_no_strategy_loses_a_term(strategy):
     source = 'Der <a href="x">Ordner</a> hat das <b>neue <br/></b><i>neue</i> Bild, "Fenster" und %s.'
     for seed in range(20):
         chaotic = translator(ChaoticDecoder(seed), strategy)
-        chaotic.options = replace(chaotic.options, terms=TERMS)
+        chaotic = with_options(chaotic, terms=TERMS)
         result = chaotic.translate(source)
         assert '<a href="x">binder</a>' in result.text
         assert "term" not in [each.kind for each in result.problems]

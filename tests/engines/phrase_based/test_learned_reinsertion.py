@@ -20,8 +20,8 @@ def learned(sample_engine):
     def make(engine, protection=None, sightings=2, **terms):
         made = translator(engine, "learned-reinsertion", protection)
         glossary = Glossary({term: Term(text, sightings) for term, text in terms.items()}, frozenset("b"))
-        strategy = replace(made.engine.preparer.strategy, model=replace(model, glossary=glossary))
-        made.engine.preparer = replace(made.engine.preparer, strategy=strategy)
+        strategy = replace(made.pipeline.engine.preparer.strategy, model=replace(model, glossary=glossary))
+        made.pipeline.engine.preparer = replace(made.pipeline.engine.preparer, strategy=strategy)
         return made
 
     return make

@@ -8,6 +8,7 @@ from mtrain_markup.engines.base import Answer, Draft, Request
 from mtrain_markup.engines.outside.settings import EngineSettings
 from mtrain_markup.errors import SegmentError
 from mtrain_markup.markup.seams import would_join
+from mtrain_markup.neural.settings import TranslationChoices
 from mtrain_markup.placement.methods import check_choice
 from mtrain_markup.text.sentences import split_sentences
 
@@ -19,7 +20,7 @@ class NeuralEngine:
         check_choice("device", device, neural.DEVICES)
         check_choice("precision", precision, ("int8", "float32"))
         beams = settings.count("beams", 0, least=0)
-        choices = neural.TranslationChoices(settings.text("prefix"), beams, device, precision)
+        choices = TranslationChoices(settings.text("prefix"), beams, device, precision)
         self._model = neural.load_translation_model(
             settings.where, settings.languages, choices, settings.threads, settings.progress
         )
