@@ -26,7 +26,7 @@ def measure(command, source=None, output=None, cwd=None):
         process = subprocess.Popen(list(map(str, command)), stdin=stdin, stdout=stdout, cwd=cwd)
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
+    if process.returncode not in (0, 3):  # With 3 the run has finished, but left a segment or an error.
         sys.exit(f"{' '.join(map(str, command))} ended with status {process.returncode}")
     return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 2**20)
 

@@ -29,7 +29,7 @@ def refuse_replacing(outputs: Iterable[tuple[str, Path | None]], inputs: Iterabl
         if identity is None or (is_stream and identity in streams):  # several streams may lead to one log
             continue
         if identity in taken:
-            what, remedy = (f"{flag} {path}", f"Give {flag}") if path else ("Standard output", "Redirect it to")
+            what, remedy = (flag, f"Give {flag}") if path else ("Standard output", "Redirect it to")
             raise InputError(f"{what} would replace {taken[identity]}. {remedy} another name.")
         taken[identity] = f"{path}, which {flag} writes" if path else "the file which is standard output"
         streams.update([identity] * is_stream)

@@ -16,7 +16,7 @@ from mtrain_markup.workflows.training.ownership import MANIFESTS, own_files
 
 def engine_files(engine: object, *others: object) -> list[Path]:
     """Those of an engine, as `load` takes it, and of any others that are paths: a model, terms or answers."""
-    files = []
+    files: list[Path] = []
     if isinstance(engine, str) and is_outside(engine):
         where = engine.partition(":")[2]
         with suppress(ValueError):  # opening the engine explains a missing quotation mark

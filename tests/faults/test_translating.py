@@ -14,7 +14,7 @@ TOO_DEEP = "<b>" * 201 + "Datei" + "</b>" * 201
 
 def test_a_bad_line_is_kept_reported_and_counted(tmp_path, sample_engine, capsys):
     source, output, report = saved(tmp_path, f"{LINE}{TOO_DEEP}\n{LINE}", "a.de"), tmp_path / "a.en", tmp_path / "r"
-    assert run("translate", sample_engine, "-i", source, "-o", output, "--report", report, "--threads", 2) == 0
+    assert run("translate", sample_engine, "-i", source, "-o", output, "--report", report, "--threads", 2) == 3
     assert output.read_text() == f"{ANSWER}{TOO_DEEP}\n{ANSWER}"
     assert capsys.readouterr().err.splitlines() == [
         f"warning: {source}, line 2: tags nest deeper than the limit of 200. It is kept as it came.",
@@ -26,7 +26,7 @@ def test_a_bad_line_is_kept_reported_and_counted(tmp_path, sample_engine, capsys
 def test_a_bad_unit_is_reported_by_its_id(tmp_path, sample_engine, capsys):
     body = unit1(TOO_DEEP).replace('"1"', '"deep"') + unit1("Datei") + unit1("Bild", "<target>image</target>")
     output, report = tmp_path / "out.xlf", tmp_path / "r"
-    assert run("translate", sample_engine, "-i", saved(tmp_path, xliff1(body)), "-o", output, "--report", report) == 0
+    assert run("translate", sample_engine, "-i", saved(tmp_path, xliff1(body)), "-o", output, "--report", report) == 3
     assert targets(output.read_text()) == ["File", "image"]
     log = capsys.readouterr().err
     assert "unit deep (line 1): tags nest" in log
@@ -46,7 +46,7 @@ def test_a_bad_unit_is_reported_by_its_id(tmp_path, sample_engine, capsys):
 )
 def test_a_run_that_fails_leaves_the_old_output(tmp_path, sample_engine, content, flags):
     source, output = saved(tmp_path, content, "in"), saved(tmp_path, "old", "out")
-    before = contents(tmp_path)
+    before, flags = contents(tmp_path), [*flags, "--overwrite"]
     assert run("translate", sample_engine, "-i", source, "-o", output, "--report", tmp_path / "r", *flags) == 2
     assert contents(tmp_path) == before
 
@@ -62,7 +62,7 @@ def test_the_report_never_replaces_the_input(tmp_path, sample_engine):
 def test_a_full_disk_leaves_the_old_output(tmp_path, sample_engine, content):
     source, output = saved(tmp_path, content, "in"), saved(tmp_path, "old", "out")
     before = contents(tmp_path)
-    process = start("translate", sample_engine, "-i", source, "-o", output, before=file_size_limit(100))
+    process = start("translate", sample_engine, "-i", source, "-o", output, "--overwrite", before=file_size_limit(100))
     assert process.communicate()[1].decode().endswith(f"mtrain-markup: {output}: File too large.\n")
     assert process.returncode == 1
     assert contents(tmp_path) == before

@@ -78,7 +78,7 @@ def _with_skeleton(document, skeleton):
         (version1(("z", "Preis", "COST")), "no unit in common"),
         (version2(("a", "Haus", "HOME")), "another version of XLIFF"),
         (_with_skeleton(version1(("a", "Haus", "HOME")), "old"), "skeleton"),
-        ("REVIEWED", "does not start with <xliff>"),
+        ("REVIEWED", "is not XLIFF"),
     ],
     ids=range(4),
 )

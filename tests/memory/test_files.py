@@ -78,8 +78,8 @@ def test_a_match_is_marked_in_the_files_own_way_and_is_no_reviewed_work(tmp_path
     ("document", "name", "score"), [(plain, "alt-trans", "match-quality"), (version2, "match", "similarity")]
 )
 def test_a_near_match_is_offered_once_with_the_units_own_codes(tmp_path, document, name, score):
-    first, _ = translated(tmp_path, document(NEAR))
-    again, (result,) = translated(tmp_path, first, overwrite=True)
+    first, _ = translated(tmp_path, document(NEAR), near_matches=True)
+    again, (result,) = translated(tmp_path, first, overwrite=True, near_matches=True)
     (offer,) = etree.fromstring(again).iter(f"{{*}}{name}")
     assert (offer.get(score), result.origin) == ("80", "engine")
     assert "".join(offer.find("{*}target").itertext()) == "Copy 3 new files & stop."

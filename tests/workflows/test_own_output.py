@@ -44,7 +44,7 @@ def test_transfer_names_a_changed_placeholder(tmp_path, capfd):
     source, target, report, page = (tmp_path / name for name in ("a.en", "a.de", "report", "page.html"))
     source.write_text("Fine\nDelete %d files\n")
     target.write_text("Gut\n%s Dateien entfernen\n")
-    assert main(["transfer", *map(str, (source, target, "--report", report, "--html", page))]) == 0
+    assert main(["transfer", *map(str, (source, target, "--report", report, "--html", page))]) == 3
     err = capfd.readouterr().err
     assert "line 2: the markup is damaged: %d has become %s." in err and "1 with errors" in err
     record = json.loads(report.read_bytes().splitlines()[1])

@@ -58,4 +58,4 @@ def test_check_writes_the_page_but_over_no_other_file(tmp_path, capfd):
     _, rows = read(page.read_bytes())
     assert len(rows) == 12 and "unit dropped" in rows[0][0] and rows[-1][3] == []
     assert main(["check", document, "--html", str(page), "--report", str(page)]) == 2
-    assert "Give --html a name of its own" in capfd.readouterr().err
+    assert "Give --html another name" in capfd.readouterr().err

@@ -106,7 +106,7 @@ def run(args: argparse.Namespace) -> int:
             is_left = not (format_of(source) or args.overwrite) and output.is_file() and output.stat().st_size
             return None if is_left else translate(source, output)
 
-        inputs = [*translator.files, *engine_files(args.engine, args.truecase_model)]
+        inputs: list[Path | None] = [*translator.files, *engine_files(args.engine, args.truecase_model)]
         if folder:
             files = destinations(args.input, folder, translator.source_language, args.format)
             for path, destination in files.items():

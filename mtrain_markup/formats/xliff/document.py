@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import Document
 from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
@@ -19,7 +20,11 @@ def open_document(source: Input, existing: Input | None, options: OpenOptions) -
     if not existing:
         return _XliffDocument(source)
     reader = XmlReader(source, keep=True)
-    updated = with_new_units(XmlReader(existing, keep=True, root="xliff"), reader)
+    if existing.xml_root() != "xliff":
+        raise InputError(
+            f"{existing.name} is not XLIFF, so it cannot be updated. Give -o another name, or --overwrite."
+        )
+    updated = with_new_units(XmlReader(existing, keep=True), reader)
     return _XliffDocument(Input(updated, existing.name), reader.root)
 
 
