@@ -166,7 +166,7 @@ def _put_in_place(replacements: Sequence[_Replacement]) -> None:
     if changed:
         raise ChangedOutputError(
             f"{' and '.join(changed)} changed during this run, and so was not replaced. This run's result is in "
-            f"{' and '.join(map(str, destinations))}. Merge it by hand, or delete it and run the command again."
+            f"{' and '.join(map(str, destinations))}. Merge the two, or delete the result and run the command again."
         )
 
 

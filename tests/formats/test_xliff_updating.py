@@ -116,3 +116,11 @@ def test_a_rejected_translation_is_not_remembered(tmp_path, dialect):
 def test_a_rejected_match_does_not_take_the_engines_place(tmp_path):
     match = '<alt-trans match-quality="100"><target state-qualifier="rejected-inaccurate">NO</target></alt-trans>'
     assert targets(translated(tmp_path, xliff1(unit1("Haus", match))))[0].lower() == "house"
+
+
+def test_a_renamed_document_a_new_lock_and_a_reviewers_note_are_all_respected(tmp_path):
+    existing = version1(("a", "Haus", "HOME"), ("b", "Hund"), ("c", "Preis", "COST"))
+    existing = existing.replace("COST</target>", "COST</target><note>Asked the client</note>")
+    source = version1(("a", "Haus"), ("b", "Hund"), ("c", "Euro")).replace('original="a"', 'original="renamed"')
+    text, found = updated(tmp_path, source.replace('id="b"', 'id="b" translate="no"'), existing)
+    assert found == [("a", "HOME"), ("c", "€")] and "Asked the client" in text

@@ -208,6 +208,8 @@ class ByKey:
             return
         neighbour = previous or next(iter(group.children.values()), None)
         space = _space_before(file, neighbour) if neighbour else _space_before(self._source.file, nodes[0])
+        if len(group.children) == 1 and not space:  # an only entry does not show what follows a separator
+            space = _space_before(self._source.file, nodes[0])
         joint = file.with_own_newlines(self._source.separator + space)
         written = joint.join(file.with_own_newlines(self._written(node, texts)) for node in nodes)
         if previous:

@@ -52,18 +52,20 @@ class _Update:
             self._refuse_strangers(has_units=bool(old))
 
     def _is_unchanged(self, unit: Node) -> bool:
-        """A translation that only the source file has is news too."""
+        """Where the existing unit has no translation, the source's own translation or its lock is a change too."""
         old = self._counterparts.get(unit)
         if not old or _source_of(old) != _source_of(unit):
             return False
-        return _has_translation(old) or not _has_translation(unit)
+        return _has_translation(old) or (not _has_translation(unit) and _is_open(old) == _is_open(unit))
 
     def _refuse_strangers(self, has_units: bool) -> None:
         existing, source = self._names
         old, new = self._old_root, self._new_root
         if (old.name, old.namespace) != (new.name, new.namespace):
             raise InputError(f"{existing} is in another version of XLIFF than {source}. {_REMEDY}")
-        if has_units and not (self._kept or self._moved or any(unit in self._counterparts for unit in self._due)):
+        is_same_document = not _keyed(old).keys().isdisjoint(_keyed(new))
+        has_same_ids = is_same_document and any(unit in self._counterparts for unit in self._due)
+        if has_units and not (self._kept or self._moved or has_same_ids):
             raise InputError(f"{existing} has no unit in common with {source}. {_REMEDY}")
         for file in new.find_all("file"):
             if file in self._counterparts and _skeleton(file) != _skeleton(self._counterparts[file]):
@@ -138,8 +140,10 @@ def _keyed(node: Node) -> dict[Hashable, Node]:
 
 def counterparts(new: Node, old: Node) -> Iterator[tuple[Node, Node]]:
     """The files, groups and units below two elements that have the same names."""
-    present = _keyed(old)
-    for key, part in _keyed(new).items():
+    present, wanted = _keyed(old), _keyed(new)
+    if len(new.find_all("file")) == len(old.find_all("file")) == 1:  # the document may have been renamed
+        present = dict(zip(wanted, present.values(), strict=False))
+    for key, part in wanted.items():
         if counterpart := present.get(key):
             yield part, counterpart
             yield from counterparts(part, counterpart)
@@ -147,6 +151,10 @@ def counterparts(new: Node, old: Node) -> Iterator[tuple[Node, Node]]:
 
 def _has_translation(unit: Node) -> bool:
     return any(entry.is_translated and not entry.is_ignorable for entry in xliff_unit(unit).entries)
+
+
+def _is_open(unit: Node) -> bool:
+    return any(entry.is_open for entry in xliff_unit(unit).entries)
 
 
 def _source_of(unit: Node) -> Hashable:
@@ -170,16 +178,21 @@ def _skeleton(file: Node) -> list[list[str]]:
     return [each.content.split() for holder in holders for each in holder.children if each.local_name in _SKELETONS]
 
 
+def _notes_of(unit: Node) -> list[Node]:
+    return [note for holder in (unit, *unit.find_all("notes")) for note in holder.find_all("note")]
+
+
 def _notes_for(unit: Node, old: Node) -> tuple[int, str]:
-    """The position in a unit for notes, and those that keep the translation of the unit that it replaces."""
+    """The position in a unit for notes, and those that keep the translation and notes of the unit that it replaces."""
     texts = [
         escape(f"The source was “{_words(entry.source)}”, and its translation “{_words(entry.target)}”.")
         for entry in xliff_unit(old).entries
         if entry.is_translated and not entry.is_ignorable
     ]
-    earlier = [note for holder in (old, *old.find_all("notes")) for note in holder.find_all("note")]
-    author = f"{TOOL}-history"
-    texts += (note.content for note in earlier if author in note.attributes.values())
+    author, own = f"{TOOL}-history", {note.content for note in _notes_of(unit)}
+    texts += (
+        each.content for each in _notes_of(old) if each.content not in own and TOOL not in each.attributes.values()
+    )
     if unit.local_name == "trans-unit":
         last = unit.find_all("source", "seg-source", "target")[-1]
         return last.end, "".join(last.indentation + element(f"{unit.prefix}note", {"from": author}, t) for t in texts)
