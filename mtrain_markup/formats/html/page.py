@@ -10,7 +10,7 @@ from mtrain_markup.formats.encoding import Encoding, choose_xml_encoding
 from mtrain_markup.formats.front_matter import end_of_front_matter, front_matter_slots
 from mtrain_markup.formats.html.attributes import ATTRIBUTE, find_attributes, readable_attributes
 from mtrain_markup.formats.html.inline import HtmlNotation
-from mtrain_markup.formats.html.tokens import BLOCKS, Token, tokens_of
+from mtrain_markup.formats.html.tokens import BLOCKS, HtmlToken, tokens_of
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.monolingual.layout import LanguageMark, Layout, Slot
 from mtrain_markup.formats.monolingual.wrapping import rewrapped
@@ -63,7 +63,7 @@ def _remedy(source: Input, encoding: Encoding) -> str:
     return encoding.advice("cp1252")
 
 
-def _language(text: str, tokens: Sequence[Token]) -> tuple[str | None, list[LanguageMark]]:
+def _language(text: str, tokens: Sequence[HtmlToken]) -> tuple[str | None, list[LanguageMark]]:
     """That of the <html> element, and where it and the blocks that repeat it are to be set."""
     language, marks = None, []
     for token in tokens:
@@ -82,7 +82,7 @@ def _language(text: str, tokens: Sequence[Token]) -> tuple[str | None, list[Lang
     return language, marks
 
 
-def _slots(text: str, tokens: Sequence[Token]) -> Iterator[Slot]:
+def _slots(text: str, tokens: Sequence[HtmlToken]) -> Iterator[Slot]:
     for is_block, group in groupby(tokens, lambda token: token.name in BLOCKS):
         run = list(group)
         first, last = (0, 0) if is_block else _sentence_range(text, run)
@@ -92,7 +92,7 @@ def _slots(text: str, tokens: Sequence[Token]) -> Iterator[Slot]:
         yield from _attribute_slots(text, run[last:])
 
 
-def _sentence_range(text: str, run: Sequence[Token]) -> tuple[int, int]:
+def _sentence_range(text: str, run: Sequence[HtmlToken]) -> tuple[int, int]:
     """Less what stands at the edges and is no part of the text: comments, breaks, and halves of elements."""
     if not any(token.kind == "text" and not token.is_kept and text[token.start : token.end].strip() for token in run):
         return 0, 0
@@ -113,7 +113,7 @@ def _sentence_range(text: str, run: Sequence[Token]) -> tuple[int, int]:
     return inner[0], inner[-1] + 1
 
 
-def _text_slot(text: str, run: Sequence[Token]) -> Iterator[Slot]:
+def _text_slot(text: str, run: Sequence[HtmlToken]) -> Iterator[Slot]:
     """White space counts as one space, except in tags and in code."""
     start, end = _without_edges(text, run[0].start, run[-1].end)
     pieces, wraps, length = [], {}, 0
@@ -144,7 +144,7 @@ def _without_edges(text: str, start: int, end: int) -> tuple[int, int]:
         end = line_start
 
 
-def _attribute_slots(text: str, tokens: Sequence[Token]) -> Iterator[Slot]:
+def _attribute_slots(text: str, tokens: Sequence[HtmlToken]) -> Iterator[Slot]:
     for token in tokens:
         if token.kind in ("start", "void") and not token.is_kept:
             for each in readable_attributes(text[token.start : token.end]):

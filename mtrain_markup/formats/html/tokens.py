@@ -32,7 +32,7 @@ Kind = Literal["start", "end", "void", "text", "comment"]
 
 
 @dataclass(slots=True)
-class Token:
+class HtmlToken:
     """`block` is the innermost block around it. What `is_kept` stands in code, or under translate="no"."""
 
     kind: Kind
@@ -51,7 +51,7 @@ class _OpenElement:
     says_no: bool
 
 
-def tokens_of(text: str) -> list[Token]:
+def tokens_of(text: str) -> list[HtmlToken]:
     """The tokens, which cover the text. Of a page that stops inside a tag or a comment, that rest is a comment."""
     text = with_code_hidden(text)
     parser = _TokenParser(text)
@@ -71,7 +71,7 @@ class _TokenParser(HTMLParser):
 
     def __init__(self, text: str) -> None:
         super().__init__()
-        self.tokens: list[Token] = []
+        self.tokens: list[HtmlToken] = []
         self._line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
         self._open = [_OpenElement("", "text", False, False)]
         self._open_names: Counter[str] = Counter()
@@ -80,7 +80,7 @@ class _TokenParser(HTMLParser):
         line, column = self.getpos()
         parent = self._open[-1]
         is_kept = parent.is_code or parent.says_no if is_kept is None else is_kept
-        self.tokens.append(Token(kind, self._line_starts[line - 1] + column, name, parent.block, is_kept))
+        self.tokens.append(HtmlToken(kind, self._line_starts[line - 1] + column, name, parent.block, is_kept))
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._start(tag, attrs, is_void=tag in html.VOID or tag == "frame")
