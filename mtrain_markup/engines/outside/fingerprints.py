@@ -18,6 +18,10 @@ from mtrain_markup import system
 
 _WORD = re.compile(r"[\w.~@+/\\-]+")
 _QUOTED = re.compile(r"""["']([^"'\n]{1,250})["']""")
+_COMMENT_LINE = re.compile(r"^[ \t]*#(?!!).*", re.MULTILINE)
+_IMPORT = re.compile(r"(?:^[ \t]*(?:from|import)|(?<!\S)-m)[ \t]+(\w[\w.]*)", re.MULTILINE)
+_LANGUAGE_CODE = re.compile(r"[a-z]{2}(?:[-_][A-Z]{2})?")  # a folder of that name holds the user's texts
+_DEVICES = (Path("/dev"), Path("/proc"), Path("/sys"))
 _SCRIPT_SUFFIX = re.compile(r"\.(?:py|sh|pl|rb|m?js|bat|cmd|ps1|ini|cfg|conf|toml|ya?ml)", re.IGNORECASE)
 _LARGEST_SCRIPT = 1 << 18
 _LARGEST_HASHED = 8 << 20  # a larger file is known by its size and time
@@ -46,6 +50,7 @@ def of_command(line: str) -> Fingerprints:
         return {}
     program = shutil.which(command[0]) or command[0]
     arguments = [word for argument in command[1:] for word in (argument, *_words(argument))]
+    arguments += _modules(line)
     return _of_paths([("program", Path(program)), *_named(arguments, Path.cwd())])
 
 
@@ -106,21 +111,29 @@ def _of_file(path: Path) -> tuple[Fingerprint, str]:
 
 
 def _words(text: str) -> list[str]:
-    return list(dict.fromkeys([*_WORD.findall(text), *_QUOTED.findall(text)]))
+    text = _COMMENT_LINE.sub("", text)
+    return list(dict.fromkeys([*_WORD.findall(text), *_QUOTED.findall(text), *_modules(text)]))
+
+
+def _modules(text: str) -> list[str]:
+    """The files of the Python modules that the text imports or runs."""
+    return [f"{name.replace('.', '/')}.py" for name in _IMPORT.findall(text)]
 
 
 def _named(words: Sequence[str], beside: Path) -> Iterator[tuple[str, Path]]:
-    """The paths that exist among these words, as in `model.bin`, `$HERE/model.bin`, `$MODEL` or `import model`."""
+    """The paths that exist among these words, as in `model.bin`, `$HERE/model.bin` or `$MODEL`."""
     variables = {"~": os.environ.get("HOME", ""), **os.environ}
     shared = [Path.cwd(), beside, Path(variables["~"]), Path(tempfile.gettempdir())]
     too_wide = {folder for each in shared for folder in (each, *each.parents)}
     for word in words:
         variable, slash, rest = word.partition("/")
         expanded = variables.get(variable, variable) + slash + rest
-        spellings = [word, expanded, rest, f"{word.replace('.', '/')}.py"]
+        spellings = [word, expanded, rest]
         paths = (folder / spelling for spelling in spellings if spelling for folder in (Path(), beside))
         for number, path in enumerate(each for each in dict.fromkeys(paths) if os.path.lexists(each)):
-            if Path(os.path.realpath(path)) not in too_wide:
+            is_device = any(map(path.is_relative_to, _DEVICES))
+            is_language = _LANGUAGE_CODE.fullmatch(word) and os.path.isdir(path)  # noqa: PTH112 (it never raises)
+            if not (is_device or is_language or Path(os.path.realpath(path)) in too_wide):
                 yield f"{word} {number}", path
 
 

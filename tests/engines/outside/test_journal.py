@@ -2,12 +2,14 @@
 
 import os
 import shutil
+import sys
 from functools import partial
 from pathlib import Path
 
 import pytest
 
 import mtrain_markup
+from mtrain_markup import system
 from mtrain_markup.cli.main import main
 from tests.support import ROOT
 
@@ -79,6 +81,25 @@ def test_a_changed_model_is_asked_again_and_an_unchanged_one_is_not(monkeypatch,
         Path(model).write_text(f"s/^./{word} &/\n")
         assert translated(f"command:./e.sh {arguments}", ["one"]) == [f"{word} one"]
     assert Path("log").read_text().split() == ["one", "one"]
+
+
+@pytest.mark.posix
+def test_a_changed_module_of_a_python_script_is_asked_again():
+    Path("e.py").write_text("from rules import WORD\nprint(WORD, input())\n")
+    for word in ("OLD", "NEWER"):
+        Path("rules.py").write_text(f"WORD = {word!r}\n")
+        assert translated(f"command:{system.shell_word(Path(sys.executable))} -S e.py", ["one"]) == [f"{word} one"]
+
+
+@pytest.mark.posix
+def test_the_users_own_texts_are_no_part_of_the_engine():
+    script("# translates the docs\ntee -a log")
+    for text in ("first", "second"):
+        for folder in ("en", "docs"):
+            Path(folder).mkdir(exist_ok=True)
+            Path(folder, "page.md").write_text(text)
+        translated("command:./e.sh en de", ["one"])
+    assert Path("log").read_text().split() == ["one"]
 
 
 def test_a_changed_function_is_asked_again():
