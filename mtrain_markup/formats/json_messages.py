@@ -11,6 +11,7 @@ from mtrain_markup.formats import json_notations
 from mtrain_markup.formats.encoding import Encoding
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.monolingual.layout import LanguageMark, Layout, Node, PluralForm, Slot
+from mtrain_markup.formats.monolingual.limits import MOST_VALUES, too_many_values
 from mtrain_markup.formats.notation import Notation
 from mtrain_markup.formats.text_file import TextFile
 from mtrain_markup.markup.limits import DEEPEST_NESTING
@@ -77,6 +78,7 @@ def _values(file: TextFile) -> _JsonValue:
     """Where each value stands, which the json module does not say. What is no JSON gives nonsense, but no error."""
     stack = [_JsonValue("", 0, 0, 0, bracket="[")]
     key: re.Match[str] | None = None
+    count = 0
     for token in _TOKEN.finditer(file.text):
         first, parent = token.group()[0], stack[-1]
         if first in "}]":
@@ -88,6 +90,8 @@ def _values(file: TextFile) -> _JsonValue:
             name = _string(key.group()) or "" if key else str(len(parent.members))
             value = _JsonValue(name, (key or token).start(), *token.span(), _string(token.group()))
             parent.members.append(value)
+            if (count := count + 1) > MOST_VALUES:
+                raise too_many_values(file, token.start())
             key = None
             if first in "{[":
                 value.bracket = first

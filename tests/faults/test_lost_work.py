@@ -12,6 +12,7 @@ from mtrain_markup.errors import ChangedOutputError
 from mtrain_markup.workflows.documents import tag_document
 from tests.faults.commands import contents, run
 from tests.formats.documents import saved, seg, targets, tmx, unit1, unit2, xliff1, xliff2
+from tests.support import SAMPLE
 
 GOOD, BAD = "Open the file", "Delete your whole account"
 ENGLISH = 'source-language="en" target-language="de"'
@@ -205,3 +206,15 @@ def test_near_matches_go_into_a_file_only_on_request(tmp_path):
         translate_document(translator, source, tmp_path / "own.xlf", near_matches=True)
     assert b"Zorblax" not in (tmp_path / "sent.xlf").read_bytes()
     assert targets((tmp_path / "own.xlf").read_text("utf-8"))[-1] == pair["de"]
+
+
+def test_a_forced_comparison_does_not_replace_the_test_set_that_it_reads(inputs, capsys):
+    files = [saved(inputs, "Haus\n", f"runs/test.{language}") for language in ("de", "en")]
+    assert run("compare", SAMPLE, "de", "en", "--test", "runs/test", "-o", "runs", "--force") == 2
+    assert "which this run reads" in capsys.readouterr().err and all(file.exists() for file in files)
+
+
+def test_the_decoder_does_not_write_over_its_input(inputs, sample_engine):
+    ini = sample_engine / "model" / "moses.ini"
+    assert run("decode", "-f", ini, "-i", "in.txt", "-n-best-list", "in.txt", "2") == 2
+    assert (inputs / "in.txt").read_text() == "Datei\n"

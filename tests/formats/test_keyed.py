@@ -141,3 +141,13 @@ def test_a_translation_and_its_source_are_a_corpus(tmp_path, names):
             ("Open", "Auf"),
             ("Close", "Zu"),
         ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.json", "[" + "1," * 200_000 + "1]"), ("strings.xml", "<resources>" + "<a/>" * 200_001 + "</resources>")],
+    ids=["JSON", "Android"],
+)
+def test_a_file_with_too_many_values_is_refused(tmp_path, name, content):
+    with pytest.raises(InputError, match="limit of 200,000"):
+        translation(tmp_path, name, content)

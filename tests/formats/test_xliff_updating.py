@@ -35,7 +35,7 @@ def updated(folder, source, existing, **options):
 
 @either_version
 def test_a_reviewed_file_stays_byte_for_byte(tmp_path, xliff):
-    existing = xliff(("a", "&#72;aus <ph ctype='x' id='1'/>", "HOME"), ("b", "Hund", "HOUND"))
+    existing = xliff(("a", "&#72;aus <ph ctype='&#120;' id='1'></ph>", "HOME"), ("b", "Hund", "HOUND"))
     source = xliff(("a", 'Haus <ph id="1" ctype="x"/>'), ("b", "Hund"))
     assert updated(tmp_path, source, existing)[0] == existing
 

@@ -61,6 +61,7 @@ def parser() -> argparse.ArgumentParser:
 
 def run(args: argparse.Namespace) -> int:
     from mtrain_markup.formats.corpus import Corpus, open_corpus
+    from mtrain_markup.formats.output import refuse_replacing
     from mtrain_markup.workflows.compare import compare, compare_outside, split_corpus
     from mtrain_markup.workflows.comparison_folder import REPORT
 
@@ -82,6 +83,10 @@ def run(args: argparse.Namespace) -> int:
     corpus = opened(args.corpus)
     test = opened(args.test, "test-") if isinstance(args.test, Path) else args.test
     tune = opened(args.tune, "tune-") if isinstance(args.tune, Path) else args.tune
+    if args.force and args.output.is_dir():  # it removes the earlier comparison's files, its test set among them
+        files = [file for each in (corpus, test, tune) if isinstance(each, Corpus) for file in each.files]
+        for path in args.output.iterdir():
+            refuse_replacing([("-o", path)], files)
     if args.engine:
         model = args.model or not args.no_model
         comparing = partial(compare_outside, engine=args.engine, engine_options=dict(args.engine_option), model=model)

@@ -10,6 +10,7 @@ from mtrain_markup.formats.android import escapes
 from mtrain_markup.formats.encoding import Encoding
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.monolingual.layout import Layout, Node, PluralForm, Slot
+from mtrain_markup.formats.monolingual.limits import MOST_VALUES, too_many_values
 from mtrain_markup.formats.notation import Notation, with_harmless_braces
 from mtrain_markup.formats.text_file import TextFile
 from mtrain_markup.formats.xml import cdata, reading
@@ -80,6 +81,8 @@ def read(source: Input, encoding: Encoding) -> Layout:
         pass
     assert reader.root
     file = TextFile(source.name, reader.data.decode(), reader.bom, reader.encoding)
+    if len(reader.root.children) > MOST_VALUES:
+        raise too_many_values(file, len(reader.text(0, reader.root.children[MOST_VALUES].start)))
     namespaces = {prefix.removesuffix(":"): address for prefix, address in reader.root.namespaces.items() if prefix}
     return Layout(file, _Reader(file, reader).root(reader.root), namespaces=namespaces)
 

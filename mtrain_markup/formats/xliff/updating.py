@@ -19,6 +19,7 @@ _UNITS, _CONTAINERS = ("trans-unit", "unit"), ("file", "body", "group")
 _SKELETONS = ("skl", "skeleton", "reference", "tag-defs")
 _TAG = re.compile(r"""(<(?:[^"'>]|"[^"]*"|'[^']*')*>)""")
 _ANNOTATION = re.compile(r"</?(?:[\w.-]+:)?(?:mrk|sm|em)\b[^>]*>")
+_EMPTY_PAIR = re.compile(r"<([\w.:-]+)((?:\s[^<>]*)?)></\1>")
 _REMEDY = "Give -o another name, and reuse this file with --memory; or add --overwrite."
 
 
@@ -166,16 +167,22 @@ def _source_of(unit: Node) -> Hashable:
 
 
 def _canonical(content: str) -> tuple[Hashable, ...]:
-    pieces = _TAG.split(_ANNOTATION.sub("", as_escaped(content)[0]))
+    content = _EMPTY_PAIR.sub(r"<\1\2/>", _ANNOTATION.sub("", as_escaped(content)[0]))
+    pieces = _TAG.split(content)
     return tuple(
-        (element_name(piece), frozenset(attributes(piece).items())) if index % 2 else " ".join(decode(piece).split())
-        for index, piece in enumerate(pieces)
+        _canonical_tag(piece) if index % 2 else " ".join(decode(piece).split()) for index, piece in enumerate(pieces)
     )
 
 
-def _skeleton(file: Node) -> list[list[str]]:
+def _canonical_tag(markup: str) -> Hashable:
+    said = {(key, decode(value)) for key, value in attributes(markup).items() if not key.startswith("xmlns")}
+    return element_name(markup), markup.startswith("</"), frozenset(said)
+
+
+def _skeleton(file: Node) -> list[Hashable]:
     holders = [file, *file.find_all("header")]
-    return [each.content.split() for holder in holders for each in holder.children if each.local_name in _SKELETONS]
+    parts = (each for holder in holders for each in holder.children if each.local_name in _SKELETONS)
+    return [_canonical(each.content) for each in parts]
 
 
 def _notes_of(unit: Node) -> list[Node]:
