@@ -144,7 +144,7 @@ class Pipeline:
         found = memory.match(source, context, protection, self.options.syntaxes, is_xml=unit.is_xml)
         if not found:
             return None
-        match = self.options.handling.without_uncertain(Target.from_result(found), source)
+        match = self.options.handling.without_uncertain(found, source)
         if self.options.terms:
             match = match.with_problems(self.options.terms.check(protection.protect(source), match.segment))
         return match

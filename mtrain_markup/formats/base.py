@@ -5,12 +5,18 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from mtrain_markup.markup import entities
+from mtrain_markup.markup.checking.kinds import problem
 from mtrain_markup.markup.result import NearMatch, Problem
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.target import Target
 
 Languages = tuple[str, str]
 NamedLanguages = tuple[str | None, str | None]  # as far as a file names them
+
+UNPAIRED = problem(
+    "unpaired",
+    "another block of the page may be this text's translation; give both pages the same blocks in the same order",
+)
 
 
 class MaxLength(NamedTuple):
@@ -35,6 +41,7 @@ class Entry:
     is_translatable: bool = True
     is_locked: bool = False
     is_equivalent: bool = True  # or else the target is a share of the translation of several units
+    is_unsure: bool = False  # it is a block of a page, and another block may be its translation
     is_filler: bool = False  # it is blank, or only holds what lies between segments
     is_plural_form: bool = False  # one of several, which need not show its number
     is_draft: bool = False  # nobody has approved its translation, as with a fuzzy one

@@ -78,6 +78,8 @@ def keyed_entries(
             skipped[f"in {language}"] += 1
         elif not entry.is_translated:
             skipped["without a translation"] += 1
+        elif entry.is_unsure:
+            skipped["not paired for sure"] += 1
         elif entry.is_draft:
             skipped["marked fuzzy"] += 1
         elif _is_copy(entry) and not (takes_copies and len(files) == 1):

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import Entry, Task
+from mtrain_markup.formats.missing_codes import complete
 from mtrain_markup.formats.notation import Notation
 from mtrain_markup.markup import codes, entities
 from mtrain_markup.markup.checking.elements import may_be_prose
 from mtrain_markup.markup.checking.kinds import errors_in, problem
 from mtrain_markup.markup.checking.matching import counterparts
 from mtrain_markup.markup.checking.results import checked
-from mtrain_markup.markup.missing_codes import complete
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import XML, Segment, Tag
 from mtrain_markup.markup.target import Target

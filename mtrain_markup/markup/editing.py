@@ -43,12 +43,12 @@ def of_tag(segment: Segment, index: int) -> Stretch:
 
 
 def of_text(segment: Segment, start: int, end: int) -> Stretch:
-    """Without the tags at its edges."""
+    """The stretch of some characters of the text, without the tags at its edges."""
     return Stretch(after_tags(segment, start), before_tags(segment, end))
 
 
 def around_text(segment: Segment, start: int, end: int) -> Stretch:
-    """With the tags at its edges."""
+    """The stretch of some characters of the text, with the tags at its edges."""
     return Stretch(before_tags(segment, start), after_tags(segment, end))
 
 
@@ -60,7 +60,7 @@ def between(segment: Segment, stretches: Sequence[Stretch]) -> list[Stretch]:
 
 
 def excerpt(segment: Segment, stretch: Stretch) -> Excerpt:
-    """A tag whose partner stays outside is an isolated half there, and may not be dropped."""
+    """A stretch as a segment. A tag whose partner stays outside is an isolated half, and may not be dropped."""
     (start, first), (end, last) = stretch
     if (end - start, last - first) == (len(segment.text), len(segment.tags)):
         return Excerpt(segment, range(last))
@@ -140,7 +140,7 @@ def _renumbered(segment: Segment, offsets: dict[int, int]) -> tuple[Tag, ...]:
 
 
 def only_tags(segment: Segment, is_kept: Callable[[int], bool]) -> Excerpt:
-    """The segment less the tags whose index is not kept."""
+    """The segment without the tags whose index is not kept."""
     offsets = {index: tag.offset for index, tag in enumerate(segment.tags) if is_kept(index)}
     return Excerpt(replace(segment, tags=_renumbered(segment, offsets)), list(offsets))
 

@@ -4,8 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mtrain_markup.markup.editing import only_tags
-from mtrain_markup.markup.segment import XML, Segment, Tag
+from mtrain_markup.markup.segment import Segment, Tag
 from mtrain_markup.markup.target import Target
 from mtrain_markup.scripts import is_spaced_letter, is_unspaced
 
@@ -14,13 +13,6 @@ _NO_SPACE_AFTER, _NO_SPACE_BEFORE = "([{„‚«‹/-", ".,;:!?)]}…/-"
 
 def separates(tag: Tag) -> bool:
     return tag.role == "boundary" or tag.is_line_break
-
-
-def with_separators_only(segment: Segment) -> Segment:
-    """Less all tags but the XML ones that keep words apart."""
-    return only_tags(
-        segment, lambda index: segment.tags[index].syntax == XML and separates(segment.tags[index])
-    ).segment
 
 
 def would_join(left: str, right: str) -> bool:
@@ -44,19 +36,20 @@ class Seams:
     def opened(self, segment: Segment) -> Segment:
         """The segment that this was made of, with those spaces and without its tags."""
 
-        def at(offset: int) -> int:
-            return offset + bisect_right(self._offsets, offset)
-
         def before(offset: int) -> int:
             return offset + bisect_left(self._offsets, offset)
 
-        spans = tuple(span._replace(start=at(span.start), end=before(span.end)) for span in segment.spans)
+        spans = tuple(span._replace(start=self.open_offset(span.start), end=before(span.end)) for span in segment.spans)
         return Segment(
             self.text,
             (),
             spans,
-            tuple(choice.moved(before)._replace(start=at(choice.start)) for choice in segment.choices),
+            tuple(choice.moved(before)._replace(start=self.open_offset(choice.start)) for choice in segment.choices),
         )
+
+    def open_offset(self, offset: int) -> int:
+        """The same place in the text with those spaces, and after one that stands there."""
+        return offset + bisect_right(self._offsets, offset)
 
     def closed(self, offset: int) -> int:
         """The same place in the text without those spaces."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from mtrain_markup.markup.result import NearMatch, Placement, Problem, Result, Status, plain_text
+from mtrain_markup.markup.result import NearMatch, Placement, Problem, Result, Status
 from mtrain_markup.markup.segment import Segment, Span, Tag
 
 
@@ -79,17 +79,6 @@ class Target:
         guessed: Status = "guessed"
         cause = str(error).rstrip(".") or type(error).__name__
         return cls(kept, (None,) * count, (0.0,) * count, (guessed,) * count, error=cause)
-
-    @classmethod
-    def from_result(cls, result: Result) -> "Target":
-        """The target that a result was rendered from."""
-        return replace(
-            cls.placed(Segment(plain_text(result)), result.tags),
-            problems=result.problems,
-            made_by=result.origin,
-            score=result.score,
-            is_approved_form=result.is_approved_form,
-        )
 
     @cached_property
     def tags(self) -> tuple[Placement, ...]:

@@ -17,15 +17,17 @@ from mtrain_markup.markup.checking.matching import compare
 from mtrain_markup.markup.dividing import value_tags
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.protection import Protection
-from mtrain_markup.markup.result import Placement, Problem, Result
+from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import XML, Segment, attributes
+from mtrain_markup.markup.spacing.changes import at_edges
 from mtrain_markup.markup.syntaxes import argument_of, marks_access_key
 from mtrain_markup.markup.syntaxes.xml import is_range_half
+from mtrain_markup.markup.target import Target
 from mtrain_markup.memory.numbers import UnfitError, renumbered
 from mtrain_markup.memory.outline import Outline, Slot
-from mtrain_markup.memory.respelling import removal, with_edges_of, with_signs_of, with_spaced_points
-from mtrain_markup.placement.repair import Job, Place, repair_all
-from mtrain_markup.placement.repair.draft import Draft, Edit, Layout, Read
+from mtrain_markup.memory.spaces_and_escapes import removal, with_escapes_of, with_spaced_points
+from mtrain_markup.placement.repair import Place, RepairJob, repair_all
+from mtrain_markup.placement.repair.revision import Correction, Read, Revision, TaggedOffsets
 
 EXACT, ADAPTED = 100, 99  # per cent
 
@@ -90,47 +92,42 @@ class Adapter:
     place: Place
     is_xml: bool
 
-    def adapted(self, old: Outline, target: Segment, new: Outline, *, is_approved_form: bool = False) -> Result:
+    def adapted(self, old: Outline, target: Segment, new: Outline, *, is_approved_form: bool = False) -> Target:
         """The old source's translation as one of the new source. Raises UnfitError rather than guess."""
-        draft, problems = self._intact(old.segment, target, is_approved_form)
+        revision, problems = self._intact(old.segment, target, is_approved_form)
         is_exact = not problems
         is_same = old is new
         if not is_same:
-            target = self.read(draft.text) if problems else target
-            edits, doubts = self._exchanges(old, target, new)
-            draft = with_edges_of(draft.edited(edits), old.segment, new.segment)
+            edits, doubts = self._exchanges(old, revision.segment, new)
+            revision = revision.edited(edits)
+            revision = revision.respaced(at_edges(revision.segment, old.segment, new.segment))
             problems += doubts
             is_exact &= is_alike(old, new) and _differ_only_in_codes(old, new)
         if self.is_xml or not is_same:
-            draft = with_signs_of(draft, self.read, old.segment, new.segment, is_xml=self.is_xml)
-        if draft.text != target.render():
-            target = self.read(draft.text)
-        result = draft.result(target)
-        if not is_same:
-            result, target = self._completed(new.segment, result, target)
-            if errors_in(check(new.segment, target, self.protection)):
-                raise UnfitError("its markup is not the new source's")
-        tags = _traced(result, new.segment, target)
-        found = Result(result.text, tags, problems=tuple(problems), is_approved_form=is_approved_form)
+            revision = with_escapes_of(revision, old.segment, new.segment, is_xml=self.is_xml)
+        found = revision.target(new.segment) if is_same else self._completed(new.segment, revision)
         if not is_same:
             found = with_spaced_points(found, new.segment, new.places.keys() - successors(old, new).values())
-        return replace(found, origin="memory", score=EXACT if is_exact else ADAPTED)
+        score = EXACT if is_exact else ADAPTED
+        return replace(
+            found, problems=tuple(problems), is_approved_form=is_approved_form, made_by="memory", score=score
+        )
 
-    def _intact(self, source: Segment, target: Segment, is_plural_form: bool) -> tuple[Draft, list[Problem]]:
+    def _intact(self, source: Segment, target: Segment, is_plural_form: bool) -> tuple[Revision, list[Problem]]:
         if not errors_in(check(source, target, self.protection, is_plural_form=is_plural_form)):
-            return Draft(target.render()), []
+            return Revision.of(target, self.read), []
         if count_numbers(source) != count_numbers(target):
             raise UnfitError("it may be a plural form, which is right without its number")
-        ((result, mended),) = repair_all([Job(source, target, self.read)], self.place, self.protection)
-        if errors_in(result.problems):
+        ((repaired, _, mended),) = repair_all([RepairJob(source, target, self.read)], self.place, self.protection)
+        if errors_in(repaired.problems):
             raise UnfitError("its markup is beyond repair")
         message = f"the memory's translation was repaired: {'; '.join(each.message for each in mended)}"
-        return Draft(result.text), [problem("adapted", message)]
+        return Revision.of(repaired.segment, self.read), [problem("adapted", message)]
 
-    def _exchanges(self, old: Outline, target: Segment, new: Outline) -> tuple[list[Edit], list[Problem]]:
-        layout, slots = Layout(target), list(zip(old.slots, new.slots, strict=True))
+    def _exchanges(self, old: Outline, target: Segment, new: Outline) -> tuple[list[Correction], list[Problem]]:
+        layout, slots = TaggedOffsets(target), list(zip(old.slots, new.slots, strict=True))
         numbers = renumbered(old.segment, target, new.segment, self.languages)
-        edits = [Edit(*layout.of_text(start, end), text) for start, end, text in numbers]
+        edits = [Correction(*layout.of_text(start, end), text) for start, end, text in numbers]
 
         following = successors(old, new)
         problems = [*_changed_values(old, new), *_lone_values(old, new, following)]
@@ -147,7 +144,7 @@ class Adapter:
                     gone.append(theirs)
                 # The translator's own spelling may have a translated address or title.
                 elif spelling != ours.written or is_range_half(old.segment.tags[ours.index]):
-                    edits.append(Edit(*extent, spelling))
+                    edits.append(Correction(*extent, spelling))
                     if _is_localized(ours, theirs):
                         message = f"the translator's own {short(theirs.written)} has become {short(spelling)}; check it"
                         problems.append(problem("adapted", message))
@@ -176,18 +173,23 @@ class Adapter:
                 assert ours.partner and theirs.partner
                 counterparts[ours], counterparts[ours.partner] = theirs, theirs.partner
 
-    def _completed(self, source: Segment, result: Result, target: Segment) -> tuple[Result, Segment]:
-        """With the tags that had no predecessor."""
-        if source.tags and not target.tags:
-            (placed,) = self.place([(source, target)], ())
-            result = placed.result()
-        elif errors := errors_in(check(source, target, self.protection)):
+    def _completed(self, source: Segment, revision: Revision) -> Target:
+        """The revision with the tags that had no predecessor."""
+        if source.tags and not revision.segment.tags:
+            (target,) = self.place([(source, revision.segment)], ())
+            errors = errors_in(check(source, self.read(target.render()), self.protection))
+        elif errors := errors_in(check(source, revision.segment, self.protection)):
             if {each.kind for each in errors} != {"missing"}:
                 raise UnfitError("it lacks more than tags")
-            ((result, _),) = repair_all([Job(source, target, self.read)], self.place, self.protection)
+            ((target, _, _),) = repair_all(
+                [RepairJob(source, revision.segment, self.read)], self.place, self.protection
+            )
+            errors = errors_in(target.problems)
         else:
-            return result, target
-        return result, self.read(result.text)
+            return revision.target(source)
+        if errors:
+            raise UnfitError("its markup is not the new source's")
+        return replace(target, dropped=())
 
 
 def _is_localized(ours: Mark, theirs: Mark) -> bool:
@@ -216,24 +218,24 @@ def _lone_values(old: Outline, new: Outline, following: dict[int, int]) -> Itera
                 yield problem("adapted", f"the match {verb} {markup}, which may stand for a word; check the wording")
 
 
-def _access_key(source: Segment, target: Segment, spellings: dict[int, str]) -> Iterator[Edit]:
+def _access_key(source: Segment, target: Segment, spellings: dict[int, str]) -> Iterator[Correction]:
     keys = [index for index, tag in enumerate(source.tags) if marks_access_key(tag)]
     spelling = spellings.get(keys[0], "") if keys else ""
     for index, tag in enumerate(target.tags):
         if marks_access_key(tag):
             if not spelling and target.text[tag.offset - 1 : tag.offset] == "(":
                 raise UnfitError("its access key is a letter of its own, as in ファイル(&F)")
-            yield Edit(*Layout(target).of_tag(index), spelling)
+            yield Correction(*TaggedOffsets(target).of_tag(index), spelling)
 
 
-def _new_values(values: list[tuple[Slot, Slot]], counterparts: dict[Mark, Mark], target: Segment) -> list[Edit]:
+def _new_values(values: list[tuple[Slot, Slot]], counterparts: dict[Mark, Mark], target: Segment) -> list[Correction]:
     """`values` are the old source's placeholders, and the tags that stand for words, each beside the new source's."""
     if all(old.written == new.written for old, new in values):
         return []
     by_start = {mark.span.start: mark for mark in counterparts if mark.span}
     by_index = {mark.index: mark for mark in counterparts if mark.index is not None}
     successor: dict[str, str] = {}
-    edits, layout = [], Layout(target)
+    edits, layout = [], TaggedOffsets(target)
     for old, new in values:
         ours = by_start.get(old.start) if old.tag is None else by_index.get(old.tag)
         extent = layout.of_mark(counterparts[ours]) if ours else None
@@ -241,11 +243,11 @@ def _new_values(values: list[tuple[Slot, Slot]], counterparts: dict[Mark, Mark],
             raise UnfitError("it lacks a placeholder")
         if successor.setdefault(old.written, new.written) != new.written and not _goes_by_turn(old.written):
             raise UnfitError("it cannot be told which of two equal placeholders is which")
-        edits.append(Edit(*extent, new.written))
+        edits.append(Correction(*extent, new.written))
     exchanged = {mark.span for mark in counterparts.values()}
     for span in target.spans:  # a translation may use a named one more often
         if span not in exchanged and target.written(span) in successor:
-            edits.append(Edit(*layout.of_text(span.start, span.end), successor[target.written(span)]))
+            edits.append(Correction(*layout.of_text(span.start, span.end), successor[target.written(span)]))
     in_turn = [edit for edit in edits if _goes_by_turn(edit.text)]
     if in_turn != sorted(in_turn):
         raise UnfitError("it reorders arguments that now have no numbers")
@@ -255,21 +257,3 @@ def _new_values(values: list[tuple[Slot, Slot]], counterparts: dict[Mark, Mark],
 def _goes_by_turn(placeholder: str) -> bool:
     found = argument_of(decode(placeholder))
     return found is not None and found.name is None
-
-
-def _traced(result: Result, source: Segment, target: Segment) -> tuple[Placement, ...]:
-    """The target's tags, each with its index in the source. `result` knows how sure their places are."""
-    if not target.tags:
-        return ()
-    counterparts = compare(marks_of(source), marks_of(target)).counterparts
-    indices = {theirs.index: ours.index for ours, theirs in counterparts.items()}
-    by_markup = {tag.markup: index for index, tag in enumerate(source.tags)}  # as in a plural's further branches
-    rated = [placed for placed in result.tags if placed.offset is not None]
-    placements = []
-    for index, tag in enumerate(target.tags):
-        placed = next((each for each in rated if each.tag == tag.markup), Placement(tag.markup, 0, 1.0, "placed"))
-        rated = [each for each in rated if each is not placed]
-        placements.append(
-            replace(placed, offset=tag.offset, source_index=indices.get(index, by_markup.get(tag.markup)))
-        )
-    return tuple(placements)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from mtrain_markup.markup.checking.kinds import problem, quoted
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.protection import Protection
-from mtrain_markup.markup.result import NearMatch, Problem, Result
+from mtrain_markup.markup.result import NearMatch, Problem
 from mtrain_markup.markup.segment import Context, Pair, Segment
 from mtrain_markup.markup.target import Target
 from mtrain_markup.memory.adapting import ADAPTED, Adapter, is_alike
@@ -64,7 +64,7 @@ class Memory:
 
     def match(
         self, source: Segment, context: Context, protection: Protection, syntaxes: Collection[str], *, is_xml: bool
-    ) -> Result | None:
+    ) -> Target | None:
         """The approved translation, with this source's tags, placeholders and numbers."""
         outline, notation = Outline(source), {*syntaxes, *notation_of(source)}
         for choice, old, new in self._candidates(outline, context.name, notation):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import XML, Segment
 from mtrain_markup.memory.outline import Outline
-from mtrain_markup.placement.repair.draft import Read
+from mtrain_markup.placement.repair.revision import Read
 
 _NATIVE_CODE, _WRAPPED = "native-code", "wrapped"
 

@@ -134,7 +134,7 @@ async def translate(service: Served, body: Texts) -> Results:
 
 @router.post("/transfer")
 async def transfer(service: Served, body: Segments) -> Results:
-    """Put each source's tags into its translation. Tags that the translation has are removed first."""
+    """Put each source's tags into its translation. Its own tags go first, unless they hold words or addresses."""
     return await _results(service, job_on_segments(service, "transfer", body))
 
 

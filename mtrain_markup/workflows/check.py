@@ -7,11 +7,12 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mtrain_markup.formats.base import Languages
+from mtrain_markup.formats.base import UNPAIRED, Languages
 from mtrain_markup.formats.encoding import Encodings
 from mtrain_markup.formats.lines import languages_of_suffixes
 from mtrain_markup.markup import checking
 from mtrain_markup.markup.checking.kinds import check_kinds, errors_in
+from mtrain_markup.markup.checking.marks import marks_of
 from mtrain_markup.markup.checking.places import misplaced
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
@@ -93,7 +94,12 @@ def check_files(
 def problems_of(translation: Translation, protection: Protection) -> list[Problem]:
     too_long = translation.entry.length_problems(translation.entry.target) if translation.entry else []
     is_plural_form = translation.entry is not None and translation.entry.is_plural_form
-    return checking.check(*translation.pair, protection, is_plural_form=is_plural_form) + too_long
+    found = checking.check(*translation.pair, protection, is_plural_form=is_plural_form) + too_long
+    if (entry := translation.entry) and entry.is_unsure:
+        # What differs from the wrong source is no damage, so it is not named as such.
+        is_suspect = errors_in(found) if entry.is_translated else marks_of(entry.source)
+        return [UNPAIRED] if is_suspect else found
+    return found
 
 
 def _with_terms(problems: list[Problem], pair: Pair, protection: Protection, terms: Termbase | None) -> list[Problem]:

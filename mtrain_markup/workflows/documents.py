@@ -252,7 +252,7 @@ def tag_document(
     for entry in entries:
         task = file.tagging_task(entry)
         objection = "" if task else _COMPLETE
-        if work.takes(entry, objection if entry.is_translated else "without a translation") and task:
+        if work.takes(entry, objection if entry.is_translated or entry.is_unsure else "without a translation") and task:
             due[entry] = task
         elif entry.is_translated and entry.is_equivalent and entry.source.text != entry.target.text:
             others.append((entry.source, entry.target))

@@ -19,8 +19,8 @@ from mtrain_markup.markup.result import Problem, Result
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.markup.target import Target
-from mtrain_markup.placement.repair import Job, Place, repair_all
-from mtrain_markup.placement.repair.swapping import may_be_swapped
+from mtrain_markup.placement.repair import Place, RepairJob, repair_all
+from mtrain_markup.placement.repair.swapped_pairs import may_be_swapped
 from mtrain_markup.system import Location
 from mtrain_markup.workflows.check import CheckedSegment, problems_of
 from mtrain_markup.workflows.placers import check_languages
@@ -60,9 +60,9 @@ def repair(
     """
     tagger = _tagger_for(tagger, swapped_pairs)
     read = partial(parse, syntaxes=check_syntaxes(syntaxes) | tagger.syntaxes)
-    job = Job(read(source), read(target), read)
+    job = RepairJob(read(source), read(target), read)
     (outcome,) = repair_all([job], _placing(tagger), Protection(patterns, copy_elements), swapped_pairs=swapped_pairs)
-    return outcome.result
+    return outcome.itemized.result(source)
 
 
 def repair_files(
@@ -91,7 +91,8 @@ def repair_files(
     encodings = Encodings(encoding) if isinstance(encoding, str) else encoding
     document = read_translated(inputs, languages, encodings)
     tagger = _tagger_for(tagger, swapped_pairs)
-    work = _Work(tagger, swapped_pairs, Protection(patterns, copy_elements), check_syntaxes(syntaxes) | tagger.syntaxes)
+    chosen = check_syntaxes(syntaxes) | tagger.syntaxes
+    work = _FileRepair(tagger, swapped_pairs, Protection(patterns, copy_elements), chosen)
     with open_output(destination, version) as stream:
         if document:
             segments, data = work.on_document(document, inputs[-1].name)
@@ -112,18 +113,18 @@ def _tagger_for(tagger: Tagger | None, swapped_pairs: bool) -> Tagger:
 
 
 @dataclass(frozen=True)
-class _Work:
+class _FileRepair:
     tagger: Tagger
     swapped_pairs: bool
     protection: Protection
     syntaxes: Collection[str]
 
     def on_lines(self, source: Input, target: Input, *, encodings: Encodings) -> tuple[list[RepairedSegment], bytes]:
-        """The target keeps its encoding, its byte order mark and its line ends."""
+        """Repair a file of lines, which keeps its encoding, its byte order mark and its line ends."""
         data = b"".join(target.blocks())
         translations = list(of_lines(source, Input(target.bom + data, target.name), self.syntaxes, encodings))
         read = partial(parse, syntaxes=self.syntaxes)
-        segments = self._repaired(translations, lambda each: Job(*each.pair, read), lambda _, result: result)
+        segments = self._repaired(translations, lambda each: RepairJob(*each.pair, read), lambda _, target: target)
         if changed := [each for each in segments if each.mended]:
             encoding = choose_encoding(target.bom, encodings.of("target").name)
             lines = data.decode(encoding).split("\n")
@@ -145,8 +146,8 @@ class _Work:
         for languages in {_entry(each).languages for each in translations}:
             check_languages(self.tagger.placer, languages)
 
-        def finish(translation: Translation, result: Result) -> Result:
-            return document.finish_repair(_entry(translation), Target.from_result(result)).result()
+        def finish(translation: Translation, target: Target) -> Target:
+            return document.finish_repair(_entry(translation), target)
 
         segments = self._repaired(translations, partial(_document_job, document), finish)
         changes = {
@@ -159,13 +160,13 @@ class _Work:
     def _repaired(
         self,
         translations: Sequence[Translation],
-        job_of: Callable[[Translation], Job],
-        finish: Callable[[Translation, Result], Result],
+        job_of: Callable[[Translation], RepairJob],
+        finish: Callable[[Translation, Target], Target],
     ) -> list[RepairedSegment]:
         segments = [_as_it_came(each, problems_of(each, self.protection)) for each in translations]
         due, others = [], []
         for number, (each, segment) in enumerate(zip(translations, segments, strict=True)):
-            if not (each.entry.is_translated if each.entry else each.target.strip()):
+            if not (each.entry.is_translated and not each.entry.is_unsure if each.entry else each.target.strip()):
                 continue
             is_suspect = errors_in(segment.result.problems) or (self.swapped_pairs and may_be_swapped(*each.pair))
             if is_suspect and not segment.is_locked:
@@ -176,14 +177,14 @@ class _Work:
         outcomes = repair_all(
             jobs, _placing(self.tagger), self.protection, others[:_MOST_TO_ALIGN_ON], swapped_pairs=self.swapped_pairs
         )
-        for number, job, (result, mended) in zip(due, jobs, outcomes, strict=True):
+        for number, (target, itemized, mended) in zip(due, outcomes, strict=True):
             translation, before = translations[number], segments[number].result
             if not mended:
                 continue
             if entry := translation.entry:
-                result = replace(result, problems=(*result.problems, *entry.length_problems(job.read(result.text))))
+                itemized = itemized.with_problems(entry.length_problems(target.segment))
             try:
-                result = replace(finish(translation, result), source=before.source)
+                result = finish(translation, itemized).result(before.source)
             except InputError:  # the file could not hold it, so the errors stay and are reported
                 continue
             segments[number] = replace(segments[number], result=result, mended=mended)
@@ -203,10 +204,10 @@ def _as_it_came(translation: Translation, problems: Sequence[Problem]) -> Repair
     )
 
 
-def _document_job(document: Document, translation: Translation) -> Job:
+def _document_job(document: Document, translation: Translation) -> RepairJob:
     entry, (source, target) = _entry(translation), translation.pair
     free = _start_tags(entry.target) - _start_tags(target)
-    return Job(source, entry.target, partial(document.read_target, entry), free.keys(), entry.is_plural_form)
+    return RepairJob(source, entry.target, partial(document.read_target, entry), free.keys(), entry.is_plural_form)
 
 
 def _start_tags(segment: Segment) -> Counter[str]:
@@ -214,7 +215,7 @@ def _start_tags(segment: Segment) -> Counter[str]:
 
 
 def _note(segment: RepairedSegment) -> str:
-    """For the unit's reviewer."""
+    """What the unit's reviewer is told."""
     result = segment.result
     sentences = [f"Repaired: {'; '.join(each.message for each in segment.mended)}."]
     doubted = [each.tag for each in result.tags if each.confidence < UNCERTAIN_BELOW and each.offset is not None]

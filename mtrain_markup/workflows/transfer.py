@@ -7,15 +7,14 @@ from mtrain_markup.errors import InputError, several
 from mtrain_markup.formats.encoding import Encodings
 from mtrain_markup.formats.lines import read_lines
 from mtrain_markup.markup.checking.results import checked
-from mtrain_markup.markup.editing import keeping_spelled_tags
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.result import Result
-from mtrain_markup.markup.seams import Seams, with_separators_only
-from mtrain_markup.markup.segment import XML, Pair, Segment
+from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.markup.target import Target
 from mtrain_markup.parallel import count_threads
 from mtrain_markup.placement.bitext import Uncertain
+from mtrain_markup.placement.existing_markup import Retagging, with_words_as_text
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.placement.placer import GivenLinks
 from mtrain_markup.progress import SILENT, Progress
@@ -139,14 +138,9 @@ def _place_lines(tagger: Tagger, pairs: Sequence[Pair], given: GivenLinks | None
         return checked(target, source, parse(target.render(), tagger.syntaxes), may_drop=True).result(source.render())
 
     # Given links count the words of the text as it is.
-    seams = [Seams(target.text, () if given else target.tags) for _, target in pairs]
-    opened = [(source, each.opened(target)) for (source, target), each in zip(pairs, seams, strict=True)]
-    return (
-        check(source, each.mended(result, source.tags))
-        for (source, _), each, result in zip(
-            pairs, seams, tagger.placer.place_all(opened, tagger.handling, given=given), strict=True
-        )
-    )
+    lines = [Retagging(*pair, has_seams=not given) for pair in pairs]
+    proposals = tagger.placer.place_all([each.pair for each in lines], tagger.handling, given=given)
+    return (check(each.pair[0], each.finish(proposal)) for each, proposal in zip(lines, proposals, strict=True))
 
 
 def _read_pairs(
@@ -161,18 +155,14 @@ def _read_pairs(
         )
     pairs = []
     for number, (source, translation) in enumerate(zip(sources, translations, strict=True), 1):
-        target = parse(translation, tagger.syntaxes)
-        held = [tag for tag in target.tags if tag.syntax == XML]
-        if held and not tagger.strip_tags:
+        ours, theirs = with_words_as_text(parse(source, tagger.syntaxes), parse(translation, tagger.syntaxes))
+        if theirs.tags and not tagger.strip_tags:
             raise InputError(
-                f"Line {number} of {names[1]} already holds a tag, {held[0].markup[:60]}. "
+                f"Line {number} of {names[1]} already holds a tag, {theirs.tags[0].markup[:60]}. "
                 "To keep such tags and mend what is wrong, use 'mtrain-markup repair'. "
                 "To remove them and place all anew, add --strip-tags."
             )
-        if tagger.strip_tags:
-            target = with_separators_only(target)
-        ours, theirs = keeping_spelled_tags(parse(source, tagger.syntaxes), target)
-        pairs.append((ours.segment, theirs.segment))
+        pairs.append((ours, theirs))
     return pairs
 
 

@@ -66,7 +66,7 @@ def test_tags_that_a_translator_placed_stay(tmp_path, target, answer, expected):
 def test_half_a_pair_is_completed(tmp_path):
     answer = '<bx id="1"/>a<ex id="1"/> b c'
     result = tagged(tmp_path, xliff1(unit1(answer, '<target>a b <bx id="1"/>c</target>')), answer)
-    assert targets(result) == ['a b <bx id="1"/><ex id="1"/>c']
+    assert targets(result) == ['a b <bx id="1"/>c<ex id="1"/>']
     assert "Check the place" in result
 
 

@@ -1,5 +1,6 @@
 # ruff: noqa: E501
 import random
+import re
 
 import pytest
 
@@ -38,7 +39,7 @@ def tagger(sample_engine):
         "Click < b > Save < / b > and open the < i > file < / i > .",
         "Click &lt;b&gt;Save&lt;/b&gt; and open the &amp;lt;i&amp;gt;file/i>.",
         "Click **Save** and open the *file*.",
-        "Click `Save` and open the [file](https://example.org).",
+        "Click `Save` and open the _file_.",
     ],
 )
 def test_each_kind_of_damage_is_undone(tagger, damaged):
@@ -202,3 +203,62 @@ def test_damage_in_another_number_of_plural_forms_is_reported_and_left():
 )
 def test_names_that_are_restored_by_their_order_get_a_warning(source, damaged, kinds):
     assert [each.kind for each in mtrain_markup.repair(source, damaged).problems] == kinds
+
+
+@pytest.mark.parametrize(
+    ("left", "right"), [("mở", "ứng"), ("ფაილი", "გახსნა"), ("ፋይል", "ክፈት"), ("파일", "열기"), ("Datei", "öffnen")]
+)
+def test_words_that_only_a_removed_line_break_kept_apart_get_a_space(left, right):
+    assert mtrain_markup.repair("<b>Open</b> it", f"<b>A</b> {left}<br/>{right}").text == f"<b>A</b> {left} {right}"
+
+
+def test_a_script_without_spaces_gets_none():
+    assert mtrain_markup.repair("<b>Open</b> it", "<b>A</b> 打开<br/>文件").text == "<b>A</b> 打开文件"
+
+
+@pytest.mark.parametrize(
+    ("source", "damaged", "mended"),
+    [
+        ("Die %s-Taste drücken", "Press the  key", "Press the %s key"),
+        ("Klicken Sie auf <b>Speichern</b>", "Click <u> <b>Save</b></u>", "Click <b>Save</b>"),
+    ],
+)
+def test_a_repair_leaves_one_space_between_words(tagger, source, damaged, mended):
+    assert mtrain_markup.repair(source, damaged, tagger=tagger).text == mended
+
+
+@pytest.mark.parametrize(
+    ("added", "syntaxes"),
+    [
+        ('<a href="/de/handbuch">the manual</a>', []),
+        ('<a name="oben">top</a>', []),
+        ('<img src="forum-de.png" alt="Forum">', []),
+        ('<abbr title="zum Beispiel">z. B.</abbr>', []),
+        ("<!-- ask the lawyers -->", []),
+        ("[the manual](https://example.org/de)", ["markdown"]),
+        ("![Forum](forum-de.png)", ["markdown"]),
+    ],
+)
+def test_what_a_translator_added_with_its_own_content_stays_and_is_named(tagger, added, syntaxes):
+    for damaged in (TARGET, TARGET.replace("<i>file</i>", "file"), TARGET.replace("<b>", "< b>")):
+        result = mtrain_markup.repair(SOURCE, f"{added} {damaged}", tagger=tagger, syntaxes=syntaxes)
+        assert result.text == f"{added} {TARGET}"
+        assert "invented" in [each.kind for each in result.problems]
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "syntaxes"),
+    [
+        (SOURCE, "Click <b>Save</b> and open the [file](https://example.org).", []),
+        ("Die [Datei](a.md) öffnen", "[Read](b.md) and open the [file](a.md)", ["markdown"]),
+    ],
+)
+def test_an_added_link_is_not_taken_for_a_tag_of_the_source(tagger, source, target, syntaxes):
+    result = mtrain_markup.repair(source, target, tagger=tagger, syntaxes=syntaxes)
+    assert all(link in result.text for link in re.findall(r"\]\(.*?\)", target))
+    assert has_error(result.problems)
+
+
+def test_a_respelled_link_keeps_its_localized_address():
+    result = mtrain_markup.repair('<a class="x" href="/en">A</a>', '<a class="y" href="/de">A</a>')
+    assert result.text == '<a class="x" href="/de">A</a>'

@@ -99,7 +99,7 @@ def parser() -> argparse.ArgumentParser:
         metavar="FILE",
         help="the tokens that those links count, as 'source ||| target' (default: the space-separated words)",
     )
-    parser.add_argument("--strip-tags", action="store_true", help="first remove any tags that the translation holds")
+    parser.add_argument("--strip-tags", action="store_true", help="first remove the translation's tags, but no content")
     options.add_handling(parser)
     options.add_html(parser)
     parser.add_argument("--threads", type=options.positive, metavar="N", help="default: every core")

@@ -10,11 +10,10 @@ from mtrain_markup.markup.checking import NO_PATTERNS
 from mtrain_markup.markup.editing import excerpt, of_text
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.parsing import parse
-from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.markup.target import Target
 from mtrain_markup.placement.drafts import Draft, with_own_tags
-from mtrain_markup.placement.repair import Job, repair_all
+from mtrain_markup.placement.repair import RepairJob, repair_all
 
 Place = Callable[[Sequence[Pair]], Iterable[Target]]
 
@@ -26,13 +25,13 @@ _WORD = re.compile(r"\w+")
 
 def repaired_pieces(answers: Sequence[tuple[Shown, str]], place: Place) -> list[list[Piece]]:
     """Each answer to a request with short tags, mended and read."""
-    jobs = [Job(parse(shown.request.text), parse(text), parse) for shown, text in answers]
+    jobs = [RepairJob(parse(shown.request.text), parse(text), parse) for shown, text in answers]
     outcomes = repair_all(jobs, lambda pairs, others: place(pairs), NO_PATTERNS)
-    return [_with_short_tags(shown, outcome.result) for (shown, _), outcome in zip(answers, outcomes, strict=True)]
+    return [_with_short_tags(shown, outcome.target) for (shown, _), outcome in zip(answers, outcomes, strict=True)]
 
 
-def _with_short_tags(shown: Shown, result: Result) -> list[Piece]:
-    sentence, segment = shown.sentence, parse(result.text)
+def _with_short_tags(shown: Shown, result: Target) -> list[Piece]:
+    sentence, segment = shown.sentence, result.segment
     numbers = {sentence.short_tag(index): index for index in range(len(sentence.segment.tags))}
     repairs = {each.tag: each.confidence for each in result.tags if each.status == "repaired"}
     pieces: list[Piece] = []

@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 from mtrain_markup.engines.phrase_based.moses_formats.escaping import unescape
 from mtrain_markup.markup.protection import MASK, mask_for
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.spacing.changes import out_of_pairs, respaced
 from mtrain_markup.text.tokenizing import HYPHEN, Tokenizer
 from mtrain_markup.text.tokens import Token, Tokenized
 
@@ -70,13 +71,9 @@ class Pretokenized(_Joining):
 
 
 def tightened(tokenized: Segment) -> Segment:
-    """Without the spaces that a tokenizer put inside pairs and around hyphens: `<b>E-Mail</b>`."""
+    """The segment without the spaces that a tokenizer put inside pairs and around hyphens: `<b>E-Mail</b>`."""
     offsets = [0, *(tag.offset for tag in tokenized.tags), len(tokenized.text)]
     runs = [tokenized.text[start:end].replace(f" {HYPHEN} ", "-") for start, end in pairwise(offsets)]
-    for index, tag in enumerate(tokenized.tags):
-        if tag.kind == "open":
-            runs[index + 1] = runs[index + 1].lstrip(" ")
-        elif tag.kind == "close":
-            runs[index] = runs[index].rstrip(" ")
     tags = (replace(tag, offset=end) for tag, end in zip(tokenized.tags, accumulate(map(len, runs)), strict=False))
-    return Segment("".join(runs), tuple(tags))
+    joined = Segment("".join(runs), tuple(tags))
+    return respaced(joined, out_of_pairs(joined, range(len(joined.tags))))

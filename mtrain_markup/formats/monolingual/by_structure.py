@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from mtrain_markup.errors import InputError
+from mtrain_markup.formats.monolingual.certainty import unsure_blocks
 from mtrain_markup.formats.monolingual.layout import Counterparts, Layout, Slot, respelled
 from mtrain_markup.formats.monolingual.matching import Drafts, are_comparable, matched
 from mtrain_markup.formats.text_file import Edit, TextFile
@@ -25,8 +26,9 @@ class ByStructure:
     def __init__(self, source: Layout, target: Layout | None, is_update: bool, drafts: Drafts | None) -> None:
         self._source, self._target, self._is_update = source, target, is_update
         found = _counterparts(source, target, drafts) if target else {}
+        unsure = unsure_blocks(source.slots, target.slots, found) if target and found and not is_update else ()
         self.pairs: Sequence[Counterparts] = [
-            Counterparts(f"{number} ({slot.kind})", slot, found.get(slot), slot)
+            Counterparts(f"{number} ({slot.kind})", slot, found.get(slot), slot, is_unsure=slot in unsure)
             for number, slot in enumerate(source.slots, 1)
         ]
         if target and is_update:

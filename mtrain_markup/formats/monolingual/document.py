@@ -3,7 +3,8 @@
 import logging
 from collections.abc import Callable, Collection, Mapping, Sequence
 
-from mtrain_markup.formats.base import Change, Document, Entry, Languages
+from mtrain_markup.errors import InputError
+from mtrain_markup.formats.base import UNPAIRED, Change, Document, Entry, Languages, Task
 from mtrain_markup.formats.encoding import Encoding
 from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
@@ -13,6 +14,7 @@ from mtrain_markup.formats.monolingual.by_structure import ByStructure
 from mtrain_markup.formats.monolingual.layout import Counterparts, Layout, Pairing, Slot
 from mtrain_markup.formats.monolingual.matching import Drafts
 from mtrain_markup.formats.text_document import TextDocument
+from mtrain_markup.markup.target import Target
 from mtrain_markup.text.languages import closeness
 
 logger = logging.getLogger(__name__)
@@ -88,6 +90,7 @@ class PairedDocument(TextDocument):
                 self._languages,
                 is_translated=bool(target),
                 is_translatable=pair.source.is_translatable and (not pair.target or pair.target.is_translatable),
+                is_unsure=pair.is_unsure,
                 is_filler=not pair.wording.content.strip(),
                 is_plural_form=pair.is_plural_form,
                 context=pair.name if self._source.root else "",
@@ -97,6 +100,10 @@ class PairedDocument(TextDocument):
                 self._added_forms.add(entry)
             entries.append(entry)
         return entries
+
+    def tagging_task(self, entry: Entry) -> Task | None:
+        task = super().tagging_task(entry)
+        return Task(task.source, _refuse_unsure_pair) if task and entry.is_unsure else task
 
     def _is_listed(self, block: Slot) -> bool:
         return bool(self._untranslated) and untranslated.hash_of(block) in self._untranslated
@@ -115,6 +122,10 @@ class PairedDocument(TextDocument):
             due = (pair for entry, pair in self._origins.items() if entry not in changes and _is_due(entry))
             text = untranslated.with_list(text, (pair.target or pair.source for pair in due), file.newline)
         return file.encode(text)
+
+
+def _refuse_unsure_pair(target: Target, /, *subflows: Target) -> Target:
+    raise InputError(UNPAIRED.message)
 
 
 def _is_due(entry: Entry) -> bool:

@@ -101,6 +101,7 @@ class Counterparts:
     wording: Slot
     is_plural_form: bool = False
     is_added_form: bool = False
+    is_unsure: bool = False  # another block of the page may be its translation
 
     @property
     def awaits_translation(self) -> bool:

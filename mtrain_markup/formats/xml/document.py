@@ -9,6 +9,7 @@ from functools import partial
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import Change, Entry, Finish, Task
 from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.missing_codes import complete
 from mtrain_markup.formats.xliff.repairing import check_fixed_order, with_own_pair_numbers, with_text_in_runs
 from mtrain_markup.formats.xliff.runs import Runs
 from mtrain_markup.formats.xliff.subflows import doubt_copied_subflows, find_subflows, with_subflows
@@ -19,7 +20,6 @@ from mtrain_markup.formats.xml.reading import XmlReader, has_control_character, 
 from mtrain_markup.formats.xml.units import Changes, Unit, XmlEntry
 from mtrain_markup.markup import codes
 from mtrain_markup.markup.checking.matching import counterparts
-from mtrain_markup.markup.missing_codes import complete
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.target import Target

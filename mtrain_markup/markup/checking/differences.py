@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator
 from mtrain_markup.markup.checking.elements import Code, Element
 from mtrain_markup.markup.checking.kinds import changed, problem, short
 from mtrain_markup.markup.checking.marks import Mark
-from mtrain_markup.markup.checking.matching import Comparison
+from mtrain_markup.markup.checking.matching import Correspondence
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Argument, Segment, element_name
@@ -20,7 +20,7 @@ _VARIABLE = re.compile(r"[:@!#^%|]\w|__\w")
 _MOST_SOUGHT = 50  # marks; each search reads the whole text
 
 
-def differences(source: Segment, target: Segment, comparison: Comparison) -> Iterator[Problem]:
+def differences(source: Segment, target: Segment, comparison: Correspondence) -> Iterator[Problem]:
     """This pairs off more of the comparison's marks: those that are damaged, but can be recognized."""
     if not comparison.missing and not comparison.surplus:
         return
@@ -63,7 +63,7 @@ def _shown(mark: Mark, among: list[Mark]) -> str:
     return short(mark.written)
 
 
-def _forgive_readings(source: Segment, target: Segment, comparison: Comparison) -> None:
+def _forgive_readings(source: Segment, target: Segment, comparison: Correspondence) -> None:
     """The same characters can be markup on one side and text on the other, by what stands around them."""
     written = source.render(), target.render()
 
@@ -78,7 +78,7 @@ def _forgive_readings(source: Segment, target: Segment, comparison: Comparison) 
         marks[:] = [mark for mark in marks if mark not in alike]
 
 
-def _repeated(comparison: Comparison) -> Iterator[Problem]:
+def _repeated(comparison: Correspondence) -> Iterator[Problem]:
     """A program fills a named placeholder as often as it is asked to."""
     keys = comparison.keys
     used = {keys[ours] for ours, theirs in comparison.counterparts.items() if _is_named(ours, keys[ours])}
@@ -101,7 +101,7 @@ def squeezed(text: str) -> str:
     return _SPACES_AND_QUOTES.sub("", unicodedata.normalize("NFKC", decode(decode(text)))).lower()
 
 
-def _misspelled(target: Segment, comparison: Comparison) -> Iterator[Problem]:
+def _misspelled(target: Segment, comparison: Correspondence) -> Iterator[Problem]:
     def spelling(mark: Mark) -> Hashable:
         return not isinstance(mark.key, Argument) and squeezed(mark.written)
 
@@ -128,7 +128,7 @@ def _misspelled(target: Segment, comparison: Comparison) -> Iterator[Problem]:
                 yield problem("mangled", f"{short(mark.written)} is misspelled, and has become text")
 
 
-def _exchanged(comparison: Comparison) -> Iterator[Problem]:
+def _exchanged(comparison: Correspondence) -> Iterator[Problem]:
     def tag(mark: Mark) -> Hashable:
         return mark.is_certain and not mark.is_placeholder and not mark.follows_partner and mark.kind
 

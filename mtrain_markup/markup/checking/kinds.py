@@ -22,6 +22,7 @@ ERRORS = {
     "reordered": "codes that the file forbids to reorder are in another order",
     "broken-icu": "an ICU plural or select argument is damaged",
     "changed-copy": "text that must be copied differs",
+    "unpaired": "a block of a page differs in its markup, but may be the translation of another block",
     "too-large": "the segment is past a limit, and was not checked",
 }
 WARNINGS = {

@@ -16,7 +16,7 @@ Key = Callable[[Mark], Hashable]
 
 
 @dataclass
-class Comparison:
+class Correspondence:
     """`counterparts` gives a source mark's in the target. The source's other marks are `missing`, and the
     target's are `surplus`. `keys` are the marks' own, but with arguments numbered if either side numbers them.
     """
@@ -110,18 +110,18 @@ def _tag_marks(segment: Segment) -> list[Mark]:
     ]
 
 
-def _by_index(comparison: Comparison) -> dict[int, int]:
+def _by_index(comparison: Correspondence) -> dict[int, int]:
     pairs = ((ours.index, theirs.index) for ours, theirs in comparison.counterparts.items())
     return {ours: theirs for ours, theirs in pairs if ours is not None and theirs is not None}
 
 
-def compare(source: Sequence[Mark], target: Sequence[Mark], preferred: Sequence[Key] = ()) -> Comparison:
+def compare(source: Sequence[Mark], target: Sequence[Mark], preferred: Sequence[Key] = ()) -> Correspondence:
     """Marks correspond where the difference between them, if any, breaks nothing.
 
     The `preferred` keys pair off marks before any other likeness does, except the same spelling.
     """
     keys = _keys(source, target)
-    comparison = Comparison(source, target, keys, {}, list(source), list(target))
+    comparison = Correspondence(source, target, keys, {}, list(source), list(target))
 
     def own(mark: Mark) -> Hashable:
         key = keys[mark]
@@ -129,8 +129,12 @@ def compare(source: Sequence[Mark], target: Sequence[Mark], preferred: Sequence[
             return key.id and (key, mark.kind)
         return (key, mark.kind == "close") if isinstance(key, Element) else key
 
-    comparison.pair_off(_leading(lambda mark: (mark.written, keys[mark])))
-    for key in (*preferred, own, _without_addresses, _native_code, _kind_of_code):
+    def spelling(mark: Mark) -> Hashable:
+        return mark.written, keys[mark]
+
+    # Two Markdown links differ only in their closing halves.
+    comparison.pair_off(_leading(lambda mark: (mark.written, keys[mark], mark.partner and mark.partner.written)))
+    for key in (spelling, *preferred, own, _without_addresses, _native_code, _kind_of_code):
         if not comparison.missing or not comparison.surplus:
             return comparison
         comparison.pair_off(_leading(key))

@@ -8,7 +8,7 @@ from mtrain_markup.markup.checking import elements
 from mtrain_markup.markup.checking.elements import Code, Element
 from mtrain_markup.markup.checking.kinds import changed, problem, short
 from mtrain_markup.markup.checking.marks import Mark
-from mtrain_markup.markup.checking.matching import Comparison
+from mtrain_markup.markup.checking.matching import Correspondence
 from mtrain_markup.markup.editing import after_tags, before_tags
 from mtrain_markup.markup.html import native_code
 from mtrain_markup.markup.result import Problem
@@ -19,7 +19,7 @@ from mtrain_markup.markup.syntaxes.xml import is_range_half
 _SPACE_BEFORE_STOP = re.compile(r" [.,](?:\s|$)")
 
 
-def respelled(comparison: Comparison) -> Iterator[Problem]:
+def respelled(comparison: Correspondence) -> Iterator[Problem]:
     """Counterparts need not be equal: a title is translated, and a link leads to the translated page."""
     for ours, theirs in comparison.counterparts.items():
         if ours.written == theirs.written or ours.is_placeholder or not ours.is_certain:
@@ -46,7 +46,7 @@ def _closes(closing: Mark, opening: Mark) -> bool:
     return opening.written.startswith(closing.written[2:-1].strip(), 1)
 
 
-def argument_order(comparison: Comparison) -> Iterator[Problem]:
+def argument_order(comparison: Correspondence) -> Iterator[Problem]:
     spellings = {mark.written for mark in comparison.source}
     numbered = {each.replace("$", ""): each for each in spellings if each[0] == "%" and "$" in each}
     for mark in comparison.target:  # without its $, the number is a width
@@ -72,7 +72,7 @@ def _is_mixed(keys: Sequence[Argument]) -> bool:
     return len({key.name is None for key in keys}) > 1
 
 
-def code_order(comparison: Comparison) -> Iterator[Problem]:
+def code_order(comparison: Correspondence) -> Iterator[Problem]:
     """Inline codes that stand for unnumbered arguments, or that XLIFF 2 binds to the code before them."""
     found, places = comparison.counterparts, {mark: place for place, mark in enumerate(comparison.target)}
     codes = [mark for mark in comparison.source if isinstance(mark.key, Code) and found.get(mark) in places]
@@ -96,7 +96,7 @@ def _is_bare(code: Mark) -> bool:
     return not native_code(code.written)
 
 
-def stray_branches(comparison: Comparison) -> Iterator[Problem]:
+def stray_branches(comparison: Correspondence) -> Iterator[Problem]:
     """A template with an {% else %} outside its {% if %} does not compile."""
     ours, theirs = _outside_blocks(comparison.source), _outside_blocks(comparison.target)
     if len(theirs) > len(ours) and not comparison.missing and not comparison.surplus:
@@ -113,7 +113,7 @@ def _outside_blocks(marks: Sequence[Mark]) -> list[Mark]:
     return found
 
 
-def pair_order(source: Segment, target: Segment, comparison: Comparison) -> Iterator[Problem]:
+def pair_order(source: Segment, target: Segment, comparison: Correspondence) -> Iterator[Problem]:
     """Pairs that are reversed, that overlap, or that are torn apart."""
     places = {mark: place for place, mark in enumerate(comparison.target)}
     crossing = _crossing(target, comparison.target)
@@ -154,7 +154,7 @@ def _crossing(segment: Segment, marks: Sequence[Mark]) -> tuple[Mark, Mark] | No
     return None
 
 
-def nesting(comparison: Comparison) -> Iterator[Problem]:
+def nesting(comparison: Correspondence) -> Iterator[Problem]:
     """Two pairs around the same words may trade places."""
     if len(comparison.source) < 3:
         return

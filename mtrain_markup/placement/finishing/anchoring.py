@@ -34,19 +34,19 @@ def inside_enclosures(bitext: Bitext, proposals: Proposals) -> Proposals:
 
 
 def in_given_text(bitext: Bitext, proposals: Proposals) -> Proposals:
-    """For a translation that exists already."""
-    return _with_ordered_boundaries(bitext, proposals | _around_signs(bitext) | _in_gaps(bitext, proposals))
+    """The proposals, corrected by what an existing translation shows: its symbols, its gaps and its boundaries."""
+    return _with_ordered_boundaries(bitext, proposals | _around_symbols(bitext) | _in_gaps(bitext, proposals))
 
 
-def _around_signs(bitext: Bitext) -> Proposals:
-    """A pair around a placeholder or a sign, as in <kbd>{</kbd>, that both texts have equally often."""
+def _around_symbols(bitext: Bitext) -> Proposals:
+    """The places of pairs around a placeholder or a symbol, as in <kbd>{</kbd>, that both texts have as often."""
     source, target = bitext.source.segment, bitext.target.segment.text
     values = {span[:2] for span in source.spans if span.role == "value"}
     found: Proposals = {}
     for element in bitext.tree.descendants():
         content = source.text[element.start : element.end]
-        is_sign = content.strip() == content != "" and not any(map(str.isalnum, content))
-        if len(element.tags) < 2 or not (is_sign or (element.start, element.end) in values):
+        is_symbol = content.strip() == content != "" and not any(map(str.isalnum, content))
+        if len(element.tags) < 2 or not (is_symbol or (element.start, element.end) in values):
             continue
         ours, theirs = (
             [match.start() for match in re.finditer(re.escape(content), text)] for text in (source.text, target)

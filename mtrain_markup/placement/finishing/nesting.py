@@ -11,7 +11,7 @@ from mtrain_markup.placement.bitext import Bitext, Proposals
 # Where a strategy gives no confidence, these rank the outcomes. They are not probabilities.
 _GUESSED = 0.2
 _PLACED_POINT = 0.7
-_REPAIRED_AT_MOST = 0.45
+MOVED_AT_MOST = 0.45
 
 
 class Position(NamedTuple):
@@ -22,7 +22,7 @@ class Position(NamedTuple):
 
 
 @dataclass(slots=True)
-class Span:
+class _Extent:
     """An element's place in the target. Each offset is the start of the white space that it touches."""
 
     start: int
@@ -33,7 +33,7 @@ class Span:
     def move(self, start: int, end: int) -> None:
         if (start, end) != (self.start, self.end):
             self.start, self.end = start, end
-            self.confidence = min(self.confidence, _REPAIRED_AT_MOST)
+            self.confidence = min(self.confidence, MOVED_AT_MOST)
             self.status = "guessed" if self.status == "guessed" else "repaired"
 
 
@@ -41,7 +41,7 @@ def arrange(bitext: Bitext, proposals: Proposals) -> list[Position]:
     """Every source tag once, in an order that is properly nested, at offsets that never decrease."""
     root, elements = bitext.tree, bitext.tree.descendants()
     end = bitext.after(len(bitext.target.tokens) - 1)
-    spans = {root: Span(0, end, 1.0)}
+    spans = {root: _Extent(0, end, 1.0)}
     copies = _copied_text(bitext)
     rated: dict[int, float | None] = {}
     for element in elements:
@@ -59,7 +59,7 @@ def arrange(bitext: Bitext, proposals: Proposals) -> list[Position]:
     for parent in (root, *elements):
         _fit_children(bitext, parent, spans)
 
-    def position(tag: int, offset: int, span: Span) -> Position:
+    def position(tag: int, offset: int, span: _Extent) -> Position:
         own = rated.get(tag) if span.status == "placed" else None
         return Position(tag, offset, span.confidence if own is None else own, span.status)
 
@@ -79,7 +79,7 @@ def arrange(bitext: Bitext, proposals: Proposals) -> list[Position]:
     return positions
 
 
-def _in_target_order(children: list[Element], spans: dict[Element, Span]) -> list[Element]:
+def _in_target_order(children: list[Element], spans: dict[Element, _Extent]) -> list[Element]:
     """The sort is stable, so tags at one offset keep the source's order. Isolated halves keep their edge."""
 
     def key(child: Element) -> tuple[int, int, int]:
@@ -115,14 +115,14 @@ def _copied_text(bitext: Bitext) -> list[_Copy]:
     ]
 
 
-def _whole_segment(bitext: Bitext, element: Element) -> Span | None:
+def _whole_segment(bitext: Bitext, element: Element) -> _Extent | None:
     tokens = bitext.source.tokens
     if tokens and element.start <= tokens[0].start and element.end >= tokens[-1].end:
-        return Span(0, bitext.after(len(bitext.target.tokens) - 1), 1.0)
+        return _Extent(0, bitext.after(len(bitext.target.tokens) - 1), 1.0)
     return None
 
 
-def _inside_copy(bitext: Bitext, element: Element, copies: list[_Copy]) -> Span | None:
+def _inside_copy(bitext: Bitext, element: Element, copies: list[_Copy]) -> _Extent | None:
     """The span of an element that encloses only copied text."""
     source, target, content = bitext.source, bitext.target, bitext.content(element)
     start, end = element.start, element.end
@@ -131,11 +131,11 @@ def _inside_copy(bitext: Bitext, element: Element, copies: list[_Copy]) -> Span 
     for copy in copies:
         if copy.start <= start and end <= copy.end if content else copy.start < start < copy.end:
             end = end if content else start
-            return Span(target.gap_at(start + copy.shift)[0], target.gap_at(end + copy.shift)[0], 1.0)
+            return _Extent(target.gap_at(start + copy.shift)[0], target.gap_at(end + copy.shift)[0], 1.0)
     return None
 
 
-def _wanted(bitext: Bitext, element: Element, proposals: Proposals, copies: list[_Copy]) -> Span:
+def _wanted(bitext: Bitext, element: Element, proposals: Proposals, copies: list[_Copy]) -> _Extent:
     """The proposed span if it makes sense, and otherwise the one that the links suggest."""
     target, content = bitext.target, bitext.content(element)
     proposed = [proposals[tag] for tag in element.tags if tag in proposals]
@@ -143,14 +143,14 @@ def _wanted(bitext: Bitext, element: Element, proposals: Proposals, copies: list
     given = min((each.confidence for each in proposed if each.confidence is not None), default=None)
     if not content:
         if not proposed:
-            return Span(*_guess(bitext, content), _GUESSED, "guessed")
-        return Span(offsets[0], offsets[0], _PLACED_POINT if given is None else given)
+            return _Extent(*_guess(bitext, content), _GUESSED, "guessed")
+        return _Extent(offsets[0], offsets[0], _PLACED_POINT if given is None else given)
     if len(proposed) < len(element.tags):
-        span = Span(*_guess(bitext, content), _GUESSED, "guessed")
+        span = _Extent(*_guess(bitext, content), _GUESSED, "guessed")
     else:
         start = offsets[0] if element.opening is not None else 0
         end = offsets[-1] if element.closing is not None else bitext.after(len(target.tokens) - 1)
-        span = Span(start, end, given or 0.0)
+        span = _Extent(start, end, given or 0.0)
         if given is None:
             agreement = _agreement(bitext, content, target.tokens_touching(start, end))
             span.confidence = 0.5 + 0.45 * agreement
@@ -187,7 +187,7 @@ def _guess(bitext: Bitext, content: range) -> tuple[int, int]:
     return bitext.after(first - 1), bitext.after(last - 1)
 
 
-def _fit_children(bitext: Bitext, parent: Element, spans: dict[Element, Span]) -> None:
+def _fit_children(bitext: Bitext, parent: Element, spans: dict[Element, _Extent]) -> None:
     """Bring the children inside the parent and apart. Surer and shorter ones choose first."""
     outer = spans[parent]
     taken: list[tuple[int, int]] = []
@@ -238,7 +238,7 @@ def _largest_free_part(start: int, end: int, taken: list[tuple[int, int]], child
     return edge, edge
 
 
-def _keep_isolated_halves_outermost(parent: Element, spans: dict[Element, Span]) -> None:
+def _keep_isolated_halves_outermost(parent: Element, spans: dict[Element, _Extent]) -> None:
     """A lone closing tag precedes its siblings and a lone opening tag follows them, as in the source."""
     if len(parent.children) < 2:
         return

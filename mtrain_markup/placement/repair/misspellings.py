@@ -6,19 +6,21 @@ from collections.abc import Iterator
 from functools import lru_cache
 from html import escape
 
+from mtrain_markup.markup.checking.differences import squeezed
 from mtrain_markup.markup.checking.elements import Element, key_of
 from mtrain_markup.markup.checking.marks import Mark, marks_of
 from mtrain_markup.markup.checking.matching import compare
+from mtrain_markup.markup.checking.own_content import content_of, contents_of
 from mtrain_markup.markup.checking.placeholders import EMBEDDED
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.segment import Segment
-from mtrain_markup.markup.syntaxes import markdown
+from mtrain_markup.markup.syntaxes import argument_of, markdown
 from mtrain_markup.markup.syntaxes.base import GAP
-from mtrain_markup.placement.repair.draft import LIKELY, RESPELLED, Edit, Layout
+from mtrain_markup.placement.repair.revision import LIKELY, RESPELLED, Correction, TaggedOffsets
 
 _QUOTES = "\"'„“”‘’«»"
 _QUOTE = rf"(?:\\?[{_QUOTES}]|&(?:amp;)?(?:quot|apos|#34|#39);)"
-_SIGNS = {
+_SPELLINGS = {
     "<": "(?:<|&(?:amp;)?(?:lt|#60|#x3c);|＜|‹)",
     ">": "(?:>|&(?:amp;)?(?:gt|#62|#x3e);|＞|›)",
     "&": "&(?:amp;){0,2}",
@@ -29,7 +31,6 @@ _ATTRIBUTE = re.compile(r"""([\w:.-]+)\s*=\s*("[^"]*"|'[^']*')""")
 _LOOSE_ATTRIBUTE = re.compile(rf"([\w:.-]+)\s*=\s*{_QUOTE}(.*?){_QUOTE}(?=\s*(?:[\w:.-]+\s*=|/|>|&gt;|＞|$))")
 _WHOLE = re.compile(r"""(?:<|&lt;)/?[\w:.-]+(?:\s+[\w:.-]+=(?:"[^"]*"|'[^']*'))*\s*/?(?:>|&gt;)|\{\w+\}""")
 _SHORTEST_GLUED_NAME = 3
-_NAMED_ARGUMENT = re.compile(r"%(?:\(\w+\)|\d\$)[sd]")
 _WORDS = re.compile(r"[^\W\d_]+(?:[.!?:][^\W\d_]+)*")
 _ANY_VALUE = "\0"
 _LONGEST = 1000  # characters of markup that is looked for
@@ -38,10 +39,10 @@ _STRONG = re.compile(r"(\*\*)(\S.*?)(?<=\S)(\*\*)(?!\*)")
 _CODE_SPAN = re.compile(r"(?<!`)`[^`]+`(?!`)")
 
 
-def misspellings(source: Segment, target: Segment) -> list[Edit]:
+def respellings(source: Segment, target: Segment) -> list[Correction]:
     """Edits that turn what is left of missing marks into those marks again."""
     ours, theirs = marks_of(source), marks_of(target)
-    written, layout = target.render(), Layout(target)
+    written, layout = target.render(), TaggedOffsets(target)
     present = Counter(mark.written for mark in theirs)
     lacking = Counter(mark.written for mark in ours if mark.is_certain and len(mark.written) <= _LONGEST) - present
     matched = {mark for own, mark in compare(ours, theirs).counterparts.items() if own.key == mark.key}
@@ -61,7 +62,7 @@ def misspellings(source: Segment, target: Segment) -> list[Edit]:
             for match in list(pattern.finditer(written)) if pattern else ():
                 is_prose = written.count(match.group()) <= prose.count(match.group())
                 if lacking[markup] and not is_prose and match.group() != markup and GAP not in match.group():
-                    edits.append(Edit(*match.span(), with_translations(markup, match.group()), RESPELLED))
+                    edits.append(Correction(*match.span(), with_translations(markup, match.group()), RESPELLED))
                     written = _blanked(written, *match.span())
                     lacking[markup] -= 1
     return edits
@@ -73,7 +74,7 @@ def _blanked(text: str, start: int, end: int) -> str:
 
 @lru_cache(maxsize=1024)
 def _pattern(markup: str, is_whole: bool) -> re.Pattern[str] | None:
-    """Markup with any spaces, quotes, case, width and escaping. Unless `is_whole`, it lacks a bracket at one end."""
+    """A pattern for the markup in any spacing, quotes, case, width and escaping, or else without one bracket."""
     general = _ATTRIBUTE.sub(
         lambda match: f'{match[1]}="{_ANY_VALUE}"' if _is_text(markup, match) else match.group(), markup
     )
@@ -89,7 +90,8 @@ def _pattern(markup: str, is_whole: bool) -> re.Pattern[str] | None:
     if is_whole:
         ending = r"(?![A-Za-z])" if tokens[-1].isalnum() else ""  # "50 % sind" holds no %s
         return re.compile(r"\s{0,3}".join(parts) + ending, re.IGNORECASE)
-    if _NAMED_ARGUMENT.fullmatch(markup):  # without its type
+    argument = argument_of(markup)
+    if argument and argument.family == "%" and argument.name and markup[-2] in ")$":  # without its type
         return re.compile(re.escape(markup[:-1]) + r"(?!\w)")
     if tokens[0] + tokens[-1] not in ("<>", "{}") or len(tokens) < 3:
         return None
@@ -109,8 +111,8 @@ def _without_a_bracket(markup: str) -> tuple[str, str]:
 def _token_pattern(token: str) -> str:
     if token == _ANY_VALUE:
         return "[^<>=]{0,500}?"
-    if token in _SIGNS:
-        return _SIGNS[token]
+    if token in _SPELLINGS:
+        return _SPELLINGS[token]
     if len(token) == 1 and "!" <= token <= "~":
         return f"[{re.escape(token)}{chr(ord(token) + _FULL_WIDTH)}]"
     return re.escape(token)
@@ -121,23 +123,30 @@ def _is_text(markup: str, attribute: re.Match[str]) -> bool:
     return isinstance(key := key_of(markup), Element) and key == key_of(_with_value(markup, attribute, "changed"))
 
 
+def _is_address(markup: str, attribute: re.Match[str]) -> bool:
+    key, changed = key_of(markup), key_of(_with_value(markup, attribute, "changed"))
+    return isinstance(key, Element) and isinstance(changed, Element) and key.addresses != changed.addresses
+
+
 def _with_value(markup: str, attribute: re.Match[str], value: str) -> str:
     return markup[: attribute.start(2) + 1] + value + markup[attribute.end(2) - 1 :]
 
 
 def with_translations(markup: str, damaged: str) -> str:
-    """The source's markup, with the title, the alt and the like of the tag that it replaces."""
+    """The source's markup, with the title, the alt, the address and the like of the tag that it replaces."""
     theirs = dict(_LOOSE_ATTRIBUTE.findall(damaged))
     for attribute in reversed(list(_ATTRIBUTE.finditer(markup)) if theirs else []):
         own, quote = attribute[2][1:-1], attribute[2][0]
         value = decode(theirs.get(attribute[1], own))
-        if value != decode(own) and EMBEDDED.findall(value) == EMBEDDED.findall(own) and _is_text(markup, attribute):
+        is_translated = value != decode(own) and _is_text(markup, attribute)
+        is_localized = squeezed(value) != squeezed(own) and _is_address(markup, attribute)
+        if (is_translated or is_localized) and EMBEDDED.findall(value) == EMBEDDED.findall(own):
             value = escape(value, quote=False).replace(quote, "&quot;" if quote == '"' else "&apos;")
             markup = _with_value(markup, attribute, value)
     return markup
 
 
-def lost_line_breaks(source: Segment, target: Segment) -> list[Edit]:
+def lost_line_breaks(source: Segment, target: Segment) -> list[Correction]:
     """An engine that drops the tag of `open<br/>Close` leaves `openClose`."""
     missing = compare(marks_of(source), marks_of(target)).missing
     lost = [source.tags[mark.index] for mark in missing if mark.index is not None]
@@ -153,30 +162,35 @@ def lost_line_breaks(source: Segment, target: Segment) -> list[Edit]:
     ]
     if len(seams) != len(lost):
         return []
-    layout = Layout(target)
-    return [Edit(*layout.of_text(at, at), tag.markup, LIKELY) for at, tag in zip(seams, lost, strict=True)]
+    layout = TaggedOffsets(target)
+    return [Correction(*layout.of_text(at, at), tag.markup, LIKELY) for at, tag in zip(seams, lost, strict=True)]
 
 
-def markdown_as_tags(source: Segment, target: Segment) -> list[Edit]:
+def markdown_as_tags(source: Segment, target: Segment) -> list[Correction]:
     """Language models write **this** for a pair. As an element, it is one more renamed tag."""
     comparison = compare(marks_of(source), marks_of(target))
     room = _count_pairs(comparison.missing) - _count_pairs(comparison.surplus)
     if room <= 0:
         return []
-    written, layout = target.render(), Layout(target)
+    written, layout = target.render(), TaggedOffsets(target)
     hidden = written
     for start, end in filter(None, map(layout.of_mark, comparison.counterparts.values())):
         hidden = _blanked(hidden, start, end)
     in_prose = {source.text[slice(*opening)] for opening, _ in _markdown_pairs(source.text)}
-    in_prose |= {sign for sign in _MARKDOWN_NAMES if sign != "[" and sign in source.text}
+    in_prose |= {each for each in _MARKDOWN_NAMES if each != "[" and each in source.text}
     pairs = [pair for pair in _markdown_pairs(hidden) if written[slice(*pair[0])] not in in_prose]
-    edits: list[Edit] = []
+    known = contents_of(mark.written for mark in comparison.source)
+    pairs = [pair for pair in pairs if content_of(written[slice(*pair[1])]) <= known]  # or else it is a link of its own
+    edits: list[Correction] = []
     for opening, closing in sorted(pairs):
         is_taken = any(edit.start < end and start < edit.end for edit in edits for start, end in (opening, closing))
         if is_taken or len(edits) == 2 * room:
             continue
         name = _MARKDOWN_NAMES[written[slice(*opening)]]
-        edits += (Edit(*opening, f"<{name} markdown=''>", RESPELLED), Edit(*closing, f"</{name}>", RESPELLED))
+        edits += (
+            Correction(*opening, f"<{name} markdown=''>", RESPELLED),
+            Correction(*closing, f"</{name}>", RESPELLED),
+        )
     return edits
 
 

@@ -11,7 +11,7 @@ from mtrain_markup.markup.checking.places import MOST_OVERLAP, overlap
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.target import Target
-from mtrain_markup.placement.repair.draft import Edit, Layout
+from mtrain_markup.placement.repair.revision import Correction, TaggedOffsets
 
 # Stricter than for check's warning, since a translator's own tags are at stake.
 _LEAST_CONFIDENCE = 0.5
@@ -36,15 +36,15 @@ def _innermost(segment: Segment) -> list[int]:
     return [index for index, (tag, _) in enumerate(pairwise(segment.tags)) if tag.partner == index + 1]
 
 
-def swaps(source: Segment, target: Segment, proposal: Target) -> Iterator[tuple[Problem, list[Edit]]]:
+def swaps(source: Segment, target: Segment, proposal: Target) -> Iterator[tuple[Problem, list[Correction]]]:
     """`proposal` has the source's tags in the target's text."""
-    layout, done = Layout(target), set[_Stray]()
+    layout, done = TaggedOffsets(target), set[_Stray]()
     for first, second in combinations(_strays(source, target, proposal), 2):
         if (first.own, first.wanted) != (second.wanted, second.own) or {first, second} & done:
             continue
         done |= {first, second}
         edits = [
-            Edit(*layout.of_tag(one.opening + half), target.tags[other.opening + half].markup, one.confidence)
+            Correction(*layout.of_tag(one.opening + half), target.tags[other.opening + half].markup, one.confidence)
             for one, other in ((first, second), (second, first))
             for half in (0, 1)
         ]

@@ -14,7 +14,7 @@ from mtrain_markup.markup.checking.places import overlap
 from mtrain_markup.markup.result import Placement
 from mtrain_markup.markup.segment import XML
 from mtrain_markup.markup.syntaxes.xml import is_range_half
-from mtrain_markup.placement.repair.pieces import Piece, Side
+from mtrain_markup.placement.repair.pieces import MarkupPiece, Side
 
 # Costs. The distance from the placer's proposal adds between 0 and 2.
 _SOUND = -10.0  # a pair that reads as one, and of whose name no half stands alone
@@ -29,19 +29,19 @@ _NEAREST = 12  # pieces that are tried for each half
 _WORD = re.compile(r"\w")
 _SYNONYMS = ({"b", "strong"}, {"i", "em", "emphasis"}, {"code", "tt", "literal"}, {"a", "link", "xref", "ulink"})
 
-Proposals = Mapping[Piece, Placement]  # for each of the source's pieces
+Proposals = Mapping[MarkupPiece, Placement]  # for each of the source's pieces
 
 
-class _Offer(NamedTuple):
+class _Assignment(NamedTuple):
     cost: float
-    element: Piece  # its first piece
-    first: Piece | None
-    last: Piece | None = None
+    element: MarkupPiece  # its first piece
+    first: MarkupPiece | None
+    last: MarkupPiece | None = None
 
 
-def choose(source: Side, target: Side, proposals: Proposals) -> dict[Piece, Piece]:
+def choose(source: Side, target: Side, proposals: Proposals) -> dict[MarkupPiece, MarkupPiece]:
     """The target's piece for each of the source's that has one."""
-    offers = _Offers(source, target, proposals)
+    offers = _Assignments(source, target, proposals)
     elements = [piece for piece in source.pieces if not (piece.partner and piece.kind == "close")]
     ordered = sorted((offer for element in elements for offer in offers.of(element)), key=lambda offer: offer.cost)
     best = _cheapest_first(ordered, target)
@@ -53,13 +53,13 @@ def choose(source: Side, target: Side, proposals: Proposals) -> dict[Piece, Piec
     return {own: piece for own, piece in halves if own and piece}
 
 
-def _cheapest_first(offers: Sequence[_Offer], target: Side) -> list[_Offer]:
+def _cheapest_first(offers: Sequence[_Assignment], target: Side) -> list[_Assignment]:
     pairs = [
         (piece.index, piece.partner.index)
         for piece in target.pieces
         if piece.identity is None and piece.partner and piece.kind == "open" and not may_overlap(piece)
     ]
-    taken, used = [], set[Piece]()
+    taken, used = [], set[MarkupPiece]()
     for offer in offers:
         _, element, first, last = offer
         pieces = {each for each in (element, first, last) if each}
@@ -74,24 +74,24 @@ def _cheapest_first(offers: Sequence[_Offer], target: Side) -> list[_Offer]:
     return taken
 
 
-def may_overlap(piece: Piece) -> bool:
+def may_overlap(piece: MarkupPiece) -> bool:
     return is_range_half(piece.as_tag())
 
 
-class _Offers:
+class _Assignments:
     def __init__(self, source: Side, target: Side, proposals: Proposals) -> None:
         self._source, self._target, self._proposals = source, target, proposals
         ours, theirs = (_identities(side.pieces) for side in (source, target))
         self._lacking, self._surplus = ours - theirs, theirs - ours
         self._lone_names = {each.name for each in target.pieces if each.kind != "point" and not each.partner}
 
-    def of(self, element: Piece) -> Iterator[_Offer]:
+    def of(self, element: MarkupPiece) -> Iterator[_Assignment]:
         closing = element.partner
         if closing is None:
             for piece, cost in self._candidates(element):
                 is_argument = element.is_placeholder and piece.is_placeholder
                 if is_argument or not piece.may_be_prose or cost == 0:
-                    yield _Offer(cost + self._distance(element, piece), element, piece)
+                    yield _Assignment(cost + self._distance(element, piece), element, piece)
             return
         firsts, lasts = self._candidates(element), self._candidates(closing)
         for (first, cost), (last, last_cost) in product(firsts, lasts):
@@ -108,30 +108,30 @@ class _Offers:
                 continue
             if reads_as_pair or not self._is_emptied(element, start.offset, end.offset):
                 whole = renaming + (_REVERSED if is_reversed else 0) + self._cost_of_pair(element, closing, start, end)
-                yield _Offer(whole, element, start, end)
+                yield _Assignment(whole, element, start, end)
         for first, cost in firsts:
             if not first.may_be_prose and not self._is_emptied(element, first.offset, len(self._target.text)):
-                yield _Offer(cost + self._cost_of_half(element, first), element, first)
+                yield _Assignment(cost + self._cost_of_half(element, first), element, first)
         for last, cost in lasts:
             if not self._is_emptied(element, 0, last.offset):
-                yield _Offer(cost + self._cost_of_half(closing, last), element, None, last)
+                yield _Assignment(cost + self._cost_of_half(closing, last), element, None, last)
 
-    def _joins_blocks(self, opening: Piece, closing: Piece, first: Piece, last: Piece) -> bool:
-        """Without the </p><p> between them, two paragraphs read as one."""
+    def _joins_blocks(self, opening: MarkupPiece, closing: MarkupPiece, first: MarkupPiece, last: MarkupPiece) -> bool:
+        """Whether two paragraphs read as one pair because the </p><p> between them is lost."""
         if opening.role != "boundary" or not (self._lacking[opening.identity] and self._lacking[closing.identity]):
             return False
         return overlap(self._proposed(opening, closing), (first.offset, last.offset)) < _SAME_BLOCK
 
-    def _proposed(self, opening: Piece, closing: Piece) -> tuple[int, int]:
+    def _proposed(self, opening: MarkupPiece, closing: MarkupPiece) -> tuple[int, int]:
         return self._proposals[opening].offset or 0, self._proposals[closing].offset or 0
 
-    def _is_emptied(self, opening: Piece, start: int, end: int) -> bool:
+    def _is_emptied(self, opening: MarkupPiece, start: int, end: int) -> bool:
         """Whether the source's pair has words, and this range of the target has none."""
         assert opening.partner
         ours, theirs = self._source.text[opening.offset : opening.partner.offset], self._target.text[start:end]
         return bool(_WORD.search(ours)) and not _WORD.search(theirs)
 
-    def _candidates(self, own: Piece) -> list[tuple[Piece, float]]:
+    def _candidates(self, own: MarkupPiece) -> list[tuple[MarkupPiece, float]]:
         found = []
         for piece in self._target.pieces:
             if piece.identity == own.identity:
@@ -141,7 +141,7 @@ class _Offers:
                 found.append((piece, _RENAMED_TO_SYNONYM if is_synonym else _RENAMED))
         return sorted(found, key=lambda each: self._distance(own, each[0]))[:_NEAREST]
 
-    def _could_be_renamed(self, own: Piece, piece: Piece) -> bool:
+    def _could_be_renamed(self, own: MarkupPiece, piece: MarkupPiece) -> bool:
         # An end tag such as </g> may be no surplus, though its start tag is.
         is_spare = self._surplus[piece.identity] or (piece.partner and self._surplus[piece.partner.identity])
         if not (self._lacking[own.identity] and is_spare):
@@ -150,25 +150,25 @@ class _Offers:
             return XML not in (own.syntax, piece.syntax) and not piece.partner
         return own.kind == piece.kind or (not piece.partner and (own.kind, piece.kind) == ("point", "open"))
 
-    def _distance(self, own: Piece, piece: Piece) -> float:
-        """Between 0 and 1. Where the offsets are equal, the order of the pieces decides."""
+    def _distance(self, own: MarkupPiece, piece: MarkupPiece) -> float:
+        """The distance from the proposed place, between 0 and 1. At equal offsets, the order of the pieces decides."""
         proposal, length = self._proposals[own], len(self._target.text) + 1
         as_in_source = own.offset * length / (len(self._source.text) + 1)
         trust = self._trust(own)
         characters = trust * abs((proposal.offset or 0) - piece.offset) + (1 - trust) * abs(as_in_source - piece.offset)
         return (characters + abs(own.index - piece.index) / 1000) / length
 
-    def _trust(self, own: Piece) -> float:
-        """In the proposal, rather than in the tag's place in the source."""
+    def _trust(self, own: MarkupPiece) -> float:
+        """How far to trust the proposal, rather than the tag's place in the source."""
         return min(1.0, 2 * self._proposals[own].confidence)
 
-    def _cost_of_half(self, own: Piece, piece: Piece) -> float:
+    def _cost_of_half(self, own: MarkupPiece, piece: MarkupPiece) -> float:
         step, pieces = (1 if own.kind == "open" else -1), self._target.pieces
         inner = pieces[piece.index + step] if 0 <= piece.index + step < len(pieces) else piece
         is_odd = inner.offset == piece.offset and inner.kind not in (own.kind, "point")
         return _HALF + self._distance(own, piece) + (_ODD_PLACE if is_odd else 0)
 
-    def _cost_of_pair(self, opening: Piece, closing: Piece, first: Piece, last: Piece) -> float:
+    def _cost_of_pair(self, opening: MarkupPiece, closing: MarkupPiece, first: MarkupPiece, last: MarkupPiece) -> float:
         cost = 1 - self._trust(opening) * overlap(self._proposed(opening, closing), (first.offset, last.offset))
         cost += (self._distance(opening, first) + self._distance(closing, last)) / 2
         ours = _identities(self._source.pieces[opening.index + 1 : closing.index])
@@ -181,5 +181,5 @@ class _Offers:
         return cost + (_SOUND if is_sound else _READS_AS_PAIR)
 
 
-def _identities(pieces: Sequence[Piece]) -> Counter[object]:
+def _identities(pieces: Sequence[MarkupPiece]) -> Counter[object]:
     return Counter(piece.identity for piece in pieces if piece.identity is not None)

@@ -1,4 +1,4 @@
-"""Repairs of what stands in the text: ICU's keywords, arguments, copied text and signs that need escaping."""
+"""Repairs of what stands in the text: ICU's keywords, arguments, copied text and characters that need escaping."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from mtrain_markup.markup.checking.wording import find_parted_escapes
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.protection import COPIED_ELEMENT, Protection
 from mtrain_markup.markup.segment import Argument, Choice, Segment, Span
-from mtrain_markup.placement.repair.draft import DOUBTFUL, LIKELY, RESPELLED, Edit, Layout
+from mtrain_markup.placement.repair.revision import DOUBTFUL, LIKELY, RESPELLED, Correction, TaggedOffsets
 
 _ICU_HEAD = re.compile(r"\{\s*([^\s{},]{1,100})\s*[,，、]\s*([^\s{},，、]{1,30})\s*[,，、](?=[^{}]{1,100}\{)")
 _PLURAL_SELECTOR = re.compile(r"zero|one|two|few|many|other|=\d+")
@@ -17,18 +17,18 @@ _BARE_BRACKET = re.compile(r"<(?=\s*\d|=|\s+[^/>]*$)")
 _BARE_PERCENT = re.compile(r"(?<!%)%(?=$|[\s.,;:!?)])")
 
 
-def parted_escapes(source: Segment, target: Segment) -> list[Edit]:
+def parted_escapes(source: Segment, target: Segment) -> list[Correction]:
     """`& lt;` becomes `&lt;`, which a later step may find to be part of a tag."""
-    layout, edits = Layout(target), []
+    layout, edits = TaggedOffsets(target), []
     for match in find_parted_escapes(source, target):
         start, end = layout.of_text(*match.span())
         if end - start == len(match.group()):  # no tag stands in it
-            edits.append(Edit(start, end, match.group().replace(" ", ""), RESPELLED))
+            edits.append(Correction(start, end, match.group().replace(" ", ""), RESPELLED))
     return edits
 
 
-def icu_heads(source: Segment, target: Segment) -> list[Edit]:
-    """The `count, plural` of each argument, and a last brace that was lost."""
+def icu_heads(source: Segment, target: Segment) -> list[Correction]:
+    """The `count, plural` of each argument is restored, and so is a last brace that was lost."""
     written, original = target.render(), source.render()
     ours, theirs = list(_ICU_HEAD.finditer(original)), list(_ICU_HEAD.finditer(written))
     if not source.choices or len(ours) != len(theirs):
@@ -39,15 +39,15 @@ def icu_heads(source: Segment, target: Segment) -> list[Edit]:
     for head in theirs:
         own = by_name.get(head[1]) or next(unused, head)
         if own.groups() != head.groups() or head.group().count(",") < 2:
-            edits.append(Edit(*head.span(), own.group(), RESPELLED))
+            edits.append(Correction(*head.span(), own.group(), RESPELLED))
     if written.count("{") == written.count("}") + 1 and original.endswith("}}") and not written.endswith("}}"):
-        edits.append(Edit(len(written), len(written), "}", LIKELY))
+        edits.append(Correction(len(written), len(written), "}", LIKELY))
     return edits
 
 
-def icu_selectors(source: Segment, target: Segment) -> list[Edit]:
+def icu_selectors(source: Segment, target: Segment) -> list[Correction]:
     """Unknown selectors become those that the target lacks, if they are as many."""
-    originals, layout, edits = {choice.argument: choice for choice in source.choices}, Layout(target), []
+    originals, layout, edits = {choice.argument: choice for choice in source.choices}, TaggedOffsets(target), []
     for choice in target.choices:
         if (original := originals.get(choice.argument)) is None:
             continue
@@ -62,20 +62,20 @@ def icu_selectors(source: Segment, target: Segment) -> list[Edit]:
         for branch, selector in zip(unknown, lacking, strict=True) if len(unknown) == len(lacking) else ():
             start = target.text.rfind(branch.selector, 0, branch.start)
             confidence = DOUBTFUL if choice.kind == "select" and len(unknown) > 1 else LIKELY  # by their order alone
-            edits.append(Edit(*layout.of_text(start, start + len(branch.selector)), selector, confidence))
+            edits.append(Correction(*layout.of_text(start, start + len(branch.selector)), selector, confidence))
     return edits
 
 
 def with_branches_of(source: Segment, target: Segment) -> str:
     """The source, tagged, with the target's branches. One that only the target has is a copy of `other`."""
-    written, layout = source.render(), Layout(source)
+    written, layout = source.render(), TaggedOffsets(source)
     theirs = {choice.argument: choice for choice in target.choices}
 
     def at(offset: int) -> int:
-        """After the tags that stand there."""
+        """The place in the tagged text after the tags that stand at the offset."""
         return layout.of_text(offset, offset)[0]
 
-    def wording(start: int, end: int) -> str:
+    def variant(start: int, end: int) -> str:
         text, done = "", layout.of_text(start, start)[1]
         for choice in source.choices:
             if start <= choice.start and choice.end <= end and choice.argument in theirs:
@@ -88,24 +88,24 @@ def with_branches_of(source: Segment, target: Segment) -> str:
         text = f"{{{choice.argument}, {choice.kind},"
         for selector, _, _ in other.branches:
             branch = own.get(selector) or own.get("other") or choice.branches[-1]
-            text += f" {selector} {{{wording(branch.start, branch.end)}}}"
+            text += f" {selector} {{{variant(branch.start, branch.end)}}}"
         return text + "}"
 
-    return wording(0, len(source.text))
+    return variant(0, len(source.text))
 
 
-def _unnumbered(segment: Segment) -> list[Mark]:
+def _positional(segment: Segment) -> list[Mark]:
     keys = ((mark, mark.key) for mark in marks_of(segment))
-    return [mark for mark, key in keys if isinstance(key, Argument) and key.family == "%" and key.name is None]
+    return [mark for mark, key in keys if isinstance(key, Argument) and key.family == "%" and key.is_positional]
 
 
-def retyped_arguments(source: Segment, target: Segment) -> list[Edit]:
-    """A program fills in unnumbered arguments by their turn, so each has the type of the source's at that turn."""
-    ours, theirs, layout = _unnumbered(source), _unnumbered(target), Layout(target)
+def retyped_arguments(source: Segment, target: Segment) -> list[Correction]:
+    """A program fills in positional arguments in order, so each has the type of the source's in that position."""
+    ours, theirs, layout = _positional(source), _positional(target), TaggedOffsets(target)
     if len(ours) != len(theirs) or source.choices or _types(ours) == _types(theirs):
         return []
     return [
-        Edit(*place, own.written, LIKELY)
+        Correction(*place, own.written, LIKELY)
         for own, mark in zip(ours, theirs, strict=True)
         if own.key != mark.key and (place := layout.of_mark(mark))
     ]
@@ -117,27 +117,34 @@ def _types(marks: Sequence[Mark]) -> list[str]:
 
 def numbers_arguments(segment: Segment) -> bool:
     """Whether the segment shows that its program knows %1$s, which Python's and Microsoft's printf do not."""
-    return "%" in segment.text and bool(re.search(r"%\d+\$|%@", segment.text))
+    keys = (mark.key for mark in (marks_of(segment) if "%" in segment.text else ()))
+    arguments = (key for key in keys if isinstance(key, Argument) and key.family == "%")
+    return any((each.name or "").isdigit() or each.type == "@" for each in arguments)
 
 
-def numbered_arguments(source: Segment, target: Segment) -> list[Edit]:
+def numbered(argument: str, number: int | str | None) -> str:
+    """A positional argument of printf with a number: `%s` becomes `%2$s`."""
+    return f"%{number}${argument[1:]}"
+
+
+def numbered_arguments(source: Segment, target: Segment) -> list[Correction]:
     """`%d … %s` for the source's `%s … %d` becomes `%2$d … %1$s`."""
-    ours, theirs, layout = _unnumbered(source), _unnumbered(target), Layout(target)
+    ours, theirs, layout = _positional(source), _positional(target), TaggedOffsets(target)
     is_swapped = _types(ours) == _types(theirs) and [mark.key for mark in ours] != [mark.key for mark in theirs]
     if not is_swapped or source.choices:
         return []
-    turns, edits = list(enumerate(ours, 1)), []
+    unused, edits = list(enumerate(ours, 1)), []
     for mark in theirs:
         if "*" in mark.written or not (place := layout.of_mark(mark)):
             return []
-        turn = next(turn for turn in turns if turn[1].key == mark.key)
-        turns.remove(turn)
-        edits.append(Edit(*place, f"%{turn[0]}${mark.written[1:]}", LIKELY))
+        number, own = next(each for each in unused if each[1].key == mark.key)
+        unused.remove((number, own))
+        edits.append(Correction(*place, numbered(mark.written, number), LIKELY))
     return edits
 
 
-def changed_copies(source: Segment, target: Segment, protection: Protection) -> list[Edit]:
-    """Where each copy that the target lacks has one that the source lacks in its stead."""
+def changed_copies(source: Segment, target: Segment, protection: Protection) -> list[Correction]:
+    """Copied text is restored, if each copy that the target lacks has a changed one in its place."""
     ours, theirs = _copies(source, protection), _copies(target, protection)
     lacking, changed = (
         [own[text] for text in own if text not in other] for own, other in ((ours, theirs), (theirs, ours))
@@ -146,9 +153,9 @@ def changed_copies(source: Segment, target: Segment, protection: Protection) -> 
         return []
     edits = []
     for own, span in zip(lacking, changed, strict=True):
-        start, end = Layout(target).of_text(span.start, span.end)
+        start, end = TaggedOffsets(target).of_text(span.start, span.end)
         if end - start == span.end - span.start:  # no tag stands in it
-            edits.append(Edit(start, end, source.written(own), RESPELLED if len(lacking) == 1 else LIKELY))
+            edits.append(Correction(start, end, source.written(own), RESPELLED if len(lacking) == 1 else LIKELY))
     return edits
 
 
@@ -158,14 +165,14 @@ def _copies(segment: Segment, protection: Protection) -> dict[str, Span]:
     return {" ".join(decode(segment.written(span)).split()): span for span in spans}
 
 
-def stray_signs(source: Segment, target: Segment) -> list[Edit]:
-    """Signs of the prose, escaped as the source would have them."""
+def stray_characters(source: Segment, target: Segment) -> list[Correction]:
+    """The prose's &, < and % are escaped as the source would have them."""
     is_xml = any(mark.is_xml and mark.is_certain for mark in marks_of(source)) or "&amp;" in source.text
     escapes = [(_BARE_AMPERSAND, "&amp;"), (_BARE_BRACKET, "&lt;")] if is_xml else []
     escapes += [(_BARE_PERCENT, "%%")] if "%%" in source.text else []
-    layout = Layout(target)
+    layout = TaggedOffsets(target)
     return [
-        Edit(*layout.of_text(*match.span()), escaped)
+        Correction(*layout.of_text(*match.span()), escaped)
         for bare, escaped in escapes
         if not bare.search(source.text)
         for match in bare.finditer(target.text)

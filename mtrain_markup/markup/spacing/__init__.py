@@ -4,7 +4,7 @@ The tags between two words form a cluster. A cluster of n tags has n + 1 slots f
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
 from typing import Protocol
@@ -55,24 +55,33 @@ def space_tags(
     source: DividedText, target: DividedText, positions: Sequence[tuple[int, int]], fixed_text: bool
 ) -> tuple[str, list[int]]:
     """The final text, and the final offset of each (tag, offset of the white space that it touches)."""
-    settings = _settings(source)
     text = target.segment.text
     pieces: list[str] = []
     offsets, done, length = [], 0, 0
-    for offset, group in groupby(positions, lambda position: position[1]):
-        start, end = target.gap_at(offset)
-        tags = [tag for tag, _ in group]
-        gap = text[start:end]
-        slots = _slots(tags, settings, gap, *_neighbours(target, start, end))
-        if fixed_text:
-            if any(settings[tag].is_word for tag in tags):
-                _with_source_edges(slots, source.segment.text, start == 0, end == len(text))
-            slots = _share(gap, slots, _default_slot([settings[tag] for tag in tags]))
+    for start, end, slots in spaced_clusters(source, target, positions, fixed_text):
         pieces += (text[done:start], *slots)
         lengths = list(accumulate(map(len, slots), initial=length + start - done))
         offsets += lengths[1:-1]
         done, length = end, lengths[-1]
     return "".join(pieces) + text[done:], offsets
+
+
+def spaced_clusters(
+    source: DividedText, target: DividedText, positions: Sequence[tuple[int, int]], fixed_text: bool = False
+) -> Iterator[tuple[int, int, list[str]]]:
+    """For each cluster, the start and the end of its gap in the target, and the white space for each of its slots."""
+    settings = _settings(source)
+    text = target.segment.text
+    for offset, group in groupby(positions, lambda position: position[1]):
+        start, end = target.gap_at(offset)
+        tags = [tag for tag, _ in group]
+        gap = text[start:end]
+        slots = _slots(tags, settings, gap, *_neighbours(target, start, end))
+        if any(settings[tag].is_word for tag in tags):
+            _with_source_edges(slots, source.segment.text, start == 0, end == len(text))
+        if fixed_text:
+            slots = _share(gap, slots, _default_slot([settings[tag] for tag in tags]))
+        yield start, end, slots
 
 
 def _with_source_edges(slots: list[str], source: str, is_first: bool, is_last: bool) -> None:
@@ -114,10 +123,13 @@ def _settings(source: DividedText) -> list[_Setting]:
             places = [index - cluster.start for index in indices]
             space_left = bool(spaced) and spaced[0] <= places[0]
             space_right = bool(spaced) and spaced[-1] > places[-1]
+            # A value is a word in a compound too, such as `%s-Taste`, whose hyphen a translation may not have.
+            is_value = any(tags[members[place]].role == "value" for place in places)
+            is_compound = is_value and text[start - 1 : start] == "-", is_value and text[end : end + 1] == "-"
             is_word = (
                 group_id in groups
-                and (space_left or not left or left in OPENING or left in _QUOTES)
-                and (space_right or not right or right in CLOSING or right in _QUOTES)
+                and (space_left or not left or left in OPENING or left in _QUOTES or is_compound[0])
+                and (space_right or not right or right in CLOSING or right in _QUOTES or is_compound[1])
             )
             for place in places:
                 role = "point" if group_id in groups else tags[members[place]].kind
