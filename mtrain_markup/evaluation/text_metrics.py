@@ -1,15 +1,15 @@
-"""BLEU, chrF and TER from sacrebleu, and METEOR from NLTK, on text without tags."""
+"""BLEU, chrF and TER from sacrebleu, and METEOR, on text without tags."""
 
 import html
 from collections.abc import Sequence
 from functools import partial
-from importlib.metadata import version
 
 import numpy as np
 from sacrebleu import BLEU, CHRF, TER
 from sacrebleu.metrics.base import Metric
 
 from mtrain_markup.evaluation.figure import Figure, ratio
+from mtrain_markup.evaluation.meteor import Meteor
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.text.languages import rules_of
 
@@ -26,7 +26,7 @@ class TextMetrics:
         self._is_unspaced = rules.bleu_tokenizer is not None
         self._bleu = BLEU(tokenize=rules.bleu_tokenizer)
         self._metrics: dict[str, Metric] = {"bleu": self._bleu, "chrf": CHRF(), "ter": TER()}
-        self._meteor = _Meteor(rules.stemmer)
+        self._meteor = Meteor(rules.stemmer)
         self._known: dict[tuple[str, str], dict[str, list[float]]] = {}
 
     def measure(self, references: Sequence[Segment], hypotheses: Sequence[Segment]) -> dict[str, Figure]:
@@ -44,7 +44,7 @@ class TextMetrics:
         found = {name: str(metric.get_signature()) for name, metric in self._metrics.items()}
         if self._is_unspaced:
             found["ter"] += f"|pretok:{self._bleu.tokenizer_signature}"
-        return found | {"meteor": f"{self._meteor.stages}|tok:{self._bleu.tokenizer_signature}|nltk:{version('nltk')}"}
+        return found | {"meteor": f"{self._meteor.signature}|tok:{self._bleu.tokenizer_signature}"}
 
     def _count(self, reference: str, hypothesis: str) -> dict[str, list[float]]:
         texts = reference, hypothesis
@@ -61,32 +61,3 @@ class TextMetrics:
 
 def _from_counts(metric: Metric, totals: Sequence[float]) -> float:
     return float(metric._compute_score_from_stats(list(totals)).score)
-
-
-class _Meteor:
-    """METEOR here matches equal words, and then equal stems. Synonyms would need WordNet, which is a download."""
-
-    def __init__(self, name: str) -> None:
-        # Importing NLTK takes a second, which the other commands should not pay.
-        from nltk.stem import PorterStemmer, SnowballStemmer
-        from nltk.translate.meteor_score import single_meteor_score
-
-        stemmer, self.stages = _NoMatches(), "stages:exact"
-        if name == "porter":
-            stemmer, self.stages = PorterStemmer(), "stages:exact+stem|stemmer:porter"
-        elif name:
-            stemmer, self.stages = SnowballStemmer(name), f"stages:exact+stem|stemmer:snowball-{name}"
-        self._score = partial(single_meteor_score, stemmer=stemmer, wordnet=_NoMatches())
-
-    def score(self, reference: str, hypothesis: str) -> float:
-        return float(self._score(reference.split(), hypothesis.split()))
-
-
-class _NoMatches:
-    """Given to NLTK's METEOR as its stemmer or as its WordNet, this switches that stage off."""
-
-    def stem(self, word: str) -> str:
-        return word
-
-    def synsets(self, word: str) -> list[object]:
-        return []

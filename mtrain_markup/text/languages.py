@@ -30,7 +30,7 @@ class Language:
     script: str = ""  # as Unicode names it
 
     # Scoring.
-    stemmer: str = ""  # NLTK's "porter", or the name of a Snowball stemmer
+    stemmer: str = ""  # the name of a Snowball algorithm, for METEOR
     bleu_tokenizer: str | None = None  # for text without spaces
 
 
