@@ -6,8 +6,9 @@ import re
 import polib
 import pytest
 
-from mtrain_markup import load
+from mtrain_markup import check_files, load
 from tests.formats.developer import replacing, translation
+from tests.formats.documents import saved, targets, xliff1
 
 ICU = "{n, plural, one {One file} other {<b>#</b> files}}"
 
@@ -69,3 +70,32 @@ def test_po(tmp_path, language, shows):
     (entry,) = polib.pofile(translation(tmp_path, "a.po", source, using=into(language)))
     assert ("One doc" not in entry.msgstr_plural.values()) == shows
     assert ("Check its grammar" in entry.tcomment) == shows
+
+
+@LANGUAGES
+@pytest.mark.parametrize("number", ["%d", '<x id="1" equiv-text="%d"/>'])
+@pytest.mark.parametrize(
+    ("group", "ids"),
+    [
+        ('<group restype="x-gettext-plurals">', ("1[0]", "1[1]")),
+        ("<group>", ("/f:dict/one:dict/:string", "/f:dict/other:dict/:string")),
+        ("<group>", ("files|==|plural.one", "files|==|plural.other")),
+    ],
+)
+def test_xliff(tmp_path, language, shows, number, group, ids):
+    units = (
+        f'<trans-unit id="{name}"><source>{text}</source></trans-unit>'
+        for name, text in zip(ids, ("One file", f"{number} files"), strict=True)
+    )
+    source = xliff1(f"{group}{''.join(units)}</group>", languages='source-language="en"')
+    found = translation(tmp_path, "a.xlf", source, using=into(language))
+    assert targets(found) == [f"{number} docs" if shows else "One doc", f"{number} docs"]
+    assert ("Check its grammar" in found) == shows
+    assert not [problem for each in check_files(tmp_path / "out" / "a.xlf") for problem in each.result.problems]
+
+
+def test_a_french_singular_that_a_translator_wrote_is_no_error(tmp_path):
+    header = 'msgid ""\nmsgstr "Language: fr\\nPlural-Forms: nplurals=2; plural=n>1;\\n"\n\n'
+    forms = 'msgid "a day"\nmsgid_plural "%(days)s days"\nmsgstr[0] "un jour"\nmsgstr[1] "%(days)s jours"\n'
+    checked = check_files(saved(tmp_path, header + forms, "fr.po"))
+    assert [each.result.problems for each in checked] == [(), ()]

@@ -124,12 +124,3 @@ def add_sdl_comments(editor: Editor, root: Node, notes: dict[Node, list[str]]) -
         editor.insert_before(
             root.children[0], element("doc-info", {"xmlns": SDL}, element("cmt-defs", {}, definitions))
         )
-
-
-def is_plural_form(unit: Node) -> bool:
-    """In a group of gettext's forms, or in one of Apple's plurals, whose `other` must show the number."""
-    if unit.parent and unit.parent.attributes.get("restype") == "x-gettext-plurals":
-        return True
-    name = unit.attributes.get("id", "")
-    categories = ("zero", "one", "two", "few", "many")
-    return any(f"/{each}:dict/" in name or name.endswith(f"plural.{each}") for each in categories)

@@ -7,6 +7,7 @@ from mtrain_markup.formats.xliff import vendors
 from mtrain_markup.formats.xliff.lengths import max_lengths1
 from mtrain_markup.formats.xliff.matches import exact_match1
 from mtrain_markup.formats.xliff.near_matches import offers
+from mtrain_markup.formats.xliff.plurals import is_plural_form
 from mtrain_markup.formats.xml.content import has_text, is_copy
 from mtrain_markup.formats.xml.editing import Editor, element
 from mtrain_markup.formats.xml.reading import Node
@@ -72,7 +73,7 @@ class Xliff1Unit(Unit):
             match=exact_match1(self.node, source, self.target_language, is_whole=segment is None),
             is_draft=is_draft,
             is_rejected=vendors.is_rejected(self.node, self._target, *definitions),
-            is_plural_form=vendors.is_plural_form(self.node),
+            is_plural_form=is_plural_form(self.node),
             max_lengths=max_lengths1(self.node),
         )
 

@@ -1,0 +1,49 @@
+"""Units that are the plural forms of one message: in a group from gettext, or with one of Apple's ids."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mtrain_markup.formats.po.header import PluralForms
+from mtrain_markup.formats.xml.reading import Node
+from mtrain_markup.text.plurals import CATEGORIES, OTHER, holds_other_numbers
+
+_CATEGORY = "|".join(CATEGORIES)
+_APPLE = re.compile(rf"(?<=/)(?:{_CATEGORY})(?=:dict/)|(?<=plural\.)(?:{_CATEGORY})$")
+
+
+class SpecialForm(NamedTuple):
+    """A unit for some numbers only. `name` is its category or gettext's index, and `general` the unit for the rest."""
+
+    unit: Node
+    name: str | int
+    general: Node
+
+    def holds_other_numbers(self, source_language: str, target_language: str) -> bool:
+        """Whether it is for other numbers than the source's form, so that it must show the number."""
+        if isinstance(self.name, str):
+            return holds_other_numbers(self.name, source_language, target_language)
+        numbers = PluralForms.of(target_language).numbers
+        return self.name < len(numbers) and numbers[self.name] != (1,)
+
+
+def is_plural_form(unit: Node) -> bool:
+    """Whether a unit may leave out its number. Apple's `other` may not."""
+    return _is_of_gettext(unit) or bool(_APPLE.search(unit.attributes.get("id", "")))
+
+
+def special_forms(units: Sequence[Node]) -> Iterator[SpecialForm]:
+    by_id = {(unit.parent, unit.attributes.get("id")): unit for unit in units}
+    groups: dict[Node | None, list[Node]] = {}
+    for unit in units:
+        name = unit.attributes.get("id", "")
+        if _is_of_gettext(unit):
+            groups.setdefault(unit.parent, []).append(unit)
+        elif (category := _APPLE.search(name)) and (general := by_id.get((unit.parent, _APPLE.sub(OTHER, name, 1)))):
+            yield SpecialForm(unit, category.group(), general)
+    for *special, general in groups.values():
+        yield from (SpecialForm(unit, index, general) for index, unit in enumerate(special))
+
+
+def _is_of_gettext(unit: Node) -> bool:
+    return unit.parent is not None and unit.parent.attributes.get("restype") == "x-gettext-plurals"
