@@ -18,7 +18,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 
 
 def boundaries(segment: Segment, *, at_tags: bool = True) -> list[Stretch]:
-    """In order. Those inside a choice or inside copied text do not count."""
+    """The segment's boundaries in order. Those inside a choice or inside copied text do not count."""
     whole = [Span(choice.start, choice.end, "value", "") for choice in segment.outer_choices()]
     spans = merged(whole, segment.spans) if whole else segment.spans
     found = [of_text(segment, span.start, span.end) for span in spans if span.role == "boundary"]
@@ -29,7 +29,7 @@ def boundaries(segment: Segment, *, at_tags: bool = True) -> list[Stretch]:
 
 
 def sentences(segment: Segment) -> list[Stretch]:
-    """What stands between the boundaries, less its bullet and the halves of pairs that reach beyond it."""
+    """What stands between the boundaries, without its bullet and the halves of pairs that reach beyond it."""
     found = []
     has_bar = any(span.name == "bar" for span in segment.spans)
     for stretch in between(segment, boundaries(segment)):
@@ -43,7 +43,7 @@ def sentences(segment: Segment) -> list[Stretch]:
 
 
 def value_tags(segment: Segment) -> list[int]:
-    """Those that stand for a word of the segment itself, rather than of a choice or of copied text."""
+    """The indices of tags that stand for a word of the segment itself, rather than of a choice or of copied text."""
     indices = [index for index, tag in enumerate(segment.tags) if tag.role == "value"]
     if not indices:
         return []

@@ -67,7 +67,7 @@ def widened(segment: Segment) -> tuple[Excerpt, dict[int, LetterMark]]:
 
 
 def narrowed(step: Assemble, marks: dict[int, LetterMark], *, fixed_text: bool) -> Assemble:
-    """For a step whose tags name their index in the segment before it was widened."""
+    """Puts each mark back on a letter. The step's origins count the tags of the segment before it was widened."""
 
     def assemble(results: Iterator[Target]) -> Target:
         result = step(results)

@@ -105,7 +105,7 @@ def _holds_tag(segment: Segment, start: int, end: int) -> bool:
 def _find(
     segment: Segment, syntaxes: Collection[str], is_wrapped: bool, certain: Sequence[Found] = ()
 ) -> tuple[list[Found], list[Choice]]:
-    """In order, without overlaps, and at offsets of the text as written."""
+    """The markup in the segment's text: in order, without overlaps, and at offsets of the text as written."""
     if segment.tags:
         certain = [*certain, *(Found(start, end, "copied", "element") for start, end in _raw_texts(segment))]
     if not certain and known.is_prose(segment.text):

@@ -183,7 +183,7 @@ class Segment:
         return self.text[span.start : span.end]
 
     def outer_choices(self) -> list[Choice]:
-        """Those that stand in no other."""
+        """The choices that stand in no other."""
         outer: list[Choice] = []
         for choice in self.choices:
             if not outer or outer[-1].end <= choice.start:

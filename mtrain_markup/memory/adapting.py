@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 
 from mtrain_markup.markup.checking import check
-from mtrain_markup.markup.checking.elements import Code, key_of
+from mtrain_markup.markup.checking.elements import CodeKey, key_of
 from mtrain_markup.markup.checking.forms import count_numbers
 from mtrain_markup.markup.checking.kinds import errors_in, problem, short
 from mtrain_markup.markup.checking.marks import Mark, marks_of
@@ -75,7 +75,7 @@ def _differ_only_in_codes(old: Outline, new: Outline) -> bool:
     for ours, theirs in (*twins, *successors(old, new).items()):
         if ours is not None and theirs is not None:
             tags = old.segment.tags[ours], new.segment.tags[theirs]
-            is_code = any(isinstance(key_of(tag.markup), Code) for tag in tags if tag.syntax == XML)
+            is_code = any(isinstance(key_of(tag.markup), CodeKey) for tag in tags if tag.syntax == XML)
             is_end = tags[0].kind == "close" and tags[0].partner is not None
             if not (is_code or is_end or decode(tags[0].markup) == decode(tags[1].markup)):
                 return False
@@ -195,7 +195,7 @@ class Adapter:
 def _is_localized(ours: Mark, theirs: Mark) -> bool:
     """Whether the translator gave a tag an address, a title or an alternative text of their own."""
     if ours.is_xml:
-        return not isinstance(ours.key, Code) and attributes(ours.written) != attributes(theirs.written)
+        return not isinstance(ours.key, CodeKey) and attributes(ours.written) != attributes(theirs.written)
     return ours.written.startswith("](") and ours.written != theirs.written
 
 

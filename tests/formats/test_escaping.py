@@ -137,3 +137,8 @@ def test_no_extension_of_markdown_is_written_by_accident(tmp_path, source, words
 def test_a_reference_without_a_semicolon_changes_no_letter(tmp_path):
     found = translation(tmp_path, "a.html", "<p>Open&nbsp the new WORD</p>", using=replacing("WORD", "pane"))
     assert found == "<p>Open&nbsp the new pane</p>"
+
+
+def test_a_turkish_percentage_is_not_taken_for_an_invented_placeholder():
+    result = replacing("50%", "%50", "tr").translate("Take 50% of it")
+    assert (result.text, result.problems) == ("Take %50 of it", ())

@@ -10,6 +10,7 @@ from mtrain_markup.errors import SegmentError
 from mtrain_markup.markup import entities
 from mtrain_markup.markup.checking.kinds import problem, short
 from mtrain_markup.markup.checking.placeholders import is_certain
+from mtrain_markup.markup.checking.quantities import with_percentages
 from mtrain_markup.markup.codes import keeps_order
 from mtrain_markup.markup.editing import excerpt, of_text, with_values
 from mtrain_markup.markup.limits import MALFORMED
@@ -63,12 +64,11 @@ class AnswerText:
         """Markup in the answer's text is the engine's own, unless the source's text has it as plain words."""
         removed: list[str] = []
         source = self.sentence.text
-        has_angles = "<" in source  # then <Name> may well translate its <name>
         for index, piece in enumerate(self.pieces):
             if isinstance(piece, str):
                 text = piece if entities.REFERENCE.search(source) else entities.decode(piece)
                 text = _BREAKS.sub(" ", UNWRITABLE.sub(" ", text))
-                while invented := [each for each in _markup_in(text, syntaxes, has_angles) if each not in source]:
+                while invented := [each for each in _markup_in(text, syntaxes, source) if each not in source]:
                     removed.append(invented[0])
                     before, _, after = text.partition(invented[0])
                     text = before + (" " if would_join(before[-1:], after[:1]) else "") + after
@@ -195,9 +195,10 @@ def _is_capitalized(text: str) -> bool:
     return not next(filter(str.isalpha, entities.decode(text)), "").islower()
 
 
-def _markup_in(text: str, syntaxes: Collection[str], has_angles: bool) -> list[str]:
+def _markup_in(text: str, syntaxes: Collection[str], source: str) -> list[str]:
     """What a program would act on. An address or a #word is only text, which `check` will warn of."""
-    segment = parse(text.replace("<", "&lt;") if has_angles else text, syntaxes)
+    has_angles = "<" in source  # then <Name> may well translate its <name>
+    segment = with_percentages(parse(text.replace("<", "&lt;") if has_angles else text, syntaxes), Segment(source))
     found = [tag.markup for tag in segment.tags]
     for span in segment.spans:
         written = excerpt(segment, of_text(segment, span.start, span.end)).segment.render()

@@ -12,6 +12,7 @@ from mtrain_markup.engines.phrase_based.request import PreparedRequest
 from mtrain_markup.markup.editing import after_tags, before_tags
 from mtrain_markup.markup.protection import MASK
 from mtrain_markup.markup.roles import APPROVED, FOOTNOTE
+from mtrain_markup.markup.syntaxes import printf
 from mtrain_markup.scripts import may_cling
 from mtrain_markup.text.casing import SENTENCE_ENDS
 from mtrain_markup.text.enclosures import ANGLES, BRACKETS, MARKS, in_style_of, pair_marks
@@ -19,7 +20,7 @@ from mtrain_markup.text.tokens import Tokenized
 
 _CLAUSE_ENDS = SENTENCE_ENDS | {":", ";", "…", "..."}
 # A placeholder for a number, which stays beside what it counts.
-_COUNT = re.compile(r"#|%(?:\d+\$|\(\w+\))?[-+'\d.]*[hlz]*[diun]|\W+(?:n|num\w*|\w*count)\b.*", re.IGNORECASE)
+_COUNT = re.compile(r"#|\W+(?:n|num\w*|\w*count)\b.*", re.IGNORECASE)
 _LONGEST_UNIT = 3  # letters
 _LONGEST_ENCLOSURE = 60  # words
 
@@ -119,11 +120,16 @@ def _keep_with_its_word(
     if (first, last) != (start, end - 1) and constraints.add_zone(at[first], at[last] + 1):
         constraints.walls |= {gap for gap in (at[start], at[end - 1] + 1) if at[first] < gap <= at[last]}
     is_counted = end < len(source.tokens) and source.tokens[end].form.isalpha()
-    if is_counted and last < end and _COUNT.fullmatch(source.written(end - 1)):
+    if is_counted and last < end and _is_count(source.written(end - 1)):
         constraints.add_zone(at[start], at[end] + 1)
     # A unit, as in %dms. After ICU's #, such letters are an ordinal's ending.
     if last == end and len(source.tokens[end].form) <= _LONGEST_UNIT and source.written(start) != "#":
         constraints.force(at[end], source.tokens[end].form)
+
+
+def _is_count(placeholder: str) -> bool:
+    argument = printf.argument(placeholder)
+    return bool((argument and argument.type.endswith(("d", "u", "n"))) or _COUNT.fullmatch(placeholder))
 
 
 def _enclosures(source: Tokenized) -> list[tuple[int, int]]:

@@ -72,5 +72,5 @@ def escaped(text: str, original: str) -> str:
 
 
 def _character(escape: str) -> str:
-    """Nothing for half a pair of surrogates."""
+    """The character of a \\u escape. Half a pair of surrogates gives an empty string."""
     return bytes.fromhex(escape.lower().replace("\\u", "")).decode("utf-16-be", "ignore")

@@ -33,7 +33,7 @@ class Attribute(NamedTuple):
 
 
 def find_attributes(tag: str) -> dict[str, Attribute]:
-    """Those with a value, by their names in lower case."""
+    """The tag's attributes that have a value, by their names in lower case."""
     found: dict[str, Attribute] = {}
     for match in _ATTRIBUTE.finditer(tag, 1 + len(element_name(tag))):
         if written := match[2]:
@@ -80,7 +80,7 @@ ATTRIBUTE = AttributeNotation()
 
 
 class WithAttributes(Notation):
-    """For a text whose HTML tags have texts of their own."""
+    """The notation of a text whose HTML tags have texts of their own."""
 
     def for_engine(self, source: Segment) -> Segment:
         return with_copies(source, _NUMBERING, "boundary")
@@ -97,7 +97,7 @@ class WithAttributes(Notation):
 
 
 def _open_tags(source: Segment) -> Iterator[str]:
-    """Those that are not under translate="no"."""
+    """The source's tags that are not under translate="no"."""
     closed_until = -1
     for index, tag in enumerate(source.tags):
         if tag.syntax != XML or index < closed_until:

@@ -40,7 +40,7 @@ def read(source: Input, encoding: Encoding) -> Layout:
 
 
 def slots_in(html: str, cut: int) -> Iterator[Slot]:
-    """For HTML in another format's file. No slot reaches across `cut`."""
+    """The slots of HTML that stands in another format's file. No slot reaches across `cut`."""
     tokens = tokens_of(html)
     yield from _slots(html, [token for token in tokens if token.start < cut])
     yield from _slots(html, [token for token in tokens if token.start >= cut])
@@ -64,7 +64,7 @@ def _remedy(source: Input, encoding: Encoding) -> str:
 
 
 def _language(text: str, tokens: Sequence[HtmlToken]) -> tuple[str | None, list[LanguageMark]]:
-    """That of the <html> element, and where it and the blocks that repeat it are to be set."""
+    """The <html> element's language, and where it is to be set there and in the blocks that repeat it."""
     language, marks = None, []
     for token in tokens:
         if token.kind != "start" or token.name not in BLOCKS or token.is_kept:
@@ -93,7 +93,7 @@ def _slots(text: str, tokens: Sequence[HtmlToken]) -> Iterator[Slot]:
 
 
 def _sentence_range(text: str, run: Sequence[HtmlToken]) -> tuple[int, int]:
-    """Less what stands at the edges and is no part of the text: comments, breaks, and halves of elements."""
+    """The range of the run's tokens, without the comments, breaks and halves of elements at its edges."""
     if not any(token.kind == "text" and not token.is_kept and text[token.start : token.end].strip() for token in run):
         return 0, 0
     paired, opened = set[int](), defaultdict[str, list[int]](list)

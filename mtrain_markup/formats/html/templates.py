@@ -11,7 +11,7 @@ _LONGEST_TAG = 2000
 
 
 def with_code_hidden(text: str) -> str:
-    """Of the same length, with a blank <? > for each comment, and for code that is long or has a <."""
+    """The text, with a blank <? > of equal length for each comment, and for code that is long or has a <."""
     pieces, done, position = list[str](), 0, 0
     never_closed = set()
     while opening := _OPENING.search(text, position):

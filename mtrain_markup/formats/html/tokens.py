@@ -28,14 +28,14 @@ _ENDS |= {"option": {"option"}, "optgroup": {"option", "optgroup"}, "rt": {"rt",
 _IN_PARAGRAPH = {*_RAW, "svg", "select", "option", "optgroup", "video", "audio", "object", "noscript", "rt", "rp"}
 _DEEPEST_SEARCH = 50
 
-Kind = Literal["start", "end", "void", "text", "comment"]
+TokenKind = Literal["start", "end", "void", "text", "comment"]
 
 
 @dataclass(slots=True)
 class HtmlToken:
     """`block` is the innermost block around it. What `is_kept` stands in code, or under translate="no"."""
 
-    kind: Kind
+    kind: TokenKind
     start: int
     name: str
     block: str
@@ -76,7 +76,7 @@ class _TokenParser(HTMLParser):
         self._open = [_OpenElement("", "text", False, False)]
         self._open_names: Counter[str] = Counter()
 
-    def _add(self, kind: Kind, name: str = "", is_kept: bool | None = None) -> None:
+    def _add(self, kind: TokenKind, name: str = "", is_kept: bool | None = None) -> None:
         line, column = self.getpos()
         parent = self._open[-1]
         is_kept = parent.is_code or parent.says_no if is_kept is None else is_kept

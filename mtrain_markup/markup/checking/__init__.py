@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.markup.checking import choices, forms, quantities, structure, wording
+from mtrain_markup.markup.checking import choices, forms, prose, quantities, structure
 from mtrain_markup.markup.checking.differences import differences
 from mtrain_markup.markup.checking.kinds import errors_in, problem
 from mtrain_markup.markup.checking.marks import Mark, marks_of
@@ -22,8 +22,9 @@ NO_PATTERNS = Protection()
 def check(
     source: Segment, target: Segment, protection: Protection = NO_PATTERNS, *, is_plural_form: bool = False
 ) -> list[Problem]:
-    """Errors, then warnings. Both segments are as `parse` gives them; `protection` says what else must be copied.
+    """Finds a translation's problems, errors first.
 
+    Both segments are as `parse` gives them, and `protection` says what else must be copied.
     With `is_plural_form`, the target is one of several forms, as in gettext, and may leave out its number or add it.
     """
     if not target.text.strip() and not target.tags:
@@ -36,7 +37,7 @@ def check(
 
 
 def without_moved_tags(pairs: Sequence[Pair]) -> list[Pair]:
-    """The segments of one unit, less the tags that the translator took from one of them into another."""
+    """The segments of one unit, without the tags that the translator took from one of them into another."""
     if len(pairs) < 2:
         return list(pairs)
     comparisons = [compare(marks_of(source), marks_of(target)) for source, target in pairs]
@@ -67,14 +68,14 @@ def _problems(source: Segment, target: Segment, protection: Protection, is_plura
     check_limits(source)
     check_limits(target)
     source, target = quantities.with_percentages(source, target), quantities.with_percentages(target, source)
-    yield from wording.parted_escapes(source, target)
+    yield from prose.parted_escapes(source, target)
     if source.tags or source.spans or target.tags or target.spans:
         yield from _of_markup(source, target, is_plural_form)
     elif "&" in source.text:
-        yield from wording.stray_signs(source, target, ())
-    yield from wording.copied_text(source, target, protection)
-    yield from wording.numbers(source, target)
-    yield from wording.edges(source, target)
+        yield from prose.stray_characters(source, target, ())
+    yield from prose.copied_text(source, target, protection)
+    yield from prose.numbers(source, target)
+    yield from prose.edges(source, target)
 
 
 def _of_markup(source: Segment, target: Segment, is_plural_form: bool) -> Iterator[Problem]:
@@ -88,7 +89,7 @@ def _of_markup(source: Segment, target: Segment, is_plural_form: bool) -> Iterat
     ours, theirs = marks_of(source), marks_of(target)
     if printf.is_date_format(source.text):
         ours, theirs = ([mark for mark in marks if mark.written[0] != "%"] for marks in (ours, theirs))
-    if "%%" not in source.text and any(mark.written[0] == "%" for mark in ours):  # "percent" may become a sign
+    if "%%" not in source.text and any(mark.written[0] == "%" for mark in ours):  # "percent" may become %%
         theirs = [mark for mark in theirs if mark.written != "%%"]
     if is_plural_form:
         ours, theirs = forms.without_number(ours, theirs)
@@ -105,10 +106,10 @@ def _of_markup(source: Segment, target: Segment, is_plural_form: bool) -> Iterat
         found = _of_marks(source, target, ours, theirs)
     yield from found
     if not errors_in(found):  # or else they are what is left of a damaged tag
-        yield from wording.stray_signs(source, target, ours)
-    yield from wording.addresses_and_code(source, target)
+        yield from prose.stray_characters(source, target, ours)
+    yield from prose.addresses_and_code(source, target)
     yield from quantities.amounts(source, target)
-    yield from wording.accelerator(source, target)
+    yield from prose.accelerator(source, target)
 
 
 def _icu_fault(segment: Segment) -> str:

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Iterator
 
-from mtrain_markup.markup.checking.elements import Code, Element
+from mtrain_markup.markup.checking.elements import CodeKey, ElementKey
 from mtrain_markup.markup.checking.kinds import changed, problem, short
 from mtrain_markup.markup.checking.marks import Mark
 from mtrain_markup.markup.checking.matching import Correspondence
@@ -21,7 +21,7 @@ _MOST_SOUGHT = 50  # marks; each search reads the whole text
 
 
 def differences(source: Segment, target: Segment, comparison: Correspondence) -> Iterator[Problem]:
-    """This pairs off more of the comparison's marks: those that are damaged, but can be recognized."""
+    """Names what became of each unmatched mark, and pairs off those that are damaged but can be recognized."""
     if not comparison.missing and not comparison.surplus:
         return
     _forgive_readings(source, target, comparison)
@@ -35,19 +35,19 @@ def differences(source: Segment, target: Segment, comparison: Correspondence) ->
             yield problem("changed-code", f"{short(mark.written)} is not in the target")
     known = {mark.key for mark in comparison.source if not mark.is_placeholder}
     # Where a source uses < or % for markup alone, whatever starts with one in the target is taken for markup too.
-    signs = {mark.written[0] for mark in comparison.source if mark.is_xml or isinstance(mark.key, Argument)} - {"{"}
-    signs -= {mark.written[0] for mark in comparison.source if not mark.is_certain and mark.written != "%%"}
+    initials = {mark.written[0] for mark in comparison.source if mark.is_xml or isinstance(mark.key, Argument)} - {"{"}
+    initials -= {mark.written[0] for mark in comparison.source if not mark.is_certain and mark.written != "%%"}
     for mark in _leading(comparison.surplus):
         shown = _shown(mark, comparison.surplus)
-        if not mark.is_certain and mark.written[0] not in signs:
+        if not mark.is_certain and mark.written[0] not in initials:
             continue
-        if mark.written == "%%" and mark.key not in known:  # the only way to write "per cent" as a sign
+        if mark.written == "%%" and mark.key not in known:  # the only way to write "per cent" as a symbol
             continue
         if mark.key in known and " copyOf=" in mark.written:  # XLIFF 2's way to use a code twice
             continue
         if mark.key in known:
             yield problem("doubled", f"{shown} is there more often than in the source")
-        elif not (isinstance(mark.key, Code) and mark.key.is_annotation):  # a translator's comment
+        elif not (isinstance(mark.key, CodeKey) and mark.key.is_annotation):  # a translator's comment
             yield problem("invented", f"{shown} is not in the source")
 
 
@@ -73,7 +73,7 @@ def _forgive_readings(source: Segment, target: Segment, comparison: Corresponden
         )
 
     for marks in (comparison.missing, comparison.surplus):
-        # Numbered by their turn, arguments can differ though they are spelled alike.
+        # Numbered by their position, arguments can differ though they are spelled alike.
         alike = [mark for mark in marks[:_MOST_SOUGHT] if comparison.keys[mark] == mark.key and is_on_both_sides(mark)]
         marks[:] = [mark for mark in marks if mark not in alike]
 
@@ -151,11 +151,11 @@ def _name(mark: Mark) -> str:
 
 
 def _kind_of_change(ours: Mark, theirs: Mark) -> str:
-    if isinstance(ours.key, Code | Element) and _name(ours) != _name(theirs):
+    if isinstance(ours.key, CodeKey | ElementKey) and _name(ours) != _name(theirs):
         return "renamed"
-    if isinstance(ours.key, Code) or _DIGITS.sub("", ours.written) == _DIGITS.sub("", theirs.written):
+    if isinstance(ours.key, CodeKey) or _DIGITS.sub("", ours.written) == _DIGITS.sub("", theirs.written):
         return "renumbered"
-    return "changed-attribute" if isinstance(ours.key, Element) and isinstance(theirs.key, Element) else "renamed"
+    return "changed-attribute" if isinstance(ours.key, ElementKey) and isinstance(theirs.key, ElementKey) else "renamed"
 
 
 def _changed(kind: str, ours: Mark, theirs: Mark) -> Problem:

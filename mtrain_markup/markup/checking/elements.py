@@ -31,7 +31,7 @@ _ALSO_WORDS = frozenset(
 )
 
 
-class Element(NamedTuple):
+class ElementKey(NamedTuple):
     """`fixed` are the attributes that must stay. Placeholders in them are marks of their own, and do not count."""
 
     name: str
@@ -40,7 +40,7 @@ class Element(NamedTuple):
     addresses: tuple[str, ...]
 
 
-class Code(NamedTuple):
+class CodeKey(NamedTuple):
     """An inline code of XLIFF or TMX. Its id says which it is, whatever its native code."""
 
     id: str | None
@@ -54,9 +54,9 @@ def key_of(markup: str) -> Hashable:
     identity = next((found[key] for key in _IDS if key in found), None)
     if markup[0] == "<" and markup[1] != "/":
         if local_name in _ANNOTATIONS and (local_name != "em" or "startRef" in found):
-            return Code(identity, is_annotation=True)
+            return CodeKey(identity, is_annotation=True)
         if local_name in _CODES and (identity or "i" in found or markup.endswith(f"</{name}>")):
-            return Code(identity, is_annotation=False)
+            return CodeKey(identity, is_annotation=False)
     fixed, addresses = [], []
     for key, written in sorted(attributes(EMBEDDED.sub("%", markup)).items()):
         value, local_key = decode(written), key.lower().rpartition(":")[2]
@@ -66,7 +66,7 @@ def key_of(markup: str) -> Hashable:
             continue
         elif not _is_localized(local_key, name, found):
             fixed.append((key, value))
-    return Element(name, markup[0] == "&", tuple(fixed), tuple(addresses))
+    return ElementKey(name, markup[0] == "&", tuple(fixed), tuple(addresses))
 
 
 def _is_localized(attribute: str, element: str, found: Mapping[str, str]) -> bool:
@@ -86,7 +86,7 @@ def native_key(markup: str) -> Hashable:
 
 @lru_cache(maxsize=4096)
 def is_well_formed(markup: str) -> bool:
-    """Of native code, only the start tag is looked at."""
+    """Whether the tag is well-formed XML. Of an element with native code, only the start tag is looked at."""
     return bool((match := _WELL_FORMED.match(markup)) and not _BARE_AMPERSAND.search(match.group()))
 
 

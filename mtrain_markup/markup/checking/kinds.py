@@ -78,7 +78,7 @@ def short(text: str) -> str:
 
 
 def changed(old: str, new: str) -> str:
-    """Of long markup, the part where it differs."""
+    """Words a change for a message. Of long markup, it quotes the part that differs."""
     differing = (index for index, (ours, theirs) in enumerate(zip(old, new, strict=False)) if ours != theirs)
     start = next(differing, 0) - _LONGEST_QUOTATION // 4
     if start > 0 and max(len(old), len(new)) > _LONGEST_QUOTATION:

@@ -37,7 +37,7 @@ class Mark:
 
 
 def marks_of(segment: Segment) -> list[Mark]:
-    """In the order in which they stand. Accelerators are none, for a translation may put its own anywhere."""
+    """The segment's marks in order. Accelerators are none, for a translation may put its own anywhere."""
     by_index = {index: _of_tag(tag, index) for index, tag in enumerate(segment.tags) if not marks_access_key(tag)}
     for index, mark in by_index.items():
         partner = segment.tags[index].partner
@@ -46,14 +46,14 @@ def marks_of(segment: Segment) -> list[Mark]:
     marks = []
     for mark in by_index.values():
         marks.append(mark)
-        if mark.key == _LINK_END or isinstance(mark.key, elements.Element):
+        if mark.key == _LINK_END or isinstance(mark.key, elements.ElementKey):
             marks += _embedded(mark.written, mark.offset)
     tag_count = len(marks)
     for span in segment.spans:
         written = segment.written(span)
         if span.name in ("placeholder", "branch"):
             marks.append(mark := _of_value(written, span.start, span.argument, span=span))
-            if (not mark.is_certain and written[0] != "%") or isinstance(mark.key, elements.Element):
+            if (not mark.is_certain and written[0] != "%") or isinstance(mark.key, elements.ElementKey):
                 marks += _embedded(written, span.start)
             elif choice := CHOICE_FORMAT.fullmatch(written):  # each language has its own branches
                 inner = {each.key: each for each in _embedded(written, span.start)}

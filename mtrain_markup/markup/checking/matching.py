@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
 from mtrain_markup.markup.checking import elements
-from mtrain_markup.markup.checking.elements import Code, Element
+from mtrain_markup.markup.checking.elements import CodeKey, ElementKey
 from mtrain_markup.markup.checking.marks import Mark, marks_of
 from mtrain_markup.markup.codes import is_bookmark
 from mtrain_markup.markup.html import native_code
@@ -84,7 +84,7 @@ def counterparts(source: Segment, target: Segment, *, ids_bind: bool) -> dict[in
     """
 
     def name(mark: Mark) -> Hashable:
-        is_bound = ids_bind and mark.is_xml and not (isinstance(mark.key, Code) and mark.key.is_annotation)
+        is_bound = ids_bind and mark.is_xml and not (isinstance(mark.key, CodeKey) and mark.key.is_annotation)
         own = element_name(mark.written).rpartition(":")[2]
         return own and not is_bound and not is_bookmark(mark.written) and (own, mark.is_xml, mark.kind)
 
@@ -125,9 +125,9 @@ def compare(source: Sequence[Mark], target: Sequence[Mark], preferred: Sequence[
 
     def own(mark: Mark) -> Hashable:
         key = keys[mark]
-        if isinstance(key, Code):
+        if isinstance(key, CodeKey):
             return key.id and (key, mark.kind)
-        return (key, mark.kind == "close") if isinstance(key, Element) else key
+        return (key, mark.kind == "close") if isinstance(key, ElementKey) else key
 
     def spelling(mark: Mark) -> Hashable:
         return mark.written, keys[mark]
@@ -154,7 +154,7 @@ def _leading(key: Key) -> Key:
 
 def _unless_end_tag(key: Key) -> Key:
     """The key for all but end tags. A closing half that is an element by itself, as <ept> is, has one."""
-    return lambda mark: (not mark.follows_partner or isinstance(mark.key, Code)) and key(mark)
+    return lambda mark: (not mark.follows_partner or isinstance(mark.key, CodeKey)) and key(mark)
 
 
 def _keys(source: Sequence[Mark], target: Sequence[Mark]) -> dict[Mark, Hashable]:
@@ -174,11 +174,11 @@ def _keys(source: Sequence[Mark], target: Sequence[Mark]) -> dict[Mark, Hashable
 
 def _without_addresses(mark: Mark) -> Hashable:
     key = mark.key
-    return isinstance(key, Element) and (key._replace(addresses=()), len(key.addresses), mark.kind)
+    return isinstance(key, ElementKey) and (key._replace(addresses=()), len(key.addresses), mark.kind)
 
 
 def _id(mark: Mark) -> Hashable:
-    return isinstance(mark.key, Code) and mark.key.id and (mark.key, mark.kind == "close")
+    return isinstance(mark.key, CodeKey) and mark.key.id and (mark.key, mark.kind == "close")
 
 
 def _type(mark: Mark) -> str:
@@ -192,12 +192,12 @@ def _meaning(mark: Mark) -> str:
 
 
 def _native_code(mark: Mark) -> Hashable:
-    return isinstance(mark.key, Code) and elements.native_key(mark.written)
+    return isinstance(mark.key, CodeKey) and elements.native_key(mark.written)
 
 
 def _kind_of_code(mark: Mark) -> Hashable:
     """In TMX a code need have no id, and annotations are numbered on each side."""
-    is_free = isinstance(mark.key, Code) and (mark.key.id is None or mark.key.is_annotation)
+    is_free = isinstance(mark.key, CodeKey) and (mark.key.id is None or mark.key.is_annotation)
     return is_free and (element_name(mark.written), mark.kind)
 
 

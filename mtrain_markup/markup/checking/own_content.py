@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 
 from mtrain_markup.markup.checking.differences import squeezed
-from mtrain_markup.markup.checking.elements import Element, key_of
+from mtrain_markup.markup.checking.elements import ElementKey, key_of
 from mtrain_markup.markup.checking.placeholders import EMBEDDED
 from mtrain_markup.markup.segment import attributes, element_name
 
@@ -27,7 +27,7 @@ def content_of(markup: str) -> set[str]:
         found = enclosed
     elif not element_name(markup):
         found = _URL.findall(markup) + (_QUOTED.findall(markup) if markup.startswith(("{{<", "{{%", "{%", "[")) else [])
-    elif isinstance(key := key_of(markup), Element):
+    elif isinstance(key := key_of(markup), ElementKey):
         # Links lead to an anchor's name, which a mere number of the tag is not.
         anchors = {name for name, value in key.fixed if (key.name, name) in _ANCHORS and not value.isdigit()}
         fixed = dict(key.fixed).keys() - anchors

@@ -9,8 +9,8 @@ from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Segment
 
-_SIGN_FIRST = re.compile(r"%(\d+)")
-_SIGN_LAST = re.compile(r"(\d[\d.,–-]{0,20})\s?(?:[%％]|per ?cent|Prozent)")
+_PERCENT_FIRST = re.compile(r"%(\d+)")
+_PERCENT_LAST = re.compile(r"(\d[\d.,–-]{0,20})\s?(?:[%％]|per ?cent|Prozent)")
 _DIGITS = re.compile(r"\d+")
 _NOT_OF_UNIT = re.compile(r"""[\d\s.,'’"′″]""")
 _POSITIONAL = re.compile(r"\$[1-9]")
@@ -28,11 +28,11 @@ def with_percentages(segment: Segment, other: Segment) -> Segment:
     """Turkish writes %5, which is no placeholder where the other side has 5%."""
     if "%" not in segment.text or not segment.spans:
         return segment
-    numbers = {digits for number in _SIGN_LAST.findall(other.text) for digits in _DIGITS.findall(number)}
+    numbers = {digits for number in _PERCENT_LAST.findall(other.text) for digits in _DIGITS.findall(number)}
     if not numbers:
         return segment
-    numbers -= set(_SIGN_FIRST.findall(other.text))
-    starts = {match.start() for match in _SIGN_FIRST.finditer(segment.text) if match[1] in numbers}
+    numbers -= set(_PERCENT_FIRST.findall(other.text))
+    starts = {match.start() for match in _PERCENT_FIRST.finditer(segment.text) if match[1] in numbers}
     kept = (span for span in segment.spans if span.start not in starts or "$" in segment.written(span))
     return replace(segment, spans=tuple(kept))
 
@@ -52,7 +52,7 @@ def amounts(source: Segment, target: Segment) -> Iterator[Problem]:
 
 
 def _amounts(segment: Segment) -> dict[str, dict[str, str]]:
-    """As written, by their digits and their unit."""
+    """The segment's amounts as they are written, by their digits and their unit."""
     found: dict[str, dict[str, str]] = {}
     for span in segment.spans:
         if span.name == "amount" and (unit := _unit(written := decode(segment.written(span)))):
@@ -62,5 +62,5 @@ def _amounts(segment: Segment) -> dict[str, dict[str, str]]:
 
 def _unit(amount: str) -> str:
     unit = _NOT_OF_UNIT.sub("", amount)
-    signs = (sign for sign, codes in _CURRENCIES.items() if sign in unit or unit[:3] in codes.split())
-    return next(signs, unit.lower().replace("ib", "b").replace("bps", "bit").replace("lbs", "lb"))
+    symbols = (symbol for symbol, codes in _CURRENCIES.items() if symbol in unit or unit[:3] in codes.split())
+    return next(symbols, unit.lower().replace("ib", "b").replace("bps", "bit").replace("lbs", "lb"))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from mtrain_markup.markup.checking import elements
-from mtrain_markup.markup.checking.elements import Code, Element
+from mtrain_markup.markup.checking.elements import CodeKey, ElementKey
 from mtrain_markup.markup.checking.kinds import changed, problem, short
 from mtrain_markup.markup.checking.marks import Mark
 from mtrain_markup.markup.checking.matching import Correspondence
@@ -27,7 +27,7 @@ def respelled(comparison: Correspondence) -> Iterator[Problem]:
         change = changed(ours.written, theirs.written)
         if ours.is_xml and elements.is_well_formed(ours.written) and not elements.is_well_formed(theirs.written):
             yield problem("mangled", change)
-        elif isinstance(ours.key, Element) and isinstance(theirs.key, Element):
+        elif isinstance(ours.key, ElementKey) and isinstance(theirs.key, ElementKey):
             if ours.key.addresses != theirs.key.addresses:
                 yield problem("changed-address", change)
             elif ours.is_xml and ours.written.endswith("/>") and not theirs.written.endswith("/>"):
@@ -75,7 +75,7 @@ def _is_mixed(keys: Sequence[Argument]) -> bool:
 def code_order(comparison: Correspondence) -> Iterator[Problem]:
     """Inline codes that stand for unnumbered arguments, or that XLIFF 2 binds to the code before them."""
     found, places = comparison.counterparts, {mark: place for place, mark in enumerate(comparison.target)}
-    codes = [mark for mark in comparison.source if isinstance(mark.key, Code) and found.get(mark) in places]
+    codes = [mark for mark in comparison.source if isinstance(mark.key, CodeKey) and found.get(mark) in places]
     filled = [mark for mark in codes if _is_unnumbered(mark) and (_is_unnumbered(found[mark]) or _is_bare(found[mark]))]
     if any(places[found[first]] > places[found[second]] for first, second in pairwise(filled)):
         order = ", ".join(native_code(mark.written) for mark in filled)
@@ -145,7 +145,7 @@ def _crossing(segment: Segment, marks: Sequence[Mark]) -> tuple[Mark, Mark] | No
     for mark in marks:
         if mark.partner is None or mark.index is None:
             continue
-        if isinstance(mark.key, Code) and is_range_half(segment.tags[mark.index]):  # these may overlap
+        if isinstance(mark.key, CodeKey) and is_range_half(segment.tags[mark.index]):  # these may overlap
             continue
         if mark.kind == "open":
             unclosed.append(mark)
@@ -176,7 +176,7 @@ def nesting(comparison: Correspondence) -> Iterator[Problem]:
 
 
 def _parents(marks: Sequence[Mark]) -> dict[Mark, Mark | None]:
-    """Of each mark that has no equal, since among equals the counterparts are only known by their order."""
+    """The pair around each mark that has no equal. Among equals, the counterparts are only known by their order."""
     parents: dict[Mark, Mark | None] = {}
     first: dict[str, Mark] = {}
     unclosed: list[Mark] = []
@@ -235,6 +235,6 @@ def _has_point(segment: Segment, offset: int) -> bool:
 
 
 def _is_spaced_from_stop(segment: Segment, closing: Mark) -> bool:
-    """Unless a tag, such as a picture, stands in the space."""
+    """Whether a space parts the closing tag from a full stop or comma, with no picture or other tag in it."""
     match = _SPACE_BEFORE_STOP.match(segment.text, closing.offset)
     return bool(match) and after_tags(segment, closing.offset).tags == after_tags(segment, closing.offset + 1).tags

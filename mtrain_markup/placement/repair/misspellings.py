@@ -7,7 +7,7 @@ from functools import lru_cache
 from html import escape
 
 from mtrain_markup.markup.checking.differences import squeezed
-from mtrain_markup.markup.checking.elements import Element, key_of
+from mtrain_markup.markup.checking.elements import ElementKey, key_of
 from mtrain_markup.markup.checking.marks import Mark, marks_of
 from mtrain_markup.markup.checking.matching import compare
 from mtrain_markup.markup.checking.own_content import content_of, contents_of
@@ -120,12 +120,12 @@ def _token_pattern(token: str) -> str:
 
 def _is_text(markup: str, attribute: re.Match[str]) -> bool:
     """Whether the attribute is a translator's to change, as a title is."""
-    return isinstance(key := key_of(markup), Element) and key == key_of(_with_value(markup, attribute, "changed"))
+    return isinstance(key := key_of(markup), ElementKey) and key == key_of(_with_value(markup, attribute, "changed"))
 
 
 def _is_address(markup: str, attribute: re.Match[str]) -> bool:
     key, changed = key_of(markup), key_of(_with_value(markup, attribute, "changed"))
-    return isinstance(key, Element) and isinstance(changed, Element) and key.addresses != changed.addresses
+    return isinstance(key, ElementKey) and isinstance(changed, ElementKey) and key.addresses != changed.addresses
 
 
 def _with_value(markup: str, attribute: re.Match[str], value: str) -> str:

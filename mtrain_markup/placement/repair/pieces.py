@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass, replace
 
-from mtrain_markup.markup.checking.elements import Code, Element
+from mtrain_markup.markup.checking.elements import CodeKey, ElementKey
 from mtrain_markup.markup.checking.marks import Mark, marks_of
 from mtrain_markup.markup.checking.matching import Correspondence, compare
 from mtrain_markup.markup.editing import Stretch, of_tag, of_text, with_values
@@ -89,9 +89,9 @@ def take_apart(source: Segment, revision: Revision, free: Collection[int]) -> tu
 
 def _identity(mark: Mark, comparison: Correspondence) -> Hashable:
     key = comparison.keys[mark]
-    if isinstance(key, Code):
+    if isinstance(key, CodeKey):
         return (key, element_name(mark.written)) if key.id else mark.written
-    return (key, mark.kind == "close") if isinstance(key, Element) else key
+    return (key, mark.kind == "close") if isinstance(key, ElementKey) else key
 
 
 def _unequal_placeholders(source: Segment, target: Segment, comparison: Correspondence) -> list[Mark]:
@@ -144,7 +144,7 @@ def _movable(
         elif origin in wanted or (origin is None and (identity in known or mark in unequal or not mark.is_placeholder)):
             found[mark] = identity
     for mark in list(found):
-        is_comment = isinstance(mark.key, Code) and mark.key.is_annotation and found.get(mark) not in known
+        is_comment = isinstance(mark.key, CodeKey) and mark.key.is_annotation and found.get(mark) not in known
         if mark.partner and not mark.follows_partner and (is_comment or mark not in found):
             found.pop(mark.partner, None)
         if is_comment:

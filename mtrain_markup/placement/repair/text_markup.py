@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from mtrain_markup.markup.checking.marks import Mark, marks_of
-from mtrain_markup.markup.checking.wording import find_parted_escapes
+from mtrain_markup.markup.checking.prose import find_parted_escapes
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.protection import COPIED_ELEMENT, Protection
 from mtrain_markup.markup.segment import Argument, Choice, Segment, Span

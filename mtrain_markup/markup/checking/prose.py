@@ -86,7 +86,7 @@ def find_parted_escapes(source: Segment, target: Segment) -> Iterator[re.Match[s
 
 
 def numbers(source: Segment, target: Segment) -> Iterator[Problem]:
-    """However their digits are written and grouped. A small number may become a word."""
+    """Finds lost numbers, however their digits are written and grouped. A small number may become a word."""
     if source.choices or target.choices or not _DIGIT.search(source.text):
         return
     if _DIGITS.findall(source.text) == _DIGITS.findall(target.text):
@@ -121,25 +121,25 @@ def _without(segment: Segment, spans: Sequence[Span]) -> str:
     return "\x1f".join(segment.text[start:end] for start, end in zip(starts, ends, strict=True))
 
 
-def stray_signs(source: Segment, target: Segment, marks: Sequence[Mark]) -> Iterator[Problem]:
+def stray_characters(source: Segment, target: Segment, marks: Sequence[Mark]) -> Iterator[Problem]:
     """A character that means something in the source's syntax, and stands alone only in the target."""
     if "<" in target.text or "&" in target.text:
         is_xml = any(mark.is_xml and mark.is_certain for mark in marks) or _ESCAPED.search(source.text)
-        for sign, bare in _BARE.items() if is_xml else ():
+        for character, bare in _BARE.items() if is_xml else ():
             if bare.search(target.text) and not bare.search(source.text):
-                yield problem("ill-formed", f"a {sign} is neither escaped nor part of markup")
+                yield problem("ill-formed", f"a {character} is neither escaped nor part of markup")
     families = {mark.key.family for mark in marks if isinstance(mark.key, Argument)}
-    for sign in sorted(families | {"%"} if "%%" in source.text else families):
-        if _has_stray(target, sign) and not _has_stray(source, sign):
-            shown = "a % is neither doubled nor" if sign == "%" else "a brace is not"
+    for character in sorted(families | {"%"} if "%%" in source.text else families):
+        if _has_stray(target, character) and not _has_stray(source, character):
+            shown = "a % is neither doubled nor" if character == "%" else "a brace is not"
             yield problem("ill-formed", f"{shown} part of a placeholder")
 
 
-def _has_stray(segment: Segment, sign: str) -> bool:
+def _has_stray(segment: Segment, character: str) -> bool:
     rest = _without(
         segment, [span for span in segment.spans if span.name not in (UNCLOSED_BRACE, LONE_BRACE, "amount")]
     )
-    return "%" in rest if sign == "%" else "{" in rest or "}" in rest
+    return "%" in rest if character == "%" else "{" in rest or "}" in rest
 
 
 def edges(source: Segment, target: Segment) -> Iterator[Problem]:
