@@ -140,5 +140,5 @@ def test_a_reference_without_a_semicolon_changes_no_letter(tmp_path):
 
 
 def test_a_turkish_percentage_is_not_taken_for_an_invented_placeholder():
-    result = replacing("50%", "%50", "tr").translate("Take 50% of it")
-    assert (result.text, result.problems) == ("Take %50 of it", ())
+    result = replacing("Take 50%", "Al %50", "tr").translate("Take 50%")
+    assert (result.text, result.problems) == ("Al %50", ())
