@@ -189,6 +189,7 @@ def test_every_kind_that_needs_no_option_has_an_example():
         *("term", "term-form", "adapted", "ambiguous", "chatter", "doubtful-answer", "lost-value"),
         "accelerator",
         "too-long",
+        "unpaired",
         "plural-form",
         "wider-style",
         "untranslated",
