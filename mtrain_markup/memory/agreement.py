@@ -11,7 +11,7 @@ from mtrain_markup.text.plurals import locale_of
 _NEARBY = 40  # characters
 _LAST_HOUR = 24
 # A word, a placeholder or a quotation follows. Another number or an operator does not agree with anything.
-_NOUN_FOLLOWS = re.compile(r"\+?\s+[^\s\d.,;:!?)=+*/×–-]")
+_NOUN_FOLLOWS = re.compile(r"-[^\W\d]|\+?\s+[^\s\d.,;:!?)=+*/×–-]")
 _TIME = re.compile(r"(\d\d?)(?:\.[0-5]\d)?")  # after a colon, the minutes are a number of their own
 _AFTER_HOUR = re.compile(r"[:：]\d\d|\s?(?:(?:uhr|o['’]clock|uur|h|óra)\b|[時时点點](?![間间]))|시(?!간)")
 _BEFORE_HOUR = re.compile(r"\b(?:kl\.|klo|klockan|a las?|alle(?: ore)?|às|godz\.|saat)\s$")
