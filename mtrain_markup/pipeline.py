@@ -144,7 +144,9 @@ class Pipeline:
         found = memory.match(source, context, protection, self.options.syntaxes, is_xml=unit.is_xml)
         if not found:
             return None
-        match = self.options.handling.without_uncertain(found, source)
+        match = self._checked_match(unit, source, self.options.handling.without_uncertain(found, source))
+        if errors_in(match.findings):  # A new placeholder can merge with the letters beside it, as $user does.
+            return None
         if self.options.terms:
             match = match.with_problems(self.options.terms.check(protection.protect(source), match.segment))
         return match
@@ -184,9 +186,9 @@ class Pipeline:
             for miss, frame, outcome in zip(lookup.misses, lookup.frames, outcomes, strict=True)
         ]
         if lookup.match is not None:
-            target = self._checked_match(unit, _or_raised(lookup.match))
+            target = _or_raised(lookup.match)
         elif lookup.sentences:
-            target = self._checked_match(unit, lookup.sentences.assemble(targets))
+            target = self._checked_match(unit, unit.source, lookup.sentences.assemble(targets))
         else:
             (target,) = targets
         return replace(target, near_matches=tuple(unit.matches)) if targets and unit.matches else target
@@ -202,10 +204,10 @@ class Pipeline:
                 return replace(target, made_by="engine")
         return _or_raised(self._stages.translate([unit])[0])
 
-    def _checked_match(self, unit: Unit, target: Target) -> Target:
-        as_read = reader({*self.options.syntaxes, *notation_of(unit.source)})(target.render())
+    def _checked_match(self, unit: Unit, source: Segment, target: Target) -> Target:
+        as_read = reader({*self.options.syntaxes, *notation_of(source)})(target.render())
         protection = self._stages.protection_of(unit).without_labels()
-        return checked(target, unit.source, as_read, protection, may_drop=self.may_drop)
+        return checked(target, source, as_read, protection, may_drop=self.may_drop)
 
 
 class _DividedUnit(NamedTuple):

@@ -14,11 +14,12 @@ from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import NearMatch, Problem
 from mtrain_markup.markup.segment import Context, Pair, Segment
 from mtrain_markup.markup.target import Target
-from mtrain_markup.memory.adapting import ADAPTED, Adapter, is_alike
+from mtrain_markup.memory.adaptation import ADAPTED, Adapter
 from mtrain_markup.memory.numbers import UnfitError
 from mtrain_markup.memory.outline import Outline
 from mtrain_markup.memory.store import Store
 from mtrain_markup.memory.stored_pair import StoredPair, notation_of, reader
+from mtrain_markup.memory.successors import is_alike
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.placement.methods import FALLBACK_METHOD
 from mtrain_markup.placement.model import PlacementModel

@@ -10,7 +10,7 @@ import regex
 from mtrain_markup.markup.checking.placeholders import is_certain
 from mtrain_markup.markup.dividing import value_tags
 from mtrain_markup.markup.entities import decode
-from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.segment import Segment, Span
 from mtrain_markup.memory.numbers import numbers_in
 from mtrain_markup.scripts import UNSPACED_LETTER
 
@@ -20,7 +20,7 @@ _TOKEN = regex.compile(rf"{UNSPACED_LETTER}|[\w--{UNSPACED_LETTER}]+|\S", regex.
 _HOLDS_WORDS = regex.compile(r"""['"`|]""")  # as in {{name|default:"friend"}}
 
 
-class Slot(NamedTuple):
+class OutlineSlot(NamedTuple):
     """Where a source has a number, a value or a line break: a range of its text, or the tag with the index `tag`."""
 
     start: int
@@ -28,6 +28,12 @@ class Slot(NamedTuple):
     kind: Literal["value", "number", "break"]
     written: str
     tag: int | None = None
+    span: Span | None = None  # of a placeholder
+
+    @property
+    def is_positional(self) -> bool:
+        """Whether it is a placeholder that gets its value by its order, as `%s` does."""
+        return bool(self.span and self.span.argument and self.span.argument.is_positional)
 
 
 class Outline:
@@ -85,17 +91,17 @@ def _count_letters(written: str) -> int:
     return sum(map(len, unicodedata.normalize("NFC", decode(written)).split()))
 
 
-def _slots(segment: Segment) -> list[Slot]:
-    slots = [Slot(start, end, "number", segment.text[start:end]) for start, end in numbers_in(segment)]
+def _slots(segment: Segment) -> list[OutlineSlot]:
+    slots = [OutlineSlot(start, end, "number", segment.text[start:end]) for start, end in numbers_in(segment)]
     for index in value_tags(segment):
         tag = segment.tags[index]
-        slots.append(Slot(tag.offset, tag.offset, "value", tag.markup, index))
+        slots.append(OutlineSlot(tag.offset, tag.offset, "value", tag.markup, index))
     for span in segment.spans:
         written = segment.written(span)
         if span.name == "placeholder" and _is_exchangeable(decode(written)):
-            slots.append(Slot(span.start, span.end, "value", written))
+            slots.append(OutlineSlot(span.start, span.end, "value", written, span=span))
         elif span.role == "boundary" and decode(written).isspace():
-            slots.append(Slot(span.start, span.end, "break", written))
+            slots.append(OutlineSlot(span.start, span.end, "break", written))
     return slots
 
 

@@ -10,7 +10,7 @@ from mtrain_markup.markup.dividing import has_prose, sentences
 from mtrain_markup.markup.editing import Cursor, Stretch, after_tags, before_tags, between, excerpt
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.target import Target
-from mtrain_markup.memory.adapting import ADAPTED
+from mtrain_markup.memory.adaptation import ADAPTED
 from mtrain_markup.text.sentences import split_sentences
 
 _UNSPACED_ENDS = ("。", "！", "？")

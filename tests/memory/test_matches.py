@@ -257,3 +257,9 @@ def test_whatever_tags_a_hard_case_loses_or_gains_a_match_is_intact(tmp_path):
                     matches += 1
                     assert errors_in(mtrain_markup.check(changed, result.text)) == [], changed
     assert matches > 3 * len(pairs)
+
+
+def test_a_match_whose_new_placeholder_would_be_read_as_another_is_passed_over(tmp_path):
+    pairs = [("Open {name} folder", "{name}s Ordner öffnen")]
+    assert looked_up(tmp_path, pairs, "Open %(user)s folder").text == "%(user)ss Ordner öffnen"
+    assert looked_up(tmp_path, pairs, "Open $user folder").origin == "engine"

@@ -3,6 +3,7 @@
 import re
 
 from mtrain_markup.scripts import has_unspaced
+from mtrain_markup.text.characters import composed
 from mtrain_markup.text.languages import base_language, rules_of
 
 _LOWER_CASE_WORD = re.compile(r"\b[^\W\d_A-Z]{3,}\b")
@@ -47,5 +48,5 @@ def is_english(answer: str, languages: tuple[str, str]) -> bool:
 
 def plain_words(text: str) -> list[str]:
     """The words that are neither code nor in capitals."""
-    words = (found[1] for word in text.split() if (found := _PLAIN_WORD.fullmatch(word)))
+    words = (found[1] for word in composed(text).split() if (found := _PLAIN_WORD.fullmatch(word)))
     return [word for word in words if word[1:] == word[1:].lower()]
