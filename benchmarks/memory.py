@@ -18,7 +18,7 @@ from benchmarks.scale import grown
 from mtrain_markup.markup.checking import NO_PATTERNS
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Context
-from mtrain_markup.memory.matching import LEAST_SIMILARITY, Memory
+from mtrain_markup.memory.lookup import LEAST_SIMILARITY, Memory
 from mtrain_markup.memory.outline import Outline
 from mtrain_markup.memory.store import Store
 

@@ -28,7 +28,7 @@ from mtrain_markup.markup.segment import Context, Pair, Segment
 from mtrain_markup.markup.target import Target
 from mtrain_markup.markup.unit import Unit
 from mtrain_markup.memory import guidance
-from mtrain_markup.memory.matching import Memory
+from mtrain_markup.memory.lookup import Memory
 from mtrain_markup.memory.sentences import SentenceMatches
 from mtrain_markup.memory.stored_pair import notation_of, reader
 from mtrain_markup.parallel import Workers, as_they_come, ordered_map

@@ -19,7 +19,7 @@ from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.markup.unit import Unit
-from mtrain_markup.memory.matching import Memory
+from mtrain_markup.memory.lookup import Memory
 from mtrain_markup.parallel import count_threads
 from mtrain_markup.pipeline import Options, Pipeline
 from mtrain_markup.placement.bitext import Uncertain

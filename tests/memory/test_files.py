@@ -152,3 +152,11 @@ def test_a_key_keeps_its_translation_until_it_or_the_bare_source_is_corrected(tm
     assert outcome() == [("Open",), ("Unpaid",), ("Unpaid", "ambiguous")]
     mtrain_markup.remember(memory, corpus(tmp_path, ("Offen", "Ajar"), languages=LANGUAGES))
     assert outcome() == [("Ajar",)] * 3
+
+
+def test_a_context_with_decomposed_accents_is_the_same_context(tmp_path):
+    messages = 'msgctxt "Tür"\nmsgid "Open"\nmsgstr "{}"\n\nmsgctxt "Menü"\nmsgid "Open"\nmsgstr "{}"\n'
+    memory = saved(tmp_path, PO_HEADER + messages.format("Открыто", "Открыть"), "memory.po")
+    template = PO_HEADER + messages.format("", "").replace("ü", "u\u0308")
+    _, results = translated(tmp_path, template, "in.po", [memory], ("en", "ru"))
+    assert [(result.text, result.problems) for result in results] == [("Открыто", ()), ("Открыть", ())]

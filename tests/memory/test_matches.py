@@ -8,7 +8,7 @@ import pytest
 import mtrain_markup
 from mtrain_markup.markup.checking.kinds import errors_in
 from mtrain_markup.markup.parsing import parse
-from mtrain_markup.memory import matching
+from mtrain_markup.memory import lookup
 from tests.memory.support import corpus, kinds, looked_up, with_memory
 from tests.support import CASES, SAMPLE
 
@@ -163,7 +163,7 @@ def test_equal_tags_that_traded_places_get_the_right_successors(tmp_path):
 
 
 def test_new_tags_are_placed_by_the_engines_model_or_by_the_memorys_own_words(sample_engine, monkeypatch):
-    monkeypatch.setattr(matching, "FEWEST_TO_ALIGN", 100)
+    monkeypatch.setattr(lookup, "FEWEST_TO_ALIGN", 100)
     source = "Möchten Sie das große <u>Projekt</u> bearbeiten?"
     with (
         mtrain_markup.load(sample_engine, memories=SAMPLE) as own,

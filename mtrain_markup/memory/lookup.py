@@ -188,10 +188,11 @@ def _chosen(store: Store, source: str, context: str) -> _StoredTranslation | Non
     pairs = store.with_source(source, context)
     if not pairs:
         return None
-    if context and pairs[0].context == context:
-        pairs = [pair for pair in pairs if pair.context in (context, "")]
-    best = max(pairs, key=lambda pair: pair.run)
-    rivals = (pair.target for pair in pairs if pair.target != best.target and best.context not in (context, ""))
+    contexts = composed(context), ""
+    if context and any(composed(pair.context) == contexts[0] for pair in pairs):
+        pairs = [pair for pair in pairs if composed(pair.context) in contexts]
+    best = max(pairs, key=lambda pair: (pair.run, composed(pair.context) == contexts[0]))
+    rivals = (pair.target for pair in pairs if pair.target != best.target and composed(best.context) not in contexts)
     return _StoredTranslation(best, next(rivals, ""), store)
 
 
