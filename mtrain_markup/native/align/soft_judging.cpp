@@ -12,7 +12,7 @@ constexpr float SAME_SPELLING = 0.3f;  // the fallback's probability that a word
 constexpr float DIAGONAL_PULL = 4.0f;
 
 // How much of the fallback probability goes to a word for looking like the other.
-float likeness(const SoftWord& one, const SoftWord& other) {
+ALWAYS_INLINE inline float likeness(const SoftWord& one, const SoftWord& other) {
     if (one.id == other.id) return SAME_SPELLING;
     uint64_t common = one.letters & other.letters;
     uint64_t beyond_two = common & (common - 1);
@@ -40,10 +40,14 @@ ALWAYS_INLINE inline void sum_over_jumps(const float* positions, int width, int 
 
 }  // namespace
 
-void SoftAligner::score_links(const Pair& pair, const float* guide, Work& work) const {
+WIDE_REGISTERS void SoftAligner::score_links(const Pair& pair, const float* guide, Work& work) const {
     const size_t rows = pair.sizes[0], columns = pair.sizes[1];
     const SoftWord *source = words(pair, 0), *target = words(pair, 1);
     const CountView own = own_.view();
+    for (int side : {0, 1})
+        for (size_t i = 0; i < pair.sizes[side]; ++i)
+            for (uint32_t total : {SEEN + side, LINKED + side})
+                own.prefetch(total, words(pair, side)[i].id), earlier_.prefetch(total, words(pair, side)[i].id);
     for (int side : {0, 1}) {
         float all = count(ALL_WORDS + side, 1) + 1000;
         work.prior[side].resize(pair.sizes[side]);

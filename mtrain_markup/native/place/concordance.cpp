@@ -39,10 +39,27 @@ void TextIndex::sort() {
     }
     suffixes_.reserve(entries.size());
     for (const Entry& entry : entries) suffixes_.push_back(entry.second);
+    std::vector<Range> ranges{everything()};
+    for (int depth = 0; depth < KEPT_DEPTH; ++depth) {
+        std::vector<Range> narrower;
+        for (Range range : ranges) {
+            for (int start = range.start, end = start; start < range.end; start = end) {
+                const char16_t next = texts_[suffixes_[start] + depth];
+                while (end < range.end && texts_[suffixes_[end] + depth] == next) ++end;
+                narrower.push_back({start, end});
+                if (range.size() > FEW) first_steps_[step_key(range.start, depth, next)] = {start, end};
+            }
+        }
+        ranges = std::move(narrower);
+    }
 }
 
 Range TextIndex::narrowed(Range suffixes, int depth, char16_t next) const {
     if (depth >= DEPTH) return suffixes;
+    if (depth < KEPT_DEPTH && suffixes.size() > FEW) {
+        const auto found = first_steps_.find(step_key(suffixes.start, depth, next));
+        return found == first_steps_.end() ? Range{0, 0} : found->second;
+    }
     const int *all = suffixes_.data(), *end = all + suffixes.end;
     const int* first =
         std::partition_point(all + suffixes.start, end, [&](int at) { return texts_[at + depth] < next; });

@@ -31,6 +31,11 @@ public:
 private:
     Folded texts_;  // each ends in a zero
     std::vector<int> starts_{0}, suffixes_;
+
+    // The first steps of a search halve the widest ranges, so their answers are kept.
+    static constexpr int KEPT_DEPTH = 4, FEW = 64;
+    static uint64_t step_key(int start, int depth, char16_t next) { return uint64_t(start) << 24 | depth << 16 | next; }
+    std::unordered_map<uint64_t, Range> first_steps_;
 };
 
 class Concordance {

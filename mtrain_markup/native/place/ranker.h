@@ -16,7 +16,12 @@ public:
         const float *first, *second, *output;
     };
     Ranker(Weights weights, int networks, std::vector<int> columns)
-        : weights_(weights), networks_(networks), columns_(std::move(columns)) {}
+        : weights_(weights), networks_(networks), columns_(std::move(columns)) {
+        for (int column : columns_) {
+            if (runs_.empty() || runs_.back().first + runs_.back().second != column) runs_.emplace_back(column, 0);
+            ++runs_.back().second;
+        }
+    }
 
     int narrowest_row() const { return 1 + *std::max_element(columns_.begin(), columns_.end()); }
 
@@ -28,6 +33,7 @@ public:
         for (int network = 0; network < networks_ && !rows.empty(); ++network) {
             std::vector<float> scores = score(network, dense, width, lexical, rows);
             if (most && !network) keep_best(rows, scores, most);
+            if (rows.size() == 1) return {{rows[0], 0.0f}};  // It has no rival, whatever the other networks say.
             const float top = *std::max_element(scores.begin(), scores.end());
             float total = 0;
             for (float& each : scores) total += each = std::exp(each - top);
@@ -60,50 +66,61 @@ private:
         for (size_t i = 0; i < most; ++i) scores[i] = -order[i].first, rows[i] = order[i].second;
     }
 
-    // Adds the weighted rows of a matrix, as many columns at a time as fit the registers.
+    // Adds `count` rows of a matrix, each times its weight. All the sums fit the wide registers at once.
     template <int WIDTH>
-    ALWAYS_INLINE static void add_rows(const std::vector<std::pair<int, float>>& terms, const float* matrix,
+    ALWAYS_INLINE static void add_rows(const int* rows, int count, const float* weights, const float* matrix,
                                        float* sums) {
-        constexpr int BLOCK = WIDTH % 48 ? 32 : 48;
-        for (int start = 0; start < WIDTH; start += BLOCK) {
-            float block[BLOCK];
-            std::copy_n(sums + start, BLOCK, block);
-            for (auto [row, weight] : terms)
-                for (int k = 0; k < BLOCK; ++k) block[k] += weight * matrix[size_t(row) * WIDTH + start + k];
-            std::copy_n(block, BLOCK, sums + start);
+        float block[WIDTH];
+        std::copy_n(sums, WIDTH, block);
+        for (int term = 0; term < count; ++term) {
+            const float weight = weights[rows[term]], *row = matrix + size_t(rows[term]) * WIDTH;
+            for (int k = 0; k < WIDTH; ++k) block[k] += weight * row[k];
         }
+        std::copy_n(block, WIDTH, sums);
     }
 
     // Candidates share most of their inputs, so each is reckoned by how it differs from the first.
     WIDE_REGISTERS std::vector<float> score(int network, const float* dense, size_t width, const uint32_t* lexical,
                                             const std::vector<int>& rows) const {
         constexpr float NEGLIGIBLE = 2e-3f;
+        constexpr int GROUP = 8;
         const int inputs = int(columns_.size()) + LEXICAL_COLUMNS;
         const uint16_t* slots = weights_.lexical + size_t(network) * LEXICAL_SLOTS;
         const float* first = weights_.first + size_t(network) * (inputs + 1) * FIRST;
         const float* second = weights_.second + size_t(network) * (FIRST + 1) * SECOND;
-        std::vector<float> scores, own(inputs), base(inputs);
-        std::vector<std::pair<int, float>> terms;
+        std::vector<float> scores, own(inputs), base(inputs), values(std::max(inputs, FIRST) + GROUP);
+        std::vector<int> terms(values.size());
+        scores.reserve(rows.size());
+        for (int row : rows)
+            for (int k = 0; k < LEXICAL_COLUMNS; ++k)
+                prefetch_address(slots + lexical[size_t(row) * LEXICAL_COLUMNS + k] % LEXICAL_SLOTS);
         float base_sums[FIRST], hidden[FIRST], top[SECOND];
         std::copy_n(first + size_t(inputs) * FIRST, FIRST, base_sums);
-        auto gather = [&](int count, auto value) {
-            terms.resize(count);
-            size_t used = 0;
-            for (int i = 0; i < count; ++i) terms[used] = {i, value(i)}, used += std::abs(value(i)) > NEGLIGIBLE;
-            terms.resize(used);
+        // Lists the values that count in `terms`. Most are zero, so it passes over them a group at a time.
+        auto gather = [&](int count) ALWAYS_INLINE {
+            int used = 0;
+            for (int start = 0; start < count; start += GROUP) {
+                const int end = std::min(start + GROUP, count);
+                uint32_t bits[GROUP], any = 0;
+                std::memcpy(bits, &values[start], sizeof bits);
+                for (uint32_t each : bits) any |= each;
+                if (!any) continue;
+                for (int i = start; i < end; ++i) terms[used] = i, used += std::abs(values[i]) > NEGLIGIBLE;
+            }
+            return used;
         };
         for (int row : rows) {
             float total = 0, *next = own.data();
-            for (int column : columns_) *next++ = dense[row * width + column];
+            for (auto [start, count] : runs_) next = std::copy_n(dense + row * width + start, count, next);
             for (int k = 0; k < LEXICAL_COLUMNS; ++k)
                 total += * next++ = widened(slots[lexical[size_t(row) * LEXICAL_COLUMNS + k] % LEXICAL_SLOTS]);
-            gather(inputs, [&](int i) { return own[i] - base[i]; });
+            for (int i = 0; i < inputs; ++i) values[i] = own[i] - base[i];
             std::copy_n(base_sums, FIRST, hidden);
-            add_rows<FIRST>(terms, first, hidden);
+            add_rows<FIRST>(terms.data(), gather(inputs), values.data(), first, hidden);
             if (scores.empty()) base = own, std::copy_n(hidden, FIRST, base_sums);
-            gather(FIRST, [&](int i) { return std::max(hidden[i], 0.0f); });
+            for (int i = 0; i < FIRST; ++i) values[i] = std::max(hidden[i], 0.0f);
             std::copy_n(second + FIRST * SECOND, SECOND, top);
-            add_rows<SECOND>(terms, second, top);
+            add_rows<SECOND>(terms.data(), gather(FIRST), values.data(), second, top);
             for (int k = 0; k < SECOND; ++k) total += std::max(top[k], 0.0f) * weights_.output[network * SECOND + k];
             scores.push_back(std::isfinite(total) ? total : 0);
         }
@@ -113,6 +130,7 @@ private:
     Weights weights_;
     int networks_;
     std::vector<int> columns_;
+    std::vector<std::pair<int, int>> runs_;  // The same columns, as the start and the length of each unbroken run.
 };
 
 }  // namespace mtrain
