@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterable
 from functools import lru_cache
 from mmap import mmap
+from operator import eq
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,11 +37,8 @@ def word_id(form: str) -> int:
 
 def pack(words: Iterable[tuple[str, int, int]]) -> bytes:
     """Encode a sentence for the compiled aligner, given each word's form and character span."""
-    packed, previous_end = [], -1
-    for form, start, end in words:
-        packed.append(pack_word(form, start == previous_end))
-        previous_end = end
-    return b"".join(packed)
+    forms, starts, ends = tuple(zip(*words, strict=True)) or ((), (), ())
+    return b"".join(map(pack_word, forms, map(eq, starts, (-1, *ends))))
 
 
 class SoftAligner:

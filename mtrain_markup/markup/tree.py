@@ -23,7 +23,9 @@ class Element:
 
     @property
     def tags(self) -> list[int]:
-        return [index for index in (self.opening, self.closing) if index is not None]
+        if self.opening is None:
+            return [] if self.closing is None else [self.closing]
+        return [self.opening] if self.closing is None else [self.opening, self.closing]
 
     def descendants(self) -> list["Element"]:
         """Everything below this element in source order, parents before their children."""

@@ -66,6 +66,11 @@ class Draft:
         return self.source, self.text
 
     @property
+    def is_copy(self) -> bool:
+        """Whether an engine that saw no tags gave the text back as it was, so that they belong where they stood."""
+        return self.asks_placer and not (self.proposals or self.repaired) and self.text.text == self.source.text
+
+    @property
     def needs_placer(self) -> bool:
         """Whether a tag is left whose place neither the engine, a term nor a value settles."""
         tags = self.source.tags
@@ -78,7 +83,8 @@ class Draft:
             is_term = any((term.source_start, term.source_end) == (start, end) for term in self.terms)
             return is_term or any(value.source_start <= start < end <= value.source_end for value in self.values)
 
-        return self.asks_placer and any(at not in self.proposals and not is_settled(at) for at in range(len(tags)))
+        is_open = (at not in self.proposals and not is_settled(at) for at in range(len(tags)))
+        return self.asks_placer and not self.is_copy and any(is_open)
 
 
 def stripped(draft: Draft) -> Draft:
@@ -106,6 +112,8 @@ def with_tags_placed(draft: Draft, handling: Handling, proposal: Target | None =
     """The draft as a target. `proposal` is the placer's, if the draft needs one."""
     if draft.final_tags is not None:
         target = Target.placed(draft.text, draft.final_tags, draft.source.tags)
+    elif draft.is_copy:
+        target = Target.of(draft.source)
     elif draft.source.tags:
         target = _finished(draft, handling, None if not proposal or proposal.error else proposal)
     else:

@@ -4,8 +4,9 @@ from bisect import bisect_right
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain, groupby, pairwise
 from mmap import mmap
+from operator import itemgetter
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from mtrain_markup.placement.spellings import spellings
 from mtrain_markup.progress import Advance
 from mtrain_markup.text.characters import is_inside_reference
 from mtrain_markup.text.subwords import Subwords, is_protected, split_words
-from mtrain_markup.text.tokens import Token, Tokenized
+from mtrain_markup.text.tokens import Token, Tokenized, new_token
 
 TOKENIZATIONS = ("subwords", "stems")  # each is aligned by a model of its own
 LONGEST_SIDE = 400  # subwords; the work grows with its square, so longer pairs are cut into pieces
@@ -57,6 +58,16 @@ class SplitSegment:
         return cls(segment, words, (subwords.split(words, segment.text), subwords.stems(words, segment.text)))
 
     @property
+    def values(self) -> set[str]:
+        """The forms that may be placeholders. Any other word is all letters, all digits, or one punctuation mark."""
+        return {form for form, _, _ in self.words if not form.isalpha() and len(form) > 1 and not form.isdigit()}
+
+    @cached_property
+    def protected(self) -> list[Token]:
+        """The words that are placeholders or addresses."""
+        return [word for word in self.words if not word.form.isalnum() and is_protected(word)]
+
+    @property
     def size(self) -> int:
         return max(map(len, self.tokenizations))
 
@@ -70,22 +81,24 @@ class SplitSegment:
 
         Only the latter divide a placeholder or an address.
         """
-        whole = {at for word in self.words if is_protected(word) for at in range(word.start, word.end)}
-        starts = {token.start for tokenization in self.tokenizations for token in tokenization}
+        whole = {at for word in self.protected for at in range(word.start, word.end)}
+        starts = map(itemgetter(1), chain(*self.tokenizations))
         return Tokenized(self.segment, tuple(self.words_cut_at((set(cuts) - whole).union(tags), starts)))
 
     def words_cut_at(self, cuts: Iterable[int], safe_cuts: Iterable[int] = ()) -> list[Token]:
         """Never inside a character reference, where `safe_cuts` are known not to lie."""
         text = self.segment.text
-        edges = sorted({*safe_cuts, *(cut for cut in cuts if not is_inside_reference(text, cut))})
-        fragments: list[Token] = []
-        for word in self.words:
-            inner = edges[bisect_right(edges, word.start) : bisect_right(edges, word.end - 1)]
-            if inner:
-                fragments += (Token(text[a:b].lower(), a, b) for a, b in pairwise([word.start, *inner, word.end]))
-            else:
-                fragments.append(word)
-        return fragments
+        edges = {*safe_cuts, *(cut for cut in cuts if not is_inside_reference(text, cut))}
+        edges.difference_update(map(itemgetter(1), self.words))
+        fragments, done = list[Token](), 0
+        starts = list(map(itemgetter(1), self.words))
+        for index, group in groupby(sorted(edges), lambda edge: bisect_right(starts, edge) - 1):
+            if index >= 0 and (inner := [edge for edge in group if edge < self.words[index].end]):
+                _, start, end = self.words[index]
+                fragments += self.words[done:index]
+                fragments += [new_token((text[a:b].lower(), a, b)) for a, b in pairwise([start, *inner, end])]
+                done = index + 1
+        return fragments + self.words[done:]
 
 
 @dataclass(frozen=True)
@@ -95,7 +108,7 @@ class Evidence:
     `probabilities` has the shape (tokenizations, 2, source fragments, target fragments): where each target
     fragment comes from, then where each source fragment goes.
     `frequencies` counts, for each side and tokenization, how often each token has been seen.
-    `encoder_scores` is `Judgement.encoder_scores` of the fragments, if an encoder has had a say in the probabilities.
+    `encoder_scores` is `Judgement.encoder_scores` of the fragments, if an encoder has contributed to the probabilities.
     """
 
     bitext: Bitext
@@ -201,7 +214,7 @@ def evidence_alone(
 def split_pair(source: Segment, target: Segment, subwords: Subwords) -> tuple[SplitSegment, SplitSegment]:
     """The target's tags are left out, so that they cannot give their places away."""
     ours = SplitSegment.of(source, subwords)
-    return ours, SplitSegment.of(Segment(target.text), subwords, {word.form for word in ours.words})
+    return ours, SplitSegment.of(Segment(target.text), subwords, ours.values)
 
 
 def texts_of(pair: tuple[Segment, Segment]) -> tuple[str, str]:
@@ -247,7 +260,7 @@ def edges_of_verbatim(source: Segment, target: str) -> list[int]:
 
 def _tagged_addresses(source: SplitSegment, target: str) -> Iterator[tuple[int, int, int]]:
     """Each address with tags inside that the target has once: its range, and how much further on it stands there."""
-    for _, start, end in filter(is_protected, source.words):
+    for _, start, end in source.protected:
         has_tags = any(start < tag.offset < end for tag in source.segment.tags)
         if has_tags and target.count(address := source.segment.text[start:end]) == 1:
             yield start, end, target.index(address) - start

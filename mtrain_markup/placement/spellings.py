@@ -4,6 +4,7 @@ import struct
 import zlib
 from collections.abc import Iterable
 from functools import lru_cache
+from operator import itemgetter
 
 import regex
 
@@ -37,7 +38,7 @@ def hash_of(text: str) -> int:
 
 
 def spellings(tokens: Iterable[Token]) -> bytes:
-    return b"".join([_spelling(token[0]) for token in tokens])
+    return b"".join(map(_spelling, map(itemgetter(0), tokens)))
 
 
 @lru_cache(maxsize=100_000)

@@ -11,6 +11,7 @@ import regex
 from mtrain_markup.errors import EngineError
 from mtrain_markup.markup.parsing import find_values
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.syntaxes import addresses
 from mtrain_markup.text.characters import CHUNK, is_inside_reference, join_characters, read_characters
 from mtrain_markup.text.tokens import Token, new_token
 
@@ -36,9 +37,10 @@ def split_words(segment: Segment, placeholders: Container[str] | None = None) ->
     A translation is given its source's `placeholders`: its [name] may be the source's [<var>name</var>].
     """
     text = segment.text
+    may_have_values = placeholders is None or placeholders or addresses.may_be_in(text)
     whole = {
         span.start: span.end
-        for span in find_values(segment)
+        for span in (find_values(segment) if may_have_values else ())
         if placeholders is None or span.name in ("url", "email") or segment.written(span).lower() in placeholders
     }
     cuts = {0, len(text), *whole, *whole.values()}
@@ -53,9 +55,12 @@ def split_words(segment: Segment, placeholders: Container[str] | None = None) ->
         if start in whole:
             words.append(Token(text[start:end].lower(), start, end))
             continue
-        for chunk in CHUNK.finditer(text, start, end):
-            shift = chunk.start()
-            words += [new_token((form, shift + first, shift + last)) for form, first, last in _words_of(chunk.group())]
+        words += [
+            new_token((form, shift + first, shift + last))
+            for chunk in CHUNK.finditer(text, start, end)
+            for shift in (chunk.start(),)
+            for form, first, last in _words_of(chunk[0])
+        ]
     return words
 
 

@@ -12,6 +12,7 @@ _REST = rf"""
     (?<![.,;:!?'‘’…*])
 """
 _START = r"(?<![A-Za-z0-9@.+-])"
+_TRACE = re.compile(r"://|www\.|WWW\.|mailto:|@|&(?!amp;|[lg]t;|quot;|apos;|nbsp;)")
 _GOES_ON = re.compile(r"[/@]|[=?#]\w|&amp;\w|\.[a-z]")
 
 read = table(
@@ -23,6 +24,11 @@ read = table(
         Rule("@", r"(?<![\w.+%-]) \w[\w.+%'-]{0,63} @ \w[\w-]{0,62} (?:\.\w[\w-]{0,62})+", name="email"),
     ]
 )
+
+
+def may_be_in(text: str) -> bool:
+    """Whether the text, as it is written, may hold an address. A character reference may spell any part of one."""
+    return bool(_TRACE.search(text))
 
 
 def tags_inside(segment: Segment) -> set[int]:
