@@ -75,7 +75,9 @@ def finish(
     tags = bitext.source.segment.tags
     if not tags:
         return Target(bitext.target.segment.without_tags())
-    positions = arrange(bitext, proposals) if handling.repair else raw_positions(bitext, proposals)
+    positions = (
+        _with_ranges_in_order(arrange(bitext, proposals), tags) if handling.repair else raw_positions(bitext, proposals)
+    )
     kept = handling.kept(positions, tags)
     dropped = {position.tag for position in positions} - {position.tag for position in kept}
     if handling.repair:
@@ -96,6 +98,16 @@ def finish(
         if position.tag in dropped
     )
     return Target.placed(with_text(bitext.target.segment, text), placements, tags)
+
+
+def _with_ranges_in_order(positions: list[Position], tags: Sequence[Tag]) -> list[Position]:
+    """The halves of an XLIFF range that crosses other pairs are placed apart, and swap if its end came first."""
+    numbers = {position.tag: number for number, position in enumerate(positions)}
+    for index, tag in enumerate(tags):
+        if tag.kind == "open" and tag.partner is not None and numbers[tag.partner] < numbers[index]:
+            for number, own in ((numbers[tag.partner], index), (numbers[index], tag.partner)):
+                positions[number] = Position(own, positions[number].offset, 0.0, "guessed")
+    return positions
 
 
 def _refilled(
