@@ -61,7 +61,7 @@ class Workers(Generic[Item, Answer]):
     def __init__(self, function: Callable[[Item], Answer], count: int) -> None:
         from loky import ProcessPoolExecutor
 
-        # Without pgrep or taskkill, loky warns that it kills only the workers themselves. Ours start no programs.
+        # Without pgrep or taskkill, loky warns that it kills only the workers themselves.
         warnings.filterwarnings("ignore", "Failed to kill subprocesses", module="loky")
         self._count = count
         self._lifeline = Pipe(duplex=False)
@@ -72,11 +72,17 @@ class Workers(Generic[Item, Answer]):
     def map(self, items: Iterable[Item], ahead: int = _AHEAD_PER_THREAD) -> Iterator[Answer]:
         """As `ordered_map`. Each worker has at most `ahead` items waiting."""
         try:
-            yield from _in_order(partial(self._pool.submit, _do_work), items, ahead * self._count)
+            yield from _in_order(self.submit, items, ahead * self._count)
         except BrokenExecutor:
             raise EngineError("A worker was killed, probably for lack of memory. Try --threads 1.") from None
 
+    def submit(self, item: Item) -> "Future[Answer]":
+        """Starts on one item. If a worker dies, the future has an exception, and so has every later one."""
+        future: Future[Answer] = self._pool.submit(_do_work, item)
+        return future
+
     def close(self) -> None:
+        """Kills the workers, whatever they are doing."""
         self._pool.shutdown(kill_workers=True)
         for end in self._lifeline:
             end.close()

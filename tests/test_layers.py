@@ -92,7 +92,7 @@ def test_the_server_uses_the_public_interface_alone():
     used = {name.split(".")[1] for _, name in imports("server") if name.startswith("mtrain_markup.")}
     for path in (PACKAGE / "server").glob("*.py"):
         used.update(re.findall(r"(?<![\w\"])mtrain_markup\.(\w+)", path.read_text(encoding="utf-8")))
-    assert used - {"server"} <= set(mtrain_markup.__all__)
+    assert used - {"server", "parallel"} <= set(mtrain_markup.__all__)
 
 
 @pytest.mark.parametrize("layer", [layer for layer in LAYERS if layer != "external"])
@@ -103,6 +103,14 @@ def test_only_the_external_layer_runs_programs(layer):
 @pytest.mark.parametrize("layer", [layer for layer in LAYERS if layer != "neural"])
 def test_only_the_neural_layer_uses_the_extra(layer):
     assert [file for file, name in imports(layer) if name.split(".")[0] in ("torch", "transformers")] == []
+
+
+def test_there_is_one_process_pool():
+    starts_processes = re.compile(
+        r"\bloky\b|ProcessPoolExecutor|get_context\(|\bProcess\(|multiprocessing import .*Pool"
+    )
+    found = {path.name for path in PACKAGE.rglob("*.py") if starts_processes.search(path.read_text(encoding="utf-8"))}
+    assert found == {"parallel.py"}
 
 
 def test_nothing_is_unpickled():

@@ -1,1 +1,1 @@
-"""Engines over HTTP: one file for each protocol, and the page. It uses the package's public interface alone."""
+"""Engines over HTTP: one file for each protocol, and the page. It uses the public names and the process pool."""

@@ -16,7 +16,7 @@ from mtrain_markup.server.app import application
 from mtrain_markup.server.engines import Pair, Setup
 from mtrain_markup.server.service import Service
 from mtrain_markup.server.uploads import Uploads
-from mtrain_markup.server.workers import Workers
+from mtrain_markup.server.workers import Dispatcher
 
 logger = logging.getLogger(__name__)
 
@@ -57,7 +57,7 @@ async def _serve(
     setup: Setup, listener: socket.socket, threads: int, key: str | None, on_ready: Callable[[Sequence[Pair]], None]
 ) -> None:
     async with AsyncExitStack() as stack:
-        workers = Workers(setup)
+        workers = Dispatcher(setup)
         uploads = Uploads(workers)
         stack.callback(uploads.close)
         stack.push_async_callback(workers.close)

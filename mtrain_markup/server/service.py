@@ -18,7 +18,7 @@ from mtrain_markup.server import jobs, limits
 from mtrain_markup.server.detecting import Guesses, detect
 from mtrain_markup.server.engines import Pair
 from mtrain_markup.server.uploads import Uploads
-from mtrain_markup.server.workers import Workers
+from mtrain_markup.server.workers import Dispatcher
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ class Translation(NamedTuple):
 @dataclass
 class Service:
     pairs: Sequence[Pair]
-    workers: Workers
+    workers: Dispatcher
     uploads: Uploads
     key: str | None = None
     is_on_loopback: bool = True

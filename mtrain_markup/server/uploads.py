@@ -17,7 +17,7 @@ from mtrain_markup import output_name
 from mtrain_markup.server import jobs, limits
 from mtrain_markup.server.engines import Pair
 from mtrain_markup.server.worker_process import Advanced
-from mtrain_markup.server.workers import Workers
+from mtrain_markup.server.workers import Dispatcher
 
 _NOT_IN_A_NAME = re.compile(r"[^\w.() -]")
 _LONGEST_NAME = 50  # characters, of up to four bytes
@@ -49,7 +49,7 @@ class Upload:
 
 
 class Uploads:
-    def __init__(self, workers: Workers) -> None:
+    def __init__(self, workers: Dispatcher) -> None:
         self._workers = workers
         self._folder = tempfile.TemporaryDirectory(prefix="mtrain-markup-", ignore_cleanup_errors=True)
         self._kept: dict[str, Upload] = {}

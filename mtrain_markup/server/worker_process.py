@@ -45,7 +45,7 @@ Reply = Done | Failed | Advanced
 _report: ContextVar[Callable[[Advanced], None] | None] = ContextVar("report", default=None)
 
 
-def work(prepare: Callable[[], object], connection: Connection) -> None:
+def work(connection: Connection, prepare: Callable[[], object]) -> None:
     """The server sends the `Setup`, then numbered jobs, and at last None. A number without a job cancels that job."""
     prepare()
     with suppress(EOFError, OSError):  # the server was killed

@@ -2,17 +2,19 @@
 
 import asyncio
 import logging
-import multiprocessing
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
+from functools import partial
 from itertools import count
+from multiprocessing import Pipe
 from typing import TypeVar, cast
 
 from starlette.exceptions import HTTPException
 
 from mtrain_markup import EngineError, InputError
+from mtrain_markup.parallel import Workers
 from mtrain_markup.server import limits
 from mtrain_markup.server.engines import Engines, Setup
 from mtrain_markup.server.worker_process import OPENING, Advanced, Done, Failed, Reply, work
@@ -36,11 +38,12 @@ class _Worker:
         self._numbers = count(OPENING + 1)
         self._replies: dict[int, asyncio.Queue[Reply | None]] = {}
         self.opened: asyncio.Future[Reply | None] = self._loop.create_future()
-        spawning = multiprocessing.get_context("spawn")
-        self._connection, its_end = spawning.Pipe()
-        self._process = spawning.Process(target=work, args=(setup.prepare, its_end))
+        self._connection, its_end = Pipe()
+        # Each process is a pool of its own, since one that dies would take a whole pool with it.
+        self._process = Workers(partial(work, its_end), 1)
         with its_end:
-            self._process.start()
+            self._ended = self._process.submit(setup.prepare)
+        self._killing = threading.Lock()
         self._sender = ThreadPoolExecutor(1)
         self._send(setup)
         threading.Thread(target=self._listen, daemon=True).start()
@@ -64,15 +67,19 @@ class _Worker:
             self._send((number, None))
             raise
         except asyncio.TimeoutError:
-            self._process.kill()  # a thread cannot be stopped alone
+            await asyncio.to_thread(self._kill)  # A thread cannot be stopped alone.
             return Failed(504, f"The engine gave no answer in {limits.LONGEST_SILENCE} seconds. Send less at a time.")
         finally:
             del self._replies[number]
 
     async def close(self) -> None:
         self._send(None)
-        await asyncio.to_thread(self._process.join, _TIME_TO_CLOSE if self.is_ready else 0)
-        self._process.kill()
+        await asyncio.to_thread(wait, [self._ended], _TIME_TO_CLOSE if self.is_ready else 0)
+        await asyncio.to_thread(self._kill)
+
+    def _kill(self) -> None:
+        with self._killing:
+            self._process.close()
 
     def _send(self, message: object) -> None:
         with suppress(RuntimeError):  # it has just been buried
@@ -100,12 +107,12 @@ class _Worker:
         for replies in self._replies.values():
             replies.put_nowait(None)
         self._sender.submit(self._connection.close)
-        self._sender.submit(self._process.join)
+        self._sender.submit(self._kill)
         self._sender.shutdown(wait=False)
 
 
-class Workers:
-    """Each opens all the engines. One that dies is replaced, and its jobs are tried once more."""
+class Dispatcher:
+    """Gives each job to the least busy worker. One that dies is replaced, and its jobs are tried once more."""
 
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
