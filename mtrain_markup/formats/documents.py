@@ -22,7 +22,7 @@ def is_document(path: Path) -> bool:
 
 
 def refuse_unless_lines(file: Input, *, may_be_named_xml: bool = True) -> None:
-    """For a file of none of our formats, unless the user says that it has one segment a line."""
+    """Refuses a file that is named as a format that cannot be read, unless the user says that it holds lines."""
     if file.stated_format:
         return
     refuse_unread(file.path)

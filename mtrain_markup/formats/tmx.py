@@ -8,8 +8,8 @@ from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.xml.document import XmlDocument
 from mtrain_markup.formats.xml.editing import Editor, element
-from mtrain_markup.formats.xml.reading import Node
-from mtrain_markup.formats.xml.units import Changes, Unit, XmlEntry, new_notes
+from mtrain_markup.formats.xml.reading import XmlElement
+from mtrain_markup.formats.xml.units import Changes, XmlEntry, XmlUnit, new_notes
 from mtrain_markup.text.languages import best_two, closeness
 
 
@@ -19,7 +19,7 @@ def open_document(source: Input, existing: Input | None, options: OpenOptions) -
     return _TmxDocument(source, options.languages)
 
 
-def variants(unit: Node) -> list[tuple[str, Node]]:
+def variants(unit: XmlElement) -> list[tuple[str, XmlElement]]:
     """The language and the <seg> of each <tuv>. Before TMX 1.3 the attribute was `lang`."""
     return [
         (variant.attributes.get("xml:lang") or variant.attributes.get("lang", ""), seg)
@@ -28,10 +28,10 @@ def variants(unit: Node) -> list[tuple[str, Node]]:
     ]
 
 
-class TmxUnit(Unit):
+class TmxUnit(XmlUnit):
     """Two of a unit's languages. It has no entry unless both are there, at least as close as `least`."""
 
-    def __init__(self, node: Node, number: int, languages: tuple[str, str], least: int = 1) -> None:
+    def __init__(self, node: XmlElement, number: int, languages: tuple[str, str], least: int = 1) -> None:
         self.node, self.entries = node, []
         self.source_language, self.target_language = languages
         found = variants(node)
@@ -55,7 +55,7 @@ class _TmxDocument(XmlDocument):
         super().__init__(source)
         self._name, self._languages = source.name, languages
 
-    def _units(self, replaced: bool) -> Sequence[Unit]:
+    def _units(self, replaced: bool) -> Sequence[XmlUnit]:
         if not self._nodes:
             return []
         codes = list({code.lower(): code for node in self._nodes for code, _ in variants(node)}.values())

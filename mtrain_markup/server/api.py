@@ -13,7 +13,7 @@ from mtrain_markup.server import jobs, limits
 from mtrain_markup.server.engines import Engines
 from mtrain_markup.server.service import Served, Service, language_name
 
-Job = Callable[[Engines], list[jobs.Outcome]]
+Job = Callable[[Engines], list[jobs.JobOutcome]]
 
 _bearer = HTTPBearer(auto_error=False, description="Needed if the server was started with MTRAIN_MARKUP_API_KEY.")
 _CHOOSES = "May be left out if only one engine fits."

@@ -47,7 +47,7 @@ class _Costs(NamedTuple):
     alone: float
 
 
-class _Run(NamedTuple):
+class _CodeCluster(NamedTuple):
     """Codes with no text between them, and the text around them."""
 
     codes: list[Code]
@@ -129,7 +129,7 @@ def _are_one_element(opening: int | None, closing: int | None) -> bool:
     return closing in _END_TAG and (opening == closing - len("/") or has_attributes)
 
 
-def _runs(text: str, codes: Sequence[Code]) -> Iterator[_Run]:
+def _runs(text: str, codes: Sequence[Code]) -> Iterator[_CodeCluster]:
     groups: list[list[Code]] = []
     for code in codes:
         if groups and groups[-1][-1].end == code.start:
@@ -139,7 +139,7 @@ def _runs(text: str, codes: Sequence[Code]) -> Iterator[_Run]:
     edges = [0, *(edge for group in groups for edge in (group[0].start, group[-1].end)), len(text)]
     texts = [_decoded(text[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True)]
     for group, (before, after) in zip(groups, pairwise(texts), strict=True):
-        yield _Run(group, before[-_NEARBY:], after[:_NEARBY])
+        yield _CodeCluster(group, before[-_NEARBY:], after[:_NEARBY])
 
 
 def _decoded(text: str) -> str:

@@ -15,7 +15,7 @@ _IN_PIECES = Problem("in-pieces", "warning", "the text was translated in pieces,
 _APPROVED = "of them from the memory"
 
 
-class Outcome(NamedTuple):
+class JobOutcome(NamedTuple):
     """`mended` are the problems that a repair ended."""
 
     result: Result
@@ -26,8 +26,8 @@ def pairs(engines: Engines) -> list[Pair]:
     return list(engines.translators)
 
 
-def translate(pair: Pair, texts: Sequence[str], engines: Engines) -> list[Outcome]:
-    return [Outcome(result) for result in engines.translators[pair].translate_all(texts)]
+def translate(pair: Pair, texts: Sequence[str], engines: Engines) -> list[JobOutcome]:
+    return [JobOutcome(result) for result in engines.translators[pair].translate_all(texts)]
 
 
 def translate_for_tool(
@@ -58,25 +58,25 @@ def _has_approved_tags(result: Result) -> bool:
     return result.origin == "memory" and all(each.confidence == 1 for each in result.tags)
 
 
-def transfer(pair: Pair, sources: Sequence[str], targets: Sequence[str], engines: Engines) -> list[Outcome]:
+def transfer(pair: Pair, sources: Sequence[str], targets: Sequence[str], engines: Engines) -> list[JobOutcome]:
     results = engines.tagger(pair).transfer_all(sources, targets)
-    return [Outcome(replace(result, source=source)) for source, result in zip(sources, results, strict=True)]
+    return [JobOutcome(replace(result, source=source)) for source, result in zip(sources, results, strict=True)]
 
 
-def check(pair: Pair | None, sources: Sequence[str], targets: Sequence[str], engines: Engines) -> list[Outcome]:
+def check(pair: Pair | None, sources: Sequence[str], targets: Sequence[str], engines: Engines) -> list[JobOutcome]:
     choices = {**_reading(pair, engines), "terms": engines.terms.get(pair) if pair else None}
     return [
-        Outcome(Result(target, problems=tuple(mtrain_markup.check(source, target, **choices)), source=source))
+        JobOutcome(Result(target, problems=tuple(mtrain_markup.check(source, target, **choices)), source=source))
         for source, target in zip(sources, targets, strict=True)
     ]
 
 
-def repair(pair: Pair, sources: Sequence[str], targets: Sequence[str], engines: Engines) -> list[Outcome]:
+def repair(pair: Pair, sources: Sequence[str], targets: Sequence[str], engines: Engines) -> list[JobOutcome]:
     outcomes, reading = [], _reading(pair, engines)
     for source, target in zip(sources, targets, strict=True):
         result = mtrain_markup.repair(source, target, tagger=engines.tagger(pair), **reading)
         mended = tuple(each for each in mtrain_markup.check(source, target, **reading) if each not in result.problems)
-        outcomes.append(Outcome(replace(result, source=source), mended))
+        outcomes.append(JobOutcome(replace(result, source=source), mended))
     return outcomes
 
 
@@ -87,7 +87,7 @@ def _reading(pair: Pair | None, engines: Engines) -> dict[str, Any]:
     return {"syntaxes": syntaxes, "patterns": setup.patterns, "copy_elements": setup.copy_elements}
 
 
-def reviewed(job: Callable[[Engines], list[Outcome]], engines: Engines) -> list[dict[str, object]]:
+def reviewed(job: Callable[[Engines], list[JobOutcome]], engines: Engines) -> list[dict[str, object]]:
     """Another job's outcomes, each as the row that the page shows, with its `text`."""
     page = _review_page("", engines)
     return [

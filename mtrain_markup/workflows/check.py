@@ -23,14 +23,14 @@ from mtrain_markup.system import Location
 from mtrain_markup.text.terms import Termbase
 from mtrain_markup.workflows.placers import check_languages
 from mtrain_markup.workflows.terms import load_terms
-from mtrain_markup.workflows.translations import Translation, read_translations
+from mtrain_markup.workflows.translations import ExistingTranslation, read_translations
 
 if TYPE_CHECKING:  # slow to import, and seldom needed
     from mtrain_markup.workflows.transfer import Tagger
 
 _ALIGNED_TOGETHER = 5000  # segments
 
-Finding = tuple[Translation, list[Problem]]
+Finding = tuple[ExistingTranslation, list[Problem]]
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ def check_files(
     return (_checked(each, problems, ignored) for each, problems in found)
 
 
-def problems_of(translation: Translation, protection: Protection) -> list[Problem]:
+def problems_of(translation: ExistingTranslation, protection: Protection) -> list[Problem]:
     too_long = translation.entry.length_problems(translation.entry.target) if translation.entry else []
     is_plural_form = translation.entry is not None and translation.entry.is_plural_form
     found = checking.check(*translation.pair, protection, is_plural_form=is_plural_form) + too_long
@@ -139,7 +139,7 @@ def _with_misplaced(findings: Iterator[Finding], tagger: "Tagger") -> Iterator[F
         yield from batch
 
 
-def _checked(translation: Translation, problems: Sequence[Problem], ignored: Collection[str]) -> CheckedSegment:
+def _checked(translation: ExistingTranslation, problems: Sequence[Problem], ignored: Collection[str]) -> CheckedSegment:
     entry = translation.entry
     kept = tuple(each for each in problems if each.kind not in ignored)
     result = Result(translation.target, problems=kept, source=translation.source)

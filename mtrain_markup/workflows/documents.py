@@ -295,7 +295,8 @@ class _Work:
     def accept(self, entry: Entry, task: Task, results: Iterator[Target]) -> None:
         result = replace(task.match, made_by="memory", score=100) if task.match else _finished(task, results)
         if result.error is not None:
-            report_failure(self._place(entry), result.error, self._strict)
+            fate = "left untranslated" if self._is_machine else "kept as it came"
+            report_failure(self._place(entry), result.error, self._strict, fate)
             result = replace(Target.plain(entry.written_target), error=result.error)
         self._targets[entry] = result
 
@@ -367,8 +368,8 @@ def report_errors(place: str, problems: Sequence[Problem]) -> None:
         logger.warning("%s: %s.", place, "; ".join(doubts))
 
 
-def report_failure(place: str, error: str, strict: bool) -> None:
+def report_failure(place: str, error: str, strict: bool, fate: str = "kept as it came") -> None:
     """One bad segment is a warning, or with `strict` the end of the run."""
     if strict:
-        raise InputError(f"{place}: {error}. Without --strict, such a segment is kept as it came.")
-    logger.warning("%s: %s. It is kept as it came.", place, error)
+        raise InputError(f"{place}: {error}. Without --strict, such a segment is {fate}.")
+    logger.warning("%s: %s. It is %s.", place, error, fate)

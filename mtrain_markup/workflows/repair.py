@@ -25,7 +25,7 @@ from mtrain_markup.system import Location
 from mtrain_markup.workflows.check import CheckedSegment, problems_of
 from mtrain_markup.workflows.placers import check_languages
 from mtrain_markup.workflows.transfer import Tagger
-from mtrain_markup.workflows.translations import Translation, of_entries, of_lines
+from mtrain_markup.workflows.translations import ExistingTranslation, of_entries, of_lines
 
 UNCERTAIN_BELOW = 0.5
 
@@ -146,7 +146,7 @@ class _FileRepair:
         for languages in {_entry(each).languages for each in translations}:
             check_languages(self.tagger.placer, languages)
 
-        def finish(translation: Translation, target: Target) -> Target:
+        def finish(translation: ExistingTranslation, target: Target) -> Target:
             return document.finish_repair(_entry(translation), target)
 
         segments = self._repaired(translations, partial(_document_job, document), finish)
@@ -159,9 +159,9 @@ class _FileRepair:
 
     def _repaired(
         self,
-        translations: Sequence[Translation],
-        job_of: Callable[[Translation], RepairJob],
-        finish: Callable[[Translation, Target], Target],
+        translations: Sequence[ExistingTranslation],
+        job_of: Callable[[ExistingTranslation], RepairJob],
+        finish: Callable[[ExistingTranslation, Target], Target],
     ) -> list[RepairedSegment]:
         segments = [_as_it_came(each, problems_of(each, self.protection)) for each in translations]
         due, others = [], []
@@ -191,12 +191,12 @@ class _FileRepair:
         return segments
 
 
-def _entry(translation: Translation) -> Entry:
+def _entry(translation: ExistingTranslation) -> Entry:
     assert translation.entry
     return translation.entry
 
 
-def _as_it_came(translation: Translation, problems: Sequence[Problem]) -> RepairedSegment:
+def _as_it_came(translation: ExistingTranslation, problems: Sequence[Problem]) -> RepairedSegment:
     entry, result = translation.entry, Result(translation.target, problems=tuple(problems), source=translation.source)
     unit, segment, is_locked = (entry.unit, entry.segment, entry.is_locked) if entry else (None, None, False)
     return RepairedSegment(
@@ -204,7 +204,7 @@ def _as_it_came(translation: Translation, problems: Sequence[Problem]) -> Repair
     )
 
 
-def _document_job(document: Document, translation: Translation) -> RepairJob:
+def _document_job(document: Document, translation: ExistingTranslation) -> RepairJob:
     entry, (source, target) = _entry(translation), translation.pair
     free = _start_tags(entry.target) - _start_tags(target)
     return RepairJob(source, entry.target, partial(document.read_target, entry), free.keys(), entry.is_plural_form)

@@ -20,7 +20,7 @@ from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import XML, Pair, Segment
 
 
-class Translation(NamedTuple):
+class ExistingTranslation(NamedTuple):
     """`pair` is what to compare. In a document, it lacks the tags that a target is free to add, drop or move."""
 
     file: str  # the target's
@@ -37,7 +37,7 @@ def read_translations(
     syntaxes: Collection[str],
     encodings: Encodings,
     stated_format: str | None = None,
-) -> Iterator[Translation]:
+) -> Iterator[ExistingTranslation]:
     """Files that hold both languages, or a source and its translations. A file of lines has only one of those."""
     if not paths:
         raise InputError("Name a source and a target file, or bilingual files.")
@@ -48,7 +48,7 @@ def read_translations(
         documents = ((file.name, read_document(file, languages)) for file in chain([first], others))
         return chain.from_iterable(of_entries(name, each.entries(syntaxes=syntaxes)) for name, each in documents)
 
-    def beside(source: Input, target: Input) -> Iterator[Translation]:
+    def beside(source: Input, target: Input) -> Iterator[ExistingTranslation]:
         if document := read_translated([source, target], languages, encodings):
             return of_entries(target.name, document.entries(syntaxes=syntaxes))
         return of_lines(source, target, syntaxes, encodings)
@@ -56,15 +56,17 @@ def read_translations(
     return chain(beside(first, next(others)), chain.from_iterable(beside(opened(paths[0]), each) for each in others))
 
 
-def of_lines(source: Input, target: Input, syntaxes: Collection[str], encodings: Encodings) -> Iterator[Translation]:
-    """In constant memory. Files of unequal length are refused before the first line, and pipes at the last."""
+def of_lines(
+    source: Input, target: Input, syntaxes: Collection[str], encodings: Encodings
+) -> Iterator[ExistingTranslation]:
+    """Reads both in constant memory. Files of unequal length are refused at once, and pipes at their end."""
     names, own = (source.name, target.name), encodings.of_corpus()
     if all(file.path and file.path.is_file() for file in (source, target)):
         for _ in _side_by_side(read_lines(source.path, own[0]), read_lines(target.path, own[1]), names):
             pass
     lines = _side_by_side(lines_of(source, own[0]), lines_of(target, own[1]), names)
     for number, (ours, theirs) in enumerate(lines, 1):
-        yield Translation(target.name, number, ours, theirs, (parse(ours, syntaxes), parse(theirs, syntaxes)))
+        yield ExistingTranslation(target.name, number, ours, theirs, (parse(ours, syntaxes), parse(theirs, syntaxes)))
 
 
 def _side_by_side(sources: Iterable[str], targets: Iterable[str], names: Sequence[str]) -> Iterator[tuple[str, str]]:
@@ -85,19 +87,19 @@ def _side_by_side(sources: Iterable[str], targets: Iterable[str], names: Sequenc
         )
 
 
-def of_entries(name: str, entries: Iterable[Entry]) -> Iterator[Translation]:
-    """Those that are meant to be translated, and whose target is theirs alone."""
+def of_entries(name: str, entries: Iterable[Entry]) -> Iterator[ExistingTranslation]:
+    """The translations of the entries that are meant to be translated, and that share no target with others."""
     # Entries of one unit stand together, and only those have a `segment`.
     for _, group in groupby(entries, lambda entry: entry.unit if entry.segment else entry):
         unit = list(group)
         pairs = without_moved_tags([(_needed(entry.source), _needed(entry.target)) for entry in unit])
         for entry, pair in zip(unit, pairs, strict=True):
             if entry.is_translatable and entry.is_equivalent and not entry.is_filler:
-                yield Translation(name, entry.line, entry.source.render(), entry.written_target, pair, entry)
+                yield ExistingTranslation(name, entry.line, entry.source.render(), entry.written_target, pair, entry)
 
 
 def _needed(segment: Segment) -> Segment:
-    """Less the file's own comments, characters and bookmarks."""
+    """The segment without the tags that a translation does not need: comments, characters and bookmarks."""
     tags = segment.tags
     gone = {index for index, tag in enumerate(tags) if tag.syntax == XML and not codes.is_code(tag)}
     return only_tags(segment, lambda index: not {index, tags[index].partner} & gone).segment if gone else segment

@@ -199,7 +199,7 @@ def test_a_doubt_becomes_a_note_that_goes_with_its_translation(tmp_path):
 def test_a_failed_segment_is_left_as_it_was(tmp_path, caplog):
     document = xliff1(unit1("kaputt", "<target>old</target>").replace('"1"', '"u7"') + unit1("Haus"))
     assert targets(translated(tmp_path, document, overwrite=True)) == ["old", "house"]
-    assert "in.xlf, unit u7 (line 1): no luck. It is kept as it came." in caplog.text
+    assert "in.xlf, unit u7 (line 1): no luck. It is left untranslated." in caplog.text
     with pytest.raises(mtrain_markup.InputError, match="unit u7"):
         translated(tmp_path, document, overwrite=True, strict=True)
 

@@ -77,7 +77,7 @@ class Output(NamedTuple):
     n_best: str
 
 
-class _Parser(argparse.ArgumentParser):
+class _MosesFlagParser(argparse.ArgumentParser):
     """Moses's flags follow rules of their own."""
 
     def format_help(self) -> str:
@@ -88,7 +88,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parser() -> argparse.ArgumentParser:
-    return _Parser(prog="mtrain-markup decode")
+    return _MosesFlagParser(prog="mtrain-markup decode")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -84,10 +84,10 @@ def read(source: Input, encoding: Encoding) -> Layout:
     if len(reader.root.children) > MOST_VALUES:
         raise too_many_values(file, len(reader.text(0, reader.root.children[MOST_VALUES].start)))
     namespaces = {prefix.removesuffix(":"): address for prefix, address in reader.root.namespaces.items() if prefix}
-    return Layout(file, _Reader(file, reader).root(reader.root), namespaces=namespaces)
+    return Layout(file, _ResourceReader(file, reader).root(reader.root), namespaces=namespaces)
 
 
-class _Reader:
+class _ResourceReader:
     def __init__(self, file: TextFile, reader: reading.XmlReader) -> None:
         self._file, self._data = file, reader.data
         self._bytes = self._characters = 0
@@ -100,7 +100,7 @@ class _Reader:
         self._bytes = position
         return self._characters
 
-    def root(self, element: reading.Node) -> Node:
+    def root(self, element: reading.XmlElement) -> Node:
         root = self._group(element, "")
         for child in element.children:
             name = child.attributes.get("name", "")
@@ -113,13 +113,13 @@ class _Reader:
                 root.add(Node(f"{child.name}/{name}", self._at(child.start), self._at(child.end)))
         return root
 
-    def _group(self, element: reading.Node, key: str) -> Node:
+    def _group(self, element: reading.XmlElement, key: str) -> Node:
         node = Node(key, self._at(element.start), self._at(element.end), is_blank=element.is_empty_tag)
         if not element.is_empty_tag:
             node.inside = self._at(element.content_start), self._at(element.content_end)
         return node
 
-    def _items(self, element: reading.Node, key: str) -> Node:
+    def _items(self, element: reading.XmlElement, key: str) -> Node:
         group = self._group(element, key)
         group.is_list = element.name != "plurals"
         for number, child in enumerate(element.find_all("item")):
@@ -129,7 +129,7 @@ class _Reader:
             group.add(item)
         return group
 
-    def _text(self, element: reading.Node, key: str) -> Node:
+    def _text(self, element: reading.XmlElement, key: str) -> Node:
         node = Node(key, self._at(element.start), self._at(element.end))
         content = element.content
         start = self._at(element.content_start) + len(content) - len(content.lstrip(_XML_SPACE))

@@ -83,7 +83,7 @@ class ByKey:
         logger.warning("%s, line %d: %s.", file.name, file.line_at(node.start), message)
 
     def _with_plural_forms(self, group: Node, present: Mapping[str, Node]) -> Iterator[Node]:
-        """Each language has its own. Those that the source lacks are copies of `other`, and stand before it."""
+        """Plural forms that only the target language has are copies of `other`, and stand before it."""
         source_language, language = self._languages
         for node in group.children.values():
             if not node.plural:
@@ -133,7 +133,12 @@ class ByKey:
         for node in children:
             general = group.children.get(_sibling_key(node, OTHER), node) if node.plural else node
             has_failed = self._lacks_text(general, texts) or self._lacks_text(node, texts)
-            if not group.is_list and has_failed and (node.slot or not self._has_change(node, texts)):
+            has_own_values = not node.is_list and any(each.is_needed for each in node.children.values())
+            if (
+                not group.is_list
+                and has_failed
+                and (node.slot or not (has_own_values or self._has_change(node, texts)))
+            ):
                 yield node
                 continue
             inner = list(self._failed(node, texts))

@@ -74,7 +74,7 @@ class _PoDocument(TextDocument):
         self._origins: dict[Entry, tuple[Message, int]] = {}
 
     def _plural_forms(self, language: str | None) -> PluralForms:
-        """The header's hold in a file that has a language, or that has translations."""
+        """The header's plural forms hold in a file that has a language or translations. A template gets new ones."""
         stated = self._stated_forms
         if stated and (self._language or not language or any(each.is_translated for each in self._catalog.messages)):
             return stated

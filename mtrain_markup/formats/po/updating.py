@@ -14,7 +14,7 @@ def _standing(message: Message) -> int:
 
 
 def with_new_messages(existing: Catalog, template: Catalog) -> Catalog:
-    """They go after the last message. An obsolete one that the template has again comes back with its translation."""
+    """New messages go after the last one. An obsolete one that the template has again keeps its translation."""
     file, gap = existing.file, 2 * existing.file.newline
     present = {message.key: message for message in existing.messages}
     obsolete = {message.key: message for message in existing.obsolete}

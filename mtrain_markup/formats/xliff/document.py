@@ -15,8 +15,8 @@ from mtrain_markup.formats.xliff.updating import counterparts, with_new_units
 from mtrain_markup.formats.xliff.version1 import Xliff1Unit
 from mtrain_markup.formats.xml.document import XmlDocument
 from mtrain_markup.formats.xml.editing import Editor
-from mtrain_markup.formats.xml.reading import Node, XmlReader
-from mtrain_markup.formats.xml.units import Changes, Unit, new_notes
+from mtrain_markup.formats.xml.reading import XmlElement, XmlReader
+from mtrain_markup.formats.xml.units import Changes, XmlUnit, new_notes
 from mtrain_markup.markup.checking.forms import hides_number
 from mtrain_markup.markup.target import Target
 
@@ -34,7 +34,7 @@ def open_document(source: Input, existing: Input | None, options: OpenOptions) -
 
 
 class _XliffDocument(XmlDocument):
-    def __init__(self, file: Input, languages: Languages | None, source: Node | None = None) -> None:
+    def __init__(self, file: Input, languages: Languages | None, source: XmlElement | None = None) -> None:
         """If the file was updated from a `source`, only the units of that are entries, and have their lines in it."""
         super().__init__(file)
         self._languages = languages
@@ -46,7 +46,7 @@ class _XliffDocument(XmlDocument):
                 for each in (node, *node.children):
                     each.line = lines[node]
 
-    def _units(self, replaced: bool) -> Sequence[Unit]:
+    def _units(self, replaced: bool) -> Sequence[XmlUnit]:
         return [xliff_unit(node, replaced=replaced) for node in self._nodes]
 
     def entries(self, *, replaced: bool = False, syntaxes: Collection[str] = ()) -> Sequence[Entry]:
@@ -72,7 +72,7 @@ class _XliffDocument(XmlDocument):
         tasks = zip(entries, super().translation_tasks(entries), strict=True)
         return [_with_doubt_of_grammar(task) if entry in self._reworded else task for entry, task in tasks]
 
-    def _edit(self, editor: Editor, changes: Mapping[Unit, Changes], target_language: str | None) -> None:
+    def _edit(self, editor: Editor, changes: Mapping[XmlUnit, Changes], target_language: str | None) -> None:
         super()._edit(editor, changes, target_language)
         comments = {}
         for unit, own in changes.items():

@@ -2,12 +2,12 @@
 
 from mtrain_markup.formats.base import MaxLength
 from mtrain_markup.formats.xliff.vendors import MEMOQ
-from mtrain_markup.formats.xml.reading import Node
+from mtrain_markup.formats.xml.reading import XmlElement
 
 _SIZES = "urn:oasis:names:tc:xliff:sizerestriction:2.0"
 
 
-def max_lengths1(unit: Node) -> tuple[MaxLength, ...]:
+def max_lengths1(unit: XmlElement) -> tuple[MaxLength, ...]:
     """A width without a unit is in pixels by the standard, but tools mean characters, which is the weaker limit."""
     counts_characters = unit.inherited("size-unit") in (None, "char", "glyph", "col")
     width = unit.inherited("maxwidth")
@@ -20,7 +20,7 @@ def max_lengths1(unit: Node) -> tuple[MaxLength, ...]:
     )
 
 
-def max_lengths2(unit: Node) -> tuple[MaxLength, ...]:
+def max_lengths2(unit: XmlElement) -> tuple[MaxLength, ...]:
     """By the standard profiles of the size and length restriction module."""
     prefix = unit.prefix_of(_SIZES)
     file = next((node for node in unit.lineage() if node.local_name == "file"), None) if prefix else None

@@ -6,7 +6,7 @@ from collections import Counter
 from mtrain_markup.formats.xliff.vendors import PHRASE, is_rejected
 from mtrain_markup.formats.xml.cdata import as_escaped
 from mtrain_markup.formats.xml.content import has_text
-from mtrain_markup.formats.xml.reading import Node
+from mtrain_markup.formats.xml.reading import XmlElement
 from mtrain_markup.markup.syntaxes import xml
 from mtrain_markup.text.languages import closeness
 
@@ -15,7 +15,7 @@ _NUMBER = re.compile(r"\s*(\d{1,3}(?:\.\d+)?)\s*%?\s*")
 _MACHINE = re.compile(r"machine|google|deepl|microsoft|(?<![a-z])n?mt(?![a-z])", re.IGNORECASE)
 
 
-def exact_match1(unit: Node, source: Node, language: str | None, *, is_whole: bool) -> str:
+def exact_match1(unit: XmlElement, source: XmlElement, language: str | None, *, is_whole: bool) -> str:
     """The best <alt-trans> of 100% or more for a <source>, or a segment's marker. Empty if there is none."""
     scale = 100 if unit.prefix_of(PHRASE) else 1  # Phrase's scores are fractions
     mid = source.attributes.get("mid")
@@ -33,8 +33,8 @@ def exact_match1(unit: Node, source: Node, language: str | None, *, is_whole: bo
     return _best(candidates, source)
 
 
-def exact_match2(unit: Node, source: Node) -> str:
-    """The like for XLIFF 2, where a match always has a source to compare."""
+def exact_match2(unit: XmlElement, source: XmlElement) -> str:
+    """The best <mtc:match> of 100% or more. In XLIFF 2 a match always has a source to compare."""
     candidates = [
         (_number(node.attributes.get("similarity", "")), node)
         for matches in unit.find_all("matches", namespace=MATCHES)
@@ -51,7 +51,7 @@ def _number(text: str) -> float:
     return float(match.group(1)) if match else 0
 
 
-def _best(candidates: list[tuple[float, Node]], source: Node) -> str:
+def _best(candidates: list[tuple[float, XmlElement]], source: XmlElement) -> str:
     """A score can be wrong, so the match must also have this very source, and its codes."""
     for quality, node in sorted(candidates, key=lambda candidate: -candidate[0]):
         theirs, target = node.find("source", source.namespace), node.find("target", source.namespace)
@@ -63,5 +63,5 @@ def _best(candidates: list[tuple[float, Node]], source: Node) -> str:
     return ""
 
 
-def _codes(node: Node) -> Counter[str]:
+def _codes(node: XmlElement) -> Counter[str]:
     return Counter(tag.markup for tag in xml.read(as_escaped(node.content)[0], bare_native_code=True).tags)

@@ -24,7 +24,7 @@ _REFERENCES = dict.fromkeys(
 def offers(matches: Sequence[NearMatch], content: str) -> Iterator[tuple[str, str, int]]:
     """The source, the target and the score of each, as XML. `content` is the source that they are offered for.
 
-    A memory's tags may be of any format. So each becomes the code of `content` that has its turn, or is left out.
+    A memory's tags may be of any format. So each becomes the code of `content` in the same position, or is left out.
     """
     own = read_content(content) if matches else Segment("")
     for match in matches:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mtrain_markup.formats.po.header import PluralForms
-from mtrain_markup.formats.xml.reading import Node
+from mtrain_markup.formats.xml.reading import XmlElement
 from mtrain_markup.text.plurals import CATEGORIES, OTHER, holds_other_numbers
 
 _CATEGORY = "|".join(CATEGORIES)
@@ -15,9 +15,9 @@ _APPLE = re.compile(rf"(?<=/)(?:{_CATEGORY})(?=:dict/)|(?<=plural\.)(?:{_CATEGOR
 class SpecialForm(NamedTuple):
     """A unit for some numbers only. `name` is its category or gettext's index, and `general` the unit for the rest."""
 
-    unit: Node
+    unit: XmlElement
     name: str | int
-    general: Node
+    general: XmlElement
 
     def holds_other_numbers(self, source_language: str, target_language: str) -> bool:
         """Whether it is for other numbers than the source's form, so that it must show the number."""
@@ -27,14 +27,14 @@ class SpecialForm(NamedTuple):
         return self.name < len(numbers) and numbers[self.name] != (1,)
 
 
-def is_plural_form(unit: Node) -> bool:
+def is_plural_form(unit: XmlElement) -> bool:
     """Whether a unit may leave out its number. Apple's `other` may not."""
     return _is_of_gettext(unit) or bool(_APPLE.search(unit.attributes.get("id", "")))
 
 
-def special_forms(units: Sequence[Node]) -> Iterator[SpecialForm]:
+def special_forms(units: Sequence[XmlElement]) -> Iterator[SpecialForm]:
     by_id = {(unit.parent, unit.attributes.get("id")): unit for unit in units}
-    groups: dict[Node | None, list[Node]] = {}
+    groups: dict[XmlElement | None, list[XmlElement]] = {}
     for unit in units:
         name = unit.attributes.get("id", "")
         if _is_of_gettext(unit):
@@ -45,5 +45,5 @@ def special_forms(units: Sequence[Node]) -> Iterator[SpecialForm]:
         yield from (SpecialForm(unit, index, general) for index, unit in enumerate(special))
 
 
-def _is_of_gettext(unit: Node) -> bool:
+def _is_of_gettext(unit: XmlElement) -> bool:
     return unit.parent is not None and unit.parent.attributes.get("restype") == "x-gettext-plurals"

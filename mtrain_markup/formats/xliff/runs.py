@@ -29,8 +29,8 @@ class _Run(NamedTuple):
 
 
 @dataclass(eq=False)
-class _Piece:
-    """Of the output: a run's content, text that has no run yet, or a tag that stands between the runs."""
+class _RunContent:
+    """It holds a run's content, text that has no run yet, or a tag that stands between the runs."""
 
     content: list[str | Placement] = field(default_factory=list)
     run: _Run | None = None
@@ -67,7 +67,7 @@ class Runs:
         """The result for `segment` as one for the source, with the same text."""
         if not self._runs:
             return result
-        placed_pieces: list[_Piece] = []
+        placed_pieces: list[_RunContent] = []
         problems = list(result.problems)
         for number, pieces in enumerate(self._paragraphs(result)):
             self._give_runs(pieces, [run for run in self._plain if run.paragraph == number])
@@ -81,9 +81,9 @@ class Runs:
                 placements.append(replace(item, offset=len(text)))
         return replace(result.rewritten(text, placements), problems=tuple(problems))
 
-    def _paragraphs(self, result: Target) -> list[list[_Piece]]:
+    def _paragraphs(self, result: Target) -> list[list[_RunContent]]:
         text, done = result.segment.text, 0
-        paragraphs = [[_Piece()]]
+        paragraphs = [[_RunContent()]]
         for placed in result.tags:
             if placed.offset is None or placed.source_index is None:
                 continue
@@ -92,21 +92,21 @@ class Runs:
             pieces[-1].content.append(text[done : placed.offset])
             done, placed = placed.offset, replace(placed, source_index=index)
             if index in self._styled and index in self._styled[index].opening:
-                pieces.append(_Piece([placed], self._styled[index]))
+                pieces.append(_RunContent([placed], self._styled[index]))
             elif index in self._styled:
                 pieces[-1].content.append(placed)
-                pieces.append(_Piece())
+                pieces.append(_RunContent())
             elif pieces[-1].run or index in self._inner:
                 pieces[-1].content.append(placed)
             else:
-                pieces.append(_Piece([placed], is_between_runs=True))
+                pieces.append(_RunContent([placed], is_between_runs=True))
                 if self._source.tags[index].role == "boundary":
                     paragraphs.append([])
-                paragraphs[-1].append(_Piece())
+                paragraphs[-1].append(_RunContent())
         paragraphs[-1][-1].content.append(text[done:])
         return paragraphs
 
-    def _give_runs(self, pieces: list[_Piece], plain: list[_Run]) -> None:
+    def _give_runs(self, pieces: list[_RunContent], plain: list[_Run]) -> None:
         """The longest texts first. A run that is left over stays empty, as near to its old place as can be."""
         loose = [piece for piece in pieces if not piece.run and not piece.is_between_runs]
         wanting = sorted((piece for piece in loose if any(piece.content)), key=lambda piece: -len(piece.text.strip()))
@@ -116,16 +116,16 @@ class Runs:
         following = next(remaining, None)
         for piece in list(pieces):
             while following and spare and piece.run and following.opening.start < piece.run.opening.start:
-                pieces.insert(pieces.index(piece), _Piece(self._own_tags(following), following))
+                pieces.insert(pieces.index(piece), _RunContent(self._own_tags(following), following))
                 following, spare = next(remaining, None), spare - 1
             if following and piece in chosen:
                 opening, closing = self._own_tags(following)
                 piece.run, piece.content = following, [opening, *piece.content, closing]
                 following = next(remaining, None)
         end = max((at + 1 for at, piece in enumerate(pieces) if piece.run), default=1)
-        pieces[end:end] = [_Piece(self._own_tags(run), run) for run in (following, *remaining) if run]
+        pieces[end:end] = [_RunContent(self._own_tags(run), run) for run in (following, *remaining) if run]
 
-    def _join_neighbours(self, pieces: list[_Piece]) -> Iterator[Problem]:
+    def _join_neighbours(self, pieces: list[_RunContent]) -> Iterator[Problem]:
         """Text for which no plain run was left goes into the run beside it."""
         for at, piece in enumerate(pieces):
             if piece.run or piece.is_between_runs or not any(piece.content):
@@ -146,7 +146,7 @@ class Runs:
     def _own_tags(self, run: _Run) -> list[str | Placement]:
         return [self._placement(run.opening[-1]), self._placement(run.closing[0])]
 
-    def _written(self, piece: _Piece) -> list[str | Placement]:
+    def _written(self, piece: _RunContent) -> list[str | Placement]:
         """Its content within the tags of its style."""
         if not piece.run:
             return piece.content

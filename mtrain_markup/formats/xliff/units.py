@@ -3,11 +3,11 @@
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.xliff.version1 import Xliff1Unit
 from mtrain_markup.formats.xliff.version2 import Xliff2Unit
-from mtrain_markup.formats.xml.reading import Node
-from mtrain_markup.formats.xml.units import Unit
+from mtrain_markup.formats.xml.reading import XmlElement
+from mtrain_markup.formats.xml.units import XmlUnit
 
 
-def xliff_unit(node: Node, *, replaced: bool = False) -> Unit:
+def xliff_unit(node: XmlElement, *, replaced: bool = False) -> XmlUnit:
     if node.local_name == "unit":
         return Xliff2Unit(node)
     if source := node.find("source"):

@@ -9,7 +9,7 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.formats.xliff.units import xliff_unit
 from mtrain_markup.formats.xml.cdata import as_escaped
 from mtrain_markup.formats.xml.editing import Editor, element
-from mtrain_markup.formats.xml.reading import Node, XmlReader
+from mtrain_markup.formats.xml.reading import XmlElement, XmlReader
 from mtrain_markup.formats.xml.units import TOOL
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.segment import attributes, element_name
@@ -42,7 +42,7 @@ class _Update:
         self._counterparts = dict(counterparts(source.root, existing.root))
         self._kept = {unit for unit in new if self._is_unchanged(unit)}
         staying = {self._counterparts[unit] for unit in self._kept}
-        spare: defaultdict[Hashable, deque[Node]] = defaultdict(deque)
+        spare: defaultdict[Hashable, deque[XmlElement]] = defaultdict(deque)
         for unit in old:
             if unit not in staying and _has_translation(unit):
                 spare[_source_of(unit)].append(unit)
@@ -52,7 +52,7 @@ class _Update:
         if self._due:
             self._refuse_strangers(has_units=bool(old))
 
-    def _is_unchanged(self, unit: Node) -> bool:
+    def _is_unchanged(self, unit: XmlElement) -> bool:
         """Where the existing unit has no translation, the source's own translation or its lock is a change too."""
         old = self._counterparts.get(unit)
         if not old or _source_of(old) != _source_of(unit):
@@ -83,7 +83,7 @@ class _Update:
                 self._editor.remove(unit)
         return self._editor.render()
 
-    def _merge(self, new: Node, old: Node) -> None:
+    def _merge(self, new: XmlElement, old: XmlElement) -> None:
         previous, first = None, next(iter(_parts(old)), None)
         if lacking := {key: value for key, value in new.declarations.items() if key[6:] and key not in old.attributes}:
             self._editor.set_attributes(old, lacking)
@@ -101,7 +101,7 @@ class _Update:
             else:
                 self._editor.append(old, self._written(part))
 
-    def _written(self, part: Node) -> str:
+    def _written(self, part: XmlElement) -> str:
         """A unit or a container of the source, with the translations that the existing file has for it."""
         text = part.reader.text
         if part.local_name in _CONTAINERS:
@@ -124,13 +124,13 @@ class _Update:
         return data[: at - start].decode() + notes + data[at - start :].decode()
 
 
-def _parts(node: Node) -> list[Node]:
+def _parts(node: XmlElement) -> list[XmlElement]:
     return node.find_all(*_CONTAINERS, *_UNITS)
 
 
-def _keyed(node: Node) -> dict[Hashable, Node]:
+def _keyed(node: XmlElement) -> dict[Hashable, XmlElement]:
     """Parts with the same name, or without any, are numbered."""
-    counts, keyed = Counter[Hashable](), dict[Hashable, Node]()
+    counts, keyed = Counter[Hashable](), dict[Hashable, XmlElement]()
     for part in _parts(node):
         said = part.attributes
         name = part.local_name, said.get("id") or said.get("original") or said.get("resname")
@@ -139,7 +139,7 @@ def _keyed(node: Node) -> dict[Hashable, Node]:
     return keyed
 
 
-def counterparts(new: Node, old: Node) -> Iterator[tuple[Node, Node]]:
+def counterparts(new: XmlElement, old: XmlElement) -> Iterator[tuple[XmlElement, XmlElement]]:
     """The files, groups and units below two elements that have the same names."""
     present, wanted = _keyed(old), _keyed(new)
     if len(new.find_all("file")) == len(old.find_all("file")) == 1:  # the document may have been renamed
@@ -150,15 +150,15 @@ def counterparts(new: Node, old: Node) -> Iterator[tuple[Node, Node]]:
             yield from counterparts(part, counterpart)
 
 
-def _has_translation(unit: Node) -> bool:
+def _has_translation(unit: XmlElement) -> bool:
     return any(entry.is_translated and not entry.is_ignorable for entry in xliff_unit(unit).entries)
 
 
-def _is_open(unit: Node) -> bool:
+def _is_open(unit: XmlElement) -> bool:
     return any(entry.is_open for entry in xliff_unit(unit).entries)
 
 
-def _source_of(unit: Node) -> Hashable:
+def _source_of(unit: XmlElement) -> Hashable:
     """What a unit's source means, however a tool has segmented, annotated or spelled it on saving."""
     holders = [unit, *unit.find_all("segment", "ignorable")]
     content = "".join(source.content for holder in holders for source in holder.find_all("source"))
@@ -179,17 +179,17 @@ def _canonical_tag(markup: str) -> Hashable:
     return element_name(markup), markup.startswith("</"), frozenset(said)
 
 
-def _skeleton(file: Node) -> list[Hashable]:
+def _skeleton(file: XmlElement) -> list[Hashable]:
     holders = [file, *file.find_all("header")]
     parts = (each for holder in holders for each in holder.children if each.local_name in _SKELETONS)
     return [_canonical(each.content) for each in parts]
 
 
-def _notes_of(unit: Node) -> list[Node]:
+def _notes_of(unit: XmlElement) -> list[XmlElement]:
     return [note for holder in (unit, *unit.find_all("notes")) for note in holder.find_all("note")]
 
 
-def _notes_for(unit: Node, old: Node) -> tuple[int, str]:
+def _notes_for(unit: XmlElement, old: XmlElement) -> tuple[int, str]:
     """The position in a unit for notes, and those that keep the translation and notes of the unit that it replaces."""
     texts = [
         escape(f"The source was “{_words(entry.source)}”, and its translation “{_words(entry.target)}”.")

@@ -5,7 +5,7 @@ from datetime import datetime, timezone
 
 from mtrain_markup.formats.base import Change
 from mtrain_markup.formats.xml.editing import Editor, element
-from mtrain_markup.formats.xml.reading import Node
+from mtrain_markup.formats.xml.reading import XmlElement
 from mtrain_markup.formats.xml.units import TOOL
 
 SDL = "http://sdl.com/FileTypes/SdlXliff/1.0"
@@ -17,25 +17,25 @@ _STATUSES = ("state", "state-qualifier", "subState", "subType", "conf", "status"
 _MEMOQ_CONFIRMED = ("ManuallyConfirmed", "Reviewer1Confirmed", "Proofread")
 
 
-def _own_attribute(unit: Node, namespace: str, name: str) -> str | None:
+def _own_attribute(unit: XmlElement, namespace: str, name: str) -> str | None:
     prefix = unit.prefix_of(namespace)
     return unit.attributes.get(prefix + name) if prefix else None
 
 
-def is_confirmed(unit: Node) -> bool:
+def is_confirmed(unit: XmlElement) -> bool:
     is_in_phrase = _own_attribute(unit, PHRASE, "confirmed") not in (None, "0", "false")  # or else a workflow's step
     return is_in_phrase or _own_attribute(unit, MEMOQ, "status") in _MEMOQ_CONFIRMED
 
 
-def is_not_started(unit: Node) -> bool:
+def is_not_started(unit: XmlElement) -> bool:
     return _own_attribute(unit, MEMOQ, "status") == "NotStarted"
 
 
-def is_sdl_confirmed(segment: Node) -> bool:
+def is_sdl_confirmed(segment: XmlElement) -> bool:
     return segment.attributes.get("conf") in _SDL_CONFIRMED
 
 
-def awaits_review(unit: Node, sdl_segments: list[Node]) -> bool | None:
+def awaits_review(unit: XmlElement, sdl_segments: list[XmlElement]) -> bool | None:
     """None unless a tool has its own status there."""
     if sdl_segments:
         return any(each.attributes.get("conf", "").startswith("Draft") for each in sdl_segments)
@@ -44,7 +44,7 @@ def awaits_review(unit: Node, sdl_segments: list[Node]) -> bool | None:
     return None
 
 
-def is_rejected(*nodes: Node | None) -> bool:
+def is_rejected(*nodes: XmlElement | None) -> bool:
     """Whether the status of a unit, a segment, a target or a match says so, in XLIFF's words or a tool's own.
 
     Examples are state-qualifier="rejected-grammar", subState="x:rejected", conf="RejectedSignOff" and
@@ -58,11 +58,11 @@ def is_rejected(*nodes: Node | None) -> bool:
     )
 
 
-def is_sdl_pretranslated(segment: Node) -> bool:
+def is_sdl_pretranslated(segment: XmlElement) -> bool:
     return segment.attributes.get("origin") in ("mt", "nmt", "tm")
 
 
-def sdl_segments(unit: Node) -> dict[str, Node]:
+def sdl_segments(unit: XmlElement) -> dict[str, XmlElement]:
     """Each <sdl:seg> by the mid of its marker, where the space in a split segment's id is spelled out."""
     return {
         segment.attributes.get("id", "").replace(" ", "_x0020_"): segment
@@ -71,7 +71,7 @@ def sdl_segments(unit: Node) -> dict[str, Node]:
     }
 
 
-def mark_sdl_segment(editor: Editor, segment: Node, change: Change) -> None:
+def mark_sdl_segment(editor: Editor, segment: XmlElement, change: Change) -> None:
     if change.needs_review:
         editor.set_attributes(segment, {"conf": "Draft"})
     if change.is_machine:
@@ -81,7 +81,7 @@ def mark_sdl_segment(editor: Editor, segment: Node, change: Change) -> None:
         )
 
 
-def mark_memoq_unit(editor: Editor, unit: Node, is_machine: bool, score: int | None) -> None:
+def mark_memoq_unit(editor: Editor, unit: XmlElement, is_machine: bool, score: int | None) -> None:
     if prefix := unit.prefix_of(MEMOQ):
         status = "PreTranslated" if is_machine else "PartiallyEdited"
         editor.set_attributes(unit, {f"{prefix}status": status, f"{prefix}segmentproofread": None})
@@ -89,7 +89,7 @@ def mark_memoq_unit(editor: Editor, unit: Node, is_machine: bool, score: int | N
             editor.set_attributes(unit, {f"{prefix}percent": str(score) if score else None})
 
 
-def mark_phrase_unit(editor: Editor, unit: Node, is_machine: bool, score: int | None) -> None:
+def mark_phrase_unit(editor: Editor, unit: XmlElement, is_machine: bool, score: int | None) -> None:
     if prefix := unit.prefix_of(PHRASE):
         editor.set_attributes(unit, {f"{prefix}confirmed": "0"})
         if is_machine:
@@ -98,7 +98,7 @@ def mark_phrase_unit(editor: Editor, unit: Node, is_machine: bool, score: int | 
             editor.set_attributes(unit, {f"{prefix}trans-origin": origin, **scores})
 
 
-def add_sdl_comments(editor: Editor, root: Node, notes: dict[Node, list[str]]) -> None:
+def add_sdl_comments(editor: Editor, root: XmlElement, notes: dict[XmlElement, list[str]]) -> None:
     """Studio has comments instead of notes: defined at the top of the document, and referred to by a unit."""
     information = root.find("doc-info", SDL)
     existing = information.find("cmt-defs") if information else None

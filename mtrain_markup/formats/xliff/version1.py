@@ -10,17 +10,17 @@ from mtrain_markup.formats.xliff.near_matches import offers
 from mtrain_markup.formats.xliff.plurals import is_plural_form
 from mtrain_markup.formats.xml.content import has_text, is_copy
 from mtrain_markup.formats.xml.editing import Editor, element
-from mtrain_markup.formats.xml.reading import Node
-from mtrain_markup.formats.xml.units import TOOL, Changes, Unit, XmlEntry, is_locked, new_notes, outdated_notes
+from mtrain_markup.formats.xml.reading import XmlElement
+from mtrain_markup.formats.xml.units import TOOL, Changes, XmlEntry, XmlUnit, is_locked, new_notes, outdated_notes
 from mtrain_markup.markup.syntaxes import phrase
 
 _MACHINE, _MATCH, _ADAPTED = "mt-suggestion", "exact-match", "fuzzy-match"
 
 
-class Xliff1Unit(Unit):
+class Xliff1Unit(XmlUnit):
     """A <trans-unit>. A translation that ignores <seg-source> is one entry, unless it is to be `replaced`."""
 
-    def __init__(self, node: Node, source: Node, *, replaced: bool = False) -> None:
+    def __init__(self, node: XmlElement, source: XmlElement, *, replaced: bool = False) -> None:
         self.node, self._source = node, source
         self._segmented, self._target = node.find("seg-source"), node.find("target")
         target = self._target
@@ -35,14 +35,16 @@ class Xliff1Unit(Unit):
         whole = self._entry(None, source, target, list(self._definitions.values()))
         if not self._target_markers and whole.is_translated and not (replaced and whole.is_open):
             source_markers = []
-        self._markers: dict[XmlEntry, tuple[str, Node]] = {}
+        self._markers: dict[XmlEntry, tuple[str, XmlElement]] = {}
         for mid, marker in _by_mid(source_markers).items():
             definitions = [self._definitions[mid]] if mid in self._definitions else []
             name = mid if len(source_markers) > 1 else None
             self._markers[self._entry(name, marker, self._target_markers.get(mid), definitions)] = mid, marker
         self.entries = list(self._markers) or [whole]
 
-    def _entry(self, segment: str | None, source: Node, target: Node | None, definitions: list[Node]) -> XmlEntry:
+    def _entry(
+        self, segment: str | None, source: XmlElement, target: XmlElement | None, definitions: list[XmlElement]
+    ) -> XmlEntry:
         marks = self._target.attributes if self._target else {}
         is_protected = any(node.attributes.get("mtype") == "protected" for node in source.lineage())
         is_confirmed = self.node.attributes.get("approved") == "yes" or vendors.is_confirmed(self.node)
@@ -111,8 +113,8 @@ class Xliff1Unit(Unit):
             editor.insert_after(last, last.indentation + element(f"{self.node.prefix}note", {"from": TOOL}, note))
         self._offer_matches(editor, changes, last, language)
 
-    def _offer_matches(self, editor: Editor, changes: Changes, last: Node, language: str | None) -> None:
-        """They take the place of our own earlier ones."""
+    def _offer_matches(self, editor: Editor, changes: Changes, last: XmlElement, language: str | None) -> None:
+        """Writes the near matches, in place of those that an earlier run wrote."""
         prefix, is_phrase = self.node.prefix, bool(self.node.prefix_of(vendors.PHRASE))
         last = (self.node.find_all("alt-trans") or [last])[-1]
         for entry, change in changes.items():
@@ -196,7 +198,7 @@ class Xliff1Unit(Unit):
         return _spliced(self._segmented, replacements)
 
 
-def _segment_markers(parent: Node | None) -> list[Node]:
+def _segment_markers(parent: XmlElement | None) -> list[XmlElement]:
     """The outermost <mrk mtype="seg">, which may lie inside <g> and other markers."""
     found, pending = [], parent.children[::-1] if parent else []
     while pending:
@@ -208,7 +210,7 @@ def _segment_markers(parent: Node | None) -> list[Node]:
     return found
 
 
-def _by_mid(markers: list[Node]) -> dict[str, Node]:
+def _by_mid(markers: list[XmlElement]) -> dict[str, XmlElement]:
     """Markers without a mid of their own are numbered."""
     mids = [marker.attributes.get("mid", "") for marker in markers]
     if "" in mids or len(set(mids)) < len(mids):
@@ -216,12 +218,12 @@ def _by_mid(markers: list[Node]) -> dict[str, Node]:
     return dict(zip(mids, markers, strict=True))
 
 
-def _refilled(marker: Node, content: str) -> str:
+def _refilled(marker: XmlElement, content: str) -> str:
     tag = f"{marker.start_tag[:-2].rstrip()}>" if marker.is_empty_tag else marker.start_tag
     return f"{tag}{content}</{marker.name}>"
 
 
-def _spliced(parent: Node, replacements: Mapping[Node, str]) -> str:
+def _spliced(parent: XmlElement, replacements: Mapping[XmlElement, str]) -> str:
     """The parent's content, with some of its descendants, given in order, replaced."""
     pieces, done = [], parent.content_start
     for node, replacement in replacements.items():

@@ -8,8 +8,8 @@ from mtrain_markup.formats.xliff.near_matches import offers
 from mtrain_markup.formats.xliff.vendors import is_rejected
 from mtrain_markup.formats.xml.content import has_text, protected_by, read_content
 from mtrain_markup.formats.xml.editing import Editor, element
-from mtrain_markup.formats.xml.reading import Node
-from mtrain_markup.formats.xml.units import TOOL, Changes, Unit, XmlEntry, is_locked, new_notes, outdated_notes
+from mtrain_markup.formats.xml.reading import XmlElement
+from mtrain_markup.formats.xml.units import TOOL, Changes, XmlEntry, XmlUnit, is_locked, new_notes, outdated_notes
 from mtrain_markup.markup.protection import COPIED_ELEMENT
 from mtrain_markup.markup.segment import attributes
 from mtrain_markup.markup.syntaxes import xml
@@ -18,30 +18,30 @@ from mtrain_markup.markup.xml_tags import with_attributes
 _UNIT_ANNOTATION = f"{TOOL}-unit"
 
 
-class _Part(NamedTuple):
+class _UnitPart(NamedTuple):
     """A <segment> or an <ignorable>."""
 
-    node: Node
-    source: Node
-    target: Node | None
+    node: XmlElement
+    source: XmlElement
+    target: XmlElement | None
 
 
-class Xliff2Unit(Unit):
+class Xliff2Unit(XmlUnit):
     """A <unit>. Its ignorables are entries that are not to be translated."""
 
     ids_bind = True
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: XmlElement) -> None:
         self.node = node
         self.source_language, self.target_language = node.inherited("srcLang"), node.inherited("trgLang")
         parts = [
-            _Part(child, source, child.find("target"))
+            _UnitPart(child, source, child.find("target"))
             for child in node.find_all("segment", "ignorable")
             if (source := child.find("source"))
         ]
         is_segmented = len(node.find_all("segment")) > 1
         annotations = {_UNIT_ANNOTATION: "no"} if node.inherited("translate") == "no" else {}
-        self._parts: dict[XmlEntry, _Part] = {}
+        self._parts: dict[XmlEntry, _UnitPart] = {}
         number = 0
         for part in parts:
             is_segment = part.node.local_name == "segment"
@@ -99,7 +99,7 @@ class Xliff2Unit(Unit):
         self._write_notes(editor, changes)
 
     def _offer_matches(self, editor: Editor, changes: Changes) -> None:
-        """They take the place of our own earlier ones."""
+        """Writes the near matches, in place of those that an earlier run wrote."""
         present = self.node.find("matches", MATCHES)
         prefix, own = present.prefix if present else "mtc:", self.node.prefix
         added, replaced = "", set()
@@ -143,7 +143,7 @@ class Xliff2Unit(Unit):
             editor.insert_before(following, element(f"{prefix}notes", {}, added) + following.indentation)
 
 
-def _renew(editor: Editor, parent: Node, outdated: list[Node], added: str) -> None:
+def _renew(editor: Editor, parent: XmlElement, outdated: list[XmlElement], added: str) -> None:
     if outdated and outdated == parent.children and not added:
         editor.remove(parent)  # it may not be empty
         return
@@ -155,7 +155,7 @@ def _renew(editor: Editor, parent: Node, outdated: list[Node], added: str) -> No
 
 def _frame(content: str, annotations: dict[str, str]) -> tuple[str, str]:
     """Markers that complete the translate annotations around a part. Updates those that are open, by id."""
-    opening = "".join(with_attributes("<sm/>", {"id": name, "translate": say}) for name, say in annotations.items())
+    opening = "".join(with_attributes("<sm/>", {"id": name, "translate": value}) for name, value in annotations.items())
     for tag in xml.read(content).tags if annotations or "translate" in content else ():
         name, found = tag.name.rpartition(":")[2], attributes(tag.markup)
         if name == "sm" and "translate" in found:

@@ -20,7 +20,7 @@ _REFERENCE = re.compile(r"&[^\s&;]+;")
 _XML_REFERENCE = re.compile(r"&(?:amp|lt|gt|quot|apos|#[0-9]{1,8}|#x[0-9a-fA-F]{1,8});")
 
 
-class _Piece(NamedTuple):
+class _SectionPart(NamedTuple):
     """A stretch of text or a tag, and the number of the section that it belongs in."""
 
     written: str
@@ -78,7 +78,7 @@ def with_sections(result: Target, sections: Sequence[Section], encoding: str) ->
         pieces = list(group)
         if section is not None and _fits("".join(piece.written for piece in pieces), encoding):
             inside = [piece._replace(written=_unescaped(piece.written)) for piece in pieces]
-            pieces = [_Piece(_START, section), *inside, _Piece(_END, section)]
+            pieces = [_SectionPart(_START, section), *inside, _SectionPart(_END, section)]
         for piece in pieces:
             if piece.placement:
                 placements.append(replace(piece.placement, tag=piece.written, offset=len(text)))
@@ -88,7 +88,7 @@ def with_sections(result: Target, sections: Sequence[Section], encoding: str) ->
     return result.rewritten(text, placements + dropped)
 
 
-def _pieces(result: Target, sections: Sequence[Section]) -> Iterator[_Piece]:
+def _pieces(result: Target, sections: Sequence[Section]) -> Iterator[_SectionPart]:
     """In order. A real XML tag interrupts its section."""
 
     def section_around(start: int, end: int) -> int | None:
@@ -102,9 +102,9 @@ def _pieces(result: Target, sections: Sequence[Section]) -> Iterator[_Piece]:
     cuts = sorted({0, len(text), *tags_at, *(edge for section in sections for edge in section)})
     for start, end in pairwise([*cuts, len(text)]):
         for placed in tags_at.get(start, ()):
-            yield _Piece(placed.tag, None if placed.tag.startswith("<") else section_around(start, start), placed)
+            yield _SectionPart(placed.tag, None if placed.tag.startswith("<") else section_around(start, start), placed)
         if start < end:
-            yield _Piece(text[start:end], section_around(start, end))
+            yield _SectionPart(text[start:end], section_around(start, end))
 
 
 def _unescaped(text: str) -> str:

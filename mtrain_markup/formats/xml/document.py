@@ -10,14 +10,14 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import Change, Entry, Finish, Task
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.missing_codes import complete
-from mtrain_markup.formats.xliff.repairing import check_fixed_order, with_own_pair_numbers, with_text_in_runs
+from mtrain_markup.formats.xliff.repair_rules import check_fixed_order, with_own_pair_numbers, with_text_in_runs
 from mtrain_markup.formats.xliff.runs import Runs
 from mtrain_markup.formats.xliff.subflows import doubt_copied_subflows, find_subflows, with_subflows
 from mtrain_markup.formats.xml import cdata
 from mtrain_markup.formats.xml.content import protected_by, read_content
 from mtrain_markup.formats.xml.editing import Editor
 from mtrain_markup.formats.xml.reading import XmlReader, has_control_character, is_well_formed
-from mtrain_markup.formats.xml.units import Changes, Unit, XmlEntry
+from mtrain_markup.formats.xml.units import Changes, XmlEntry, XmlUnit
 from mtrain_markup.markup import codes
 from mtrain_markup.markup.checking.matching import counterparts
 from mtrain_markup.markup.result import Problem
@@ -31,12 +31,12 @@ class XmlDocument(ABC):
         self._nodes = list(self._reader.units())
         assert self._reader.root
         self._root = self._reader.root
-        self._origins: dict[Entry, tuple[Unit, XmlEntry]] = {}
+        self._origins: dict[Entry, tuple[XmlUnit, XmlEntry]] = {}
         self._syntaxes: Collection[str] = ()
-        self._moved_in: dict[Unit, Counter[Hashable]] = {}
+        self._moved_in: dict[XmlUnit, Counter[Hashable]] = {}
 
     @abstractmethod
-    def _units(self, replaced: bool) -> Sequence[Unit]: ...
+    def _units(self, replaced: bool) -> Sequence[XmlUnit]: ...
 
     def entries(self, *, replaced: bool = False, syntaxes: Collection[str] = ()) -> Sequence[Entry]:
         self._syntaxes = syntaxes
@@ -61,7 +61,7 @@ class XmlDocument(ABC):
             tasks.append(task)
         return tasks
 
-    def _translation_task(self, unit: Unit, source: Segment, content: str) -> Task:
+    def _translation_task(self, unit: XmlUnit, source: Segment, content: str) -> Task:
         syntaxes = (*self._syntaxes, *unit.syntaxes)
         runs, subflows = Runs(source), find_subflows(source)
 
@@ -124,7 +124,7 @@ class XmlDocument(ABC):
         return self._as_content(result, sections)
 
     def write(self, changes: Mapping[Entry, Change], target_language: str | None = None) -> bytes:
-        by_unit: dict[Unit, dict[XmlEntry, Change]] = {}
+        by_unit: dict[XmlUnit, dict[XmlEntry, Change]] = {}
         for entry, (unit, own) in self._origins.items():
             if entry in changes:
                 by_unit.setdefault(unit, {})[own] = changes[entry]
@@ -132,12 +132,12 @@ class XmlDocument(ABC):
         self._edit(editor, by_unit, target_language and target_language.replace("_", "-"))
         return editor.render()
 
-    def _edit(self, editor: Editor, changes: Mapping[Unit, Changes], target_language: str | None) -> None:
+    def _edit(self, editor: Editor, changes: Mapping[XmlUnit, Changes], target_language: str | None) -> None:
         for unit, own in changes.items():
             unit.write(editor, own, target_language)
 
 
-def _entry(unit: Unit, own: XmlEntry, syntaxes: Collection[str]) -> Entry:
+def _entry(unit: XmlUnit, own: XmlEntry, syntaxes: Collection[str]) -> Entry:
     return Entry(
         own.unit,
         own.segment,

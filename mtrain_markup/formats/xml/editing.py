@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from mtrain_markup.formats.xml.reading import Node, XmlReader
+from mtrain_markup.formats.xml.reading import XmlElement, XmlReader
 from mtrain_markup.markup.xml_tags import Attributes, with_attributes, written_attributes
 
 
@@ -16,42 +16,42 @@ class Editor:
     def __init__(self, reader: XmlReader) -> None:
         self._reader = reader
         self._splices: list[tuple[int, int, str]] = []
-        self._attributes: defaultdict[Node, dict[str, str | None]] = defaultdict(dict)
-        self._fillings: defaultdict[Node, list[str]] = defaultdict(list)  # for elements written as <name/>
+        self._attributes: defaultdict[XmlElement, dict[str, str | None]] = defaultdict(dict)
+        self._fillings: defaultdict[XmlElement, list[str]] = defaultdict(list)  # for elements written as <name/>
 
-    def set_attributes(self, node: Node, attributes: Attributes) -> None:
+    def set_attributes(self, node: XmlElement, attributes: Attributes) -> None:
         self._attributes[node].update(attributes)
 
-    def set_content(self, node: Node, content: str) -> None:
+    def set_content(self, node: XmlElement, content: str) -> None:
         self._splices.append((node.content_start, node.content_end, ""))
         self.append(node, content)
 
-    def append(self, node: Node, markup: str) -> None:
+    def append(self, node: XmlElement, markup: str) -> None:
         if node.is_empty_tag:
             self._fillings[node].append(markup)
         else:
             self._splices.append((node.content_end, node.content_end, markup))
 
-    def prepend(self, node: Node, markup: str) -> None:
+    def prepend(self, node: XmlElement, markup: str) -> None:
         """For an element that has content."""
         self._splices.append((node.content_start, node.content_start, markup))
 
-    def insert_before(self, node: Node, markup: str) -> None:
+    def insert_before(self, node: XmlElement, markup: str) -> None:
         self._splices.append((node.start, node.start, markup))
 
-    def insert_after(self, node: Node, markup: str) -> None:
+    def insert_after(self, node: XmlElement, markup: str) -> None:
         """What is inserted at one place stands there in the order of the calls."""
         self._splices.append((node.end, node.end, markup))
 
-    def insert_line_before(self, node: Node, markup: str) -> None:
+    def insert_line_before(self, node: XmlElement, markup: str) -> None:
         """The markup is indented like the node, and stays if the node is removed."""
         at = node.start - len(node.indentation)
         self._splices.append((at, at, node.indentation + markup))
 
-    def replace(self, node: Node, markup: str) -> None:
+    def replace(self, node: XmlElement, markup: str) -> None:
         self._splices.append((node.start, node.end, markup))
 
-    def remove(self, node: Node) -> None:
+    def remove(self, node: XmlElement) -> None:
         self._splices.append((node.start - len(node.indentation), node.end, ""))
 
     def render(self) -> bytes:

@@ -24,18 +24,18 @@ _REMEDY = "Correct the encoding that the file's first line declares, or save the
 
 
 @dataclass(eq=False, slots=True)
-class Node:
+class XmlElement:
     """An element. Its positions count the bytes of the document in UTF-8."""
 
     reader: "XmlReader"
-    parent: "Node | None"
+    parent: "XmlElement | None"
     name: str
     attributes: dict[str, str]
     namespaces: Mapping[str, str]  # by prefix, colon included
     line: int
     start: int
     end_event: int = 0
-    children: list["Node"] = field(default_factory=list)
+    children: list["XmlElement"] = field(default_factory=list)
 
     @property
     def local_name(self) -> str:
@@ -84,17 +84,17 @@ class Node:
     def declarations(self) -> dict[str, str]:
         return {key: value for key, value in self.attributes.items() if key.partition(":")[0] == "xmlns"}
 
-    def find_all(self, *names: str, namespace: str | None = None) -> list["Node"]:
+    def find_all(self, *names: str, namespace: str | None = None) -> list["XmlElement"]:
         """The children of these names, in this element's namespace unless another is given."""
         wanted = self.namespace if namespace is None else namespace
         return [child for child in self.children if child.local_name in names and child.namespace == wanted]
 
-    def find(self, name: str, namespace: str | None = None) -> "Node | None":
+    def find(self, name: str, namespace: str | None = None) -> "XmlElement | None":
         return next(iter(self.find_all(name, namespace=namespace)), None)
 
-    def lineage(self) -> Iterator["Node"]:
+    def lineage(self) -> Iterator["XmlElement"]:
         """This element, its parent, and so on up to the root."""
-        node: Node | None = self
+        node: XmlElement | None = self
         while node:
             yield node
             node = node.parent
@@ -117,14 +117,14 @@ class XmlReader:
         _check_beginning(source, root)
         self.name, self.bom = source.name, source.bom
         self.encoding = choose_xml_encoding(source.bom, source.beginning)
-        self.root: Node | None = None
+        self.root: XmlElement | None = None
         self.data = bytearray()
         self._source, self._keep = source, keep
         self._discarded = 0
         self._unparsed = b""
-        self._current: Node | None = None
-        self._unit: Node | None = None
-        self._finished: list[Node] = []
+        self._current: XmlElement | None = None
+        self._unit: XmlElement | None = None
+        self._finished: list[XmlElement] = []
         self._entity_sizes: dict[str, int] = {}
         self._awaited_entities: set[str] = set()
         self._parser = expat.ParserCreate("utf-8")
@@ -134,7 +134,7 @@ class XmlReader:
         self._parser.EndElementHandler = self._close
         self._parser.EntityDeclHandler = self._declare_entity
 
-    def units(self) -> Iterator[Node]:
+    def units(self) -> Iterator[XmlElement]:
         """Each translation unit, as soon as it is complete."""
         for text in decoded(self._source, self.encoding, _REMEDY):
             self._parse(text.encode(errors="surrogatepass"), is_last=False)
@@ -182,7 +182,7 @@ class XmlReader:
             if key.startswith("xmlns"):
                 namespaces = {**namespaces, key[6:] and f"{key[6:]}:": value}
         parser = self._parser
-        node = Node(self, parent, name, attributes, namespaces, parser.CurrentLineNumber, parser.CurrentByteIndex)
+        node = XmlElement(self, parent, name, attributes, namespaces, parser.CurrentLineNumber, parser.CurrentByteIndex)
         self._current = node
         self.root = self.root or node
         if parent and (self._keep or self._unit):

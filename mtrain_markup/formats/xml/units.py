@@ -9,7 +9,7 @@ from xml.sax.saxutils import escape
 from mtrain_markup.formats.base import Change, MaxLength
 from mtrain_markup.formats.xml.content import has_text, is_copy, read_content
 from mtrain_markup.formats.xml.editing import Editor
-from mtrain_markup.formats.xml.reading import Node
+from mtrain_markup.formats.xml.reading import XmlElement
 from mtrain_markup.markup.segment import Pair
 from mtrain_markup.text.languages import closeness
 
@@ -63,8 +63,8 @@ class XmlEntry:
 Changes = Mapping[XmlEntry, Change]
 
 
-class Unit(ABC):
-    node: Node
+class XmlUnit(ABC):
+    node: XmlElement
     entries: list[XmlEntry]
     source_language: str | None
     target_language: str | None
@@ -83,7 +83,7 @@ class Unit(ABC):
         """Apply changes to some of the entries. The language is for a file that names none."""
 
 
-def is_locked(node: Node) -> bool:
+def is_locked(node: XmlElement) -> bool:
     """Each tool has an attribute of its own for this, such as mq:locked="locked"."""
     return any(
         key.rpartition(":")[2] == "locked" and value.lower() in ("true", "yes", "1", "locked")
@@ -100,7 +100,7 @@ def new_notes(changes: Changes) -> list[str]:
     return [_signature(entry) + escape(change.doubt) for entry, change in changes.items() if change.doubt]
 
 
-def outdated_notes(notes: Iterable[Node], changes: Changes) -> list[Node]:
+def outdated_notes(notes: Iterable[XmlElement], changes: Changes) -> list[XmlElement]:
     """Our own earlier notes on targets that are now replaced."""
     signatures = tuple(_signature(entry) for entry, change in changes.items() if change.is_machine)
     return [note for note in notes if note.content.startswith(signatures)]
