@@ -124,3 +124,8 @@ def test_a_renamed_document_a_new_lock_and_a_reviewers_note_are_all_respected(tm
     source = version1(("a", "Haus"), ("b", "Hund"), ("c", "Euro")).replace('original="a"', 'original="renamed"')
     text, found = updated(tmp_path, source.replace('id="b"', 'id="b" translate="no"'), existing)
     assert found == [("a", "HOME"), ("c", "€")] and "Asked the client" in text
+
+
+def test_an_empty_pair_that_a_tool_saves_as_one_tag_is_no_change(tmp_path):
+    existing = version1(("a", '<g id="1">Haus<g id="2"/></g>', '<g id="1">HOME<g id="2"/></g>'))
+    assert updated(tmp_path, version1(("a", '<g id="1">Haus<g id="2"></g></g>')), existing)[0] == existing

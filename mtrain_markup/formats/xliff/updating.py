@@ -19,7 +19,7 @@ _UNITS, _CONTAINERS = ("trans-unit", "unit"), ("file", "body", "group")
 _SKELETONS = ("skl", "skeleton", "reference", "tag-defs")
 _TAG = re.compile(r"""(<(?:[^"'>]|"[^"]*"|'[^']*')*>)""")
 _ANNOTATION = re.compile(r"</?(?:[\w.-]+:)?(?:mrk|sm|em)\b[^>]*>")
-_EMPTY_PAIR = re.compile(r"<([\w.:-]+)((?:\s[^<>]*)?)></\1>")
+_EMPTY_PAIR = re.compile(r"<([\w.:-]+)((?:\s[^<>]*)?)(?<!/)></\1>")
 _REMEDY = "Give -o another name, and reuse this file with --memory; or add --overwrite."
 
 
