@@ -12,10 +12,10 @@ import logging
 import re
 from pathlib import Path
 
-from mtrain_markup.engines.base import Request
 from mtrain_markup.engines.outside.batching import Asker
 from mtrain_markup.engines.outside.journal import Journal
 from mtrain_markup.engines.outside.settings import EngineSettings
+from mtrain_markup.engines.outside.text_engine import TextRequest
 
 BATCH, RUN = 50, 1000
 FAULTS = {
@@ -53,7 +53,7 @@ def ask(translations, sources, language, fault=None):
         return fault(answers) if fault and len(texts) > 2 else answers
 
     settings = EngineSettings(engine, ("en", language), {"batch": BATCH})
-    return Asker(settings.open(), settings, Journal(None, "")).ask(list(map(Request, sources))), sizes
+    return Asker(settings.open(), settings, Journal(None, "")).ask(list(map(TextRequest, sources))), sizes
 
 
 def count_unnoticed(translations, sources, language, fault):

@@ -9,7 +9,7 @@ from pathlib import Path
 from lxml import etree
 
 from mtrain_markup.alignment.links import Phrase
-from mtrain_markup.engines.phrase_based.base import Decoder, Translation
+from mtrain_markup.engines.phrase_based.base import Decoder, DecoderOutput
 from mtrain_markup.engines.phrase_based.engine import PhraseBasedEngine
 from mtrain_markup.engines.phrase_based.preparation import Preparer
 from mtrain_markup.engines.phrase_based.strategies import STRATEGIES
@@ -48,7 +48,7 @@ class ScriptedDecoder(Decoder):
             else:
                 words.append(item)
         alignment = tuple(tuple(map(int, link.split("-"))) for link in links.split())
-        return Translation(tuple(words), alignment, tuple(phrases))
+        return DecoderOutput(tuple(words), alignment, tuple(phrases))
 
     def close(self):
         pass
@@ -73,7 +73,7 @@ class ChaoticDecoder(ScriptedDecoder):
         targets = [word for phrase in free for word in range(phrase.target_start, phrase.target_end)]
         for _ in range(len(targets) // 3):
             links.add((self.random.choice(free).source_start, self.random.choice(targets)))
-        return Translation(result.words, tuple(sorted(links)), result.phrases)
+        return DecoderOutput(result.words, tuple(sorted(links)), result.phrases)
 
 
 def word_by_word(request, translate_word, reorder):
@@ -90,7 +90,7 @@ def word_by_word(request, translate_word, reorder):
             links += [(start, len(words) + index) for index in range(len(output))]
         phrases.append(Phrase(start, end, len(words), len(words) + len(output)))
         words += output
-    return Translation(tuple(words), tuple(links), tuple(phrases))
+    return DecoderOutput(tuple(words), tuple(links), tuple(phrases))
 
 
 def _reordered(pieces, request, reorder):

@@ -3,13 +3,13 @@
 from bisect import bisect_right
 
 from mtrain_markup.alignment.links import Phrase
-from mtrain_markup.engines.phrase_based.base import Translation
+from mtrain_markup.engines.phrase_based.base import DecoderOutput
 from mtrain_markup.engines.phrase_based.request import PreparedRequest
 from mtrain_markup.markup.dividing import boundaries
 from mtrain_markup.text.tokens import Tokenized
 
 
-def within_boundaries(source: Tokenized, prepared: PreparedRequest, translation: Translation) -> Translation:
+def within_boundaries(source: Tokenized, prepared: PreparedRequest, translation: DecoderOutput) -> DecoderOutput:
     """Return the translation with each phrase that crossed a boundary moved back to its own side."""
     walls = _walls(source, prepared)
     phrases = sorted(
@@ -26,7 +26,7 @@ def within_boundaries(source: Tokenized, prepared: PreparedRequest, translation:
         start = end
     new_position = {word: position for position, word in enumerate(order)}
     links = sorted((left, new_position.get(right, right)) for left, right in translation.alignment)
-    return Translation(tuple(translation.words[word] for word in order), tuple(links), tuple(moved))
+    return DecoderOutput(tuple(translation.words[word] for word in order), tuple(links), tuple(moved))
 
 
 def _walls(source: Tokenized, prepared: PreparedRequest) -> list[int]:

@@ -13,7 +13,7 @@ from typing import Any
 
 from mtrain_markup.compat.bare_system import bare_target_writer
 from mtrain_markup.compat.boundaries import within_boundaries
-from mtrain_markup.engines.phrase_based.base import Forced, Request, Translation
+from mtrain_markup.engines.phrase_based.base import DecoderOutput, Forced, Request
 from mtrain_markup.engines.phrase_based.constraints import constrained
 from mtrain_markup.engines.phrase_based.engine_folder import read_manifest
 from mtrain_markup.engines.phrase_based.moses_formats.escaping import to_line
@@ -150,7 +150,7 @@ class _Restorer:
             if record.get("constrained"):
                 prepared = constrained(source, prepared, self._target_writer.language)
         if not source.tokens:
-            translation = Translation.copy_of(prepared.request)
+            translation = DecoderOutput.copy_of(prepared.request)
         elif not output.strip():
             return Target.failure(segment, InputError("the decoder gave no translation"))
         else:
@@ -169,7 +169,7 @@ class _Restorer:
         forced = tuple(Forced(start, end, words[start:end]) for start, end, _ in prepared.request.forced)
         return replace(prepared, request=replace(prepared.request, words=words, forced=forced))
 
-    def _checked(self, output: str, prepared: PreparedRequest, has_tags: bool) -> Translation:
+    def _checked(self, output: str, prepared: PreparedRequest, has_tags: bool) -> DecoderOutput:
         translation = unescaped(parse_translation(output))
         name, flags = self.strategy.name, "Run the decoder with -t -print-alignment-info"
         if self.strategy.needs_segmentation and has_tags and not translation.phrases:

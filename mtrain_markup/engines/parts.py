@@ -41,7 +41,7 @@ _VALUE_CONFIDENCE = 0.9
 
 
 class Parts:
-    """`assemble` takes a result for each of the `segments`.
+    """`assemble` takes a target for each of the `segments`.
 
     `value_tags` has, for each of them, the markup of the tag behind each stand-in.
     Without `places_tags`, for the strategies that promise nothing about XML tags, those are left to the engine.
@@ -55,8 +55,8 @@ class Parts:
         whole = as_text(segment, () if places_tags else spelled)
         self._assemble = traced(whole, self._message(whole.segment, Quoting.of(segment)))
 
-    def assemble(self, results: Iterable[Target]) -> Target:
-        return with_source_tags(self._assemble(iter(results)), self._source)
+    def assemble(self, targets: Iterable[Target]) -> Target:
+        return with_source_tags(self._assemble(iter(targets)), self._source)
 
     def _message(self, segment: Segment, quoting: Quoting) -> Assemble:
         """The whole segment, or one branch of a choice."""

@@ -1,22 +1,25 @@
 """Tagged output, and what became of each tag."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal
 
-from mtrain_markup.markup.segment import Pair, Segment, Tag
+from mtrain_markup.markup.segment import Pair
 
 Status = Literal["placed", "guessed", "repaired", "dropped"]
 
 
 @dataclass(frozen=True)
 class Placement:
-    """What became of one tag. `offset` counts the output's characters before it, tags aside."""
+    """What became of one tag. `offset` counts the output's characters before it, tags aside.
+
+    `source_index` is the tag's index among the source's tags, if the source has it.
+    """
 
     tag: str
     offset: int | None
     confidence: float
     status: Status
-    source_index: int | None = field(default=None, compare=False, repr=False)  # among the source's tags
+    source_index: int | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -30,12 +33,15 @@ class Problem:
 
 @dataclass(frozen=True)
 class NearMatch:
-    """An approved pair whose source is similar. `score` is the share of equal words, in per cent."""
+    """An approved pair whose source is similar. `score` is the share of equal words, in per cent.
+
+    `pair` holds the same two texts as they were read, with their markup apart from their words.
+    """
 
     source: str
     target: str
     score: int
-    pair: Pair = field(compare=False, repr=False)  # for this package's formats and engines
+    pair: Pair = field(compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -57,27 +63,3 @@ class Result:
     origin: Literal["engine", "memory"] | None = field(default=None, compare=False, repr=False)  # if it is new
     score: int | None = field(default=None, compare=False, repr=False)
     near_matches: tuple[NearMatch, ...] = field(default=(), compare=False, repr=False)
-    # For this package's formats: it was approved as this very plural form, which need not show its number.
-    is_approved_form: bool = field(default=False, compare=False, repr=False)
-
-
-def written(text: str, placements: list[Placement]) -> Result:
-    """The result of putting tags, given in order, into a text."""
-    tags = tuple(Tag(placed.tag, "point", placed.offset) for placed in placements if placed.offset is not None)
-    return Result(Segment(text, tags).render(), tuple(placements))
-
-
-def rewritten(result: Result, text: str, placements: list[Placement]) -> Result:
-    """`written`, with what else is known of an earlier result, such as its problems."""
-    return replace(result, text=written(text, placements).text, tags=tuple(placements))
-
-
-def plain_text(result: Result) -> str:
-    """The text that the offsets of a result's tags count."""
-    pieces, done, length = [], 0, 0
-    for placed in result.tags:
-        if placed.offset is not None:
-            pieces.append(result.text[done : placed.offset + length])
-            length += len(placed.tag)
-            done = placed.offset + length
-    return "".join(pieces) + result.text[done:]

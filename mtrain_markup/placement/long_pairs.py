@@ -20,7 +20,7 @@ _AT_SENTENCE_END = 3.0
 _INSIDE_ELEMENT = 4.0
 
 
-class Part(NamedTuple):
+class PairExcerpt(NamedTuple):
     """`source` has the elements that lie wholly in the part, and `tags` are their indices in the whole."""
 
     source: Segment
@@ -33,7 +33,7 @@ class Part(NamedTuple):
 
 def cut_into_parts(
     source: SplitSegment, target: SplitSegment, align: Align, guide: Sequence[CharacterLink], longest: int
-) -> Iterator[Part]:
+) -> Iterator[PairExcerpt]:
     """Of at most `longest` subwords a side. Another aligner's links, if given as a guide, decide the cuts."""
     guide = sorted(guide)
     elements = build_tree(source.segment).descendants()
@@ -99,7 +99,7 @@ def _part(
     guide: Sequence[CharacterLink],
     start: tuple[int, int],
     end: tuple[int, int],
-) -> Part:
+) -> PairExcerpt:
     kept = sorted(
         tag
         for element in elements
@@ -112,4 +112,4 @@ def _part(
         for tag in map(source.tags.__getitem__, kept)
     )
     sides = Segment(source.text[start[0] : end[0]], tags), Segment(target.text[start[1] : end[1]])
-    return Part(*sides, *start, kept, _links_within(guide, start, end))
+    return PairExcerpt(*sides, *start, kept, _links_within(guide, start, end))

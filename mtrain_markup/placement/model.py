@@ -18,7 +18,7 @@ from mtrain_markup.neural.settings import ENCODER
 from mtrain_markup.placement.built_in import built_in_weights
 from mtrain_markup.placement.confidence import UNSUPERVISED_WEIGHTS, Weights
 from mtrain_markup.placement.evidence import TOKENIZATIONS, Lexicon
-from mtrain_markup.placement.learned.glossary import Glossary, Term
+from mtrain_markup.placement.learned.glossary import Glossary, GlossaryEntry
 from mtrain_markup.placement.learned.method import USUAL_TRUST, LearnedPlacement
 from mtrain_markup.placement.learned.ranker import Ranker
 from mtrain_markup.placement.methods import LEARNED, UNSUPERVISED, Method, check_method
@@ -170,9 +170,9 @@ def _read_subwords(path: Path, by_syllable: bool) -> Subwords:
         raise EngineError(f"{path} is damaged. {_REMEDY}") from None
 
 
-def _read_terms(path: Path) -> dict[str, Term]:
+def _read_terms(path: Path) -> dict[str, GlossaryEntry]:
     with blaming(path, _REMEDY):
-        return {term: Term._make(entry) for term, entry in json.loads(path.read_bytes()).items()}
+        return {term: GlossaryEntry._make(entry) for term, entry in json.loads(path.read_bytes()).items()}
 
 
 def _read_ranker(path: Path) -> Ranker:

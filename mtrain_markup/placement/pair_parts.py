@@ -11,7 +11,7 @@ from mtrain_markup.markup.target import Target
 
 
 class PairParts:
-    """`pairs` translate each other. `assemble` takes a result for each, and keeps the target's text.
+    """`pairs` translate each other. `assemble` takes a target for each, and keeps the target's text.
 
     In pairs for training, the targets have tags too. So blocks and <br> divide them as well, and all tags stay put.
     """
@@ -23,8 +23,8 @@ class PairParts:
         self._is_for_training = is_for_training
         self._assemble = self._message(source, target) if is_divided else self._part(source, target)
 
-    def assemble(self, results: Iterable[Target]) -> Target:
-        return self._assemble(iter(results))
+    def assemble(self, targets: Iterable[Target]) -> Target:
+        return self._assemble(iter(targets))
 
     def _message(self, source: Segment, target: Segment) -> Assemble:
         ours, theirs = (boundaries(side, at_tags=self._is_for_training) for side in (source, target))
@@ -57,10 +57,10 @@ class PairParts:
         steps, done = [], other.start
         for branch in other.branches:
             original = branches.get(branch.selector) or branches.get("other") or own.branches[-1]
-            wording = excerpt(source, around_text(source, original.start, original.end))
+            variant = excerpt(source, around_text(source, original.start, original.end))
             translation = excerpt(target, around_text(target, branch.start, branch.end))
             steps.append(constant(Target.plain(target.text[done : branch.start])))
-            steps.append(traced(wording, self._message(wording.segment, translation.segment)))
+            steps.append(traced(variant, self._message(variant.segment, translation.segment)))
             done = branch.end
         return in_a_row([*steps, constant(Target.plain(target.text[done : other.end]))])
 

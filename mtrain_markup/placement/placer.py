@@ -37,7 +37,7 @@ from mtrain_markup.placement.methods import LEARNED, Method
 from mtrain_markup.placement.model import PlacementModel, read_corpus
 from mtrain_markup.placement.pair_parts import PairParts
 from mtrain_markup.placement.projection.method import FALLBACK
-from mtrain_markup.placement.proposing import Proposer
+from mtrain_markup.placement.proposer import Proposer
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.text.subwords import PIECES, Subwords, count_words, split_words
 

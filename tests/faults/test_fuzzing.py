@@ -14,7 +14,8 @@ from mtrain_markup.engines.phrase_based.embedded.decoder import EmbeddedDecoder
 from mtrain_markup.formats.documents import read_document
 from mtrain_markup.formats.input import Input
 from mtrain_markup.markup.parsing import parse
-from mtrain_markup.markup.result import Placement, written
+from mtrain_markup.markup.result import Placement
+from mtrain_markup.markup.target import Target
 from mtrain_markup.markup.tree import build_tree
 from mtrain_markup.workflows.documents import tag_document, translate_document
 from tests.formats.documents import SDL, saved, seg, tmx, unit1, unit2, xliff1, xliff2
@@ -212,7 +213,7 @@ def test_any_document_is_refused_or_stays_well_formed(tmp_path):
         for source, target in job.pairs:
             offsets = sorted(dice.choice([0, len(target.text), target.text.rfind(" ") + 1]) for _ in source.tags)
             tags = enumerate(zip(source.tags, offsets, strict=True))
-            yield written(target.text, [Placement(tag.markup, at, 0.1, "placed", index) for index, (tag, at) in tags])
+            yield Target.placed(target, [Placement(tag.markup, at, 0.1, "placed", index) for index, (tag, at) in tags])
 
     dice, output = random.Random(1), tmp_path / "out"
     for number in range(300 * SCALE):

@@ -13,7 +13,7 @@ from mtrain_markup.placement.evidence import Lexicon, split_pair
 from mtrain_markup.placement.finishing.finish import Handling, finish
 from mtrain_markup.placement.methods import UNSUPERVISED
 from mtrain_markup.placement.model import PlacementModel, method_named
-from mtrain_markup.placement.proposing import Proposer
+from mtrain_markup.placement.proposer import Proposer
 from mtrain_markup.text.subwords import Subwords
 
 PIECE = re.compile(r"[A-Za-zäöü]+|\S")

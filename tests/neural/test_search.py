@@ -7,11 +7,17 @@ import numpy as np
 import pytest
 
 from mtrain_markup.placement.seq2seq import search
-from mtrain_markup.placement.seq2seq.grammar import TEXT, Grammar, Mark, State
+from mtrain_markup.placement.seq2seq.grammar import TEXT, Grammar, State, TagToken
 
 END = 9
 # <a>…<x/></a> and <b>…</b>, in three pieces with no gap between the last two.
-MARKS = [Mark(0, "open", None), Mark(1, "point", 0), Mark(2, "close", 0), Mark(3, "open", None), Mark(4, "close", 3)]
+MARKS = [
+    TagToken(0, "open", None),
+    TagToken(1, "point", 0),
+    TagToken(2, "close", 0),
+    TagToken(3, "open", None),
+    TagToken(4, "close", 3),
+]
 GRAMMAR = Grammar([7, 8, 7, END], MARKS, frozenset([0, 1, 3]))
 
 
@@ -56,7 +62,7 @@ def test_the_grammar_allows_just_the_outputs_that_keep_the_text_and_the_nesting(
 
 
 def test_marks_that_share_an_id_are_each_written_once():
-    grammar = Grammar([7, END], [Mark(1, "point", None)] * 3, frozenset([0, 1]))
+    grammar = Grammar([7, END], [TagToken(1, "point", None)] * 3, frozenset([0, 1]))
     assert {tuple(move for move in moves if move != TEXT) for moves in every_output(grammar)} == {(0, 1, 2)}
 
 

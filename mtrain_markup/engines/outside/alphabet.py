@@ -23,7 +23,7 @@ class HasAlphabet(Protocol):
 
 
 def with_foreign_words(segment: Segment, lacks: Callable[[str], bool]) -> Segment:
-    """The segment with a span for each word or sign that has such a character."""
+    """The segment with a span for each word or symbol that has such a character."""
     if not any(map(lacks, set(entities.decode(segment.text)))):
         return segment
     spans: list[Span] = []

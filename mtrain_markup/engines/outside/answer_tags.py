@@ -19,7 +19,7 @@ Place = Callable[[Sequence[Pair]], Iterable[Target]]
 
 # The engine chose the place as it chooses any word's. This ranks that; it is not a measured probability.
 _ENGINES_CHOICE = 0.9
-_CLOSING_SIGN = re.compile(r"[.,)](?!\w)")
+_CLOSING_PUNCTUATION = re.compile(r"[.,)](?!\w)")
 _WORD = re.compile(r"\w+")
 
 
@@ -65,7 +65,7 @@ def without_mask_spaces(pieces: list[Piece], source: Segment) -> list[Piece]:
 
 def _is_glued(source_before: str, source_after: str, before: str, after: str) -> bool:
     """Whether the target's two sides of a tag need no space: by punctuation, or since they are like the source's."""
-    if _CLOSING_SIGN.match(after):
+    if _CLOSING_PUNCTUATION.match(after):
         return True
     left, right = decode(source_before[-12:])[-1:], decode(source_after[:12])[:1]
     if not (left.strip() and right.strip()):

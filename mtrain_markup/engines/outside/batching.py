@@ -8,11 +8,11 @@ from collections.abc import Iterator, Mapping, Sequence, Sized
 from concurrent.futures import Future
 from typing import NamedTuple
 
-from mtrain_markup.engines.base import Answer, Draft, Request, SpoiledBatch, TextEngine
 from mtrain_markup.engines.outside import mixups
 from mtrain_markup.engines.outside.answer_checks import Vetted, vetted
 from mtrain_markup.engines.outside.journal import Journal
 from mtrain_markup.engines.outside.settings import EngineSettings, has_key
+from mtrain_markup.engines.outside.text_engine import Answer, RawAnswer, SpoiledBatch, TextEngine, TextRequest
 from mtrain_markup.errors import EngineError, SegmentError
 from mtrain_markup.markup.checking.kinds import short
 from mtrain_markup.progress import SILENT, Advance
@@ -57,23 +57,23 @@ class Asker:
         journal.track(settings.fingerprints)
         self._lock = threading.Lock()
         self._slots = threading.Semaphore(settings.total_concurrency)
-        self._pending: dict[Request, Future[Reply]] = {}
+        self._pending: dict[TextRequest, Future[Reply]] = {}
         self._size = settings.first_batch
         self._has_worked = False
         self._mixes_up = False  # whether an answer has been found in another text's place
-        self._taken_on_trust = deque[Request](maxlen=_MOST_TAKEN_BACK)  # those answered in batches until then
+        self._taken_on_trust = deque[TextRequest](maxlen=_MOST_TAKEN_BACK)  # those answered in batches until then
         self._repeated = mixups.RepeatedAnswers()
         self._spoiled: list[str] = []  # the causes, since the last good batch
 
-    def has_answered(self, request: Request) -> bool:
+    def has_answered(self, request: TextRequest) -> bool:
         with self._lock:
             return self._journal.get(request) is not None
 
-    def ask(self, requests: Sequence[Request]) -> list[Reply]:
+    def ask(self, requests: Sequence[TextRequest]) -> list[Reply]:
         """A reply for each. A request that another thread has sent is waited for."""
-        known: dict[Request, Draft] = {}
-        awaited: dict[Request, Future[Reply]] = {}
-        own: dict[Request, Future[Reply]] = {}
+        known: dict[TextRequest, RawAnswer] = {}
+        awaited: dict[TextRequest, Future[Reply]] = {}
+        own: dict[TextRequest, Future[Reply]] = {}
         with self._lock:
             for request in dict.fromkeys(requests):
                 if request in self._pending:  # its saved answer may yet be taken back
@@ -98,7 +98,7 @@ class Asker:
         replies |= self._repeated_answers(replies)
         return [replies[request] for request in requests]
 
-    def _take_back_trusted(self) -> list[Request]:
+    def _take_back_trusted(self) -> list[TextRequest]:
         """Once the engine is found to mix up answers, those of its earlier batches no longer count."""
         with self._lock:
             if not self._mixes_up:
@@ -109,10 +109,10 @@ class Asker:
                 self._journal.add(request, None)
         return requests
 
-    def _repeated_answers(self, replies: Mapping[Request, Reply]) -> dict[Request, Reply]:
+    def _repeated_answers(self, replies: Mapping[TextRequest, Reply]) -> dict[TextRequest, Reply]:
         """An error for each request whose answer stands for unlike texts. Such an answer is not kept."""
         texts = {request: reply.text for request, reply in replies.items() if isinstance(reply, Vetted)}
-        errors: dict[Request, Reply] = {}
+        errors: dict[TextRequest, Reply] = {}
         with self._lock:
             for request, text in texts.items():
                 self._repeated.note(request.text, text)
@@ -122,7 +122,7 @@ class Asker:
                     errors[request] = SegmentError(f"the engine gave one answer for unlike texts: '{short(text)}'")
         return errors
 
-    def _send_all(self, requests: list[Request]) -> None:
+    def _send_all(self, requests: list[TextRequest]) -> None:
         """After a failure no batch is started, and those under way are finished, since they are paid for."""
         waiting = deque(self._batches(requests))
         failures: list[Exception] = []
@@ -157,8 +157,8 @@ class Asker:
         if requests and self._spoiled and not self._has_worked:
             raise self._fault()
 
-    def _batches(self, requests: list[Request]) -> Iterator[list[Request]]:
-        batch: list[Request] = []
+    def _batches(self, requests: list[TextRequest]) -> Iterator[list[TextRequest]]:
+        batch: list[TextRequest] = []
         size = 0
         sorts = self._settings.kind.sorts
         for request in sorted(requests, key=lambda request: (request.is_tagged, sorts and len(request.text))):
@@ -173,7 +173,7 @@ class Asker:
         if batch:
             yield batch
 
-    def _send(self, batch: list[Request], advance: Advance) -> None:
+    def _send(self, batch: list[TextRequest], advance: Advance) -> None:
         """Settle each request. A spoiled batch is sent again in halves, down to the text that spoils it."""
         try:
             outcomes = self._trusted_outcomes(batch, advance)
@@ -191,7 +191,9 @@ class Asker:
             outcomes = {batch[0]: _Outcome(error, error)}
         with self._lock:
             for request, (answer, reply) in outcomes.items():
-                self._journal.add(request, answer if isinstance(answer, Draft) and isinstance(reply, Vetted) else None)
+                self._journal.add(
+                    request, answer if isinstance(answer, RawAnswer) and isinstance(reply, Vetted) else None
+                )
                 if future := self._pending.pop(request, None):
                     future.set_result(reply)
             advance(len(outcomes))
@@ -200,7 +202,7 @@ class Asker:
         for start in range(0, len(rest), size):
             self._send(rest[start : start + size], advance)
 
-    def _trusted_outcomes(self, batch: list[Request], advance: Advance) -> dict[Request, _Outcome]:
+    def _trusted_outcomes(self, batch: list[TextRequest], advance: Advance) -> dict[TextRequest, _Outcome]:
         """The outcomes that belong to their texts. An engine that has mixed up answers must give each one twice."""
         if len(batch) == 1:
             return {batch[0]: next(self._outcomes(batch))}
@@ -219,7 +221,7 @@ class Asker:
         counts = Counter(each.text for each in outcomes.values())  # two texts may have lent the same wrong answer
         return {request: each for request, each in agreed.items() if counts[each.text] == 1}
 
-    def _first_outcomes(self, batch: list[Request], advance: Advance) -> dict[Request, _Outcome]:
+    def _first_outcomes(self, batch: list[TextRequest], advance: Advance) -> dict[TextRequest, _Outcome]:
         """Answers are saved as they come, in case the run is killed, and taken back if they cannot be trusted."""
         outcomes: list[_Outcome] = []
         is_in_step, trusted = not self._mixes_up, 0
@@ -228,7 +230,7 @@ class Asker:
                 outcomes.append(outcome)
                 is_in_step = is_in_step and outcome.fits
                 with self._lock:
-                    if is_in_step and isinstance(outcome.answer, Draft):
+                    if is_in_step and isinstance(outcome.answer, RawAnswer):
                         self._journal.add(request, outcome.answer)
                     advance(1)
             if not self._mixes_up and self._is_mixed_up(batch, outcomes):
@@ -245,7 +247,7 @@ class Asker:
                 advance(-len(outcomes))
         return dict(zip(batch, outcomes, strict=True))
 
-    def _is_mixed_up(self, batch: list[Request], outcomes: list[_Outcome]) -> bool:
+    def _is_mixed_up(self, batch: list[TextRequest], outcomes: list[_Outcome]) -> bool:
         """Send failed and suspect texts again, each alone, and look for their answers in other texts' places.
 
         A failed text that succeeds in this way gets its new outcome.
@@ -269,7 +271,7 @@ class Asker:
                 break
         return False
 
-    def _outcomes(self, batch: list[Request]) -> Iterator[_Outcome]:
+    def _outcomes(self, batch: list[TextRequest]) -> Iterator[_Outcome]:
         coming = self.engine.translate(batch)
         coming = list(coming) if len(batch) == 1 else coming  # a command has ended before its only answer counts
         if isinstance(coming, Sized) and len(coming) != len(batch):
@@ -277,8 +279,8 @@ class Asker:
         for request, answer in zip(batch, coming, strict=True):
             yield _Outcome(answer, self._reply(request, answer))
 
-    def _reply(self, request: Request, answer: Answer) -> Reply:
-        if not isinstance(answer, Draft):
+    def _reply(self, request: TextRequest, answer: Answer) -> Reply:
+        if not isinstance(answer, RawAnswer):
             return answer
         if has_key(answer.text) and not has_key(request.text):
             return SegmentError("the engine's answer holds a key")
@@ -297,5 +299,5 @@ class Asker:
             self._journal.close()
 
 
-def _suspects(batch: Sequence[Request], outcomes: Sequence[_Outcome]) -> list[int]:
+def _suspects(batch: Sequence[TextRequest], outcomes: Sequence[_Outcome]) -> list[int]:
     return mixups.suspects([request.text for request in batch[: len(outcomes)]], [each.text for each in outcomes])

@@ -10,8 +10,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from mtrain_markup.engines.base import Draft, Request
 from mtrain_markup.engines.outside.fingerprints import Fingerprints
+from mtrain_markup.engines.outside.text_engine import RawAnswer, TextRequest
 from mtrain_markup.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -112,11 +112,11 @@ class Journal:
             self._is_on_file = False
             self._record_revision()
 
-    def get(self, request: Request) -> Draft | None:
+    def get(self, request: TextRequest) -> RawAnswer | None:
         text = self._answers.get(self._key(request))
-        return None if text is None else Draft(text)
+        return None if text is None else RawAnswer(text)
 
-    def add(self, request: Request, draft: Draft | None) -> None:
+    def add(self, request: TextRequest, draft: RawAnswer | None) -> None:
         """Save the answer to a request. None takes a saved answer back."""
         key, text = self._key(request), draft.text if draft else None
         if self._answers.get(key) == text:
@@ -134,7 +134,7 @@ class Journal:
         else:
             self._answers.pop(key, None)
 
-    def _key(self, request: Request) -> str:
+    def _key(self, request: TextRequest) -> str:
         engine = self._identity + self._revision
         return _digest([engine, request.text, request.is_tagged, request.terms, request.examples])
 

@@ -8,9 +8,9 @@ from itertools import count
 from typing import NamedTuple
 
 from mtrain_markup.engines import outside
-from mtrain_markup.engines.base import Request
 from mtrain_markup.engines.outside.answer_checks import UNWRITABLE
 from mtrain_markup.engines.outside.hints import Hints
+from mtrain_markup.engines.outside.text_engine import TextRequest
 from mtrain_markup.markup import entities
 from mtrain_markup.markup.seams import separates, would_join
 from mtrain_markup.markup.segment import Segment
@@ -114,7 +114,7 @@ class Shown:
         is_tagged = strategy in (outside.REPAIR, outside.PASS_THROUGH) and bool(sentence.segment.tags)
         text = _SPACES.sub(" ", "".join(self._words(is_tagged))).strip()
         stand_ins = tuple(form.replace("N", str(number)) for number in self._hidden)
-        self.request = Request(text, is_tagged, sentence.hints.terms(), sentence.hints.examples(form), stand_ins)
+        self.request = TextRequest(text, is_tagged, sentence.hints.terms(), sentence.hints.examples(form), stand_ins)
 
     def _words(self, is_tagged: bool) -> Iterator[str]:
         numbers = iter(self._hidden)

@@ -13,8 +13,8 @@ from typing import Any, TypeVar
 
 import httpx
 
-from mtrain_markup.engines.base import SpoiledBatch
 from mtrain_markup.engines.outside.settings import EngineSettings, quoted_without_keys
+from mtrain_markup.engines.outside.text_engine import SpoiledBatch
 from mtrain_markup.errors import EngineError, InputError
 from mtrain_markup.version import __version__
 

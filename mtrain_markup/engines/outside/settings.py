@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import cast
 
-from mtrain_markup.engines.base import TextEngine
 from mtrain_markup.engines.outside import kinds
 from mtrain_markup.engines.outside.fingerprints import Fingerprints, of_function
 from mtrain_markup.engines.outside.kinds import FORMS, FUNCTION, KINDS, Function
+from mtrain_markup.engines.outside.text_engine import TextEngine
 from mtrain_markup.errors import InputError
 from mtrain_markup.progress import SILENT, Progress
 

@@ -35,7 +35,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Translation:
+class DecoderOutput:
     """Target words with their links, and their phrases in target order. Forced words have no links."""
 
     words: tuple[str, ...]
@@ -43,7 +43,7 @@ class Translation:
     phrases: tuple[Phrase, ...]
 
     @classmethod
-    def copy_of(cls, request: Request) -> "Translation":
+    def copy_of(cls, request: Request) -> "DecoderOutput":
         """The request's own words as one phrase, for when there is nothing to translate."""
         size = len(request.words)
         return cls(request.words, tuple((word, word) for word in range(size)), (Phrase(0, size, 0, size),))
@@ -55,7 +55,7 @@ class Decoder(ABC):
     is_in_process = False  # then each worker process can open one of its own
 
     @abstractmethod
-    def translate(self, request: Request) -> Translation:
+    def translate(self, request: Request) -> DecoderOutput:
         """The best translation. Several threads may call this at once."""
 
     @abstractmethod

@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mtrain_markup.engines.phrase_based.base import Decoder, Forced, Request, Translation
+from mtrain_markup.engines.phrase_based.base import Decoder, DecoderOutput, Forced, Request
+from mtrain_markup.engines.phrase_based.long_requests import translate_in_parts
 from mtrain_markup.engines.phrase_based.request import PreparedRequest
-from mtrain_markup.engines.phrase_based.splitting import translate_in_parts
 from mtrain_markup.markup.protection import MASK
 from mtrain_markup.markup.tree import build_tree
 from mtrain_markup.text.tokens import Tokenized
@@ -22,10 +22,10 @@ _CONVERTED = frozenset(("cm", "mm", "km", "kg", "€", "$", "£", "EUR", "USD"))
 _MOST_WORDS = 10  # of an element that could be dropped whole
 
 
-def decode(decoder: Decoder, source: Tokenized, prepared: PreparedRequest) -> Translation:
+def decode(decoder: Decoder, source: Tokenized, prepared: PreparedRequest) -> DecoderOutput:
     request = prepared.request
     if not source.tokens:
-        return Translation.copy_of(request)
+        return DecoderOutput.copy_of(request)
     first = translate_in_parts(decoder, request)
     pinned: list[Forced] = []
     taken = {position for start, end, _ in request.forced for position in range(start, end)}
@@ -49,7 +49,7 @@ def decode(decoder: Decoder, source: Tokenized, prepared: PreparedRequest) -> Tr
     return replace(second, alignment=tuple(sorted(links.union(second.alignment))))
 
 
-def _changed_amounts(request: Request, translation: Translation) -> Iterator[tuple[int, int, bool]]:
+def _changed_amounts(request: Request, translation: DecoderOutput) -> Iterator[tuple[int, int, bool]]:
     """A number may get other separators, but no other digits, and no other unit."""
     words = request.words
     numbers = [position for position, word in enumerate(words) if word[0].isdigit() and _NUMBER.fullmatch(word)]
@@ -67,7 +67,7 @@ def _changed_amounts(request: Request, translation: Translation) -> Iterator[tup
 
 
 def _dropped_contents(
-    source: Tokenized, prepared: PreparedRequest, translation: Translation
+    source: Tokenized, prepared: PreparedRequest, translation: DecoderOutput
 ) -> Iterator[tuple[int, int, bool]]:
     if not source.segment.tags:
         return

@@ -7,7 +7,7 @@ from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
 
 from mtrain_markup.alignment.links import Link, Phrase
-from mtrain_markup.engines.phrase_based.base import Translation
+from mtrain_markup.engines.phrase_based.base import DecoderOutput
 from mtrain_markup.engines.phrase_based.inventions import inventions
 from mtrain_markup.engines.phrase_based.request import PreparedRequest, Spelling
 from mtrain_markup.engines.phrase_based.word_gaps import word_gaps
@@ -27,7 +27,7 @@ class TargetWriter:
     vocabulary: Container[str] | None = None
     recase: Callable[[Sequence[str]], Sequence[str]] | None = None
 
-    def write(self, source: Tokenized, prepared: PreparedRequest, translation: Translation) -> Bitext:
+    def write(self, source: Tokenized, prepared: PreparedRequest, translation: DecoderOutput) -> Bitext:
         words, links, verbatim, spellings = _locate_forced(source, prepared, translation)
         linked = dict(links) if prepared.enclosures else {}
         marks = [[linked[prepared.token_positions[token]] for token in enclosure] for enclosure in prepared.enclosures]
@@ -152,7 +152,7 @@ def _might_become_markup(written: str, forms: Sequence[str], gaps: Sequence[str]
 
 
 def _locate_forced(
-    source: Tokenized, prepared: PreparedRequest, translation: Translation
+    source: Tokenized, prepared: PreparedRequest, translation: DecoderOutput
 ) -> tuple[list[str], set[Link], dict[int, int], dict[int, Spelling]]:
     """The output's words, its links with those of forced words, the source token of each copy, and terms' spellings."""
     words, links = list(translation.words), set(translation.alignment)

@@ -1,4 +1,4 @@
-"""Checking this package's own output."""
+"""Checking a target that the package has made."""
 
 from collections.abc import Collection
 from dataclasses import replace

@@ -21,7 +21,7 @@ _NUMBER = re.compile(r"\d+")
 _FEWEST_TRIALS, _RELIABLE = 20, 0.75
 
 
-class Term(NamedTuple):
+class GlossaryEntry(NamedTuple):
     translation: str
     sightings: int
 
@@ -34,7 +34,7 @@ class Term(NamedTuple):
 class Glossary:
     """`labels` are the kinds of element for which looking up proved reliable."""
 
-    terms: Mapping[str, Term] = field(default_factory=dict)
+    terms: Mapping[str, GlossaryEntry] = field(default_factory=dict)
     labels: frozenset[str] = frozenset()
 
     @classmethod
@@ -69,7 +69,7 @@ class Glossary:
         }
         return cls(kept, frozenset(labels))
 
-    def look_up(self, segment: Segment) -> dict[int, Term]:
+    def look_up(self, segment: Segment) -> dict[int, GlossaryEntry]:
         """The usual translation of each known term, by the index of its opening tag."""
         return {
             index: translation
@@ -115,12 +115,12 @@ def term_pairs(source: Segment, target: Segment) -> Iterator[tuple[str, str, str
                     yield source.tags[index].label, term, translation
 
 
-def _usual(translations: Counter[str] | None) -> Term | None:
+def _usual(translations: Counter[str] | None) -> GlossaryEntry | None:
     if not translations:
         return None
     ((translation, count),) = translations.most_common(1)
     is_usable = count > _MAJORITY * translations.total() and not _RISKY.search(translation)
-    return Term(translation, count) if is_usable else None
+    return GlossaryEntry(translation, count) if is_usable else None
 
 
 def _key(text: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from mtrain_markup.placement.bitext import Proposals
 from mtrain_markup.placement.built_in import built_in_ranker
 from mtrain_markup.placement.evidence import LONGEST_SIDE, Evidence
-from mtrain_markup.placement.learned.choosing import choose
+from mtrain_markup.placement.learned.beam_search import choose
 from mtrain_markup.placement.learned.options import Rankers, options_of
 from mtrain_markup.placement.learned.ranker import Ranker
 from mtrain_markup.placement.methods import LEARNED
@@ -17,7 +17,10 @@ _MOST_TAGS = 200  # choosing among all their combinations takes quadratic time
 
 @dataclass(frozen=True)
 class LearnedPlacement:
-    """`own` is a model's ranker, which has its say beside the built-in one. Only the recipe replaces that."""
+    """`own` is a model's ranker, whose scores are mixed with the built-in ranker's.
+
+    `general` takes the built-in ranker's place while a new one is being trained.
+    """
 
     own: Ranker | None = None
     trust: float = USUAL_TRUST

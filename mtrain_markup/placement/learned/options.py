@@ -24,9 +24,9 @@ _VACANCY = 4.0  # log odds for a gap whose spacing shows that something was take
 
 
 class Rankers(NamedTuple):
-    """The built-in ranker draws up a shortlist. A model's `own` has a say on it, whose share is `trust`.
+    """The built-in ranker draws up a shortlist. A model's `own` ranker scores it again, with the weight `trust`.
 
-    With `has_own_shortlist`, that one adds its favourites to the list.
+    With `has_own_shortlist`, the model's ranker adds its favourites to the list.
     """
 
     general: Ranker

@@ -38,7 +38,7 @@ def _kind(character: str) -> str:
     return (match and match.lastgroup) or "punctuation"
 
 
-class _Shape:
+class _FragmentKinds:
     """The kind of each of one side's fragments, and the brackets and quotation marks before each gap."""
 
     def __init__(self, side: Tokenized) -> None:
@@ -55,7 +55,7 @@ class SoftSpans:
         guided = np.average(np.sqrt(evidence.probabilities.prod(axis=1)), axis=0, weights=_TOKENIZATION_WEIGHTS)
         own = np.sqrt(evidence.encoder_scores[:2].prod(axis=0))
         self._links: Floats = (1 - _ENCODER_ALONE) * guided + _ENCODER_ALONE * own
-        self._source, self._target = _Shape(evidence.bitext.source), _Shape(evidence.bitext.target)
+        self._source, self._target = _FragmentKinds(evidence.bitext.source), _FragmentKinds(evidence.bitext.target)
         self._is_japanese = bool(np.isin(self._target.kinds, ("hiragana", "katakana")).any())
         subwords = {token.start for token in evidence.sides[1].tokenizations[0]}
         costs = (

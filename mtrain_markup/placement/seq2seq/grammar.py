@@ -9,7 +9,7 @@ TEXT = -1  # the move that writes the target's next piece, or its end; every oth
 Moves = tuple[int, ...]
 
 
-class Mark(NamedTuple):
+class TagToken(NamedTuple):
     """A tag as the model writes it. `parent` is the opening mark of the pair that it lies in, or closes."""
 
     id: int
@@ -30,7 +30,7 @@ class Grammar:
     """`pieces` end with the id that ends an output. `marks` are in the source's order, and can stand before `gaps`."""
 
     pieces: Sequence[int]
-    marks: Sequence[Mark]
+    marks: Sequence[TagToken]
     gaps: frozenset[int]
 
     def allowed(self, state: State) -> dict[int, int]:

@@ -9,7 +9,7 @@ from mtrain_markup.placement.finishing.nesting import arrange
 from mtrain_markup.placement.methods import SEARCHES, SEQ2SEQ
 from mtrain_markup.placement.projection.method import FALLBACK
 from mtrain_markup.placement.seq2seq.search import constrained, greedy
-from mtrain_markup.placement.seq2seq.task import Task
+from mtrain_markup.placement.seq2seq.task import Seq2SeqTask
 
 if TYPE_CHECKING:
     from mtrain_markup.neural.seq2seq_model import Seq2SeqModel
@@ -29,7 +29,7 @@ class Seq2SeqPlacement:
 
     def propose(self, evidence: Evidence) -> Proposals:
         """Nothing if greedy search fails, or the pair does not fit the model."""
-        task = Task.of(evidence, self.model)
+        task = Seq2SeqTask.of(evidence, self.model)
         if len(task.prompt) > self.model.longest:
             return {}
         draft = arrange(evidence.bitext, FALLBACK.propose(evidence))  # a good one only saves time

@@ -17,7 +17,7 @@ Score = Callable[[Sequence[int]], Floats]  # for each place in an output, the lo
 _MOST_DRAFTS = 40
 
 
-class Found(NamedTuple):
+class BestOutput(NamedTuple):
     """An output, and for each mark how sure the model was of its place."""
 
     moves: Moves
@@ -32,7 +32,7 @@ class _Reading(NamedTuple):
     favourites: list[int | None]
 
 
-def greedy(grammar: Grammar, score: Score, wishes: Mapping[int, int]) -> Found | None:
+def greedy(grammar: Grammar, score: Score, wishes: Mapping[int, int]) -> BestOutput | None:
     """What the model writes when left alone. None if that changes the text or the tags."""
     settled: Moves = ()
     while True:
@@ -47,7 +47,7 @@ def greedy(grammar: Grammar, score: Score, wishes: Mapping[int, int]) -> Found |
         settled = (*reading.moves[:at], move)
 
 
-def constrained(grammar: Grammar, score: Score, wishes: Mapping[int, int]) -> Found:
+def constrained(grammar: Grammar, score: Score, wishes: Mapping[int, int]) -> BestOutput:
     """The likeliest output that the grammar allows, by best-first search; or the best of `_MOST_DRAFTS`."""
     best, best_cost = None, math.inf
     beginnings: list[tuple[float, Moves]] = [(0.0, ())]
@@ -77,7 +77,7 @@ def _read(grammar: Grammar, score: Score, moves: Moves) -> _Reading:
     return _Reading(moves, options, favourites)
 
 
-def _found(reading: _Reading) -> Found:
+def _found(reading: _Reading) -> BestOutput:
     """A mark's confidence is the chance that it was not written earlier, and was written here."""
     confidences: dict[int, float] = {}
     for chosen, options in zip(reading.moves, reading.options, strict=True):
@@ -85,4 +85,4 @@ def _found(reading: _Reading) -> Found:
             if move != TEXT:
                 probability = min(math.exp(log_probability), 1.0)
                 confidences[move] = confidences.get(move, 1.0) * (probability if move == chosen else 1 - probability)
-    return Found(reading.moves, confidences)
+    return BestOutput(reading.moves, confidences)

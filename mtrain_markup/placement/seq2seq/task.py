@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from mtrain_markup.markup.tree import Element
 from mtrain_markup.placement.bitext import Proposal, Proposals
 from mtrain_markup.placement.evidence import Evidence, SplitSegment, edges_of_verbatim
-from mtrain_markup.placement.seq2seq.grammar import Grammar, Mark, Moves
+from mtrain_markup.placement.seq2seq.grammar import Grammar, Moves, TagToken
 
 if TYPE_CHECKING:
     from mtrain_markup.neural.pieces import ModelPiece
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Task:
+class Seq2SeqTask:
     """`tags` has the index of each of the grammar's marks among the source's tags."""
 
     prompt: list[int]
@@ -25,7 +25,7 @@ class Task:
     tags: Sequence[int]
 
     @classmethod
-    def of(cls, evidence: Evidence, seq2seq: "Seq2SeqModel") -> "Task":
+    def of(cls, evidence: Evidence, seq2seq: "Seq2SeqModel") -> "Seq2SeqTask":
         """It takes the text from `evidence`, and the places where a tag may stand. It does not look at the links."""
         source, target = evidence.sides
         marks, tags = _marks(evidence.bitext.tree, seq2seq.tags)
@@ -59,7 +59,7 @@ class Task:
             for number, gap in self.grammar.places(moves).items()
         }
 
-    def _offset(self, gap: int, mark: Mark) -> int:
+    def _offset(self, gap: int, mark: TagToken) -> int:
         if gap == len(self.pieces) or (gap and mark.kind == "close"):
             return self.pieces[gap - 1].end
         return self.pieces[gap].start
@@ -73,7 +73,7 @@ def _gap_at(pieces: Sequence["ModelPiece"], offset: int) -> int:
     return bisect_right(pieces, offset, key=lambda piece: piece.end)
 
 
-def _marks(root: Element, ids: Mapping[str, Sequence[int]]) -> tuple[list[Mark], list[int]]:
+def _marks(root: Element, ids: Mapping[str, Sequence[int]]) -> tuple[list[TagToken], list[int]]:
     """In the order of their tags, and those tags. An isolated half is a point."""
     found: dict[int, tuple[int, str, int | None]] = {}
     around: dict[Element, int | None] = dict.fromkeys(root.children)
@@ -84,4 +84,4 @@ def _marks(root: Element, ids: Mapping[str, Sequence[int]]) -> tuple[list[Mark],
             found[tag] = ids[kind][number % len(ids[kind])], kind, parent
         around |= dict.fromkeys(element.children, element.opening if is_pair else around[element])
     tags = sorted(found)
-    return [Mark(*found[tag]) for tag in tags], tags
+    return [TagToken(*found[tag]) for tag in tags], tags

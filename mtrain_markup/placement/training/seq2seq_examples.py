@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.placement.evidence import Evidence
-from mtrain_markup.placement.seq2seq.task import Task
+from mtrain_markup.placement.seq2seq.task import Seq2SeqTask
 from mtrain_markup.placement.training.examples import matched_elements
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ def example_of(evidence: Evidence, target: Segment, seq2seq: "Seq2SeqModel") -> 
         for element, placed in matched_elements(evidence, source, target)
         for ours, theirs in zip(element.tags, placed.tags, strict=False)
     }
-    task = Task.of(evidence, seq2seq)
+    task = Seq2SeqTask.of(evidence, seq2seq)
     if len(offsets) < len(source.tags) or len(task.prompt) > min(_LONGEST_PROMPT, seq2seq.longest):
         return None
     moves = task.output_for(offsets)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
-from mtrain_markup.placement.learned.glossary import Glossary, Term
+from mtrain_markup.placement.learned.glossary import Glossary, GlossaryEntry
 from mtrain_markup.placement.model import PlacementModel
 from mtrain_markup.placement.training.copied_elements import copied_labels
 from tests.support import CASES, GUARANTEEING, ChaoticDecoder, ScriptedDecoder, is_well_formed, tag_bag, translator
@@ -19,7 +19,7 @@ def learned(sample_engine):
 
     def make(engine, protection=None, sightings=2, **terms):
         made = translator(engine, "learned-reinsertion", protection)
-        glossary = Glossary({term: Term(text, sightings) for term, text in terms.items()}, frozenset("b"))
+        glossary = Glossary({term: GlossaryEntry(text, sightings) for term, text in terms.items()}, frozenset("b"))
         strategy = replace(made.pipeline.engine.preparer.strategy, model=replace(model, glossary=glossary))
         made.pipeline.engine.preparer = replace(made.pipeline.engine.preparer, strategy=strategy)
         return made

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 
 from mtrain_markup import system
-from mtrain_markup.engines.base import Answer, Draft, Request, SpoiledBatch
 from mtrain_markup.engines.outside.settings import EngineSettings, quoted_without_keys
+from mtrain_markup.engines.outside.text_engine import Answer, RawAnswer, SpoiledBatch, TextRequest
 from mtrain_markup.errors import EngineError, InputError, SegmentError
 from mtrain_markup.external.filters import Filter, FilterFailed, FilterStalled
 
@@ -30,10 +30,10 @@ class CommandEngine:
         self._filter = Filter(command, settings.timeout(600))
         self._has_gaps = settings.flag("blank-lines", True)
 
-    def translate(self, requests: Sequence[Request]) -> Iterator[Answer]:
+    def translate(self, requests: Sequence[TextRequest]) -> Iterator[Answer]:
         return self._run(requests, checks_last=True)
 
-    def _run(self, requests: Sequence[Request], *, checks_last: bool) -> Iterator[Answer]:
+    def _run(self, requests: Sequence[TextRequest], *, checks_last: bool) -> Iterator[Answer]:
         step = 2 if self._has_gaps else 1
         lines: list[bytes] = []
         given, line = 0, b""
@@ -93,6 +93,6 @@ def _unnumbered(line: bytes) -> bytes:
 
 def _answer(line: bytes) -> Answer:
     try:
-        return Draft(line.decode())
+        return RawAnswer(line.decode())
     except UnicodeDecodeError:
         return SegmentError("the command's answer is not UTF-8")

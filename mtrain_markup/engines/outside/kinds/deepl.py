@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from mtrain_markup.engines.base import Answer, Request, answer_of
 from mtrain_markup.engines.outside.service import ServiceClient
 from mtrain_markup.engines.outside.settings import EngineSettings
+from mtrain_markup.engines.outside.text_engine import Answer, TextRequest, answer_of
 from mtrain_markup.text.languages import LanguageCode, read_code
 
 _TARGET_VARIANTS = ("EN-GB", "EN-US", "ES-419", "PT-BR", "PT-PT")
@@ -20,7 +20,7 @@ class DeepLEngine:
         self._fields = {"source_lang": _code(source), "target_lang": _target_code(target)}
         self._fields |= {key: value for key in ("formality", "glossary_id", "context") if (value := settings.text(key))}
 
-    def translate(self, requests: Sequence[Request]) -> list[Answer]:
+    def translate(self, requests: Sequence[TextRequest]) -> list[Answer]:
         tags = {"tag_handling": "xml"} if requests[0].is_tagged else {}
         return self._service.post({"text": [request.text for request in requests], **self._fields, **tags}, _answers)
 

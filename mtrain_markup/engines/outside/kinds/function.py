@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 
-from mtrain_markup.engines.base import Answer, Request, answer_of
 from mtrain_markup.engines.outside.settings import EngineSettings
+from mtrain_markup.engines.outside.text_engine import Answer, TextRequest, answer_of
 from mtrain_markup.errors import EngineError
 
 
@@ -12,7 +12,7 @@ class FunctionEngine:
         assert settings.function
         self._function, self.name = settings.function, f"The function {settings.where}"
 
-    def translate(self, requests: Sequence[Request]) -> list[Answer]:
+    def translate(self, requests: Sequence[TextRequest]) -> list[Answer]:
         try:
             texts: object = self._function([request.text for request in requests])
             if isinstance(texts, Iterable) and not isinstance(texts, str | bytes | Mapping | Set):

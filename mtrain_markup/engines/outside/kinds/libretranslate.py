@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from mtrain_markup.engines.base import Answer, Request, answer_of
 from mtrain_markup.engines.outside.service import ServiceClient
 from mtrain_markup.engines.outside.settings import EngineSettings
+from mtrain_markup.engines.outside.text_engine import Answer, TextRequest, answer_of
 from mtrain_markup.text.languages import read_code
 
 
@@ -16,7 +16,7 @@ class LibreTranslateEngine:
         source, target = map(_code, settings.languages)
         self._fields = {"source": source, "target": target} | ({"api_key": settings.key} if settings.key else {})
 
-    def translate(self, requests: Sequence[Request]) -> list[Answer]:
+    def translate(self, requests: Sequence[TextRequest]) -> list[Answer]:
         form = "html" if requests[0].is_tagged else "text"
         return self._service.post({"q": [each.text for each in requests], "format": form, **self._fields}, _answers)
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from mtrain_markup import neural
-from mtrain_markup.engines.base import Answer, Draft, Request
 from mtrain_markup.engines.outside.settings import EngineSettings
+from mtrain_markup.engines.outside.text_engine import Answer, RawAnswer, TextRequest
 from mtrain_markup.errors import SegmentError
 from mtrain_markup.markup.seams import would_join
 from mtrain_markup.neural.settings import TranslationChoices
@@ -26,7 +26,7 @@ class NeuralEngine:
         )
         self.lacks = lru_cache(maxsize=100_000)(self._model.lacks)
 
-    def translate(self, requests: Sequence[Request]) -> list[Answer]:
+    def translate(self, requests: Sequence[TextRequest]) -> list[Answer]:
         texts = [[each.strip() for each in split_sentences(request.text, self._language)] for request in requests]
         sentences = list(dict.fromkeys(sentence for text in texts for sentence in text))
         translations = dict(zip(sentences, self._model.translate(sentences), strict=True))
@@ -44,4 +44,4 @@ def _joined(sentences: Sequence[str | SegmentError]) -> Answer:
         if not (sentence := sentence.strip()):
             return SegmentError("the model's answer to a sentence is empty")
         text += " " * would_join(text[-1:], sentence[0]) + sentence
-    return Draft(text)
+    return RawAnswer(text)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from mtrain_markup.engines.base import Answer, Request, SpoiledBatch, answer_of
 from mtrain_markup.engines.outside.service import ServiceClient
 from mtrain_markup.engines.outside.settings import EngineSettings
+from mtrain_markup.engines.outside.text_engine import Answer, SpoiledBatch, TextRequest, answer_of
 from mtrain_markup.errors import SegmentError
 from mtrain_markup.text.languages import english_name
 
@@ -35,7 +35,7 @@ class ChatEngine:
         self._most_tokens = settings.count("max-tokens", 0, least=0)
         self._unwanted: set[str] = set()  # fields that this server or model refuses
 
-    def translate(self, requests: Sequence[Request]) -> list[Answer]:
+    def translate(self, requests: Sequence[TextRequest]) -> list[Answer]:
         text = _message([request.text for request in requests], len(requests) > 1)
         messages = [("system", self._instructions(requests))]
         for source, target in dict.fromkeys(pair for request in requests for pair in request.examples):
@@ -49,7 +49,7 @@ class ChatEngine:
             return [SegmentError(f"the engine's answer {_CUT_OFF[reason]}{remedy}")]
         return [answer_of(content or "")]
 
-    def _instructions(self, requests: Sequence[Request]) -> str:
+    def _instructions(self, requests: Sequence[TextRequest]) -> str:
         source, target = map(english_name, self._settings.languages)
         lines = [_TASK.format(source=source, target=target)]
         lines += [_OF_BATCHES] if len(requests) > 1 else []

@@ -15,24 +15,24 @@ logger = logging.getLogger(__name__)
 Number = TypeVar("Number", int, float)
 
 
-class Slot(NamedTuple):
+class StandardFeature(NamedTuple):
     """A feature of the standard model: the kinds that fill it, and its number of values."""
 
     kinds: tuple[str, ...]
     size: int
 
 
-REORDERING = Slot(("LexicalReordering",), 6)
-LANGUAGE = Slot(("KENLM", "SRILM", "IRSTLM"), 1)
-PHRASES = Slot(("PhraseDictionaryMemory", "PhraseDictionaryCompact"), 4)
-UNKNOWN_WORD = Slot(("UnknownWordPenalty",), 1)
+REORDERING = StandardFeature(("LexicalReordering",), 6)
+LANGUAGE = StandardFeature(("KENLM", "SRILM", "IRSTLM"), 1)
+PHRASES = StandardFeature(("PhraseDictionaryMemory", "PhraseDictionaryCompact"), 4)
+UNKNOWN_WORD = StandardFeature(("UnknownWordPenalty",), 1)
 # The order of the compiled feature vector, and of Moses's n-best lists.
 SLOTS = (
     REORDERING,
-    Slot(("Distortion",), 1),
+    StandardFeature(("Distortion",), 1),
     LANGUAGE,
-    Slot(("WordPenalty",), 1),
-    Slot(("PhrasePenalty",), 1),
+    StandardFeature(("WordPenalty",), 1),
+    StandardFeature(("PhrasePenalty",), 1),
     PHRASES,
     UNKNOWN_WORD,
 )
@@ -53,7 +53,7 @@ class Configuration:
         overwritten = parse_weights(" ".join(ini.settings.get("weight-overwrite", ())), str(ini.path))
         self.ini = ini.with_weights(overwritten)
         self.monotone_at_punctuation = sections.is_on(ini.settings.get("monotone-at-punctuation"))
-        self._features: dict[Slot, Feature] = {}
+        self._features: dict[StandardFeature, Feature] = {}
         self._check_settings()
         for feature in ini.features:
             slot = next((slot for slot in SLOTS if feature.kind in slot.kinds), None)
@@ -101,10 +101,10 @@ class Configuration:
             beam_threshold=self._number("beam-threshold", float, 0.00001, 0, 1),
         )
 
-    def has(self, slot: Slot) -> bool:
+    def has(self, slot: StandardFeature) -> bool:
         return slot in self._features
 
-    def text_model(self, slot: Slot) -> Path:
+    def text_model(self, slot: StandardFeature) -> Path:
         """The feature's file. For one of Moses's binary formats, the text model beside it."""
         feature = self._features[slot]
         given = feature.arguments.get("path")
@@ -133,7 +133,7 @@ class Configuration:
                     name,
                 )
 
-    def _check_feature(self, feature: Feature, slot: Slot) -> None:
+    def _check_feature(self, feature: Feature, slot: StandardFeature) -> None:
         arguments = feature.arguments
         if any(arguments.get(key, "0") != "0" for key in _FACTOR_ARGUMENTS):
             raise self._unsupported(f"the factors of {feature.name}")

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from mtrain_markup.engines.phrase_based.base import Decoder, Request, Translation
+from mtrain_markup.engines.phrase_based.base import Decoder, DecoderOutput, Request
 from mtrain_markup.engines.phrase_based.embedded.search import Search
 from mtrain_markup.engines.phrase_based.moses_formats.ini import read_ini
 from mtrain_markup.engines.phrase_based.moses_formats.input import from_request
@@ -16,7 +16,7 @@ class EmbeddedDecoder(Decoder):
     def __init__(self, ini: Path) -> None:
         self._decoder: Search | None = Search(read_ini(ini))
 
-    def translate(self, request: Request) -> Translation:
+    def translate(self, request: Request) -> DecoderOutput:
         decoder = self._decoder  # keeps the model mapped if another thread closes the engine
         if decoder is None:
             raise EngineError("the engine is closed")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from mtrain_markup import _native
 from mtrain_markup.alignment.links import Phrase
-from mtrain_markup.engines.phrase_based.base import Translation
+from mtrain_markup.engines.phrase_based.base import DecoderOutput
 from mtrain_markup.engines.phrase_based.embedded.cache import open_cache
 from mtrain_markup.engines.phrase_based.embedded.configuration import LANGUAGE, PHRASES, REORDERING, Configuration
 from mtrain_markup.engines.phrase_based.moses_formats.ini import MosesIni
@@ -32,7 +32,7 @@ class Search:
         """A search over the same mapped models under other weights."""
         return _native.Decoder(self._phrases, self._reordering, self._language, weights, self._settings)
 
-    def best(self, sentence: MosesInput) -> Translation:
+    def best(self, sentence: MosesInput) -> DecoderOutput:
         return _translation(self._search.translate(self.native_input(sentence), 1, False)[0])
 
     def n_best(self, sentence: MosesInput, count: int, distinct: bool = False) -> list[ScoredTranslation]:
@@ -62,7 +62,7 @@ def _encode(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")  # like Moses, copy bytes that are not UTF-8
 
 
-def _translation(result: _native.Result) -> Translation:
+def _translation(result: _native.Result) -> DecoderOutput:
     text = result.text.decode("utf-8", "surrogateescape")
     words = tuple(text.split(" ")) if text else ()
-    return Translation(words, tuple(result.links), tuple(map(Phrase._make, result.phrases)))
+    return DecoderOutput(words, tuple(result.links), tuple(map(Phrase._make, result.phrases)))

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from textwrap import shorten
 
-from mtrain_markup.engines.phrase_based.base import Decoder, Request, Translation
+from mtrain_markup.engines.phrase_based.base import Decoder, DecoderOutput, Request
 from mtrain_markup.engines.phrase_based.moses import configuration
 from mtrain_markup.engines.phrase_based.moses.requests import ShortenedRequest, longest_phrase
 from mtrain_markup.engines.phrase_based.moses_formats.ini import INI, read_ini
@@ -52,11 +52,11 @@ class MosesDecoder(Decoder):
         self._is_closed = False
         self._start()
 
-    def translate(self, request: Request) -> Translation:
+    def translate(self, request: Request) -> DecoderOutput:
         if self._is_closed:
             raise EngineError("the engine is closed")
         if not request.words:
-            return Translation((), (), ())
+            return DecoderOutput((), (), ())
         shortened = ShortenedRequest(request, longest_phrase(self._ini))
         try:
             return shortened.restore(self._decode(shortened.request))
@@ -72,7 +72,7 @@ class MosesDecoder(Decoder):
         self._is_closed = True
         self._process.stop()
 
-    def _decode(self, request: Request) -> Translation:
+    def _decode(self, request: Request) -> DecoderOutput:
         answer = self._ask(format_request(request))
         try:
             translation = parse_translation(answer)

@@ -1,7 +1,7 @@
 """Working around the requests that Moses cannot take as they are."""
 
 from mtrain_markup.alignment.links import Phrase
-from mtrain_markup.engines.phrase_based.base import Forced, Request, Translation
+from mtrain_markup.engines.phrase_based.base import DecoderOutput, Forced, Request
 from mtrain_markup.engines.phrase_based.moses_formats.ini import MosesIni
 
 _DEFAULT_LONGEST_PHRASE = 20
@@ -29,10 +29,10 @@ class ShortenedRequest:
             tuple(moved[wall] for wall in original.walls if wall in moved),
         )
 
-    def restore(self, translation: Translation) -> Translation:
+    def restore(self, translation: DecoderOutput) -> DecoderOutput:
         """Turn the shortened request's translation into one of the original request."""
         origins = self._origins
-        return Translation(
+        return DecoderOutput(
             translation.words,
             tuple((origins[source], target) for source, target in translation.alignment),
             tuple(Phrase(origins[start], origins[end], *target) for start, end, *target in translation.phrases),

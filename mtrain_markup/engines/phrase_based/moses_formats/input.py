@@ -16,7 +16,7 @@ _TAG = re.compile(r"""<(/?)([^\s<>/]+)((?:"[^"]*"|'[^']*'|[^<>"'])*?)(/?)>""")
 _ATTRIBUTE = re.compile(r"""([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 
 
-class Choice(NamedTuple):
+class OfferedTranslation(NamedTuple):
     """A translation offered for the words from `start` up to `end`."""
 
     start: int
@@ -28,14 +28,14 @@ class Choice(NamedTuple):
 @dataclass(frozen=True)
 class MosesInput:
     words: tuple[str, ...]
-    choices: tuple[Choice, ...] = ()
+    choices: tuple[OfferedTranslation, ...] = ()
     zones: tuple[tuple[int, int], ...] = ()
     walls: tuple[int, ...] = ()  # each stands before the word with its number
     xml_mode: str = "exclusive"
 
 
 def from_request(request: Request) -> MosesInput:
-    choices = tuple(Choice(start, end, to_line(words)) for start, end, words in request.forced)
+    choices = tuple(OfferedTranslation(start, end, to_line(words)) for start, end, words in request.forced)
     return MosesInput(tuple(map(escape, request.words)), choices, request.zones, request.walls)
 
 
@@ -58,7 +58,7 @@ def parse_input(line: str, xml_mode: str = "pass-through") -> MosesInput:
     if xml_mode == "pass-through" or "<" not in line:
         return MosesInput(tuple(split_words(line)))
     words: list[str] = []
-    choices: list[Choice] = []
+    choices: list[OfferedTranslation] = []
     zones, walls = [], []
     opened: list[tuple[str, str, int]] = []
     position = 0
@@ -101,7 +101,7 @@ def _parse_span(value: str) -> tuple[int, int]:
     return int(span[1]), int(span[2] or span[1]) + 1
 
 
-def _parse_choices(values: dict[str, str], start: int, end: int) -> list[Choice]:
+def _parse_choices(values: dict[str, str], start: int, end: int) -> list[OfferedTranslation]:
     texts = (values.get("translation") or values.get("english", "")).split("||")
     try:
         probabilities = [float(value) for value in values.get("prob", "").split("||") if value]
@@ -111,13 +111,15 @@ def _parse_choices(values: dict[str, str], start: int, end: int) -> list[Choice]
         raise InputError(f'prob="{values["prob"]}" is not a probability')
     probabilities += [1.0] * len(texts)
     return [
-        Choice(start, end, " ".join(words), probability)
+        OfferedTranslation(start, end, " ".join(words), probability)
         for words, probability in zip(map(split_words, texts), probabilities, strict=False)
         if words
     ]
 
 
-def _check_ranges(choices: list[Choice], zones: list[tuple[int, int]], length: int, may_overlap: bool) -> None:
+def _check_ranges(
+    choices: list[OfferedTranslation], zones: list[tuple[int, int]], length: int, may_overlap: bool
+) -> None:
     forced = sorted({(choice.start, choice.end) for choice in choices})
     if not all(start < end <= length for start, end in forced + zones):
         raise InputError("a zone or a forced translation covers no words")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from mtrain_markup.alignment.links import Phrase
 from mtrain_markup.alignment.pharaoh import parse_links
-from mtrain_markup.engines.phrase_based.base import Translation
+from mtrain_markup.engines.phrase_based.base import DecoderOutput
 from mtrain_markup.engines.phrase_based.moses_formats.escaping import unescape
 from mtrain_markup.engines.phrase_based.moses_formats.ini import format_values
 from mtrain_markup.errors import InputError
@@ -16,22 +16,22 @@ _SEGMENT_MARK = re.compile(r"\|(\d+)-(\d+)\|")
 
 @dataclass(frozen=True)
 class ScoredTranslation:
-    translation: Translation
+    translation: DecoderOutput
     features: Mapping[str, Sequence[float]]  # the tunable ones, by name
     score: float
 
 
-def unescaped(translation: Translation) -> Translation:
+def unescaped(translation: DecoderOutput) -> DecoderOutput:
     """As an `Decoder` returns it, with sorted links."""
     words = tuple(map(unescape, translation.words))
-    return Translation(words, tuple(sorted(translation.alignment)), translation.phrases)
+    return DecoderOutput(words, tuple(sorted(translation.alignment)), translation.phrases)
 
 
-def format_alignment(translation: Translation) -> str:
+def format_alignment(translation: DecoderOutput) -> str:
     return "".join(f"{source}-{target} " for source, target in translation.alignment)
 
 
-def format_translation(translation: Translation, *, segmentation: bool = False, alignment: bool = False) -> str:
+def format_translation(translation: DecoderOutput, *, segmentation: bool = False, alignment: bool = False) -> str:
     """The keywords stand for -t and -print-alignment-info."""
     items: list[str] = []
     for phrase in translation.phrases:
@@ -42,7 +42,7 @@ def format_translation(translation: Translation, *, segmentation: bool = False, 
     return f"{text}||| {format_alignment(translation)}" if alignment else text
 
 
-def parse_translation(line: str) -> Translation:
+def parse_translation(line: str) -> DecoderOutput:
     """Read a line written with -t, -print-alignment-info, both or neither."""
     text, _, links = line.partition("|||")
     words: list[str] = []
@@ -56,7 +56,7 @@ def parse_translation(line: str) -> Translation:
     alignment = parse_links(links)
     if any(target >= len(words) for _, target in alignment):
         raise InputError(f"a link points beyond the translation's {len(words)} words")
-    return Translation(tuple(words), alignment, tuple(phrases))
+    return DecoderOutput(tuple(words), alignment, tuple(phrases))
 
 
 def format_n_best_entry(

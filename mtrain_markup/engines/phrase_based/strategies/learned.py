@@ -12,10 +12,10 @@ from mtrain_markup.placement.bitext import Bitext, Proposal, Proposals
 from mtrain_markup.placement.drafts import Draft
 from mtrain_markup.placement.evidence import character_links, split_pair
 from mtrain_markup.placement.finishing.terms import TermRange
-from mtrain_markup.placement.learned.glossary import Term
+from mtrain_markup.placement.learned.glossary import GlossaryEntry
 from mtrain_markup.placement.methods import LEARNED
 from mtrain_markup.placement.model import PlacementModel, method_named
-from mtrain_markup.placement.proposing import Proposer
+from mtrain_markup.placement.proposer import Proposer
 from mtrain_markup.text.casing import SENTENCE_ENDS
 from mtrain_markup.text.tokens import Tokenized
 
@@ -59,7 +59,7 @@ class LearnedReinsertion(HybridReinsertion):
 
 
 def _known_contents(
-    bitext: Bitext, known: Mapping[int, Term], forced: Sequence[TermRange], proposals: Proposals
+    bitext: Bitext, known: Mapping[int, GlossaryEntry], forced: Sequence[TermRange], proposals: Proposals
 ) -> dict[int, str]:
     """The corpus's translation of each pair that can take it. A client's `forced` terms count for more."""
     return {
@@ -70,7 +70,7 @@ def _known_contents(
     }
 
 
-def _can_take(bitext: Bitext, proposals: Proposals, opening: int, term: Term) -> bool:
+def _can_take(bitext: Bitext, proposals: Proposals, opening: int, term: GlossaryEntry) -> bool:
     """Whether a term can replace what a pair is to enclose, without the loss of other or of protected text."""
     edges = [proposals[tag] for tag in (opening, opening + 1) if tag in proposals]
     if len(edges) < 2 or any((edge.confidence or 0) < _SURE_ENOUGH for edge in edges):

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from mtrain_markup.alignment.links import Phrase
-from mtrain_markup.engines.phrase_based.base import Forced, Request, Translation
+from mtrain_markup.engines.phrase_based.base import DecoderOutput, Forced, Request
 from mtrain_markup.engines.phrase_based.moses_formats.output import parse_translation, unescaped
 from mtrain_markup.errors import EngineError
 
@@ -20,7 +20,7 @@ def test_gives_the_recorded_translations(engine, recorded):
 
 
 def test_nothing_becomes_nothing(engine):
-    assert engine.translate(Request(())) == Translation((), (), ())
+    assert engine.translate(Request(())) == DecoderOutput((), (), ())
 
 
 @pytest.mark.parametrize("word", ["zebra", "a|b", "|||", "[x]", "<dlt", "<s>", "&amp;", '"', "|0-0|", "家"])

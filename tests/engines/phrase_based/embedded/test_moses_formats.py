@@ -3,12 +3,12 @@ from pathlib import Path
 import pytest
 
 from mtrain_markup.alignment.links import Phrase
-from mtrain_markup.engines.phrase_based.base import Forced, Request, Translation
+from mtrain_markup.engines.phrase_based.base import DecoderOutput, Forced, Request
 from mtrain_markup.engines.phrase_based.embedded.configuration import LANGUAGE, PHRASES, Configuration
 from mtrain_markup.engines.phrase_based.moses_formats.ini import parse_ini, read_ini, untuned_ini
 from mtrain_markup.engines.phrase_based.moses_formats.input import (
-    Choice,
     MosesInput,
+    OfferedTranslation,
     format_request,
     from_request,
     parse_input,
@@ -77,7 +77,7 @@ def test_xml_input_is_read():
     line = "a<zone>b <n translation='x &amp;  y||z' prob=\"0.5\">c d</n><wall />e</zone> f\u00a0g\r\n"
     assert parse_input(line, "inclusive") == MosesInput(
         ("a", "b", "c", "d", "e", "f\u00a0g"),
-        (Choice(2, 4, "x &amp; y", 0.5), Choice(2, 4, "z", 1.0)),
+        (OfferedTranslation(2, 4, "x &amp; y", 0.5), OfferedTranslation(2, 4, "z", 1.0)),
         zones=((1, 5),),
         walls=(4,),
         xml_mode="inclusive",
@@ -111,7 +111,7 @@ def test_a_request_is_written_as_xml_input():
 
 
 def test_output_is_read_and_written_back(recorded):
-    assert parse_translation("a b |1-1| c |0-0| ||| 1-0 0-2 \n") == Translation(
+    assert parse_translation("a b |1-1| c |0-0| ||| 1-0 0-2 \n") == DecoderOutput(
         ("a", "b", "c"), ((1, 0), (0, 2)), (Phrase(1, 2, 0, 2), Phrase(0, 1, 2, 3))
     )
     for line in recorded("output.en"):

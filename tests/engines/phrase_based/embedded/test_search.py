@@ -6,7 +6,7 @@ import pytest
 
 from mtrain_markup.engines.phrase_based.embedded.search import Search
 from mtrain_markup.engines.phrase_based.moses_formats.ini import read_ini
-from mtrain_markup.engines.phrase_based.moses_formats.input import Choice, MosesInput, parse_input
+from mtrain_markup.engines.phrase_based.moses_formats.input import MosesInput, OfferedTranslation, parse_input
 from mtrain_markup.errors import EngineError
 
 
@@ -128,7 +128,7 @@ def test_no_zones_or_walls_prevent_a_translation(ini, recorded, stack):
         ranges = [tuple(sorted(generator.sample(range(length + 1), 2))) for _ in range(4)]
         sentence = MosesInput(
             tuple(vocabulary[first : first + length]),
-            choices=(Choice(*ranges[0], "forced"),),
+            choices=(OfferedTranslation(*ranges[0], "forced"),),
             zones=tuple(ranges[1:]),
             walls=(generator.randrange(length),),
         )
@@ -145,9 +145,9 @@ def test_a_sentence_of_any_length(decoder):
 @pytest.mark.parametrize(
     "sentence",
     [
-        MosesInput(("a",), choices=(Choice(0, 2, "x"),)),
+        MosesInput(("a",), choices=(OfferedTranslation(0, 2, "x"),)),
         MosesInput(("a",), zones=((-1, 1),)),
-        MosesInput(("a", "b"), choices=(Choice(0, 2, "x"), Choice(1, 2, "y"))),
+        MosesInput(("a", "b"), choices=(OfferedTranslation(0, 2, "x"), OfferedTranslation(1, 2, "y"))),
     ],
 )
 def test_impossible_ranges_are_refused(decoder, sentence):

@@ -8,7 +8,7 @@ from mtrain_markup.errors import SegmentError
 
 
 @dataclass(frozen=True)
-class Request:
+class TextRequest:
     """One line of text. If it `is_tagged`, it is XML or HTML, and its tags should come back.
 
     `terms` and `examples` are pairs of a source and a target text. A kind that cannot use them ignores them.
@@ -23,17 +23,17 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Draft:
+class RawAnswer:
     """An engine's answer as it came."""
 
     text: str
 
 
-Answer = Draft | SegmentError
+Answer = RawAnswer | SegmentError
 
 
 def answer_of(value: object) -> Answer:
-    return Draft(value) if isinstance(value, str) else SegmentError("the engine's answer is no text")
+    return RawAnswer(value) if isinstance(value, str) else SegmentError("the engine's answer is no text")
 
 
 class SpoiledBatch(Exception):
@@ -47,7 +47,7 @@ class TextEngine(Protocol):
     def name(self) -> str:
         """As it starts a sentence."""
 
-    def translate(self, requests: Sequence[Request]) -> Iterable[Answer]:
+    def translate(self, requests: Sequence[TextRequest]) -> Iterable[Answer]:
         """An answer for each request, in order. After a SpoiledBatch or a wrong number, each half is sent again.
 
         An EngineError ends the run, and what was yielded before it is kept for the next.

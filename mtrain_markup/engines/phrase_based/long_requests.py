@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from mtrain_markup.alignment.links import Link, Phrase
-from mtrain_markup.engines.phrase_based.base import Decoder, Forced, Request, Translation
+from mtrain_markup.engines.phrase_based.base import Decoder, DecoderOutput, Forced, Request
 from mtrain_markup.text.casing import SENTENCE_ENDS
 
 LONGEST_PART = 100  # words
 
 
-def translate_in_parts(decoder: Decoder, request: Request) -> Translation:
+def translate_in_parts(decoder: Decoder, request: Request) -> DecoderOutput:
     if len(request.words) <= LONGEST_PART:
         return decoder.translate(request)
     words: list[str] = []
@@ -20,11 +20,11 @@ def translate_in_parts(decoder: Decoder, request: Request) -> Translation:
         is_copy = part_request.forced == (
             Forced(0, len(part_request.words), part_request.words),
         )  # such a part may be long
-        part = Translation.copy_of(part_request) if is_copy else decoder.translate(part_request)
+        part = DecoderOutput.copy_of(part_request) if is_copy else decoder.translate(part_request)
         words += part.words
         links += ((source + start, target + shift) for source, target in part.alignment)
         phrases += (Phrase(a + start, b + start, c + shift, d + shift) for a, b, c, d in part.phrases)
-    return Translation(tuple(words), tuple(links), tuple(phrases))
+    return DecoderOutput(tuple(words), tuple(links), tuple(phrases))
 
 
 def _parts(request: Request) -> Iterator[tuple[int, Request]]:
