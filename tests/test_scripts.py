@@ -2,7 +2,7 @@
 
 import pytest
 
-from mtrain_markup.markup.seams import would_join
+from mtrain_markup.markup.spacing.neighbours import would_join
 from mtrain_markup.scripts import has_unspaced, is_spaced_letter, is_unspaced, may_cling
 
 SPACED = ["open", "ứng", "ở", "ფაილი", "ፋይል", "ᏣᎳᎩ", "ἀρχή", "ᱥᱟᱱ", "파일", "файл", "फ़ाइल"]

@@ -14,7 +14,7 @@ from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.replacements import replaced
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Segment
-from mtrain_markup.markup.spacing.changes import at_edges
+from mtrain_markup.markup.spacing.edges import at_edges
 from mtrain_markup.markup.target import Target
 from mtrain_markup.memory.exchanges import Exchange
 from mtrain_markup.memory.numbers import UnfitError

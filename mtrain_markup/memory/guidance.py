@@ -17,8 +17,8 @@ from mtrain_markup.markup.editing import excerpt, of_text
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.result import NearMatch
 from mtrain_markup.markup.roles import APPROVED
-from mtrain_markup.markup.seams import would_join
 from mtrain_markup.markup.segment import Segment, Span, Tag
+from mtrain_markup.markup.spacing.neighbours import would_join
 from mtrain_markup.markup.target import Target
 from mtrain_markup.memory.numbers import rules_out
 from mtrain_markup.placement.repair import Place

@@ -12,10 +12,10 @@ from typing import NamedTuple
 from mtrain_markup.markup.checking.kinds import problem
 from mtrain_markup.markup.checking.matching import origins_of
 from mtrain_markup.markup.codes import keeps_order
-from mtrain_markup.markup.edges import with_source_edges
 from mtrain_markup.markup.editing import excerpt, of_text
 from mtrain_markup.markup.result import Placement, Problem, Status
 from mtrain_markup.markup.segment import Pair, Segment
+from mtrain_markup.markup.spacing.edges import with_source_edges
 from mtrain_markup.markup.target import Target
 from mtrain_markup.placement.bitext import Bitext, Proposal, Proposals
 from mtrain_markup.placement.finishing.anchoring import inside_enclosures

@@ -10,8 +10,8 @@ from mtrain_markup.markup.checking.elements import may_be_prose
 from mtrain_markup.markup.checking.matching import origins_of
 from mtrain_markup.markup.checking.own_content import content_of, contents_of
 from mtrain_markup.markup.editing import as_text, keeping_spelled_tags, only_tags
-from mtrain_markup.markup.seams import Seams
 from mtrain_markup.markup.segment import XML, Pair, Segment, Tag, attributes
+from mtrain_markup.markup.spacing.seams import Seams
 from mtrain_markup.markup.target import Target
 from mtrain_markup.placement.finishing.nesting import MOVED_AT_MOST
 from mtrain_markup.placement.finishing.pinning import arrange_around

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.base import Change, Document, Entry, Languages, Task, named_languages
+from mtrain_markup.formats.base import UNPAIRED, Change, Document, Entry, Languages, Task, named_languages
 from mtrain_markup.formats.documents import is_document, read_translated, refuse_unless_lines
 from mtrain_markup.formats.encoding import Encoding, Encodings
 from mtrain_markup.formats.format import OpenOptions
@@ -362,7 +362,9 @@ def report_line(place: str, result: Result, strict: bool) -> None:
 
 
 def report_errors(place: str, problems: Sequence[Problem]) -> None:
-    if errors := errors_in(problems):
+    if UNPAIRED in problems:
+        logger.warning("%s is left as it is: %s.", place, UNPAIRED.message)
+    elif errors := errors_in(problems):
         logger.warning("%s: the markup is damaged: %s.", place, "; ".join(each.message for each in errors))
     if doubts := [each.message for each in problems if each.kind in OF_ANSWERS]:
         logger.warning("%s: %s.", place, "; ".join(doubts))

@@ -262,3 +262,9 @@ def test_an_added_link_is_not_taken_for_a_tag_of_the_source(tagger, source, targ
 def test_a_respelled_link_keeps_its_localized_address():
     result = mtrain_markup.repair('<a class="x" href="/en">A</a>', '<a class="y" href="/de">A</a>')
     assert result.text == '<a class="x" href="/de">A</a>'
+
+
+@pytest.mark.parametrize("word", ["<Enter>", "<no file>", "x<y and y>z"])
+def test_a_word_in_angle_brackets_is_not_taken_for_a_lost_start_tag(tagger, word):
+    result = mtrain_markup.repair(SOURCE, f"{word} Click Save</b> and open the <i>file</i>.", tagger=tagger)
+    assert word in result.text

@@ -16,8 +16,8 @@ from mtrain_markup.markup.editing import excerpt, of_text, with_values
 from mtrain_markup.markup.limits import MALFORMED
 from mtrain_markup.markup.parsing import LONE_BRACE, parse
 from mtrain_markup.markup.result import Problem
-from mtrain_markup.markup.seams import would_join
 from mtrain_markup.markup.segment import Pair, Segment, Span, Tag
+from mtrain_markup.markup.spacing.neighbours import would_join
 from mtrain_markup.markup.syntaxes import argument_of, printf
 from mtrain_markup.markup.target import Target
 from mtrain_markup.placement.bitext import Proposal

@@ -12,8 +12,8 @@ from mtrain_markup.engines.outside.answer_checks import UNWRITABLE
 from mtrain_markup.engines.outside.hints import Hints
 from mtrain_markup.engines.outside.text_engine import TextRequest
 from mtrain_markup.markup import entities
-from mtrain_markup.markup.seams import separates, would_join
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.spacing.neighbours import separates, would_join
 from mtrain_markup.text.terms import Occurrence, Term
 
 _SPACES = re.compile(r"[ \t\r\n\x85\u2028\u2029]+")

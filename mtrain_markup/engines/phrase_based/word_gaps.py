@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from mtrain_markup.alignment.links import Link
 from mtrain_markup.engines.phrase_based.constraints import is_glued_word
-from mtrain_markup.markup.spacing import CLOSING, OPENING
+from mtrain_markup.markup.spacing.neighbours import CLOSING, OPENING
 from mtrain_markup.scripts import is_unspaced
 from mtrain_markup.text.detokenizing import spaces_before
 from mtrain_markup.text.languages import rules_of

@@ -1,6 +1,9 @@
 """Where a space belongs: the white space around tags is shared out as in the source.
 
 The tags between two words form a cluster. A cluster of n tags has n + 1 slots for white space.
+
+The other modules serve a text that is spaced already. `changes` follows a repair, `edges` keeps the ends of a
+sentence, and `seams` keeps words apart while their tags are away. They all ask `neighbours`.
 """
 
 import re
@@ -11,11 +14,9 @@ from typing import Protocol
 
 from mtrain_markup.markup.entities import REFERENCE
 from mtrain_markup.markup.segment import Kind, Segment
+from mtrain_markup.markup.spacing.neighbours import CLOSING, OPENING
 from mtrain_markup.markup.tree import build_tree
 from mtrain_markup.scripts import is_unspaced
-
-OPENING = frozenset("([{„‚«‹¿¡「『（")
-CLOSING = frozenset(".,;:!?)]}”»›…。、，！？」』）")
 
 _ONE_SPACE = re.compile(f"{REFERENCE.pattern}|.", re.DOTALL)
 _QUOTES = frozenset("\"'“”‘’«»")
@@ -54,7 +55,11 @@ class _Setting:
 def space_tags(
     source: DividedText, target: DividedText, positions: Sequence[tuple[int, int]], fixed_text: bool
 ) -> tuple[str, list[int]]:
-    """The final text, and the final offset of each (tag, offset of the white space that it touches)."""
+    """The final text, and the final offset of each tag.
+
+    Each position is a source tag's index and the start of the white space that it touches in the target.
+    A `fixed_text` keeps all its characters, and only the tags move among its spaces.
+    """
     text = target.segment.text
     pieces: list[str] = []
     offsets, done, length = [], 0, 0

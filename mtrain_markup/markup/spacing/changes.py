@@ -7,8 +7,8 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from mtrain_markup.markup.editing import Cursor, after_tags, before_tags
-from mtrain_markup.markup.seams import separates, would_join
 from mtrain_markup.markup.segment import Segment, Tag
+from mtrain_markup.markup.spacing.neighbours import separates, would_join
 from mtrain_markup.markup.target import with_text
 
 _STOP = re.compile(r"$|[.,)](?!\w)")
@@ -77,19 +77,3 @@ def out_of_pairs(segment: Segment, indices: Iterable[int], *, closes_up_stops: b
                 yield SpaceChange(Cursor(at, index + 1), 1)
             elif would_join("a", text[at : at + 1]):
                 yield SpaceChange(Cursor(at, index + 1), 0, " ")
-
-
-def at_edges(segment: Segment, old: Segment, new: Segment) -> Iterator[SpaceChange]:
-    """A translation of the old source gets the new source's white space at each end where the two differ."""
-    (old_start, old_end), (new_start, new_end), (start, end) = map(_edges, (old, new, segment))
-    if old_start != new_start:
-        yield SpaceChange(Cursor(0, 0), len(start), new_start)
-    if old_end != new_end:
-        yield SpaceChange(Cursor(len(segment.text) - len(end), len(segment.tags)), len(end), new_end)
-
-
-def _edges(segment: Segment) -> tuple[str, str]:
-    """The white space at both ends, outside all tags."""
-    text, tags = segment.text, segment.tags
-    first, last = (text[: tags[0].offset], text[tags[-1].offset :]) if tags else (text, text)
-    return first[: len(first) - len(first.lstrip())], last[len(last.rstrip()) :]

@@ -10,9 +10,9 @@ from mtrain_markup.markup.checking import check
 from mtrain_markup.markup.checking.kinds import errors_in
 from mtrain_markup.markup.checking.places import overlap
 from mtrain_markup.markup.result import Placement
-from mtrain_markup.markup.seams import Seams
 from mtrain_markup.markup.segment import Pair, Segment, Tag
 from mtrain_markup.markup.spacing.changes import after_removal, respaced
+from mtrain_markup.markup.spacing.seams import Seams
 from mtrain_markup.markup.target import Target
 from mtrain_markup.placement.finishing.pinning import arrange_around, with_spaces_beside
 from mtrain_markup.placement.repair.misspellings import with_translations

@@ -26,6 +26,7 @@ _HALF, _ALL_NEW = 4.0, 8.0
 _ODD_PLACE = 0.5  # a half that touches no word of its pair
 _SAME_BLOCK = 0.9  # of the characters
 _NEAREST = 12  # pieces that are tried for each half
+_TAG_NAME = re.compile(r"<[a-z][a-z0-9:_-]*>")  # as opposed to a word such as <Eingabetaste>
 _WORD = re.compile(r"\w")
 _SYNONYMS = ({"b", "strong"}, {"i", "em", "emphasis"}, {"code", "tt", "literal"}, {"a", "link", "xref", "ulink"})
 
@@ -96,7 +97,7 @@ class _Assignments:
         firsts, lasts = self._candidates(element), self._candidates(closing)
         for (first, cost), (last, last_cost) in product(firsts, lasts):
             is_reversed, renaming = last.index < first.index, cost + last_cost
-            if first is last or (first.may_be_prose and last_cost):
+            if first is last or (first.may_be_prose and (last_cost or not _TAG_NAME.fullmatch(first.markup))):
                 continue
             if is_reversed and (renaming or self._lacking[element.identity]):  # halves of two pairs, more likely
                 continue

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import regex
 
-from mtrain_markup.markup.seams import separates
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.spacing.neighbours import separates
 from mtrain_markup.scripts import UNSPACED_LETTER
 from mtrain_markup.text.characters import as_read, character_before
 

@@ -7,7 +7,7 @@ from mtrain_markup import neural
 from mtrain_markup.engines.outside.settings import EngineSettings
 from mtrain_markup.engines.outside.text_engine import Answer, RawAnswer, TextRequest
 from mtrain_markup.errors import SegmentError
-from mtrain_markup.markup.seams import would_join
+from mtrain_markup.markup.spacing.neighbours import would_join
 from mtrain_markup.neural.settings import TranslationChoices
 from mtrain_markup.placement.methods import check_choice
 from mtrain_markup.text.sentences import split_sentences

@@ -5,25 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mtrain_markup.markup.segment import Segment, Tag
+from mtrain_markup.markup.spacing.neighbours import separates, would_join
 from mtrain_markup.markup.target import Target
-from mtrain_markup.scripts import is_spaced_letter, is_unspaced
-
-_NO_SPACE_AFTER, _NO_SPACE_BEFORE = "([{„‚«‹/-", ".,;:!?)]}…/-"
-
-
-def separates(tag: Tag) -> bool:
-    return tag.role == "boundary" or tag.is_line_break
-
-
-def would_join(left: str, right: str) -> bool:
-    """Whether two characters, with nothing between them, would make one word of two."""
-    if not left.strip() or not right.strip() or left in _NO_SPACE_AFTER or right in _NO_SPACE_BEFORE:
-        return False
-    return is_spaced_letter(left) or is_spaced_letter(right) or not (is_unspaced(left) or is_unspaced(right))
 
 
 class Seams:
-    """`text` has a space at each seam, so that its words can be aligned without the tags."""
+    """The seams of one text. `text` has a space at each, so that its words can be aligned without the tags."""
 
     def __init__(self, text: str, tags: Sequence[Tag]) -> None:
         offsets = sorted({tag.offset for tag in tags if separates(tag)})
@@ -56,7 +43,7 @@ class Seams:
         return offset - bisect_left(self._spaces, offset)
 
     def mended(self, result: Target, source: Sequence[Tag]) -> Target:
-        """A result in `text`, less the spaces beside which one of the source's tags keeps the words apart again.
+        """The result without those spaces beside which one of the source's tags keeps the words apart again.
 
         Where a line break did that before, the nearest one goes back there.
         """
