@@ -22,7 +22,7 @@ _FOOTNOTE_SHARE = 0.06
 _USUAL_MISSES = 0.04  # of elements; it is 1% in software help, and 10% with injected tags
 
 
-def counterparts(source: Segment, target: Segment) -> list[tuple[list[Element], list[Element]]]:
+def rival_elements(source: Segment, target: Segment) -> list[tuple[list[Element], list[Element]]]:
     """Group the elements that could stand for each other, and keep the groups where both sides have equally many."""
     origins = origins_of(source, target)
     # Translators change attributes too, such as a link's address, and then only the words tell two links apart.
@@ -83,7 +83,7 @@ def matched_elements(evidence: Evidence, source: Segment, target: Segment) -> It
         shared = links.sum() / 4 / (len(rows) + len(columns) + 1)
         return float(shared) - 0.05 * abs(ours.start / len(source.text) - theirs.start / len(target.text))
 
-    for ours, theirs in counterparts(source, target):
+    for ours, theirs in rival_elements(source, target):
         ranked = [(a, b) for a in ours for b in theirs]
         if len(ranked) > 1:
             ranked.sort(key=lambda pair: -affinity(*pair))
@@ -121,7 +121,7 @@ def with_points(source: Segment, target: Segment, chance: random.Random) -> tupl
         )
     unique = [
         (ours[0], theirs[0])
-        for ours, theirs in counterparts(source, target)
+        for ours, theirs in rival_elements(source, target)
         if len(ours) == 1 and all(len(each.tags) == 2 and not each.children for each in (ours[0], theirs[0]))
     ]
     if not unique:

@@ -42,7 +42,7 @@ from mtrain_markup.placement.training.augmentation.training_set import TrainingS
 from mtrain_markup.placement.training.augmentation.word_replacement import WordReplacer
 from mtrain_markup.placement.training.calibration import calibrate, hold_out, needed_trust
 from mtrain_markup.placement.training.copied_elements import copied_labels
-from mtrain_markup.placement.training.examples import counterparts, needs_own_shortlist, with_points
+from mtrain_markup.placement.training.examples import needs_own_shortlist, rival_elements, with_points
 from mtrain_markup.placement.training.networks import Example, train_ranker, with_columns
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.text.subwords import Subwords, count_words, split_words
@@ -96,7 +96,7 @@ class Trainer:
         sample = self._sample(pairs, size, chance)
         words = [count_words(pair[side].text for pair in sample) for side in (0, 1)]
         pair_aligner, aligned = self._align(sample, words[0] + words[1], folder)
-        tagged = {number: pair for number, pair in enumerate(aligned) if counterparts(*pair)}
+        tagged = {number: pair for number, pair in enumerate(aligned) if rival_elements(*pair)}
         telling = {number for number, (source, _) in tagged.items() if not _is_only_wrapped(source)}
         chosen = [number for number in tagged if number in telling or chance.random() < _WRAPPED_SHARE]
         chosen = _within_budget(chosen, tagged, chance)
