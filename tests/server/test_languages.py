@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 
 import pytest
-from fastapi import HTTPException
+from starlette.exceptions import HTTPException
 
 from mtrain_markup.server.engines import Pair
 from mtrain_markup.server.service import Service
