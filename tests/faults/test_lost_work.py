@@ -11,7 +11,7 @@ from mtrain_markup import InputError, check_files, load, translate_document
 from mtrain_markup.errors import ChangedOutputError
 from mtrain_markup.workflows.documents import tag_document
 from tests.faults.commands import contents, run
-from tests.formats.documents import saved, seg, targets, tmx, unit1, unit2, xliff1, xliff2
+from tests.formats.documents import proposal, saved, seg, targets, tmx, unit1, unit2, xliff1, xliff2
 from tests.support import SAMPLE
 
 GOOD, BAD = "Open the file", "Delete your whole account"
@@ -117,7 +117,7 @@ def test_tagging_in_place_keeps_an_edit(tmp_path):
 
     def place(job):
         file.write_text("edited")
-        return mtrain_markup.Tagger().place(job.pairs)
+        return [proposal(job.pairs[0][0], '<g id="1">house</g>')]
 
     with pytest.raises(ChangedOutputError):
         tag_document(file, file, place)
