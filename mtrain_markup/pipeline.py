@@ -308,7 +308,7 @@ class EngineStages:
         if self._options.terms:
             target = target.with_problems(self._options.terms.doubts(divided.protected, as_read))
         target = checked(target, source, as_read, protection, may_drop=self.may_drop)
-        if self._profile.places_tags and (errors := errors_in(target.findings)):
+        if self._profile.places_tags and not divided.unit.is_escaped_later and (errors := errors_in(target.findings)):
             # Some sources have errors of their own.
             own = {each.kind for each in check(source, parse(source.render(), self._options.syntaxes), protection)}
             if error := next((each for each in errors if each.kind not in own), None):

@@ -89,12 +89,14 @@ class Task:
     `finish` escapes, obeys the format's rules on tags, and raises InputError rather than damage the file.
     `subflows` are texts inside the source's tags, whose finished translations `finish` takes too.
     `match` is a finished translation that the file brought along, so that no engine is needed.
+    With `checks_itself`, `finish` also checks the markup, after it has escaped what would seem damaged before.
     """
 
     source: Segment
     finish: Finish
     subflows: Sequence["Task"] = ()
     match: Target | None = None
+    checks_itself: bool = False
 
 
 @dataclass(frozen=True)

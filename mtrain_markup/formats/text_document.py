@@ -49,7 +49,7 @@ class TextDocument:
             return result if is_approved else replace(result, problems=(*result.problems, *problems))
 
         inner = [self._translation_task(own.read(text, self._syntaxes), own) for text, own in subflows.items()]
-        return Task(notation.for_engine(source), finish, inner)
+        return Task(notation.for_engine(source), finish, inner, checks_itself=True)
 
     def tagging_task(self, entry: Entry) -> Task | None:
         target = entry.target

@@ -194,7 +194,7 @@ def _translate_lines(
 
 def _units(task: Task, context: Context) -> Iterator[Unit]:
     """The task's source, and then those of its subflows. A format's `finish` takes text that is escaped as XML."""
-    yield Unit(task.source, context, is_xml=True)
+    yield Unit(task.source, context, is_xml=True, is_escaped_later=task.checks_itself)
     for subflow in task.subflows:
         yield from _units(subflow, Context())
 
