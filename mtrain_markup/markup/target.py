@@ -18,6 +18,7 @@ class Target:
 
     A tag's origin is its index among the source's tags, or None if the source lacks it. `dropped` are the tags that
     were left out. A target with an `error` failed, and its segment is what is kept in its place.
+    The segment has only the spans that its maker knew of, so the final check reads the rendered text.
     `is_approved_form` says that a person approved it as this very plural form, which need not show its number.
     `problems` arose while it was made, and `findings` are those of the latest check. The other fields are Result's.
     """
