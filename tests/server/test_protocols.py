@@ -93,6 +93,13 @@ def test_our_own_protocol_tags_checks_and_repairs(server):
     )
 
 
+@pytest.mark.parametrize("word", ["<Eingabetaste>", "<Keine>", "x<y und y>z"])
+def test_tagging_keeps_words_in_angle_brackets(server, word):
+    segments = [{"source": SOURCE, "target": f"{word} Open the file."}]
+    (result,) = server.post("/api/transfer", json={"segments": segments}, headers=BEARER).json()["results"]
+    assert result["target"] == f"{word} {TARGET}"
+
+
 def test_the_openapi_document_asks_for_a_key_only_if_there_is_one(server, open_server):
     operations = (each.get("/openapi.json").json()["paths"]["/api/check"]["post"] for each in (server, open_server))
     assert ["security" in each for each in operations] == [True, False]
