@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from graphlib import CycleError, TopologicalSorter
 
 import pytest
@@ -111,6 +112,15 @@ def test_there_is_one_process_pool():
     )
     found = {path.name for path in PACKAGE.rglob("*.py") if starts_processes.search(path.read_text(encoding="utf-8"))}
     assert found == {"parallel.py"}
+
+
+def test_each_class_name_has_one_meaning():
+    """The classes of server/api.py are named as the HTTP interface's schemas are."""
+    paths = (path for path in PACKAGE.rglob("*.py") if path != PACKAGE / "server" / "api.py")
+    names = Counter(
+        node.name for path in paths for node in ast.parse(path.read_bytes()).body if isinstance(node, ast.ClassDef)
+    )
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_nothing_is_unpickled():

@@ -15,6 +15,7 @@ keep, such as a placeholder, stays in the text, as a Span.
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from mtrain_markup.markup.entities import decode
@@ -30,6 +31,7 @@ _NAME = re.compile(r"<(?:\\?/)?([^\s/<>!?=\\][^\s/<>=\\]*)")
 _ATTRIBUTE = re.compile(r"""([^\s=<>/"']+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>]*)))?|>""")
 
 
+@lru_cache(maxsize=256)
 def element_name(markup: str) -> str:
     """The element's name as written, be the tag escaped or not. Comments and other spellings have none."""
     match = _NAME.match(_unescaped(markup))

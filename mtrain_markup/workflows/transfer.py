@@ -88,11 +88,11 @@ class Tagger:
         `alignments` are your own links between the space-separated words of each pair, tags aside.
         A pair that fails does not stop the rest: its translation comes back as it came, with an `error`.
         """
-        pairs = _read_pairs(
+        parsed, pairs = _read_pairs(
             self, list(several(sources)), list(several(translations)), ("the sources", "the translations")
         )
         given = None if alignments is None else links_of_words(pairs, list(alignments))
-        return _place_lines(self, pairs, given)
+        return _place_lines(self, parsed, pairs, given)
 
     def transfer_document(
         self,
@@ -129,33 +129,35 @@ class Tagger:
         )
 
 
-def _place_lines(tagger: Tagger, pairs: Sequence[Pair], given: GivenLinks | None) -> Iterator[Result]:
-    """A checked result for each pair that `_read_pairs` gave."""
+def _place_lines(
+    tagger: Tagger, sources: Sequence[Segment], pairs: Sequence[Pair], given: GivenLinks | None
+) -> Iterator[Result]:
+    """A checked result for each source and pair that `_read_pairs` gave."""
 
-    def check(source: Segment, target: Target) -> Result:
-        if source.spans:  # some may be tags that the translation had already
-            source = parse(source.render(), tagger.syntaxes)
+    def result(source: Segment, target: Target) -> Result:
         return checked(target, source, parse(target.render(), tagger.syntaxes), may_drop=True).result(source.render())
 
     # Given links count the words of the text as it is.
     lines = [Retagging(*pair, has_seams=not given) for pair in pairs]
     proposals = tagger.placer.place_all([each.pair for each in lines], tagger.handling, given=given)
-    return (check(each.pair[0], each.finish(proposal)) for each, proposal in zip(lines, proposals, strict=True))
+    return (
+        result(source, each.finish(proposal)) for source, each, proposal in zip(sources, lines, proposals, strict=True)
+    )
 
 
 def _read_pairs(
     tagger: Tagger, sources: Sequence[str], translations: Sequence[str], names: Sequence[object]
-) -> list[Pair]:
-    """`names` are those of the two sides, for messages."""
+) -> tuple[list[Segment], list[Pair]]:
+    """The sources as they were read, and the pairs to tag. `names` are those of the two sides, for messages."""
     if len(sources) != len(translations):
         line = min(len(sources), len(translations)) + 1
         raise InputError(
             f"There are {len(sources)} lines in {names[0]} but {len(translations)} in {names[1]}, so line {line} "
             "has no counterpart. Each line must be the translation of the same line in the other."
         )
-    pairs = []
-    for number, (source, translation) in enumerate(zip(sources, translations, strict=True), 1):
-        ours, theirs = with_words_as_text(parse(source, tagger.syntaxes), parse(translation, tagger.syntaxes))
+    parsed, pairs = [parse(source, tagger.syntaxes) for source in sources], []
+    for number, (source, translation) in enumerate(zip(parsed, translations, strict=True), 1):
+        ours, theirs = with_words_as_text(source, parse(translation, tagger.syntaxes))
         if theirs.tags and not tagger.strip_tags:
             raise InputError(
                 f"Line {number} of {names[1]} already holds a tag, {theirs.tags[0].markup[:60]}. "
@@ -163,7 +165,7 @@ def _read_pairs(
                 "To remove them and place all anew, add --strip-tags."
             )
         pairs.append((ours, theirs))
-    return pairs
+    return parsed, pairs
 
 
 def transfer_files(
@@ -172,5 +174,5 @@ def transfer_files(
     """`Tagger.transfer_all` for line files, with a Pharaoh file in `links` if the user has one."""
     sources = list(read_lines(source, encodings.of("source")))
     translations = list(read_lines(target, encodings.of("target")))
-    pairs = _read_pairs(tagger, sources, translations, (source, target))
-    return _place_lines(tagger, pairs, read_links(pairs, links, aligned_text, encodings) if links else None)
+    parsed, pairs = _read_pairs(tagger, sources, translations, (source, target))
+    return _place_lines(tagger, parsed, pairs, read_links(pairs, links, aligned_text, encodings) if links else None)

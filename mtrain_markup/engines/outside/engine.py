@@ -14,7 +14,7 @@ from mtrain_markup.engines.outside.batching import Asker
 from mtrain_markup.engines.outside.hints import Hints
 from mtrain_markup.engines.outside.sentence import Piece, Sentence, Shown
 from mtrain_markup.engines.outside.settings import EngineSettings
-from mtrain_markup.engines.outside.stand_ins import Exchange, StandIns
+from mtrain_markup.engines.outside.stand_ins import SentenceExchange, StandIns
 from mtrain_markup.engines.outside.wrong_language import with_language_checked
 from mtrain_markup.errors import SegmentError
 from mtrain_markup.markup.parsing import parse
@@ -30,7 +30,7 @@ class _AnsweredPart:
     """One part, from the engine's reply to its `outcome`."""
 
     part: Part
-    exchange: Exchange
+    exchange: SentenceExchange
     text: AnswerText | None = None
     outcome: Draft | Exception | None = None
 
@@ -76,10 +76,10 @@ class OutsideEngine:
     def close(self) -> None:
         self._asker.close()
 
-    def _exchange(self, part: Part) -> Exchange:
+    def _exchange(self, part: Part) -> SentenceExchange:
         hints = Hints(part.hinted_terms, [match.pair for match in part.unit.matches])
         sentence = Sentence(part.segment, part.value_tags, part.forced_terms, hints)
-        return Exchange(sentence, self.profile.strategy, self._stand_ins.forms)
+        return SentenceExchange(sentence, self.profile.strategy, self._stand_ins.forms)
 
     def _read(self, answered: Sequence[_AnsweredPart]) -> None:
         """Each part gets its answer's text, or its outcome if that is known already."""

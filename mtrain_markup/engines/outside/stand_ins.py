@@ -15,7 +15,7 @@ _EXPECTED_OF_FIRST, _EXPECTED_OF_OTHERS = 0.9, 0.7  # shares of sentences whose 
 _HOPELESS = 0.25
 
 
-class Exchange:
+class SentenceExchange:
     """One sentence's ways of being shown, and the best answer so far."""
 
     def __init__(self, sentence: Sentence, strategy: str, forms: Sequence[str]) -> None:
@@ -49,13 +49,13 @@ class StandIns:
         self._lock = threading.Lock()
         self._sent, self._kept = Counter[str](), Counter[str]()  # sentences by form
 
-    def ask(self, exchanges: Sequence[Exchange]) -> None:
+    def ask(self, exchanges: Sequence[SentenceExchange]) -> None:
         with_stand_ins = [each for each in exchanges if len(each.untried) > 1]
         if self._sent.total() < _TRIAL < len(with_stand_ins) / 3:
             self._ask(with_stand_ins[:_TRIAL])
         self._ask([each for each in exchanges if each.untried])
 
-    def _ask(self, exchanges: Sequence[Exchange]) -> None:
+    def _ask(self, exchanges: Sequence[SentenceExchange]) -> None:
         while exchanges:
             showings = [max(each.untried, key=self._promise) for each in exchanges]
             replies = self._asker.ask([shown.request for shown in showings])
