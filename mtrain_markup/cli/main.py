@@ -81,7 +81,7 @@ def parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     system.prepare_standard_streams()
-    gc.set_threshold(200_000)  # tokens are many and form no cycles, so frequent collections only cost
+    gc.set_threshold(50_000)  # tokens are many and form no cycles, so frequent collections only cost
     arguments = list(sys.argv[1:] if argv is None else argv)
     if not arguments:
         parser().print_help(sys.stderr)
