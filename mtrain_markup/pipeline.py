@@ -21,6 +21,7 @@ from mtrain_markup.errors import EngineError, InputError, SegmentError
 from mtrain_markup.markup.checking import check
 from mtrain_markup.markup.checking.kinds import errors_in
 from mtrain_markup.markup.checking.results import checked
+from mtrain_markup.markup.codes import fixed_predecessors, obey_hints
 from mtrain_markup.markup.limits import check_limits, syntax_fault
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
@@ -299,6 +300,8 @@ class EngineStages:
                 replace(tag, confidence=_PUT_BACK, status="repaired") if tag.tag in moved else tag
                 for tag in target.tags
             )
+        if self._profile.places_tags and fixed_predecessors(divided.unit.source):
+            target = obey_hints(divided.unit.source, target)
         return self._checked(divided, replace(target, made_by="engine"))
 
     def _checked(self, divided: _DividedUnit, target: Target) -> Target:

@@ -151,6 +151,8 @@ def keeps_order(markup: str) -> bool:
 
 def fixed_predecessors(source: Segment) -> dict[int, int | None]:
     """For each code with canReorder="no", the code that it must follow directly."""
+    if not any("canReorder" in tag.markup for tag in source.tags):  # Reading every tag's attributes is slow.
+        return {}
     codes = [index for index, tag in enumerate(source.tags) if has_order(tag)]
     return {
         index: before

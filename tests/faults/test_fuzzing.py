@@ -135,7 +135,11 @@ def test_any_segment_parses_and_comes_back():
 @pytest.mark.parametrize("strategy", GUARANTEEING)
 def test_any_segment_is_translated_with_all_its_tags(strategy):
     for number, line in enumerate(segments(200, strategy)):
-        result = translator(ChaoticDecoder(number), strategy).translate(line)
+        (result,) = translator(ChaoticDecoder(number), strategy).translate_all([line])
+        if result.error and "would damage" in result.error:  # Stray brackets can pair up anew when words move.
+            assert not is_well_formed(line) and result.text == line, (number, line)
+            continue
+        assert not result.error or result.text == line == translator(ChaoticDecoder(0), strategy).translate(line).text
         assert sorted(placed.tag for placed in result.tags) == sorted(tag_bag(line).elements()), line
         if is_well_formed(line):
             assert is_well_formed(result.text), (number, line)

@@ -12,6 +12,7 @@ from mtrain_markup.markup.segment import Segment
 from mtrain_markup.placement.built_in import built_in_ranker
 from mtrain_markup.placement.built_in.languages import counts_for, language_of
 from mtrain_markup.placement.evidence import Lexicon, evidence_alone, split_pair
+from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.placement.learned.features import describe
 from mtrain_markup.placement.model import MANIFEST, PlacementModel
 from mtrain_markup.text.subwords import Subwords, split_words
@@ -102,8 +103,8 @@ def test_tags_that_other_targets_have_teach_a_label():
     pair = parse("Then open <b>Wirrel</b> and wait."), parse("Avaa sitten quonda zelbi mursk ja odota.")
     for label in ("quonda zelbi", "zelbi mursk"):
         others = [(parse(f"{verb} <b>Wirrel</b>."), parse(f"{verb} <b>{label}</b>.")) for verb in ("Stop", "Start")]
-        (result,) = Tagger().place([pair], others)
-        assert f"<b>{label}</b>" in result.text
+        (result,) = Tagger().placer.place_all([pair], Handling(), others)
+        assert f"<b>{label}</b>" in result.render()
 
 
 def test_the_compiled_ranker_reckons_as_its_arrays_say():
