@@ -1,7 +1,7 @@
 """What a row in the table of formats says, and what it asks of the format's module."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
@@ -15,6 +15,7 @@ from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.target import Target
 
 FormatKind = Literal["bilingual", "memory", "keyed", "page"]
+CodeStyle = Literal["pt-BR", "pt_BR", "pt-rBR"]  # how a platform spells a language in a path, by example
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,9 @@ class OpenOptions:
     """How a document is opened. `encodings` are for a source and a translation that do not declare theirs.
 
     With `is_update`, the translation is about to gain what only the source has, and to be written to `output`.
-    `translate` may then be asked for some blocks of a page, to tell which of them the translation lacks.
+    The translation is read without its `dropped` entries, each named by its `unit`, and so loses them.
+    With `is_recorded`, a record says that the two files belong together, even if they have no key in common.
+    `translate` may be asked for some blocks of a page, to tell which of them the translation lacks.
     """
 
     languages: Languages | None = None
@@ -30,6 +33,8 @@ class OpenOptions:
     is_update: bool = False
     output: Path | None = None
     translate: Callable[[Sequence[Segment]], Iterable[Target]] | None = None
+    dropped: Collection[str] = ()
+    is_recorded: bool = False
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,9 @@ class Format:
 
     The `module` has a function `open_document`, with the arguments of `open`. It may also have
     `has_text` and `stated_language`, with those of the methods here.
+
+    `code_style` and `translated_name` are for a project. The latter is for a platform whose source files name no
+    language. It gives a translation's path from the source's `{folder}`, `{stem}` and `{suffix}`, and from `{lang}`.
     """
 
     name: str
@@ -48,6 +56,8 @@ class Format:
     stem: str = field(default="", kw_only=True)  # A name must have this stem too, if other formats share the suffix.
     template_suffix: str = field(default="", kw_only=True)  # Such a file is for no language, as a POT file is.
     is_archive: bool = field(default=False, kw_only=True)  # The module reads its parts from `Input.archive`.
+    code_style: CodeStyle = field(default="pt-BR", kw_only=True)
+    translated_name: str = field(default="", kw_only=True)
 
     @property
     def is_monolingual(self) -> bool:
