@@ -85,6 +85,11 @@ class Pipeline:
         """Whether the user asked that tags be left out, so that a dropped tag is no error."""
         return self._stages.may_drop
 
+    @property
+    def threshold(self) -> float | None:
+        """The confidence below which a tag is doubtful, unless it is the default."""
+        return self.options.handling.threshold_for(self.engine.profile.strategy)
+
     def translate(self, units: Iterable[Unit]) -> Iterator[Target]:
         """A target for each unit, in order, as soon as it is ready. One that fails is its source, with an `error`."""
         waiting = deque[list[_Lookup]]()

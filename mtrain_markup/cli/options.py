@@ -8,6 +8,7 @@ from typing import get_args
 from mtrain_markup import neural
 from mtrain_markup.formats.encoding import Encoding, Encodings
 from mtrain_markup.formats.table import CORPUS_FILES, FORMAT_NAMES, WITH_BOTH_LANGUAGES, WITH_ONE_LANGUAGE
+from mtrain_markup.markup.result import DOUBTFUL_BELOW
 from mtrain_markup.markup.syntaxes import OPTIONAL
 from mtrain_markup.placement.bitext import Uncertain
 
@@ -183,14 +184,13 @@ def add_uncertainty(parser: argparse.ArgumentParser) -> None:
         "--uncertain",
         choices=get_args(Uncertain),
         default="aggressive",
-        help="aggressive keeps an uncertain tag at its likeliest place (default); conservative leaves it out",
+        help="aggressive keeps a doubtful tag at its likeliest place (default); conservative leaves it out",
     )
     parser.add_argument(
         "--threshold",
         type=float,
-        default=0.5,
         metavar="P",
-        help="a tag is uncertain when its confidence is below P (default: 0.5)",
+        help=f"a tag is doubtful when its confidence is below P (default: {DOUBTFUL_BELOW}; 0.5 for leaving it out)",
     )
 
 

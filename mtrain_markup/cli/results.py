@@ -27,18 +27,17 @@ if TYPE_CHECKING:  # slow to import
 
 logger = logging.getLogger(__name__)
 
-_TAG_FIELDS = ("tag", "offset", "confidence", "status")
+_TAG_FIELDS = ("tag", "offset", "confidence", "status", "doubtful")
 _MATCH_FIELDS = ("source", "target", "score")
 _UNPRINTABLE = re.compile(r"[\x00-\x08\n-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 @dataclass(frozen=True)
 class Reports:
-    """`--report` and `--html`. Tags whose confidence is below the threshold count as uncertain."""
+    """`--report` and `--html`."""
 
     records: Path | None = None
     page: Path | None = None
-    threshold: float = 0
     syntaxes: Collection[str] = ()
     title: str = "Review"
 
@@ -62,9 +61,7 @@ def write_results(
             write_line(lines, result.text)
             account.add({"line": number}, result)
             advance(1)
-    if output or any(
-        account.counts[each] for each in ("failed", "error", "uncertain", "fell back", "exact", "adapted")
-    ):
+    if output or any(account.counts[each] for each in ("failed", "error", "doubtful", "fell back", "exact", "adapted")):
         account.summarize({})
     return account.status({})
 
@@ -159,9 +156,9 @@ def write_repairs(
         "Segments: %d checked, %d repaired, %d left with errors, %d with only warnings.",
         *(len(segments), repaired, len(left), counts["warning"]),
     )
-    if counts["uncertain"]:
+    if counts["doubtful"]:
         where = reports.page or reports.records or "--report FILE"
-        logger.info("The place of %d repaired tags is uncertain; %s lists them.", counts["uncertain"], where)
+        logger.info("The place of %d repaired tags is doubtful; %s lists them.", counts["doubtful"], where)
     return counts
 
 
@@ -186,18 +183,18 @@ class Account:
         self.rows: list[review_page.Row] = []
         self.counts: Counter[str] = Counter()
         self.kinds: Counter[str] = Counter()  # segments with each kind of problem
+        self._wrong_among_rest = 0.0  # the number of wrong tags to expect among those that are not doubtful
 
     def add(
         self, place: Mapping[str, object], result: Result, original: str = "", mended: Sequence[Problem] = ()
     ) -> None:
         """`place` has a `line`, and may have a `file`, a `unit` and a `segment`. The last two are a repair's."""
-        threshold = self._reports.threshold
         if self._records:
             repair = {"original": original, "mended": [asdict(each) for each in mended]} if mended else {}
             write_line(self._records, json.dumps({**place, **_record(result), **repair}))
         if self._reports.page:
             label = ", ".join(f"{key} {value}".removeprefix("file ") for key, value in place.items() if value)
-            self.rows.append(review_page.row(label, result, threshold, self._reports.syntaxes, mended))
+            self.rows.append(review_page.row(label, result, self._reports.syntaxes, mended))
         self.counts["failed" if result.error else "done"] += 1
         self.counts["fell back"] += result.fell_back
         if result.origin == "memory" and not result.error:
@@ -209,7 +206,8 @@ class Account:
         if result.tags and not result.error:
             self.counts["tagged"] += 1
             self.counts["tags"] += len(result.tags)
-            self.counts["uncertain"] += sum(tag.confidence < threshold for tag in result.tags)
+            self.counts["doubtful"] += sum(tag.doubtful for tag in result.tags)
+            self._wrong_among_rest += sum(1 - tag.confidence for tag in result.tags if not tag.doubtful)
 
     def status(self, skipped: Mapping[str, int]) -> int:
         is_unfinished = self.counts["failed"] or self.counts["error"] or LEFT_WITH_ERRORS in skipped
@@ -232,8 +230,11 @@ class Account:
             logger.info(
                 "Seq2Seq fell back on the alignment in %d of %d tagged segments.", counts["fell back"], counts["tagged"]
             )
-        if counts["uncertain"]:
-            logger.info("%d of %d tags are uncertain; %s lists them.", counts["uncertain"], counts["tags"], where)
+        if counts["doubtful"]:
+            logger.info("%d of %d tags are doubtful; %s lists them.", counts["doubtful"], counts["tags"], where)
+        if wrong := round(self._wrong_among_rest):
+            rest = counts["tags"] - counts["doubtful"]
+            logger.info("Of the %d tags that are not doubtful, expect about %d to be misplaced.", rest, wrong)
         if counts["error"] or counts["warning"]:
             logger.info(
                 "Of those done, %d with errors in their markup and %d with only warnings; %s lists them.",

@@ -83,7 +83,7 @@ def load_bare(
     *,
     strategy: str | None = None,
     uncertain: Uncertain = "aggressive",
-    threshold: float = 0.5,
+    threshold: float | None = None,
     repair: bool = True,
     force_masks: bool | None = None,
     patterns: Mapping[str, str] | None = None,

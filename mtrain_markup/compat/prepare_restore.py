@@ -135,10 +135,9 @@ class _Restorer:
             record = json.loads(line)
             segment = parse(record["segment"], self._syntaxes)
         result = replace(self._restored(output, segment, record, saved, number), made_by="engine")
-        may_drop = self.strategy.handling.may_drop(self.strategy.name)
-        return checked(result, segment, parse(result.render(), self._syntaxes), may_drop=may_drop).result(
-            segment.render()
-        )
+        handling, name = self.strategy.handling, self.strategy.name
+        result = checked(result, segment, parse(result.render(), self._syntaxes), may_drop=handling.may_drop(name))
+        return result.result(segment.render(), handling.threshold_for(name))
 
     def _restored(self, output: str, segment: Segment, record: dict[str, Any], saved: Path, number: int) -> Target:
         with _reading(saved, number + 1):

@@ -7,12 +7,16 @@ from mtrain_markup.markup.segment import Pair
 
 Status = Literal["placed", "guessed", "repaired", "dropped"]
 
+# Chosen for a reviewer: the tags below it are few, and hold most of the wrong ones.
+DOUBTFUL_BELOW = 0.85
+
 
 @dataclass(frozen=True)
 class Placement:
     """What became of one tag. `offset` counts the output's characters before it, tags aside.
 
     `source_index` is the tag's index among the source's tags, if the source has it.
+    `threshold` is the user's, if they gave one.
     """
 
     tag: str
@@ -20,6 +24,12 @@ class Placement:
     confidence: float
     status: Status
     source_index: int | None = field(default=None, compare=False, repr=False)
+    threshold: float | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def doubtful(self) -> bool:
+        """Whether a person should look at the tag. The notes, the summary, the reports and `check` all go by this."""
+        return self.confidence < (DOUBTFUL_BELOW if self.threshold is None else self.threshold)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,8 @@ from typing import Literal
 from mtrain_markup.markup.result import NearMatch, Placement, Problem, Result, Status
 from mtrain_markup.markup.segment import Segment, Span, Tag
 
+_MOST_TAGS_IN_NOTE = 10
+
 
 @dataclass(frozen=True)
 class Target:
@@ -112,12 +114,25 @@ class Target:
     def render(self) -> str:
         return self.segment.render()
 
-    def result(self, source: str = "") -> Result:
-        """The public form of the target. `source` is the tagged text that it translates."""
+    def doubts(self, threshold: float | None = None) -> list[str]:
+        """Sentences that name the doubtful tags for a reviewer. Either half of a pair goes by its opening tag."""
+        tags, names = self.segment.tags, dict[int, str]()
+        doubtful = {index: each for index, each in enumerate(self.tags) if replace(each, threshold=threshold).doubtful}
+        for index, tag in enumerate(tags):
+            if index in doubtful:
+                opening = index if tag.partner is None else min(index, tag.partner)
+                names[opening] = tags[opening].markup
+        left_out = [each.tag for each in doubtful.values() if each.status == "dropped" and not _is_end_tag(each.tag)]
+        lists = {"Check the place of": [names[index] for index in sorted(names)], "Left out as uncertain:": left_out}
+        return [f"{start} {_listed(markup)}." for start, markup in lists.items() if markup]
+
+    def result(self, source: str = "", threshold: float | None = None) -> Result:
+        """The public form of the target. `source` is the tagged text that it translates, and `threshold` the user's."""
+        threshold = 0.0 if self.error else threshold  # A failure is reported as a whole, not tag by tag.
         problems = sorted(dict.fromkeys([*self.findings, *self.problems]), key=lambda each: each.severity)
         return Result(
             self.render(),
-            self.tags,
+            self.tags if threshold is None else tuple([replace(tag, threshold=threshold) for tag in self.tags]),
             self.error,
             self.fell_back,
             tuple(problems),
@@ -126,6 +141,14 @@ class Target:
             self.score,
             self.near_matches,
         )
+
+
+def _is_end_tag(markup: str) -> bool:
+    return markup.startswith(("</", "&lt;/", "[/"))
+
+
+def _listed(markup: Sequence[str]) -> str:
+    return ", ".join(markup[:_MOST_TAGS_IN_NOTE]) + (" and others" if len(markup) > _MOST_TAGS_IN_NOTE else "")
 
 
 def paired(tags: Sequence[Tag], offsets: Sequence[int]) -> tuple[Tag, ...]:

@@ -34,7 +34,7 @@ class Setup:
 
     offers: Sequence[Offer]
     prepare: Callable[[], object]
-    threshold: float = 0.5
+    threshold: float | None = None
     syntaxes: Collection[str] = ()
     patterns: Mapping[str, str] = field(default_factory=dict)
     copy_elements: Sequence[str] = ()

@@ -120,4 +120,4 @@ def translate_file(pair: Pair, document: Path, output: Path, review: Path, engin
 
 
 def _review_page(title: str, engines: Engines) -> "mtrain_markup.ReviewPage":
-    return mtrain_markup.ReviewPage(title, threshold=engines.setup.threshold, syntaxes=engines.setup.syntaxes)
+    return mtrain_markup.ReviewPage(title, syntaxes=engines.setup.syntaxes)

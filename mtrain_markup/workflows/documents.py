@@ -35,7 +35,6 @@ if TYPE_CHECKING:  # slow to import, and tagging needs no engine
 logger = logging.getLogger(__name__)
 
 
-_MOST_TAGS_IN_NOTE = 10
 _COMPLETE = "with all their tags"
 LEFT_WITH_ERRORS = "left with errors that 'check' lists"
 
@@ -134,7 +133,7 @@ def translate_input(
         remedy = "Use another engine, or add --ignore-languages."
         complaint = f"the engine translates from {' to '.join(languages)}. {remedy}"
         _check_languages(source.name, entries, languages, complaint)
-    work = _Work(source.name, options.handling.threshold, strict, is_machine=True)
+    work = _Work(source.name, translator.pipeline.threshold, strict, is_machine=True)
     due = []
     for entry in entries:
         if work.takes(entry, "already translated" if entry.is_translated and not overwrite else ""):
@@ -226,7 +225,7 @@ def tag_document(
     encoding: str | Encodings = "utf-8",
     languages: Languages | None = None,
     syntaxes: Collection[str] = (),
-    threshold: float = 0.5,
+    threshold: float | None = None,
     strict: bool = False,
     other_inputs: Sequence[Path] = (),
 ) -> DocumentSummary:
@@ -278,7 +277,7 @@ def _check_languages(name: str, entries: Iterable[Entry], wanted: Languages, com
 class _Work:
     """The changes to a document, and the account of them."""
 
-    def __init__(self, name: str, threshold: float, strict: bool, *, is_machine: bool) -> None:
+    def __init__(self, name: str, threshold: float | None, strict: bool, *, is_machine: bool) -> None:
         self._name, self._threshold, self._strict, self._is_machine = name, threshold, strict, is_machine
         self._targets: dict[Entry, Target] = {}
         self._results: dict[Entry, Result] = {}
@@ -317,11 +316,11 @@ class _Work:
                     self._check_untouched(entry, translation.pair)
                 continue
             target = checked(self._targets[entry], *translation.pair, protection, may_drop=may_drop)
-            self._results[entry] = result = target.result(translation.source)
+            self._results[entry] = result = target.result(translation.source, self._threshold)
             report_errors(self._place(entry), result.problems)
             if not result.error and (self._is_machine or result.tags or errors_in(result.problems)):
                 changes[entry] = Change(
-                    result.text, self._is_machine, self._doubt(result), result.score, result.near_matches
+                    result.text, self._is_machine, self._doubt(target, result), result.score, result.near_matches
                 )
         return changes
 
@@ -339,20 +338,9 @@ class _Work:
         results = (UnitResult(entry.unit, entry.segment, entry.line, each) for entry, each in self._results.items())
         return DocumentSummary(tuple(results), dict(self._skipped))
 
-    def _doubt(self, result: Result) -> str | None:
-        doubted = [tag for tag in result.tags if tag.confidence < self._threshold and not _is_end_tag(tag.tag)]
-        sentences = []
-        for start, is_dropped in (("Check the place of", False), ("Left out as uncertain:", True)):
-            names = [tag.tag for tag in doubted if (tag.offset is None) == is_dropped]
-            if names:
-                more = " and others" if len(names) > _MOST_TAGS_IN_NOTE else ""
-                sentences.append(f"{start} {', '.join(names[:_MOST_TAGS_IN_NOTE])}{more}.")
-        sentences += (f"{problem.message.rstrip('.')}." for problem in result.problems)
-        return " ".join(sentences) or None
-
-
-def _is_end_tag(markup: str) -> bool:
-    return markup.startswith(("</", "&lt;/", "[/"))
+    def _doubt(self, target: Target, result: Result) -> str | None:
+        problems = (f"{problem.message.rstrip('.')}." for problem in result.problems)
+        return " ".join([*target.doubts(self._threshold), *problems]) or None
 
 
 def report_line(place: str, result: Result, strict: bool) -> None:

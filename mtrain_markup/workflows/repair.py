@@ -27,8 +27,6 @@ from mtrain_markup.workflows.placers import check_languages
 from mtrain_markup.workflows.transfer import Tagger
 from mtrain_markup.workflows.translations import ExistingTranslation, of_entries, of_lines
 
-UNCERTAIN_BELOW = 0.5
-
 _MOST_TO_ALIGN_ON = 20_000  # segments without errors
 
 
@@ -218,7 +216,7 @@ def _note(segment: RepairedSegment) -> str:
     """What the unit's reviewer is told."""
     result = segment.result
     sentences = [f"Repaired: {'; '.join(each.message for each in segment.mended)}."]
-    doubted = [each.tag for each in result.tags if each.confidence < UNCERTAIN_BELOW and each.offset is not None]
+    doubted = [each.tag for each in result.tags if each.doubtful and each.offset is not None]
     if doubted:
         sentences.append(f"Check the place of {', '.join(map(short, dict.fromkeys(doubted)))}.")
     sentences += (f"{each.message.rstrip('.')}." for each in result.problems)

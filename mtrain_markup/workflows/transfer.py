@@ -45,7 +45,7 @@ class Tagger:
         search: str | None = None,
         device: str = "auto",
         uncertain: Uncertain = "aggressive",
-        threshold: float = 0.5,
+        threshold: float | None = None,
         strip_tags: bool = False,
         syntaxes: Collection[str] = (),
         threads: int | None = 1,
@@ -135,7 +135,8 @@ def _place_lines(
     """A checked result for each source and pair that `_read_pairs` gave."""
 
     def result(source: Segment, target: Target) -> Result:
-        return checked(target, source, parse(target.render(), tagger.syntaxes), may_drop=True).result(source.render())
+        target = checked(target, source, parse(target.render(), tagger.syntaxes), may_drop=True)
+        return target.result(source.render(), tagger.handling.threshold)
 
     # Given links count the words of the text as it is.
     lines = [Retagging(*pair, has_seams=not given) for pair in pairs]

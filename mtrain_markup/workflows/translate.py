@@ -46,7 +46,7 @@ class Translator:
 
     def translate(self, segment: str) -> Result:
         """Translate one segment of tagged text. Several threads may call this at once."""
-        return self.pipeline.translate_one(Unit(parse(segment, self.syntaxes))).result(segment)
+        return self.pipeline.translate_one(Unit(parse(segment, self.syntaxes))).result(segment, self.pipeline.threshold)
 
     def translate_all(self, segments: Iterable[str], *, copy_elements: Sequence[str] = ()) -> Iterator[Result]:
         """One result for each segment, in order, each as soon as it is ready.
@@ -76,7 +76,7 @@ def results_of(pipeline: Pipeline, sources: Iterable[Segment], copy_elements: Se
             waiting.append(source)
             yield Unit(source, copy_elements=copy_elements)
 
-    return (target.result(waiting.popleft().render()) for target in pipeline.translate(units()))
+    return (target.result(waiting.popleft().render(), pipeline.threshold) for target in pipeline.translate(units()))
 
 
 def load(
@@ -88,7 +88,7 @@ def load(
     answers: Location | None = None,
     strategy: str | None = None,
     uncertain: Uncertain = "aggressive",
-    threshold: float = 0.5,
+    threshold: float | None = None,
     repair: bool = True,
     force_masks: bool | None = None,
     patterns: Mapping[str, str] | None = None,

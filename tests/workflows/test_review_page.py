@@ -34,7 +34,7 @@ def test_the_worst_come_first():
 
 @pytest.mark.parametrize(
     ("result", "style"),
-    [(tagged(0.99), "sure"), (tagged(0.7), "likely"), (tagged(0.2, "repaired"), "uncertain repaired")],
+    [(tagged(0.99), "sure"), (tagged(0.88), "likely"), (tagged(0.2, "repaired"), "uncertain repaired")],
 )
 def test_a_chip_shows_confidence_and_repairs(result, style):
     pieces = review_page.row("line 1", result).target

@@ -29,7 +29,7 @@ def parser() -> argparse.ArgumentParser:
         action="store_true",
         help="also mend two intact pairs that are around each other's words; takes a model of this kind of text",
     )
-    parser.add_argument("--strict", action="store_true", help="exit with 3 for a warning or an uncertain repair too")
+    parser.add_argument("--strict", action="store_true", help="exit with 3 for a warning or a doubtful repair too")
     parser.add_argument("--report", type=Path, metavar="FILE", help="write each segment and its repairs as JSON lines")
     options.add_html(parser)
     parser.add_argument("--threads", type=options.positive, metavar="N", help="default: every core")
@@ -43,10 +43,9 @@ def parser() -> argparse.ArgumentParser:
 
 def run(args: argparse.Namespace) -> int:
     from mtrain_markup.cli.results import Reports, write_repairs
-    from mtrain_markup.workflows.repair import UNCERTAIN_BELOW
 
     files = [path for path in (args.source, args.target) if path]
-    reports = Reports(args.report, args.html, UNCERTAIN_BELOW, args.syntax, f"Repair of {files[-1].name}")
+    reports = Reports(args.report, args.html, args.syntax, f"Repair of {files[-1].name}")
     inputs = [*files[:-1], *options.model_files(args)]
     reports.refuse_clashes(*inputs, outputs=[args.output])
     reports.refuse_clashes(files[-1], outputs=[] if args.output else [None])  # only -o may mend it in place
@@ -77,4 +76,4 @@ def run(args: argparse.Namespace) -> int:
         args.output,
         replace(reports, syntaxes=tagger.syntaxes.union(args.syntax)),
     )
-    return NEEDS_A_PERSON if counts["error"] or (args.strict and (counts["warning"] or counts["uncertain"])) else 0
+    return NEEDS_A_PERSON if counts["error"] or (args.strict and (counts["warning"] or counts["doubtful"])) else 0

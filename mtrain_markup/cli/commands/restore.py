@@ -27,7 +27,5 @@ def run(args: argparse.Namespace) -> int:
     from mtrain_markup.compat.prepare_restore import restore
 
     Reports(args.report).refuse_clashes(args.saved)
-    strategy, results = restore(read_lines(None), args.saved, Handling(args.uncertain, args.threshold), args.syntax)
-    return write_results(
-        results, None, Reports(args.report, threshold=0 if strategy == "strip" else args.threshold), args.strict
-    )
+    _, results = restore(read_lines(None), args.saved, Handling(args.uncertain, args.threshold), args.syntax)
+    return write_results(results, None, Reports(args.report), args.strict)

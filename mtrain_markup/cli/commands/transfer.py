@@ -26,7 +26,7 @@ def run(args: argparse.Namespace) -> int:
     if args.aligned_text and not links:
         raise InputError("--aligned-text says which tokens a file of links counts. Give that file with --aligner.")
     title = f"Tags for {(args.target or args.source).name}"
-    reports = Reports(args.report, args.html, args.threshold, args.syntax, title)
+    reports = Reports(args.report, args.html, args.syntax, title)
     inputs = [args.source if args.target else None, links, args.aligned_text, *options.model_files(args)]
     reports.refuse_clashes(*inputs, outputs=[args.output])
     reports.refuse_clashes(args.target or args.source, outputs=[] if args.output else [None])  # only -o may replace it

@@ -87,15 +87,13 @@ def run(args: argparse.Namespace) -> int:
 
     output, folder = Path(args.output) if args.output else None, _output_folder(args)
     title = f"Translation of {', '.join(path.name for path in args.input[:3]) or 'standard input'}"
-    reports = Reports(args.report, args.html, args.threshold, args.syntax, title)
+    reports = Reports(args.report, args.html, args.syntax, title)
     file = _opened(args.input[0], args) if args.input and not folder else None  # before the engine loads
     if not folder:
         sources = sources_to_keep(file, output) if file else []
         reports.refuse_clashes(*sources, args.answers, args.terms, *args.memory, outputs=[output])
     with _translator(args) as translator:
         reports = replace(reports, syntaxes=translator.syntaxes)
-        if translator.strategy == "strip":
-            reports = replace(reports, threshold=0)
 
         def translate(source: Input, output: Path | None) -> DocumentSummary:
             choices = args.overwrite, args.ignore_languages, args.strict, args.near_matches, args.encoding

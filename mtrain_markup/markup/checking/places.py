@@ -11,7 +11,6 @@ from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.target import Target
 
 # Chosen on the tuning set of docs-de-en, with benchmarks/checking.py.
-LEAST_CONFIDENCE = 0.35
 MOST_OVERLAP = 0.1
 
 Range = tuple[int, int]
@@ -32,7 +31,7 @@ def misplaced(source: Segment, target: Segment, proposal: Target) -> Iterator[Pr
         if not first or not last or first.offset is None or last.offset is None or not actual[opening.written]:
             continue
         words = target.text[first.offset : last.offset]
-        if not words.strip() or min(first.confidence, last.confidence) < LEAST_CONFIDENCE:
+        if not words.strip() or first.doubtful or last.doubtful:
             continue
         if all(overlap((first.offset, last.offset), each) <= MOST_OVERLAP for each in actual[opening.written]):
             yield problem("misplaced", f"{short(opening.written)} seems to belong around {quoted(words)}")

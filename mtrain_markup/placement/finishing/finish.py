@@ -13,31 +13,40 @@ from mtrain_markup.markup.target import Target, with_text
 from mtrain_markup.placement.bitext import Bitext, Proposals, Uncertain
 from mtrain_markup.placement.finishing.nesting import Position, arrange
 
+_DROPPED_BELOW = 0.5
+
 
 @dataclass(frozen=True)
 class Handling:
-    """A tag is uncertain when its confidence is below `threshold`; conservative handling drops it."""
+    """A tag is doubtful when its confidence is below `threshold`; conservative handling drops it.
+
+    Without a threshold, a tag is doubtful below `DOUBTFUL_BELOW`, but is dropped only if it is probably wrong.
+    """
 
     uncertain: Uncertain = "aggressive"
-    threshold: float = 0.5
+    threshold: float | None = None
     repair: bool = True
 
     def __post_init__(self) -> None:
         if self.uncertain not in get_args(Uncertain):
             raise InputError(f"Uncertain tags are handled as aggressive or conservative, not '{self.uncertain}'.")
-        if not 0 <= self.threshold <= 1:
+        if self.threshold is not None and not 0 <= self.threshold <= 1:
             raise InputError(f"The confidence threshold must lie between 0 and 1, not {self.threshold}.")
 
     def may_drop(self, strategy: str) -> bool:
         """Whether the user asked that tags be left out, so that a dropped tag is no error."""
         return strategy == "strip" or self.uncertain == "conservative"
 
+    def threshold_for(self, strategy: str) -> float | None:
+        """The threshold of doubt. Whoever strips all tags is not asked to look at any."""
+        return 0.0 if strategy == "strip" else self.threshold
+
     def without_uncertain(self, target: Target, source: Segment) -> Target:
         """A target that was finished elsewhere, such as a memory's, less the tags that this handling drops."""
         if self.uncertain == "aggressive":
             return target
         rated = zip(target.origins, target.confidences, strict=True)
-        gone = self._dropped({at for at, sure in rated if at is not None and sure < self.threshold}, source.tags)
+        gone = self._dropped({at for at, sure in rated if at is not None and self._drops(sure)}, source.tags)
         return target.with_tags(
             replace(tag, offset=None, status="dropped") if tag.source_index in gone else tag for tag in target.tags
         )
@@ -45,8 +54,11 @@ class Handling:
     def kept(self, positions: list[Position], tags: Sequence[Tag]) -> list[Position]:
         if self.uncertain == "aggressive":
             return positions
-        dropped = self._dropped({position.tag for position in positions if position.confidence < self.threshold}, tags)
+        dropped = self._dropped({position.tag for position in positions if self._drops(position.confidence)}, tags)
         return [position for position in positions if position.tag not in dropped]
+
+    def _drops(self, confidence: float) -> bool:
+        return confidence < (_DROPPED_BELOW if self.threshold is None else self.threshold)
 
     def _dropped(self, uncertain: set[int], tags: Sequence[Tag]) -> set[int]:
         dropped = set(uncertain)

@@ -35,15 +35,15 @@ class Row(NamedTuple):
 
 
 class ReviewPage:
-    """The page that `--html` writes. A tag whose confidence is below the threshold is shown as uncertain."""
+    """The page that `--html` writes."""
 
-    def __init__(self, title: str = "Review", *, threshold: float = 0.5, syntaxes: Collection[str] = ()) -> None:
-        self._title, self._threshold, self._syntaxes = title, threshold, syntaxes
+    def __init__(self, title: str = "Review", *, syntaxes: Collection[str] = ()) -> None:
+        self._title, self._syntaxes = title, syntaxes
         self._rows: list[Row] = []
 
     def add(self, place: str, result: Result, mended: Sequence[Problem] = ()) -> dict[str, object]:
         """Add a segment. Its row comes back as plain data, for the function `tableRow` of `script`."""
-        self._rows.append(added := row(place, result, self._threshold, self._syntaxes, mended))
+        self._rows.append(added := row(place, result, self._syntaxes, mended))
         return {"place": added.place, "source": added.source, "target": added.target, "notes": added.notes}
 
     def html(self) -> str:
@@ -60,37 +60,31 @@ class ReviewPage:
         return asset("rows.js")
 
 
-def row(
-    place: str, result: Result, threshold: float = 0.5, syntaxes: Collection[str] = (), mended: Sequence[Problem] = ()
-) -> Row:
-    """A tag whose confidence is below the threshold is uncertain. `mended` are the errors that a repair ended."""
+def row(place: str, result: Result, syntaxes: Collection[str] = (), mended: Sequence[Problem] = ()) -> Row:
+    """`mended` are the errors that a repair ended."""
     notes: list[tuple[str, str, str]] = [("error", "failed", result.error)] if result.error else []
     notes += ((each.severity, each.kind, each.message) for each in result.problems)
     placements = () if result.error else result.tags
     notes += (("note", "repaired", each.message) for each in mended)
-    notes += _doubts(placements, threshold, names_repairs=not mended)
+    notes += _doubts(placements, names_repairs=not mended)
     errors = sum(severity == "error" for severity, _, _ in notes)
     rank = -errors, -len(result.problems), min((each.confidence for each in placements), default=1.0) - bool(notes)
-    source = _pieces(parse(result.source, syntaxes), (), result.problems, threshold)
-    target = _pieces(parse(result.text, syntaxes), placements, result.problems, threshold)
+    source = _pieces(parse(result.source, syntaxes), (), result.problems)
+    target = _pieces(parse(result.text, syntaxes), placements, result.problems)
     place += f", memory {result.score}%" if result.origin == "memory" else ""
     return Row(rank, place, list(source), list(target), notes)
 
 
-def _doubts(
-    placements: Sequence[Placement], threshold: float, *, names_repairs: bool
-) -> Iterator[tuple[str, str, str]]:
+def _doubts(placements: Sequence[Placement], *, names_repairs: bool) -> Iterator[tuple[str, str, str]]:
     for each in placements:
         if each.status == "repaired" and names_repairs:
             yield "note", "repaired", f"{short(each.tag)} was repaired"
-        elif each.confidence < threshold:
+        elif each.doubtful:
             verdict = "was left out" if each.offset is None else "is uncertain"
             yield "note", "uncertain", f"{short(each.tag)} {verdict} ({each.confidence:.0%})"
 
 
-def _pieces(
-    segment: Segment, placements: Sequence[Placement], problems: Sequence[Problem], threshold: float
-) -> Iterator[Piece]:
+def _pieces(segment: Segment, placements: Sequence[Placement], problems: Sequence[Problem]) -> Iterator[Piece]:
     waiting: defaultdict[str, deque[Placement]] = defaultdict(deque)
     for placed in placements:
         if placed.offset is not None:
@@ -105,16 +99,16 @@ def _pieces(
         if done < start.offset:
             yield segment.text[done : start.offset]
         done = end.offset
-        yield _chip(markup, waiting[markup].popleft() if waiting[markup] else None, problems, threshold)
+        yield _chip(markup, waiting[markup].popleft() if waiting[markup] else None, problems)
     if done < len(segment.text):
         yield segment.text[done:]
 
 
-def _chip(markup: str, placed: Placement | None, problems: Sequence[Problem], threshold: float) -> Piece:
+def _chip(markup: str, placed: Placement | None, problems: Sequence[Problem]) -> Piece:
     named = next((each for each in problems if short(markup) in each.message), None)
     if placed and (named is None or named.severity != "error"):
-        style = "sure" if placed.confidence >= max(SURE, threshold) else "likely"
-        style = "uncertain" if placed.confidence < threshold else style
+        style = "sure" if placed.confidence >= SURE else "likely"
+        style = "uncertain" if placed.doubtful else style
         mark = " repaired" if placed.status == "repaired" else ""
         return markup, style + mark, f"{placed.status}, confidence {placed.confidence:.0%}"
     return (markup, named.severity, named.kind) if named else (markup, "", "")
