@@ -55,6 +55,7 @@ class Tag(BaseModel):
     offset: int | None = Field(description="The characters before it, tags aside. Null if it was left out.")
     confidence: float = Field(description="From 0 to 1.")
     status: Literal["placed", "guessed", "repaired", "dropped"]
+    doubtful: bool = Field(description="Whether a person should look at it.")
 
 
 class Problem(BaseModel):

@@ -22,7 +22,7 @@ def tagged(confidence, status="placed", **more):
 def test_the_worst_come_first():
     results = {
         "sure": tagged(0.99),
-        "likely": tagged(0.7),
+        "likely": tagged(0.88),
         "repaired": tagged(0.95, "repaired"),
         "uncertain": tagged(0.2),
         "warning": tagged(0.99, problems=(Problem("spacing", "warning", "a space"),)),

@@ -10,7 +10,7 @@ from mtrain_markup.placement.bitext import Bitext, Proposals
 
 # Where a strategy gives no confidence, these rank the outcomes. They are not probabilities.
 _GUESSED = 0.2
-_PLACED_POINT = 0.7
+_PLACED_POINT, _AT_SAME_EDGE = 0.7, 0.95
 MOVED_AT_MOST = 0.45
 
 
@@ -135,6 +135,12 @@ def _inside_copy(bitext: Bitext, element: Element, copies: list[_Copy]) -> _Exte
     return None
 
 
+def _is_at_same_edge(bitext: Bitext, point: Element, offset: int) -> bool:
+    source, target = bitext.source, bitext.target
+    gaps = source.tokens_before(point.start), target.tokens_before(offset)
+    return gaps in ((0, 0), (len(source.tokens), len(target.tokens)))
+
+
 def _wanted(bitext: Bitext, element: Element, proposals: Proposals, copies: list[_Copy]) -> _Extent:
     """The proposed span if it makes sense, and otherwise the one that the links suggest."""
     target, content = bitext.target, bitext.content(element)
@@ -144,7 +150,9 @@ def _wanted(bitext: Bitext, element: Element, proposals: Proposals, copies: list
     if not content:
         if not proposed:
             return _Extent(*_guess(bitext, content), _GUESSED, "guessed")
-        return _Extent(offsets[0], offsets[0], _PLACED_POINT if given is None else given)
+        if given is None:
+            given = _AT_SAME_EDGE if _is_at_same_edge(bitext, element, offsets[0]) else _PLACED_POINT
+        return _Extent(offsets[0], offsets[0], given)
     if len(proposed) < len(element.tags):
         span = _Extent(*_guess(bitext, content), _GUESSED, "guessed")
     else:
