@@ -22,10 +22,11 @@ from mtrain_markup.markup.checking import check
 from mtrain_markup.markup.checking.kinds import errors_in
 from mtrain_markup.markup.checking.results import checked
 from mtrain_markup.markup.codes import fixed_predecessors, obey_hints
+from mtrain_markup.markup.context import Context
 from mtrain_markup.markup.limits import check_limits, syntax_fault
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
-from mtrain_markup.markup.segment import Context, Pair, Segment
+from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.markup.target import Target
 from mtrain_markup.markup.unit import Unit
 from mtrain_markup.memory import guidance

@@ -7,8 +7,8 @@ import pytest
 from mtrain_markup import Translator, load_terms
 from mtrain_markup.engines.interface import Profile
 from mtrain_markup.errors import SegmentError
+from mtrain_markup.markup.context import Context
 from mtrain_markup.markup.parsing import parse
-from mtrain_markup.markup.segment import Context
 from mtrain_markup.markup.unit import Unit
 from mtrain_markup.pipeline import Options, Pipeline
 from mtrain_markup.placement.bitext import Proposal

@@ -193,11 +193,4 @@ class Segment:
         return outer
 
 
-class Context(NamedTuple):
-    """What tells equal sources of one file apart: a key or gettext's context, and the plural form."""
-
-    name: str = ""
-    is_plural_form: bool = False
-
-
 Pair = tuple[Segment, Segment]  # a source and its translation

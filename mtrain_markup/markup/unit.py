@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from mtrain_markup.markup.context import Context
 from mtrain_markup.markup.result import NearMatch
-from mtrain_markup.markup.segment import Context, Segment
+from mtrain_markup.markup.segment import Segment
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mtrain_markup.markup.checking.kinds import problem, quoted
+from mtrain_markup.markup.context import Context
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import NearMatch, Problem
-from mtrain_markup.markup.segment import Context, Pair, Segment
+from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.markup.target import Target
 from mtrain_markup.memory.adaptation import ADAPTED, Adapter
 from mtrain_markup.memory.numbers import UnfitError

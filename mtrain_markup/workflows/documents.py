@@ -19,9 +19,10 @@ from mtrain_markup.formats.table import format_of
 from mtrain_markup.markup.checking import NO_PATTERNS, check
 from mtrain_markup.markup.checking.kinds import OF_ANSWERS, errors_in
 from mtrain_markup.markup.checking.results import checked
+from mtrain_markup.markup.context import Context
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Problem, Result
-from mtrain_markup.markup.segment import Context, Pair
+from mtrain_markup.markup.segment import Pair
 from mtrain_markup.markup.target import Target
 from mtrain_markup.markup.unit import Unit
 from mtrain_markup.progress import SILENT, Progress
