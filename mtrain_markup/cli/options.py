@@ -6,8 +6,15 @@ from pathlib import Path
 from typing import get_args
 
 from mtrain_markup import neural
+from mtrain_markup.errors import InputError
 from mtrain_markup.formats.encoding import Encoding, Encodings
-from mtrain_markup.formats.table import CORPUS_FILES, FORMAT_NAMES, WITH_BOTH_LANGUAGES, WITH_ONE_LANGUAGE
+from mtrain_markup.formats.table import (
+    CORPUS_FILES,
+    FORMAT_NAMES,
+    WITH_BOTH_LANGUAGES,
+    WITH_ONE_LANGUAGE,
+    format_stated,
+)
 from mtrain_markup.markup.result import DOUBTFUL_BELOW
 from mtrain_markup.markup.syntaxes import OPTIONAL
 from mtrain_markup.placement.bitext import Uncertain
@@ -172,11 +179,20 @@ def add_syntax(parser: argparse.ArgumentParser) -> None:
 def add_format(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format",
-        type=str.lower,
-        choices=FORMAT_NAMES,
+        type=_stated_format,
         metavar="F",
-        help=f"one of {', '.join(FORMAT_NAMES)} (default: what the file's name or content says)",
+        help=f"one of {', '.join(FORMAT_NAMES)} (default: what the file's name or content says); "
+        "XML takes ITS rules or lists of elements, as in xml:rules.its or xml:inline=b,i,untranslated=code",
     )
+
+
+def _stated_format(text: str) -> str:
+    name, colon, settings = text.partition(":")
+    try:
+        format_stated(name, settings)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return name.lower() + colon + settings
 
 
 def add_uncertainty(parser: argparse.ArgumentParser) -> None:

@@ -29,7 +29,11 @@ def refuse_unless_lines(file: Input, *, may_be_named_xml: bool = True) -> None:
     is_xml = not may_be_named_xml or file.beginning_as_xml.lstrip().startswith("<?xml")
     if file.path and is_named_as_document(file.path) and is_xml:
         *others, last = (f"<{each.xml_root}>" for each in FORMATS if each.xml_root)
-        raise unread(f"{file.name} does not start with {', '.join(others)} or {last}, so it cannot be read.")
+        raise unread(
+            f"{file.name} does not start with {', '.join(others)} or {last}, is neither DITA nor DocBook, and has no "
+            "ITS rules. To translate all its text, add --format xml, or say more, as in --format xml:rules.its or "
+            "--format xml:inline=b,i,untranslated=code."
+        )
 
 
 def read_document(source: Input, languages: Languages | None = None) -> Document:

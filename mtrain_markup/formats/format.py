@@ -17,6 +17,8 @@ from mtrain_markup.markup.target import Target
 FormatKind = Literal["bilingual", "memory", "keyed", "page"]
 CodeStyle = Literal["pt-BR", "pt_BR", "pt-rBR"]  # how a platform spells a language in a path, by example
 
+XML_SUFFIX = ".xml"
+
 
 @dataclass(frozen=True)
 class OpenOptions:
@@ -56,6 +58,8 @@ class Format:
     stem: str = field(default="", kw_only=True)  # A name must have this stem too, if other formats share the suffix.
     template_suffix: str = field(default="", kw_only=True)  # Such a file is for no language, as a POT file is.
     is_archive: bool = field(default=False, kw_only=True)  # The module reads its parts from `Input.archive`.
+    # For XML that neither its root nor its name tells, this says from the first characters if it is of this format.
+    is_vocabulary: Callable[[str], bool] | None = field(default=None, kw_only=True)
     code_style: CodeStyle = field(default="pt-BR", kw_only=True)
     translated_name: str = field(default="", kw_only=True)
 
@@ -67,7 +71,10 @@ class Format:
         """Whether a file's name or its first bytes are this format's. Either may be empty."""
         if self.xml_root and xml_root_of(beginning) == self.xml_root:
             return True
-        return suffix_of(Path(name)) in self.suffixes and (not self.stem or name.lower().startswith(f"{self.stem}."))
+        suffix = suffix_of(Path(name))
+        if self.is_vocabulary and suffix == XML_SUFFIX:
+            return False
+        return suffix in self.suffixes and (not self.stem or name.lower().startswith(f"{self.stem}."))
 
     def open(self, source: Input, existing: Input | None, options: OpenOptions) -> Document:
         """The source beside its `existing` translation, if there is one. Writing the document gives the translation.

@@ -4,9 +4,10 @@ from pathlib import Path
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import Document, Languages
-from mtrain_markup.formats.format import Format, FormatKind, OpenOptions, named_for
+from mtrain_markup.formats.format import XML_SUFFIX, Format, FormatKind, OpenOptions, named_for
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.unread import suffix_of
+from mtrain_markup.formats.xml_documents.recognition import has_its, is_dita, is_docbook
 from mtrain_markup.system import Location
 
 
@@ -23,6 +24,7 @@ LINES = "lines"
 LINES_SUFFIX = ".txt"
 
 _XLIFF_SUFFIXES = (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff", ".txlf")
+_XML_DOCUMENT = "xml_documents.document"
 
 FORMATS = (
     Format("XLIFF", "bilingual", _XLIFF_SUFFIXES, "xliff.document", xml_root="xliff"),
@@ -41,9 +43,12 @@ FORMATS = (
     LayoutFormat("JSON", "keyed", (".json", ".arb"), "json_messages"),
     LayoutFormat("HTML", "page", (".html", ".htm", ".xhtml"), "html.page"),
     LayoutFormat("Markdown", "page", (".md", ".markdown", ".mdown", ".mkd"), "markdown.page"),
+    Format("DITA", "page", (".dita", ".ditamap", ".bookmap", XML_SUFFIX), _XML_DOCUMENT, is_vocabulary=is_dita),
+    Format("DocBook", "page", (".dbk", ".docbook", XML_SUFFIX), _XML_DOCUMENT, is_vocabulary=is_docbook),
+    Format("XML", "page", (XML_SUFFIX,), _XML_DOCUMENT, is_vocabulary=has_its),
 )
 FORMAT_NAMES = (LINES, *(each.name.lower() for each in FORMATS))
-SUFFIXES = (*(suffix for each in FORMATS if each.kind != "memory" for suffix in each.suffixes), LINES_SUFFIX)
+SUFFIXES = (*{suffix: each for each in FORMATS if each.kind != "memory" for suffix in each.suffixes}, LINES_SUFFIX)
 
 
 def listed(*kinds: FormatKind) -> str:
@@ -59,16 +64,35 @@ CORPUS_FILES = f"a file in {WITH_BOTH_LANGUAGES}, a translated file in {listed('
 def format_of(source: Input) -> Format | None:
     """What the user says, or else the content, or else the name. None stands for one segment a line."""
     if stated := source.stated_format:
-        if stated.lower() not in FORMAT_NAMES:
-            raise InputError(f"There is no format '{stated}'. Choose from: {', '.join(FORMAT_NAMES)}.")
-        found = next((each for each in FORMATS if each.name.lower() == stated.lower()), None)
+        found = format_stated(stated, source.format_settings)
     else:
         beginning = source.up_to_root()
         found = next((each for each in FORMATS if each.recognizes("", beginning)), None)
-        found = found or (format_named(source.path) if source.path else None)
+        found = found or (format_named(source.path) if source.path else None) or _by_vocabulary(source)
     if not (found and found.is_archive):
         source.refuse_archive()
     return found
+
+
+def format_stated(name: str, settings: str = "") -> Format | None:
+    """The format that the user names. Only XML documents take settings, as in `xml:inline=b,i`."""
+    if name.lower() not in FORMAT_NAMES:
+        raise InputError(f"There is no format '{name}'. Choose from: {', '.join(FORMAT_NAMES)}.")
+    found = next((each for each in FORMATS if each.name.lower() == name.lower()), None)
+    if settings and not (found and found.is_vocabulary):
+        raise InputError(f"The format {name} takes no settings. Leave out ':{settings}'.")
+    return found
+
+
+def _by_vocabulary(source: Input) -> Format | None:
+    """A file of lines may start with a tag too, so a document must be named or declared as XML, or have a namespace."""
+    if source.is_archive or not source.xml_root():
+        return None
+    text, suffix = source.beginning_as_xml, suffix_of(source.path) if source.path else ""
+    is_declared = text.lstrip().startswith(("<?xml", "<!")) or (bool(suffix) and "xmlns" in text.partition(">")[0])
+    if suffix == LINES_SUFFIX or not (suffix == XML_SUFFIX or is_declared):
+        return None
+    return next((each for each in FORMATS if each.is_vocabulary and each.is_vocabulary(text)), None)
 
 
 def format_named(path: Path) -> Format | None:

@@ -8,7 +8,7 @@ _SUFFIXES = frozenset(
     {".properties", ".yaml", ".yml", ".toml", ".ini", ".ftl", ".ts", ".csv", ".tsv", ".resx", ".resw", ".rc", ".mo"}
     | {".strings", ".stringsdict", ".xcstrings", ".plist", ".json5", ".jsonc", ".jsonl", ".js", ".php", ".dtd"}
     | {".doc", ".docx", ".xls", ".xlsx", ".ppt", ".pptx", ".odt", ".ods", ".odp", ".rtf", ".pdf", ".epub", ".idml"}
-    | {".rst", ".adoc", ".asciidoc", ".tex", ".mdx", ".ipynb", ".dita", ".ditamap", ".svg", ".mif"}
+    | {".rst", ".adoc", ".asciidoc", ".tex", ".mdx", ".ipynb", ".svg", ".mif"}
     | {".srt", ".vtt", ".ass", ".ssa", ".sbv", ".ttml"}
 )
 _WITHOUT_TEXT = frozenset({".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".mp3", ".mp4", ".zip", ".jar", ".apk"})

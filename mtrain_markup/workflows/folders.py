@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.format import Format, OpenOptions
+from mtrain_markup.formats.format import XML_SUFFIX, Format, OpenOptions
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.mismatch import reads_as
 from mtrain_markup.formats.monolingual.siblings import Siblings, is_index, language_of_folder
-from mtrain_markup.formats.table import LINES, LINES_SUFFIX, SUFFIXES, format_of, output_name
+from mtrain_markup.formats.table import LINES, LINES_SUFFIX, SUFFIXES, format_of, format_stated, output_name
 from mtrain_markup.formats.unread import suffix_of
 from mtrain_markup.system import real_path
 from mtrain_markup.text.languages import closeness
@@ -92,11 +92,14 @@ class _SourceFolder:
 
     def _objection(self, file: Path) -> str | None:
         """In a folder, a stated format chooses the files."""
-        suffix, stated = suffix_of(file), self._stated_format
+        suffix, stated = suffix_of(file), (self._stated_format or "").partition(":")[0]
         try:
             found = format_of(Input(file)) if suffix in SUFFIXES else None
         except InputError:
             return None  # translating it gives the cause, and the other files go on
+        chosen = format_stated(stated) if stated else None
+        if chosen and chosen.is_vocabulary and not found and suffix == XML_SUFFIX:
+            found = chosen
         if stated and stated != (found.name.lower() if found else LINES):
             return "of another format than --format says"
         if not (found or suffix == LINES_SUFFIX or stated):

@@ -41,6 +41,10 @@ def _android(texts):
     return f"<resources>\n{''.join(strings)}</resources>\n"
 
 
+def _wrapped(name, texts):
+    return "".join(f"<{name}>{text}</{name}>\n" for text in texts)
+
+
 # For each format, a file that holds some texts. They spell their only tag <b>.
 HOLDERS = {
     "XLIFF": _xliff,
@@ -50,6 +54,9 @@ HOLDERS = {
     "JSON": lambda texts: json.dumps({f"s{number}": text for number, text in enumerate(texts)}, ensure_ascii=False),
     "HTML": lambda texts: "".join(f"<p>{text}</p>\n" for text in texts),
     "Markdown": lambda texts: "\n".join(re.sub("</?b>", "**", text) + "\n" for text in texts),
+    "DITA": lambda texts: f'<topic id="t"><body>{_wrapped("p", texts)}</body></topic>',
+    "DocBook": lambda texts: f"<chapter>{_wrapped('para', texts)}</chapter>",
+    "XML": lambda texts: f'<doc xmlns:its="http://www.w3.org/2005/11/its">{_wrapped("line", texts)}</doc>',
 }
 every_format = pytest.mark.parametrize("form", FORMATS, ids=lambda form: form.name)
 every_sample = pytest.mark.parametrize("file", FILES, ids=lambda file: file.name)

@@ -1,7 +1,7 @@
 """XML as a tree of elements that know their bytes, so that content is read exactly as it was written."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
@@ -111,9 +111,10 @@ class XmlReader:
 
     With `keep`, the tree and the bytes stay, for editing. Otherwise a unit is good until the next is read.
     The document must start with `root`, or without one be XLIFF or TMX.
+    With `has_entities`, it may use entities that another file declares.
     """
 
-    def __init__(self, source: Input, *, keep: bool, root: str | None = None) -> None:
+    def __init__(self, source: Input, *, keep: bool, root: str | None = None, has_entities: bool = False) -> None:
         _check_beginning(source, root)
         self.name, self.bom = source.name, source.bom
         self.encoding = choose_xml_encoding(source.bom, source.beginning)
@@ -129,10 +130,16 @@ class XmlReader:
         self._awaited_entities: set[str] = set()
         self._parser = expat.ParserCreate("utf-8")
         self._parser.specified_attributes = True
+        self._parser.UseForeignDTD(has_entities)  # Nothing is loaded, since no handler is set for that.
         self._parser.DefaultHandler = None  # setting this one, even to nothing, switches expansion off
         self._parser.StartElementHandler = self._open
         self._parser.EndElementHandler = self._close
         self._parser.EntityDeclHandler = self._declare_entity
+
+    @property
+    def entities(self) -> Collection[str]:
+        """The names of the entities that the document itself declares."""
+        return self._entity_sizes.keys()
 
     def units(self) -> Iterator[XmlElement]:
         """Each translation unit, as soon as it is complete."""

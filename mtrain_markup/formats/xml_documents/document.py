@@ -1,0 +1,83 @@
+"""An XML document and its translation as one Document, read by its vocabulary and by the rules that the user gives."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from mtrain_markup.errors import InputError
+from mtrain_markup.formats.base import Document
+from mtrain_markup.formats.encoding import Encoding
+from mtrain_markup.formats.format import OpenOptions
+from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.monolingual.document import open_paired
+from mtrain_markup.formats.monolingual.layout import LanguageMark, Layout
+from mtrain_markup.formats.table import format_of
+from mtrain_markup.formats.xml.file import XmlFile
+from mtrain_markup.formats.xml_documents import its
+from mtrain_markup.formats.xml_documents.flows import FlowReader, attributes_of
+from mtrain_markup.formats.xml_documents.inline import KnownMarkup
+from mtrain_markup.formats.xml_documents.treatment import Guidance, language_attribute, main_language, treatments
+from mtrain_markup.formats.xml_documents.vocabularies import DITA, DOCBOOK, UNKNOWN, Vocabulary
+from mtrain_markup.text.languages import closeness
+
+_VOCABULARIES = {"DITA": DITA, "DocBook": DOCBOOK}
+
+_SETTING = re.compile(r"(?:\A|[,;\s]+)(\w+)=")
+_LANGUAGE = re.compile(r"[A-Za-z]{2,3}(?:[-_]\w+)*")
+
+
+def open_document(source: Input, existing: Input | None, options: OpenOptions) -> Document:
+    found = format_of(source)
+    guidance = _guidance(source.format_settings, _VOCABULARIES.get(found.name if found else "", UNKNOWN))
+    guidance = replace(guidance, target_language=options.languages[1] if options.languages else None)
+    known = KnownMarkup()
+
+    def read(file: Input, encoding: Encoding) -> Layout:
+        # A translation in another folder still has the source's links.
+        return _layout(file, guidance, source.path.parent if source.path else None, known)
+
+    return open_paired(read, source, existing, options)
+
+
+def _guidance(settings: str, vocabulary: Vocabulary) -> Guidance:
+    """Reads what follows the colon of `--format xml:inline=b,i,untranslated=code,rules=my.its`."""
+    bare, *named = _SETTING.split(settings)
+    rules = its.rules_of_file(Path(bare)) if bare else []
+    lists: dict[str, list[str]] = {"inline": [], "untranslated": []}
+    for name, value in zip(named[::2], named[1::2], strict=True):
+        if name == "rules":
+            rules += its.rules_of_file(Path(value))
+        elif name in lists:
+            lists[name] += re.findall(r"[^\s,;<>]+", value)
+        else:
+            raise InputError(f"XML has no setting '{name}'. Choose from: rules, {', '.join(lists)}.")
+    return Guidance(vocabulary, rules, lists["inline"], lists["untranslated"])
+
+
+def _layout(source: Input, guidance: Guidance, folder: Path | None, known: KnownMarkup) -> Layout:
+    document = XmlFile(source, source.xml_root() or "…", has_entities=True)
+    known.entities.update(document.declared_entities)
+    guidance = replace(guidance, rules=[*guidance.rules, *its.rules_in(document, folder)])
+    stated = main_language(document, guidance.vocabulary)
+    slots = FlowReader(document, treatments(document, guidance, stated), known).slots(document.root)
+    language = stated if stated and _LANGUAGE.fullmatch(stated) else None
+    marks = [
+        mark
+        for mark in _language_marks(document, guidance.vocabulary, language)
+        if not any(slot.start <= mark.start < slot.end for slot in slots)
+    ]
+    return Layout(document.file, slots=slots, language=language, language_marks=marks)
+
+
+def _language_marks(document: XmlFile, vocabulary: Vocabulary, language: str | None) -> Iterator[LanguageMark]:
+    """Where the document names its language. DITA and DocBook need it for the words that they add, such as "Note"."""
+    for element in document.elements():
+        name = language_attribute(element, vocabulary)
+        if name in element.attributes:
+            if language and closeness(element.attributes[name] or "und", language):
+                written = attributes_of(document, element)[name]
+                yield LanguageMark(written.start, written.end, written.spelled("{}"))
+        elif not element.parent and vocabulary is not UNKNOWN and not language:
+            at = document.outside(element)[0] + 1 + len(element.name)
+            yield LanguageMark(at, at, f' {name}="{{}}"')
