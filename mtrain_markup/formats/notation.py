@@ -5,11 +5,13 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from mtrain_markup.markup import entities
+from mtrain_markup.markup.checking.consumer import Consumer
+from mtrain_markup.markup.checking.spellings import as_html
 from mtrain_markup.markup.editing import merged
 from mtrain_markup.markup.escaping import with_prose_replaced
 from mtrain_markup.markup.limits import MALFORMED
 from mtrain_markup.markup.parsing import LONE_BRACE, parse, read_text
-from mtrain_markup.markup.segment import LITERAL, XML, Role, Segment, Span
+from mtrain_markup.markup.segment import LITERAL, XML, Pair, Role, Segment, Span
 from mtrain_markup.markup.syntaxes import xml
 from mtrain_markup.markup.syntaxes.base import Found
 from mtrain_markup.markup.target import Target
@@ -17,11 +19,18 @@ from mtrain_markup.markup.target import Target
 _XML_ESCAPE = re.compile("&(?:amp|lt|gt|quot);")
 
 
-class Notation:
-    """The way in which a format spells one text. This base class reads a program's string like a line of text."""
+class Notation(Consumer):
+    """The way in which a format spells one text. This base class reads a program's string like a line of text.
+
+    A subclass says in `refusals` what its format's compiler would not take. `check`, `repair` and `translate` obey it.
+    """
 
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
         return parse(content, syntaxes)
+
+    def comparable(self, source: Segment, target: Segment) -> Pair:
+        """HTML in a program's string mostly goes to a browser."""
+        return as_html(source, lambda tag: True), as_html(target, lambda tag: True)
 
     def for_engine(self, source: Segment) -> Segment:
         """The source with spans for what a machine must copy, though a translator may change it."""

@@ -18,6 +18,7 @@ class FormatFlag(NamedTuple):
     escapes: tuple[Escape, ...] = ()
     is_printf: bool = False
     own_directives: re.Pattern[str] | None = None  # those that no other file has
+    arguments: re.Pattern[str] | None = None  # those that the readers could mistake, as they would %1ms for %1m
     literals: re.Pattern[str] | None = None
     has_braces: bool = False  # a brace that is never closed is a fault
 
@@ -43,7 +44,7 @@ _BRACES = FormatFlag(
 # GCC's %<quotation%> is code, and no tag.
 _GCC = FormatFlag(_PERCENT, own_directives=re.compile(r"%<.{0,200}?%>|%(?:\d+\$)?[-+#qlw.*\d]*[A-Za-z%'<>{}]"))
 _LISP = FormatFlag((_doubled("~"),), own_directives=re.compile(r"~[\d,#v:@]*\S"))
-_NUMBERED = FormatFlag((_full_width(r"%(?=L?\d)", "％"),))
+_NUMBERED = FormatFlag((_full_width(r"%(?=L?\d)", "％"),), arguments=re.compile(r"%L?\d\d?|%L?n"))
 
 _PRINTF_LANGUAGES = "awk c d elisp go java-printf javascript librep lua modula2 objc ocaml perl php python ruby tcl"
 _FLAGS = {
@@ -52,16 +53,21 @@ _FLAGS = {
     **dict.fromkeys(("gcc-internal", "gfc-internal"), _GCC),
     **dict.fromkeys(("scheme", "lisp"), _LISP),
     **dict.fromkeys(("qt", "kde", "kde-kuit"), _NUMBERED),
-    **dict.fromkeys(("smalltalk", "ycp"), FormatFlag(_PERCENT)),
-    "boost": FormatFlag(_PERCENT, own_directives=re.compile(r"%\|[^|]{0,20}\|")),
+    **dict.fromkeys(("smalltalk", "ycp"), FormatFlag(_PERCENT, arguments=re.compile(r"%[%1-9]"))),
+    "boost": FormatFlag(_PERCENT, own_directives=re.compile(r"%%|%\d+%|%\|[^|]{0,20}\|")),
     "object-pascal": FormatFlag(_PERCENT, own_directives=re.compile(r"%%|%(?:[\d*]+:)?-?[\d*.]*[A-Za-z]")),
-    "qt-plural": FormatFlag((_full_width(r"%(?=L?n)", "％"),)),
-    "sh": FormatFlag((_full_width(r"\$", "＄"),)),
+    "qt-plural": FormatFlag((_full_width(r"%(?=L?n)", "％"),), arguments=_NUMBERED.arguments),
+    "sh": FormatFlag((_full_width(r"\$", "＄"),), arguments=re.compile(r"\$\{[A-Za-z_]\w*\}|\$[A-Za-z_]\w*", re.ASCII)),
+    "perl-brace": FormatFlag(arguments=re.compile(r"\{[A-Za-z_]\w*\}", re.ASCII)),
     "java": FormatFlag((APOSTROPHE, Escape(re.compile("[{}]+"), r"'\g<0>'")), literals=re.compile("''|('[{}]+')")),
 }
 
 
-def format_flags(flags: Iterable[str]) -> list[FormatFlag]:
+def format_names(flags: Iterable[str]) -> list[str]:
     """The kinds of format string that a message's flags name. Like gettext, this trusts a `possible-c-format`."""
-    names = (flag.removeprefix("possible-").removesuffix("-format") for flag in flags if flag.endswith("-format"))
-    return [_FLAGS[name] for name in sorted(names) if name in _FLAGS]
+    stated = (flag for flag in flags if flag.endswith("-format") and not flag.startswith(("no-", "impossible-")))
+    return sorted(flag.removeprefix("possible-").removesuffix("-format") for flag in stated)
+
+
+def format_flags(flags: Iterable[str]) -> list[FormatFlag]:
+    return [_FLAGS[name] for name in format_names(flags) if name in _FLAGS]

@@ -10,8 +10,48 @@ from mtrain_markup.formats.po.catalog import Catalog, quoted
 from mtrain_markup.formats.text_file import Edit
 from mtrain_markup.text.languages import base_language
 
-_PLURAL_FORMS = re.compile(r"nplurals\s*=\s*([1-9])\s*;\s*plural\s*=\s*([^;]+)")
+_PLURAL_FORMS = re.compile(r"nplurals\s*=\s*([1-9]\d?)\s*;\s*plural\s*=\s*([^;]+)")
 _SAMPLE = range(200)
+
+# The rules that msginit writes. They are spelled as it spells them, so that a diff shows no change.
+_OF_MSGINIT = {
+    "ja ko vi": "nplurals=1; plural=0;",
+    "bg da de el en eo es et fi fo he hu it nb nl nn no pt sv tr": "nplurals=2; plural=(n != 1);",
+    "fr pt-br": "nplurals=2; plural=(n > 1);",
+    "lv": "nplurals=3; plural=(n%10==1 && n%100!=11 ? 0 : n != 0 ? 1 : 2);",
+    "ga": "nplurals=3; plural=n==1 ? 0 : n==2 ? 1 : 2;",
+    "ro": "nplurals=3; plural=n==1 ? 0 : (n==0 || (n%100 > 0 && n%100 < 20)) ? 1 : 2;",
+    "lt": "nplurals=3; plural=(n%10==1 && n%100!=11 ? 0 : n%10>=2 && (n%100<10 || n%100>=20) ? 1 : 2);",
+    "be hr ru sr uk": (
+        "nplurals=3; plural=(n%10==1 && n%100!=11 ? 0 : n%10>=2 && n%10<=4 && (n%100<10 || n%100>=20) ? 1 : 2);"
+    ),
+    "cs sk": "nplurals=3; plural=(n==1) ? 0 : (n>=2 && n<=4) ? 1 : 2;",
+    "pl": "nplurals=3; plural=(n==1 ? 0 : n%10>=2 && n%10<=4 && (n%100<10 || n%100>=20) ? 1 : 2);",
+    "sl": "nplurals=4; plural=(n%100==1 ? 0 : n%100==2 ? 1 : n%100==3 || n%100==4 ? 2 : 3);",
+}
+# msginit has no rule for these. They follow CLDR's rules for whole numbers.
+_OF_CLDR = {
+    "bm bo dz id ig ii jv kea km lo ms my sah sg su th to wo yo yue zh": "nplurals=1; plural=0;",
+    "ak am as bn fa ff gu hi hy kab kn ln mg nso oc pa si ti wa zu": "nplurals=2; plural=(n > 1);",
+    "is mk": "nplurals=2; plural=(n%10 != 1 || n%100 == 11);",
+    "ceb fil tl": "nplurals=2; plural=(n%10 == 4 || n%10 == 6 || n%10 == 9);",
+    "bs sh": _OF_MSGINIT["be hr ru sr uk"],
+    "dsb hsb": _OF_MSGINIT["sl"],
+    "iu se sma smj smn sms": _OF_MSGINIT["ga"],
+    "gd": "nplurals=4; plural=(n==1 || n==11 ? 0 : n==2 || n==12 ? 1 : n>2 && n<20 ? 2 : 3);",
+    "gv": "nplurals=4; plural=(n%10==1 ? 0 : n%10==2 ? 1 : n%20==0 ? 2 : 3);",
+    "mt": (
+        "nplurals=5; plural=(n==1 ? 0 : n==2 ? 1 : n==0 || (n%100>=3 && n%100<=10) ? 2 : "
+        "n%100>=11 && n%100<=19 ? 3 : 4);"
+    ),
+    "br": (
+        "nplurals=5; plural=(n%100/10==1 || n%100/10==7 || n%100/10==9 ? 4 : n%10==1 ? 0 : n%10==2 ? 1 : "
+        "n%10==3 || n%10==4 || n%10==9 ? 2 : n!=0 && n%1000000==0 ? 3 : 4);"
+    ),
+    "ar ars": "nplurals=6; plural=(n==0 ? 0 : n==1 ? 1 : n==2 ? 2 : n%100>=3 && n%100<=10 ? 3 : n%100>=11 ? 4 : 5);",
+    "cy": "nplurals=6; plural=(n==0 ? 0 : n==1 ? 1 : n==2 ? 2 : n==3 ? 3 : n==6 ? 4 : 5);",
+}
+_RULES = {code: rule for codes, rule in (_OF_MSGINIT | _OF_CLDR).items() for code in codes.split()}
 
 
 @dataclass(frozen=True)
@@ -20,6 +60,7 @@ class PluralForms:
 
     declaration: str
     numbers: tuple[tuple[int, ...], ...]
+    is_within_count: bool = True  # or else the rule also chooses a form that there is not
 
     def is_general(self, form: int) -> bool:
         """Whether the form is the language's only one for several things, as the English plural is."""
@@ -37,20 +78,14 @@ class PluralForms:
                 by_form[form_of(number)].append(number)
         except (ValueError, ZeroDivisionError):
             return None
-        return cls(declaration, tuple(tuple(by_form[form]) for form in range(int(match[1]))))
+        forms = range(int(match[1]))
+        return cls(declaration, tuple(tuple(by_form[form]) for form in forms), all(each in forms for each in by_form))
 
     @classmethod
     def of(cls, language: str) -> "PluralForms":
-        """A language that Babel does not know gets the forms of English."""
-        from babel import Locale, UnknownLocaleError  # slow to import
-        from babel.messages.plurals import get_plural
-
-        try:
-            locale = Locale.parse(language.replace("-", "_"))
-        except (UnknownLocaleError, ValueError):
-            base = base_language(language)
-            return cls.of(base if base != language else "en")
-        forms = cls.parse(get_plural(locale).plural_forms)
+        """The forms of a new catalog. Most languages count as English does."""
+        rule = _RULES.get(language.lower().replace("_", "-")) or _RULES.get(base_language(language), _RULES["en"])
+        forms = cls.parse(rule)
         assert forms
         return forms
 

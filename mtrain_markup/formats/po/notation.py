@@ -15,13 +15,14 @@ from mtrain_markup.markup.editing import as_text, is_covered, merged
 from mtrain_markup.markup.escaping import prose_of, with_prose_replaced
 from mtrain_markup.markup.parsing import read_text
 from mtrain_markup.markup.segment import Segment, Span
-from mtrain_markup.markup.syntaxes import accelerators, markdown, printf
+from mtrain_markup.markup.syntaxes import accelerators, argument_of, markdown, po4a, printf, xml
 from mtrain_markup.markup.syntaxes.base import Found
 from mtrain_markup.markup.target import Target
 
 _MARKDOWN = MarkdownNotation({}, "paragraph")
 _LABEL = re.compile(r"(?:\w+ ){0,3}([_&~])[A-Z][a-z]+(?: \w+){0,3}(?:\.\.\.|…|:)?")
 _WORD = re.compile(r"\w+")
+_ANGLE = re.compile("[<>]")
 _LONGEST_LABEL = 15  # words
 
 
@@ -29,6 +30,7 @@ _LONGEST_LABEL = 15  # words
 class MessageNotation(Notation):
     flags: frozenset[str]
     has_access_key: bool
+    has_po4a_codes: bool = False
 
     @cached_property
     def _formats(self) -> list[FormatFlag]:
@@ -36,10 +38,16 @@ class MessageNotation(Notation):
 
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
         if pattern := next((each.own_directives for each in self._formats if each.own_directives), None):
-            found = [Found(*match.span(), "value", "placeholder") for match in pattern.finditer(content)]
+            found = [_placeholder(match) for match in pattern.finditer(content)]
             return with_harmless_braces(read_text(Segment(content), syntaxes, certain=found))
         own = [accelerators.SWITCH] * self.has_access_key + [markdown.NAME] * ("markdown-text" in self.flags)
-        if literals := next((each.literals for each in self._formats if each.literals), None):
+        if self.has_po4a_codes:
+            segment = read_text(Segment(content), syntaxes, certain=po4a.find(content))
+        elif pattern := next((each.arguments for each in self._formats if each.arguments), None):
+            segment = xml.read(content)
+            found = [_placeholder(match) for match in pattern.finditer(segment.text)]
+            segment = read_text(segment, [*syntaxes, *own], certain=found)
+        elif literals := next((each.literals for each in self._formats if each.literals), None):
             segment = read_with_literals(content, [*syntaxes, *own], literals)
         else:
             segment = super().read(content, [*syntaxes, *own])
@@ -53,6 +61,8 @@ class MessageNotation(Notation):
             result = _MARKDOWN.within_block(_MARKDOWN.escaped(result, source), source)
         else:
             result = super().escaped(result, source)
+        if self.has_po4a_codes and not _ANGLE.search(prose_of(Target.of(source), source)):
+            result = with_prose_replaced(result, source, _ANGLE, lambda match: po4a.ESCAPES[match.group()])
         # Where the source has a single apostrophe, it quotes with that, or else it is never formatted.
         has_quotation = "'" in prose_of(Target.of(source), source).replace("''", "")
         for escape in dict.fromkeys(escape for each in self._formats for escape in each.escapes):
@@ -94,6 +104,11 @@ class MessageNotation(Notation):
         positional = [written for written, argument in found if argument.is_positional]
         named = Counter(written for written, argument in found if not argument.is_positional)
         return positional, named, text.count("%") > sum(text.count("%", each.start, each.end) for each in directives)
+
+
+def _placeholder(match: re.Match[str]) -> Found:
+    written = match.group()
+    return Found(*match.span(), "value", "placeholder", argument=argument_of(written) if written[0] == "{" else None)
 
 
 class AccessKeys:

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.markup.checking import choices, forms, prose, quantities, structure
+from mtrain_markup.markup.checking import choices, dates, forms, prose, quantities, spellings, structure
+from mtrain_markup.markup.checking.consumer import ANY_CONSUMER, Consumer, refused
 from mtrain_markup.markup.checking.differences import differences
 from mtrain_markup.markup.checking.kinds import errors_in, problem
 from mtrain_markup.markup.checking.marks import Mark, marks_of
@@ -20,20 +21,38 @@ NO_PATTERNS = Protection()
 
 
 def check(
-    source: Segment, target: Segment, protection: Protection = NO_PATTERNS, *, is_plural_form: bool = False
+    source: Segment,
+    target: Segment,
+    protection: Protection = NO_PATTERNS,
+    *,
+    is_plural_form: bool = False,
+    consumer: Consumer = ANY_CONSUMER,
 ) -> list[Problem]:
     """Finds a translation's problems, errors first.
 
     Both segments are as `parse` gives them, and `protection` says what else must be copied.
     With `is_plural_form`, the target is one of several forms, as in gettext, and may leave out its number or add it.
+    What the `consumer` refuses is named only if no other error is, since it is mostly the same fault in other words.
     """
     if not target.text.strip() and not target.tags:
         return [problem("empty", "there is no translation")] if source.text.strip() or source.tags else []
     try:
+        check_limits(source)
+        check_limits(target)
         found = list(dict.fromkeys(_problems(source, target, protection, is_plural_form)))
+        if errors_in(found):  # most translations have none, and are spared the second look
+            found = list(dict.fromkeys(_problems(*comparable(source, target, consumer), protection, is_plural_form)))
     except InputError as refusal:
         return [problem("too-large", str(refusal).rstrip("."))]
+    if not errors_in(found):
+        found += refused(consumer.refusals(source, target))
     return sorted(found, key=lambda each: each.severity)
+
+
+def comparable(source: Segment, target: Segment, consumer: Consumer) -> Pair:
+    """The pair without the differences that do no harm, be it to any program or to this one."""
+    source, target = consumer.comparable(source, spellings.without_script_tags(source, target))
+    return spellings.with_signs_as_prose(source, target)
 
 
 def without_moved_tags(pairs: Sequence[Pair]) -> list[Pair]:
@@ -65,9 +84,10 @@ def _without(segment: Segment, marks: Sequence[Mark], moved: Counter[Hashable]) 
 
 
 def _problems(source: Segment, target: Segment, protection: Protection, is_plural_form: bool) -> Iterator[Problem]:
-    check_limits(source)
-    check_limits(target)
-    source, target = quantities.with_percentages(source, target), quantities.with_percentages(target, source)
+    if dates.is_date_pattern(source) and not source.tags:
+        yield from dates.of_pattern(source, target)
+        return
+    source, target = quantities.with_percentages_of_pair(source, target)
     yield from prose.parted_escapes(source, target)
     if source.tags or source.spans or target.tags or target.spans:
         yield from _of_markup(source, target, is_plural_form)
@@ -88,6 +108,7 @@ def _of_markup(source: Segment, target: Segment, is_plural_form: bool) -> Iterat
         yield problem("empty", "there is no translation, only tags")
     ours, theirs = marks_of(source), marks_of(target)
     if printf.is_date_format(source.text):
+        yield from dates.of_strftime(source, target)
         ours, theirs = ([mark for mark in marks if mark.written[0] != "%"] for marks in (ours, theirs))
     if "%%" not in source.text and any(mark.written[0] == "%" for mark in ours):  # "percent" may become %%
         theirs = [mark for mark in theirs if mark.written != "%%"]
@@ -97,9 +118,10 @@ def _of_markup(source: Segment, target: Segment, is_plural_form: bool) -> Iterat
     if source.choices or target.choices:
         choices.check_size(source)
         choices.check_size(target)
-        found = list(choices.skeleton(source, target, theirs)) or _in_each_variant(source, target, ours, theirs)
+        found = list(choices.skeleton(source, target)) or _in_each_variant(source, target, ours, theirs)
         found += choices.quoting(source, target)
         found += choices.lost_branches(source, target) if not errors_in(found) else ()
+        found += choices.refusal(source, target) if not errors_in(found) else ()
     elif forms.differ_in_number(source, target):
         found = _in_each_form(source, target)
     elif ours or theirs:

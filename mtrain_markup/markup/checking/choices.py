@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from mtrain_markup.errors import InputError
+from mtrain_markup.markup.checking.icu_grammar import icu_fault
 from mtrain_markup.markup.checking.kinds import problem, short
 from mtrain_markup.markup.checking.marks import Mark
 from mtrain_markup.markup.result import Problem
-from mtrain_markup.markup.segment import LITERAL, Argument, Branch, Choice, Segment
+from mtrain_markup.markup.segment import LITERAL, XML, Argument, Branch, Choice, Segment
 from mtrain_markup.markup.syntaxes import icu
 
 OTHER = "other"
@@ -26,24 +27,39 @@ def check_size(segment: Segment) -> None:
         raise InputError(f"an ICU message has more branches, tags and placeholders than the limit of {MOST_PIECES}")
 
 
-def skeleton(source: Segment, target: Segment, target_marks: Sequence[Mark]) -> Iterator[Problem]:
-    """A language may need a plural where the source has a plain {count}, or the other way round."""
+def skeleton(source: Segment, target: Segment) -> Iterator[Problem]:
+    """A language may need a plural where the source has a plain {count}, or do without the source's plural."""
     ours = {choice.argument: choice for choice in source.choices}
     theirs = {choice.argument for choice in target.choices}
-    plain = {mark.key.name for mark in target_marks if isinstance(mark.key, Argument)}
     for name, choice in ours.items():
-        if name not in theirs and (choice.kind == "select" or name not in plain):
-            yield problem("broken-icu", f"{_head(choice)} is missing")
+        if name not in theirs and (choice.kind == "select" or _has_remains(target, name)):
+            yield problem("broken-icu", f"{head(choice)} is missing")
     for choice in target.choices:
         original = ours.get(choice.argument)
         if original is None and not re.search(rf"\{{\s*{re.escape(choice.argument)}\s*[,}}]", source.text):
-            yield problem("broken-icu", f"{_head(choice)} is not in the source")
+            yield problem("broken-icu", f"{head(choice)} is not in the source")
         elif original and original.kind != choice.kind:
-            yield problem("broken-icu", f"{_head(original)} has become {_head(choice)}")
+            yield problem("broken-icu", f"{head(original)} has become {head(choice)}")
         elif fault := _fault(choice, original):
-            yield problem("broken-icu", f"{_head(choice)} {fault}")
+            yield problem("broken-icu", f"{head(choice)} {fault}")
         elif original and icu.offset_of(source, original) != icu.offset_of(target, choice):
-            yield problem("broken-icu", f"{_head(choice)} must have offset:{icu.offset_of(source, original)}")
+            yield problem("broken-icu", f"{head(choice)} must have offset:{icu.offset_of(source, original)}")
+
+
+def _has_remains(target: Segment, name: str) -> bool:
+    """Whether a choice is still there, but cannot be read as one."""
+    return (
+        bool(re.search(rf"\{{\s*{re.escape(name)}\s*[,，、،](?!\s*number)|\b(?:other|one)\s*\{{", target.text))
+        and not target.choices
+    )
+
+
+def refusal(source: Segment, target: Segment) -> Iterator[Problem]:
+    """A source with choices is for an ICU parser. If that can read its tags too, it may be FormatJS."""
+    if source.choices and not icu_fault(original := source.render(), has_tags=False):
+        has_tags = any(tag.syntax == XML for tag in source.tags) and not icu_fault(original)
+        if fault := icu_fault(target.render(), has_tags=has_tags):
+            yield problem("broken-icu", fault)
 
 
 def quoting(source: Segment, target: Segment) -> Iterator[Problem]:
@@ -68,10 +84,10 @@ def lost_branches(source: Segment, target: Segment) -> Iterator[Problem]:
         for selector, _, _ in choice.branches if choice.argument in theirs else ():
             is_authors = choice.kind == "select" or selector.startswith("=")
             if is_authors and not {selector, _CATEGORIES.get(selector)} & theirs[choice.argument]:
-                yield problem("lost-branch", f"{_head(choice)} has no branch '{short(selector)}'")
+                yield problem("lost-branch", f"{head(choice)} has no branch '{short(selector)}'")
 
 
-def _head(choice: Choice) -> str:
+def head(choice: Choice) -> str:
     return f"{{{short(choice.argument)}, {choice.kind}, …}}"
 
 

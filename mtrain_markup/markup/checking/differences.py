@@ -10,6 +10,7 @@ from mtrain_markup.markup.checking.kinds import changed, problem, short
 from mtrain_markup.markup.checking.marks import Mark
 from mtrain_markup.markup.checking.matching import Correspondence
 from mtrain_markup.markup.entities import decode
+from mtrain_markup.markup.html import INLINE
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Argument, Segment, element_name
 from mtrain_markup.markup.syntaxes import printf
@@ -39,7 +40,7 @@ def differences(source: Segment, target: Segment, comparison: Correspondence) ->
     initials -= {mark.written[0] for mark in comparison.source if not mark.is_certain and mark.written != "%%"}
     for mark in _leading(comparison.surplus):
         shown = _shown(mark, comparison.surplus)
-        if not mark.is_certain and mark.written[0] not in initials:
+        if not mark.is_certain and (mark.written[0] not in initials or _is_word_in_brackets(mark, comparison)):
             continue
         if mark.written == "%%" and mark.key not in known:  # the only way to write "per cent" as a symbol
             continue
@@ -49,6 +50,13 @@ def differences(source: Segment, target: Segment, comparison: Correspondence) ->
             yield problem("doubled", f"{shown} is there more often than in the source")
         elif not (isinstance(mark.key, CodeKey) and mark.key.is_annotation):  # a translator's comment
             yield problem("invented", f"{shown} is not in the source")
+
+
+def _is_word_in_brackets(mark: Mark, comparison: Correspondence) -> bool:
+    """Whether a tag that is never closed, such as <Eingabetaste>, is no element of HTML or of the source."""
+    name = element_name(mark.written).lower()
+    names = {element_name(each.written).lower() for each in comparison.source if each.is_certain}
+    return mark.written[0] == "<" and bool(name) and name not in names and name not in INLINE
 
 
 def _leading(marks: list[Mark]) -> list[Mark]:

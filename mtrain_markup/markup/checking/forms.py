@@ -46,6 +46,11 @@ def hides_number(form: Segment, general: Segment) -> bool:
     return _count_values(form) < _count_values(general)
 
 
+def lacks_number(form: Segment, general: Segment) -> bool:
+    """Whether what the form hides is a number."""
+    return count_numbers(form) < count_numbers(general) and hides_number(form, general)
+
+
 def _count_values(segment: Segment) -> int:
     """A placeholder with a name counts once, however often it stands."""
     keys = [mark.key for mark in marks_of(segment) if mark.is_placeholder]

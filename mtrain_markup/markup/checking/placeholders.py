@@ -5,6 +5,7 @@ from collections.abc import Hashable
 
 from mtrain_markup.markup.segment import Argument
 from mtrain_markup.markup.syntaxes import argument_of, placeholders, printf
+from mtrain_markup.markup.syntaxes.variants import MAGIC_WORD
 
 # Placeholders in an address, an attribute or quoted code.
 EMBEDDED = re.compile(f"{printf.EMBEDDED}|{placeholders.EMBEDDED}")
@@ -16,11 +17,13 @@ _CERTAIN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 # Placeholders that hold words for the reader.
-_MAGIC_WORD = re.compile(r"\{\{\s*(PLURAL|GENDER|GRAMMAR)\s*:([^|]*)\|(.*)\}\}", re.DOTALL | re.IGNORECASE)  # MediaWiki
 _TERM = re.compile(r"\{\s*(-[\w-]+)\s*\(.*\)\s*\}")  # Fluent, where each language passes its own grammar
 _LITERAL = r"""(?:"[^"]*"|'[^']*'|`[^`]*`)"""
 _FALLBACK = re.compile(rf"((?:\b(?:default\w*|pluralize|yesno)\s*[:(]|\|\||\?\?|\belse|\bor)\s*){_LITERAL}")
 _ALTERNATIVE = re.compile(rf"([?:]\s*){_LITERAL}|{_LITERAL}(?=\s+if\b)")
+# In i18next, each language passes its own words to a nesting, and has its own formats.
+_OPTION = re.compile(r"""(:\s*)(?:"[^"{]*"|'[^'{]*')""")
+_FORMATTED = re.compile(r"\{\{(-?\s*[\w.]+)\s*,[^{}|]*\}\}")
 _CONDITION = re.compile(r"\?[^.?]|\sif\s.*\selse\s")
 
 
@@ -31,9 +34,13 @@ def key_of(text: str, argument: Argument | None) -> Hashable:
 
 def _without_words(text: str) -> str:
     """The placeholder without its prose, as in {{name|default:"friend"}} and ${n > 1 ? 'files' : 'file'}."""
+    if text.startswith("$t("):
+        return _OPTION.sub(r"\1''", text)
     if not text.endswith("}"):
         return text
-    if match := _MAGIC_WORD.fullmatch(text):
+    if match := _FORMATTED.fullmatch(text):
+        return f"{{{{{match[1]}}}}}"
+    if match := MAGIC_WORD.fullmatch(text):
         return f"{{{{{match[1].upper()}:{match[2]}}}}}"
     if match := _TERM.fullmatch(text):
         return f"{{{match[1]}}}"
@@ -44,9 +51,9 @@ def _without_words(text: str) -> str:
 
 def holds_prose(text: str) -> bool:
     """Whether a placeholder has words for the reader in it, as {{PLURAL:$1|file|files}} has."""
-    if not text.endswith("}") or _TERM.fullmatch(text):
+    if not text.endswith("}") or _TERM.fullmatch(text) or _FORMATTED.fullmatch(text):
         return False
-    if match := _MAGIC_WORD.fullmatch(text):
+    if match := MAGIC_WORD.fullmatch(text):
         return match[1].upper() != "GRAMMAR" and any(map(str.isalpha, match[3]))
     if placeholders.CHOICE_FORMAT.fullmatch(text):
         return True

@@ -1,13 +1,14 @@
 """Percentages that look like placeholders, and amounts whose currency or unit has changed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
+from itertools import count, takewhile
 
 from mtrain_markup.markup.checking.kinds import changed, problem
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.result import Problem
-from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.segment import Pair, Segment
 
 _PERCENT_FIRST = re.compile(r"%(\d+)")
 _PERCENT_LAST = re.compile(r"(\d[\d.,–-]{0,20})\s?(?:[%％]|per ?cent|Prozent)")
@@ -24,14 +25,21 @@ _CURRENCIES = {
 }
 
 
-def with_percentages(segment: Segment, other: Segment) -> Segment:
+def with_percentages_of_pair(source: Segment, target: Segment) -> Pair:
+    """A source's %1, %2 and so on are arguments. Where the target has 1%, it has turned one around."""
+    numbers = set(_PERCENT_FIRST.findall(source.text))
+    arguments = set(takewhile(numbers.__contains__, map(str, count(1))))
+    return with_percentages(source, target, arguments), with_percentages(target, source)
+
+
+def with_percentages(segment: Segment, other: Segment, arguments: Collection[str] = ()) -> Segment:
     """Turkish writes %5, which is no placeholder where the other side has 5%."""
     if "%" not in segment.text or not segment.spans:
         return segment
     numbers = {digits for number in _PERCENT_LAST.findall(other.text) for digits in _DIGITS.findall(number)}
     if not numbers:
         return segment
-    numbers -= set(_PERCENT_FIRST.findall(other.text))
+    numbers -= {*_PERCENT_FIRST.findall(other.text), *arguments}
     starts = {match.start() for match in _PERCENT_FIRST.finditer(segment.text) if match[1] in numbers}
     kept = (span for span in segment.spans if span.start not in starts or "$" in segment.written(span))
     return replace(segment, spans=tuple(kept))

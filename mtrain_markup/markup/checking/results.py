@@ -4,17 +4,26 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from mtrain_markup.markup.checking import NO_PATTERNS, check
+from mtrain_markup.markup.checking.consumer import ANY_CONSUMER, Consumer
+from mtrain_markup.markup.checking.dates import is_date_pattern
 from mtrain_markup.markup.checking.kinds import problem, short
 from mtrain_markup.markup.checking.placeholders import holds_prose
 from mtrain_markup.markup.editing import only_tags
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.syntaxes import dates
 from mtrain_markup.markup.target import Target
 
 
 def checked(
-    target: Target, source: Segment, as_read: Segment, protection: Protection = NO_PATTERNS, *, may_drop: bool = False
+    target: Target,
+    source: Segment,
+    as_read: Segment,
+    protection: Protection = NO_PATTERNS,
+    *,
+    may_drop: bool = False,
+    consumer: Consumer = ANY_CONSUMER,
 ) -> Target:
     """The target with the check's findings. `as_read` is its rendered text, read afresh as the source was.
 
@@ -24,18 +33,19 @@ def checked(
         return target
     if may_drop and (dropped := {placed.tag for placed in target.dropped}):
         source, as_read = _without(source, dropped), _without(as_read, dropped)
-    findings = tuple(check(source, as_read, protection, is_plural_form=target.is_approved_form))
+    findings = tuple(check(source, as_read, protection, is_plural_form=target.is_approved_form, consumer=consumer))
     if target.made_by == "engine":
-        findings += _untranslated_placeholders(source)
+        findings += _untranslated_placeholders(source, as_read)
     return target if findings == target.findings else replace(target, findings=findings)
 
 
-def _untranslated_placeholders(source: Segment) -> tuple[Problem, ...]:
-    """Warn of each placeholder that holds prose, since an engine copies a placeholder whole."""
-    values = dict.fromkeys(source.written(span) for span in source.spans if span.role == "value")
-    return tuple(
-        problem("untranslated", f"Translate the words in {short(each)}") for each in values if holds_prose(each)
-    )
+def _untranslated_placeholders(source: Segment, target: Segment) -> tuple[Problem, ...]:
+    """Warn of each placeholder or pattern of a date that holds prose, and that the engine has copied whole."""
+    values = [source.written(span) for span in source.spans if span.role == "value"]
+    copied = [each for each in dict.fromkeys(values) if holds_prose(each) and each in target.text]
+    if is_date_pattern(source) and (dates.holds_words(source.text) or dates.may_be_a_hint(source.text)):
+        copied.append(source.text)
+    return tuple(problem("untranslated", f"Translate the words in {short(each)}") for each in copied)
 
 
 def _without(segment: Segment, markups: Collection[str]) -> Segment:

@@ -14,6 +14,7 @@ from mtrain_markup.markup.syntaxes import (
     amounts,
     breaks,
     code,
+    dates,
     escaped_html,
     fluent,
     markdown,
@@ -21,6 +22,7 @@ from mtrain_markup.markup.syntaxes import (
     placeholders,
     printf,
     templates,
+    vue,
 )
 from mtrain_markup.markup.syntaxes.base import Reader
 
@@ -46,7 +48,10 @@ class Syntax(NamedTuple):
 
 
 SYNTAXES = (
+    Syntax({Round.FRAMES: dates.read}),
     Syntax({Round.FRAMES: fluent.read}),
+    Syntax({Round.FRAMES: vue.read}),
+    Syntax({Round.FRAMES: placeholders.read_nesting}),
     Syntax({Round.CERTAIN: phrase.read}, switch=phrase.NAME),
     Syntax(
         {Round.FRAMES: markdown.read_links, Round.CERTAIN: markdown.read},  # its links look like shortcodes
@@ -87,7 +92,7 @@ _NOT_PROSE = re.compile(
 
 def is_prose(text: str) -> bool:
     """Whether the text surely has no markup. This quick look spares most sentences all the readers."""
-    return not _NOT_PROSE.search(text)
+    return not _NOT_PROSE.search(text) and not dates.is_pattern(text)
 
 
 def marks_access_key(tag: Tag) -> bool:

@@ -33,6 +33,8 @@ def argument(text: str) -> Argument | None:
     return None
 
 
+# i18next's $t(key, {"name": "Kim (guest)"}) holds quotations, braces and other nestings.
+read_nesting = table([Rule("$t(", r"""\$t\( (?: "[^"]{0,200}" | \([^()]{0,200}\) | [^()"] ){1,300} \)""")])
 read = table(
     [
         # Mustache, Jinja, i18next, Angular, Go and MediaWiki.
@@ -60,7 +62,7 @@ read = table(
         Rule("*|", r"\*\| [\w:]{1,64} \|\*"),  # Mailchimp
         Rule("|", r"(?<![\w|]) \| [^\W\d][\w-]{0,40} \| (?![\w|])"),  # reStructuredText's substitutions
         Rule("\\(", rf"\\\( {_NAME} (?:[\w.]|\([^()]{{0,60}}\)){{0,80}} \)"),  # Swift
-        Rule("$", r"\$t\( [^()]{1,200} \) | \$\( [A-Za-z_][\w. -]{0,63} \) | \$\[ \w{1,64} \]"),
+        Rule("$", r"\$\( [A-Za-z_][\w. -]{0,63} \) | \$\[ \w{1,64} \]"),
         Rule("$", r"\$[A-Za-z_][A-Za-z0-9_]* (?:\$ | (?:->\w+|\.[a-z]\w+)*)"),
         Rule("@", r"@(?:\.\w{1,20})?: (?:\w[\w.]{0,100}\w|\([\w.]{1,100}\))"),  # Vue I18n's links
         # Laravel and Drupal, mentions and hashtags, emoji codes, and CMake's and RPM's macros.

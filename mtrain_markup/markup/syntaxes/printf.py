@@ -46,7 +46,10 @@ EMBEDDED = (
 WITH_ANGLE_BRACKETS = rf"%[-+#0-9.$]{{0,8}}{_NAMED}(?=[-+#0-9.]{{0,8}}[A-Za-z])|%[-+#0-9$]{{0,8}}<PRI\w{{2,12}}>"
 
 _GLUED = re.compile(r"%(?:l{0,2}[diu]|[sf])(?=[A-Za-z_]+%?$)")
-_DATE_FIELD = re.compile(r"%[-_0^EO]?[YyHIMBbZDRklj](?![A-Za-z])")
+_DATE_FIELD = re.compile(r"%[-_0^EO]?[YyHIMZDRklj](?![A-Za-z])")
+_NAMED_FIELD = re.compile(r"%[-_0^EO]?[aAbB](?![A-Za-z])")
+_ANY_FIELD = re.compile(r"%[-_0^EO]?[A-Za-z]|\b(?:at|of|on)\b")
+_WORD = re.compile(r"[^\W\d_]{2}")
 _STRING = re.compile(r"%(?:\d\$)?[s@]")
 _LONGEST_DATE = 80
 
@@ -89,7 +92,11 @@ def glued_argument(text: str) -> Argument | None:
 
 def is_date_format(text: str) -> bool:
     """Whether the text is for strftime. Each language has its own fields in `%b %d, %Y`, in its own order."""
-    return "%" in text and len(text) <= _LONGEST_DATE and bool(_DATE_FIELD.search(text)) and not _STRING.search(text)
+    if "%" not in text or len(text) > _LONGEST_DATE or _STRING.search(text):
+        return False
+    # Among words, %b is rather Java's boolean.
+    has_words = _WORD.search(_ANY_FIELD.sub("", text))
+    return bool(_DATE_FIELD.search(text) or (_NAMED_FIELD.search(text) and not has_words))
 
 
 read = table(

@@ -76,6 +76,22 @@ HARMLESS = [
     ('<ph id="1">%s</ph> of <ph id="2">%d</ph>', '<ph id="2">%2$d</ph> von <ph id="1">%1$s</ph>'),
     (PLURAL, PLURAL.replace("in {dir}", "d''{dir}")),
     ("{n, plural, =1 {a} other {b}}", "{n, plural, one {a} other {b}}"),
+    ("Ticket #{{id}} closed", "チケット {{id}} 終了"),
+    ("Ticket #{id} closed", "チケット {id} 終了"),
+    ("{n}% done", "%{n} tamam"),
+    ("{n} dollars", "${n}"),
+    ("Pay ${amount}", "{amount} $ zahlen"),
+    ("{n, plural, one {day} other {days}}", "日"),
+    ("Press Enter to <b>save</b>", "Zum <b>Speichern</b> <Eingabetaste> drücken"),
+    ("Pointers in C++", 'اشاره‌گر در <span dir="ltr">C++</span>'),
+    ('<span class="a">%s</span> in C++', '<bdi>C++</bdi> <span class="a"><span dir="ltr">%s</span></span>&rlm;'),
+    ("MMMM d, yyyy", "d. MMMM yyyy"),
+    ("EEE, MMM d 'at' h:mm a", "M月d日(EEE) H:mm"),
+    ("MMMM yyyy", "LLLL 'de' y"),
+    ("%a", "%A"),
+    ("Write to help{'@'}example.org", "Schreibe an help{'@'}example.org {'|'} danke"),
+    ('$t(hi, {"name": "Kim (guest)"})', '$t(hi, {"name": "Kim (Gast)"})'),
+    ("{{day, datetime(month: long)}}", "{{day, datetime(month: short)}}"),
     ("", ""),
 ]
 DAMAGED = [
@@ -166,6 +182,17 @@ DAMAGED = [
     ("5 GB", "5 MB", "changed-number"),
     ("Run `git push`", "Starte `git drücken`", "changed-code"),
     ("Set user_name", "Setze Benutzer_Name", "changed-code"),
+    ("MMMM yyyy", "MMMM jjjj", "broken-date"),
+    ("d MMM, HH:mm", "d MMM 'um HH:mm", "broken-date"),
+    ("DD/MM/YYYY", "TT.MM.JJJJ", "changed-code"),
+    ("MMMM d, yyyy", "d de MMMM de yyyy", "changed-code"),
+    ("%B %Y", "%B %J", "broken-date"),
+    ("%d files, shared: %b", "%d Dateien, geteilt", "missing"),
+    ("Page %1 of %2", "עמוד 1% מתוך %2", "missing"),
+    ("%{n} files", "{n}% Dateien", "missing"),
+    ('$t(save, {"a": "(b)"})', '$t(sichern, {"a": "(b)"})', "changed-placeholder"),
+    (PLURAL, PLURAL.replace("files in", "files </ in"), "broken-icu"),
+    ("{n, plural, other {# files}}", "Dateien", "missing"),
     ("Use --dry-run", "Nutze --probelauf", "changed-code"),
 ]
 
@@ -195,6 +222,7 @@ def test_every_kind_that_needs_no_option_has_an_example():
         "untranslated",
         "guessed",
         "misplaced",
+        *("refused", "hidden-number", "missing-form"),  # these take a format or a language
     }
 
 

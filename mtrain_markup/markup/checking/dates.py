@@ -1,0 +1,48 @@
+"""A translated pattern of a date has its own fields in its own order, but only such as a program knows."""
+
+import re
+from collections.abc import Iterator
+
+from mtrain_markup.markup.checking.kinds import problem, quoted
+from mtrain_markup.markup.result import Problem
+from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.syntaxes import dates
+
+_STRFTIME = re.compile(r"%[-_0^#:]*\d*[EO]?(.?)", re.DOTALL)
+_STRFTIME_FIELDS = frozenset("aAbBcCdDeFfgGhHIjklLmMnNpPqrRsStTuUVvwWxXyYzZ%+")
+# A slip between these shows the minute for the month, the week's year for the year, or the year's day for the month's.
+_CONFUSED = {"M": "m", "y": "Y", "d": "D", "Y": "y", "D": "d", "m": "M"}
+
+
+def is_date_pattern(segment: Segment) -> bool:
+    return len(segment.spans) == 1 and segment.spans[0].name == dates.NAME
+
+
+def of_pattern(source: Segment, target: Segment) -> Iterator[Problem]:
+    """For a source in CLDR's letters. Other scripts are text to a program, so 'yyyy年M月' needs no quotes."""
+    bare = dates.unquoted(target.text)
+    ours, theirs = (set(re.findall("[A-Za-z]", each)) for each in (dates.unquoted(source.text), bare))
+    kind = "changed-code" if dates.may_be_a_hint(source.text) else "broken-date"
+    if unknown := sorted(theirs - dates.LETTERS - ours - ({"o"} if re.search("[dD]o", bare) else set())):
+        yield problem(kind, f"'{unknown[0]}' is no field of a date; keep the source's letters, and quote words")
+    elif "'" in bare and "[" not in source.text and "YY" not in source.text:
+        yield problem(kind, "a quotation in the date's pattern is never closed; write '' for an apostrophe")
+    elif not theirs:
+        yield problem(kind, f"no field of {quoted(source.text)} is left")
+    elif words := [word for word in re.findall("[A-Za-z]+", bare) if not dates.is_made_of_fields(word)]:
+        yield problem("changed-code", f"{quoted(words[0])} would be read as fields of a date; quote it")
+    elif lost := [each for each in sorted(ours - theirs) if _is_lost(each, theirs)]:
+        yield problem("changed-code", f"the date's field '{lost[0]}' is not in the target")
+
+
+def _is_lost(field: str, theirs: set[str]) -> bool:
+    return field in _CONFUSED and not (field == "M" and "L" in theirs)
+
+
+def of_strftime(source: Segment, target: Segment) -> Iterator[Problem]:
+    """For a source such as `%b %d, %Y`."""
+    ours, theirs = (set(_STRFTIME.findall(each.text)) for each in (source, target))
+    if unknown := sorted(theirs - _STRFTIME_FIELDS - ours):
+        yield problem("broken-date", f"'%{unknown[0]}' is no field of a date")
+    elif not theirs:
+        yield problem("missing", f"no field of {quoted(source.text)} is left")

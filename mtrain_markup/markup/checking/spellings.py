@@ -1,0 +1,99 @@
+"""Spellings that differ between a source and its translation, and mean the same to whatever reads them."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from mtrain_markup.markup.editing import as_text, only_tags
+from mtrain_markup.markup.html import HTML_NAMES, VOID
+from mtrain_markup.markup.segment import XML, Pair, Segment, Span, Tag, attributes
+from mtrain_markup.markup.syntaxes import argument_of
+
+_SIGNED = re.compile(r"[$%#@]\{.*\}", re.DOTALL)
+_CURRENCY = re.compile(r"\}\s\$|[€£¥₹₽元]")
+_DIRECTION = re.compile(r"direction\s*:|unicode-bidi|\b(?:ltr|rtl)\b", re.IGNORECASE)
+_OF_A_SCRIPT = frozenset({"bdi", "bdo", "wbr", "nobr", "ruby", "rb", "rt", "rp"})
+
+
+def with_signs_as_prose(source: Segment, target: Segment, *, fills_braces: bool = False) -> Pair:
+    """Reads `#{{id}}` and the Turkish `%{n}` as a sign and a placeholder, where the other side has that placeholder.
+
+    A source's `%{n}` and `${n}` may be Ruby's or a template's, unless its program `fills_braces` and no more.
+    """
+
+    def is_prose_in_source(written: str) -> bool:
+        is_price = written[0] == "$" and bool(_CURRENCY.search(target.text))
+        return fills_braces or is_price or written[0] == "#" or written[2] == "{"
+
+    target = _unsigned(target, source, lambda written: True)
+    source = _unsigned(source, target, is_prose_in_source)
+    return source, _unsigned(target, source, lambda written: True)
+
+
+def _unsigned(segment: Segment, other: Segment, is_prose: Callable[[str], bool]) -> Segment:
+    if "{" not in segment.text:
+        return segment
+    theirs = {other.written(span).replace(" ", "") for span in other.spans} | {tag.markup for tag in other.tags}
+    theirs |= {f"{{{choice.argument}}}" for choice in other.choices}
+
+    def read_anew(span: Span) -> Span:
+        written = segment.written(span)
+        key = written.replace(" ", "")
+        if not _SIGNED.fullmatch(written) or key in theirs or not is_prose(written):
+            return span
+        is_known = key[1:] in theirs or any(each[1:] == key[1:] and _SIGNED.match(each) for each in theirs)
+        return span._replace(start=span.start + 1, argument=argument_of(written[1:])) if is_known else span
+
+    return replace(segment, spans=tuple(map(read_anew, segment.spans)))
+
+
+def is_for_script(tag: Tag) -> bool:
+    """Whether the tag sets the direction or the language of its words, or helps a script to be read or broken."""
+    name, found = tag.name.lower(), attributes(tag.markup)
+    if name not in ("span", "div", "p", "font"):
+        return name in _OF_A_SCRIPT and tag.kind != "close"
+    styles = found.get("style", "") + " " + found.get("class", "")
+    return bool(found.keys() & {"dir", "lang", "xml:lang"} or _DIRECTION.search(styles))
+
+
+def added_for_script(source: Segment, target: Segment) -> set[int]:
+    """The indices of the target's tags that only its script needs, such as `<span dir="ltr">` and its end tag."""
+    spare = [tag.markup for tag in source.tags]
+    wrappers = [index for index, tag in enumerate(target.tags) if is_for_script(tag) and tag.markup not in spare]
+    found = set[int]()
+    for index in wrappers:
+        tag = target.tags[index]
+        ours, theirs = (
+            sum(each.name == tag.name and each.kind != "close" for each in side.tags) for side in (source, target)
+        )
+        taken = sum(target.tags[each].name == tag.name and target.tags[each].kind != "close" for each in found)
+        if theirs - taken > ours and (tag.partner is not None or tag.kind == "point"):
+            found |= {index, index if tag.partner is None else tag.partner}
+    return found
+
+
+def without_script_tags(source: Segment, target: Segment) -> Segment:
+    added = added_for_script(source, target)
+    return only_tags(target, lambda index: index not in added).segment if added else target
+
+
+def as_html(segment: Segment, is_html: Callable[[Tag], bool]) -> Segment:
+    """The segment with one spelling for those of its tags that a browser reads, to which <BR> is <br/>."""
+
+    def respelled(tag: Tag) -> Tag:
+        name = tag.name.lower()
+        if name not in HTML_NAMES or not is_html(tag):
+            return tag
+        markup = re.sub(r"""(?<=[</;\s])[A-Za-z][A-Za-z\d]*(?=\s*=\s*["'])""", lambda each: each[0].lower(), tag.markup)
+        markup = markup.replace(tag.name, name, 1)
+        return replace(tag, markup=re.sub(r"\s*/>$", ">", markup) if name in VOID and tag.syntax == XML else markup)
+
+    return replace(segment, tags=tuple(map(respelled, segment.tags)))
+
+
+def with_arguments(segment: Segment, reading: Callable[[Span, str], Span]) -> Segment:
+    """The segment with each value as `reading` gives it, from its span and its text."""
+    halves = [index for index, tag in enumerate(segment.tags) if tag.argument]
+    segment = as_text(segment, halves).segment if halves else segment
+    spans = (reading(span, segment.written(span)) if span.role == "value" else span for span in segment.spans)
+    return replace(segment, spans=tuple(spans))

@@ -1,0 +1,52 @@
+"""A text that is nothing but the pattern of a date, in CLDR's letters, as Java, Apple, ICU and date-fns read them."""
+
+import re
+from collections.abc import Iterator
+
+from mtrain_markup.markup.syntaxes.base import Found
+
+NAME = "date-pattern"
+LETTERS = frozenset("GyYuUrQqMLwWdDFgEecabBhHkKmsSAzZOvVXx")
+
+_LONGEST = 60
+_QUOTED = re.compile(r"'[^']*'|\[[^\]]*\]")  # Moment.js and Day.js quote in square brackets
+_FIELD = r"(?:[yY]{1,4}|M{1,5}|L{1,5}|E{1,6}|c{3,5}|[dD]{1,4}o?|[hHkKjmsw]{1,2}|S{1,3}|[zZvVXxGQ]{1,5}|a{1,3}|A)"
+_WORD = re.compile(r"[A-Za-z]+")
+_RUN = re.compile(r"[dD]o|(.)\1*")
+_IS_FIELD = re.compile(_FIELD).fullmatch
+_HAS_FIELD = re.compile(r"yy|YY|MM|LLL|EEE|HH|[hHk]:mm|mm:ss|\bM/d\b|\bd/M\b")
+_SEPARATORS = re.compile(r"[A-Za-z\s,./:()·–年月日-]+")
+_ONLY_FOR_PROGRAMS = re.compile(r"MMM|LLL|EEE|dddd|(?=.*MM).*(?:yy|dd|\bd\b)|\b[hHk]{1,2}:mm.*a|HH:mm|\bM/d\b|\bd/M\b")
+
+
+def is_pattern(text: str) -> bool:
+    """Whether each word is made of fields, as in `EEE, d MMM` and `yyyyMMdd`. `MMM` alone may be a name."""
+    if len(text) > _LONGEST or not _HAS_FIELD.search(text) or not _SEPARATORS.fullmatch(bare := unquoted(text)):
+        return False
+    words = _WORD.findall(bare)
+    is_distinct = len(set("".join(words))) > 1 or bare.strip() in ("yyyy", "MMMM", "LLLL", "EEEE", "EEE")
+    return is_distinct and all(map(is_made_of_fields, words)) and bool(_HAS_FIELD.search(bare))
+
+
+def is_made_of_fields(word: str) -> bool:
+    """Whether a word is one field, or several of which one is unmistakable. So `day` is none."""
+    runs = [run.group() for run in _RUN.finditer(word)]
+    return all(map(_IS_FIELD, runs)) and (len(runs) == 1 or bool(_HAS_FIELD.search(word)) or word in ("mma", "ah"))
+
+
+def may_be_a_hint(pattern: str) -> bool:
+    """Whether people may be meant to read it, as they read DD/MM/YYYY, which is TT.MM.JJJJ in German."""
+    return not _ONLY_FOR_PROGRAMS.search(pattern)
+
+
+def unquoted(pattern: str) -> str:
+    return _QUOTED.sub(" ", pattern)
+
+
+def holds_words(pattern: str) -> bool:
+    return any(map(str.isalpha, "".join(_QUOTED.findall(pattern)).replace("'T'", "").replace("'Z'", "")))
+
+
+def read(text: str) -> Iterator[Found]:
+    if is_pattern(text):
+        yield Found(len(text) - len(text.lstrip()), len(text.rstrip()), "copied", NAME)

@@ -1,0 +1,62 @@
+"""The codes that po4a writes for Perl's POD and for manual pages, such as B<bold>, C<code> and E<lt>."""
+
+import re
+
+from mtrain_markup.markup.segment import LITERAL, Segment
+from mtrain_markup.markup.syntaxes.base import Found
+
+NAME = "po4a"
+ESCAPES = {"<": "E<lt>", ">": "E<gt>"}
+
+_CODE = re.compile(r"(?<![A-Za-z0-9])(?:[BCEFILRS]|CW)<(?![/=]|\s(?!.*\s>>))[^>]*>")
+_TOKEN = re.compile(
+    r"""(?P<entity>E<\#?\w{1,20}>)
+      | (?P<value> E<[.'][^<>]{1,200}> | [XZ]<[^<>]{0,200}> | [CLF]<<+\s.{1,300}?\s>>+
+                 | [BI]<[\w.:+\\-]{1,60}>\\?\(\d\w{0,5}\) )
+      | (?P<opening>(?:C[WBIR]|[BCFILRS])<(?:<+\s+)?)
+      | (?P<closing>(?:\s+>+(?=>))?>)
+      | (?P<troff>\\(?: f(?:\(..|\[\w*\]|\w) | \*?(?:\(..|\[[^\]]{1,20}\]) | \*\w | s[-+]?\d | [&e~|^%:,/] ))""",
+    re.VERBOSE | re.DOTALL,
+)
+_NO_PROSE = ("C", "F", "L")
+
+
+def is_in(text: str) -> bool:
+    return "<" in text and "</" not in text and bool(_CODE.search(text))
+
+
+def has_stray_bracket(segment: Segment) -> bool:
+    """Whether a code is never closed, or a bracket stands alone in the prose."""
+    text = segment.render()
+    rest = _TOKEN.sub(lambda token: token.group() if token["opening"] or token["closing"] else "", text)
+    return rest.count("<") != rest.count(">")
+
+
+def find(text: str) -> list[Found]:
+    """The markup of a text that has such codes. What code, file names and links hold is copied."""
+    found: list[Found] = []
+    unclosed: list[re.Match[str]] = []
+    position = 0
+    while token := _TOKEN.search(text, position):
+        start, position = token.span()
+        if token["opening"]:
+            unclosed.append(token)
+            found.append(Found(start, position, "pair", NAME, "open", NAME))
+        elif not token["closing"]:
+            found.append(
+                Found(start, position, "value" if token["value"] else "copied", NAME if token["value"] else LITERAL)
+            )
+        elif unclosed:
+            opening = unclosed.pop()
+            if opening.group().count("<") == 1:  # only B<< … >> ends in spaces and several brackets
+                start = text.index(">", start)
+                position = start + 1
+            if opening.group().startswith(_NO_PROSE):
+                found = [each for each in found if each.start <= opening.start()]
+                label, bar, _ = text[opening.end() : start].partition("|")
+                if bar and opening.group()[0] == "L" and "<" not in label:  # L<the words|address>
+                    start = opening.end() + len(label)
+                elif opening.end() < start:
+                    found.append(Found(opening.end(), start, "copied", "code"))
+            found.append(Found(start, position, "pair", NAME, "close", NAME))
+    return found
