@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 from mtrain_markup.markup import entities
 from mtrain_markup.markup.checking.kinds import problem
+from mtrain_markup.markup.context import NO_NOTES, Notes
 from mtrain_markup.markup.result import NearMatch, Problem
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.target import Target
@@ -47,6 +48,7 @@ class Entry:
     is_draft: bool = False  # nobody has approved its translation, as with a fuzzy one
     max_lengths: tuple[MaxLength, ...] = ()
     context: str = ""  # what tells it from an equal source, and lasts: a key, or gettext's context and plural form
+    notes: Notes = NO_NOTES  # what the file says of it, for a language model
 
     @property
     def label(self) -> str:

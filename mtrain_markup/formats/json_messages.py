@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from mtrain_markup.errors import InputError
@@ -14,13 +14,16 @@ from mtrain_markup.formats.monolingual.layout import LanguageMark, Layout, Node,
 from mtrain_markup.formats.monolingual.limits import MOST_VALUES, too_many_values
 from mtrain_markup.formats.notation import Notation
 from mtrain_markup.formats.text_file import TextFile
+from mtrain_markup.markup.context import Notes, PlaceholderNote
 from mtrain_markup.markup.limits import DEEPEST_NESTING
 from mtrain_markup.text.plurals import CATEGORIES
 
 _TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?|[{}\[\]]|[^\s,:{}\[\]"]+')
 _ESCAPE = re.compile(r"(?i:\\ud[89ab]\w\w\\u\w{4}|\\u\w{4})|\\.")
+_SMALL_NUMBER = re.compile("[0-9]{1,6}")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _METADATA = re.compile(r"@@.*|\$schema|_+(?:comment|meta)\w*|//.*|.*\.comment", re.IGNORECASE)
+_DESCRIBES = re.compile(r"@(.+)|_?(.+)\.comment")  # the key of what describes another key
 _PLURAL_KEY = re.compile(rf"((?:.*_)?)({'|'.join(CATEGORIES)}|other)")
 # Where each message is an object, one of these fields is its text, and the rest describes it.
 _TEXT_FIELDS = ("message", "defaultMessage", "string", "translation")
@@ -44,6 +47,7 @@ class _JsonValue:
     text: str | None = None
     members: list["_JsonValue"] = field(default_factory=list)
     bracket: str = ""
+    number: int | None = None  # only a small whole one
 
     def member(self, key: str) -> "_JsonValue | None":
         return next((each for each in self.members if each.key == key), None)
@@ -89,6 +93,7 @@ def _values(file: TextFile) -> _JsonValue:
         else:
             name = _string(key.group()) or "" if key else str(len(parent.members))
             value = _JsonValue(name, (key or token).start(), *token.span(), _string(token.group()))
+            value.number = int(token.group()) if _SMALL_NUMBER.fullmatch(token.group()) else None
             parent.members.append(value)
             if (count := count + 1) > MOST_VALUES:
                 raise too_many_values(file, token.start())
@@ -136,14 +141,39 @@ class _MessageReader:
         return node
 
     def _children(self, value: _JsonValue, depth: int) -> Iterator[Node]:
+        beside = {
+            found[found.lastindex or 0]: each for each in value.members if (found := _DESCRIBES.fullmatch(each.key))
+        }
         for member in value.members:
             if self._text_field and depth == 1 and member.key != self._text_field:
                 yield Node(member.key, member.start, member.end)
                 continue
             child = self.node(member, depth + 1)
+            if child.slot and (described := value if self._text_field and depth == 1 else beside.get(member.key)):
+                child.slot = replace(child.slot, notes=_notes(described))
             if self._text_field and not depth and value.bracket == "[" and (name := member.member("id")):
                 child.key = name.text or child.key
             yield child
+
+
+def _notes(described: _JsonValue) -> Notes:
+    """What a message's own object says of it, or ARB's `@key`, or a string under `key.comment`."""
+
+    def text(value: _JsonValue, *keys: str) -> str:
+        members = (each for key in keys if (member := value.member(key)) for each in (member, *member.members))
+        return " ".join(each.text for each in members if each.text)
+
+    declared, limit = described.member("placeholders"), described.member("character_limit")
+    placeholders = tuple(
+        PlaceholderNote(each.key, text(each, "description") or text(each, "type"), text(each, "example"))
+        for each in (declared.members if declared else ())
+    )
+    return Notes(
+        meaning=text(described, "meaning", "context"),
+        comment=described.text or text(described, "description", "comment", "comments", "developer_comment"),
+        max_length=limit.number if limit else None,
+        placeholders=placeholders,
+    )
 
 
 def _notation(file: TextFile, top: _JsonValue, text_field: str | None) -> Notation:

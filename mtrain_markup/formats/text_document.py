@@ -37,6 +37,7 @@ class TextDocument:
         subflows = notation.subflows(source)
 
         def finish(result: Target, /, *translations: Target) -> Target:
+            is_worded = result.is_approved_form or result.is_worded_form
             texts, is_approved = [each.render() for each in translations], result.is_approved_form
             if result.made_by != "memory" and _words(result.segment.text) == _words(source.text):
                 # Where an engine only copies, the spacing, the spelling and the tags are best as they were.
@@ -46,7 +47,7 @@ class TextDocument:
             result = notation.with_subflows(result, source, dict(zip(subflows, texts, strict=True)))
             result = replace(result, is_approved_form=is_approved)
             _refuse_damage(result, source, notation.read(result.render(), self._syntaxes))
-            return result if is_approved else replace(result, problems=(*result.problems, *problems))
+            return result if is_worded else replace(result, problems=(*result.problems, *problems))
 
         inner = [self._translation_task(own.read(text, self._syntaxes), own) for text, own in subflows.items()]
         return Task(notation.for_engine(source), finish, inner, checks_itself=True)

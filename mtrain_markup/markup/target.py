@@ -22,6 +22,7 @@ class Target:
     were left out. A target with an `error` failed, and its segment is what is kept in its place.
     The segment has only the spans that its maker knew of, so the final check reads the rendered text.
     `is_approved_form` says that a person approved it as this very plural form, which need not show its number.
+    `is_worded_form` says that the engine was told which plural form to word.
     `problems` arose while it was made, and `findings` are those of the latest check. The other fields are Result's.
     """
 
@@ -37,6 +38,7 @@ class Target:
     score: int | None = None
     near_matches: tuple[NearMatch, ...] = ()
     is_approved_form: bool = False
+    is_worded_form: bool = False
     findings: tuple[Problem, ...] = ()
 
     def __post_init__(self) -> None:

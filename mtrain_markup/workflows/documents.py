@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import UNPAIRED, Change, Document, Entry, Languages, Task, named_languages
+from mtrain_markup.formats.contexts import contexts_of
 from mtrain_markup.formats.documents import is_document, read_translated, refuse_unless_lines
 from mtrain_markup.formats.encoding import Encoding, Encodings
 from mtrain_markup.formats.format import OpenOptions
@@ -140,13 +141,16 @@ def translate_input(
         if work.takes(entry, "already translated" if entry.is_translated and not overwrite else ""):
             due.append(entry)
     tasks = document.translation_tasks(due)
+    contexts = contexts_of(
+        entries, due, by_people=[each for each in entries if each.is_translated and not each.is_draft]
+    )
     if output:  # a new language has no folder yet, such as values-de
         output.parent.mkdir(parents=True, exist_ok=True)
     with open_output(output, version) as stream:
         with progress.step("Translating", len(tasks)) as advance:
             asked = ((entry, task) for entry, task in zip(due, tasks, strict=True) if not task.match)
             results = translator.pipeline.translate(
-                [unit for entry, task in asked for unit in _units(task, Context(entry.context, entry.is_plural_form))]
+                [unit for entry, task in asked for unit in _units(task, contexts[entry])]
             )
             for entry, task in zip(due, tasks, strict=True):
                 work.accept(entry, task, results)

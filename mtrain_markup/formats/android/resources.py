@@ -1,7 +1,7 @@
 """The strings, plurals and arrays of a file such as res/values/strings.xml."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -15,6 +15,7 @@ from mtrain_markup.formats.notation import Notation, with_harmless_braces
 from mtrain_markup.formats.text_file import TextFile
 from mtrain_markup.formats.xml import cdata, reading
 from mtrain_markup.markup.checking.marks import marks_of
+from mtrain_markup.markup.context import Notes, PlaceholderNote
 from mtrain_markup.markup.editing import merged
 from mtrain_markup.markup.escaping import with_prose_replaced
 from mtrain_markup.markup.parsing import parse
@@ -30,6 +31,10 @@ _CDATA_START = "<![CDATA["
 _BARE = re.compile(r"<|(?<=\]\])>|&(?!\#?\w[\w.-]*;)")
 _XML_SPELLING = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _PERCENT = re.compile("%%?")
+_COMMENT_ABOVE = re.compile(r"<!--(.*)-->[ \t]*(?:\r\n?|\n)?[ \t]*", re.DOTALL)
+_COMMENT_BEHIND = re.compile(r"[ \t]*<!--((?:[^-]|-(?!-))*)-->[ \t]*[\r\n]")
+_RESOURCE = re.compile(r"</(?:string|item|plurals)>")
+_CHARACTER_LIMIT = re.compile(r"\[CHAR[ _]LIMIT ?[=:] ?(?:([0-9]{1,6})|NONE)\]", re.IGNORECASE)
 _GROUPS = {"plurals": "plurals", "string-array": "array", "array": "array"}
 
 
@@ -102,13 +107,13 @@ class _ResourceReader:
 
     def root(self, element: reading.XmlElement) -> Node:
         root = self._group(element, "")
-        for child in element.children:
+        for child, comment in _with_comments(element, element.children):
             name = child.attributes.get("name", "")
             name += f" ({child.attributes['product']})" if "product" in child.attributes else ""
             if child.name == "string" or (child.name == "item" and child.attributes.get("type") == "string"):
-                root.add(self._text(child, name))
+                root.add(self._text(child, name, comment))
             elif child.name in _GROUPS:
-                root.add(self._items(child, f"{_GROUPS[child.name]}/{name}"))
+                root.add(self._items(child, f"{_GROUPS[child.name]}/{name}", comment))
             else:
                 root.add(Node(f"{child.name}/{name}", self._at(child.start), self._at(child.end)))
         return root
@@ -119,17 +124,17 @@ class _ResourceReader:
             node.inside = self._at(element.content_start), self._at(element.content_end)
         return node
 
-    def _items(self, element: reading.XmlElement, key: str) -> Node:
+    def _items(self, element: reading.XmlElement, key: str, comment: str) -> Node:
         group = self._group(element, key)
         group.is_list = element.name != "plurals"
-        for number, child in enumerate(element.find_all("item")):
+        for number, (child, own) in enumerate(_with_comments(element, element.find_all("item"))):
             quantity = child.attributes.get("quantity", "")
-            item = self._text(child, str(number) if group.is_list else quantity)
+            item = self._text(child, str(number) if group.is_list else quantity, f"{comment} {own}".strip())
             item.plural = None if group.is_list else PluralForm("", quantity)
             group.add(item)
         return group
 
-    def _text(self, element: reading.XmlElement, key: str) -> Node:
+    def _text(self, element: reading.XmlElement, key: str, comment: str) -> Node:
         node = Node(key, self._at(element.start), self._at(element.end))
         content = element.content
         start = self._at(element.content_start) + len(content) - len(content.lstrip(_XML_SPACE))
@@ -138,9 +143,43 @@ class _ResourceReader:
         notation = _ResourceNotation(is_formatted=element.inherited("formatted") != "false")
         text = escapes.unescaped(cdata.as_escaped(written)[0].strip(_XML_SPACE))
         spell = partial(_spelled, written, self._file.encoding)
-        node.slot = Slot(start, start + len(written), text, notation, spell, is_translatable=is_translatable)
+        node.slot = Slot(
+            start, start + len(written), text, notation, spell, "", is_translatable, _notes(element, comment)
+        )
         node.is_blank = not written
         return node
+
+
+def _with_comments(
+    parent: reading.XmlElement, children: Sequence[reading.XmlElement]
+) -> Iterator[tuple[reading.XmlElement, str]]:
+    """Each child with its comment, which stands right above it, or else behind it on its line."""
+    if not children:
+        return
+    starts = [parent.content_start, *(child.end for child in children)]
+    ends = [*(child.start for child in children), parent.content_end]
+    gaps = [parent.reader.text(start, end) for start, end in zip(starts, ends, strict=True)]
+    for child, before, after in zip(children, gaps, gaps[1:], strict=False):
+        is_last = child is children[-1]
+        behind = _COMMENT_BEHIND.match(after + "\n" * is_last)
+        if child is not children[0] and (of_previous := _COMMENT_BEHIND.match(before)):
+            before = before[of_previous.end() :]
+        found = _COMMENT_ABOVE.fullmatch(before, max(0, before.rfind("<!--"))) or behind
+        is_disabled_resource = found and _RESOURCE.search(found[1])
+        yield child, " ".join(found[1].split()) if found and not is_disabled_resource else ""
+
+
+def _notes(element: reading.XmlElement, comment: str) -> Notes:
+    """An <xliff:g> names its placeholder, and Android's own comments state a limit as in [CHAR LIMIT=20]."""
+    placeholders = tuple(
+        PlaceholderNote(each.content.strip(), each.attributes.get("id", ""), each.attributes.get("example", ""))
+        for each in element.children
+        if each.local_name == "g"
+    )
+    comment = f"{comment} {element.attributes.get('description', '')}"
+    limit = _CHARACTER_LIMIT.search(comment)
+    max_length = int(limit[1]) if limit and limit[1] else None
+    return Notes(comment=_CHARACTER_LIMIT.sub("", comment).strip(), max_length=max_length, placeholders=placeholders)
 
 
 def _spelled(original: str, encoding: str, text: str) -> str:

@@ -10,6 +10,7 @@ from mtrain_markup.formats.base import NamedLanguages
 from mtrain_markup.formats.monolingual.layout import Counterparts, Layout, Node, respelled
 from mtrain_markup.formats.text_file import Edit, TextFile
 from mtrain_markup.markup.checking.forms import hides_number
+from mtrain_markup.markup.context import PluralNote
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.text.plurals import CATEGORIES, OTHER, added_categories, holds_other_numbers, plural_categories
 
@@ -71,9 +72,11 @@ class ByKey:
             elif node.slot:
                 variant = self._variant(node, group, other).slot or node.slot
                 is_added = node in self._added or variant is not node.slot
-                is_plural = node.plural is not None
+                plural = _plural_note(node, path)
                 target = other.slot if other else None
-                self._pairs[node] = Counterparts(name, node.slot, target, variant, is_plural, is_added)
+                self._pairs[node] = Counterparts(
+                    name, node.slot, target, variant, bool(plural), is_added, plural=plural
+                )
             else:
                 self._pair(node, other, name)
 
@@ -233,6 +236,13 @@ class ByKey:
         for prefix, address in self._source.namespaces.items():
             if prefix not in target.namespaces and any(f"{prefix}:" in edit.text for edit in edits):
                 yield Edit(at, at, f' xmlns:{prefix}="{address}"')
+
+
+def _plural_note(node: Node, path: str) -> PluralNote | None:
+    if not node.plural:
+        return None
+    stem, category, is_ordinal = node.plural
+    return PluralNote(".".join(filter(None, [path, stem.rstrip("_")])), category, is_ordinal=is_ordinal)
 
 
 def _has_text(node: Node) -> bool:

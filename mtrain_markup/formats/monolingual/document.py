@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import UNPAIRED, Change, Document, Entry, Languages, Task
@@ -14,6 +15,7 @@ from mtrain_markup.formats.monolingual.by_structure import ByStructure
 from mtrain_markup.formats.monolingual.layout import Counterparts, Layout, Pairing, Slot
 from mtrain_markup.formats.monolingual.matching import Drafts
 from mtrain_markup.formats.text_document import TextDocument
+from mtrain_markup.markup.context import Notes
 from mtrain_markup.markup.target import Target
 from mtrain_markup.text.languages import closeness
 
@@ -94,12 +96,19 @@ class PairedDocument(TextDocument):
                 is_filler=not pair.wording.content.strip(),
                 is_plural_form=pair.is_plural_form,
                 context=pair.name if self._source.root else "",
+                notes=self._notes(pair),
             )
             self._origins[entry], self._notations[entry] = pair, notation
             if pair.is_added_form:
                 self._added_forms.add(entry)
             entries.append(entry)
         return entries
+
+    def _notes(self, pair: Counterparts) -> Notes:
+        if not self._source.root:
+            return replace(pair.source.notes, block=pair.source.kind or "p")
+        key = pair.plural.message if pair.plural else pair.name
+        return replace(pair.wording.notes, key=key, plural=pair.plural)
 
     def tagging_task(self, entry: Entry) -> Task | None:
         task = super().tagging_task(entry)

@@ -6,13 +6,14 @@ from typing import NamedTuple, Protocol
 
 from mtrain_markup.formats.notation import Notation
 from mtrain_markup.formats.text_file import Edit, TextFile
+from mtrain_markup.markup.context import NO_NOTES, Notes, PluralNote
 
 
 @dataclass(frozen=True, eq=False)
 class Slot:
     """A range of the file that holds one text. `content` is that text in its notation, and `spell` is the way back.
 
-    In a page, `kind` says where it stands, such as `h1` or `alt`.
+    In a page, `kind` says where it stands, such as `h1` or `alt`. `notes` need no key, block or plural form.
     """
 
     start: int
@@ -22,6 +23,7 @@ class Slot:
     spell: Callable[[str], str]
     kind: str = ""
     is_translatable: bool = True
+    notes: Notes = NO_NOTES
 
 
 class PluralForm(NamedTuple):
@@ -102,6 +104,7 @@ class Counterparts:
     is_plural_form: bool = False
     is_added_form: bool = False
     is_unsure: bool = False  # another block of the page may be its translation
+    plural: PluralNote | None = None
 
     @property
     def awaits_translation(self) -> bool:

@@ -19,12 +19,14 @@ from mtrain_markup.formats.xml.units import TOOL
 from mtrain_markup.markup.checking.forms import hides_number
 from mtrain_markup.markup.checking.kinds import short
 from mtrain_markup.markup.checking.marks import marks_of
+from mtrain_markup.markup.context import Notes, PluralNote
 from mtrain_markup.text.languages import closeness
 
 logger = logging.getLogger(__name__)
 
 _OUR_COMMENT = f"# {TOOL}: "
 _CODE = r"(?!LL)[A-Za-z]{2,3}(?![A-Za-z])[\w@-]*"
+_MAX_LENGTH = re.compile(r"max-length: ?([0-9]{1,6})")  # Weblate's flag
 _FROM_MEMORY = "From the translation memory."
 # These ask for the translators' names, and a program shows them unless they are empty.
 _CREDITS = re.compile(r"translator[-_]credits|Your (?:names|emails)")
@@ -109,12 +111,22 @@ class _PoDocument(TextDocument):
                     is_plural_form=is_plural,
                     is_draft="fuzzy" in flags,
                     context=f"{context or ''}[{form}]" if is_plural else context or "",
+                    notes=self._notes(message, form),
                 )
                 self._origins[entry], self._notations[entry] = (message, form), notation
                 if is_plural and source != message.fields["msgid"].value and not self._forms.is_general(form):
                     self._added_forms.add(entry)
                 entries.append(entry)
         return entries
+
+    def _notes(self, message: Message, form: int) -> Notes:
+        """Neither references, which are paths, nor translators' own comments are among them."""
+        comment = " ".join(each.value[2:].strip() for each in message.comments if each.value.startswith("#."))
+        limits = [int(found[1]) for flag in message.flags if (found := _MAX_LENGTH.fullmatch(flag))]
+        plural = None
+        if "msgid_plural" in message.fields and form < len(self._forms.numbers):
+            plural = PluralNote(message.key[1], numbers=self._forms.numbers[form])
+        return Notes("", message.key[0] or "", comment, min(limits, default=None), plural=plural)
 
     def _sources(self, message: Message, notation: MessageNotation, replaced: bool) -> Iterator[str]:
         """The text for each form. One that is also for 21, as in Russian, or for 0, as in French, shows the number."""

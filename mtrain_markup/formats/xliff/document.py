@@ -83,6 +83,6 @@ class _XliffDocument(XmlDocument):
 
 def _with_doubt_of_grammar(task: Task) -> Task:
     def finish(result: Target, /, *subflows: Target) -> Target:
-        return task.finish(result, *subflows).with_problems([ADDED_FORM])
+        return task.finish(result, *subflows).with_problems([] if result.is_worded_form else [ADDED_FORM])
 
     return replace(task, finish=finish)

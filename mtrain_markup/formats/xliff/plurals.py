@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from mtrain_markup.formats.po.header import PluralForms
 from mtrain_markup.formats.xml.reading import XmlElement
+from mtrain_markup.markup.context import PluralNote
 from mtrain_markup.text.plurals import CATEGORIES, OTHER, holds_other_numbers
 
 _CATEGORY = "|".join(CATEGORIES)
 _APPLE = re.compile(rf"(?<=/)(?:{_CATEGORY})(?=:dict/)|(?<=plural\.)(?:{_CATEGORY})$")
+_APPLE_OTHER = re.compile(_APPLE.pattern.replace(_CATEGORY, OTHER))
 
 
 class SpecialForm(NamedTuple):
@@ -30,6 +32,19 @@ class SpecialForm(NamedTuple):
 def is_plural_form(unit: XmlElement) -> bool:
     """Whether a unit may leave out its number. Apple's `other` may not."""
     return _is_of_gettext(unit) or bool(_APPLE.search(unit.attributes.get("id", "")))
+
+
+def plural_note(unit: XmlElement, target_language: str | None) -> PluralNote | None:
+    """Gettext's forms are known only by their order, which means nothing without the language."""
+    name = unit.attributes.get("id", "")
+    if found := _APPLE.search(name) or _APPLE_OTHER.search(name):
+        return PluralNote(name[: found.start()].rstrip("/."), found.group())
+    if not (unit.parent and target_language and _is_of_gettext(unit)):
+        return None
+    forms, numbers = unit.parent.find_all(unit.local_name), PluralForms.of(target_language).numbers
+    if len(forms) != len(numbers):
+        return None
+    return PluralNote(forms[0].attributes.get("id", ""), numbers=numbers[forms.index(unit)])
 
 
 def special_forms(units: Sequence[XmlElement]) -> Iterator[SpecialForm]:

@@ -7,11 +7,13 @@ from mtrain_markup.formats.xliff import vendors
 from mtrain_markup.formats.xliff.lengths import max_lengths1
 from mtrain_markup.formats.xliff.matches import exact_match1
 from mtrain_markup.formats.xliff.near_matches import offers
+from mtrain_markup.formats.xliff.notes import notes_of
 from mtrain_markup.formats.xliff.plurals import is_plural_form
 from mtrain_markup.formats.xml.content import has_text, is_copy
 from mtrain_markup.formats.xml.editing import Editor, element
 from mtrain_markup.formats.xml.reading import XmlElement
 from mtrain_markup.formats.xml.units import TOOL, Changes, XmlEntry, XmlUnit, is_locked, new_notes, outdated_notes
+from mtrain_markup.markup.context import Notes
 from mtrain_markup.markup.syntaxes import phrase
 
 _MACHINE, _MATCH, _ADAPTED = "mt-suggestion", "exact-match", "fuzzy-match"
@@ -87,6 +89,10 @@ class Xliff1Unit(XmlUnit):
             if not target or not has_text(target.content) or is_copy(marker.content, target.content):
                 return True
         return False
+
+    @cached_property
+    def notes(self) -> Notes:
+        return notes_of(self.node, self.target_language)
 
     def write(self, editor: Editor, changes: Changes, target_language: str | None) -> None:
         language = self.target_language or target_language

@@ -1,15 +1,18 @@
 """XLIFF 2.0 to 2.2."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 from mtrain_markup.formats.xliff.lengths import max_lengths2
 from mtrain_markup.formats.xliff.matches import MATCHES, exact_match2
 from mtrain_markup.formats.xliff.near_matches import offers
+from mtrain_markup.formats.xliff.notes import notes_of
 from mtrain_markup.formats.xliff.vendors import is_rejected
 from mtrain_markup.formats.xml.content import has_text, protected_by, read_content
 from mtrain_markup.formats.xml.editing import Editor, element
 from mtrain_markup.formats.xml.reading import XmlElement
 from mtrain_markup.formats.xml.units import TOOL, Changes, XmlEntry, XmlUnit, is_locked, new_notes, outdated_notes
+from mtrain_markup.markup.context import Notes
 from mtrain_markup.markup.protection import COPIED_ELEMENT
 from mtrain_markup.markup.segment import attributes
 from mtrain_markup.markup.syntaxes import xml
@@ -68,6 +71,10 @@ class Xliff2Unit(XmlUnit):
             )
             self._parts[entry] = part
         self.entries = list(self._parts)
+
+    @cached_property
+    def notes(self) -> Notes:
+        return notes_of(self.node, self.target_language)
 
     def write(self, editor: Editor, changes: Changes, target_language: str | None) -> None:
         language = self.target_language or target_language

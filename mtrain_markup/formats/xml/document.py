@@ -153,6 +153,7 @@ def _entry(unit: XmlUnit, own: XmlEntry, syntaxes: Collection[str]) -> Entry:
         is_plural_form=own.is_plural_form,
         is_draft=own.is_draft or own.is_rejected,
         max_lengths=own.max_lengths,
+        notes=unit.notes,
     )
 
 

@@ -10,6 +10,7 @@ from mtrain_markup.formats.base import Change, MaxLength
 from mtrain_markup.formats.xml.content import has_text, is_copy, read_content
 from mtrain_markup.formats.xml.editing import Editor
 from mtrain_markup.formats.xml.reading import XmlElement
+from mtrain_markup.markup.context import NO_NOTES, Notes
 from mtrain_markup.markup.segment import Pair
 from mtrain_markup.text.languages import closeness
 
@@ -77,6 +78,11 @@ class XmlUnit(ABC):
         return bool(
             self.source_language and self.target_language and closeness(self.source_language, self.target_language)
         )
+
+    @cached_property
+    def notes(self) -> Notes:
+        """What the file says of the unit."""
+        return NO_NOTES
 
     @abstractmethod
     def write(self, editor: Editor, changes: Changes, target_language: str | None) -> None:
