@@ -14,6 +14,7 @@ from itertools import islice
 from threading import Lock
 from typing import NamedTuple, ParamSpec, TypeVar
 
+from mtrain_markup.engines.estimate import CountsTokens, Workload
 from mtrain_markup.engines.interface import Engine, Part
 from mtrain_markup.engines.outside.alphabet import with_foreign_words
 from mtrain_markup.engines.parts import Parts
@@ -109,6 +110,16 @@ class Pipeline:
         """Raises where `translate` would keep the source, unless the source's own syntax is broken."""
         lookup = self._look_up(unit)
         return self._completed(lookup, self._stages.translate(self._shown(lookup)))
+
+    def estimate(self, units: Iterable[Unit]) -> Workload:
+        """What `translate` would send for these. The engine is asked nothing."""
+        total, remaining = Workload(), iter(units)
+        while window := list(islice(remaining, self.engine.profile.window)):
+            by_unit = [self._stages.parts_of(self._shown(self._look_up(unit))) for unit in window]
+            parts = [part for own in by_unit for part in own]
+            usage = self.engine.estimate(parts) if isinstance(self.engine, CountsTokens) else None
+            total = total.plus(Workload(sum(map(bool, by_unit)), sum(len(part.segment.text) for part in parts), usage))
+        return total
 
     def close(self) -> None:
         with self._starting:
@@ -247,6 +258,11 @@ class EngineStages:
             for each in divided
         ]
 
+    def parts_of(self, units: Sequence[Unit]) -> list[Part]:
+        """What the engine would get of these units."""
+        divided = (_attempt(self._divide, unit) for unit in units)
+        return [part for each in divided if isinstance(each, _DividedUnit) for part in each.parts]
+
     def _divide(self, unit: Unit) -> _DividedUnit | Target:
         """A source whose own syntax is broken is kept as it came."""
         profile, terms = self._profile, self._options.terms
@@ -255,11 +271,13 @@ class EngineStages:
             return Target.failure(unit.source, InputError(fault))
         protected = terms.unprotected(protected) if terms else protected
         shown = with_foreign_words(protected, profile.lacks) if profile.lacks else protected
-        division, parts = Parts(shown, profile.languages, places_tags=profile.places_tags), []
-        for segment, value_tags in zip(division.segments, division.value_tags, strict=True):
+        division = Parts(shown, profile.languages, places_tags=profile.places_tags, words_forms=profile.takes_hints)
+        parts, is_whole = [], len(division.segments) == 1 and not shown.choices
+        for at, segment in enumerate(division.segments):
             found = terms.find(segment) if terms else []
             forced, hinted = ([], found) if profile.takes_hints else (found, [])
-            parts.append(Part(segment, unit, value_tags, self._options.syntaxes, forced, hinted))
+            place = division.choices[at], division.branches[at], is_whole
+            parts.append(Part(segment, unit, division.value_tags[at], self._options.syntaxes, forced, hinted, *place))
         return _DividedUnit(unit, protected, division, parts)
 
     def _ask(self, parts: Sequence[Part]) -> list[Draft | Exception]:
@@ -308,7 +326,8 @@ class EngineStages:
             )
         if self._profile.places_tags and fixed_predecessors(divided.unit.source):
             target = obey_hints(divided.unit.source, target)
-        return self._checked(divided, replace(target, made_by="engine"))
+        is_worded = self._profile.takes_hints and divided.unit.context.notes.plural is not None
+        return self._checked(divided, replace(target, made_by="engine", is_worded_form=is_worded))
 
     def _checked(self, divided: _DividedUnit, target: Target) -> Target:
         """The output is read afresh, as its consumer will read it. One that would damage the markup is refused."""

@@ -30,6 +30,11 @@ def has_unspaced(text: str) -> bool:
     return not text.isascii() and _UNSPACED.search(text) is not None
 
 
+def has_caseless_letter(text: str) -> bool:
+    """Whether any of the text is in a script without capitals, such as Japanese or Arabic."""
+    return not text.isascii() and any(each.isalpha() and each.upper() == each.lower() for each in text)
+
+
 def is_spaced_letter(character: str) -> bool:
     """Whether it is a letter or a digit of a script that puts spaces between words."""
     return character.isalnum() and not is_unspaced(character)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from mtrain_markup.engines.parts import ChosenBranch
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.unit import Unit
@@ -17,6 +18,8 @@ class Part:
 
     `value_tags` gives the markup behind each placeholder that stands for a tag. `syntaxes` are those it was read in.
     The engine must write the `forced_terms` as they are given. It is only told of the `hinted_terms`.
+    `choices` name the ICU argument behind each placeholder that stands for one, and `branches` are those it stands in.
+    It `is_whole` if the unit has no other part.
     """
 
     segment: Segment
@@ -25,6 +28,13 @@ class Part:
     syntaxes: frozenset[str]
     forced_terms: Sequence[Occurrence] = ()
     hinted_terms: Sequence[Occurrence] = ()
+    choices: Mapping[str, str] = field(default_factory=dict)
+    branches: Sequence[ChosenBranch] = ()
+    is_whole: bool = True
+
+    @property
+    def is_plural_branch(self) -> bool:
+        return any(branch.kind != "select" for branch in self.branches)
 
 
 @dataclass(frozen=True)
@@ -36,7 +46,7 @@ class Profile:
     places_tags: bool = True  # Otherwise the strategy promises nothing about tags.
     protection: Protection = field(default_factory=Protection)  # It copies these patterns and elements unasked.
     lacks: Callable[[str], bool] | None = None  # A word with a character that it lacks is copied for it.
-    takes_hints: bool = False  # It can be told of terms, near matches and context, as a language model can.
+    takes_hints: bool = False  # It can be told of terms and near matches, and word each plural form.
     takes_frames: bool = False  # It can fill the gaps in an approved translation, which it gets as copied text.
     window: int = 1  # It is given the parts of up to so many units at once.
     threads: int = 1  # So many windows are under way at once.

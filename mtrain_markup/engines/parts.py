@@ -5,6 +5,7 @@ each value tag and each choice.
 """
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from mtrain_markup.engines.icu_quoting import Quoting
 from mtrain_markup.engines.plural_forms import planned_branches, with_branches
@@ -40,16 +41,30 @@ PICTURE = "_picture}"  # ends the stand-in for an icon
 _VALUE_CONFIDENCE = 0.9
 
 
+class ChosenBranch(NamedTuple):
+    """The branch of an ICU argument that a part stands in. `kind` is plural, selectordinal or select."""
+
+    argument: str
+    kind: str
+    selector: str
+
+
 class Parts:
     """`assemble` takes a target for each of the `segments`.
 
-    `value_tags` has, for each of them, the markup of the tag behind each stand-in.
+    `value_tags` has, for each of them, the markup of the tag behind each stand-in, and `choices` the ICU argument.
+    `branches` has those that each stands in. With `words_forms`, a plural form that the source lacks gets own parts.
     Without `places_tags`, for the strategies that promise nothing about XML tags, those are left to the engine.
     """
 
-    def __init__(self, segment: Segment, languages: tuple[str, str], *, places_tags: bool = True) -> None:
+    def __init__(
+        self, segment: Segment, languages: tuple[str, str], *, places_tags: bool = True, words_forms: bool = False
+    ) -> None:
         self.segments: list[Segment] = []
         self.value_tags: list[dict[str, str]] = []
+        self.choices: list[dict[str, str]] = []
+        self.branches: list[tuple[ChosenBranch, ...]] = []
+        self._words_forms, self._within = words_forms, list[ChosenBranch]()
         self._source, self._languages, self._places_tags = segment, languages, places_tags
         spelled = [index for index, tag in enumerate(segment.tags) if tag.syntax != XML and not marks_access_key(tag)]
         whole = as_text(segment, () if places_tags else spelled)
@@ -86,7 +101,12 @@ class Parts:
             for name, (stretch, choice) in zip(names, values, strict=True)
             if not choice
         }
-        outer = traced(shown, self._prose(shown.segment, markups, quoting))
+        choices = {
+            name: f"{choice.kind} argument {choice.argument}"
+            for name, (_, choice) in zip(names, values, strict=True)
+            if choice
+        }
+        outer = traced(shown, self._prose(shown.segment, markups, choices, quoting))
         inner = {}
         for name, (stretch, choice) in zip(names, values, strict=True):
             if choice:
@@ -96,13 +116,15 @@ class Parts:
                 inner[name] = traced(tag, constant(Target.of(tag.segment, confidence=_VALUE_CONFIDENCE)))
         return filled(outer, inner)
 
-    def _prose(self, segment: Segment, markups: dict[str, str], quoting: Quoting) -> Assemble:
+    def _prose(self, segment: Segment, markups: dict[str, str], choices: dict[str, str], quoting: Quoting) -> Assemble:
         unquoted = quoting.for_engine(segment)
         if not has_prose(unquoted) and (self._places_tags or not segment.tags):
             return constant(Target.of(segment))
         words, marks = widened(unquoted)
         self.segments.append(words.segment)
         self.value_tags.append(markups)
+        self.choices.append(choices)
+        self.branches.append(tuple(self._within))
         step = narrowed(traced(words, next), marks, fixed_text=False)
         return lambda targets: with_doubled_marks(quoting.escaped(step(targets), unquoted), unquoted, self._source)
 
@@ -114,10 +136,22 @@ class Parts:
         skeleton = list(map(Stretch, starts, ends))
         inner = quoting._replace(parent=choice.kind)
         variants = [excerpt(segment, stretch) for stretch in branches]
-        steps = [traced(variant, self._message(variant.segment, inner)) for variant in variants]
+
+        def step_for(origin: int, selector: str) -> Assemble:
+            self._within.append(ChosenBranch(choice.argument, choice.kind, selector))
+            step = traced(variants[origin], self._message(variants[origin].segment, inner))
+            self._within.pop()
+            return step
+
         has_stray_tag = any(each.start.tags < each.end.tags for each in skeleton)
-        if not has_stray_tag and (planned := planned_branches(segment, choice, self._languages)):
-            return with_branches(segment, choice, planned, steps)
+        planned = None if has_stray_tag else planned_branches(segment, choice, self._languages)
+        if planned and self._words_forms:
+            return with_branches(
+                segment, choice, planned, [step_for(at, name) for name, at in planned], are_worded=True
+            )
+        steps = [step_for(at, branch.selector) for at, branch in enumerate(choice.branches)]
+        if planned:
+            return with_branches(segment, choice, planned, steps, are_worded=False)
         row = _fixed(segment, skeleton[0])
         for step, after in zip(steps, skeleton[1:], strict=True):
             row += [step, *_fixed(segment, after)]

@@ -52,9 +52,12 @@ def planned_branches(segment: Segment, choice: Choice, languages: tuple[str, str
 
 
 def with_branches(
-    segment: Segment, choice: Choice, planned: Sequence[PlannedBranch], steps: Sequence[Assemble]
+    segment: Segment, choice: Choice, planned: Sequence[PlannedBranch], steps: Sequence[Assemble], *, are_worded: bool
 ) -> Assemble:
-    """A step that writes the choice with the planned branches. `steps` translate the source's branches."""
+    """A step that writes the choice with the planned branches.
+
+    `steps` translate the source's branches, or the planned ones if those `are_worded` each for itself.
+    """
     text, branches = segment.text, choice.branches
     starts = [text.rfind(branch.selector, choice.start, branch.start) for branch in branches]
     gap = text[branches[0].end + 1 : starts[1]] if len(branches) > 1 else " "
@@ -64,12 +67,12 @@ def with_branches(
     def assemble(targets: Iterator[Target]) -> Target:
         variants = [step(targets) for step in steps]
         pieces, before = list[Target](), text[choice.start : starts[0]]
-        for selector, origin in planned:
+        for index, (selector, origin) in enumerate(planned):
             brace = text[starts[origin] + len(branches[origin].selector) : branches[origin].start]
-            pieces += (_skeleton(before + selector + brace), variants[origin])
+            pieces += (_skeleton(before + selector + brace), variants[index if are_worded else origin])
             before = "}" + gap
         whole = joined([*pieces, _skeleton(text[branches[-1].end : choice.end])])
-        return whole.with_problems([problem("plural-form", message)])
+        return whole if are_worded else whole.with_problems([problem("plural-form", message)])
 
     return assemble
 

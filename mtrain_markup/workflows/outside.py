@@ -6,6 +6,8 @@ from pathlib import Path
 
 from mtrain_markup.engines import outside
 from mtrain_markup.engines.outside.batching import Asker
+from mtrain_markup.engines.outside.chat.batching import ChatAsker
+from mtrain_markup.engines.outside.chat.engine import LanguageModelEngine
 from mtrain_markup.engines.outside.engine import OutsideEngine
 from mtrain_markup.engines.outside.journal import Journal
 from mtrain_markup.engines.outside.kinds import Function
@@ -31,6 +33,6 @@ def open_outside(
     with ExitStack() as stack:
         journal = Journal(Path(answers) if answers else None, settings.identity)
         stack.callback(journal.close)
-        asker = Asker(settings.open(), settings, journal)
+        asker = (ChatAsker if settings.kind.is_chat else Asker)(settings.open(), settings, journal)
         stack.pop_all()
-    return OutsideEngine(asker, settings, placer, strategy)
+    return (LanguageModelEngine if settings.kind.is_chat else OutsideEngine)(asker, settings, placer, strategy)

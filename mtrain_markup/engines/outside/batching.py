@@ -12,7 +12,15 @@ from mtrain_markup.engines.outside import mixups
 from mtrain_markup.engines.outside.answer_checks import Vetted, vetted
 from mtrain_markup.engines.outside.journal import Journal
 from mtrain_markup.engines.outside.settings import EngineSettings, has_key
-from mtrain_markup.engines.outside.text_engine import Answer, RawAnswer, SpoiledBatch, TextEngine, TextRequest
+from mtrain_markup.engines.outside.text_engine import (
+    Answer,
+    FlaggedInput,
+    RawAnswer,
+    RefusedText,
+    SpoiledBatch,
+    TextEngine,
+    TextRequest,
+)
 from mtrain_markup.errors import EngineError, SegmentError
 from mtrain_markup.markup.checking.kinds import short
 from mtrain_markup.progress import SILENT, Advance
@@ -20,6 +28,7 @@ from mtrain_markup.progress import SILENT, Advance
 logger = logging.getLogger(__name__)
 
 Reply = Vetted | SegmentError
+Batch = list[TextRequest]
 
 _MOST_BATCH_BYTES = 60_000  # DeepL takes 128 KiB with its JSON
 _FEWEST_TO_SHOW = 20
@@ -31,7 +40,7 @@ _MOST_TAKEN_BACK = 100_000
 _PARTS = 8  # into which texts are divided whose two answers differ
 
 
-class _Outcome(NamedTuple):
+class Outcome(NamedTuple):
     """An engine's answer to one text, and what the checks make of it."""
 
     answer: Answer
@@ -68,6 +77,12 @@ class Asker:
     def has_answered(self, request: TextRequest) -> bool:
         with self._lock:
             return self._journal.get(request) is not None
+
+    def save_for(self, request: TextRequest, second_try: TextRequest) -> None:
+        """Let the answer to a second try stand for a request that has none, so that a later run asks for neither."""
+        with self._lock:
+            if not self._journal.get(request):
+                self._journal.add(request, self._journal.get(second_try))
 
     def ask(self, requests: Sequence[TextRequest]) -> list[Reply]:
         """A reply for each. A request that another thread has sent is waited for."""
@@ -124,25 +139,37 @@ class Asker:
 
     def _send_all(self, requests: list[TextRequest]) -> None:
         """After a failure no batch is started, and those under way are finished, since they are paid for."""
-        waiting = deque(self._batches(requests))
-        failures: list[Exception] = []
+        waiting, under_way = deque(self.batches(requests)), 0
+        failures: list[BaseException] = []
+        changed = threading.Condition()
         progress = self._settings.progress if len(requests) >= _FEWEST_TO_SHOW else SILENT
 
         def work(advance: Advance) -> None:
+            nonlocal under_way
             while True:
-                with self._slots:
-                    with self._lock:
-                        if failures or not waiting:
-                            return
-                        batch = waiting.popleft()
-                    try:
-                        self._send(batch, advance)
-                    except Exception as error:
-                        failures.append(error)
+                with changed:  # a batch that is under way may come back in pieces
+                    while under_way and not (failures or waiting):
+                        changed.wait()
+                    if failures or not waiting:
+                        return
+                    batch, under_way = waiting.popleft(), under_way + 1
+                rest: list[Batch] = []
+                try:
+                    with self._slots:
+                        rest = [] if failures else self._send(batch, advance)
+                except BaseException as error:
+                    failures.append(error)
+                    if not isinstance(error, Exception):
+                        raise
+                finally:
+                    with changed:
+                        waiting.extendleft(reversed(rest))
+                        under_way -= 1
+                        changed.notify_all()
 
         with progress.step("Asking the engine", len(requests)) as advance:
             # The caller's thread is one of them. The others are daemons, so that Ctrl-C waits for no server.
-            count = min(self._settings.concurrency, len(waiting)) - 1
+            count = min(self._settings.concurrency, len(requests)) - 1
             helpers = [threading.Thread(target=work, args=(advance,), daemon=True) for _ in range(count)]
             try:
                 for helper in helpers:
@@ -150,15 +177,16 @@ class Asker:
                 work(advance)
                 for helper in helpers:
                     helper.join()
-            finally:
-                waiting.clear()
+            except BaseException as error:
+                failures.append(error)
+                raise
         if failures:
             raise failures[0]
         if requests and self._spoiled and not self._has_worked:
             raise self._fault()
 
-    def _batches(self, requests: list[TextRequest]) -> Iterator[list[TextRequest]]:
-        batch: list[TextRequest] = []
+    def batches(self, requests: Sequence[TextRequest]) -> Iterator[Batch]:
+        batch: Batch = []
         size = 0
         sorts = self._settings.kind.sorts
         for request in sorted(requests, key=lambda request: (request.is_tagged, sorts and len(request.text))):
@@ -173,22 +201,21 @@ class Asker:
         if batch:
             yield batch
 
-    def _send(self, batch: list[TextRequest], advance: Advance) -> None:
-        """Settle each request. A spoiled batch is sent again in halves, down to the text that spoils it."""
+    def _send(self, batch: Batch, advance: Advance) -> list[Batch]:
+        """Settle the requests, and return those to send again. A spoiled batch is halved, down to the text at fault."""
         try:
             outcomes = self._trusted_outcomes(batch, advance)
             if outcomes:
                 self._has_worked, self._spoiled = True, []
         except SpoiledBatch as cause:
             if len(batch) > 1:
-                self._send(batch[: len(batch) // 2], advance)
-                self._send(batch[len(batch) // 2 :], advance)
-                return
-            self._spoiled.append(str(cause))
+                return self._halves(batch)
+            if not isinstance(cause, FlaggedInput):
+                self._spoiled.append(str(cause))
             if len(self._spoiled) >= _MOST_SPOILED_IN_A_ROW:
                 raise self._fault() from None
-            error = SegmentError(f"the engine {cause}")
-            outcomes = {batch[0]: _Outcome(error, error)}
+            error = RefusedText(f"the engine {cause}")
+            outcomes = {batch[0]: Outcome(error, error)}
         with self._lock:
             for request, (answer, reply) in outcomes.items():
                 self._journal.add(
@@ -197,12 +224,17 @@ class Asker:
                 if future := self._pending.pop(request, None):
                     future.set_result(reply)
             advance(len(outcomes))
-        rest = [request for request in batch if request not in outcomes]
-        size = math.ceil(len(rest) / _PARTS) or 1
-        for start in range(0, len(rest), size):
-            self._send(rest[start : start + size], advance)
+        return self._smaller([request for request in batch if request not in outcomes])
 
-    def _trusted_outcomes(self, batch: list[TextRequest], advance: Advance) -> dict[TextRequest, _Outcome]:
+    def _halves(self, batch: Batch) -> list[Batch]:
+        return [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
+
+    def _smaller(self, rest: Batch) -> list[Batch]:
+        """The batches for texts whose answers could not be trusted."""
+        size = math.ceil(len(rest) / _PARTS) or 1
+        return [rest[start : start + size] for start in range(0, len(rest), size)]
+
+    def _trusted_outcomes(self, batch: Batch, advance: Advance) -> dict[TextRequest, Outcome]:
         """The outcomes that belong to their texts. An engine that has mixed up answers must give each one twice."""
         if len(batch) == 1:
             return {batch[0]: next(self._outcomes(batch))}
@@ -221,9 +253,9 @@ class Asker:
         counts = Counter(each.text for each in outcomes.values())  # two texts may have lent the same wrong answer
         return {request: each for request, each in agreed.items() if counts[each.text] == 1}
 
-    def _first_outcomes(self, batch: list[TextRequest], advance: Advance) -> dict[TextRequest, _Outcome]:
+    def _first_outcomes(self, batch: Batch, advance: Advance) -> dict[TextRequest, Outcome]:
         """Answers are saved as they come, in case the run is killed, and taken back if they cannot be trusted."""
-        outcomes: list[_Outcome] = []
+        outcomes: list[Outcome] = []
         is_in_step, trusted = not self._mixes_up, 0
         try:
             for request, outcome in zip(batch, self._outcomes(batch), strict=True):
@@ -247,7 +279,7 @@ class Asker:
                 advance(-len(outcomes))
         return dict(zip(batch, outcomes, strict=True))
 
-    def _is_mixed_up(self, batch: list[TextRequest], outcomes: list[_Outcome]) -> bool:
+    def _is_mixed_up(self, batch: Batch, outcomes: list[Outcome]) -> bool:
         """Send failed and suspect texts again, each alone, and look for their answers in other texts' places.
 
         A failed text that succeeds in this way gets its new outcome.
@@ -263,7 +295,7 @@ class Asker:
                 alone = next(self._outcomes([batch[at]]))
             except SpoiledBatch:  # so the batch had the right number of answers only by chance
                 return True
-            if alone.text and mixups.is_misplaced(alone.text, texts, at):
+            if alone.text and mixups.other_place(alone.text, texts, at) is not None:
                 return True
             outcomes[at] = outcomes[at] if texts[at] else alone
             idle_retries += not outcomes[at].text
@@ -271,13 +303,13 @@ class Asker:
                 break
         return False
 
-    def _outcomes(self, batch: list[TextRequest]) -> Iterator[_Outcome]:
+    def _outcomes(self, batch: Batch) -> Iterator[Outcome]:
         coming = self.engine.translate(batch)
         coming = list(coming) if len(batch) == 1 else coming  # a command has ended before its only answer counts
         if isinstance(coming, Sized) and len(coming) != len(batch):
             raise SpoiledBatch(f"gave {len(coming)} answers for {len(batch)}")
         for request, answer in zip(batch, coming, strict=True):
-            yield _Outcome(answer, self._reply(request, answer))
+            yield Outcome(answer, self._reply(request, answer))
 
     def _reply(self, request: TextRequest, answer: Answer) -> Reply:
         if not isinstance(answer, RawAnswer):
@@ -299,5 +331,5 @@ class Asker:
             self._journal.close()
 
 
-def _suspects(batch: Sequence[TextRequest], outcomes: Sequence[_Outcome]) -> list[int]:
+def _suspects(batch: Sequence[TextRequest], outcomes: Sequence[Outcome]) -> list[int]:
     return mixups.suspects([request.text for request in batch[: len(outcomes)]], [each.text for each in outcomes])

@@ -15,7 +15,6 @@ from mtrain_markup.engines.outside.hints import Hints
 from mtrain_markup.engines.outside.sentence import Piece, Sentence, Shown
 from mtrain_markup.engines.outside.settings import EngineSettings
 from mtrain_markup.engines.outside.stand_ins import SentenceExchange, StandIns
-from mtrain_markup.engines.outside.wrong_language import with_language_checked
 from mtrain_markup.errors import SegmentError
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
@@ -49,7 +48,8 @@ class OutsideEngine:
     """
 
     def __init__(self, asker: Asker, settings: EngineSettings, placer: Placer, strategy: str) -> None:
-        self._asker, self._stand_ins, self._placer = asker, StandIns(asker, settings.stand_ins), placer
+        self._asker, self._settings, self._placer = asker, settings, placer
+        self._stand_ins = StandIns(asker, settings.stand_ins, tries_others=not settings.kind.is_chat)
         places_tags = strategy not in (outside.STRIP, outside.PASS_THROUGH)
         self.profile = Profile(
             settings.languages,
@@ -63,7 +63,7 @@ class OutsideEngine:
 
     def translate(self, parts: Sequence[Part]) -> Iterator[Draft | Exception]:
         answered = [_AnsweredPart(part, self._exchange(part)) for part in parts]
-        self._stand_ins.ask([each.exchange for each in answered])
+        self._ask([each.exchange for each in answered])
         self._read(answered)
         self._put_back_lost_values([(each, each.text) for each in answered if each.text])
         for each in answered:
@@ -77,9 +77,15 @@ class OutsideEngine:
         self._asker.close()
 
     def _exchange(self, part: Part) -> SentenceExchange:
-        hints = Hints(part.hinted_terms, [match.pair for match in part.unit.matches])
+        kind, forms = self._settings.kind, self._stand_ins.forms
+        hints = Hints(part, self.profile.languages[1] if kind.takes_context else None)
         sentence = Sentence(part.segment, part.value_tags, part.forced_terms, hints)
-        return SentenceExchange(sentence, self.profile.strategy, self._stand_ins.forms)
+        if kind.copies_case and sentence.text.upper() == sentence.text.lower():
+            forms = [form for form in forms if not form.replace("N", "").lower().islower()]  # X1 would be its only case
+        return SentenceExchange(sentence, self.profile.strategy, forms)
+
+    def _ask(self, exchanges: Sequence[SentenceExchange]) -> None:
+        self._stand_ins.ask(exchanges)
 
     def _read(self, answered: Sequence[_AnsweredPart]) -> None:
         """Each part gets its answer's text, or its outcome if that is known already."""
@@ -89,7 +95,6 @@ class OutsideEngine:
             if isinstance(reply := each.exchange.reply, SegmentError):
                 each.outcome = reply
             else:
-                reply = with_language_checked(reply, self.profile.languages) if self.profile.takes_hints else reply
                 replies.append((each, each.exchange.shown, reply))
         repaired: Iterator[list[Piece]] = iter(())
         if strategy == outside.REPAIR:

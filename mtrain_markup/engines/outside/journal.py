@@ -7,6 +7,7 @@ import math
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -113,12 +114,12 @@ class Journal:
             self._record_revision()
 
     def get(self, request: TextRequest) -> RawAnswer | None:
-        text = self._answers.get(self._key(request))
+        text = self._answers.get(self._key_in_use(request))
         return None if text is None else RawAnswer(text)
 
     def add(self, request: TextRequest, draft: RawAnswer | None) -> None:
         """Save the answer to a request. None takes a saved answer back."""
-        key, text = self._key(request), draft.text if draft else None
+        key, text = (self._key(request), draft.text) if draft else (self._key_in_use(request), None)
         if self._answers.get(key) == text:
             return
         self._note(key, text)
@@ -135,8 +136,16 @@ class Journal:
             self._answers.pop(key, None)
 
     def _key(self, request: TextRequest) -> str:
-        engine = self._identity + self._revision
-        return _digest([engine, request.text, request.is_tagged, request.terms, request.examples])
+        told = [request.text, request.is_tagged, request.terms, request.examples]
+        briefing = [] if request.briefing is None else [request.briefing.stated()]
+        return _digest([self._identity + self._revision, *told, *briefing])
+
+    def _key_in_use(self, request: TextRequest) -> str:
+        """Version 0.1 sent no briefing. Its answer holds, unless someone has said how the text is meant."""
+        key, briefing = self._key(request), request.briefing
+        if key in self._answers or briefing is None or briefing.is_specific or briefing.instructions:
+            return key
+        return self._key(replace(request, briefing=None))
 
     def close(self) -> None:
         if self._file:

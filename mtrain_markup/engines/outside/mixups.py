@@ -19,6 +19,7 @@ _SPARE_LETTERS = 8  # the ratio of two short lengths says little
 _LEAST_SPREAD, _MOST_SPREAD = 0.02, 0.25  # of the logarithm of the ratio of lengths
 _MOST_COST_OF_LENGTH, _COST_OF_ANCHORS, _COST_OF_ENDING = 6.0, 3.0, 2.0
 _GAIN_OF_A_SWAP, _GAIN_OF_A_SHIFT = 1.0, 6.0  # from which one is suspected
+_STRONG_GAIN = 6.0
 
 _NEIGHBOURS = 3  # on each side, among whose answers a text's own is looked for
 _FOUND, _MARGIN = 0.7, 0.15  # shares of an answer's trigrams
@@ -37,7 +38,7 @@ class _Shape(NamedTuple):
     ending: str
 
 
-def suspects(sources: Sequence[str], answers: Sequence[str]) -> list[int]:
+def suspects(sources: Sequence[str], answers: Sequence[str], *, only_strong: bool = False) -> list[int]:
     """The positions in a batch where a neighbour's answer suits the text better than its own, the likeliest first."""
     if len(sources) < 2:
         return []
@@ -50,7 +51,9 @@ def suspects(sources: Sequence[str], answers: Sequence[str]) -> list[int]:
     swaps = ((late + early, at) for at, (late, early) in enumerate(zip(if_late, if_early, strict=True)))
     found = [(gain, at) for gain, at in swaps if gain >= _GAIN_OF_A_SWAP]
     found += _shifted_runs(if_late) + [(gain, at + 1) for gain, at in _shifted_runs(if_early)]
-    return list(dict.fromkeys(at for _, at in sorted(found, reverse=True)))
+    return list(
+        dict.fromkeys(at for gain, at in sorted(found, reverse=True) if gain >= _STRONG_GAIN or not only_strong)
+    )
 
 
 def _shape(text: str) -> _Shape:
@@ -95,16 +98,24 @@ def _shifted_runs(gains: Sequence[float]) -> list[tuple[float, int]]:
     return list(runs.values())
 
 
-def is_misplaced(alone: str, answers: Sequence[str], at: int) -> bool:
-    """Whether the answer that text `at` got when it was sent alone stands at another place among its batch's."""
+def other_place(alone: str, answers: Sequence[str], at: int) -> int | None:
+    """Where else among its batch's the answer stands that text `at` got when it was sent alone, if anywhere."""
     if alone == answers[at]:
-        return False
+        return None
+    if alone in answers:
+        return answers.index(alone)
     wanted = _trigrams(alone)
     near = range(max(0, at - _NEIGHBOURS), min(len(answers), at + _NEIGHBOURS + 1))
+    if alone not in answers[at] and (merged := [position for position in near if alone in answers[position]]):
+        return merged[0]
     shares = {position: len(wanted & _trigrams(answers[position])) / len(wanted) for position in near}
-    best = max(shares.values())
-    is_merged = alone not in answers[at] and any(alone in answers[position] for position in near)
-    return alone in answers or is_merged or (best >= _FOUND and best > shares[at] + _MARGIN)
+    best = max(near, key=shares.__getitem__)
+    return best if shares[best] >= _FOUND and shares[best] > shares[at] + _MARGIN else None
+
+
+def is_like(one: str, other: str) -> bool:
+    """Whether two answers are the same but for a word or an ending."""
+    return _are_alike(one, other, _FOUND)
 
 
 class RepeatedAnswers:
@@ -132,9 +143,9 @@ class RepeatedAnswers:
         return is_long or len(sources) > _MOST_SYNONYMS
 
 
-def _are_alike(one: str, other: str) -> bool:
+def _are_alike(one: str, other: str, share: float = _ALIKE) -> bool:
     ours, theirs = _trigrams(one), _trigrams(other)
-    return len(ours & theirs) >= _ALIKE * max(len(ours), len(theirs))
+    return len(ours & theirs) >= share * max(len(ours), len(theirs))
 
 
 def _trigrams(text: str) -> set[str]:

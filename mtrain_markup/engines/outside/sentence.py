@@ -113,8 +113,15 @@ class Shown:
         self._hidden = dict(zip((number for number in count(1) if number not in self._taken), hidden, strict=False))
         is_tagged = strategy in (outside.REPAIR, outside.PASS_THROUGH) and bool(sentence.segment.tags)
         text = _SPACES.sub(" ", "".join(self._words(is_tagged))).strip()
-        stand_ins = tuple(form.replace("N", str(number)) for number in self._hidden)
-        self.request = TextRequest(text, is_tagged, sentence.hints.terms(), sentence.hints.examples(form), stand_ins)
+        self.stand_ins = {form.replace("N", str(number)): piece for number, piece in self._hidden.items()}
+        values = {
+            name: (piece.start, piece.markup)
+            for name, piece in self.stand_ins.items()
+            if isinstance(piece, Value) and not piece.term
+        }
+        hints = sentence.hints
+        told = hints.terms(), hints.examples(form), tuple(self.stand_ins), hints.briefing(form, values)
+        self.request = TextRequest(text, is_tagged, *told)
 
     def _words(self, is_tagged: bool) -> Iterator[str]:
         numbers = iter(self._hidden)
@@ -151,6 +158,14 @@ class Shown:
                 pieces.append(text[done : match.start()])
                 done = match.end()
         return [*pieces, text[done:]]
+
+    def with_stand_ins(self, text: str) -> str:
+        """An engine that was told what a stand-in stands for may have written that placeholder in its place."""
+        for name, piece in self.stand_ins.items():
+            is_named = isinstance(piece, Value) and not piece.term and piece.written not in self.request.text
+            if is_named and isinstance(piece, Value) and piece.written in text and piece not in self.read(text):
+                text = re.sub(rf"{re.escape(piece.written)}(?!\d)", name.replace("\\", r"\\"), text, count=1)
+        return text
 
     def count_faults(self, text: str) -> int:
         """How many stand-ins a text has lost or doubled."""

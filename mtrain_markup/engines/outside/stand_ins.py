@@ -42,16 +42,19 @@ class SentenceExchange:
 
 
 class StandIns:
-    """A sentence that has lost a stand-in is sent again with another form. The form that is kept most goes first."""
+    """A sentence that has lost a stand-in is sent again with another form. The form that is kept most goes first.
 
-    def __init__(self, asker: Asker, forms: Sequence[str]) -> None:
-        self._asker, self.forms = asker, forms
+    Without `tries_others`, another form is used only if its answer is saved already.
+    """
+
+    def __init__(self, asker: Asker, forms: Sequence[str], *, tries_others: bool) -> None:
+        self._asker, self.forms, self._tries_others = asker, forms, tries_others
         self._lock = threading.Lock()
         self._sent, self._kept = Counter[str](), Counter[str]()  # sentences by form
 
     def ask(self, exchanges: Sequence[SentenceExchange]) -> None:
         with_stand_ins = [each for each in exchanges if len(each.untried) > 1]
-        if self._sent.total() < _TRIAL < len(with_stand_ins) / 3:
+        if self._tries_others and self._sent.total() < _TRIAL < len(with_stand_ins) / 3:
             self._ask(with_stand_ins[:_TRIAL])
         self._ask([each for each in exchanges if each.untried])
 
@@ -62,12 +65,13 @@ class StandIns:
             for exchange, shown, reply in zip(exchanges, showings, replies, strict=True):
                 exchange.take(shown, reply)
                 self._count(shown, reply)
+            least = False, _HOPELESS if self._tries_others else 1
             for exchange in exchanges:
-                exchange.untried = [shown for shown in exchange.untried if self._promise(shown) > (False, _HOPELESS)]
+                exchange.untried = [shown for shown in exchange.untried if self._promise(shown) > least]
             exchanges = [each for each in exchanges if each.untried]
 
     def _count(self, shown: Shown, reply: Reply) -> None:
-        if shown.request.stand_ins and not isinstance(reply, SegmentError):
+        if self._tries_others and shown.request.stand_ins and not isinstance(reply, SegmentError):
             with self._lock:
                 self._sent[shown.form] += 1
                 self._kept[shown.form] += not shown.count_faults(reply.text)

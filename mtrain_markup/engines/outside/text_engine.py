@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from mtrain_markup.engines.outside.briefing import Briefing
 from mtrain_markup.errors import SegmentError
 
 
@@ -12,7 +13,8 @@ class TextRequest:
     """One line of text. If it `is_tagged`, it is XML or HTML, and its tags should come back.
 
     `terms` and `examples` are pairs of a source and a target text. A kind that cannot use them ignores them.
-    `stand_ins` are the words of the text that must come back as they are. A batch is all tagged, or not at all.
+    `stand_ins` are the words of the text that must come back as they are.
+    Only a kind that takes context gets a `briefing`. A batch is all tagged or not at all, unless it is for a chat.
     """
 
     text: str
@@ -20,6 +22,7 @@ class TextRequest:
     terms: tuple[tuple[str, str], ...] = ()
     examples: tuple[tuple[str, str], ...] = ()
     stand_ins: tuple[str, ...] = ()
+    briefing: Briefing | None = None
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,18 @@ def answer_of(value: object) -> Answer:
 
 class SpoiledBatch(Exception):
     """No answer to a batch can be used, perhaps because of one of its texts. The words follow the engine's name."""
+
+
+class FlaggedInput(SpoiledBatch):
+    """The service works, but its moderation will not take one of the batch's texts."""
+
+
+class UnreadBatch(SpoiledBatch):
+    """A language model did not keep to the form of a batch."""
+
+
+class RefusedText(SegmentError):
+    """The service would not take the text, so there is no use in asking again."""
 
 
 class TextEngine(Protocol):

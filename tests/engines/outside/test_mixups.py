@@ -9,7 +9,7 @@ import pytest
 
 import mtrain_markup
 from mtrain_markup import EngineError, system
-from tests.engines.outside.test_services import address, chat, server  # noqa: F401
+from tests.engines.outside.test_services import address, chat, items_of, server  # noqa: F401
 
 GERMAN = {
     "Open the file in the editor.": "Öffnen Sie die Datei im Editor.",
@@ -61,7 +61,7 @@ def test_each_text_gets_its_own_answer(kind, fault, tmp_path, request):
             return 200, {"translatedText": function(call.body["q"])}
         if (text := call.body["messages"][-1]["content"]) in GERMAN:
             return chat(GERMAN[text])
-        return chat(json.dumps(dict(enumerate(function(json.loads(text).values()), 1))))
+        return chat(json.dumps(dict(enumerate(function(each["text"] for each in items_of(call).values()), 1))))
 
     if kind == "function":
         engine = function

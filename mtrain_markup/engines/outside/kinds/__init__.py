@@ -15,6 +15,7 @@ class Kind(NamedTuple):
 
     With `grows`, batches start small and double: a short run is soon saved, and a long one seldom starts a program.
     With `sorts`, texts of like lengths go together. If it `is_chat`, it is told terms and examples.
+    If it `takes_context`, its requests have a briefing. If it `copies_case`, it answers a text in capitals in capitals.
     `fingerprints` finds the files of an engine that runs on this machine, from what follows the colon.
     """
 
@@ -27,6 +28,8 @@ class Kind(NamedTuple):
     grows: bool = False
     sorts: bool = False
     is_chat: bool = False
+    takes_context: bool = False
+    copies_case: bool = False
     fingerprints: Callable[[str], Fingerprints] | None = None
 
 
@@ -37,9 +40,19 @@ KINDS = {
     "command": Kind(
         "CommandEngine", "PROGRAM", 1000, 1, ("timeout", "blank-lines"), grows=True, fingerprints=of_command
     ),
-    "openai": Kind("ChatEngine", "URL", 1, 4, (*_OF_CHAT, *_OF_HTTP), "OPENAI_API_KEY", is_chat=True),
-    "deepl": Kind("DeepLEngine", "URL", 50, 4, ("formality", "glossary_id", "context", *_OF_HTTP), "DEEPL_AUTH_KEY"),
-    "libretranslate": Kind("LibreTranslateEngine", "URL", 20, 4, _OF_HTTP, "LIBRETRANSLATE_API_KEY"),
+    "openai": Kind(
+        "ChatEngine", "URL", 60, 4, (*_OF_CHAT, *_OF_HTTP), "OPENAI_API_KEY", is_chat=True, takes_context=True
+    ),
+    "deepl": Kind(
+        "DeepLEngine",
+        "URL",
+        50,
+        4,
+        ("formality", "glossary_id", "context", *_OF_HTTP),
+        "DEEPL_AUTH_KEY",
+        takes_context=True,
+    ),
+    "libretranslate": Kind("LibreTranslateEngine", "URL", 20, 4, _OF_HTTP, "LIBRETRANSLATE_API_KEY", copies_case=True),
     "neural": Kind(
         "NeuralEngine",
         "NAME_OR_FOLDER",

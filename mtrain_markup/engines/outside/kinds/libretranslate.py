@@ -1,11 +1,14 @@
 """LibreTranslate, and servers that speak its protocol."""
 
-from collections.abc import Sequence
+import html
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from mtrain_markup.engines.outside.grouping import in_groups
 from mtrain_markup.engines.outside.service import ServiceClient
 from mtrain_markup.engines.outside.settings import EngineSettings
 from mtrain_markup.engines.outside.text_engine import Answer, TextRequest, answer_of
+from mtrain_markup.scripts import has_caseless_letter
 from mtrain_markup.text.languages import read_code
 
 
@@ -16,12 +19,24 @@ class LibreTranslateEngine:
         source, target = map(_code, settings.languages)
         self._fields = {"source": source, "target": target} | ({"api_key": settings.key} if settings.key else {})
 
-    def translate(self, requests: Sequence[TextRequest]) -> list[Answer]:
-        form = "html" if requests[0].is_tagged else "text"
-        return self._service.post({"q": [each.text for each in requests], "format": form, **self._fields}, _answers)
+    def translate(self, requests: Sequence[TextRequest]) -> Iterator[Answer]:
+        forms = ["html" if each.is_tagged or _seems_of_one_case(each.text) else "text" for each in requests]
+        return in_groups(requests, forms, self._call)
+
+    def _call(self, requests: list[TextRequest], form: str) -> list[Answer]:
+        texts = [
+            html.escape(each.text, quote=False) if form == "html" and not each.is_tagged else each.text
+            for each in requests
+        ]
+        return self._service.post({"q": texts, "format": form, **self._fields}, _answers)
 
     def close(self) -> None:
         self._service.close()
+
+
+def _seems_of_one_case(text: str) -> bool:
+    """Whether LibreTranslate would take a text such as PDFを開く for one in capitals. It recases no answer in HTML."""
+    return (text.isupper() or text.islower()) and has_caseless_letter(text)
 
 
 def _answers(reply: Any) -> list[Answer]:
