@@ -46,6 +46,8 @@ FORMATS = (
     Format("DITA", "page", (".dita", ".ditamap", ".bookmap", XML_SUFFIX), _XML_DOCUMENT, is_vocabulary=is_dita),
     Format("DocBook", "page", (".dbk", ".docbook", XML_SUFFIX), _XML_DOCUMENT, is_vocabulary=is_docbook),
     Format("XML", "page", (XML_SUFFIX,), _XML_DOCUMENT, is_vocabulary=has_its),
+    Format("DOCX", "page", (".docx", ".docm", ".dotx", ".dotm"), "office.document", is_archive=True),
+    Format("PPTX", "page", (".pptx", ".pptm", ".potx", ".ppsx"), "office.document", is_archive=True),
 )
 FORMAT_NAMES = (LINES, *(each.name.lower() for each in FORMATS))
 SUFFIXES = (*{suffix: each for each in FORMATS if each.kind != "memory" for suffix in each.suffixes}, LINES_SUFFIX)

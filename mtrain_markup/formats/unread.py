@@ -7,10 +7,11 @@ from mtrain_markup.errors import InputError
 _SUFFIXES = frozenset(
     {".properties", ".yaml", ".yml", ".toml", ".ini", ".ftl", ".ts", ".csv", ".tsv", ".resx", ".resw", ".rc", ".mo"}
     | {".strings", ".stringsdict", ".xcstrings", ".plist", ".json5", ".jsonc", ".jsonl", ".js", ".php", ".dtd"}
-    | {".doc", ".docx", ".xls", ".xlsx", ".ppt", ".pptx", ".odt", ".ods", ".odp", ".rtf", ".pdf", ".epub", ".idml"}
+    | {".xls", ".xlsx", ".odt", ".ods", ".odp", ".rtf", ".pdf", ".epub", ".idml"}
     | {".rst", ".adoc", ".asciidoc", ".tex", ".mdx", ".ipynb", ".svg", ".mif"}
     | {".srt", ".vtt", ".ass", ".ssa", ".sbv", ".ttml"}
 )
+_SUCCESSORS = {".doc": ".docx", ".dot": ".dotx", ".ppt": ".pptx", ".pps": ".ppsx"}
 _WITHOUT_TEXT = frozenset({".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".mp3", ".mp4", ".zip", ".jar", ".apk"})
 
 
@@ -21,6 +22,8 @@ def suffix_of(path: Path) -> str:
 def refuse_unread(path: Path | None) -> None:
     if path and suffix_of(path) in _WITHOUT_TEXT:
         raise InputError(f"{path} is a {suffix_of(path)} file, not text. Name the file that holds the text.")
+    if path and (successor := _SUCCESSORS.get(suffix_of(path))):
+        raise InputError(f"{path} is in Office's old binary format. Save it as {successor} in Office or LibreOffice.")
     if path and suffix_of(path) in _SUFFIXES:
         raise unread(f"{path} is named as a {suffix_of(path)} file, a format that cannot be read here.")
 

@@ -14,6 +14,8 @@ from mtrain_markup.markup.syntaxes.xml import is_range_half
 from mtrain_markup.markup.target import Target
 from mtrain_markup.markup.xml_tags import local_name, with_attributes
 
+EDITING = "edit:"  # It starts the name of a tag for a word processor's bookmark, comment or tracked change.
+
 _ANNOTATIONS = ("mrk", "sm", "em")
 _REPAIRED_AT_MOST = 0.45
 
@@ -26,8 +28,9 @@ def is_code(tag: Tag) -> bool:
 
 
 def is_bookmark(markup: str) -> bool:
-    """Whether the tag is a CAT tool's own, such as a tracked change."""
-    return attributes(markup).get("mtype", "").startswith(("x-sdl-", "x-mq-tc", "seg"))
+    """Whether the tag is a CAT tool's or a word processor's own, such as a tracked change."""
+    is_of_cat_tool = attributes(markup).get("mtype", "").startswith(("x-sdl-", "x-mq-tc", "seg"))
+    return is_of_cat_tool or element_name(markup).startswith(EDITING)
 
 
 def follows_partner(tag: Tag) -> bool:

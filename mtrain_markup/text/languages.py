@@ -144,6 +144,7 @@ _POSIX_SCRIPTS = {
 }
 # ISO 15924 has a second code for how Korean and Urdu are usually written.
 _SCRIPT_ALIASES = {"hang": "kore", "aran": "arab"}
+_RIGHT_TO_LEFT = ("arab", "hebr", "thaa", "syrc", "nkoo", "adlm", "rohg", "mand", "samr")
 
 
 class LanguageCode(NamedTuple):
@@ -166,6 +167,20 @@ class LanguageCode(NamedTuple):
 
         likely = LIKELY_SUBTAGS.get(f"{self.family}-{self.region.upper()}") or LIKELY_SUBTAGS.get(self.family)
         return likely.split("-")[1].lower() if likely else ""
+
+    @property
+    def is_right_to_left(self) -> bool:
+        return self.likely_script in _RIGHT_TO_LEFT
+
+    @property
+    def with_region(self) -> str:
+        """The tag with its likely region, as Office wants it: `de-DE` for de, and `zh-TW` for zh-Hant."""
+        from langcodes.data_dicts import LIKELY_SUBTAGS  # slow to import
+
+        keys = (f"{self.language}-{self.script.title()}", self.language)
+        likely = next((LIKELY_SUBTAGS[key] for key in keys if key in LIKELY_SUBTAGS), "")
+        script = "" if self.family == "zh" else self.script.title()
+        return "-".join(filter(None, (self.language, script, self.region.upper() or likely.rpartition("-")[2])))
 
 
 @lru_cache(maxsize=4096)

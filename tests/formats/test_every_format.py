@@ -4,10 +4,12 @@ import codecs
 import json
 import random
 import re
+from xml.etree.ElementTree import canonicalize
 
 import pytest
 
 import mtrain_markup
+from benchmarks.office_judge import parts
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.po.catalog import quoted
 from mtrain_markup.formats.table import FORMATS, format_of
@@ -15,6 +17,7 @@ from mtrain_markup.workflows.documents import tag_document, translate_document
 from tests.faults.commands import run
 from tests.formats.developer import SAMPLES, WORDS, complaints, engine, translation
 from tests.formats.documents import Dictionary, proposal, saved, tmx, unit1, xliff1
+from tests.formats.office.files import slides_with, word_with
 
 FILES = sorted(SAMPLES.glob("*.*"))
 ENGLISH = 'source-language="en" target-language="de"'
@@ -57,6 +60,8 @@ HOLDERS = {
     "DITA": lambda texts: f'<topic id="t"><body>{_wrapped("p", texts)}</body></topic>',
     "DocBook": lambda texts: f"<chapter>{_wrapped('para', texts)}</chapter>",
     "XML": lambda texts: f'<doc xmlns:its="http://www.w3.org/2005/11/its">{_wrapped("line", texts)}</doc>',
+    "DOCX": word_with,
+    "PPTX": slides_with,
 }
 every_format = pytest.mark.parametrize("form", FORMATS, ids=lambda form: form.name)
 every_sample = pytest.mark.parametrize("file", FILES, ids=lambda file: file.name)
@@ -67,6 +72,13 @@ def holding(folder, form, pairs):
     hold, sides = HOLDERS[form.name], list(zip(*pairs, strict=True))
     contents = [hold(side) for side in sides] if form.is_monolingual else [hold(*sides)]
     return [saved(folder, text, name + form.suffixes[0]) for text, name in zip(contents, ("en", "de"), strict=False)]
+
+
+def content_of(file, form):
+    """A file's bytes. For an archive, its parts as canonical XML."""
+    if not form.is_archive:
+        return file.read_bytes()
+    return {name: canonicalize(data) for name, data in parts(file).items()}
 
 
 def errors(*files):
@@ -91,7 +103,7 @@ def test_transfer_adds_the_tags_and_changes_no_other_text(tmp_path, form):
     assert errors(*files)
     tag_document(files[0], output, place, translation=files[1] if form.is_monolingual else None)
     expected = holding(tmp_path / "right", form, [("Close", "Zu damit"), (BOLD, "Öffne die <b>neue Datei</b>")])
-    assert output.read_bytes() == expected[-1].read_bytes()
+    assert content_of(output, form) == content_of(expected[-1], form)
     assert not errors(*files[:-1], output)
 
 
@@ -201,7 +213,7 @@ def test_no_answer_of_an_engine_turns_into_syntax(tmp_path, file):
         ("a.html", b"<meta charset=utf-8>\nCaf\xe9\n", "line 2.*charset"),
         ("a.png", b"\x89PNG\0\0", "not text"),
         ("layout.xml", '<?xml version="1.0"?>\n<LinearLayout/>', "Convert it to XLIFF"),
-        *((name, "a: b\n", "Convert it to XLIFF") for name in ("a.docx", "a.YML", "a.properties", "a.srt")),
+        *((name, "a: b\n", "Convert it to XLIFF") for name in ("a.odt", "a.YML", "a.properties", "a.srt")),
     ],
 )
 def test_a_file_that_cannot_be_read_is_refused(tmp_path, name, content, cause):
