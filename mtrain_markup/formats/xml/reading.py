@@ -1,6 +1,7 @@
 """XML as a tree of elements that know their bytes, so that content is read exactly as it was written."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from xml.parsers import expat
@@ -126,8 +127,8 @@ class XmlReader:
         self._current: XmlElement | None = None
         self._unit: XmlElement | None = None
         self._finished: list[XmlElement] = []
-        self._entity_sizes: dict[str, int] = {}
-        self._awaited_entities: set[str] = set()
+        self._entity_sizes: Counter[str] = Counter()
+        self._entity_users: defaultdict[str, list[str]] = defaultdict(list)
         self._parser = expat.ParserCreate("utf-8")
         self._parser.specified_attributes = True
         self._parser.UseForeignDTD(has_entities)  # Nothing is loaded, since no handler is set for that.
@@ -208,15 +209,21 @@ class XmlReader:
 
     def _declare_entity(self, name: str, is_parameter: bool, value: str | None, *location: str | None) -> None:
         """Attribute values do expand entities, so refuse those that could fill the memory."""
-        references = _ENTITY_REFERENCE.findall(value or "")
-        size = len(value or "") + sum(self._entity_sizes.get(other, 0) for other in references)
-        self._awaited_entities.update(set(references) - self._entity_sizes.keys() - {"amp", "lt", "gt"})
-        place = f"{self.name}, line {self._parser.CurrentLineNumber}: the entity '{name}'"
-        if size > LONGEST_ENTITY:
-            raise InputError(f"{place} expands to more than the limit of {LONGEST_ENTITY} characters. Remove it.")
-        if name in self._awaited_entities:
-            raise InputError(f"{place} is used in a declaration before its own ends. Declare it first.")
-        self._entity_sizes[name] = max(size, self._entity_sizes.get(name, 0))
+        if is_parameter:  # Those are never read.
+            return
+        growth = len(value or "")
+        for other in _ENTITY_REFERENCE.findall(value or ""):
+            growth += self._entity_sizes[other]
+            self._entity_users[other].append(name)
+        # An entity may be used before it is declared. Then its users grow with it, and in a circle without end.
+        waiting = [name] * bool(growth)
+        self._entity_sizes[name] += 0
+        while waiting:
+            self._entity_sizes[grown := waiting.pop()] += growth
+            if self._entity_sizes[grown] > LONGEST_ENTITY:
+                place = f"{self.name}, line {self._parser.CurrentLineNumber}: the entity '{grown}'"
+                raise InputError(f"{place} expands to more than the limit of {LONGEST_ENTITY} characters. Remove it.")
+            waiting += self._entity_users[grown]
 
 
 def has_units(source: Input) -> bool:

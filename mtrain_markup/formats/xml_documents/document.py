@@ -1,6 +1,7 @@
 """An XML document and its translation as one Document, read by its vocabulary and by the rules that the user gives."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -62,10 +63,10 @@ def _layout(source: Input, guidance: Guidance, folder: Path | None, known: Known
     stated = main_language(document, guidance.vocabulary)
     slots = FlowReader(document, treatments(document, guidance, stated), known).slots(document.root)
     language = stated if stated and _LANGUAGE.fullmatch(stated) else None
+    edges = [edge for slot in slots for edge in (slot.start, slot.end)]
+    # A tag inside a text keeps its bytes.
     marks = [
-        mark
-        for mark in _language_marks(document, guidance.vocabulary, language)
-        if not any(slot.start <= mark.start < slot.end for slot in slots)
+        each for each in _language_marks(document, guidance.vocabulary, language) if not bisect(edges, each.start) % 2
     ]
     return Layout(document.file, slots=slots, language=language, language_marks=marks)
 

@@ -15,6 +15,7 @@ from mtrain_markup.formats.xml.file import CDATA_START, NOT_TEXT, XML_SPACE, Xml
 from mtrain_markup.formats.xml.reading import XmlElement
 from mtrain_markup.formats.xml_documents.inline import InlineKind, KnownMarkup, XmlNotation
 from mtrain_markup.formats.xml_documents.treatment import Treatment
+from mtrain_markup.markup.context import Notes
 
 _ATTRIBUTE = re.compile(r"""([^\s=]+)\s*=\s*((["']).*?\3)""", re.DOTALL)
 _SPACES = re.compile(f"[{XML_SPACE}]+")
@@ -164,7 +165,7 @@ class FlowReader:
         section = self._text[start:end] if len(run) == 1 and run[0].kind == "cdata" else ""
         spell = partial(_spelled, content, wraps, section, self._document.file)
         notation = XmlNotation(self._known, kinds, own.preserves_space)
-        return Slot(start, end, content, notation, spell, parent.local_name)
+        return Slot(start, end, content, notation, spell, parent.local_name, notes=Notes(comment=own.note))
 
 
 def _spelled(old: str, wraps: Mapping[int, str], section: str, file: TextFile, new: str) -> str:

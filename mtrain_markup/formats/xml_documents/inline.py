@@ -15,7 +15,7 @@ from mtrain_markup.markup import entities
 from mtrain_markup.markup.escaping import with_prose_replaced
 from mtrain_markup.markup.parsing import read_text
 from mtrain_markup.markup.protection import COPIED_ELEMENT
-from mtrain_markup.markup.segment import XML, Segment, Tag, element_name
+from mtrain_markup.markup.segment import XML, Pair, Segment, Tag, element_name
 from mtrain_markup.markup.syntaxes import xml
 from mtrain_markup.markup.syntaxes.base import Found
 from mtrain_markup.markup.target import Target
@@ -26,6 +26,7 @@ InlineKind = Literal["translated", "copied", "folded"]
 _TAG = re.compile(r"""<!--.*?-->|<\?.*?\?>|<!\[CDATA\[.*?\]\]>|<[^'"<>]*(?:(?:"[^"]*"|'[^']*')[^'"<>]*)*>""", re.DOTALL)
 _ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)([^\s&;#<]+);")
 _BARE = re.compile(r"<|(?<=\]\])>|&(?!(?:amp|lt|gt|quot|apos|#\w+);)")
+_ALIGNMENT = re.compile(r"(?<=\S)  +(?=\S)")
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
 
@@ -48,10 +49,13 @@ class XmlNotation(Notation):
     known: KnownMarkup
     kinds: Mapping[str, InlineKind]
     preserves_space: bool
+    folds: bool = True
 
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
         segment = xml.with_tags_at(content, self._tag_ranges(content))
         certain = [*self._copies(segment), *self._entities(segment.text)]
+        for gap in _ALIGNMENT.finditer(segment.text) if self.preserves_space else ():
+            certain.append(Found(*gap.span(), "boundary", "tab"))
         segment = read_text(segment, syntaxes, is_wrapped=not self.preserves_space, certain=certain)
         # An inline element may have the name of a block of HTML.
         tags = (replace(tag, role="pair") if _is_element(tag) else tag for tag in segment.tags)
@@ -70,7 +74,7 @@ class XmlNotation(Notation):
             if depth:
                 depth += step
             else:
-                start, depth = tag.start(), int(step == 1 and self._kind(markup) == "folded")
+                start, depth = tag.start(), int(self.folds and step == 1 and self._kind(markup) == "folded")
             if not depth:
                 yield start, tag.end()
 
@@ -94,6 +98,13 @@ class XmlNotation(Notation):
             character = "" if entity[1] in self.known.entities else entities.resolve(entity.group()) or ""
             if character.isascii() or unicodedata.category(character[0])[0] not in "LPZ":
                 yield Found(*entity.span(), "value", "placeholder")
+
+    def comparable(self, source: Segment, target: Segment) -> Pair:
+        """The check also sees the tags in a footnote."""
+        if not any(tag.kind == "point" and "</" in tag.markup for tag in source.tags):
+            return source, target
+        unfolded = replace(self, folds=False)
+        return unfolded.read(source.render(), ()), unfolded.read(target.render(), ())
 
     def subflows(self, source: Segment) -> Mapping[str, Notation]:
         return {slot.content: slot.notation for tag in source.tags for slot in self.known.subflows.get(tag.markup, ())}

@@ -114,12 +114,13 @@ def _defaults(element: XmlElement, name: str, guidance: Guidance) -> its.Facts:
     elif name in vocabulary.blocks or name in vocabulary.paragraphs:
         facts["withinText"] = "no"
     elif name in vocabulary.nested:
-        facts["withinText"] = "nested"
+        is_subentry = element.parent and element.parent.name == element.name  # as in DITA's index
+        facts["withinText"] = "no" if is_subentry else "nested"
     if name in vocabulary.preformatted:
         facts["space"] = "preserve"
     # What an element with a conref holds is never shown, unless it is pushed to where that points.
     is_reused = ("conref" in given or "conkeyref" in given) and given.get("conaction") != "pushreplace"
-    is_foreign = element.namespace in _FOREIGN and element.namespace != next(reversed([*element.lineage()])).namespace
+    is_foreign = element.namespace in _FOREIGN and element.namespace != [*element.lineage()][-1].namespace
     if name in vocabulary.untranslated or is_reused or is_foreign:
         facts["translate"] = "no"
     if (is_reused and facts.get("withinText") == "yes") or is_foreign:
