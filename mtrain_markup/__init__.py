@@ -59,8 +59,8 @@ _MODULES = {
     "CheckedSegment": "workflows.check",
     "check": "workflows.check",
     "check_files": "workflows.check",
-    "DocumentSummary": "workflows.documents",
-    "UnitResult": "workflows.documents",
+    "DocumentSummary": "workflows.document_work",
+    "UnitResult": "workflows.document_work",
     "translate_document": "workflows.documents",
     "MemorySummary": "workflows.memories",
     "remember": "workflows.memories",
@@ -87,7 +87,8 @@ if TYPE_CHECKING:
     from mtrain_markup.text.languages import closeness
     from mtrain_markup.text.terms import Termbase
     from mtrain_markup.workflows.check import CheckedSegment, check, check_files
-    from mtrain_markup.workflows.documents import DocumentSummary, UnitResult, translate_document
+    from mtrain_markup.workflows.document_work import DocumentSummary, UnitResult
+    from mtrain_markup.workflows.documents import translate_document
     from mtrain_markup.workflows.memories import MemorySummary, remember
     from mtrain_markup.workflows.repair import RepairedSegment, repair, repair_files
     from mtrain_markup.workflows.review_page import ReviewPage

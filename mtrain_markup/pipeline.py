@@ -8,6 +8,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import islice
@@ -33,6 +34,7 @@ from mtrain_markup.markup.unit import Unit
 from mtrain_markup.memory import guidance
 from mtrain_markup.memory.lookup import Memory
 from mtrain_markup.memory.sentences import SentenceMatches
+from mtrain_markup.memory.store import Store
 from mtrain_markup.memory.stored_pair import notation_of, reader
 from mtrain_markup.parallel import Workers, as_they_come, ordered_map
 from mtrain_markup.placement.drafts import Draft, with_tags_placed
@@ -81,6 +83,7 @@ class Pipeline:
         self._reopen = engine.profile.reopen if engine.profile.threads > 1 else None
         self._workers: Workers[list[Unit], Sequence[Target | Exception]] | None = None
         self._starting = Lock()
+        self._owner = self  # of the workers
 
     @property
     def may_drop(self) -> bool:
@@ -92,6 +95,12 @@ class Pipeline:
         """The confidence below which a tag is doubtful, unless it is the default."""
         return self.options.handling.threshold_for(self.engine.profile.strategy)
 
+    def preferring(self, store: Store) -> "Pipeline":
+        """This pipeline with a store whose pairs win over those of its memories. It need not be closed."""
+        view, languages = copy(self), self.engine.profile.languages
+        view.memory = self.memory.preceded_by(store) if self.memory else Memory([store], languages, Placer)
+        return view
+
     def translate(self, units: Iterable[Unit]) -> Iterator[Target]:
         """A target for each unit, in order, as soon as it is ready. One that fails is its source, with an `error`."""
         waiting = deque[list[_Lookup]]()
@@ -101,7 +110,7 @@ class Pipeline:
                 waiting.append(lookups := [self._look_up(unit) for unit in window])
                 yield [shown for lookup in lookups for shown in self._shown(lookup)]
 
-        for outcomes in map(iter, self._through_engine(missed())):
+        for outcomes in map(iter, self._owner._through_engine(missed())):
             for lookup in waiting.popleft():
                 own = list(islice(outcomes, len(lookup.misses)))
                 yield _or_kept(lookup.unit, _attempt(self._completed, lookup, own))

@@ -257,11 +257,11 @@ def split_command(line: str) -> list[str]:
 
 
 @contextmanager
-def locked(path: Path, refusal: str) -> Iterator[None]:
-    """Hold a lock file, or raise the refusal. The lock ends with this process, and the file may stay."""
-    import filelock  # slow to import, and only training needs it
+def locked(path: Path, refusal: str, patience: float = 0) -> Iterator[None]:
+    """Hold a lock file, or raise the refusal after so many seconds. It ends with this process; the file may stay."""
+    import filelock  # slow to import
 
-    lock = filelock.FileLock(path, timeout=0)
+    lock = filelock.FileLock(path, timeout=patience)
     try:
         lock.acquire()
     except filelock.Timeout:

@@ -21,6 +21,15 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.skip(reason="needs a POSIX system"))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """Keeps the notes on the tests' projects out of the user's cache."""
+    cache = tmp_path_factory.mktemp("cache")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("mtrain_markup.project.local.folder", lambda: cache)
+        yield
+
+
 @pytest.fixture(scope="session")
 def sample_engine(tmp_path_factory):
     """An untuned engine without masks or memory, trained on corpora/sample. Copy it before changing it."""

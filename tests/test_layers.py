@@ -22,6 +22,7 @@ LAYERS = [
     "memory",
     "pipeline",
     "formats",
+    "project",
     "evaluation",
     "workflows",
     "compat",

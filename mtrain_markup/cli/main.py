@@ -14,6 +14,11 @@ from mtrain_markup.errors import MtrainMarkupError
 from mtrain_markup.version import __version__
 
 GROUPS = {
+    "for a project": {
+        "init": "find a repository's files and languages, and write mtrain-markup.toml",
+        "status": "say what is translated, missing or stale in each language",
+        "sync": "translate what is missing or stale, and keep people's text",
+    },
     "everyday commands": {
         "train": "train an engine on a parallel corpus",
         "translate": "translate tagged text with an engine",

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import mtrain_markup
-from mtrain_markup.engines.outside.kinds import KINDS, is_outside
+from mtrain_markup.cli.engine_choices import closest, options_for
+from mtrain_markup.engines.outside.kinds import is_outside
 from mtrain_markup.engines.phrase_based import engine_folder
 from mtrain_markup.errors import InputError
 from mtrain_markup.placement.model import PlacementModel
@@ -67,12 +68,15 @@ def _engines(args: argparse.Namespace) -> list[_Engine]:
         languages = trained.source_language, trained.target_language
         own = Path(folder) if engine_folder.has_placement_model(trained.strategy) else None
         choices = {"backend": args.backend, "force_masks": args.force_masks}
-        found.append(_Engine(folder, languages, _model_for(languages, models) or own, choices))
+        found.append(_Engine(folder, languages, closest(models, languages) or own, choices))
     for engine, languages in _with_languages(outside, [(source, target) for source, target in args.langs]):
-        model = _model_for(languages, models)
+        model = closest(models, languages)
         if not model and not args.strategy:
             logger.info("A --model for %s to %s would place tags better.", *languages)
-        options = _options_for(engine, outside, dict(args.engine_option))
+        given = dict(args.engine_option)
+        options = ({} if "concurrency" in given else {"total-concurrency": _TOTAL_CONCURRENCY}) | options_for(
+            engine, outside, given
+        )
         choices = {"languages": languages, "model": model, "engine_options": options}
         found.append(_Engine(engine, languages, model, choices))
     for folder in models.keys() - {engine.model for engine in found}:
@@ -107,20 +111,3 @@ def _with_languages(engines: Sequence[str], pairs: Sequence[Languages]) -> list[
     if len(engines) != len(pairs):
         raise InputError("Each outside engine needs its languages. Give --langs SRC TRG once for each, in their order.")
     return list(zip(engines, pairs, strict=True))
-
-
-def _model_for(languages: Languages, models: dict[Path, Languages]) -> Path | None:
-    fits = {folder: min(map(closeness, languages, own)) for folder, own in models.items()}
-    return max((folder for folder in fits if fits[folder]), key=fits.__getitem__, default=None)
-
-
-def _options_for(engine: str, engines: Sequence[str], given: dict[str, str]) -> dict[str, str]:
-    """All but those that only another engine's kind has."""
-    foreign = {name for other in engines for name in _options_of(other)} - set(_options_of(engine))
-    defaults = {} if "concurrency" in given else {"total-concurrency": _TOTAL_CONCURRENCY}
-    return defaults | {name: value for name, value in given.items() if name not in foreign}
-
-
-def _options_of(engine: str) -> tuple[str, ...]:
-    kind = KINDS.get(engine.partition(":")[0].lower())
-    return kind.options if kind else ()

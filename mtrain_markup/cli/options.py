@@ -144,6 +144,18 @@ def languages(args: argparse.Namespace) -> tuple[str, str] | None:
     return (args.langs[0], args.langs[1]) if args.langs else None
 
 
+def add_languages(parser: argparse.ArgumentParser, meaning: str) -> None:
+    """For a command that works on a project."""
+    parser.add_argument(
+        "--lang",
+        action="extend",
+        default=[],
+        type=lambda text: text.replace(",", " ").split(),
+        metavar="L",
+        help=f"{meaning}; repeatable",
+    )
+
+
 def add_protection(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group(
         "text to copy", 'Addresses, placeholders, code, amounts and content under translate="no" are always copied.'

@@ -20,7 +20,13 @@ from mtrain_markup.markup.checking.kinds import errors_in
 from mtrain_markup.markup.result import Problem, Result
 from mtrain_markup.workflows import review_page
 from mtrain_markup.workflows.check import CheckedSegment
-from mtrain_markup.workflows.documents import LEFT_WITH_ERRORS, DocumentSummary, report_errors, report_line
+from mtrain_markup.workflows.document_work import (
+    LEFT_FOR_A_PERSON,
+    LEFT_WITH_ERRORS,
+    DocumentSummary,
+    report_errors,
+    report_line,
+)
 
 if TYPE_CHECKING:  # slow to import
     from mtrain_markup.workflows.repair import RepairedSegment
@@ -76,29 +82,15 @@ def write_document(work: Callable[[], DocumentSummary], output: Path | None, rep
     return account.status(summary.skipped)
 
 
-def write_documents(
-    work: Callable[[Path, Path], DocumentSummary | None], files: Mapping[Path, Path], reports: Reports
-) -> int:
-    """Run work from each input to its output, and give the exit status. A refused file does not stop the others.
-
-    The work gives None for an output that exists and cannot be updated.
-    """
-    summaries, skipped, left, refused = {}, Counter[str](), [], []
-    for source, output in files.items():
-        logger.info("%s -> %s", source, output)
-        output.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            if summary := work(source, output):
-                summaries[source] = summary
-            else:
-                logger.warning("%s exists and cannot be updated, so it is left. --overwrite replaces it.", output)
-                left.append(str(output))
-        except ChangedOutputError as conflict:
-            logger.warning("%s", conflict)
-            left.append(str(output))
-        except InputError as refusal:
-            logger.warning("%s", refusal)
-            refused.append(str(source))
+def write_documents(outcomes: Mapping[Path, DocumentSummary | InputError], reports: Reports) -> int:
+    """Report on several inputs, each translated or refused, and give the exit status."""
+    summaries, skipped, left, refused = {}, Counter[str](), list[str](), list[str]()
+    for source, outcome in outcomes.items():
+        if isinstance(outcome, DocumentSummary):
+            summaries[source] = outcome
+        else:
+            logger.warning("%s", outcome)
+            (left if isinstance(outcome, ChangedOutputError) else refused).append(str(source))
     with accounting(reports, None) as account:
         for source, summary in summaries.items():
             skipped.update(summary.skipped)
@@ -107,9 +99,11 @@ def write_documents(
                 account.add(place, each.result)
     account.summarize(skipped)
     if left:
-        logger.warning("%d of %d files were left as they were: %s.", len(left), len(files), ", ".join(left))
+        logger.warning(
+            "The translations of %d of %d files were left as they were: %s.", len(left), len(outcomes), ", ".join(left)
+        )
     if refused:
-        raise InputError(f"{len(refused)} of {len(files)} files were not translated: {', '.join(refused)}.")
+        raise InputError(f"{len(refused)} of {len(outcomes)} files were not translated: {', '.join(refused)}.")
     return NEEDS_A_PERSON if left else account.status(skipped)
 
 
@@ -210,7 +204,9 @@ class Account:
             self._wrong_among_rest += sum(1 - tag.confidence for tag in result.tags if not tag.doubtful)
 
     def status(self, skipped: Mapping[str, int]) -> int:
-        is_unfinished = self.counts["failed"] or self.counts["error"] or LEFT_WITH_ERRORS in skipped
+        is_unfinished = (
+            self.counts["failed"] or self.counts["error"] or skipped.keys() & {LEFT_WITH_ERRORS, LEFT_FOR_A_PERSON}
+        )
         return NEEDS_A_PERSON if is_unfinished else 0
 
     def summarize(self, skipped: Mapping[str, int]) -> None:

@@ -110,6 +110,7 @@ class Change:
     doubt: str | None = None
     score: int | None = None  # in per cent, if the machine took it from a memory
     near_matches: Sequence[NearMatch] = ()
+    is_approved: bool = False  # a person stands by the target, so it loses any mark for review
 
     @property
     def is_match(self) -> bool:

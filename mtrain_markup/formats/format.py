@@ -44,7 +44,7 @@ class Format:
     """A bilingual file or a memory holds its translation. A keyed file or a page has it in a second file.
 
     The `module` has a function `open_document`, with the arguments of `open`. It may also have
-    `has_text` and `stated_language`, with those of the methods here.
+    `has_text`, `stated_language` and `code_style_of`, with those of the methods here.
 
     `code_style` and `translated_name` are for a project. The latter is for a platform whose source files name no
     language. It gives a translation's path from the source's `{folder}`, `{stem}` and `{suffix}`, and from `{lang}`.
@@ -101,6 +101,12 @@ class Format:
         """The language of a file's translations, if a glance at its beginning tells it."""
         own = getattr(self._module(), "stated_language", None)
         return own(file) if own else None
+
+    def code_style_of(self, path: Path) -> CodeStyle:
+        """Where several platforms share a format, its module tells them apart by the path."""
+        own = getattr(self._module(), "code_style_of", None)
+        style: CodeStyle = own(path) if own else self.code_style
+        return style
 
     def _module(self) -> Any:
         return import_module(f"{__package__}.{self.module}")

@@ -89,6 +89,16 @@ class Input:
         self.refuse_archive()
         return filter(None, chain([self.beginning], self._rest))
 
+    def whole(self) -> bytes:
+        """All the bytes, unpacked, with their byte order mark."""
+        return b"".join(chain([self.bom, self.beginning], self._rest))
+
+    def with_content(self, content: bytes) -> "Input":
+        """Other bytes under this file's name."""
+        other = Input(content, self.name, stated_format=self.stated_format)
+        other.path = self.path
+        return other
+
     def _may_be_half_a_mark(self) -> bool:
         return any(mark.startswith(self.beginning) and mark != self.beginning for mark in MARKS)
 

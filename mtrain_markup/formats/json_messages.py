@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats import json_notations
 from mtrain_markup.formats.encoding import Encoding
+from mtrain_markup.formats.format import CodeStyle
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.monolingual.layout import LanguageMark, Layout, Node, PluralForm, Slot
 from mtrain_markup.formats.monolingual.limits import MOST_VALUES, too_many_values
@@ -76,6 +78,11 @@ def read(source: Input, encoding: Encoding) -> Layout:
         return Layout(file, root, separator=",")
     mark = LanguageMark(locale.value_start, locale.end, '"{}"', "_" if locale.key == "@@locale" else "-")
     return Layout(file, root, language=locale.text, language_marks=[mark], separator=",")
+
+
+def code_style_of(path: Path) -> CodeStyle:
+    """Flutter and browser extensions write an underscore."""
+    return "pt_BR" if path.suffix == ".arb" or "_locales" in path.parts else "pt-BR"
 
 
 def _values(file: TextFile) -> _JsonValue:

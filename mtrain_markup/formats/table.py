@@ -49,6 +49,7 @@ FORMATS = (
     Format("DOCX", "page", (".docx", ".docm", ".dotx", ".dotm"), "office.document", is_archive=True),
     Format("PPTX", "page", (".pptx", ".pptm", ".potx", ".ppsx"), "office.document", is_archive=True),
 )
+LINES_AS_PAGE = LayoutFormat("lines", "page", (LINES_SUFFIX,), "monolingual.lines")  # for a project's line files
 FORMAT_NAMES = (LINES, *(each.name.lower() for each in FORMATS))
 SUFFIXES = (*{suffix: each for each in FORMATS if each.kind != "memory" for suffix in each.suffixes}, LINES_SUFFIX)
 

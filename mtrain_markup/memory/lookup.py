@@ -64,6 +64,10 @@ class Memory:
         """Whether no store has pairs yet. `remember` may write one at any time."""
         return not any(store.exists for store in self._stores)
 
+    def preceded_by(self, store: Store) -> "Memory":
+        """A memory in which one more store wins over these. It need not be closed."""
+        return Memory([store, *self._stores], self._languages, self._shared_placer)
+
     def match(
         self, source: Segment, context: Context, protection: Protection, syntaxes: Collection[str], *, is_xml: bool
     ) -> Target | None:
@@ -137,10 +141,13 @@ class Memory:
         yield from sorted(loose, key=_count_changed_slots)
 
     def place(self, pairs: Sequence[Pair], others: Sequence[Pair]) -> Iterable[Target]:
+        return self._shared_placer().place_all(pairs, Handling(), others)
+
+    def _shared_placer(self) -> Placer:
         with self._loading:
             if not self._placer:
                 self._placer = self._open_placer() if self._open_placer else Placer(self._learned_model())
-        return self._placer.place_all(pairs, Handling(), others)
+        return self._placer
 
     def _learned_model(self) -> PlacementModel | None:
         """A placement model of the memory's own pairs, or None if they are so few that the built-in one does better."""

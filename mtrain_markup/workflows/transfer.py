@@ -19,7 +19,8 @@ from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.placement.placer import GivenLinks
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.system import Location
-from mtrain_markup.workflows.documents import DocumentSummary, TaggingJob, tag_document
+from mtrain_markup.workflows.document_work import DocumentSummary
+from mtrain_markup.workflows.documents import TaggingJob, tag_document
 from mtrain_markup.workflows.engine_files import engine_files
 from mtrain_markup.workflows.given_links import links_of_words, read_links
 from mtrain_markup.workflows.placers import check_languages, open_placer

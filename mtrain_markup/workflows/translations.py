@@ -18,6 +18,8 @@ from mtrain_markup.markup.checking import without_moved_tags
 from mtrain_markup.markup.editing import only_tags
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import XML, Pair, Segment
+from mtrain_markup.project.entries import recorded_blocks
+from mtrain_markup.project.file_plan import ANY_LANGUAGES, PlanOptions
 
 
 class ExistingTranslation(NamedTuple):
@@ -49,6 +51,10 @@ def read_translations(
         return chain.from_iterable(of_entries(name, each.entries(syntaxes=syntaxes)) for name, each in documents)
 
     def beside(source: Input, target: Input) -> Iterator[ExistingTranslation]:
+        if (found := format_of(source)) and found.kind == "page":
+            options = PlanOptions(languages or ANY_LANGUAGES, syntaxes, encodings.of_corpus()[1])
+            if (blocks := recorded_blocks(source, target, options)) is not None:
+                return of_entries(target.name, blocks)
         if document := read_translated([source, target], languages, encodings):
             return of_entries(target.name, document.entries(syntaxes=syntaxes))
         return of_lines(source, target, syntaxes, encodings)

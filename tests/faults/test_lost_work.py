@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 
 import pytest
 
@@ -101,15 +100,22 @@ def test_lines_do_not_replace_a_memory(inputs):
 
 
 @pytest.mark.parametrize("existing", ['{"a": "alt"}', None], ids=["an edit", "another run"])
-def test_a_file_that_changes_during_a_run_stays_and_the_result_is_beside_it(tmp_path, existing):
+def test_a_file_that_changes_during_a_run_keeps_the_edit_and_gains_the_rest(tmp_path, existing):
     source, output = saved(tmp_path, '{"a": "Open", "b": "New"}', "en.json"), tmp_path / "de.json"
     if existing:
         output.write_text(existing)
-    earlier = saved(tmp_path, "an earlier result", "de.json.unmerged")
-    with pytest.raises(ChangedOutputError, match=r"de\.json\.unmerged2"):
-        translate_document(engine(meanwhile=lambda: output.write_text('{"a": "CORRECTED"}')), source, output)
-    assert (output.read_text(), earlier.read_text()) == ('{"a": "CORRECTED"}', "an earlier result")
-    assert json.loads((tmp_path / "de.json.unmerged2").read_bytes())["b"] == "Néw"
+    translate_document(engine(meanwhile=lambda: output.write_text('{"a": "CORRECTED"}')), source, output)
+    assert json.loads(output.read_bytes()) == {"a": "CORRECTED", "b": "Néw"}
+    assert not list(tmp_path.glob("*.unmerged"))
+
+
+def test_lines_that_change_during_a_run_stay_and_the_result_is_beside_them(tmp_path):
+    source, output = saved(tmp_path, "New\n", "en.txt"), tmp_path / "de.txt"
+    earlier = saved(tmp_path, "an earlier result", "de.txt.unmerged")
+    with pytest.raises(ChangedOutputError, match=r"de\.txt\.unmerged2"):
+        translate_document(engine(meanwhile=lambda: output.write_text("CORRECTED")), source, output)
+    assert (output.read_text(), earlier.read_text()) == ("CORRECTED", "an earlier result")
+    assert (tmp_path / "de.txt.unmerged2").read_text("utf-8") == "Néw\n"
 
 
 def test_tagging_in_place_keeps_an_edit(tmp_path):
@@ -174,7 +180,7 @@ def test_a_failed_entry_is_missing_for_check_and_the_next_run_translates_it(tmp_
 def test_a_failed_block_that_a_person_then_translates_is_theirs(tmp_path):
     source, output = saved(tmp_path, FILES["page.md"], "en.md"), tmp_path / "de.md"
     translate_document(engine("Delete"), source, output)
-    assert re.search(rf"{BAD}\n\nThé énd\n\n<!-- mtrain-markup: [^>]+-->\n", output.read_text("utf-8"))
+    assert output.read_text("utf-8") == f"# Opén thé filé\n\n{BAD}\n\nThé énd\n"
     output.write_bytes(output.read_bytes().replace(BAD.encode(), b"Konto entfernen"))
     translate_document(engine(), source, output)
     assert output.read_text("utf-8") == "# Opén thé filé\n\nKonto entfernen\n\nThé énd\n"

@@ -8,6 +8,7 @@ from benchmarks.judges import JUDGES, PROGRAMS
 from mtrain_markup import load
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.table import format_of
+from mtrain_markup.project.record import hidden_record_of
 from mtrain_markup.workflows.documents import translate_document
 from tests.formats.documents import Dictionary, saved
 from tests.support import FIXTURES, translator
@@ -29,7 +30,8 @@ def replacing(old, new, target="de"):
 def translation(folder, name, content, existing=None, using=None, **options):
     """Of a file of this name and content, into one that may exist already."""
     source, output = saved(folder, content, name), folder / "out" / name
-    output.unlink(missing_ok=True)
+    for earlier in (output, hidden_record_of(output)):
+        earlier.unlink(missing_ok=True)
     if existing is not None:
         saved(output.parent, existing, name)
     translate_document(using or engine(), source, output, **options)

@@ -18,7 +18,7 @@ def translate(sample_engine):
 
 
 def names(folder):
-    return sorted(path.as_posix() for path in contents(folder))
+    return sorted(path.as_posix() for path in contents(folder) if path.suffix != ".mtrain-markup")
 
 
 def test_a_folder_keeps_its_shape(tmp_path, translate, capsys):
@@ -35,7 +35,7 @@ def test_a_folder_keeps_its_shape(tmp_path, translate, capsys):
     for _ in range(2):
         assert translate("-i", folder, "-o", output, "--report", tmp_path / "report") == 0
         assert names(output) == ["a.md", "c.po", "de.json", "sub/b.html"]
-        assert all(b"the file" in data for data in contents(output).values())
+        assert all(b"the file" in (output / name).read_bytes() for name in names(output))
     messages = capsys.readouterr().err
     assert "d.png, of no format" in messages and "fr.json, named for another language" in messages
 

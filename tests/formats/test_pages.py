@@ -3,7 +3,6 @@
 import pytest
 
 import mtrain_markup
-from mtrain_markup import InputError
 from tests.formats.developer import engine, replacing, translation
 from tests.formats.documents import Dictionary, saved
 
@@ -118,16 +117,17 @@ def test_a_page_gains_only_the_blocks_that_it_lacks(tmp_path, name, source, exis
     assert translation(tmp_path, name, source, existing) == expected
 
 
-@pytest.mark.parametrize(("code", "is_missed"), [("", True), ("```\nls\n```\n\n", False), ("```\ndir\n```\n\n", False)])
+@pytest.mark.parametrize(("code", "is_missed"), [("", True), ("```\nls\n```\n\n", False), ("```\ndir\n```\n\n", True)])
 def test_an_update_says_where_it_leaves_out_new_code(tmp_path, caplog, code, is_missed):
     existing = f"Öffne sie.\n\n{code}Schließe sie.\n"
     assert translation(tmp_path, "a.md", "Open it.\n\n```\nls\n```\n\nClose it.\n", existing) == existing
     assert ("lacks, after line 1" in caplog.text) == is_missed
 
 
-def test_an_update_that_would_lose_something_is_refused(tmp_path):
-    with pytest.raises(InputError, match="line 1: the new text from line 2"):
-        translation(tmp_path, "a.html", "<h1>Open</h1>\n<ul><li>Close</ul>", "<h1>Auf</h1><p>Von Ann</p>")
+def test_a_page_without_a_record_is_left_if_an_update_would_lose_something(tmp_path, caplog):
+    existing = "<h1>Auf</h1><p>Von Ann</p>"
+    assert translation(tmp_path, "a.html", "<h1>Open</h1>\n<ul><li>Close</ul>", existing) == existing
+    assert "is left as it is, since no record says which of its blocks translate line 2" in caplog.text
 
 
 def test_a_lost_block_does_not_shift_the_others(tmp_path, caplog):

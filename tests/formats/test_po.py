@@ -94,7 +94,7 @@ def test_a_template_updates_the_file_that_exists(tmp_path):
     existing = po(kept, message("Close"), gone, '#~ msgid "window"\n#~ msgstr "Fenster"\n')
     new = [message(*pair, "#, fuzzy\n") for pair in (("Close", "Schließe"), ("file", "Datei"))]
     assert translation(tmp_path, "a.pot", template, existing) == po(
-        kept, new[0], gone, new[1], message("window", "Fenster")
+        kept, *new, message("window", "Fenster"), '#~ msgid "Quit"\n#~ msgstr "Ende"\n'
     )
 
 

@@ -52,7 +52,7 @@ def parser() -> argparse.ArgumentParser:
     parser.add_argument("--threads", type=options.positive, default=1, metavar="N", help="default: 1")
     options.add_encoding(parser)
     options.add_strict(parser)
-    files = parser.add_argument_group("files", "Translations that the input or the output has already are kept.")
+    files = parser.add_argument_group("files", "Translations that exist are kept, unless their source has changed.")
     files.add_argument("--overwrite", action="store_true", help="replace those too, unless they are locked")
     files.add_argument(
         "--ignore-languages", action="store_true", help="translate a file whose languages are not the engine's"
@@ -76,14 +76,10 @@ def parser() -> argparse.ArgumentParser:
 
 def run(args: argparse.Namespace) -> int:
     from mtrain_markup.cli.results import Reports, write_document, write_documents, write_results
-    from mtrain_markup.workflows.documents import (
-        DocumentSummary,
-        refuse_lines_for_document,
-        sources_to_keep,
-        translate_input,
-    )
+    from mtrain_markup.workflows.documents import refuse_lines_for_document, sources_to_keep, translate_input
     from mtrain_markup.workflows.engine_files import engine_files
-    from mtrain_markup.workflows.folders import destinations
+    from mtrain_markup.workflows.folders import destinations, translate_files
+    from mtrain_markup.workflows.sync import SyncChoices
 
     output, folder = Path(args.output) if args.output else None, _output_folder(args)
     title = f"Translation of {', '.join(path.name for path in args.input[:3]) or 'standard input'}"
@@ -95,15 +91,9 @@ def run(args: argparse.Namespace) -> int:
     with _translator(args) as translator:
         reports = replace(reports, syntaxes=translator.syntaxes)
 
-        def translate(source: Input, output: Path | None) -> DocumentSummary:
-            choices = args.overwrite, args.ignore_languages, args.strict, args.near_matches, args.encoding
-            return translate_input(translator, source, output, *choices, Bars())
-
-        def translate_into_folder(path: Path, output: Path) -> DocumentSummary | None:
-            source = _opened(path, args)
-            is_left = not (format_of(source) or args.overwrite) and output.is_file() and output.stat().st_size
-            return None if is_left else translate(source, output)
-
+        choices = SyncChoices(
+            args.overwrite, args.ignore_languages, args.strict, args.near_matches, options.encoding(args)
+        )
         inputs: list[Path | None] = [*translator.files, *engine_files(args.engine, args.truecase_model)]
         if folder:
             files = destinations(args.input, folder, translator.source_language, args.format)
@@ -111,10 +101,12 @@ def run(args: argparse.Namespace) -> int:
                 is_same = destination.exists() and destination.samefile(path)
                 inputs += sources_to_keep(_opened(path, args), destination) if is_same else [path]
             reports.refuse_clashes(*inputs, outputs=files.values())
-            return write_documents(translate_into_folder, files, reports)
+            return write_documents(translate_files(translator, files, args.format, choices, Bars()), reports)
         reports.refuse_clashes(*inputs, outputs=[output])
         if format_of(source := file or _opened(None, args)):
-            return write_document(partial(translate, source, output), output, reports)
+            return write_document(
+                partial(translate_input, translator, source, output, choices, Bars()), output, reports
+            )
         refuse_lines_for_document(source, output, args.overwrite)
         results = translator.translate_all(lines_of(source, options.encoding(args)))
         return write_results(results, output, reports, args.strict, source.name)

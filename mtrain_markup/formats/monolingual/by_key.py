@@ -1,13 +1,13 @@
 """Pairing the entries of two keyed files, and adding to the translation those that it lacks."""
 
 import logging
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import NamedLanguages
 from mtrain_markup.formats.monolingual.layout import Counterparts, Layout, Node, respelled
+from mtrain_markup.formats.monolingual.removal import removals, space_before
 from mtrain_markup.formats.text_file import Edit, TextFile
 from mtrain_markup.markup.checking.forms import hides_number
 from mtrain_markup.markup.context import PluralNote
@@ -15,9 +15,6 @@ from mtrain_markup.markup.segment import Segment
 from mtrain_markup.text.plurals import CATEGORIES, OTHER, added_categories, holds_other_numbers, plural_categories
 
 logger = logging.getLogger(__name__)
-
-_LEADING_SPACE = re.compile(r"(?:\r\n?|\n)?[ \t]*\Z")
-_LONGEST_INDENTATION = 200
 
 
 class ByKey:
@@ -28,10 +25,11 @@ class ByKey:
         languages: NamedLanguages,
         is_update: bool,
         keys_elsewhere: Collection[str],
+        is_recorded: bool,
     ) -> None:
         assert source.root
         self._source, self._target, self._languages, self._is_update = source, target, languages, is_update
-        self._root = source.root
+        self._root, self._is_recorded = source.root, is_recorded
         self._children: dict[Node, list[Node]] = {}  # with the target language's plural forms
         self._added: set[Node] = set()
         present = target.root.children if target and target.root else {}
@@ -46,6 +44,7 @@ class ByKey:
             target
             and target.root
             and self.pairs
+            and not is_recorded
             and _has_text(target.root)
             and not _share_a_key(source.root, target.root)
         ):
@@ -54,9 +53,11 @@ class ByKey:
                 + ("Give -o another name, or add --overwrite." if is_update else "Check the two names.")
             )
 
-    def _pair(self, group: Node, theirs: Node | None, path: str) -> None:
+    def _pair(self, group: Node, theirs: Node | None, path: str, is_unsure: bool = False) -> None:
         present = theirs.children if theirs else {}
-        if group.is_list and theirs and present and len(present) != len(group.children):
+        is_uneven = group.is_list and bool(present) and len(present) != len(group.children)
+        is_unsure = is_unsure or (is_uneven and self._is_update)
+        if is_uneven and theirs and not self._is_update:
             counts = f"has {len(present)} items, and in the source {len(group.children)}"
             self._warn(theirs, f"{path} {counts}. They are paired in order; check that they belong together")
         self._children[group] = list(self._with_plural_forms(group, present))
@@ -67,7 +68,7 @@ class ByKey:
             other = present.get(node.key)
             other = None if other and other.is_blank else other
             if other and (bool(node.slot), bool(node.inside)) != (bool(other.slot), bool(other.inside)):
-                if node.slot or node.inside:
+                if (node.slot or node.inside) and not self._is_recorded:
                     self._warn(other, f"{name} is not built as in the source, so it is passed over")
             elif node.slot:
                 variant = self._variant(node, group, other).slot or node.slot
@@ -75,10 +76,10 @@ class ByKey:
                 plural = _plural_note(node, path)
                 target = other.slot if other else None
                 self._pairs[node] = Counterparts(
-                    name, node.slot, target, variant, bool(plural), is_added, plural=plural
+                    name, node.slot, target, variant, bool(plural), is_added, is_unsure, plural=plural
                 )
             else:
-                self._pair(node, other, name)
+                self._pair(node, other, name, is_unsure)
 
     def _warn(self, node: Node, message: str) -> None:
         assert self._target
@@ -154,20 +155,6 @@ class ByKey:
             return pair.awaits_translation and pair not in texts
         return any(self._lacks_text(each, texts) for each in self._children.get(node, ()))
 
-    def _removals(self, group: Node) -> Iterator[Edit]:
-        """What takes the children that are left out from the source's text, each with a separator."""
-        file, separator = self._source.file, self._source.separator
-        following = re.compile(rf"\s*(?:{re.escape(separator)}\s*)?")
-        previous, has_kept_one = None, False
-        for child in group.children.values():
-            if child not in self._left_out:
-                has_kept_one = True
-            elif previous and has_kept_one:
-                yield Edit(previous.end if separator else child.start - len(_space_before(file, child)), child.end, "")
-            elif after := following.match(file.text, child.end):
-                yield Edit(child.start, after.end(), "")
-            previous = child
-
     def _edits(self, node: Node, there: Node, file: TextFile, texts: Mapping[Counterparts, str]) -> Iterator[Edit]:
         """What makes `there`, in this file, the translation of a node."""
         pair, is_source = self._pairs.get(node), file is self._source.file
@@ -179,7 +166,7 @@ class ByKey:
         elif pair and there.slot and is_source and self._is_update and pair.awaits_translation:
             yield from respelled(there.slot, "")
         elif is_source and self._left_out:
-            yield from self._removals(there)
+            yield from removals(self._source, there, self._left_out)
         previous, waiting = None, list[Node]()
         for child in self._children.get(node, ()) if there.inside else ():
             if child in self._left_out and (is_source or child.key not in there.children):
@@ -215,9 +202,9 @@ class ByKey:
         if not nodes or not group.inside:
             return
         neighbour = previous or next(iter(group.children.values()), None)
-        space = _space_before(file, neighbour) if neighbour else _space_before(self._source.file, nodes[0])
+        space = space_before(file, neighbour) if neighbour else space_before(self._source.file, nodes[0])
         if len(group.children) == 1 and not space:  # an only entry does not show what follows a separator
-            space = _space_before(self._source.file, nodes[0])
+            space = space_before(self._source.file, nodes[0])
         joint = file.with_own_newlines(self._source.separator + space)
         written = joint.join(file.with_own_newlines(self._written(node, texts)) for node in nodes)
         if previous:
@@ -226,7 +213,7 @@ class ByKey:
             yield Edit(neighbour.start, neighbour.start, written + joint)
         else:
             start, end = group.inside
-            closing = _space_before(file, group) or file.newline if start == end and "\n" in space else ""
+            closing = space_before(file, group) or file.newline if start == end and "\n" in space else ""
             at = start + len(file.text[start:end].rstrip())
             yield Edit(at, at, file.with_own_newlines(space) + written + closing)
 
@@ -260,8 +247,3 @@ def _sibling_key(node: Node, category: str) -> str:
 
 def _read(node: Node) -> Segment:
     return node.slot.notation.read(node.slot.content, ()) if node.slot else Segment("")
-
-
-def _space_before(file: TextFile, node: Node) -> str:
-    match = _LEADING_SPACE.search(file.text, max(0, node.start - _LONGEST_INDENTATION), node.start)
-    return match.group() if match else ""

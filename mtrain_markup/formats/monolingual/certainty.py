@@ -13,9 +13,11 @@ _NEARBY = 8  # blocks
 _RARE = 3  # blocks of the translation that have a landmark
 
 
-def unsure_blocks(ours: Sequence[Slot], theirs: Sequence[Slot], found: Mapping[Slot, Slot]) -> set[Slot]:
+def unsure_blocks(
+    ours: Sequence[Slot], theirs: Sequence[Slot], found: Mapping[Slot, Slot], likeness: Likeness | None = None
+) -> set[Slot]:
     """The source's blocks whose translation may be another block than `found` says."""
-    likeness, origins = Likeness(ours, theirs), {other: one for one, other in found.items()}
+    likeness, origins = likeness or Likeness(ours, theirs), {other: one for one, other in found.items()}
     likeness.keep_common_landmarks(ours, theirs)
     unsure = set(_reordered(ours, theirs, found, likeness))
     unsure.update(_beside_gaps(ours, found, likeness.cost))

@@ -9,11 +9,11 @@ from mtrain_markup.formats.base import UNPAIRED, Change, Document, Entry, Langua
 from mtrain_markup.formats.encoding import Encoding
 from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
-from mtrain_markup.formats.monolingual import untranslated
 from mtrain_markup.formats.monolingual.by_key import ByKey
 from mtrain_markup.formats.monolingual.by_structure import ByStructure
 from mtrain_markup.formats.monolingual.layout import Counterparts, Layout, Pairing, Slot
 from mtrain_markup.formats.monolingual.matching import Drafts
+from mtrain_markup.formats.monolingual.removal import without
 from mtrain_markup.formats.text_document import TextDocument
 from mtrain_markup.markup.context import Notes
 from mtrain_markup.markup.target import Target
@@ -30,7 +30,11 @@ def open_paired(
     keys_elsewhere: Collection[str] = (),
 ) -> Document:
     """`keys_elsewhere` are entries that another file translates, so that this translation must not have them."""
-    layouts = read(source, options.encodings[0]), read(existing, options.encodings[1]) if existing else None
+    target = read(existing, options.encodings[1]) if existing else None
+    if existing and target and target.root and options.dropped:
+        rest = without(target, options.dropped)
+        target = read(existing.with_content(rest), options.encodings[1]) if rest and rest.strip() else None
+    layouts = read(source, options.encodings[0]), target
 
     def drafts(slots: Sequence[Slot]) -> list[str]:
         assert options.translate
@@ -39,12 +43,17 @@ def open_paired(
         ]
 
     return PairedDocument(
-        *layouts, options.languages, options.is_update, drafts if options.translate else None, keys_elsewhere
+        *layouts,
+        options.languages,
+        options.is_update,
+        drafts if options.translate else None,
+        keys_elsewhere,
+        options.is_recorded,
     )
 
 
 class PairedDocument(TextDocument):
-    """`write` gives the target file. With `is_update` it gains what only the source has, and lines are the source's."""
+    """`write` gives the target file. With `is_update` a keyed file gains what it lacks, and lines are the source's."""
 
     def __init__(
         self,
@@ -54,11 +63,9 @@ class PairedDocument(TextDocument):
         is_update: bool,
         drafts: Drafts | None = None,
         keys_elsewhere: Collection[str] = (),
+        is_recorded: bool = False,
     ) -> None:
         super().__init__()
-        self._untranslated = untranslated.listed_in(target) if target and not source.root else set()
-        if is_update and target and self._untranslated:
-            target = untranslated.without_list(target)
         if is_update and target and _is_only_a_start(target, source):
             target = None
         self._source, self._target, self._is_update = source, target, is_update
@@ -67,10 +74,15 @@ class PairedDocument(TextDocument):
         self._languages = source.language, None if is_left_over else stated
         self._pairing: Pairing
         if source.root:
-            self._pairing = ByKey(source, target, languages or self._languages, is_update, keys_elsewhere)
+            self._pairing = ByKey(source, target, languages or self._languages, is_update, keys_elsewhere, is_recorded)
         else:
-            self._pairing = ByStructure(source, target, is_update, drafts)
+            self._pairing = ByStructure(source, target, drafts)
         self._origins: dict[Entry, Counterparts] = {}
+
+    @property
+    def layout(self) -> Layout:
+        """The source's. In a page, each of its slots is an entry."""
+        return self._source
 
     def entries(self, *, replaced: bool = False, syntaxes: Collection[str] = ()) -> Sequence[Entry]:
         self._syntaxes = syntaxes
@@ -81,7 +93,7 @@ class PairedDocument(TextDocument):
             elif pair.target:  # or else that of the text before it
                 line = self._target.file.line_at(pair.target.start)
             notation = (pair.target or pair.source).notation
-            target = pair.target.content if pair.target and not self._is_listed(pair.target) else ""
+            target = pair.target.content if pair.target else ""
             entry = Entry(
                 pair.name,
                 None,
@@ -114,9 +126,6 @@ class PairedDocument(TextDocument):
         task = super().tagging_task(entry)
         return Task(task.source, _refuse_unsure_pair) if task and entry.is_unsure else task
 
-    def _is_listed(self, block: Slot) -> bool:
-        return bool(self._untranslated) and untranslated.hash_of(block) in self._untranslated
-
     def write(self, changes: Mapping[Entry, Change], target_language: str | None = None) -> bytes:
         source, texts = self._source, {self._origins[entry]: change.target for entry, change in changes.items()}
         marks = []
@@ -126,19 +135,11 @@ class PairedDocument(TextDocument):
             if source.caveat:
                 logger.warning("%s: %s", source.file.name, source.caveat)
         file = (self._target or source).file
-        text = file.edited(self._pairing.edits(texts, marks))
-        if self._is_update and not source.root:
-            due = (pair for entry, pair in self._origins.items() if entry not in changes and _is_due(entry))
-            text = untranslated.with_list(text, (pair.target or pair.source for pair in due), file.newline)
-        return file.encode(text)
+        return file.encode(file.edited(self._pairing.edits(texts, marks)))
 
 
 def _refuse_unsure_pair(target: Target, /, *subflows: Target) -> Target:
     raise InputError(UNPAIRED.message)
-
-
-def _is_due(entry: Entry) -> bool:
-    return entry.is_open and not entry.is_filler and not entry.is_translated
 
 
 def _is_only_a_start(target: Layout, source: Layout) -> bool:

@@ -54,9 +54,14 @@ class Likeness:
         return _shared(self.spellings[one], self.spellings[other]) >= _SURE
 
 
-def matched(ours: Sequence[Slot], theirs: Sequence[Slot], drafts: Drafts | None = None) -> dict[Slot, Slot]:
-    """The likeliest pairs that keep the order. Where it is unclear which paragraph is new, the `drafts` decide."""
-    likeness = Likeness(ours, theirs)
+def matched(
+    ours: Sequence[Slot], theirs: Sequence[Slot], drafts: Drafts | None = None, likeness: Likeness | None = None
+) -> dict[Slot, Slot]:
+    """The likeliest pairs that keep the order. Where it is unclear which paragraph is new, the `drafts` decide.
+
+    A `likeness` that is given learns the drafts.
+    """
+    likeness = likeness or Likeness(ours, theirs)
     found = _cheapest(ours, theirs, likeness)
     doubtful = list(dict.fromkeys(_doubtful(ours, found, likeness))) if drafts else []
     if not (drafts and doubtful):

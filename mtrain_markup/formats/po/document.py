@@ -12,7 +12,7 @@ from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.po.catalog import Catalog, Key, Message, written_field
 from mtrain_markup.formats.po.header import PluralForms, header_edits
 from mtrain_markup.formats.po.notation import AccessKeys, MessageNotation
-from mtrain_markup.formats.po.updating import with_new_messages
+from mtrain_markup.formats.po.updating import merged
 from mtrain_markup.formats.text_document import TextDocument
 from mtrain_markup.formats.text_file import Edit
 from mtrain_markup.formats.xml.units import TOOL
@@ -44,7 +44,9 @@ def _updated(template: Input, existing: Input, languages: Languages) -> Document
     if (language := _language(source, languages)) and not closeness(language, languages[1]):
         raise InputError(f"{template.name} is for {language}, so it cannot update {existing.name}. Give the POT file.")
     lines = {message.key: _line(source, message) for message in source.messages}
-    return _PoDocument(with_new_messages(Catalog.read(existing), source), languages, lines)
+    catalog = Catalog.read(existing)
+    forms = PluralForms.parse(catalog.stated("Plural-Forms")) or PluralForms.of(languages[1])
+    return _PoDocument(merged(catalog, source, len(forms.numbers)), languages, lines)
 
 
 def stated_language(source: Input) -> str | None:
@@ -202,16 +204,22 @@ class _PoDocument(TextDocument):
         def before(*signs: str) -> int:
             return next((comment.start for comment in comments if comment.value.startswith(signs)), first_field)
 
-        if any(change.is_machine for change in changes):
-            for comment in comments:
-                if comment.value.startswith(_OUR_COMMENT):
-                    yield Edit(comment.start, comment.end + len(newline), "")
+        is_approved = all(change.is_approved for change in changes)
+        is_new = is_approved or any(change.is_machine for change in changes)
+        for comment in comments:
+            flags = [flag.strip() for flag in comment.value[2:].split(",")] if comment.value.startswith("#,") else []
+            if is_approved and "fuzzy" in flags and len(flags) > 1:
+                yield Edit(comment.start, comment.end, f"#, {', '.join(flag for flag in flags if flag != 'fuzzy')}")
+            elif (is_new and comment.value.startswith(_OUR_COMMENT)) or (
+                is_approved and ("fuzzy" in flags or comment.value.startswith("#|"))
+            ):
+                yield Edit(comment.start, comment.end + len(newline), "")
         notes = [_FROM_MEMORY for change in changes if change.is_match] + [change.doubt for change in changes]
         at = before("#.", "#:", "#,", "#|")
         for note in dict.fromkeys(filter(None, notes)):
             yield Edit(at, at, _OUR_COMMENT + " ".join(note.split()) + newline)
         if any(change.needs_review for change in changes) and "fuzzy" not in message.flags:
             # Of several lines of flags, gettext takes the last.
-            flags = [comment for comment in comments if comment.value.startswith("#,")]
-            at = flags[-1].start + 1 if flags else before("#|")
-            yield Edit(at, at, ", fuzzy" if flags else f"#, fuzzy{newline}")
+            lines = [comment for comment in comments if comment.value.startswith("#,")]
+            at = lines[-1].start + 1 if lines else before("#|")
+            yield Edit(at, at, ", fuzzy" if lines else f"#, fuzzy{newline}")

@@ -34,6 +34,15 @@ def read_termbase(path: Path, languages: tuple[str, str] | None) -> Termbase:
     return Termbase(terms, found.languages)
 
 
+def fits_any_language(path: Path, source_language: str) -> bool:
+    """Whether a table has translations, and no header that says into which language."""
+    try:
+        rows = read_table(Input(path), (source_language, "zxx")).rows  # This code stands for no language.
+        return any(row.term.target and not row.term.is_kept for row in rows)
+    except InputError:
+        return False
+
+
 def _terms(name: str, rows: Iterable[TermRow], language: str) -> Iterator[Term]:
     earlier: dict[str, list[TermRow]] = {}
     halves = []

@@ -29,7 +29,7 @@ def open_document(source: Input, existing: Input | None, options: OpenOptions) -
         raise InputError(
             f"{existing.name} is not XLIFF, so it cannot be updated. Give -o another name, or --overwrite."
         )
-    updated = with_new_units(XmlReader(existing, keep=True), reader)
+    updated = with_new_units(XmlReader(existing, keep=True), reader, options)
     return _XliffDocument(Input(updated, existing.name), options.languages, reader.root)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 from xml.sax.saxutils import escape
 
 from mtrain_markup.errors import InputError
+from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.xliff.units import xliff_unit
 from mtrain_markup.formats.xml.cdata import as_escaped
 from mtrain_markup.formats.xml.editing import Editor, element
@@ -23,17 +24,17 @@ _EMPTY_PAIR = re.compile(r"<([\w.:-]+)((?:\s[^<>]*)?)(?<!/)></\1>")
 _REMEDY = "Give -o another name, and reuse this file with --memory; or add --overwrite."
 
 
-def with_new_units(existing: XmlReader, source: XmlReader) -> bytes:
+def with_new_units(existing: XmlReader, source: XmlReader, options: OpenOptions) -> bytes:
     """The existing file, in which each unit of the source stands with its present text. No translation is lost.
 
     A unit is known by its file, groups and id. A translation follows its source to another id, and one whose source
-    has changed stays as a note. Units that the source has no more stay as they are.
+    has changed stays as a note. Units that the source has no more stay, unless they are to be dropped.
     """
-    return _Update(existing, source).render()
+    return _Update(existing, source, options).render()
 
 
 class _Update:
-    def __init__(self, existing: XmlReader, source: XmlReader) -> None:
+    def __init__(self, existing: XmlReader, source: XmlReader, options: OpenOptions) -> None:
         self._names = existing.name, source.name
         self._editor = Editor(existing)
         old, new = list(existing.units()), list(source.units())
@@ -49,8 +50,9 @@ class _Update:
         self._due = [unit for unit in new if unit not in self._kept]
         self._moved = {unit: same.popleft() for unit in self._due if spare and (same := spare.get(_source_of(unit)))}
         self._reused = set(self._moved.values())
+        self._dropped = {unit for unit in old if unit.attributes.get("id") in options.dropped}
         if self._due:
-            self._refuse_strangers(has_units=bool(old))
+            self._refuse_strangers(has_units=bool(old) and not options.is_recorded)
 
     def _is_unchanged(self, unit: XmlElement) -> bool:
         """Where the existing unit has no translation, the source's own translation or its lock is a change too."""
@@ -78,9 +80,8 @@ class _Update:
     def render(self) -> bytes:
         if self._due:
             self._merge(self._new_root, self._old_root)
-            replaced = set(self._counterparts.values())
-            for unit in self._reused - replaced:
-                self._editor.remove(unit)
+        for unit in (self._reused | self._dropped) - set(self._counterparts.values()):
+            self._editor.remove(unit)
         return self._editor.render()
 
     def _merge(self, new: XmlElement, old: XmlElement) -> None:

@@ -74,11 +74,19 @@ def sdl_segments(unit: XmlElement) -> dict[str, XmlElement]:
 def mark_sdl_segment(editor: Editor, segment: XmlElement, change: Change) -> None:
     if change.needs_review:
         editor.set_attributes(segment, {"conf": "Draft"})
+    elif change.is_approved and not is_sdl_confirmed(segment):
+        editor.set_attributes(segment, {"conf": "Translated"})
     if change.is_machine:
         origin, percent = ("tm", str(change.score)) if change.is_match else ("mt", None)
         editor.set_attributes(
             segment, {"origin": origin, "origin-system": TOOL, "percent": percent, "text-match": None}
         )
+
+
+def confirm_unit(editor: Editor, unit: XmlElement) -> None:
+    for namespace, name, value in ((MEMOQ, "status", "ManuallyConfirmed"), (PHRASE, "confirmed", "1")):
+        if (prefix := unit.prefix_of(namespace)) and not is_confirmed(unit):
+            editor.set_attributes(unit, {prefix + name: value})
 
 
 def mark_memoq_unit(editor: Editor, unit: XmlElement, is_machine: bool, score: int | None) -> None:

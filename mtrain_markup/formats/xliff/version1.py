@@ -147,6 +147,11 @@ class Xliff1Unit(XmlUnit):
             for mid in [self._markers[entry][0]] if self._markers else self._definitions:
                 if mid in self._definitions:
                     vendors.mark_sdl_segment(editor, self._definitions[mid], change)
+        if all(change.is_approved for change in changes.values()):
+            vendors.confirm_unit(editor, self.node)
+            state = self._target.attributes.get("state", "") if self._target else ""
+            done = None if self.node.inherited("version") == "1.0" else "translated"
+            return {"state": state if state in ("final", "signed-off") else done, "state-qualifier": None}
         if not any(change.needs_review for change in changes.values()):
             return {}
         score = min(change.score or 0 for change in changes.values())  # a unit is as good as its worst segment

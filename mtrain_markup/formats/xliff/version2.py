@@ -102,6 +102,8 @@ class Xliff2Unit(XmlUnit):
                 match = "match" if change.score == 100 else "adapted-match"
                 reason = match if change.is_match else "mt" if change.is_machine else "check-tags"
                 editor.set_attributes(node, {"state": "translated", "subState": f"{TOOL}:{reason}"})
+            elif change and change.is_approved and node.attributes.get("state") not in ("reviewed", "final"):
+                editor.set_attributes(node, {"state": "translated", "subState": None})
         self._offer_matches(editor, changes)
         self._write_notes(editor, changes)
 

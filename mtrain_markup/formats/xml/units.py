@@ -108,5 +108,7 @@ def new_notes(changes: Changes) -> list[str]:
 
 def outdated_notes(notes: Iterable[XmlElement], changes: Changes) -> list[XmlElement]:
     """Our own earlier notes on targets that are now replaced."""
-    signatures = tuple(_signature(entry) for entry, change in changes.items() if change.is_machine)
+    signatures = tuple(
+        _signature(entry) for entry, change in changes.items() if change.is_machine or change.is_approved
+    )
     return [note for note in notes if note.content.startswith(signatures)]

@@ -1,0 +1,109 @@
+"""What a run has done to a file without an engine, and what it has left for a person."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from mtrain_markup.project.file_plan import FilePlan
+from mtrain_markup.project.keyed import list_of
+from mtrain_markup.project.texts import HeldText
+from mtrain_markup.project.update import FileUpdate
+
+_MOST_NAMED = 10
+_ACTIONS = {"refit": "fitted to new markup", "reuse": "worded like another plural form", "copy": "copied"}
+
+
+class Notice(NamedTuple):
+    """`left` counts the texts that it leaves for a person. With none, it only warns."""
+
+    message: str
+    left: int = 0
+
+
+def changes_in(update: FileUpdate) -> Counter[str]:
+    plan, changes = update.plan, Counter[str]()
+    if not update.changes_file:
+        return changes
+    for step in plan.steps:
+        if step.action == "carry" and step.donor:
+            changes["moved with their sources" if step.donor.entry else "restored from the record"] += 1
+        elif step.action in _ACTIONS:
+            changes[_ACTIONS[step.action]] += 1
+    staying = set(update.strangers)
+    changes["removed with their sources"] = sum(not (each.is_moving or each in staying) for each in plan.orphans)
+    return +changes
+
+
+def notices_of(update: FileUpdate) -> Iterator[Notice]:
+    plan = update.plan
+    name = str(plan.pair.target)
+    yield from unpaired_in(plan, update.strangers)
+    if plan.is_left:
+        return
+    if (
+        plan.frames
+        and not plan.is_recorded
+        and (lines := plan.frames.differing_lines(plan.steps))
+        and not update.changes_file
+    ):
+        yield Notice(
+            f"{plan.pair.source_name} has code or markup that {name} lacks, after line {_listed(lines)}. "
+            "If it is new, copy it by hand. Later changes will be carried over."
+        )
+    if update.unplaced and not plan.options.overwrite:
+        yield Notice(
+            f"{name}: what a person added after line {_listed(line for line, _ in update.unplaced)} has lost its "
+            f"place, since the source changed there. It is kept in {plan.pair.record}; put it back if it is wanted.",
+            len(update.unplaced),
+        )
+    reworded = [step.held for step in plan.steps if step.held and step.action == "translate"]
+    superseded = [each for each in reworded if each.row.state == "person" and not each.is_moving]
+    if superseded and not plan.options.overwrite:
+        yield Notice(
+            f"{name}: the source of {_named(plan, superseded)} was reworded after a person had translated it. "
+            "Their text is kept in the record. Review the new one."
+        )
+    if both := [each for each in plan.held if each.is_new and each.row.doubt == "source"]:
+        yield Notice(f"{name}: {_named(plan, both)} changed together with its source, and is kept. Check that it fits.")
+
+
+def unpaired_in(plan: FilePlan, strangers: Iterable[HeldText]) -> Iterator[Notice]:
+    """Names the texts that cannot be paired with the source's for sure, and those that it has nothing for."""
+    name, source = str(plan.pair.target), plan.pair.source_name
+    unpaired = [step for step in plan.steps if step.state == "unpaired"]
+    if plan.is_left:
+        lines = _listed(step.entry.line for step in unpaired)
+        yield Notice(
+            f"{name} is left as it is, since no record says which of its blocks translate line {lines} of {source}. "
+            "Give both pages the same blocks in the same order, or delete the translation to have it made anew.",
+            len(unpaired),
+        )
+        return
+    if unpaired and plan.frames:
+        yield Notice(
+            f"{name}: {_named(plan, [step.held for step in unpaired if step.held])} may translate other blocks of "
+            f"{source} than it seems. Correct the order, or accept each block in 'mtrain-markup review'.",
+            len(unpaired),
+        )
+    elif unpaired:
+        lists = dict.fromkeys(list_of(step.key) or "the list" for step in unpaired)
+        yield Notice(
+            f"{name}: {_listed(lists)} has not as many items as in {source}, and no record says which is which, so it "
+            "is left as it is. Add or remove items by hand; an empty one gets translated.",
+            len(unpaired),
+        )
+    if own := list(strangers):
+        message = f"{name}: {source} has nothing for {_named(plan, own)}, which stays. If it is outdated, remove it."
+        yield Notice(message, sum(each.is_new for each in own))
+
+
+def _named(plan: FilePlan, texts: Iterable[HeldText]) -> str:
+    if plan.frames:
+        return f"line {_listed(each.line for each in texts)}"
+    return _listed(each.entry.unit for each in texts if each.entry)
+
+
+def _listed(items: Iterable[object]) -> str:
+    names = list(map(str, items))
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more

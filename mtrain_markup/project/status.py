@@ -1,0 +1,56 @@
+"""How far a language is translated. A language that was found finished is not planned again until a byte changes."""
+
+import hashlib
+import os
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from mtrain_markup import system
+from mtrain_markup.project import local
+from mtrain_markup.project.file_plan import PlanOptions
+from mtrain_markup.project.files import FilePair
+from mtrain_markup.project.plan import Plan
+from mtrain_markup.project.project_file import Project
+from mtrain_markup.project.texts import STATES, EntryState
+from mtrain_markup.version import __version__
+
+UNFINISHED: tuple[EntryState, ...] = ("missing", "stale", "failed", "unpaired")
+
+_SUBJECT = "finished"
+
+
+class FinishedMark:
+    """A note in the user's cache that a language's files and record, with these very bytes, leave nothing to do."""
+
+    def __init__(self, project: Project, language: str, pairs: Sequence[FilePair]) -> None:
+        self._record = project.record_of(language)
+        paths = (project.path, *(path for pair in pairs for path in (pair.source, pair.target)))
+        self._versions = {path: system.version_of(path) for path in paths if isinstance(path, Path)}
+
+    def counts(self) -> Counter[EntryState] | None:
+        """The language's entries by their states, if it is known to be finished."""
+        note = local.read(self._record, _SUBJECT)
+        return Counter({state: note[state] for state in STATES}) if note.get("digest") == self._digest({}) else None
+
+    def set(self, counts: Counter[EntryState], written: Mapping[Path, bytes]) -> None:
+        """Notes the counts of a run that began after this object was made, and left its targets in these versions."""
+        if not any(counts[state] for state in UNFINISHED):
+            local.write(
+                self._record, _SUBJECT, {"digest": self._digest(written), **{state: counts[state] for state in STATES}}
+            )
+
+    def _digest(self, written: Mapping[Path, bytes]) -> str:
+        versions = {**self._versions, **written, self._record: system.version_of(self._record)}
+        files = sorted((os.path.abspath(path), version) for path, version in versions.items() if version)  # noqa: PTH100
+        return hashlib.sha256(repr((__version__, files)).encode()).hexdigest()
+
+
+def status_of(project: Project, language: str, *, needs_plan: bool = False) -> tuple[Counter[EntryState], Plan | None]:
+    """A language's entries by their states, and the plan, unless the language is known to be finished."""
+    pairs = project.pairs(language)
+    mark = FinishedMark(project, language, pairs)
+    if not needs_plan and (counts := mark.counts()) is not None:
+        return counts, None
+    plan = Plan(pairs, PlanOptions((project.settings.source, language)))
+    return plan.counts(), plan
