@@ -57,7 +57,8 @@ def test_equal_texts_and_plural_forms_are_worded_by_their_context(translate, opt
 def test_the_guide_shows_the_request_as_it_is_sent(translate, server):
     translate("a.pot", POT.read_text("utf-8"))
     guide = (ROOT / "docs/guide/engines.md").read_text("utf-8")
-    assert [message["content"] in guide for message in server.calls[0].body["messages"]] == [True, True]
+    system, user = (message["content"] for message in server.calls[0].body["messages"])
+    assert system in guide and user in guide.replace("\n", "")
 
 
 XLIFF_1 = """<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2"><file source-language="en"
@@ -94,7 +95,7 @@ DESCRIBED = {"description": "A label", "placeholders": {"user": {"content": "$1"
 )
 def test_each_format_tells_what_it_knows(translate, name, content, placeholder, more):
     first, *others = translate(name, content)[2]
-    expected = {"text": "By X1", "key": "share", "comment": "A label", "placeholders": {"X1": placeholder}} | more
+    expected = {"text": "By X1", "key": "share", "comment": "A label", "X1": placeholder} | more
     assert {key: value for key, value in first.items() if key != "id"} == expected
     assert not any("comment" in each for each in others)
 

@@ -5,6 +5,7 @@ A batch and its answer have different shapes, so that no echo of the one can pas
 """
 
 import json
+import re
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
@@ -29,9 +30,11 @@ _BATCH_TASK = (
 _OF_NOTES = "These notes describe the message. Use them to choose its words, and do not translate or repeat them: "
 _OF_TAGS = "Keep every XML tag as it is, around the words that translate those it encloses."
 _OF_STAND_INS = "Copy placeholders such as {stand_in} unchanged."
+_OF_NAMED_STAND_INS = "A field with a placeholder's name says what it stands for."
 # Each is said only if a text has that field.
 _OF_FIELDS = {
     "form": 'Word a text for its "form", which is a case or a plural category with example numbers.',
+    "parts": '"parts" are the lines or the plural forms of one message.',
     "whole": 'A text is one part of its "whole". Translate only that part, so that it fits there.',
     "max_length": 'A translation has at most "max_length" characters.',
     "previous": '"previous" is the text before it was changed, with its approved translation. Keep what still fits.',
@@ -39,7 +42,9 @@ _OF_FIELDS = {
 }
 _OF_PAGES = 'Texts of a page are in order. A "title" or "heading" holds until the next one.'
 _OF_APPROVED = '"approved" has translations by people. Follow their wording and tone.'
-_SHARED = ("key", "meaning", "comment", "max_length", "whole", "element", "title", "heading", "previous")
+_NOT_BESIDE = ("instructions", "nearby", "own", "placeholders")
+_MORE_THAN_PARTS = re.compile(r", ?(?:plural|select)")  # only an ICU message says more than its parts do
+_OF_ONE_PART = ("id", "text", "form", "rejected", "problem")
 
 _TRANSLATION = {
     "type": "object",
@@ -65,14 +70,17 @@ def messages_for(requests: Sequence[TextRequest], languages: tuple[str, str], in
     lines += [_OF_TAGS] * any(request.is_tagged for request in requests)
     if stand_in := next((each for request in requests for each in request.stand_ins), None):
         lines.append(_OF_STAND_INS.format(stand_in=stand_in))
-    lines += [line for field, line in _OF_FIELDS.items() if any(field in own for own in notes)]
+    lines += [_OF_NAMED_STAND_INS] * any(briefing.placeholders for briefing in briefings)
+    entries = _entries(requests, notes) if is_batch else notes
+    fields = {name for own in (*entries, *notes) for name in own if name != "whole" or own in entries}
+    lines += [line for field, line in _OF_FIELDS.items() if field in fields]
     if terms := dict(pair for request in requests for pair in request.terms):
         lines.append(f"Use these terms, inflected as needed: {json.dumps(terms, ensure_ascii=False)}")
     nearby = [pair for briefing in briefings for pair in briefing.nearby]
     approved = list(dict.fromkeys([*nearby, *(pair for request in requests for pair in request.examples)]))
     if is_batch:
         lines += [_OF_PAGES] * any(briefing.own for briefing in briefings) + [_OF_APPROVED] * bool(approved)
-        turns = [_batch(requests, notes, approved)]
+        turns = [_compact(({"approved": approved} if approved else {}) | {"texts": entries})]
     else:
         lines += [_OF_NOTES + _compact(notes[0])] * bool(notes[0])
         turns = [*(text for pair in approved for text in pair), requests[0].text]
@@ -83,8 +91,9 @@ def messages_for(requests: Sequence[TextRequest], languages: tuple[str, str], in
 def notes_of(request: TextRequest) -> Fields:
     """The fields that stand beside the request's text."""
     briefing = request.briefing or Briefing()
-    fields = {name: value for name, value in briefing.stated().items() if name not in ("instructions", "nearby", "own")}
-    return fields | {"placeholders": dict(briefing.placeholders)} if briefing.placeholders else fields
+    return {name: value for name, value in briefing.stated().items() if name not in _NOT_BESIDE} | dict(
+        briefing.placeholders
+    )
 
 
 def message_of(request: TextRequest) -> object:
@@ -93,16 +102,16 @@ def message_of(request: TextRequest) -> object:
     return (briefing.whole, briefing.key, briefing.meaning) if briefing.whole else request
 
 
-def _batch(requests: Sequence[TextRequest], notes: list[Fields], approved: Sequence[tuple[str, str]]) -> str:
-    """One line for each message. What the lines before and after it say already is not repeated."""
+def _entries(requests: Sequence[TextRequest], notes: list[Fields]) -> list[Fields]:
+    """An entry for each message. What the entries before and after it say already is not repeated."""
     numbered = [
         {"id": at, "text": each.text} | own for at, (each, own) in enumerate(zip(requests, notes, strict=True), 1)
     ]
     groups = groupby(zip(requests, numbered, strict=True), lambda item: message_of(item[0]))
     messages = [[*members] for _, members in groups]
-    lines = [_together([fields for _, fields in members]) for members in messages]
+    entries = [_together([fields for _, fields in members]) for members in messages]
     briefings = [members[0][0].briefing or Briefing() for members in messages]
-    for (first, second), (above, below) in zip(pairwise(lines), pairwise(briefings), strict=True):
+    for (first, second), (above, below) in zip(pairwise(entries), pairwise(briefings), strict=True):
         if above.after and above.after == below.own:
             first.pop("after", None)
             second.pop("before", None)
@@ -111,18 +120,19 @@ def _batch(requests: Sequence[TextRequest], notes: list[Fields], approved: Seque
                 second.pop(name, None)
             else:
                 second[name] = new
-    start = f'{{"approved":{_compact(approved)},\n' if approved else "{"
-    return start + '"texts":[\n' + ",\n".join(map(_compact, lines)) + "\n]}"
+    return entries
 
 
 def _together(parts: Sequence[Fields]) -> Fields:
     """The lines or forms of one message under the fields that they share."""
     if len(parts) == 1:
         return parts[0]
-    names = (*_SHARED, "placeholders", "before", "after")
-    shared = {name: parts[0][name] for name in names if name in parts[0]}
-    shared = {name: value for name, value in shared.items() if all(part.get(name) == value for part in parts)}
-    return shared | {"parts": [{name: value for name, value in part.items() if name not in shared} for part in parts]}
+    shared = {name: value for name, value in parts[0].items() if all(part.get(name) == value for part in parts)}
+    shared = {name: value for name, value in shared.items() if name not in _OF_ONE_PART}
+    own = [{name: value for name, value in part.items() if name not in shared} for part in parts]
+    if not _MORE_THAN_PARTS.search(str(shared.get("whole"))):
+        shared.pop("whole", None)
+    return shared | {"parts": own}
 
 
 def _compact(value: object) -> str:
