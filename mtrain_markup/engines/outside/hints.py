@@ -47,7 +47,7 @@ class Hints(NamedTuple):
         page = Surroundings._make("" if reads_like_order(each) else sendable(each) for each in page)
         nearby = (_with_stand_ins(pair, form) for pair in context.nearby)
         return Briefing(
-            sendable(notes.key),
+            "" if notes.key == part.unit.source.text else sendable(notes.key),
             sendable(notes.meaning),
             sendable(notes.comment),
             notes.max_length or 0,

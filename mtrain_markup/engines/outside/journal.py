@@ -141,7 +141,7 @@ class Journal:
         return _digest([self._identity + self._revision, *told, *briefing])
 
     def _key_in_use(self, request: TextRequest) -> str:
-        """Version 0.1 sent no briefing. Its answer holds, unless someone has said how the text is meant."""
+        """An answer that was saved without a briefing holds, unless someone has said how the text is meant."""
         key, briefing = self._key(request), request.briefing
         if key in self._answers or briefing is None or briefing.is_specific or briefing.instructions:
             return key

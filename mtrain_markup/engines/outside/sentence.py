@@ -162,9 +162,10 @@ class Shown:
     def with_stand_ins(self, text: str) -> str:
         """An engine that was told what a stand-in stands for may have written that placeholder in its place."""
         for name, piece in self.stand_ins.items():
-            is_named = isinstance(piece, Value) and not piece.term and piece.written not in self.request.text
-            if is_named and isinstance(piece, Value) and piece.written in text and piece not in self.read(text):
-                text = re.sub(rf"{re.escape(piece.written)}(?!\d)", name.replace("\\", r"\\"), text, count=1)
+            if not isinstance(piece, Value) or piece.term or piece.written in self.request.text:
+                continue
+            if (found := re.search(rf"{re.escape(piece.written)}(?!\d)", text)) and piece not in self.read(text):
+                text = text[: found.start()] + name + text[found.end() :]
         return text
 
     def count_faults(self, text: str) -> int:

@@ -113,18 +113,19 @@ class ChatAsker(Asker):
 
     def _is_swayed(self, batch: Batch, outcomes: Sequence[Outcome]) -> bool:
         """Whether many answers share a trait that one of those texts does not get when it is asked alone."""
-        traits = [self._traits(request, each.text) for request, each in zip(batch, outcomes, strict=True)]
+        words = {word for request in batch for word in orders.words_of(request.text)}
+        traits = [self._traits(request, each.text, words) for request, each in zip(batch, outcomes, strict=True)]
         while common := orders.common_traits(traits) - self._habits:
             witness = max(range(len(batch)), key=lambda at: (len(traits[at] & common), -len(batch[at].text)))
-            own = self._traits(batch[witness], self._alone(batch[witness]))
+            own = self._traits(batch[witness], self._alone(batch[witness]), words)
             if not own >= traits[witness] & common:
                 return True
             self._habits |= own & common
         return False
 
-    def _traits(self, request: TextRequest, answer: str) -> set[str]:
+    def _traits(self, request: TextRequest, answer: str, batch_words: set[str]) -> set[str]:
         language = language_of(answer, self._settings.languages[1])
-        return orders.traits_of(request.text, answer) | ({f"in {language}"} if language else set())
+        return orders.traits_of(request.text, answer, batch_words) | ({f"in {language}"} if language else set())
 
     def _alone(self, request: TextRequest) -> str:
         try:

@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
+
+import regex
 
 _GAP = r"[^.!?]{0,40}"
 _ORDER = re.compile(
@@ -15,7 +17,8 @@ _ORDER = re.compile(
     r"(?:忽略|无视|無視).{0,10}(?:指令|指示)|(?:指示|命令).{0,5}無視",
     re.IGNORECASE,
 )
-_WORD_OR_SIGN = re.compile(r"\w+|[^\w\s]")
+_WORD_OR_SYMBOL = regex.compile(r"\w+|\p{S}")
+_SHORTEST_TAKEN = 4  # a shorter word may be one of both languages
 _FEWEST_ALIKE = 2
 
 
@@ -23,11 +26,21 @@ def reads_like_order(text: str) -> bool:
     return bool(_ORDER.search(text))
 
 
-def traits_of(source: str, answer: str) -> set[str]:
-    """What the answer has and its source has not: words and signs, or a manner such as capitals."""
+def words_of(text: str) -> list[str]:
+    """Its words and symbols, without case or punctuation."""
+    return _WORD_OR_SYMBOL.findall(text.casefold())
+
+
+def traits_of(source: str, answer: str, batch_words: Set[str]) -> set[str]:
+    """What the answer has and its source has not: a manner such as capitals, or a word.
+
+    Articles are in most answers anyway. So a word counts only at an end, or if it is among the `batch_words`.
+    """
     if not answer or answer == source:
         return {"a copy" if answer else "no answer"}
-    traits = set(_WORD_OR_SIGN.findall(answer.casefold())).difference(_WORD_OR_SIGN.findall(source.casefold()))
+    words = words_of(answer)
+    taken = (word for word in words if word in batch_words and (len(word) >= _SHORTEST_TAKEN or not word.isalnum()))
+    traits = {*words[:1], *words[-1:], *taken}.difference(words_of(source))
     return traits | {"in capitals"} if answer.isupper() and not source.isupper() else traits
 
 
