@@ -2,40 +2,32 @@
 
 import json
 import logging
-import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 from mtrain_markup import system
 from mtrain_markup.cli.console import segment_counter
 from mtrain_markup.cli.statuses import NEEDS_A_PERSON
 from mtrain_markup.errors import ChangedOutputError, InputError
 from mtrain_markup.formats.output import open_output, refuse_replacing, write_line
-from mtrain_markup.markup.checking.kinds import errors_in
 from mtrain_markup.markup.result import Problem, Result
 from mtrain_markup.workflows import review_page
-from mtrain_markup.workflows.check import CheckedSegment
 from mtrain_markup.workflows.document_work import (
     LEFT_FOR_A_PERSON,
     LEFT_WITH_ERRORS,
     DocumentSummary,
-    report_errors,
     report_line,
 )
-
-if TYPE_CHECKING:  # slow to import
-    from mtrain_markup.workflows.repair import RepairedSegment
 
 logger = logging.getLogger(__name__)
 
 _TAG_FIELDS = ("tag", "offset", "confidence", "status", "doubtful")
 _MATCH_FIELDS = ("source", "target", "score")
-_UNPRINTABLE = re.compile(r"[\x00-\x08\n-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 @dataclass(frozen=True)
@@ -105,68 +97,6 @@ def write_documents(outcomes: Mapping[Path, DocumentSummary | InputError], repor
     if refused:
         raise InputError(f"{len(refused)} of {len(outcomes)} files were not translated: {', '.join(refused)}.")
     return NEEDS_A_PERSON if left else account.status(skipped)
-
-
-def write_problems(segments: Iterable[CheckedSegment], reports: Reports) -> Counter[str]:
-    """Print each segment that has a problem. The counts are of segments by their worst: `error` or `warning`."""
-    with accounting(reports, None) as account, open_output(None) as lines:
-        for each in segments:
-            unit = {"unit": each.unit, "segment": each.segment} if each.unit is not None else {}
-            account.add({"file": each.file, "line": each.line, **unit}, each.result)
-            if each.result.problems:
-                write_line(lines, _described(each))
-    counts = account.counts
-    logger.info(
-        "Segments: %d checked, %d with errors, %d with only warnings.",
-        counts["done"],
-        counts["error"],
-        counts["warning"],
-    )
-    if account.kinds:
-        logger.info("By kind: %s.", ", ".join(f"{count} {kind}" for kind, count in account.kinds.most_common()))
-    return counts
-
-
-def write_repairs(
-    work: Callable[[], Sequence["RepairedSegment"]], output: Path | None, reports: Reports
-) -> Counter[str]:
-    """Run work that writes a mended file to `output`, and name the errors left. Counts as `write_problems` does."""
-    with accounting(reports, output) as account:
-        segments = work()
-        for each in segments:
-            unit = {"unit": each.unit, "segment": each.segment} if each.unit is not None else {}
-            account.add({"line": each.line, **unit}, each.result, each.original, each.mended)
-    counts = account.counts
-    left = [each for each in segments if errors_in(each.result.problems)]
-    for each in left:
-        place = (
-            f"{each.file}, line {each.line}"
-            if each.unit is None
-            else f"{each.file}, unit {each.unit} (line {each.line})"
-        )
-        report_errors(place + (", which is locked" if each.is_locked else ""), each.result.problems)
-    repaired = sum(bool(each.mended) for each in segments)
-    logger.info(
-        "Segments: %d checked, %d repaired, %d left with errors, %d with only warnings.",
-        *(len(segments), repaired, len(left), counts["warning"]),
-    )
-    if counts["doubtful"]:
-        where = reports.page or reports.records or "--report FILE"
-        logger.info("The place of %d repaired tags is doubtful; %s lists them.", counts["doubtful"], where)
-    return counts
-
-
-def _described(checked: CheckedSegment) -> str:
-    """As a compiler does, so that an editor can jump to the line."""
-    result, unit = checked.result, ""
-    if checked.unit is not None:
-        unit = f"unit {checked.unit}" + (f", segment {checked.segment}: " if checked.segment else ": ")
-    lines = [
-        f"{checked.file}:{checked.line}: {each.severity}: {unit}{each.message} [{each.kind}]"
-        for each in result.problems
-    ]
-    lines += (f"  source: {result.source}", f"  target: {result.text}")
-    return "\n".join(_UNPRINTABLE.sub(lambda match: ascii(match.group())[1:-1], line) for line in lines)
 
 
 class Account:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from mtrain_markup.engines.icu_quoting import Quoting
 from mtrain_markup.engines.plural_forms import planned_branches, with_branches
+from mtrain_markup.engines.variants import as_variant, lacking_variants, with_variants_opened
 from mtrain_markup.markup.assembling import (
     Assemble,
     constant,
@@ -33,6 +34,7 @@ from mtrain_markup.markup.html import PICTURES, html_name
 from mtrain_markup.markup.letter_marks import narrowed, widened, with_doubled_marks
 from mtrain_markup.markup.segment import XML, Choice, Segment
 from mtrain_markup.markup.syntaxes import marks_access_key
+from mtrain_markup.markup.syntaxes.variants import VARIANTS
 from mtrain_markup.markup.target import Target
 
 PICTURE = "_picture}"  # ends the stand-in for an icon
@@ -68,7 +70,7 @@ class Parts:
         self._source, self._languages, self._places_tags = segment, languages, places_tags
         spelled = [index for index, tag in enumerate(segment.tags) if tag.syntax != XML and not marks_access_key(tag)]
         whole = as_text(segment, () if places_tags else spelled)
-        self._assemble = traced(whole, self._message(whole.segment, Quoting.of(segment)))
+        self._assemble = traced(whole, self._message(with_variants_opened(whole.segment), Quoting.of(segment)))
 
     def assemble(self, targets: Iterable[Target]) -> Target:
         return with_source_tags(self._assemble(iter(targets)), self._source)
@@ -141,6 +143,9 @@ class Parts:
             self._within.append(ChosenBranch(choice.argument, choice.kind, selector))
             step = traced(variants[origin], self._message(variants[origin].segment, inner))
             self._within.pop()
+            if choice.kind == VARIANTS:
+                lacking = lacking_variants(segment.text[choice.start : choice.end], self._languages)
+                return lambda targets: as_variant(step(targets), variants[origin].segment).with_problems(lacking)
             return step
 
         has_stray_tag = any(each.start.tags < each.end.tags for each in skeleton)

@@ -1,10 +1,11 @@
 """All that a workflow sees of a file with structure, whatever its format."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from mtrain_markup.markup import entities
+from mtrain_markup.markup.checking.consumer import ANY_CONSUMER, Consumer
 from mtrain_markup.markup.checking.kinds import problem
 from mtrain_markup.markup.context import NO_NOTES, Notes
 from mtrain_markup.markup.result import NearMatch, Problem
@@ -27,6 +28,21 @@ class MaxLength(NamedTuple):
     encoding: str | None = None
 
 
+class Fault(NamedTuple):
+    """What a file's compiler refuses outside its entries, such as a broken header or a key that is there twice."""
+
+    line: int
+    unit: str
+    reason: str
+
+
+@runtime_checkable
+class Compiled(Protocol):
+    """A document that knows what its compiler refuses in the translated file as a whole."""
+
+    def faults(self) -> Iterable[Fault]: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Entry:
     """One segment of a document, and its translation, which is empty if there is none."""
@@ -47,6 +63,9 @@ class Entry:
     is_plural_form: bool = False  # one of several, which need not show its number
     is_draft: bool = False  # nobody has approved its translation, as with a fuzzy one
     max_lengths: tuple[MaxLength, ...] = ()
+    is_fuzzy: bool = False  # the compiler leaves its translation out
+    consumer: Consumer = ANY_CONSUMER
+    misspellings: tuple[str, ...] = ()  # what the compiler refuses in the file's spelling of the target
     context: str = ""  # what tells it from an equal source, and lasts: a key, or gettext's context and plural form
     notes: Notes = NO_NOTES  # what the file says of it, for a language model
 

@@ -9,9 +9,11 @@ from pathlib import Path
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats import json_notations
+from mtrain_markup.formats.base import Document
 from mtrain_markup.formats.encoding import Encoding
-from mtrain_markup.formats.format import CodeStyle
+from mtrain_markup.formats.format import CodeStyle, OpenOptions
 from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.json_dialects import open_in_dialect
 from mtrain_markup.formats.monolingual.layout import LanguageMark, Layout, Node, PluralForm, Slot
 from mtrain_markup.formats.monolingual.limits import MOST_VALUES, too_many_values
 from mtrain_markup.formats.notation import Notation
@@ -33,7 +35,7 @@ _DESCRIBING_FIELDS = frozenset(
     {"id", "description", "placeholders", "meaning", "context", "comment", "developer_comment", "character_limit"}
     | {"file", "start", "end", "line", "col", "origin", "comments"}
 )
-_VUE_LITERAL = re.compile(r"\{ ?'[@|${}]' ?\}")
+_VUE_LITERAL = re.compile(r"(?<!\{)\{ ?'[@|${}]' ?\}")
 _COUNT = re.compile(r"\{\s*count\b")
 _ARGUMENT = re.compile("[{%$]")
 
@@ -53,6 +55,10 @@ class _JsonValue:
 
     def member(self, key: str) -> "_JsonValue | None":
         return next((each for each in self.members if each.key == key), None)
+
+
+def open_document(source: Input, existing: Input | None, options: OpenOptions) -> Document:
+    return open_in_dialect(read, source, existing, options)
 
 
 def read(source: Input, encoding: Encoding) -> Layout:

@@ -1,13 +1,16 @@
 """What is syntax in a JSON file's messages, which depends on the library that reads them."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.notation import Notation, read_with_literals, with_copies
 from mtrain_markup.markup.assembling import edited
+from mtrain_markup.markup.checking.icu_grammar import icu_fault
+from mtrain_markup.markup.checking.spellings import with_arguments, with_signs_as_prose
 from mtrain_markup.markup.escaping import with_prose_replaced
-from mtrain_markup.markup.segment import LITERAL, Segment
+from mtrain_markup.markup.segment import LITERAL, Pair, Segment, Span
+from mtrain_markup.markup.syntaxes import argument_of
 from mtrain_markup.markup.target import Target
 
 _APOSTROPHE = re.compile("'")
@@ -18,11 +21,22 @@ _NEW_BRACE = "the translation has a brace, which a program would take for an arg
 _TAG_START = re.compile("<[A-Za-z/]")
 _DOLLARS = re.compile(r"\$\$?")
 _ESCAPED_DOLLARS = re.compile(r"\$[A-Za-z_@][\w@]*\$|(\$\$+(?:\d+(?:[.,]\d+)*)?)")
+_PADDED = re.compile(r"\{\s*(\w+)\s*\}")
+_QUOTED_BRACE = re.compile(r"(?<!')(?:'')*'\{\s*\w")
+_VUE_PLACEHOLDER = r"\{\s*(?:[A-Za-z_][A-Za-z0-9_$-]*|-?[0-9]+|'(?:[^'\\\n]|\\.)*')\s*\}"
+_VUE_MARKUP = re.compile(rf"@(?:\.[A-Za-z]+)?:(?=[^\s@|])|{_VUE_PLACEHOLDER}")
 _VUE_SPECIAL = re.compile("[@|]")
 
 
 class _JsonNotation(Notation):
     """Messages for an unknown library, which may be FormatJS, i18next or another."""
+
+    fills_braces = False  # if so, a % or a $ before {name} is prose
+
+    def comparable(self, source: Segment, target: Segment) -> Pair:
+        """To these libraries, `{ name }` is `{name}`."""
+        source, target = (with_arguments(each, _without_padding) for each in super().comparable(source, target))
+        return with_signs_as_prose(source, target, fills_braces=self.fills_braces)
 
     def for_engine(self, source: Segment) -> Segment:
         """To ICU, '{name}' is text, and with other quotation marks it would be an argument."""
@@ -47,8 +61,42 @@ class _JsonNotation(Notation):
         return result
 
 
-class _ArbNotation(_JsonNotation):
+def _without_padding(span: Span, written: str) -> Span:
+    padded = _PADDED.fullmatch(written)
+    return span._replace(argument=argument_of(f"{{{padded[1]}}}")) if padded else span
+
+
+class _BraceNotation(_JsonNotation):
+    """Messages whose arguments are plain {names}."""
+
+    fills_braces = True
+
+
+class _IcuNotation(_BraceNotation):
+    """Messages that all go through an ICU parser, also those without a plural."""
+
+    def comparable(self, source: Segment, target: Segment) -> Pair:
+        """To FormatJS, <B> is not <b>."""
+        source, target = (with_arguments(each, _without_padding) for each in (source, target))
+        return with_signs_as_prose(source, target, fills_braces=True)
+
+    def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
+        original, text = source.render(), target.render()
+        if icu_fault(original, has_tags=False):
+            return
+        if fault := icu_fault(text, has_tags=bool(source.tags) and not icu_fault(original)):
+            yield f"an ICU parser refuses it: {fault}"
+        elif _QUOTED_BRACE.search(text) and not _QUOTED_BRACE.search(original) and "{" in original:
+            yield "to an ICU parser, an apostrophe turns the argument after it into text; write '' or ’"
+
+
+class _ArbNotation(_BraceNotation):
     """Flutter's gen-l10n has no #, and shows apostrophes as they are, unless its `use-escaping` is on."""
+
+    def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
+        ours, theirs = (icu_fault(each.render().replace("'", "’"), has_tags=False) for each in (source, target))
+        if theirs and not ours:
+            yield f"gen-l10n refuses it: {theirs}"
 
     def escaped(self, result: Target, source: Segment) -> Target:
         result = super().escaped(result, source)
@@ -63,7 +111,7 @@ class _ArbNotation(_JsonNotation):
         return with_prose_replaced(result, source, _APOSTROPHE, lambda match: "’")
 
 
-class _ExtensionNotation(_JsonNotation):
+class ExtensionNotation(_JsonNotation):
     """To a browser, $NAME$ and $1 are placeholders, and $$ is a dollar sign."""
 
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
@@ -73,12 +121,27 @@ class _ExtensionNotation(_JsonNotation):
         return with_prose_replaced(super().escaped(result, source), source, _DOLLARS, lambda match: "$$")
 
 
-class _VueNotation(_JsonNotation):
+class _VueNotation(_BraceNotation):
     """To Vue I18n, @ starts a link and | another plural form. From version 9, {'@'} is the character itself."""
+
+    def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
+        ours, theirs = (_vue_fault(each.render()) for each in (source, target))
+        if theirs and not ours:
+            yield f"Vue I18n's compiler refuses it: {theirs}"
 
     def escaped(self, result: Target, source: Segment) -> Target:
         result = super().escaped(result, source)
         return with_prose_replaced(result, source, _VUE_SPECIAL, lambda match: f"{{'{match.group()}'}}")
 
 
-ANY, ARB, BROWSER_EXTENSION, VUE = _JsonNotation(), _ArbNotation(), _ExtensionNotation(), _VueNotation()
+def _vue_fault(message: str) -> str | None:
+    rest = _VUE_MARKUP.sub("x", message)
+    if "@" in rest:
+        return "an @ starts no link; write {'@'} for the character"
+    if _BRACE.search(rest):
+        return "a brace is no part of a placeholder with an ASCII name"
+    return "a plural form is empty" if "|" in rest and not all(map(str.strip, rest.split("|"))) else None
+
+
+BRACES, ICU = _BraceNotation(), _IcuNotation()
+ANY, ARB, BROWSER_EXTENSION, VUE = _JsonNotation(), _ArbNotation(), ExtensionNotation(), _VueNotation()

@@ -40,7 +40,7 @@ FORMATS = (
         code_style="pt-rBR",
         translated_name="{folder}-{lang}/{stem}{suffix}",
     ),
-    LayoutFormat("JSON", "keyed", (".json", ".arb"), "json_messages"),
+    Format("JSON", "keyed", (".json", ".arb"), "json_messages"),
     LayoutFormat("HTML", "page", (".html", ".htm", ".xhtml"), "html.page"),
     LayoutFormat("Markdown", "page", (".md", ".markdown", ".mdown", ".mkd"), "markdown.page"),
     Format("DITA", "page", (".dita", ".ditamap", ".bookmap", XML_SUFFIX), _XML_DOCUMENT, is_vocabulary=is_dita),

@@ -46,7 +46,7 @@ class TextDocument:
                 result = notation.finished(notation.escaped(result, source), source)
             result = notation.with_subflows(result, source, dict(zip(subflows, texts, strict=True)))
             result = replace(result, is_approved_form=is_approved)
-            _refuse_damage(result, source, notation.read(result.render(), self._syntaxes))
+            _refuse_damage(result, source, notation.read(result.render(), self._syntaxes), notation)
             return result if is_worded else replace(result, problems=(*result.problems, *problems))
 
         inner = [self._translation_task(own.read(text, self._syntaxes), own) for text, own in subflows.items()]
@@ -82,9 +82,9 @@ def _is_optional(tag: Tag) -> bool:
     return not codes.is_code(tag) or (tag.syntax == XML and tag.partner is None and may_be_prose(tag.markup))
 
 
-def _refuse_damage(result: Target, source: Segment, target: Segment) -> None:
+def _refuse_damage(result: Target, source: Segment, target: Segment, notation: Notation) -> None:
     """These files go into a build as they are, where no translation is better than a broken one."""
     if source.text.strip() and not target.text.strip():
         raise InputError("the translation is empty")
-    if errors := errors_in(checked(result, source, target, may_drop=True).result().problems):
+    if errors := errors_in(checked(result, source, target, may_drop=True, consumer=notation).result().problems):
         raise InputError(f"the translation would be damaged: {'; '.join(each.message for each in errors)}")

@@ -1,34 +1,44 @@
 """Finding what is wrong with the markup in anyone's translation."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mtrain_markup.formats.base import UNPAIRED, Languages
+from mtrain_markup.formats.base import Languages
 from mtrain_markup.formats.encoding import Encodings
+from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.lines import languages_of_suffixes
 from mtrain_markup.markup import checking
 from mtrain_markup.markup.checking.kinds import check_kinds, errors_in
-from mtrain_markup.markup.checking.marks import marks_of
 from mtrain_markup.markup.checking.places import misplaced
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Problem, Result
 from mtrain_markup.markup.segment import Pair
 from mtrain_markup.markup.syntaxes import check_syntaxes
+from mtrain_markup.parallel import Workers, count_threads
 from mtrain_markup.system import Location
 from mtrain_markup.text.terms import Termbase
 from mtrain_markup.workflows.placers import check_languages
+from mtrain_markup.workflows.problems import problems_of, with_language
 from mtrain_markup.workflows.terms import load_terms
-from mtrain_markup.workflows.translations import ExistingTranslation, read_translations
+from mtrain_markup.workflows.translations import (
+    ExistingTranslation,
+    holds_both_languages,
+    languages_of,
+    read_translations,
+)
 
 if TYPE_CHECKING:  # slow to import, and seldom needed
     from mtrain_markup.workflows.transfer import Tagger
 
 _ALIGNED_TOGETHER = 5000  # segments
+_LEAST_FOR_WORKERS = 1_000_000  # bytes; fewer are checked before a worker has started
+_FILES_AHEAD = 2  # for each worker
 
 Finding = tuple[ExistingTranslation, list[Problem]]
 
@@ -38,6 +48,7 @@ class CheckedSegment:
     """Where a translation stands. Its `result` has the `source`, the translation as `text`, and the `problems`.
 
     `unit` is None in a file of lines, and `segment` wherever the unit has only one.
+    One that `is_fuzzy` does not ship. `context` tells it from an equal source, also after lines have moved.
     """
 
     file: str
@@ -45,6 +56,10 @@ class CheckedSegment:
     unit: str | None
     segment: str | None
     result: Result
+    _: KW_ONLY
+    language: str | None = None
+    is_fuzzy: bool = False
+    context: str = ""
 
 
 def check(
@@ -55,11 +70,16 @@ def check(
     patterns: Mapping[str, str] | None = None,
     copy_elements: Sequence[str] = (),
     terms: Termbase | None = None,
+    language: str | None = None,
 ) -> list[Problem]:
-    """What is wrong with the markup of one translation: errors, then warnings. `terms` are from `load_terms`."""
+    """What is wrong with the markup of one translation: errors, then warnings. `terms` are from `load_terms`.
+
+    With the target's `language`, the plurals of an ICU message are judged by it.
+    """
     chosen, protection = check_syntaxes(syntaxes), Protection(patterns, copy_elements)
     pair = parse(source, chosen), parse(target, chosen)
-    return _with_terms(checking.check(*pair, protection), pair, protection, load_terms(terms) if terms else None)
+    found = with_language(checking.check(*pair, protection), pair, language)
+    return _with_terms(found, pair, protection, load_terms(terms) if terms else None)
 
 
 def check_files(
@@ -73,33 +93,64 @@ def check_files(
     ignore: Collection[str] = (),
     format: str | None = None,
     encoding: str | Encodings = "utf-8",
+    threads: int | None = 1,
 ) -> Iterator[CheckedSegment]:
     """Every segment of any number of bilingual files, or of a source file and its translations.
 
     The keyword arguments are the options of `mtrain-markup check`. A `tagger` with a model or the
-    neural aligner also finds tags that are around the wrong words.
+    neural aligner also finds tags that are around the wrong words. `threads=None` takes every core.
     """
-    protection, ignored = Protection(patterns, copy_elements), check_kinds(ignore)
     encodings = Encodings(encoding) if isinstance(encoding, str) else encoding
+    protection, chosen = Protection(patterns, copy_elements), check_syntaxes(syntaxes)
+    work = _FileCheck(languages, chosen, encodings, format, protection, check_kinds(ignore), terms, tagger)
     paths = [Path(file) for file in files]
-    translations = read_translations(paths, languages, check_syntaxes(syntaxes), encodings, format)
-    found: Iterator[Finding] = ((each, problems_of(each, protection)) for each in translations)
-    if terms and "term" not in ignored:
-        found = _with_missing_terms(found, terms, languages or languages_of_suffixes(files), protection)
-    if tagger and "misplaced" not in ignored:
-        found = _with_misplaced(found, tagger)
-    return (_checked(each, problems, ignored) for each, problems in found)
+    workers = count_threads(threads)
+    if workers > 1 and len(paths) > 1 and not tagger and (groups := _groups(paths, format)):
+        return _in_workers(work, groups, workers)
+    return work.segments(paths)
 
 
-def problems_of(translation: ExistingTranslation, protection: Protection) -> list[Problem]:
-    too_long = translation.entry.length_problems(translation.entry.target) if translation.entry else []
-    is_plural_form = translation.entry is not None and translation.entry.is_plural_form
-    found = checking.check(*translation.pair, protection, is_plural_form=is_plural_form) + too_long
-    if (entry := translation.entry) and entry.is_unsure:
-        # What differs from the wrong source is no damage, so it is not named as such.
-        is_suspect = errors_in(found) if entry.is_translated else marks_of(entry.source)
-        return [UNPAIRED] if is_suspect else found
-    return found
+@dataclass(frozen=True)
+class _FileCheck:
+    languages: Languages | None
+    syntaxes: Collection[str]
+    encodings: Encodings
+    format: str | None
+    protection: Protection
+    ignored: Collection[str]
+    terms: Location | Termbase | None
+    tagger: "Tagger | None"
+
+    def segments(self, paths: Sequence[Path]) -> Iterator[CheckedSegment]:
+        translations = read_translations(paths, self.languages, self.syntaxes, self.encodings, self.format)
+        found: Iterator[Finding] = ((each, problems_of(each, self.protection, self.ignored)) for each in translations)
+        if self.terms and "term" not in self.ignored:
+            languages = self.languages or languages_of_suffixes(paths)
+            found = _with_missing_terms(found, self.terms, languages, self.protection)
+        if self.tagger and "misplaced" not in self.ignored:
+            found = _with_misplaced(found, self.tagger)
+        return (checked_segment(each, problems) for each, problems in found)
+
+    def __call__(self, paths: Sequence[Path]) -> list[CheckedSegment]:
+        """One of several translations, whose own name says more of its language than the option for all of them."""
+        named = languages_of(*paths) if len(paths) == 2 else None
+        return list(replace(self, languages=named or self.languages).segments(paths))
+
+
+def _groups(paths: Sequence[Path], stated_format: str | None) -> list[Sequence[Path]]:
+    """The files that are read together, if they are so large that it pays to start workers."""
+    if not all(path.is_file() for path in paths) or sum(path.stat().st_size for path in paths) < _LEAST_FOR_WORKERS:
+        return []
+    first = Input(paths[0], stated_format=stated_format)
+    if holds_both_languages(first, len(paths)):
+        return [[path] for path in paths]
+    return [[paths[0], path] for path in paths[1:]] if len(paths) > 2 else []
+
+
+def _in_workers(work: _FileCheck, groups: Sequence[Sequence[Path]], workers: int) -> Iterator[CheckedSegment]:
+    with closing(Workers(work, min(workers, len(groups)))) as pool:
+        for segments in pool.map(groups, _FILES_AHEAD):
+            yield from segments
 
 
 def _with_terms(problems: list[Problem], pair: Pair, protection: Protection, terms: Termbase | None) -> list[Problem]:
@@ -139,9 +190,18 @@ def _with_misplaced(findings: Iterator[Finding], tagger: "Tagger") -> Iterator[F
         yield from batch
 
 
-def _checked(translation: ExistingTranslation, problems: Sequence[Problem], ignored: Collection[str]) -> CheckedSegment:
-    entry = translation.entry
-    kept = tuple(each for each in problems if each.kind not in ignored)
+def checked_segment(translation: ExistingTranslation, problems: Sequence[Problem]) -> CheckedSegment:
+    entry, fault = translation.entry, translation.fault
+    kept = tuple(each for each in problems if each.kind not in translation.excused)
     result = Result(translation.target, problems=kept, source=translation.source)
-    unit, segment = (entry.unit, entry.segment) if entry else (None, None)
-    return CheckedSegment(translation.file, translation.line, unit, segment, result)
+    unit, segment = (entry.unit, entry.segment) if entry else (fault.unit if fault else None, None)
+    return CheckedSegment(
+        translation.file,
+        translation.line,
+        unit,
+        segment,
+        result,
+        language=translation.language,
+        is_fuzzy=bool(entry and entry.is_fuzzy),
+        context=entry.context if entry else unit or "",
+    )

@@ -2,16 +2,19 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.base import Change, Document, Entry
+from mtrain_markup.formats.base import Change, Document, Entry, Languages
 from mtrain_markup.formats.documents import read_translated
 from mtrain_markup.formats.encoding import Encodings, choose_encoding
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.output import open_output, refuse_replacing, version_before
+from mtrain_markup.formats.table import format_of
+from mtrain_markup.markup.checking.consumer import refused
 from mtrain_markup.markup.checking.kinds import errors_in, short
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
@@ -19,15 +22,18 @@ from mtrain_markup.markup.result import Problem, Result
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.markup.target import Target
-from mtrain_markup.placement.repair import Place, RepairJob, repair_all
+from mtrain_markup.placement.repair import Caution, Place, RepairJob, RepairOutcome, repair_all
+from mtrain_markup.placement.repair.certainty import is_tagging_job
 from mtrain_markup.placement.repair.swapped_pairs import may_be_swapped
 from mtrain_markup.system import Location
-from mtrain_markup.workflows.check import CheckedSegment, problems_of
+from mtrain_markup.workflows.check import CheckedSegment, checked_segment
 from mtrain_markup.workflows.placers import check_languages
+from mtrain_markup.workflows.problems import problems_of
 from mtrain_markup.workflows.transfer import Tagger
-from mtrain_markup.workflows.translations import ExistingTranslation, of_entries, of_lines
+from mtrain_markup.workflows.translations import ExistingTranslation, languages_of, of_document, of_lines
 
 _MOST_TO_ALIGN_ON = 20_000  # segments without errors
+_OF_THE_FILE = ("too-long", "hidden-number", "missing-form")  # the kinds of problem that a lone pair of texts never has
 
 
 @dataclass(frozen=True)
@@ -58,7 +64,7 @@ def repair(
     """
     tagger = _tagger_for(tagger, swapped_pairs)
     read = partial(parse, syntaxes=check_syntaxes(syntaxes) | tagger.syntaxes)
-    job = RepairJob(read(source), read(target), read)
+    job = RepairJob(read(source), read(target), read, caution=Caution())
     (outcome,) = repair_all([job], _placing(tagger), Protection(patterns, copy_elements), swapped_pairs=swapped_pairs)
     return outcome.itemized.result(source)
 
@@ -87,13 +93,14 @@ def repair_files(
     version = version_before(destination)
     inputs = [Input(Path(file), stated_format=format) for file in files]
     encodings = Encodings(encoding) if isinstance(encoding, str) else encoding
+    languages = languages or languages_of(Path(files[0]) if len(files) == 2 else None, Path(files[-1]))
     document = read_translated(inputs, languages, encodings)
     tagger = _tagger_for(tagger, swapped_pairs)
     chosen = check_syntaxes(syntaxes) | tagger.syntaxes
     work = _FileRepair(tagger, swapped_pairs, Protection(patterns, copy_elements), chosen)
     with open_output(destination, version) as stream:
         if document:
-            segments, data = work.on_document(document, inputs[-1].name)
+            segments, data = work.on_document(document, inputs[-1], languages)
         else:
             segments, data = work.on_lines(*inputs, encodings=encodings)
         stream.write(data)
@@ -139,15 +146,20 @@ class _FileRepair:
                 ) from None
         return segments, target.bom + data
 
-    def on_document(self, document: Document, name: str) -> tuple[list[RepairedSegment], bytes]:
-        translations = list(of_entries(name, document.entries(syntaxes=self.syntaxes)))
-        for languages in {_entry(each).languages for each in translations}:
-            check_languages(self.tagger.placer, languages)
+    def on_document(
+        self, document: Document, file: Input, languages: Languages | None
+    ) -> tuple[list[RepairedSegment], bytes]:
+        translations = list(of_document(file, document, self.syntaxes, languages))
+        for named in {each.entry.languages for each in translations if each.entry}:
+            check_languages(self.tagger.placer, named)
+
+        found = format_of(file)
+        is_catalog = found is not None and (found.kind == "keyed" or found.name == "PO")
 
         def finish(translation: ExistingTranslation, target: Target) -> Target:
             return document.finish_repair(_entry(translation), target)
 
-        segments = self._repaired(translations, partial(_document_job, document), finish)
+        segments = self._repaired(translations, partial(_document_job, document), finish, is_catalog=is_catalog)
         changes = {
             _entry(translation): Change(each.result.text, is_machine=False, doubt=_note(each))
             for translation, each in zip(translations, segments, strict=True)
@@ -160,6 +172,7 @@ class _FileRepair:
         translations: Sequence[ExistingTranslation],
         job_of: Callable[[ExistingTranslation], RepairJob],
         finish: Callable[[ExistingTranslation, Target], Target],
+        is_catalog: bool = False,
     ) -> list[RepairedSegment]:
         segments = [_as_it_came(each, problems_of(each, self.protection)) for each in translations]
         due, others = [], []
@@ -171,22 +184,47 @@ class _FileRepair:
                 due.append(number)
             else:
                 others.append(each.pair)
-        jobs = [job_of(translations[number]) for number in due]
+        caution = Caution(
+            is_tagging_job([*others, *(translations[number].pair for number in due)], is_catalog=is_catalog),
+            is_catalog,
+            {source.written(span) for source, _ in (each.pair for each in translations) for span in source.spans},
+        )
+        jobs = [
+            replace(job_of(translations[number]), caution=replace(caution, is_stale=segments[number].is_fuzzy))
+            for number in due
+        ]
         outcomes = repair_all(
             jobs, _placing(self.tagger), self.protection, others[:_MOST_TO_ALIGN_ON], swapped_pairs=self.swapped_pairs
         )
-        for number, (target, itemized, mended) in zip(due, outcomes, strict=True):
-            translation, before = translations[number], segments[number].result
-            if not mended:
-                continue
-            if entry := translation.entry:
-                itemized = itemized.with_problems(entry.length_problems(target.segment))
-            try:
-                result = finish(translation, itemized).result(before.source)
-            except InputError:  # the file could not hold it, so the errors stay and are reported
-                continue
-            segments[number] = replace(segments[number], result=result, mended=mended)
+        for number, outcome in zip(due, outcomes, strict=True):
+            with suppress(InputError):  # the file could not hold it, so the errors stay and are reported
+                segments[number] = self._after(segments[number], translations[number], outcome, finish)
         return segments
+
+    def _after(
+        self,
+        segment: RepairedSegment,
+        translation: ExistingTranslation,
+        outcome: RepairOutcome,
+        finish: Callable[[ExistingTranslation, Target], Target],
+    ) -> RepairedSegment:
+        """The segment as it is repaired, unless its file's own rules, such as those for plurals, find an error."""
+        before, entry = segment.result, translation.entry
+        mended, itemized = outcome.mended, outcome.itemized
+        if entry:
+            respelled = replace(entry, target=outcome.target.segment, misspellings=())
+            forms = [respelled if form is entry else form for form in translation.forms]
+            pair = translation.pair[0], outcome.target.segment
+            after = problems_of(translation._replace(entry=respelled, forms=forms, pair=pair), self.protection)
+            new = [each for each in after if each.kind in _OF_THE_FILE and each not in itemized.problems]
+            itemized = itemized.with_problems(new)
+            if entry.misspellings and not errors_in(itemized.problems):
+                mended += tuple(refused(entry.misspellings))
+            mended = () if errors_in(new) else mended
+        if mended:
+            return replace(segment, result=finish(translation, itemized).result(before.source), mended=mended)
+        reasons = tuple(each for each in itemized.problems if each.kind == "guessed")
+        return replace(segment, result=replace(before, problems=before.problems + reasons))
 
 
 def _entry(translation: ExistingTranslation) -> Entry:
@@ -195,17 +233,17 @@ def _entry(translation: ExistingTranslation) -> Entry:
 
 
 def _as_it_came(translation: ExistingTranslation, problems: Sequence[Problem]) -> RepairedSegment:
-    entry, result = translation.entry, Result(translation.target, problems=tuple(problems), source=translation.source)
-    unit, segment, is_locked = (entry.unit, entry.segment, entry.is_locked) if entry else (None, None, False)
-    return RepairedSegment(
-        translation.file, translation.line, unit, segment, result, translation.target, is_locked=is_locked
-    )
+    is_locked = bool(translation.entry and translation.entry.is_locked)
+    checked = checked_segment(translation, problems)
+    return RepairedSegment(**vars(checked), original=translation.target, is_locked=is_locked)
 
 
 def _document_job(document: Document, translation: ExistingTranslation) -> RepairJob:
     entry, (source, target) = _entry(translation), translation.pair
     free = _start_tags(entry.target) - _start_tags(target)
-    return RepairJob(source, entry.target, partial(document.read_target, entry), free.keys(), entry.is_plural_form)
+    return RepairJob(
+        source, entry.target, partial(document.read_target, entry), free.keys(), entry.is_plural_form, entry.consumer
+    )
 
 
 def _start_tags(segment: Segment) -> Counter[str]:

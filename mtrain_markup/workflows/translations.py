@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.base import Entry, Languages
+from mtrain_markup.formats.base import Compiled, Document, Entry, Fault, Languages, named_languages
 from mtrain_markup.formats.documents import read_document, read_translated
 from mtrain_markup.formats.encoding import Encodings
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.lines import lines_of, read_lines
+from mtrain_markup.formats.monolingual.siblings import codes_in
 from mtrain_markup.formats.table import format_of
 from mtrain_markup.markup import codes
 from mtrain_markup.markup.checking import without_moved_tags
@@ -20,10 +21,16 @@ from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import XML, Pair, Segment
 from mtrain_markup.project.entries import recorded_blocks
 from mtrain_markup.project.file_plan import ANY_LANGUAGES, PlanOptions
+from mtrain_markup.text.plurals import is_known_language
+from mtrain_markup.workflows.excuses import MARKER, excused_kinds
 
 
 class ExistingTranslation(NamedTuple):
-    """`pair` is what to compare. In a document, it lacks the tags that a target is free to add, drop or move."""
+    """`pair` is what to compare. In a document, it lacks the tags that a target is free to add, drop or move.
+
+    `forms` are all entries of the plural that it is a form of. `excused` are kinds of problem, by a comment.
+    With a `fault`, it is no translation, but something else in the file that its compiler refuses.
+    """
 
     file: str  # the target's
     line: int
@@ -31,6 +38,10 @@ class ExistingTranslation(NamedTuple):
     target: str
     pair: Pair
     entry: Entry | None = None
+    language: str | None = None
+    forms: Sequence[Entry] = ()
+    excused: Collection[str] = ()
+    fault: Fault | None = None
 
 
 def read_translations(
@@ -44,26 +55,45 @@ def read_translations(
     if not paths:
         raise InputError("Name a source and a target file, or bilingual files.")
     opened = partial(Input, stated_format=stated_format)
-    first = opened(paths[0])
-    found, others = format_of(first), map(opened, paths[1:])
-    if len(paths) == 1 or (not found.is_monolingual if found else len(paths) > 2):
-        documents = ((file.name, read_document(file, languages)) for file in chain([first], others))
-        return chain.from_iterable(of_entries(name, each.entries(syntaxes=syntaxes)) for name, each in documents)
+    first, others = opened(paths[0]), map(opened, paths[1:])
+    if holds_both_languages(first, len(paths)):
+        return chain.from_iterable(
+            of_document(file, read_document(file, languages), syntaxes, languages or languages_of(None, file.path))
+            for file in chain([first], others)
+        )
 
     def beside(source: Input, target: Input) -> Iterator[ExistingTranslation]:
+        named = languages_of(source.path, target.path)
+        own = (languages or named) if len(paths) == 2 else (named or languages)
         if (found := format_of(source)) and found.kind == "page":
             options = PlanOptions(languages or ANY_LANGUAGES, syntaxes, encodings.of_corpus()[1])
             if (blocks := recorded_blocks(source, target, options)) is not None:
-                return of_entries(target.name, blocks)
-        if document := read_translated([source, target], languages, encodings):
-            return of_entries(target.name, document.entries(syntaxes=syntaxes))
-        return of_lines(source, target, syntaxes, encodings)
+                return _of_file(target, blocks, own[1] if own else None)
+        if document := read_translated([source, target], own, encodings):
+            return of_document(target, document, syntaxes, own)
+        return of_lines(source, target, syntaxes, encodings, own[1] if own else None)
 
     return chain(beside(first, next(others)), chain.from_iterable(beside(opened(paths[0]), each) for each in others))
 
 
+def holds_both_languages(first: Input, count: int) -> bool:
+    """Whether the first of so many files is bilingual, rather than the source of the others."""
+    found = format_of(first)
+    return count == 1 or (not found.is_monolingual if found else count > 2)
+
+
+def languages_of(source: Path | None, target: Path | None) -> Languages | None:
+    """The languages that two paths name where they differ, as values/ and values-ru/ do. The default is English."""
+    ours, theirs = ([each.language for each in codes_in(path)] if path else [] for path in (source, target))
+    own, other = (
+        next((each for each in codes if each not in rest and is_known_language(each)), None)
+        for codes, rest in ((ours, theirs), (theirs, ours))
+    )
+    return (own or "en", other) if other else None
+
+
 def of_lines(
-    source: Input, target: Input, syntaxes: Collection[str], encodings: Encodings
+    source: Input, target: Input, syntaxes: Collection[str], encodings: Encodings, language: str | None = None
 ) -> Iterator[ExistingTranslation]:
     """Reads both in constant memory. Files of unequal length are refused at once, and pipes at their end."""
     names, own = (source.name, target.name), encodings.of_corpus()
@@ -72,7 +102,8 @@ def of_lines(
             pass
     lines = _side_by_side(lines_of(source, own[0]), lines_of(target, own[1]), names)
     for number, (ours, theirs) in enumerate(lines, 1):
-        yield ExistingTranslation(target.name, number, ours, theirs, (parse(ours, syntaxes), parse(theirs, syntaxes)))
+        pair = parse(ours, syntaxes), parse(theirs, syntaxes)
+        yield ExistingTranslation(target.name, number, ours, theirs, pair, language=language)
 
 
 def _side_by_side(sources: Iterable[str], targets: Iterable[str], names: Sequence[str]) -> Iterator[tuple[str, str]]:
@@ -91,6 +122,39 @@ def _side_by_side(sources: Iterable[str], targets: Iterable[str], names: Sequenc
             f"There are {source_count} lines in {names[0]} but {target_count} in {names[1]}. "
             "Each line must be the translation of the same line in the other."
         )
+
+
+def of_document(
+    file: Input, document: Document, syntaxes: Collection[str], languages: Languages | None
+) -> Iterator[ExistingTranslation]:
+    """The translations in a file, followed by what its compiler refuses outside them."""
+    entries = document.entries(syntaxes=syntaxes)
+    language = named_languages(entries)[1] or (languages[1] if languages else None)
+    yield from _of_file(file, entries, language)
+    nothing = Segment(""), Segment("")
+    for fault in document.faults() if isinstance(document, Compiled) else ():
+        yield ExistingTranslation(file.name, fault.line, "", "", nothing, language=language, fault=fault)
+
+
+def _of_file(file: Input, entries: Sequence[Entry], language: str | None) -> Iterator[ExistingTranslation]:
+    """The entries' translations, each with its language, its plural's other forms and its excuses."""
+    excused = excused_kinds(file.name, _text_with_excuses(file), entries)
+    plurals: dict[tuple[str, str, bool], list[Entry]] = {}
+    forms: dict[Entry, list[Entry]] = {}
+    for entry in entries:
+        if plural := entry.notes.plural:
+            forms[entry] = plurals.setdefault((entry.notes.meaning, plural.message, plural.is_ordinal), [])
+            forms[entry].append(entry)
+    for each in of_entries(file.name, entries):
+        assert each.entry
+        own = each.entry.languages[1] or language
+        yield each._replace(language=own, forms=forms.get(each.entry, ()), excused=excused.get(each.entry, ()))
+
+
+def _text_with_excuses(file: Input) -> str:
+    """A file's text as far as it is ASCII, if it has an excuse. A pipe cannot be read again."""
+    data = file.path.read_bytes().replace(b"\0", b"") if file.path and file.path.is_file() else b""
+    return data.decode("ascii", "ignore") if MARKER.encode() in data else ""
 
 
 def of_entries(name: str, entries: Iterable[Entry]) -> Iterator[ExistingTranslation]:

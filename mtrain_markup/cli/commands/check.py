@@ -24,7 +24,7 @@ def parser() -> argparse.ArgumentParser:
         "--langs",
         nargs=2,
         metavar=("SRC", "TRG"),
-        help="checked against a model's; chooses two of a TMX file's or the terms'",
+        help="for plurals, where no file or name says them; chooses two of a TMX file's or the terms'",
     )
     parser.add_argument("--strict", action="store_true", help="exit with 3 for a warning too")
     parser.add_argument(
@@ -38,6 +38,15 @@ def parser() -> argparse.ArgumentParser:
     parser.add_argument("--terms", type=Path, metavar="FILE", help="warn where a term of this glossary is not used")
     parser.add_argument("--report", type=Path, metavar="FILE", help="write each segment and its problems as JSON lines")
     options.add_html(parser)
+    parser.add_argument("--threads", type=options.positive, metavar="N", help="default: every core")
+    gate = parser.add_argument_group("in a build")
+    gate.add_argument(
+        "--baseline", type=Path, metavar="FILE", help="accept the problems in this file; if there is none, write it"
+    )
+    gate.add_argument("--update-baseline", action="store_true", help="accept all of today's problems, and write them")
+    gate.add_argument("--fuzzy", action="store_true", help="let the problems of fuzzy entries count too")
+    gate.add_argument("--sarif", type=Path, metavar="FILE", help="write the problems as a SARIF log too")
+    gate.add_argument("--github", action="store_true", help="print the problems as GitHub's annotations")
     options.add_format(parser)
     options.add_syntax(parser)
     options.add_protection(parser)
@@ -45,7 +54,6 @@ def parser() -> argparse.ArgumentParser:
     places = parser.add_argument_group("misplaced tags", "With either of these, it also warns of such tags.")
     places.add_argument("--model", type=Path, metavar="MODEL|ENGINE", help="from 'train-transfer' or 'train'")
     places.add_argument("--aligner", choices=["neural"], help="align words with a multilingual encoder")
-    places.add_argument("--threads", type=options.positive, metavar="N", help="for these (default: every core)")
     options.add_neural(parser)
     return parser
 
@@ -55,12 +63,20 @@ def _listing(title: str, kinds: dict[str, str]) -> str:
 
 
 def run(args: argparse.Namespace) -> int:
-    from mtrain_markup.cli.results import Reports, write_problems
+    from mtrain_markup.cli.problems import Gate, write_problems
+    from mtrain_markup.cli.results import Reports
+    from mtrain_markup.formats.output import refuse_replacing
+    from mtrain_markup.workflows.baseline import Baseline
 
     more = f" and {len(args.files) - 2} more" if len(args.files) > 2 else ""
     title = f"Check of {', '.join(path.name for path in args.files[:2])}{more}"
     reports = Reports(args.report, args.html, syntaxes=args.syntax, title=title)
     reports.refuse_clashes(*args.files, args.terms, *options.model_files(args))
+    written = {"--report": args.report, "--html": args.html, "--sarif": args.sarif, "--baseline": args.baseline}
+    refuse_replacing([each for each in written.items() if each[1]], [*args.files, args.terms])
+    if args.update_baseline and not args.baseline:
+        raise InputError("--update-baseline needs the file to write. Add --baseline FILE.")
+    baseline = Baseline(args.baseline, has_empty=args.strict) if args.baseline else None
     languages = options.languages(args)
     tagger = None
     if args.model or args.aligner:
@@ -86,6 +102,9 @@ def run(args: argparse.Namespace) -> int:
         ignore=args.ignore,
         format=args.format,
         encoding=options.encodings(args),
+        threads=args.threads,
     )
-    counts = write_problems(segments, reports)
+    counts = write_problems(
+        segments, reports, Gate(baseline, args.update_baseline, args.fuzzy, args.sarif, args.github)
+    )
     return NEEDS_A_PERSON if counts["error"] or (args.strict and counts["warning"]) else 0

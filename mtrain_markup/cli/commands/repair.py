@@ -14,7 +14,7 @@ from mtrain_markup.placement.methods import ALIGNERS
 def parser() -> argparse.ArgumentParser:
     parser = options.new_parser(
         "repair",
-        "Mend damaged tags and placeholders in anyone's translation, and leave all else as it is.\n"
+        "Mend damaged tags and placeholders in anyone's translation, where the right result can be known.\n"
         f"{options.TRANSLATED_FILES}\n"
         "The exit status is 3 if an error is left; the output is written all the same.",
         "mtrain-markup repair help.en help.de --model model -o mended.de --html review.html",
@@ -42,7 +42,8 @@ def parser() -> argparse.ArgumentParser:
 
 
 def run(args: argparse.Namespace) -> int:
-    from mtrain_markup.cli.results import Reports, write_repairs
+    from mtrain_markup.cli.repairs import write_repairs
+    from mtrain_markup.cli.results import Reports
 
     files = [path for path in (args.source, args.target) if path]
     reports = Reports(args.report, args.html, args.syntax, f"Repair of {files[-1].name}")

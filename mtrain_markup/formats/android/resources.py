@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.android import escapes
+from mtrain_markup.formats.android import aapt, escapes
 from mtrain_markup.formats.encoding import Encoding
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.monolingual.layout import Layout, Node, PluralForm, Slot
@@ -20,7 +20,7 @@ from mtrain_markup.markup.editing import merged
 from mtrain_markup.markup.escaping import with_prose_replaced
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import COPIED_ELEMENT
-from mtrain_markup.markup.segment import Argument, Segment, Span
+from mtrain_markup.markup.segment import Argument, Pair, Segment, Span
 from mtrain_markup.markup.syntaxes import printf, xml
 from mtrain_markup.markup.target import Target
 from mtrain_markup.markup.xml_tags import local_name
@@ -30,6 +30,7 @@ _NO_TEXT = re.compile(r"[@?][\w.:/*+]+|true|false")  # a reference, or a setting
 _CDATA_START = "<![CDATA["
 _BARE = re.compile(r"<|(?<=\]\])>|&(?!\#?\w[\w.-]*;)")
 _XML_SPELLING = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
+_ARGUMENT = re.compile(r"(?<![%\d])%(?:\d+\$)?,?[ds]")
 _PERCENT = re.compile("%%?")
 _COMMENT_ABOVE = re.compile(r"<!--(.*)-->[ \t]*(?:\r\n?|\n)?[ \t]*", re.DOTALL)
 _COMMENT_BEHIND = re.compile(r"[ \t]*<!--((?:[^-]|-(?!-))*)-->[ \t]*[\r\n]")
@@ -40,9 +41,22 @@ _GROUPS = {"plurals": "plurals", "string-array": "array", "array": "array"}
 
 @dataclass(frozen=True)
 class _ResourceNotation(Notation):
-    """XML content without Android's own escapes. CDATA is escaped text."""
+    """XML content without Android's own escapes. CDATA is escaped text.
+
+    aapt2 counts the substitutions only of a text that `is_counted`. All forms of a plural get the same arguments,
+    so if one `has_arguments`, a percent sign is doubled in each.
+    """
 
     is_formatted: bool
+    is_counted: bool = False
+    has_arguments: bool = False
+
+    def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
+        faults = list(aapt.substitution_faults(target)) if self.is_counted else []
+        yield from faults or (aapt.format_faults(source, target, self.has_arguments) if self.is_formatted else ())
+
+    def comparable(self, source: Segment, target: Segment) -> Pair:
+        return aapt.comparable(source, target)
 
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
         segment = parse(content, syntaxes, bare_native_code=True)
@@ -50,7 +64,7 @@ class _ResourceNotation(Notation):
 
     def escaped(self, result: Target, source: Segment) -> Target:
         result = with_prose_replaced(result, source, _BARE, lambda match: _XML_SPELLING[match.group()])
-        has_arguments = any(
+        has_arguments = self.has_arguments or any(
             isinstance(mark.key, Argument) and mark.key.family == printf.FAMILY for mark in marks_of(source)
         )
         if self.is_formatted and has_arguments:
@@ -107,15 +121,22 @@ class _ResourceReader:
 
     def root(self, element: reading.XmlElement) -> Node:
         root = self._group(element, "")
+        done = element.content_start
         for child, comment in _with_comments(element, element.children):
             name = child.attributes.get("name", "")
             name += f" ({child.attributes['product']})" if "product" in child.attributes else ""
             if child.name == "string" or (child.name == "item" and child.attributes.get("type") == "string"):
-                root.add(self._text(child, name, comment))
+                node = self._text(child, name, comment)
             elif child.name in _GROUPS:
-                root.add(self._items(child, f"{_GROUPS[child.name]}/{name}", comment))
+                node = self._items(child, f"{_GROUPS[child.name]}/{name}", comment)
             else:
-                root.add(Node(f"{child.name}/{name}", self._at(child.start), self._at(child.end)))
+                node = Node(f"{child.name}/{name}", self._at(child.start), self._at(child.end))
+            node.faults += (*aapt.stray_text(self._data[done : child.start].decode()), *aapt.resource_faults(child))
+            if node.key in root.children and "name" in child.attributes and (node.slot or node.inside):
+                node.faults += ("aapt2 refuses a resource that is there twice",)
+            root.add(node)
+            done = child.end
+        root.faults += tuple(aapt.stray_text(self._data[done : max(done, element.content_end)].decode()))
         return root
 
     def _group(self, element: reading.XmlElement, key: str) -> Node:
@@ -132,6 +153,11 @@ class _ResourceReader:
             item = self._text(child, str(number) if group.is_list else quantity, f"{comment} {own}".strip())
             item.plural = None if group.is_list else PluralForm("", quantity)
             group.add(item)
+        slots = [item.slot for item in group.children.values() if item.slot]
+        if not group.is_list and any(_ARGUMENT.search(slot.content) for slot in slots):
+            for item in group.children.values():
+                if item.slot and isinstance(notation := item.slot.notation, _ResourceNotation):
+                    item.slot = replace(item.slot, notation=replace(notation, has_arguments=True))
         return group
 
     def _text(self, element: reading.XmlElement, key: str, comment: str) -> Node:
@@ -140,12 +166,23 @@ class _ResourceReader:
         start = self._at(element.content_start) + len(content) - len(content.lstrip(_XML_SPACE))
         written = content.strip(_XML_SPACE)
         is_translatable = element.inherited("translatable") != "false" and not _NO_TEXT.fullmatch(written)
-        notation = _ResourceNotation(is_formatted=element.inherited("formatted") != "false")
+        is_formatted = element.inherited("formatted") != "false"
+        notation = _ResourceNotation(is_formatted, is_formatted and is_translatable and element.name == "string")
         text = escapes.unescaped(cdata.as_escaped(written)[0].strip(_XML_SPACE))
         spell = partial(_spelled, written, self._file.encoding)
+        misspellings = (aapt.APOSTROPHE,) if aapt.bare_apostrophes(written) else ()
         node.slot = Slot(
-            start, start + len(written), text, notation, spell, "", is_translatable, _notes(element, comment)
+            start,
+            start + len(written),
+            text,
+            notation,
+            spell,
+            "",
+            is_translatable,
+            _notes(element, comment),
+            misspellings,
         )
+        node.faults = tuple(aapt.text_faults(element))
         node.is_blank = not written
         return node
 
@@ -183,10 +220,13 @@ def _notes(element: reading.XmlElement, comment: str) -> Notes:
 
 
 def _spelled(original: str, encoding: str, text: str) -> str:
-    """In CDATA if the original has some."""
+    """In CDATA if the original has some. The original's own text only gains the backslashes that it lacks."""
     as_text = cdata.as_escaped(original)[0].strip(_XML_SPACE)
+    if text == escapes.unescaped(as_text):
+        return aapt.with_apostrophes_escaped(original)
     written = escapes.escaped(text, as_text)
     if _CDATA_START not in original:
-        return written
+        return aapt.with_apostrophes_escaped(written)
     segment = xml.read(written, bare_native_code=True)
-    return cdata.with_sections(Target.of(segment), [(0, len(segment.text))], encoding).render()
+    in_sections = cdata.with_sections(Target.of(segment), [(0, len(segment.text))], encoding)
+    return aapt.with_apostrophes_escaped(in_sections.render())

@@ -1,16 +1,17 @@
 """A monolingual file, alone or beside its translation, as one Document."""
 
 import logging
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.base import UNPAIRED, Change, Document, Entry, Languages, Task
+from mtrain_markup.formats.base import UNPAIRED, Change, Document, Entry, Fault, Languages, Task
 from mtrain_markup.formats.encoding import Encoding
 from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.monolingual.by_key import ByKey
 from mtrain_markup.formats.monolingual.by_structure import ByStructure
+from mtrain_markup.formats.monolingual.faults import faults_in
 from mtrain_markup.formats.monolingual.layout import Counterparts, Layout, Pairing, Slot
 from mtrain_markup.formats.monolingual.matching import Drafts
 from mtrain_markup.formats.monolingual.removal import without
@@ -106,12 +107,14 @@ class PairedDocument(TextDocument):
                 is_translatable=pair.source.is_translatable and (not pair.target or pair.target.is_translatable),
                 is_unsure=pair.is_unsure,
                 is_filler=not pair.wording.content.strip(),
-                is_plural_form=pair.is_plural_form,
+                is_plural_form=pair.is_plural_form or bool(pair.source.notes.plural),
+                consumer=notation,
+                misspellings=pair.target.misspellings if pair.target else (),
                 context=pair.name if self._source.root else "",
                 notes=self._notes(pair),
             )
             self._origins[entry], self._notations[entry] = pair, notation
-            if pair.is_added_form:
+            if pair.is_added_form or pair.source.is_added_form:
                 self._added_forms.add(entry)
             entries.append(entry)
         return entries
@@ -119,8 +122,11 @@ class PairedDocument(TextDocument):
     def _notes(self, pair: Counterparts) -> Notes:
         if not self._source.root:
             return replace(pair.source.notes, block=pair.source.kind or "p")
-        key = pair.plural.message if pair.plural else pair.name
-        return replace(pair.wording.notes, key=key, plural=pair.plural)
+        plural = pair.plural or pair.source.notes.plural
+        return replace(pair.wording.notes, key=plural.message if plural else pair.name, plural=plural)
+
+    def faults(self) -> Iterable[Fault]:
+        return faults_in(self._target, self._pairing.pairs) if self._target else ()
 
     def tagging_task(self, entry: Entry) -> Task | None:
         task = super().tagging_task(entry)

@@ -14,6 +14,7 @@ class Slot:
     """A range of the file that holds one text. `content` is that text in its notation, and `spell` is the way back.
 
     In a page, `kind` says where it stands, such as `h1` or `alt`. `notes` need no key, block or plural form.
+    `misspellings` are what the format's compiler refuses in the range, and `spell` would put right.
     """
 
     start: int
@@ -24,6 +25,8 @@ class Slot:
     kind: str = ""
     is_translatable: bool = True
     notes: Notes = NO_NOTES
+    misspellings: tuple[str, ...] = ()
+    is_added_form: bool = False  # a plural form that the reader has made from the source's general one
 
 
 class PluralForm(NamedTuple):
@@ -39,6 +42,7 @@ class Node:
     """An entry of a keyed file, from its key to its end: a text, a group of entries, or something else.
 
     `inside` is the range for a group's children. A translation needs one that `is_needed` even if it is not translated.
+    `faults` are the reasons for which the format's compiler refuses the entry.
     """
 
     key: str
@@ -52,6 +56,7 @@ class Node:
     is_needed: bool = False
     plural: PluralForm | None = None
     repeats: dict[str, int] | None = None
+    faults: tuple[str, ...] = ()
 
     def add(self, child: "Node") -> None:
         """A key that is there twice is numbered."""
@@ -120,5 +125,5 @@ class Pairing(Protocol):
 
 
 def respelled(slot: Slot, text: str) -> list[Edit]:
-    """A text that stays as it is keeps its bytes."""
-    return [] if text == slot.content else [Edit(slot.start, slot.end, slot.spell(text))]
+    """A text that stays as it is keeps its bytes, unless they are misspelled."""
+    return [] if text == slot.content and not slot.misspellings else [Edit(slot.start, slot.end, slot.spell(text))]

@@ -6,11 +6,12 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.base import Change, Document, Entry, Languages
+from mtrain_markup.formats.base import Change, Document, Entry, Fault, Languages
 from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.po.catalog import Catalog, Key, Message, written_field
 from mtrain_markup.formats.po.header import PluralForms, header_edits
+from mtrain_markup.formats.po.msgfmt import Msgfmt, catalog_faults
 from mtrain_markup.formats.po.notation import AccessKeys, MessageNotation
 from mtrain_markup.formats.po.updating import merged
 from mtrain_markup.formats.text_document import TextDocument
@@ -20,6 +21,7 @@ from mtrain_markup.markup.checking.forms import hides_number
 from mtrain_markup.markup.checking.kinds import short
 from mtrain_markup.markup.checking.marks import marks_of
 from mtrain_markup.markup.context import Notes, PluralNote
+from mtrain_markup.markup.syntaxes import po4a
 from mtrain_markup.text.languages import closeness
 
 logger = logging.getLogger(__name__)
@@ -94,7 +96,7 @@ class _PoDocument(TextDocument):
             if self._lines is not None and message.key not in self._lines:
                 continue
             flags, (context, name) = frozenset(message.flags), message.key
-            notation = MessageNotation(flags, keys.is_in(name))
+            notation = MessageNotation(flags, keys.is_in(name), po4a.is_in(name))
             is_plural = "msgid_plural" in message.fields
             unit = short(f"{context}|{name}" if context else name)
             for form, source in enumerate(self._sources(message, notation, replaced)):
@@ -112,6 +114,8 @@ class _PoDocument(TextDocument):
                     is_filler=not source.strip(),
                     is_plural_form=is_plural,
                     is_draft="fuzzy" in flags,
+                    is_fuzzy="fuzzy" in flags,
+                    consumer=Msgfmt(message, self._stated_forms, form),
                     context=f"{context or ''}[{form}]" if is_plural else context or "",
                     notes=self._notes(message, form),
                 )
@@ -129,6 +133,9 @@ class _PoDocument(TextDocument):
         if "msgid_plural" in message.fields and form < len(self._forms.numbers):
             plural = PluralNote(message.key[1], numbers=self._forms.numbers[form])
         return Notes("", message.key[0] or "", comment, min(limits, default=None), plural=plural)
+
+    def faults(self) -> Iterator[Fault]:
+        return catalog_faults(self._catalog)
 
     def _sources(self, message: Message, notation: MessageNotation, replaced: bool) -> Iterator[str]:
         """The text for each form. One that is also for 21, as in Russian, or for 0, as in French, shows the number."""

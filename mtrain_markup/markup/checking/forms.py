@@ -13,6 +13,7 @@ _MOST_FORMS = 10
 _LONGEST_COMPARED = 300  # letters
 _LEAST_LIKENESS = 0.5  # of "person" and "people"
 _COUNT = re.compile(r"n|\d+|.*(?:count|num|total|amount|quantity).*", re.IGNORECASE)
+_NAME = re.compile(r"[%$]?\{*-? ?\$?L?(\w+) ?(?:,[^{}]*)?\}*[%$]?")  # in {{count}}, %{count}, $COUNT$ or %1
 
 
 def differ_in_number(source: Segment, target: Segment) -> bool:
@@ -66,13 +67,18 @@ def without_number(ours: list[Mark], theirs: list[Mark]) -> tuple[list[Mark], li
     unmatched = comparison.missing + comparison.surplus
     if len(unmatched) != 1 or not _is_number(unmatched[0], ours if comparison.missing else theirs):
         return ours, theirs
+    if comparison.surplus and any(mark.key == unmatched[0].key for mark in ours):  # a second %d has no argument
+        return ours, theirs
     return [mark for mark in ours if mark not in unmatched], [mark for mark in theirs if mark not in unmatched]
 
 
 def _is_number(mark: Mark, among: list[Mark]) -> bool:
     """An unnumbered argument can only be left out if no other follows it."""
     key, arguments = mark.key, [each for each in among if isinstance(each.key, Argument)]
-    if not isinstance(key, Argument) or not (key.name or mark is arguments[-1]):
+    if not isinstance(key, Argument):
+        name = _NAME.fullmatch(mark.written) if mark.is_placeholder and mark.is_certain else None
+        return bool(name and _COUNT.fullmatch(name[1]))
+    if not (key.name or mark is arguments[-1]):
         return False
     if key.type.endswith(("d", "u")):
         return True

@@ -44,7 +44,7 @@ WARNINGS = {
     "plural-form": "translate added plural forms as copies of `other`",
     "wider-style": "words have no run of their own, and take their neighbour's style",
     "untranslated": "a placeholder or an added code holds words that are still in the source language",
-    "guessed": "repair restored several placeholders or selectors by their order",
+    "guessed": "repair could only have guessed, and says why it left the segment",
     "lost-value": "an outside engine lost, doubled or reordered a value, and translate put that right",
     "chatter": "an outside engine added remarks or markup, and translate removed them",
     "doubtful-answer": "an outside engine's answer is far too short, far too long or untranslated",

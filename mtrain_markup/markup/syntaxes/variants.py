@@ -9,7 +9,7 @@ from mtrain_markup.markup.segment import Branch
 from mtrain_markup.markup.syntaxes import message_format
 from mtrain_markup.markup.syntaxes.placeholders import CHOICE_FORMAT
 
-KIND = "variants"  # of a Choice
+VARIANTS = "variants"  # the kind of such a Choice
 MAGIC_WORD = re.compile(r"\{\{\s*(PLURAL|GENDER|GRAMMAR)\s*:([^|]*)\|(.*)\}\}", re.DOTALL | re.IGNORECASE)
 
 _VARIANT = re.compile(r"\|(?:\d+=)?((?:\{\{.*?\}\}|\[\[.*?\]\]|[^|])*)", re.DOTALL)

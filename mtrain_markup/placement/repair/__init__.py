@@ -2,6 +2,7 @@
 
 What is misspelled is respelled where it stands. If errors are left, a placer proposes a place for each of the source's
 tags; that decides which of the target's tags stay, and where those go that it lacks. `check` has the last word.
+A person's translation is changed only if every error is mended, and by no guess.
 """
 
 import re
@@ -11,25 +12,29 @@ from functools import partial
 from typing import NamedTuple
 
 from mtrain_markup.markup.checking import check, forms
+from mtrain_markup.markup.checking.consumer import ANY_CONSUMER, Consumer
 from mtrain_markup.markup.checking.kinds import errors_in, problem
-from mtrain_markup.markup.checking.quantities import with_percentages
+from mtrain_markup.markup.checking.quantities import with_percentages, with_percentages_of_pair
+from mtrain_markup.markup.checking.spellings import added_for_script
 from mtrain_markup.markup.editing import only_tags
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.markup.spacing.changes import out_of_pairs
 from mtrain_markup.markup.target import Target
-from mtrain_markup.placement.repair import misspellings, text_markup
+from mtrain_markup.placement.repair import certainty, misspellings, placeholders, text_markup
 from mtrain_markup.placement.repair.additions import Additions
 from mtrain_markup.placement.repair.reassembly import Reassembly
-from mtrain_markup.placement.repair.revision import DOUBTFUL, Correction, Read, Revision
+from mtrain_markup.placement.repair.revision import Correction, Read, Revision
 from mtrain_markup.placement.repair.swapped_pairs import may_be_swapped, swaps
 
 Place = Callable[[Sequence[Pair], Sequence[Pair]], Iterable[Target]]  # the pairs to tag, and others to align on
 Step = Callable[[Segment, Segment], list[Correction]]
 
 _SPACED_STOP = re.compile(" [.,]")
-_NOT_OF_TAGS = frozenset({"swapped-arguments", "reordered", "changed-copy", "broken-icu", "too-large"})
+_NOT_OF_TAGS = frozenset(
+    {"swapped-arguments", "reordered", "changed-copy", "broken-icu", "broken-date", "refused", "too-large"}
+)
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,22 @@ class RepairJob:
     read: Read
     free: Collection[str] = ()
     is_plural_form: bool = False
+    consumer: Consumer = ANY_CONSUMER
+    caution: "Caution | None" = None
+
+
+@dataclass(frozen=True)
+class Caution:
+    """What a repair of a person's work must know of its file. Without this, the best guess is taken.
+
+    In a program's catalog, a tag that the source lacks is the translator's choice, or is left from an older source.
+    `placeholders` are those of all the file's sources. A stale translation may be another source's.
+    """
+
+    is_tagging_job: bool = False
+    is_catalog: bool = False
+    placeholders: Collection[str] = ()
+    is_stale: bool = False
 
 
 class RepairOutcome(NamedTuple):
@@ -92,7 +113,7 @@ def repair_all(
 
 def _with_percentages(job: RepairJob) -> RepairJob:
     """The job with percentages read as such, so that the Turkish %5 is not removed as a surplus placeholder."""
-    source, target = with_percentages(job.source, job.target), with_percentages(job.target, job.source)
+    source, target = with_percentages_of_pair(job.source, job.target)
     return replace(job, source=source, target=target, read=lambda text: with_percentages(job.read(text), source))
 
 
@@ -102,9 +123,15 @@ class _Repair:
     def __init__(self, job: RepairJob, protection: Protection, may_number: bool) -> None:
         self.job, self._protection, self._may_number = job, protection, may_number
         self._additions = Additions(job.source, job.target)
-        self._untouchable = {*job.free, *self._additions.markups}
+        for_script = (job.target.tags[index] for index in added_for_script(job.source, job.target))
+        self._untouchable = {
+            *job.free,
+            *self._additions.markups,
+            *(tag.markup for tag in for_script if tag.kind != "close"),
+        }
         self._errors_by_text: dict[str, list[Problem]] = {}
-        self._accepted = self._respelled = Revision.of(job.target, job.read)
+        self._original = self._accepted = self._respelled = Revision.of(job.target, job.read)
+        self._doubt: str | None = None  # why a repair was not made
         self._found = list(self._errors(self._accepted))
         self.reassembly: Reassembly | None = None
 
@@ -123,16 +150,36 @@ class _Repair:
         return not self._errors(self._accepted) and may_be_swapped(self.job.source, self.target)
 
     def start(self) -> None:
-        source = self.job.source
+        source, caution = self.job.source, self.job.caution
+        respellings: list[Step] = [text_markup.parted_escapes, text_markup.icu_heads, text_markup.icu_selectors]
+        respellings += (placeholders.turned_around, misspellings.respellings)
+        self._respelled, self.reassembly = self._after(respellings, self._accepted), None
+        if caution and self._errors(self._respelled) and not self._is_stripped:
+            self._doubt = (
+                "it is fuzzy" if caution.is_stale else certainty.outdated_words(source, self._respelled.segment)
+            )
+            if self._doubt:
+                return
+        names = partial(placeholders.restored_names, foreign=caution.placeholders if caution else ())
         copies = partial(text_markup.changed_copies, protection=self._protection)
-        steps: list[Step] = [text_markup.parted_escapes, text_markup.icu_heads, text_markup.icu_selectors]
-        steps += (misspellings.respellings, misspellings.lost_line_breaks, text_markup.retyped_arguments, copies)
-        self._respelled, self.reassembly = self._after(steps, self._accepted), None
+        steps: list[Step] = [misspellings.lost_line_breaks, text_markup.retyped_arguments, names]
+        self._respelled = self._after([*steps, placeholders.filled_gap, copies], self._respelled)
         kinds = {each.kind for each in self._errors(self._respelled)}
-        if kinds - _NOT_OF_TAGS and "broken-icu" not in kinds and not self._has_own_plural(self._respelled.segment):
+        if not kinds - _NOT_OF_TAGS or "broken-icu" in kinds or self._has_own_plural(self._respelled.segment):
+            return
+        if caution and (doubt := certainty.unknown_placeholders(source, self._respelled.segment)):
+            self._doubt = doubt
+        elif not caution or source.tags or self._respelled.segment.tags:
             revision = self._after([misspellings.markdown_as_tags], self._respelled)
             source = self.job.read(text_markup.with_branches_of(source, revision.segment)) if source.choices else source
             self.reassembly = Reassembly(source, revision, _indices_of(self._untouchable, revision.segment))
+
+    @property
+    def _is_stripped(self) -> bool:
+        """Whether it is part of a tagging job, in which a doubtful place is better than none."""
+        return bool(
+            self.job.caution and self.job.caution.is_tagging_job and self.job.source.tags and not self.job.target.tags
+        )
 
     def _has_own_plural(self, target: Segment) -> bool:
         """Whether the target is right to have other marks than the source, as a plural form without its number is."""
@@ -146,10 +193,13 @@ class _Repair:
         if self.reassembly and proposal and not proposal.error:
             rebuilt = self.reassembly.finish(proposal)
             # Were translate="no" put around translated words, they would be the next thing to be replaced.
-            if not text_markup.changed_copies(self.job.source, rebuilt.segment, self._protection):
+            if not text_markup.changed_copies(self.job.source, rebuilt.segment, self._protection) and self._is_known(
+                rebuilt
+            ):
                 attempts.insert(0, rebuilt)
         self.reassembly = None
-        steps = [text_markup.stray_characters, *([text_markup.numbered_arguments] if self._may_number else [])]
+        steps: list[Step] = [text_markup.stray_characters, text_markup.edge_line_breaks, placeholders.numbered_in_order]
+        steps += [text_markup.numbered_arguments] if self._may_number else []
         for attempt in attempts:
             revision = _without_padding(self.job.source, self._after(steps, attempt))
             if _is_better(self._errors(revision), self._errors(self._accepted)) and self._additions.survive_in(
@@ -159,6 +209,12 @@ class _Repair:
                 return True
         return False
 
+    def _is_known(self, rebuilt: Revision) -> bool:
+        if (caution := self.job.caution) and not self._is_stripped:
+            before = self._respelled.segment
+            self._doubt = certainty.doubtful_tags(self.job.source, before, rebuilt, keeps_added_tags=caution.is_catalog)
+        return not self._doubt
+
     def unswap(self, proposal: Target) -> None:
         found = list(swaps(self.job.source, self.target, proposal))
         revision = self._accepted.edited(edit for _, edits in found for edit in edits)
@@ -167,11 +223,26 @@ class _Repair:
             self._accepted = revision
 
     def outcome(self) -> RepairOutcome:
+        if self.job.caution and self._accepted is not self._original and not self._is_whole():
+            self._accepted = self._original
         left, itemized = self._check(self.target, self.job.free), self._accepted.itemized()
         mended = tuple(each for each in self._found if each not in (*left, *self._errors(self._accepted)))
-        problems = (*left, *_guesses(itemized, mended))
+        is_left = self._doubt and self._accepted is self._original
+        problems = (*left, *([problem("guessed", f"repair left it: {self._doubt}")] if is_left else ()))
         target = self._accepted.target(self.job.source)
         return RepairOutcome(target.with_problems(problems), itemized.with_problems(problems), mended)
+
+    def _is_whole(self) -> bool:
+        """Whether the repair has left no error. Outside a catalog, a translator's own link may remain."""
+        assert self.job.caution
+        if self._errors(self._accepted) or (
+            self.job.caution.is_catalog and errors_in(self._check(self.target, self.job.free))
+        ):
+            return False
+        if not self._is_stripped and certainty.has_guessed_names(self._accepted):
+            self._doubt = "only their order would tell which of several names is which"
+            return False
+        return True
 
     def _after(self, steps: Iterable[Step], revision: Revision) -> Revision:
         """The revision after these steps, each of which is taken only while there is an error."""
@@ -190,7 +261,13 @@ class _Repair:
     def _check(self, target: Segment, ignored: Collection[str]) -> list[Problem]:
         if indices := _indices_of(ignored, target):
             target = only_tags(target, lambda index: index not in indices).segment
-        return check(self.job.source, target, self._protection, is_plural_form=self.job.is_plural_form)
+        return check(
+            self.job.source,
+            target,
+            self._protection,
+            is_plural_form=self.job.is_plural_form,
+            consumer=self.job.consumer,
+        )
 
 
 def _indices_of(markups: Collection[str], target: Segment) -> set[int]:
@@ -217,13 +294,3 @@ def _without_padding(source: Segment, revision: Revision) -> Revision:
 def _is_better(after: Sequence[Problem], before: Sequence[Problem]) -> bool:
     """Whether there are fewer errors, and none of a new kind."""
     return len(after) < len(before) and {each.kind for each in after} <= {each.kind for each in before}
-
-
-def _guesses(target: Target, mended: Sequence[Problem]) -> list[Problem]:
-    """A warning if several renamed placeholders or selectors were told apart by little more than their order."""
-    doubted = {each.tag for each in target.tags if each.confidence <= DOUBTFUL and each.offset is not None}
-    kinds = {each.kind for each in mended}
-    if len(doubted) < 2 or not kinds & {"changed-placeholder", "broken-icu"}:
-        return []
-    what = "placeholders" if "changed-placeholder" in kinds else "selectors"
-    return [problem("guessed", f"several {what} were restored by their order; see that they have not traded places")]

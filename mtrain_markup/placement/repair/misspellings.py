@@ -89,7 +89,7 @@ def _pattern(markup: str, is_whole: bool) -> re.Pattern[str] | None:
         del parts[1], parts[-2]
     if is_whole:
         ending = r"(?![A-Za-z])" if tokens[-1].isalnum() else ""  # "50 % sind" holds no %s
-        return re.compile(r"\s{0,3}".join(parts) + ending, re.IGNORECASE)
+        return re.compile(r"[\s\u200b-\u200f\u202a-\u202e\u2066-\u2069]{0,3}".join(parts) + ending, re.IGNORECASE)
     argument = argument_of(markup)
     if argument and argument.family == "%" and argument.name and markup[-2] in ")$":  # without its type
         return re.compile(re.escape(markup[:-1]) + r"(?!\w)")

@@ -14,7 +14,10 @@ _ICU_HEAD = re.compile(r"\{\s*([^\s{},]{1,100})\s*[,，、]\s*([^\s{},，、]{1,
 _PLURAL_SELECTOR = re.compile(r"zero|one|two|few|many|other|=\d+")
 _BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
 _BARE_BRACKET = re.compile(r"<(?=\s*\d|=|\s+[^/>]*$)")
-_BARE_PERCENT = re.compile(r"(?<!%)%(?=$|[\s.,;:!?)])")
+_BARE_PERCENT = re.compile(r"(?<=[\d)sdf])[ \xa0\u202f]?(%)(?=$|[\s.,;:!?)])")
+_ADDRESS = re.compile(r"""://[^\s"'<>]+""")
+_ENCODED = re.compile(r"%%|(%)[0-9A-F]{2}")
+_EDGES = re.compile(r"(\n*).*?(\n*)", re.DOTALL)
 
 
 def parted_escapes(source: Segment, target: Segment) -> list[Correction]:
@@ -169,11 +172,26 @@ def stray_characters(source: Segment, target: Segment) -> list[Correction]:
     """The prose's &, < and % are escaped as the source would have them."""
     is_xml = any(mark.is_xml and mark.is_certain for mark in marks_of(source)) or "&amp;" in source.text
     escapes = [(_BARE_AMPERSAND, "&amp;"), (_BARE_BRACKET, "&lt;")] if is_xml else []
-    escapes += [(_BARE_PERCENT, "%%")] if "%%" in source.text else []
     layout = TaggedOffsets(target)
-    return [
+    edits = [
         Correction(*layout.of_text(*match.span()), escaped)
         for bare, escaped in escapes
         if not bare.search(source.text)
         for match in bare.finditer(target.text)
     ]
+    is_format = any(isinstance(mark.key, Argument) and mark.key.family == "%" for mark in marks_of(source))
+    if (is_format or "%%" in source.text) and not _BARE_PERCENT.search(source.text):
+        edits += (Correction(*layout.of_text(*match.span(1)), "%%") for match in _BARE_PERCENT.finditer(target.text))
+        written = target.render()
+        encoded = (
+            each for address in _ADDRESS.finditer(written) for each in _ENCODED.finditer(written, *address.span())
+        )
+        edits += (Correction(*each.span(1), "%%") for each in encoded if each[1])
+    return edits
+
+
+def edge_line_breaks(source: Segment, target: Segment) -> list[Correction]:
+    """The line breaks at either end become the source's, if only one side has any."""
+    ours, theirs = (_EDGES.fullmatch(each.render()) for each in (source, target))
+    assert ours and theirs
+    return [Correction(*theirs.span(edge), ours[edge]) for edge in (1, 2) if bool(ours[edge]) != bool(theirs[edge])]

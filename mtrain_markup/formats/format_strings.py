@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 from xml.parsers import expat
 
 from mtrain_markup.markup.checking.kinds import short
+from mtrain_markup.markup.checking.spellings import with_arguments
+from mtrain_markup.markup.segment import LITERAL, Segment, Span
 from mtrain_markup.markup.syntaxes import message_format
 
 ANY_TYPE = "any"
@@ -58,6 +60,14 @@ class FormatGrammar:
         if self.most_skipped is not None and last - len(found) > self.most_skipped:
             raise InvalidFormat(f"it uses argument {last}, but not all before it")
         return found
+
+
+def as_literals(segment: Segment, signs: str) -> Segment:
+    """The segment without the placeholders that start with one of the signs, since a grammar has judged them."""
+    literal = Span(0, 0, "copied", LITERAL)
+    return with_arguments(
+        segment, lambda span, written: literal._replace(start=span.start, end=span.end) if written[0] in signs else span
+    )
 
 
 def _directives(signs: str, pattern: str) -> Callable[[str], Iterator[re.Match[str]]]:

@@ -1,0 +1,55 @@
+"""Reading a translation in JSON for the library that its source shows, with that library's rules."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from mtrain_markup.formats import browser_extension, i18next, json_notations
+from mtrain_markup.formats.base import Document
+from mtrain_markup.formats.encoding import Encoding
+from mtrain_markup.formats.format import OpenOptions
+from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.monolingual.document import open_paired
+from mtrain_markup.formats.monolingual.layout import Layout, Node
+from mtrain_markup.formats.notation import Notation
+
+_CHOICE = re.compile(r"\{\s*\w+\s*,\s*(?:plural|select|selectordinal)\s*,")
+_PLAIN_ARGUMENT, _OTHER_ARGUMENT = re.compile(r"(?<![{%$#])\{\w+\}"), re.compile(r"[{%$]\{\s*\w+\s*\}")
+
+
+def open_in_dialect(
+    read: Callable[[Input, Encoding], Layout], source: Input, existing: Input | None, options: OpenOptions
+) -> Document:
+    ours, theirs = read(source, options.encodings[0]), read(existing, options.encodings[1]) if existing else None
+    notation, language = _notation_of(ours), options.languages[1] if options.languages else None
+    if notation is json_notations.BROWSER_EXTENSION and not any(browser_extension.faults(_data(ours))):
+        for layout in filter(None, (ours, theirs)):
+            browser_extension.apply_rules(layout, _data(layout), _data(ours))
+    else:
+        ours = i18next.with_older_plurals(ours, theirs, language, lambda file: read(file, options.encodings[0]))
+        for node in (node for layout in (ours, theirs) if layout for node in _texts(layout.root)):
+            node.slot = node.slot and replace(node.slot, notation=notation)
+    return open_paired(lambda file, _: theirs if theirs and file is existing else ours, source, existing, options)
+
+
+def _notation_of(source: Layout) -> Notation:
+    """The reader's own finding, or else what the messages show."""
+    slots = [node.slot for node in _texts(source.root) if node.slot]
+    if not slots or slots[0].notation is not json_notations.ANY:
+        return slots[0].notation if slots else json_notations.ANY
+    text = "\n".join(slot.content for slot in slots)
+    if len(_OTHER_ARGUMENT.findall(text)) > len(_PLAIN_ARGUMENT.findall(text)) + len(_CHOICE.findall(text)):
+        return json_notations.ANY
+    if _CHOICE.search(text) or '"defaultMessage"' in source.file.text:
+        return json_notations.ICU
+    return json_notations.BRACES if _PLAIN_ARGUMENT.search(text) else json_notations.ANY
+
+
+def _texts(node: Node | None) -> Iterator[Node]:
+    for child in node.children.values() if node else ():
+        yield from [child] if child.slot else _texts(child)
+
+
+def _data(layout: Layout) -> object:
+    return json.loads(layout.file.text, parse_int=float)

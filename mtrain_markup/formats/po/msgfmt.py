@@ -1,0 +1,164 @@
+"""What `msgfmt --check` refuses: in a message by its format flags, and in the catalog as a whole."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from mtrain_markup.formats.base import Fault
+from mtrain_markup.formats.format_strings import GRAMMARS, FormatGrammar, InvalidFormat, Name, Use, as_literals
+from mtrain_markup.formats.po.catalog import Catalog, Key, Message
+from mtrain_markup.formats.po.flags import format_names
+from mtrain_markup.formats.po.header import PluralForms
+from mtrain_markup.markup.checking.consumer import Consumer
+from mtrain_markup.markup.checking.kinds import short
+from mtrain_markup.markup.checking.spellings import as_html, with_signs_as_prose
+from mtrain_markup.markup.segment import Pair, Segment
+from mtrain_markup.markup.syntaxes import po4a
+
+_OFTEN = 5  # numbers; a form for fewer may leave out arguments
+_ESCAPE = re.compile(r"""\\(?:[ntrabfv"\\0-7]|x[0-9a-fA-F]|(.))""")
+_ELABORATE_IN_QT = re.compile(r"%(?:L\d|\d\d)")
+
+
+@dataclass(frozen=True)
+class Msgfmt(Consumer):
+    """The rules for one form of a message, by the plural forms that the header states."""
+
+    message: Message
+    forms: PluralForms | None
+    form: int
+
+    def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
+        yield from self.refusals_of(target.render())
+        if po4a.is_in(self.message.key[1]) and not po4a.has_stray_bracket(source) and po4a.has_stray_bracket(target):
+            yield "po4a refuses a < or > that is no part of a code; write E<lt> or E<gt>"
+
+    def refusals_of(self, text: str) -> Iterator[str]:
+        fields = self.message.fields
+        for where, has in (("start", str.startswith), ("end", str.endswith)):
+            if has(fields["msgid"].value, "\n") != has(text, "\n"):
+                yield f"msgfmt wants a line break at the {where} of both the source and the translation, or of neither"
+        original = fields.get("msgid_plural", fields["msgid"]).value
+        for name in format_names(self.message.flags):
+            if (grammar := GRAMMARS.get(name)) and (ours := _arguments(grammar, original)) is not None:
+                try:
+                    reason = _difference(grammar, ours, grammar.arguments(text), self._is_often())
+                except InvalidFormat as fault:
+                    reason = str(fault)
+                if name == "qt" and _ELABORATE_IN_QT.search(text) and not _ELABORATE_IN_QT.search(original):
+                    reason = reason or "it has an L or two digits after a %, and the source has not"
+                if reason:
+                    yield f"msgfmt refuses it as {name}-format: {reason}"
+
+    def _is_often(self) -> bool:
+        if "msgid_plural" not in self.message.fields:
+            return True
+        if not self.forms or self.form >= len(self.forms.numbers):
+            return False
+        return len(self.forms.numbers[self.form]) >= _OFTEN
+
+    def comparable(self, source: Segment, target: Segment) -> Pair:
+        """Directives that take the same arguments are alike, however they are spelled. `no-c-format` has none."""
+        names = format_names(self.message.flags)
+        signs = ""
+        for name in names:
+            if grammar := GRAMMARS.get(name):
+                ours, theirs = (_arguments(grammar, each.render()) for each in (source, target))
+                if ours is not None and theirs is not None and _types(ours) == _types(theirs):
+                    signs += "".join(use.written[0] for use in ours.values())
+        if not names and {"no-c-format", "no-python-format"} & set(self.message.flags):
+            signs = "%"
+        if "c" not in names:  # Pango's markup is XML
+            source, target = (
+                as_html(each, lambda tag: len(tag.name) > 1 or tag.name in "AaPp") for each in (source, target)
+            )
+        source, target = with_signs_as_prose(
+            source, target, fills_braces=bool({"python-brace", "java", "csharp"} & set(names))
+        )
+        return as_literals(source, signs), as_literals(target, signs)
+
+
+def _arguments(grammar: FormatGrammar, text: str) -> dict[Name, Use] | None:
+    try:
+        return grammar.arguments(text)
+    except InvalidFormat:
+        return None
+
+
+def _types(arguments: Mapping[Name, Use]) -> dict[Name, str]:
+    return {name: use.type for name, use in arguments.items()}
+
+
+def _difference(
+    grammar: FormatGrammar,
+    ours: Mapping[Name, Use],
+    theirs: Mapping[Name, Use],
+    is_often: bool,
+) -> str | None:
+    """How the arguments of a translation differ from its source's, if msgfmt minds."""
+    rule = grammar.compared
+    added, lost = [name for name in theirs if name not in ours], [name for name in ours if name not in theirs]
+    if rule == "count":
+        last, own_last = (max(map(int, each), default=-1) for each in (ours, theirs))
+        added, lost = [own_last] * (own_last > last), [last] * (own_last < last)
+    if rule == "if-often" and not is_often:
+        return None
+    if added and rule != "none-lost":
+        return f"the source has no argument for {short(theirs[added[0]].written)}"
+    is_strict = is_often or rule == "always" or (rule == "tuple" and any(isinstance(name, int) for name in lost))
+    if lost and (is_strict or (rule == "one-lost" and len(lost) > 1)):
+        return f"{short(ours[lost[0]].written)} is missing"
+    for name, use in theirs.items():
+        if name in ours and ours[name].type != use.type and (is_often or "unshown" not in (ours[name].type, use.type)):
+            return f"{short(use.written)} takes another type than {short(ours[name].written)}"
+    return None
+
+
+def catalog_faults(catalog: Catalog) -> Iterator[Fault]:
+    """What is refused outside the translations of single forms. A template is never compiled."""
+    if not any(message.is_translated for message in catalog.messages):
+        return
+    forms = PluralForms.parse(catalog.stated("Plural-Forms"))
+    for reason in _header_faults(catalog, forms):
+        yield Fault(catalog.file.line_at(catalog.header.fields["msgid"].start) if catalog.header else 1, "", reason)
+    seen: set[Key] = {message.key for message in catalog.obsolete}
+    for message in catalog.messages:
+        reasons = [*_message_faults(catalog, message, forms)]
+        reasons += ["msgfmt refuses a message that is there twice"] * (message.key in seen)
+        seen.add(message.key)
+        for reason in reasons:
+            yield Fault(catalog.file.line_at(message.fields["msgid"].start), short(message.key[1]), reason)
+
+
+def _header_faults(catalog: Catalog, forms: PluralForms | None) -> Iterator[str]:
+    stated = catalog.stated("Plural-Forms")
+    has_plurals = any("msgid_plural" in each.fields and each.translations[0].value for each in catalog.messages)
+    if not catalog.header_text:
+        yield "msgfmt --check wants a header"
+    elif not forms and "plural=" in stated and "nplurals=" in stated:
+        yield f"msgfmt cannot read the header's Plural-Forms: {short(stated)}"
+    elif has_plurals and not ("plural=" in stated and "nplurals=" in stated):
+        yield "msgfmt wants Plural-Forms with nplurals= and plural= in the header, since there are plurals"
+    elif forms and not forms.is_within_count:
+        yield f"msgfmt refuses the header's Plural-Forms, which choose a form beyond its {len(forms.numbers)}"
+
+
+def _message_faults(catalog: Catalog, message: Message, forms: PluralForms | None) -> Iterator[str]:
+    fields = message.fields
+    start = min(field.start for field in fields.values())
+    for escape in _ESCAPE.finditer(catalog.file.text, start, message.end):
+        if escape[1]:
+            yield f"msgfmt knows no escape {escape.group()}; write \\\\ for a backslash"
+            break
+    keywords = [keyword for keyword in fields if keyword.startswith("msgstr")]
+    is_plural = "msgid_plural" in fields
+    if keywords != ([f"msgstr[{form}]" for form in range(len(keywords))] if is_plural else ["msgstr"]):
+        yield "msgfmt wants msgstr[0], msgstr[1] and so on after a msgid_plural, and otherwise one msgstr"
+    if not is_plural or not message.translations[0].value:
+        return
+    if forms and len(keywords) != len(forms.numbers):
+        yield f"msgfmt wants {len(forms.numbers)} plural forms, as the header says, and not {len(keywords)}"
+    if "fuzzy" not in message.flags:
+        for form, field in enumerate(message.translations):
+            if not field.value.strip():  # no entry is checked for it
+                yield from Msgfmt(message, forms, form).refusals_of(field.value)

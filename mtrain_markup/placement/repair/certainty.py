@@ -1,0 +1,104 @@
+"""Whether a repair can be known to be right. Where it cannot, the translation stays as it is, for a person."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from mtrain_markup.markup.checking import prose
+from mtrain_markup.markup.checking.kinds import short
+from mtrain_markup.markup.result import DOUBTFUL_BELOW
+from mtrain_markup.markup.segment import Pair, Segment
+from mtrain_markup.placement.repair.placeholders import unmatched
+from mtrain_markup.placement.repair.revision import Revision
+
+_FEWEST_OF_A_JOB = 3  # segments; fewer that have lost all their tags may as well be out of date
+_FEWEST_OF_A_PART, _LEAST_SHARE, _LEAST_SHARE_IN_CATALOG = 10, 0.1, 0.5
+_SHORTEST_COMPARED = 30  # letters
+_MOST_UNEQUAL = 1.8  # times the other's length
+_WIDE_LETTER = 2.6  # Latin letters
+_SENTENCE_END = re.compile(r"(?:[^\W\d]{2}|\W)[.!?।؟]\W*\s+(?=[^\W\da-z])|[。！？](?=\s*\w)")
+_OPEN_ON_THE_LEFT, _OPEN_ON_THE_RIGHT = re.compile(r"""[\s("'„“‘«「（]"""), re.compile(r"""[\s)"'“”’»」）.,;:!?]""")
+
+
+def is_tagging_job(pairs: Sequence[Pair], *, is_catalog: bool) -> bool:
+    """Whether so many of a file's translations have lost all their tags that a tool must have stripped them.
+
+    In a program's catalog, a few such translations are mostly older than their sources.
+    """
+    tagged = [target for source, target in pairs if source.tags]
+    bare = sum(not target.tags for target in tagged)
+    if bare == len(tagged):
+        return bare >= _FEWEST_OF_A_JOB
+    return bare >= max(_FEWEST_OF_A_PART, (_LEAST_SHARE_IN_CATALOG if is_catalog else _LEAST_SHARE) * len(tagged))
+
+
+def outdated_words(source: Segment, target: Segment) -> str | None:
+    """Why the target may translate another text, such as an older source."""
+    shorter, longer = sorted((_length(source), _length(target)))
+    counts = [len(_SENTENCE_END.findall(each.text)) for each in (source, target)]
+    most_unequal = _MOST_UNEQUAL if counts[0] == counts[1] else (1 + _MOST_UNEQUAL) / 2
+    if longer >= _SHORTEST_COMPARED and longer > most_unequal * shorter and not (source.choices or target.choices):
+        return "the translation is far shorter or longer than its source, so its words may be out of date"
+    if next(prose.numbers(source, target), None):
+        return "the translation has other numbers than its source, so its words may be out of date"
+    return None
+
+
+def _length(segment: Segment) -> float:
+    taken = {offset for span in segment.spans for offset in range(span.start, span.end)}
+    letters = (
+        each
+        for offset, each in enumerate(segment.text)
+        if offset not in taken and unicodedata.category(each)[0] in "LM"
+    )
+    return sum(_WIDE_LETTER if unicodedata.east_asian_width(each) == "W" else 1 for each in letters)
+
+
+def unknown_placeholders(source: Segment, target: Segment) -> str | None:
+    """Why the placeholders cannot be put right, now that all has been done that is sure."""
+    missing, surplus = unmatched(source, target)
+    tags = "".join(tag.markup for tag in source.tags)
+    # One in an attribute comes back with its tag.
+    missing = [mark for mark in missing if mark.span or mark.index is not None or mark.written not in tags]
+    surplus = [mark for mark in surplus if mark.is_certain and (mark.span or mark.index is not None)]
+    if len(missing) > 1 and len(surplus) > 1:
+        return "several placeholders are renamed, and only their order would tell which is which"
+    if missing and surplus:
+        return f"{short(surplus[0].written)} may stand for something else than {short(missing[0].written)}"
+    if missing:
+        return f"the words have no gap for {short(missing[0].written)}, so they may be out of date"
+    return f"the words may need {short(surplus[0].written)}, which the source lacks" if surplus else None
+
+
+def doubtful_tags(source: Segment, before: Segment, after: Revision, *, keeps_added_tags: bool) -> str | None:
+    """Why the tags that were moved, added or removed are not known to be right."""
+    own = {tag.markup for tag in source.tags}
+    for each in after.removed:
+        if each.confidence < DOUBTFUL_BELOW or (keeps_added_tags and each.tag not in own):
+            return f"the translator may have meant {short(each.tag)}, or an older source had it"
+    if keeps_added_tags and sum(each.tag in own for each in after.removed) > 1:
+        return f"the translator may have meant the second {short(after.removed[0].tag)}"
+    segment, values = after.segment, {tag.markup for tag in source.tags if tag.role == "value"}
+    has_new_value = len(segment.tags) > len(before.tags)
+    for index, tag in enumerate(segment.tags):
+        confidence = after.confidence(*after.layout.of_tag(index))
+        if confidence is None:
+            continue
+        if has_new_value and tag.markup in values and tag.markup not in before.render():
+            if not _fills_gap(before, segment, tag.offset):
+                return f"the words have no gap for {short(tag.markup)}, so they may be out of date"
+        elif confidence < DOUBTFUL_BELOW:
+            return f"the words do not make plain where {short(tag.markup)} belongs"
+    return None
+
+
+def has_guessed_names(revision: Revision) -> bool:
+    """Whether a repair in the text, such as that of ICU's selectors, is in doubt."""
+    tags = {revision.layout.of_tag(index)[0] for index in range(len(revision.segment.tags))}
+    return any(confidence < DOUBTFUL_BELOW for at, confidence in revision.repairs if at not in tags)
+
+
+def _fills_gap(before: Segment, after: Segment, offset: int) -> bool:
+    """Whether a tag that stands for a word found its spaces or quotation marks waiting."""
+    left, right = after.text[offset - 1 : offset] or " ", after.text[offset : offset + 1] or " "
+    return before.text == after.text and bool(_OPEN_ON_THE_LEFT.match(left) and _OPEN_ON_THE_RIGHT.match(right))

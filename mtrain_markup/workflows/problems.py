@@ -1,0 +1,97 @@
+"""All that is wrong with one existing translation: its markup, its compiler's rules and its language's plurals."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from mtrain_markup.formats.base import UNPAIRED, Entry
+from mtrain_markup.markup import checking
+from mtrain_markup.markup.checking import forms
+from mtrain_markup.markup.checking.consumer import refused
+from mtrain_markup.markup.checking.kinds import errors_in, problem
+from mtrain_markup.markup.checking.marks import marks_of
+from mtrain_markup.markup.protection import Protection
+from mtrain_markup.markup.result import Problem
+from mtrain_markup.markup.segment import Pair
+from mtrain_markup.text import plural_checks
+from mtrain_markup.text.plurals import OTHER, locale_of, numbers_of, plural_categories
+from mtrain_markup.workflows.translations import ExistingTranslation
+
+
+def problems_of(
+    translation: ExistingTranslation, protection: Protection, ignored: Collection[str] = ()
+) -> list[Problem]:
+    """Errors first. Ignoring the kind of an error does not hide that the compiler refuses the translation for it."""
+    ignored = {*ignored, *translation.excused}
+    if translation.fault:
+        found = refused([translation.fault.reason])
+    elif entry := translation.entry:
+        found = _of_entry(translation, entry, protection, ignored)
+    else:
+        found = with_language(checking.check(*translation.pair, protection), translation.pair, translation.language)
+    return sorted((each for each in found if each.kind not in ignored), key=lambda each: each.severity)
+
+
+def with_language(problems: list[Problem], pair: Pair, language: str | None) -> list[Problem]:
+    """The problems, and those of the plurals of an ICU message that has no error."""
+    source, target = pair
+    if not (language and (source.choices or target.choices) and target.text.strip()) or errors_in(problems):
+        return problems
+    return list(dict.fromkeys([*plural_checks.of_icu_message(source, target, language), *problems]))
+
+
+def _of_entry(
+    translation: ExistingTranslation, entry: Entry, protection: Protection, ignored: Collection[str]
+) -> list[Problem]:
+    pair, language = translation.pair, translation.language
+    found = checking.check(*pair, protection, is_plural_form=entry.is_plural_form, consumer=entry.consumer)
+    found = with_language(found, pair, language)
+    if any(form.is_translated for form in translation.forms):
+        found = _as_plural_form(found, entry, translation.forms, language)
+    if ignored and errors_in(found) and all(each.kind in ignored for each in errors_in(found)):
+        found += refused(entry.consumer.refusals(*pair))
+    found = refused(entry.misspellings) + found + entry.length_problems(entry.target)
+    if entry.is_unsure:
+        # What differs from the wrong source is no damage, so it is not named as such.
+        is_suspect = errors_in(found) if entry.is_translated else marks_of(entry.source)
+        return [UNPAIRED] if is_suspect else found
+    return found
+
+
+def _as_plural_form(found: list[Problem], entry: Entry, group: Sequence[Entry], language: str | None) -> list[Problem]:
+    """The problems of one form of a message that has been translated. Its first such form names the missing ones."""
+    plural = entry.notes.plural
+    assert plural
+    language = language if language and locale_of(language) else None
+    if not entry.is_translated:
+        return [] if plural.category and (language or plural.category == OTHER) else found
+    general = next((form for form in group if _category(form) == OTHER), group[-1]).source
+    numbers: Collection[int] = plural.numbers
+    if plural.category and language:
+        numbers = numbers_of(plural.category, language, ordinal=plural.is_ordinal)
+        # i18next uses `zero` in every language.
+        if plural.category not in (*plural_categories(language, ordinal=plural.is_ordinal), OTHER, "zero"):
+            found = [each if each.kind == "refused" else replace(each, severity="warning") for each in found]
+    if not errors_in(found) and forms.lacks_number(entry.target, general):
+        name = f"the form '{plural.category}'" if plural.category else "this form"
+        is_general = plural.category == OTHER and len(numbers) < 2
+        hidden = [problem("hidden-number", f"{name} is the general one, so it must show the number")]
+        found = found + (hidden if is_general else plural_checks.hidden_number(name, numbers))
+    if plural.category and entry is next(form for form in group if form.is_translated):
+        found = found + list(_missing_forms(group, language, ordinal=plural.is_ordinal))
+    return found
+
+
+def _missing_forms(group: Sequence[Entry], language: str | None, *, ordinal: bool) -> Iterator[Problem]:
+    present = {_category(form) for form in group if form.is_translated}
+    lacking = plural_checks.lacking_categories(present, language, ordinal=ordinal) if language else []
+    if OTHER not in present and OTHER in map(_category, group):
+        if language and not numbers_of(OTHER, language, ordinal=ordinal) and not lacking:  # it is only for fractions
+            lacking.append(OTHER)
+        else:
+            yield problem("missing", f"the plural has no form '{OTHER}', on which a program falls back")
+    if lacking and language:
+        yield plural_checks.missing_forms("the plural", lacking, language)
+
+
+def _category(entry: Entry) -> str:
+    return entry.notes.plural.category if entry.notes.plural else ""
