@@ -22,8 +22,11 @@ class _MessageRules(ExtensionNotation):
     source_contents: Mapping[str, str]
 
     def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
+        undefined_in_source = {
+            name.lower() for name in _VARIABLE.findall(source.render())
+        } - self.source_contents.keys()
         for variable in _VARIABLE.finditer(target.render()):
-            if variable[1].lower() not in self.contents:
+            if variable[1].lower() not in {*self.contents, *undefined_in_source}:
                 yield f"a browser refuses {short(variable.group())}, which this message's placeholders do not define"
 
     def comparable(self, source: Segment, target: Segment) -> Pair:

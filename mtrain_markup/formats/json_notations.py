@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.notation import Notation, read_with_literals, with_copies
 from mtrain_markup.markup.assembling import edited
+from mtrain_markup.markup.checking.forms import count_numbers
 from mtrain_markup.markup.checking.icu_grammar import icu_fault
 from mtrain_markup.markup.checking.spellings import with_arguments, with_signs_as_prose
 from mtrain_markup.markup.escaping import with_prose_replaced
@@ -70,6 +71,16 @@ class _BraceNotation(_JsonNotation):
     """Messages whose arguments are plain {names}."""
 
     fills_braces = True
+
+    def comparable(self, source: Segment, target: Segment) -> Pair:
+        """In plural forms parted by |, Vue I18n always knows the number as {n} and as {count}."""
+        own = {span.argument for span in source.spans if span.argument}
+        if "|" in source.text and len(own) == 1 and count_numbers(source):
+            (number,) = own
+            target = with_arguments(
+                target, lambda span, written: span._replace(argument=number) if written in ("{n}", "{count}") else span
+            )
+        return super().comparable(source, target)
 
 
 class _IcuNotation(_BraceNotation):

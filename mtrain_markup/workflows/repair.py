@@ -93,7 +93,7 @@ def repair_files(
     version = version_before(destination)
     inputs = [Input(Path(file), stated_format=format) for file in files]
     encodings = Encodings(encoding) if isinstance(encoding, str) else encoding
-    languages = languages or languages_of(Path(files[0]) if len(files) == 2 else None, Path(files[-1]))
+    languages = languages or (languages_of(*map(Path, files)) if len(files) == 2 else None)
     document = read_translated(inputs, languages, encodings)
     tagger = _tagger_for(tagger, swapped_pairs)
     chosen = check_syntaxes(syntaxes) | tagger.syntaxes

@@ -91,7 +91,8 @@ def test_xliff(tmp_path, language, shows, number, group, ids):
     found = translation(tmp_path, "a.xlf", source, using=into(language))
     assert targets(found) == [f"{number} docs" if shows else "One doc", f"{number} docs"]
     assert ("Check its grammar" in found) == shows
-    assert not [problem for each in check_files(tmp_path / "out" / "a.xlf") for problem in each.result.problems]
+    checked = check_files(tmp_path / "out" / "a.xlf", ignore=["missing-form"])  # the file has no unit for those
+    assert not [problem for each in checked for problem in each.result.problems]
 
 
 def test_a_french_singular_that_a_translator_wrote_is_no_error(tmp_path):

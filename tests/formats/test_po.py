@@ -113,7 +113,8 @@ def test_a_charset_that_cannot_hold_the_translation_gives_way_to_utf_8(tmp_path,
 
 def test_a_singular_may_spell_out_its_number(tmp_path):
     plural = '#, c-format\nmsgid "%d file"\nmsgid_plural "%d files"\nmsgstr[0] "Eine Datei"\nmsgstr[1] "%s Dateien"\n'
-    singular, other = mtrain_markup.check_files(saved(tmp_path, po(plural), "de.po"))
+    singular, other, header = mtrain_markup.check_files(saved(tmp_path, po(plural), "de.po"))
+    assert "Plural-Forms" in header.result.problems[0].message
     assert not singular.result.problems and other.result.problems[0].severity == "error"
 
 

@@ -66,7 +66,6 @@ def test_each_kind_of_damage_is_undone(tagger, damaged):
         ("<p>Datei öffnen.</p><p>Fenster schließen.</p>", "<p>Open file.Close window.</p>", "<p>Open file.</p><p>Close window.</p>"),
         ("<b><i>A</i></b> B", "***A*** B", "<b><i>A</i></b> B"),
         ("{{name}} und %(n)s", "{name} and %(n)", "{{name}} and %(n)s"),
-        ("A %d %s", "A %s", "A %d %s"),
         ('A <x id="1"/> <2/>', 'A <x id="1"> <2>', 'A <x id="1"/> <2/>'),
         ("A_B C <i>_</i>", "A_B C _", "A_B C <i>_</i>"),
         ("<b>{!Ort}</b> ist da <i>X1</i>", "<b>{!Location} is there for <i></b>X1</i>", "<b>{!Location}</b> is there for <i>X1</i>"),
@@ -75,8 +74,13 @@ def test_each_kind_of_damage_is_undone(tagger, damaged):
         ("%d Dateien in {folder}", "%s files in {Ordner}", "%d files in {folder}"),
         ("%d von %s", "%s of %s", "%d of %s"),
         ("Öffne %s und {name}", "Open % s and { name }", "Open %s and {name}"),
-        ("Öffne %s", "Open %s %d", "Open %s"),
-        ("Die Datei %s öffnen", "Open the file", "Open the file %s"),
+        ("Seite %1 von %2", "עמוד 1% מתוך %2", "עמוד %1 מתוך %2"),
+        ("%1$s von %2$d", "s$1% of %d$2", "%1$s of %2$d"),
+        ("{name} ging", "{\u200fname} left", "{name} left"),
+        ("{userName} in {folderName}", "{username} in {foldername}", "{userName} in {folderName}"),
+        ("Mit {method}", "{तरीकॆ} से", "{method} से"),
+        ("<b>%s</b> ging", "<b></b> left", "<b>%s</b> left"),
+        ("<b>C++</b> hier", '< b>C++</b> <span dir="ltr">here</span>', '<b>C++</b> <span dir="ltr">here</span>'),
         ("Datei „%s“ öffnen", "Open file “”", "Open file “%s”"),
         ("%@ hat %d", "%d belong to %@", "%2$d belong to %1$@"),
         ("%s: %d%%", "%s: %d%", "%s: %d%%"),
@@ -104,7 +108,19 @@ def test_half_of_a_markdown_pair_is_completed(tagger):
         ('Nimm <i translate="no">Datei</i>', "Use file", ["missing", "changed-copy"]),
         (SOURCE, "<b></b>", ["missing", "empty"]),
         ("%s hat %d", "%d belong to %s", ["swapped-arguments"]),  # Python's % knows no numbers
-        ("Den Ordner öffnen", "Open {folder}", ["invented"]),  # without it, a word would be lacking
+        ("Den Ordner öffnen", "Open {folder}", ["invented", "guessed"]),  # without it, a word would be lacking
+        ("Öffne %s", "Open %s %d", ["invented", "guessed"]),
+        ("Listen on {service}", "Auf Radiola anhören", ["missing", "guessed"]),
+        ('Auf <x id="1"/> hören', "Listen on Radiola", ["missing", "guessed"]),
+        ("Die Datei %s öffnen", "Open the file", ["missing", "guessed"]),
+        ("<b>Auf</b> {service} hören", "< b>Listen</b> on Radiola", ["mangled", "missing", "guessed"]),
+        ("Added by %1$s", "Von %2$s", ["changed-placeholder", "guessed"]),
+        ("{n} of 20 files", "{count} von 50 Dateien", ["changed-placeholder", "changed-number", "guessed"]),
+        (
+            "Hi {name}",
+            "Hallo {user}, deine Bestellung ist unterwegs und kommt bald",
+            ["changed-placeholder", "guessed"],
+        ),
     ],
 )
 def test_what_is_not_to_be_mended_stays_and_is_reported(tagger, source, target, kinds):
@@ -117,14 +133,13 @@ def test_arguments_are_numbered_where_the_file_shows_that_its_program_allows_it(
     assert segments[0].result.text == "%2$d belong to %1$s"
 
 
-def test_only_repaired_tags_say_so_and_a_guess_is_doubted(tagger):
-    result = mtrain_markup.repair(f"{SOURCE} %s", "<x/>Click <b>Save</b> and open the &lt;i>file</i>.", tagger=tagger)
+def test_only_repaired_tags_say_so(tagger):
+    result = mtrain_markup.repair(SOURCE, "<x/>Click <b>Save</b> and open the &lt;i>file</i>.", tagger=tagger)
     assert [(tag.tag, tag.status, tag.offset, tag.confidence > 0.5) for tag in result.tags] == [
         ("<b>", "placed", 6, True),
         ("</b>", "placed", 10, True),
         ("<i>", "repaired", 24, True),
         ("</i>", "placed", 28, True),
-        ("%s", "repaired", 30, False),
         ("<x/>", "repaired", None, True),
     ]
 
@@ -152,19 +167,25 @@ def test_any_damage_is_mended_or_reported_and_once_is_enough(tagger, sample_pair
     again = repaired([(each.source, each.text) for each in results], tagger)
     assert [each.result.text for each in again] == [each.text for each in results]
     for (source, target), result in zip(pairs, results, strict=True):
-        assert list(result.problems) == mtrain_markup.check(source, result.text)
+        assert [each for each in result.problems if each.kind != "guessed"] == mtrain_markup.check(source, result.text)
         if times == 1:  # a tag that is damaged twice over may be past recognition
-            assert not has_error(result.problems)
             assert words(result.text) == words(target)
         remaining = iter(words(result.text))
         assert all(character in remaining for character in words(target))
+    assert times > 1 or sum(has_error(each.problems) for each in results) <= 0.05 * len(results)
 
 
-def test_any_damage_to_a_placeholder_is_mended(tagger):
+def test_a_file_that_has_lost_all_its_tags_is_tagged_also_where_their_place_is_in_doubt():
+    pairs = [(f"<b>Wort{letter}</b> und mehr", "qqq www eee") for letter in "abc"]
+    assert not any(has_error(each.result.problems) for each in repaired(pairs, mtrain_markup.Tagger()))
+    assert has_error(mtrain_markup.repair(*pairs[0]).problems)
+
+
+def test_damage_to_a_placeholder_is_undone_or_left(tagger):
     pairs = [("%d Dateien in {folder} mit %s öffnen", "Open %d files in {folder} with %s")] * 40
     ways = {name: way for name, way in PLACEHOLDER_DAMAGE.items() if name != "arguments swapped"}
     for each in repaired(list(damaged_pairs(pairs, ways, 1)), tagger):
-        assert (each.result.text, each.result.problems) == (pairs[0][1], ())
+        assert (each.result.text, has_error(each.result.problems)) in ((pairs[0][1], False), (each.original, True))
 
 
 @pytest.mark.parametrize(
@@ -192,16 +213,20 @@ def test_damage_in_another_number_of_plural_forms_is_reported_and_left():
 @pytest.mark.parametrize(
     ("source", "damaged", "kinds"),
     [
-        ("Copy {file} to {folder}.", "Kopiere in den {Ordner} die {Datei}.", ["guessed"]),
+        (
+            "Copy {file} to {folder}.",
+            "Kopiere in den {Ordner} die {Datei}.",
+            ["changed-placeholder", "changed-placeholder", "guessed"],
+        ),
         ("Copy {file} to {folder}.", "Kopiere in den {Ordner} die {file}.", []),
         (
             "{g, select, male {He} female {She} other {It}}",
             "{g, select, weiblich {Sie} männlich {Er} other {Es}}",
-            ["guessed"],
+            ["broken-icu", "guessed"],
         ),
     ],
 )
-def test_names_that_are_restored_by_their_order_get_a_warning(source, damaged, kinds):
+def test_names_that_only_their_order_would_tell_apart_are_left(source, damaged, kinds):
     assert [each.kind for each in mtrain_markup.repair(source, damaged).problems] == kinds
 
 

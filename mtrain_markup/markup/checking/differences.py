@@ -18,6 +18,7 @@ from mtrain_markup.markup.syntaxes import printf
 _SPACES_AND_QUOTES = re.compile(r"""[\s"'„“”‘’«»\\]""")
 _DIGITS = re.compile(r"\d+")
 _VARIABLE = re.compile(r"[:@!#^%|]\w|__\w")
+_LINK = re.compile(r"\$t\(|@(?:\.\w+)?:")  # to another message, whose words a translator may as well write out
 _MOST_SOUGHT = 50  # marks; each search reads the whole text
 
 
@@ -30,7 +31,9 @@ def differences(source: Segment, target: Segment, comparison: Correspondence) ->
     yield from _misspelled(target, comparison)
     yield from _exchanged(comparison)
     for mark in _leading(comparison.missing):
-        if mark.is_certain:
+        if _LINK.match(mark.written):
+            yield problem("changed-code", f"{short(mark.written)} is not in the target; see that its words are")
+        elif mark.is_certain:
             yield problem("missing", f"{_shown(mark, comparison.missing)} is missing")
         elif _VARIABLE.match(mark.written):
             yield problem("changed-code", f"{short(mark.written)} is not in the target")
@@ -46,7 +49,9 @@ def differences(source: Segment, target: Segment, comparison: Correspondence) ->
             continue
         if mark.key in known and " copyOf=" in mark.written:  # XLIFF 2's way to use a code twice
             continue
-        if mark.key in known:
+        if _LINK.match(mark.written):
+            yield problem("changed-code", f"{shown} is not in the source; see that there is such a message")
+        elif mark.key in known:
             yield problem("doubled", f"{shown} is there more often than in the source")
         elif not (isinstance(mark.key, CodeKey) and mark.key.is_annotation):  # a translator's comment
             yield problem("invented", f"{shown} is not in the source")

@@ -14,7 +14,7 @@ from mtrain_markup.placement.repair.revision import Revision
 _FEWEST_OF_A_JOB = 3  # segments; fewer that have lost all their tags may as well be out of date
 _FEWEST_OF_A_PART, _LEAST_SHARE, _LEAST_SHARE_IN_CATALOG = 10, 0.1, 0.5
 _SHORTEST_COMPARED = 30  # letters
-_MOST_UNEQUAL = 1.8  # times the other's length
+_MOST_UNEQUAL, _MOST_WITH_OTHER_SENTENCES = 2.2, 1.5  # times the other's length
 _WIDE_LETTER = 2.6  # Latin letters
 _SENTENCE_END = re.compile(r"(?:[^\W\d]{2}|\W)[.!?।؟]\W*\s+(?=[^\W\da-z])|[。！？](?=\s*\w)")
 _OPEN_ON_THE_LEFT, _OPEN_ON_THE_RIGHT = re.compile(r"""[\s("'„“‘«「（]"""), re.compile(r"""[\s)"'“”’»」）.,;:!?]""")
@@ -36,7 +36,7 @@ def outdated_words(source: Segment, target: Segment) -> str | None:
     """Why the target may translate another text, such as an older source."""
     shorter, longer = sorted((_length(source), _length(target)))
     counts = [len(_SENTENCE_END.findall(each.text)) for each in (source, target)]
-    most_unequal = _MOST_UNEQUAL if counts[0] == counts[1] else (1 + _MOST_UNEQUAL) / 2
+    most_unequal = _MOST_UNEQUAL if counts[0] == counts[1] else _MOST_WITH_OTHER_SENTENCES
     if longer >= _SHORTEST_COMPARED and longer > most_unequal * shorter and not (source.choices or target.choices):
         return "the translation is far shorter or longer than its source, so its words may be out of date"
     if next(prose.numbers(source, target), None):
