@@ -21,16 +21,35 @@ _PLAIN_ARGUMENT, _OTHER_ARGUMENT = re.compile(r"(?<![{%$#])\{\w+\}"), re.compile
 def open_in_dialect(
     read: Callable[[Input, Encoding], Layout], source: Input, existing: Input | None, options: OpenOptions
 ) -> Document:
-    ours, theirs = read(source, options.encodings[0]), read(existing, options.encodings[1]) if existing else None
-    notation, language = _notation_of(ours), options.languages[1] if options.languages else None
-    if notation is json_notations.BROWSER_EXTENSION and not any(browser_extension.faults(_data(ours))):
-        for layout in filter(None, (ours, theirs)):
-            browser_extension.apply_rules(layout, _data(layout), _data(ours))
-    else:
-        ours = i18next.with_older_plurals(ours, theirs, language, lambda file: read(file, options.encodings[0]))
-        for node in (node for layout in (ours, theirs) if layout for node in _texts(layout.root)):
-            node.slot = node.slot and replace(node.slot, notation=notation)
-    return open_paired(lambda file, _: theirs if theirs and file is existing else ours, source, existing, options)
+    dialect = _JsonDialect(read, source, options)
+    return open_paired(dialect.read, source, existing, options)
+
+
+class _JsonDialect:
+    """A translation is read before its source, whose keys for plurals depend on those that the translation has."""
+
+    def __init__(self, read: Callable[[Input, Encoding], Layout], source: Input, options: OpenOptions) -> None:
+        self._read, self._source, self._language = read, source, options.languages[1] if options.languages else None
+        self._original = read(source, options.encodings[0])
+        self._notation = _notation_of(self._original)
+        self._messages = _data(self._original) if self._notation is json_notations.BROWSER_EXTENSION else None
+        self._is_extension = not any(browser_extension.faults(self._messages))
+        self._translation: Layout | None = None
+
+    def read(self, file: Input, encoding: Encoding) -> Layout:
+        if file is self._source:
+            layout = i18next.with_older_plurals(
+                self._original, self._translation, self._language, lambda rewritten: self._read(rewritten, encoding)
+            )
+        else:
+            layout = self._translation = self._read(file, encoding)
+        if self._is_extension:
+            browser_extension.apply_rules(layout, _data(layout), self._messages)
+            return layout
+        for node in _texts(layout.root):
+            if node.slot and node.slot.notation is not self._notation:
+                node.slot = replace(node.slot, notation=self._notation)
+        return layout
 
 
 def _notation_of(source: Layout) -> Notation:

@@ -32,7 +32,7 @@ def tagger(sample_engine):
         "Click <b>Save <i></b>and open the file</i>.",
         "Click </b>Save<b> and open the <i>file</i>.",
         "Click <b>Save</b> and <u>open</u> the <i>file</i>.",
-        "Click <b>Save</b> and <u> open </u> the <i>file</i> <x/>.",
+        "Click <b>Save</b> and <u> open </u> the <i>file</i><x/>.",
         "Click <b>Save</b> and<br/>open the <i>file</i>.",
         "Click <strong>Save</strong> and open the <em>file</i>.",
         "Click < b >Save< / B > and open the ＜i＞file</i.",

@@ -45,7 +45,7 @@ def outdated_words(source: Segment, target: Segment) -> str | None:
 
 
 def _length(segment: Segment) -> float:
-    taken = {offset for span in segment.spans for offset in range(span.start, span.end)}
+    taken = {offset for span in segment.spans if span.role == "value" for offset in range(span.start, span.end)}
     letters = (
         each
         for offset, each in enumerate(segment.text)
