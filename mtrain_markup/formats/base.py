@@ -165,6 +165,34 @@ class Document(Protocol):
         """The file with these targets, and every other byte as it was. The language is for a file that names none."""
 
 
+@runtime_checkable
+class ArchivePage(Protocol):
+    """What an update needs of a page that is an archive, and was opened alone. It is written only once."""
+
+    def layout_hashes(self) -> tuple[Mapping[Entry, str], str]:
+        """A hash of each entry's place and formatting, and one of all else that the file has besides its words."""
+
+    def read_beside(self, entry: Entry, source: "ArchivePage", original: Entry) -> str:
+        """This translation's entry, spelled from now on with the tags of the source's entry that it translates."""
+
+    def borrow_from(self, translation: "ArchivePage", earlier: Mapping[Entry, Entry]) -> None:
+        """Lets each of these entries of a source be written with the tags of its earlier translation."""
+
+    def revised(
+        self,
+        source: "ArchivePage",
+        places: Mapping[Entry, Entry],
+        changes: Mapping[Entry, Change | None],
+        gone: Collection[Entry],
+        language: str,
+    ) -> bytes | None:
+        """This translation with changes for the source's entries, and without those of its own that are `gone`.
+
+        `places` has its entry for each of the source's that it holds. An entry without a change gets its source text.
+        None if the file cannot be edited so.
+        """
+
+
 def named_languages(entries: Sequence[Entry]) -> NamedLanguages:
     """The first source language and the first target language that the entries name."""
     sources = (entry.languages[0] for entry in entries)

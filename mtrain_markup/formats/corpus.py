@@ -17,7 +17,7 @@ from mtrain_markup.formats.encoding import UTF_8, Encoding
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.keyed_corpus import (
     is_in_other_language,
-    is_keyed,
+    is_monolingual,
     keyed_entries,
     pairs_among,
     with_counterpart,
@@ -90,7 +90,7 @@ def open_corpus(
         if (key := tuple(file.resolve() for file in files)) in parts:
             continue
         try:
-            if is_keyed(files[0]) or (len(files) == 1 and not has_units(Input(files[0]))):
+            if is_monolingual(files[0]) or (len(files) == 1 and not has_units(Input(files[0]))):
                 parts[key] = _open_keyed(files, languages, syntaxes, takes_copies)
             elif len(files) == 1:
                 parts[key] = _open_document(files[0], languages, syntaxes, takes_copies)
@@ -120,7 +120,7 @@ def corpus_files(paths: Sequence[Path], languages: Languages) -> list[Path]:
 
 
 def _parts(paths: Sequence[Path], languages: Languages) -> list[tuple[Path, ...]]:
-    keyed = list(filter(is_keyed, paths))
+    keyed = list(filter(is_monolingual, paths))
     return [files for path in paths for files in _resolve(path, keyed, languages)]
 
 
@@ -145,7 +145,8 @@ def _resolve(path: Path, keyed: Sequence[Path], languages: Languages) -> list[tu
         visible = [file for file in sorted(path.rglob("*")) if not file.name.startswith(".")]
         named = [file for file in visible if is_named_as_document(file) and not is_template(file)]
         bilingual = [(file,) for file in named if is_document(file) and not is_in_other_language(file, languages)]
-        if found := [*bilingual, *pairs_among(named, languages)]:
+        # Pages are paired less surely, so an app's README does not join its strings.
+        if found := [*bilingual, *pairs_among(named, languages, "keyed")] or [*pairs_among(named, languages, "page")]:
             return found
     usage = f"A corpus is {CORPUS_FILES}, a folder of them, or a prefix: "
     usage += f"'train' for train.{languages[0]} and train.{languages[1]}."

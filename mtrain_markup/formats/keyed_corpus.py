@@ -1,4 +1,4 @@
-"""PO files, and Android and JSON files beside their translations, as parallel text."""
+"""PO files, and files in one language beside their translations, as parallel text."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -9,6 +9,7 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import Entry, Languages, named_languages
 from mtrain_markup.formats.documents import read_translated
 from mtrain_markup.formats.encoding import Encodings
+from mtrain_markup.formats.format import FormatKind
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.monolingual.siblings import Siblings, closeness_of
 from mtrain_markup.formats.table import format_of
@@ -16,13 +17,13 @@ from mtrain_markup.markup.dividing import has_prose
 from mtrain_markup.text.languages import closeness
 
 
-def is_keyed(path: Path) -> bool:
+def is_monolingual(path: Path, kinds: Collection[FormatKind] = ("keyed", "page")) -> bool:
     found = format_of(Input(path)) if path.is_file() else None
-    return found is not None and found.kind == "keyed"
+    return found is not None and found.kind in kinds
 
 
 def with_counterpart(path: Path, named: Sequence[Path], languages: Languages) -> tuple[Path, Path]:
-    """A source and its translation, of which `path` is one. `named` are all the keyed files that the user gave."""
+    """A source and its translation, of which `path` is one. `named` are all such files that the user gave."""
     counterpart = Siblings().counterpart
     for one, other in (languages[::-1], languages):
         if found := counterpart(path, one, other):
@@ -40,13 +41,14 @@ def with_counterpart(path: Path, named: Sequence[Path], languages: Languages) ->
     )
 
 
-def pairs_among(files: Sequence[Path], languages: Languages) -> list[tuple[Path, Path]]:
+def pairs_among(files: Sequence[Path], languages: Languages, kind: FormatKind) -> list[tuple[Path, Path]]:
     """Each source with its translation. Of several, such as de and de_CH, the closest counts."""
     found: dict[Path, tuple[int, tuple[Path, Path]]] = {}
     counterpart = Siblings().counterpart
     for file in files:
         for one, other in (languages[::-1], languages):
-            if (score := closeness_of(file, one)) and is_keyed(file) and (mate := counterpart(file, one, other)):
+            score = closeness_of(file, one)
+            if score and is_monolingual(file, [kind]) and (mate := counterpart(file, one, other)):
                 is_default = not closeness_of(mate, other)  # such as values/strings.xml
                 if (one == languages[1] or is_default) and score > found.get(mate, (0,))[0]:
                     found[mate] = score, (mate, file) if one == languages[1] else (file, mate)

@@ -61,7 +61,7 @@ def listed(*kinds: FormatKind) -> str:
 
 
 WITH_BOTH_LANGUAGES, WITH_ONE_LANGUAGE = listed("bilingual", "memory"), listed("keyed", "page")
-CORPUS_FILES = f"a file in {WITH_BOTH_LANGUAGES}, a translated file in {listed('keyed')}"
+CORPUS_FILES = f"a file in {WITH_BOTH_LANGUAGES}, a translated file in {listed('keyed', 'page')}"
 
 
 def format_of(source: Input) -> Format | None:

@@ -165,9 +165,8 @@ def _with_entry(plan: FilePlan, step: PlanStep, text: str) -> FileUpdate:
 
 def _place_of(plan: FilePlan, step: PlanStep) -> tuple[Document, Entry]:
     """A document that writes the target as it is, and the step's entry in it."""
-    if plan.target and plan.frames and step.held and step.held.entry:
-        document, entries = plan.open_alone(plan.target)
-        return document, next(each for each in entries if each.unit == step.held.entry.unit)
+    if plan.frames and plan.frames.target_page and step.held and step.held.entry:
+        return plan.frames.target_page[0], step.held.entry
     if plan.format.kind == "keyed" and step.action != "leave":
         document, entries = plan.open(plan.target, is_update=not step.held)
     elif plan.target and not plan.format.is_monolingual:

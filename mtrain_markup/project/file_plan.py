@@ -13,6 +13,7 @@ from mtrain_markup.formats.format import Format, OpenOptions
 from mtrain_markup.formats.table import LINES_AS_PAGE, format_of
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.target import Target
+from mtrain_markup.project.archive_frames import ArchiveFrames
 from mtrain_markup.project.blocks import PageMatcher
 from mtrain_markup.project.files import FilePair, Snapshot
 from mtrain_markup.project.frames import Frames
@@ -163,7 +164,8 @@ class FilePlan:
 
     def _match_page(self) -> None:
         source, target = (self.document, self.entries) if self.document else None, self._own()
-        self.frames = Frames(source, self.source.content if self.source else b"", self.steps, self.rows)
+        kind = ArchiveFrames if self.format.is_archive else Frames
+        self.frames = kind(source, self.source.content if self.source else b"", self.steps, self.rows)
         due = [each for each in target[1] if is_due(each)] if target else []
         self.held = PageMatcher(due, self.steps, self.rows, self._by_likeness, takes_copies=self._takes_copies).held
         self.frames.add_target(target, self.held, self.steps)

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from mtrain_markup.formats.base import Document, Entry
+from mtrain_markup.formats.base import Change, Document, Entry
 from mtrain_markup.formats.monolingual.document import PairedDocument
 from mtrain_markup.formats.monolingual.layout import Layout, Slot
 from mtrain_markup.formats.text_file import Edit
@@ -41,6 +41,7 @@ class Frames:
     ) -> None:
         """Tells each step the hash of the source's frame before it. `content` is the source's."""
         self._source, slots = _layout_of(source)
+        self.target_page: Page | None = None
         self._target: Layout | None = None
         self._ends = [row for row in rows if row.state == "end"]
         self._keys = {row.key for row in rows if row.key and row.state != "kept"}
@@ -56,6 +57,7 @@ class Frames:
 
     def add_target(self, target: Page | None, held: Sequence[HeldText], steps: Sequence[PlanStep]) -> None:
         """A block that translates none of the source's is part of a frame."""
+        self.target_page = target
         self._target, slots = _layout_of(target)
         self._held = [each for each in held if each.row.source]
         self._slots |= {each: slots[each.entry] for each in self._held if each.entry in slots}
@@ -74,6 +76,15 @@ class Frames:
         """Whether a person has written in a frame that cannot be put back, whatever the source says."""
         words = set(_WORD.findall(self._source.file.text)) if self._source else set()
         return any(not (each.source or words.issuperset(_words_in(each.text))) for each in self._edited_frames())
+
+    @property
+    def would_lose_layout(self) -> bool:
+        """Whether the target holds a person's work that neither the new page nor the record can keep."""
+        return False
+
+    def write(self, source: Document, changes: Mapping[Entry, Change], language: str, *, overwrite: bool) -> bytes:
+        """The page with these texts, before a person's frames are put back."""
+        return source.write(changes, language)
 
     def have_changed(self, steps: Sequence[PlanStep]) -> bool:
         """Whether the source has other frames or another order than it had for the target."""

@@ -56,6 +56,12 @@ def notices_of(update: FileUpdate) -> Iterator[Notice]:
             f"place, since the source changed there. It is kept in {plan.pair.record}; put it back if it is wanted.",
             len(update.unplaced),
         )
+    if update.backup:
+        yield Notice(
+            f"{name} had been laid out or commented on by a person, but its source has changed in more than its words. "
+            f"The old file is kept as {update.backup}. Carry over what is missing, and delete it.",
+            1,
+        )
     reworded = [step.held for step in plan.steps if step.held and step.action == "translate"]
     superseded = [each for each in reworded if each.row.state == "person" and not each.is_moving]
     if superseded and not plan.options.overwrite:

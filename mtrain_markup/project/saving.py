@@ -60,6 +60,8 @@ def _is_edited(update: FileUpdate) -> bool:
 def _write_file(update: FileUpdate) -> None:
     path = update.plan.pair.target
     assert path
+    if update.backup and update.plan.target:
+        system.write_file(update.backup, update.plan.target.content)
     if update.content is None:
         path.unlink()
         with suppress(OSError):  # unless the folder holds other files

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
+from itertools import count
+from pathlib import Path
 from typing import NamedTuple
 
 from mtrain_markup.formats.base import Change, Entry
@@ -38,6 +40,7 @@ class FileUpdate:
     failed: set[PlanStep] = field(default_factory=set)
     unplaced: list[tuple[int, str]] = field(default_factory=list)
     strangers: list[HeldText] = field(default_factory=list)
+    backup: Path | None = None  # where the old file is kept
 
     @property
     def changes_file(self) -> bool:
@@ -87,7 +90,9 @@ def standing_rows(plan: FilePlan) -> list[RecordRow]:
 def updated(plan: FilePlan, texts: Mapping[PlanStep, NewText]) -> FileUpdate:
     """`texts` are for the steps that needed an engine or a refit. A step without one has failed."""
     if not plan.source:
-        return FileUpdate(plan, None, unplaced=plan.frames.unplaced(None) if plan.frames else [])
+        return FileUpdate(
+            plan, None, unplaced=plan.frames.unplaced(None) if plan.frames else [], backup=_backup_name(plan)
+        )
     wanted = {step: text for step in plan.steps if (text := texts.get(step) or text_without_engine(step))}
     return _updated_page(plan, wanted) if plan.frames else _updated_by_key(plan, wanted)
 
@@ -164,7 +169,9 @@ def _updated_page(plan: FilePlan, wanted: Mapping[PlanStep, NewText]) -> FileUpd
     if plan.target and (plan.is_left or (is_settled and not frames.have_changed(steps))):
         return FileUpdate(plan, plan.target.content, standing_rows(plan), strangers=plan.strangers)
     changes = {step.entry: text.change for step, text in wanted.items()}
-    update = FileUpdate(plan, plan.document.write(changes, plan.options.languages[1]))
+    update = FileUpdate(
+        plan, frames.write(plan.document, changes, plan.options.languages[1], overwrite=plan.options.overwrite)
+    )
     expected = [wanted[step].change.target if step in wanted else step.entry.source.render() for step in steps]
     page = plan.open_alone(_written(plan, update))
     places = _aligned(steps, expected, page[1])
@@ -176,7 +183,7 @@ def _updated_page(plan: FilePlan, wanted: Mapping[PlanStep, NewText]) -> FileUpd
         other = plan.open_alone(_written(plan, replace(update, content=merged)))
         if _is_among(own.values(), other[1]):  # Otherwise what was put back has changed how the page reads.
             update.content, page = merged, other
-    update.unplaced = frames.unplaced(page)
+    update.unplaced, update.backup = frames.unplaced(page), _backup_name(plan)
     present = {block.source.render() for block in page[1]}
     update.strangers = [each for each in plan.strangers if each.text in present]
     for step in steps:
@@ -184,7 +191,8 @@ def _updated_page(plan: FilePlan, wanted: Mapping[PlanStep, NewText]) -> FileUpd
         row = _row(step, step, wanted.get(step) if target else None, target)
         update.rows.append(row._replace(written_frame=frames.written_frame(step)))
         update.failed.update([step] * (row.state == "failed"))
-    update.rows += (RecordRow("", "copied", "", target_hash(block.source.render())) for block in unexpected)
+    extras = {block.source.render() for block in unexpected} - {each.text for each in update.strangers}
+    update.rows += (RecordRow("", "copied", "", target_hash(text)) for text in sorted(extras))
     update.rows += [*(each.row for each in update.strangers), frames.written_end_row()]
     return update
 
@@ -226,3 +234,11 @@ def _row(now: PlanStep, step: PlanStep, text: NewText | None, target: str) -> Re
     if old and old.target != target and old.state != "failed" and not is_superseded:
         row = row._replace(replaced=(old.state, old.source, old.target))
     return row
+
+
+def _backup_name(plan: FilePlan) -> Path | None:
+    """A free name under which the old file is to stay, if a new one lacks what a person did to its layout."""
+    if plan.options.overwrite or not (plan.frames and plan.frames.would_lose_layout):
+        return None
+    names = (Path(f"{plan.pair.target}{f'.{number}' * (number > 1)}.bak") for number in count(1))
+    return next(name for name in names if not name.exists())

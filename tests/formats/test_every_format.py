@@ -124,8 +124,8 @@ def test_repair_leaves_an_intact_file_as_it_is(tmp_path, form):
     assert (tmp_path / "out").read_bytes() == files[-1].read_bytes()
 
 
-@pytest.mark.parametrize("form", [each for each in FORMATS if each.kind != "page"], ids=lambda form: form.name)
-def test_a_file_with_keys_serves_as_a_memory(tmp_path, sample_engine, form):
+@every_format
+def test_a_translated_file_serves_as_a_memory(tmp_path, sample_engine, form):
     files = holding(tmp_path, form, [("Shut the gate", "Tor zu"), ("Feed the cat", "Katze füttern")])
     with mtrain_markup.load(sample_engine, memories=files[-1]) as translator:
         result = translator.translate("Katze füttern")

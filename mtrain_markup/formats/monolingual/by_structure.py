@@ -17,7 +17,7 @@ _MOST_LINES_NAMED = 10
 class ByStructure:
     def __init__(self, source: Layout, target: Layout | None, drafts: Drafts | None) -> None:
         self._target = target
-        found, unsure = _counterparts(source, target, drafts) if target else ({}, set())
+        found, unsure = paired_blocks(source, target, drafts) if target else ({}, set())
         self.pairs: Sequence[Counterparts] = [
             Counterparts(f"{number} ({slot.kind})", slot, found.get(slot), slot, is_unsure=slot in unsure)
             for number, slot in enumerate(source.slots, 1)
@@ -29,7 +29,7 @@ class ByStructure:
         return [edit for pair, text in texts.items() if pair.target for edit in respelled(pair.target, text)]
 
 
-def _counterparts(source: Layout, target: Layout, drafts: Drafts | None) -> tuple[dict[Slot, Slot], set[Slot]]:
+def paired_blocks(source: Layout, target: Layout, drafts: Drafts | None) -> tuple[dict[Slot, Slot], set[Slot]]:
     """Each block's translation, and the blocks for which another may be the right one."""
     ours, theirs = source.slots, target.slots
     if not ours or not theirs:

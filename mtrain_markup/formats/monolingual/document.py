@@ -36,21 +36,19 @@ def open_paired(
         rest = without(target, options.dropped)
         target = read(existing.with_content(rest), options.encodings[1]) if rest and rest.strip() else None
     layouts = read(source, options.encodings[0]), target
+    return PairedDocument(
+        *layouts, options.languages, options.is_update, drafts_from(options), keys_elsewhere, options.is_recorded
+    )
 
+
+def drafts_from(options: OpenOptions) -> Drafts | None:
     def drafts(slots: Sequence[Slot]) -> list[str]:
         assert options.translate
         return [
             result.render() for result in options.translate([slot.notation.read(slot.content, ()) for slot in slots])
         ]
 
-    return PairedDocument(
-        *layouts,
-        options.languages,
-        options.is_update,
-        drafts if options.translate else None,
-        keys_elsewhere,
-        options.is_recorded,
-    )
+    return drafts if options.translate else None
 
 
 class PairedDocument(TextDocument):
@@ -130,7 +128,7 @@ class PairedDocument(TextDocument):
 
     def tagging_task(self, entry: Entry) -> Task | None:
         task = super().tagging_task(entry)
-        return Task(task.source, _refuse_unsure_pair) if task and entry.is_unsure else task
+        return Task(task.source, refuse_unsure_pair) if task and entry.is_unsure else task
 
     def write(self, changes: Mapping[Entry, Change], target_language: str | None = None) -> bytes:
         source, texts = self._source, {self._origins[entry]: change.target for entry, change in changes.items()}
@@ -144,7 +142,7 @@ class PairedDocument(TextDocument):
         return file.encode(file.edited(self._pairing.edits(texts, marks)))
 
 
-def _refuse_unsure_pair(target: Target, /, *subflows: Target) -> Target:
+def refuse_unsure_pair(target: Target, /, *subflows: Target) -> Target:
     raise InputError(UNPAIRED.message)
 
 

@@ -3,23 +3,22 @@
 import logging
 from collections.abc import Collection, Mapping, Sequence
 
-from mtrain_markup.errors import InputError
-from mtrain_markup.formats.base import UNPAIRED, Change, Document, Entry, Task
+from mtrain_markup.formats.base import ArchivePage, Change, Document, Entry, Task
 from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
-from mtrain_markup.formats.monolingual.certainty import unsure_blocks
-from mtrain_markup.formats.monolingual.matching import matched
-from mtrain_markup.formats.office.file import OfficeFile, notation_of
-from mtrain_markup.formats.office.paragraph import OfficeParagraph
+from mtrain_markup.formats.monolingual.by_structure import paired_blocks
+from mtrain_markup.formats.monolingual.document import drafts_from, refuse_unsure_pair
+from mtrain_markup.formats.office.file import OfficeFile, lend, notation_of, read_beside
+from mtrain_markup.formats.office.revision import revised
 from mtrain_markup.formats.office.texts import OfficeText
 from mtrain_markup.formats.text_document import TextDocument
-from mtrain_markup.markup.target import Target
+from mtrain_markup.markup.context import Notes
 
 logger = logging.getLogger(__name__)
 
 
 def open_document(source: Input, existing: Input | None, options: OpenOptions) -> Document:
-    return OfficeDocument(OfficeFile(source), OfficeFile(existing) if existing else None, options.is_update)
+    return OfficeDocument(OfficeFile(source), OfficeFile(existing) if existing else None, options)
 
 
 def has_text(file: Input) -> bool:
@@ -30,10 +29,10 @@ def has_text(file: Input) -> bool:
 class OfficeDocument(TextDocument):
     """An entry's line is the number of its text, since these files have no lines."""
 
-    def __init__(self, source: OfficeFile, target: OfficeFile | None, is_update: bool) -> None:
+    def __init__(self, source: OfficeFile, target: OfficeFile | None, options: OpenOptions) -> None:
         super().__init__()
-        self._source, self._target, self._is_update = source, target, is_update
-        self._translations, self._unsure = _paired(source, target) if target else ({}, set())
+        self._source, self._target = source, target
+        self._translations, self._unsure = _paired(source, target, options) if target else ({}, set())
         self._origins: dict[Entry, OfficeText] = {}
 
     def entries(self, *, replaced: bool = False, syntaxes: Collection[str] = ()) -> Sequence[Entry]:
@@ -55,6 +54,7 @@ class OfficeDocument(TextDocument):
                 is_translated=bool(target),
                 is_translatable=text.is_translatable,
                 is_unsure=text in self._unsure,
+                notes=Notes(block=text.block),
             )
             self._origins[entry], self._notations[entry] = text, notation
             entries.append(entry)
@@ -62,7 +62,7 @@ class OfficeDocument(TextDocument):
 
     def tagging_task(self, entry: Entry) -> Task | None:
         task = super().tagging_task(entry)
-        return Task(task.source, _refuse_unsure_pair) if task and entry.is_unsure else task
+        return Task(task.source, refuse_unsure_pair) if task and entry.is_unsure else task
 
     def write(self, changes: Mapping[Entry, Change], target_language: str | None = None) -> bytes:
         contents = {self._origins[entry]: change.target for entry, change in changes.items()}
@@ -75,21 +75,42 @@ class OfficeDocument(TextDocument):
             logger.warning("%s: %s", self._source.name, caveat)
         return self._source.written(contents, target_language)
 
+    def layout_hashes(self) -> tuple[Mapping[Entry, str], str]:
+        found = self._source.fingerprints
+        return {entry: found.of_text.get(text, "") for entry, text in self._origins.items()}, found.whole
 
-def _refuse_unsure_pair(target: Target, /, *subflows: Target) -> Target:
-    raise InputError(UNPAIRED.message)
+    def read_beside(self, entry: Entry, source: ArchivePage, original: Entry) -> str:
+        assert isinstance(source, OfficeDocument)
+        read_beside(self._origins[entry], source._origins[original])
+        return self._origins[entry].holder.content
+
+    def borrow_from(self, translation: ArchivePage, earlier: Mapping[Entry, Entry]) -> None:
+        assert isinstance(translation, OfficeDocument)
+        for entry, own in earlier.items():
+            if own in translation._origins:  # Otherwise it comes from another file.
+                lend(translation._origins[own], self._origins[entry])
+
+    def revised(
+        self,
+        source: ArchivePage,
+        places: Mapping[Entry, Entry],
+        changes: Mapping[Entry, Change | None],
+        gone: Collection[Entry],
+        language: str,
+    ) -> bytes | None:
+        assert isinstance(source, OfficeDocument)
+        originals, own = source._origins, self._origins
+        texts = {originals[entry]: own[place] for entry, place in places.items()}
+        contents = {originals[entry]: each.target if each else entry.source.render() for entry, each in changes.items()}
+        return revised(source._source, self._source, texts, contents, [own[entry] for entry in gone], language)
 
 
-def _paired(source: OfficeFile, target: OfficeFile) -> tuple[dict[OfficeText, OfficeText], set[OfficeText]]:
+def _paired(
+    source: OfficeFile, target: OfficeFile, options: OpenOptions
+) -> tuple[dict[OfficeText, OfficeText], set[OfficeText]]:
     """Each text's translation, and the texts for which another may be the right one."""
-    ours, theirs = list(source.slots), list(target.slots)
-    if not ours or not theirs:
-        return {}, set()
-    found = matched(ours, theirs)
-    unsure = unsure_blocks(ours, theirs, found)
-    translations = {source.slots[one]: target.slots[other] for one, other in found.items()}
+    found, unsure = paired_blocks(source.as_page(), target.as_page(), drafts_from(options))
+    translations = {source.texts[one.start]: target.texts[other.start] for one, other in found.items()}
     for text, translation in translations.items():
-        for holder in (translation.holder, *translation.copies):
-            if isinstance(holder, OfficeParagraph) and isinstance(text.holder, OfficeParagraph):
-                holder.read_beside(text.holder)
-    return translations, {source.slots[slot] for slot in unsure}
+        read_beside(translation, text)
+    return translations, {source.texts[slot.start] for slot in unsure}

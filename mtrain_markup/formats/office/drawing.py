@@ -6,7 +6,7 @@ from lxml import etree
 
 from mtrain_markup.formats.office.elements import Element, insert_in_order, name_of, namespace_of, references
 from mtrain_markup.formats.office.formatting import LINK, Property, is_western, switch, value_of
-from mtrain_markup.formats.office.inline import FIELD, Inline, InlineCode, Original
+from mtrain_markup.formats.office.inline import FIELD, Inline, InlineCode, Original, Wording
 from mtrain_markup.formats.office.paragraph import OfficeParagraph
 
 # In the order of the schema.
@@ -16,6 +16,11 @@ _RUN_PROPERTIES = (
 )
 _UNSEEN = frozenset({"", "lang", "altLang", "dirty", "err", "noProof", "smtClean", "smtId", "bmk", "kumimoji", "rtl"})
 _OF_FONT_MATCHING = ("panose", "pitchFamily", "charset")
+
+
+def placeholder_of(shape: Element | None) -> Element | None:
+    """What says which of its layout's places a shape fills, such as that of the title."""
+    return None if shape is None else shape.find("{*}nvSpPr/{*}nvPr/{*}ph")
 
 
 class DrawingParagraph(OfficeParagraph):
@@ -29,7 +34,8 @@ class DrawingParagraph(OfficeParagraph):
             if name == "r":
                 if text:
                     properties = child.find("{*}rPr")
-                    yield self._wording(text, {} if properties is None else self._visible(properties), properties)
+                    found = {} if properties is None else self._visible(properties)
+                    yield Wording(text, self._formatting(found, properties))
             elif name == "br":
                 yield InlineCode("br", [Original(child)])
             elif name == "fld":

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from html import escape
+from itertools import pairwise
 from typing import NamedTuple
 
 from mtrain_markup.formats.office.elements import Element
@@ -39,8 +40,19 @@ class Original(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class Wording:
+    """Text in one formatting. `cuts` are the offsets at which its runs meet."""
+
     text: str
     formatting: Formatting
+    cuts: list[int] = field(default_factory=list)
+
+    def add_run(self, text: str) -> None:
+        self.cuts.append(len(self.text))
+        self.text += text
+
+    def runs(self) -> list["Wording"]:
+        edges = pairwise([0, *self.cuts, len(self.text)])
+        return [Wording(self.text[start:end], self.formatting) for start, end in edges]
 
 
 @dataclass(eq=False, slots=True)
@@ -154,6 +166,8 @@ class TaggedParagraph:
         self.content = "".join(self._spelled(nodes, usual))
 
     def _spelled(self, nodes: Sequence[Inline], around: Formatting) -> Iterator[str]:
+        if self._by_run:
+            nodes = [each for node in nodes for each in (node.runs() if isinstance(node, Wording) else [node])]
         formattings = [_formatting_of(node) for node in nodes]
         if not self._by_run:
             _even_out_spaces(nodes, formattings, around)

@@ -5,6 +5,7 @@ from copy import deepcopy
 
 import regex
 
+from mtrain_markup.formats.office.drawing import placeholder_of
 from mtrain_markup.formats.office.elements import (
     Element,
     ancestor,
@@ -84,7 +85,7 @@ class Proofing:
                 each.set("rtl", str(int(self._is_right_to_left)))
 
     def _mark_in_word(self, paragraph: WordParagraph) -> None:
-        element, w = paragraph.element, namespace_of(paragraph.element)
+        element, w = paragraph.element, paragraph.namespace
         for run in list(element.iter(f"{w}r")):
             if run.getparent() is element or ancestor(run, "del", "moveFrom", "rt", "p") is _paragraph_of(element):
                 self._mark_run(run, w)
@@ -185,23 +186,19 @@ def _paragraph_settings(part: OfficePart, paragraph: Element) -> Iterator[Elemen
     depth = own[0].get("lvl", "0") if own else "0"
     level = f"{{*}}lvl{int(depth) + 1 if depth.isdecimal() else 1}pPr"
     yield from paragraph.getparent().findall(f"{{*}}lstStyle/{level}")
-    placeholder = _placeholder_of(paragraph.getparent().getparent())
+    placeholder = placeholder_of(paragraph.getparent().getparent())
     if placeholder is None:
         return
     role = _role_of(placeholder)
-    for layout in (*part.related("slideLayout", "notesMaster"), part)[:1]:
+    for layout in list(part.related("slideLayout", "notesMaster")) or [part]:
         for each in (layout, *layout.related("slideMaster")):
             for shape in each.root.iter("{*}sp"):
-                if (other := _placeholder_of(shape)) is None:
+                if (other := placeholder_of(shape)) is None:
                     continue
                 is_by_index = name_of(each.root) == "sldLayout"
                 if other.get("idx") == placeholder.get("idx") if is_by_index else _role_of(other) == role:
                     yield from shape.findall(f"{{*}}txBody/{{*}}lstStyle/{level}")
             yield from each.root.findall(f"{{*}}txStyles/{{*}}{role}Style/{level}")
-
-
-def _placeholder_of(shape: Element | None) -> Element | None:
-    return None if shape is None else shape.find("{*}nvSpPr/{*}nvPr/{*}ph")
 
 
 def _role_of(placeholder: Element) -> str:

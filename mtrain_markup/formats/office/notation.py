@@ -34,13 +34,17 @@ class OfficeNotation(Notation):
 
     def finished(self, result: Target, source: Segment) -> Target:
         content = result.render()
-        if _NOT_IN_XML.search(content):
-            raise InputError("the translation has a control character, which the file cannot hold")
+        refuse_control_characters(content)
         if self._paragraph:
             self._paragraph.refuse_unwritable(content)
         elif TAG.search(content):
             raise InputError("this text can hold no tags")
         return result
+
+
+def refuse_control_characters(content: str) -> None:
+    if _NOT_IN_XML.search(content):
+        raise InputError("the translation has a control character, which the file cannot hold")
 
 
 def _with_own_role(tag: Tag) -> Tag:

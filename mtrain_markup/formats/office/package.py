@@ -57,6 +57,10 @@ class Package:
         self._parsed = 0
         self.root = OfficePart(self, "")
 
+    @property
+    def names(self) -> list[str]:
+        return [member.filename for member in self._members.values()]
+
     def part(self, name: str) -> "OfficePart | None":
         key = _part_name(name)
         if key in self._members and key not in self._parts:

@@ -21,7 +21,6 @@ from mtrain_markup.formats.office.inline import (
     InlineCode,
     Original,
     TaggedParagraph,
-    Wording,
     wordings,
 )
 from mtrain_markup.formats.office.package import OfficePart
@@ -30,7 +29,8 @@ TAG = re.compile(r"(</?[a-z][^<>]*>)")
 
 _REFERENCE = re.compile(r"&#?\w+;")
 _MOST_FORMATTINGS_TRIED = 3
-_NOTES = ("{*}footnoteReference", "{*}endnoteReference", "{*}commentReference")
+_NOTES = ("footnoteReference", "endnoteReference", "commentReference")
+_BOUND = (BOOKMARK, COMMENT, FIELD_EDGE)  # Something elsewhere in the file needs these, exactly once.
 
 
 def plain(content: str) -> str:
@@ -58,7 +58,7 @@ class OfficeParagraph(ABC):
         self.nodes = self._without_edges(self._read())
         words = list(wordings(self.nodes, in_links=False))
         self.spelling = TaggedParagraph(self.nodes, usual_among((each.formatting, each.text) for each in words))
-        self._source: OfficeParagraph | None = None
+        self.lender: OfficeParagraph | None = None  # one of another file, whose tags this one may take too
 
     @property
     def content(self) -> str:
@@ -69,14 +69,14 @@ class OfficeParagraph(ABC):
 
         A bold phrase may be the longer half of a translation, and two bold words may come to stand side by side.
         """
-        self._source, wanted = source, Counter(TAG.findall(source.content))
+        self.lender, wanted = source, Counter(TAG.findall(source.content))
 
         def distance(spelling: TaggedParagraph) -> int:
             own = Counter(TAG.findall(spelling.content))
             return (own - wanted).total() + (wanted - own).total()
 
         own = dict.fromkeys(each.formatting for each in wordings(self.nodes, in_links=False))
-        if source.spelling.usual in own and source.spelling.usual != self.spelling.usual:
+        if (source.spelling.usual in own or not own) and source.spelling.usual != self.spelling.usual:
             self.spelling = TaggedParagraph(self.nodes, source.spelling.usual)
         if distance(self.spelling):
             usuals = [source.spelling.usual, *islice(own, _MOST_FORMATTINGS_TRIED)]
@@ -93,11 +93,23 @@ class OfficeParagraph(ABC):
                 continue
             if not tag.endswith("/>"):
                 opened.append(tag[1:-1].split()[0])
-            if (owner := self._owner(tag)) is not self:
-                for code in owner.spelling.codes.get(tag, ()):
-                    self._refuse_foreign(tag, code, owner.part)
+            self._refuse_tag(tag)
         if opened:
             raise InputError(f"<{opened[-1]}> is never closed")
+
+    def writable(self, content: str) -> str:
+        """The tagged text without the tags that `write` cannot build, as those of another paragraph."""
+        pieces, is_kept = TAG.split(content), list[bool]()
+        for at, tag in list(enumerate(pieces))[1::2]:
+            if tag.startswith("</"):
+                pieces[at] *= bool(is_kept) and is_kept.pop()
+                continue
+            try:
+                self._refuse_tag(tag)
+            except InputError:
+                pieces[at] = ""
+            is_kept += [] if tag.endswith("/>") else [bool(pieces[at])]
+        return "".join(pieces)
 
     def write(self, content: str) -> None:
         """Builds the runs of this tagged text in place of the present ones. Objects are moved, not copied."""
@@ -117,9 +129,12 @@ class OfficeParagraph(ABC):
             else:
                 scopes += self._append_code(scope, piece, used[piece])
                 used[piece] += 1
+        while len(scopes) > 1:  # A person may have left a pair open.
+            closing = scopes.pop().closing
+            self._append_originals(scopes[-1].parent, closing)
         for tag, codes in self.spelling.codes.items():
             for code in codes[used[tag] :]:
-                if code.name in (BOOKMARK, COMMENT, FIELD_EDGE):  # Something elsewhere needs these.
+                if code.name in _BOUND:
                     self._append_originals(scopes[0].parent, [*code.opening, *code.closing])
         self._append_originals(scopes[0].parent, self._tail)
         self._finish()
@@ -139,7 +154,7 @@ class OfficeParagraph(ABC):
             yield _Scope(parent, scope.formatting if own is None else own, closing)
 
     def _owner(self, tag: str) -> "OfficeParagraph":
-        for each in (self, self._source):
+        for each in (self, self.lender):
             if each and (tag in each.spelling.departures or tag in each.spelling.codes):
                 return each
         raise InputError(f"{tag} stands for nothing in this paragraph")
@@ -150,7 +165,7 @@ class OfficeParagraph(ABC):
             return deepcopy(self.samples[formatting])
         found = {}
         for each in formatting:
-            owner = self if each in self.properties or not self._source else self._source
+            owner = self if each in self.properties or not self.lender else self.lender
             value = owner.properties[each]
             found[each[0]] = value if isinstance(value, str) else self._copy(value, owner.part)
         return self._new_properties(found)
@@ -167,16 +182,20 @@ class OfficeParagraph(ABC):
                     each.set(key, self.part.identifier_of(origin.relationships[identifier]))
         return made
 
-    def _refuse_foreign(self, tag: str, code: InlineCode, origin: OfficePart) -> None:
-        """An object of the source can be copied only if this file has all that it refers to."""
-        for element, _ in code.opening:
-            for each in element.iter("*") if code.children is None else [element]:
-                needed = (origin.relationships.get(identifier) for identifier in references(each).values())
-                parts = [other.target for other in needed if other and not other.is_external]
-                if any(origin.package.checksum(name) != self.part.package.checksum(name) for name in parts):
-                    raise InputError(f"the translation's file lacks what {tag} shows; copy that in Office")
-            if code.children is None and next(element.iter(*_NOTES), None) is not None:
-                raise InputError(f"the translation's file lacks the note of {tag}; copy that in Office")
+    def _refuse_tag(self, tag: str) -> None:
+        """The lender's codes can be copied only if they belong to it alone, and this file has all that they show."""
+        owner = self._owner(tag)
+        origin = owner.part
+        for code in owner.spelling.codes.get(tag, ()) if owner is not self else ():
+            elements = [element for element, _ in code.opening]
+            if code.children is None:
+                elements = [each for element in elements for each in element.iter("*")]
+            if code.name in _BOUND or any(name_of(each) in _NOTES for each in elements):
+                raise InputError(f"{tag} belongs with something that this file lacks; copy both in Office")
+            needed = (origin.relationships.get(key) for each in elements for key in references(each).values())
+            parts = (each.target for each in needed if each and not each.is_external)
+            if any(origin.package.checksum(name) != self.part.package.checksum(name) for name in parts):
+                raise InputError(f"this file lacks what {tag} shows; copy that in Office")
 
     def _without_edges(self, nodes: list[Inline]) -> list[Inline]:
         """Bookmarks at the paragraph's edges or around all of it, and a note's own number, need no tags."""
@@ -200,12 +219,13 @@ class OfficeParagraph(ABC):
                 break
         return nodes
 
-    def _wording(self, text: str, found: dict[Property, Element | str], sample: Element | None) -> Wording:
+    def _formatting(self, found: dict[Property, Element | str], sample: Element | None) -> Formatting:
+        """Notes the visible properties of a run, and how the file spells them."""
         formatting = frozenset(found)
         if formatting not in self.samples:
             self.samples[formatting] = sample
             self.properties |= found
-        return Wording(text, formatting)
+        return formatting
 
     def _emptied(self, element: Element) -> Element:
         """The element without its runs. Its properties, whose names end alike, stay."""

@@ -1,5 +1,6 @@
 """The run properties of WordprocessingML, and those that a paragraph's style gives its runs anyway."""
 
+from collections.abc import Collection, Iterator
 from functools import cache
 
 from mtrain_markup.formats.office.elements import Element, is_on, name_of, namespace_of, own_attribute
@@ -60,6 +61,16 @@ def _is_too_slight(name: str, value: str) -> bool:
     return (name == "spacing" and value.lstrip("-") in ("1", "2", "3", "4", "5")) or (name == "u" and not value)
 
 
+def list_labels(numbering: Element, used: Collection[tuple[str, str]]) -> Iterator[str]:
+    """What these levels of these lists put before a paragraph, such as `Chapter %1`."""
+    designs = {own_attribute(each, "abstractNumId"): each for each in numbering.iterchildren("{*}abstractNum")}
+    for each in numbering.iterchildren("{*}num"):
+        design = designs.get(own_attribute(each.find("{*}abstractNumId"), "val"), each)
+        for level in design.iter("{*}lvl"):
+            if (own_attribute(each, "numId"), own_attribute(level, "ilvl")) in used:
+                yield own_attribute(level.find("{*}lvlText"), "val")
+
+
 class WordStyles:
     def __init__(self, root: Element | None) -> None:
         styles = [] if root is None else root.findall("{*}style")
@@ -68,6 +79,20 @@ class WordStyles:
         self._default = next((each for each in defaults if is_on(own_attribute(each, "default") or OFF)), None)
         self._base = [] if root is None else root.findall("{*}docDefaults/*")
         self.inherited = cache(self._inherited)
+
+    def __contains__(self, style: str) -> bool:
+        return style in self._styles
+
+    def title_of(self, style: str) -> str:
+        """The style's name, which for a built-in one is English in any language, unlike its identifier."""
+        found = self._styles.get(style)
+        return "" if found is None else own_attribute(found.find("{*}name"), "val").lower()
+
+    def list_of(self, paragraph: Element, style: str) -> tuple[str, str]:
+        """The number of the list that a paragraph is in, and its level there."""
+        settings = [mark for each in (*self._lineage(style), paragraph) for mark in each.findall("{*}pPr/{*}numPr/*")]
+        values = {name_of(each): own_attribute(each, "val") for each in settings}
+        return values.get("numId", ""), values.get("ilvl", "0")
 
     def is_right_to_left(self, style: str) -> bool:
         marks = [mark for each in self._lineage(style) for mark in each.findall("{*}pPr/{*}bidi")]

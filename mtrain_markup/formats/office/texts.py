@@ -7,7 +7,7 @@ from html import escape
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.office import controls
-from mtrain_markup.formats.office.drawing import DrawingParagraph
+from mtrain_markup.formats.office.drawing import DrawingParagraph, placeholder_of
 from mtrain_markup.formats.office.elements import Element, ancestor, is_drawing, is_word, name_of, split_name
 from mtrain_markup.formats.office.fields import OpenFields
 from mtrain_markup.formats.office.package import OfficePart, Package
@@ -33,6 +33,7 @@ _ATTRIBUTES = {
 }
 _WANTED = [f"{{*}}{name}" for name in ("p", "sdtContent", "Choice", "Fallback", "v", "pt", "text", *_ATTRIBUTES)]
 _STORIES = ("txbxContent", "footnote", "endnote", "comment", "docPartBody")
+_HEADING = re.compile("title|heading ([1-6])")
 _FILE_NAME = re.compile(r"(?:[A-Za-z]:\\|\w+://|cid:).*|.*\.(?:png|jpe?g|gif|bmp|tiff?|[ew]mf|svg)", re.IGNORECASE)
 
 
@@ -68,6 +69,22 @@ class OfficeText:
     is_translatable: bool = True
     copies: list[Holder] = field(default_factory=list)
 
+    @property
+    def block(self) -> str:
+        """What the text would be in HTML, such as `h2` or `td`."""
+        element = self.holder.element
+        if self.kind == "alt text":
+            return "alt"
+        if isinstance(self.holder, WordParagraph):
+            name = self.holder.styles.title_of(self.holder.style)
+            if heading := _HEADING.fullmatch(name):
+                return f"h{heading[1]}" if heading[1] else "title"
+            if name.startswith("list") or element.find("{*}pPr/{*}numPr") is not None:
+                return "li"
+        elif (placeholder := placeholder_of(ancestor(element, "sp"))) is not None and self.kind == "slide":
+            return {"ctrTitle": "title", "title": "h1", "body": "li"}.get(placeholder.get("type", "body"), "p")
+        return "p" if ancestor(element, "tc") is None else "td"
+
 
 class TextFinder:
     """`paragraphs` are all of the file's, with words or without."""
@@ -77,7 +94,7 @@ class TextFinder:
         if name_of(self.main.root) not in ("document", "presentation"):
             _refuse_foreign(package)
         styles = next(self.main.related("styles"), None)
-        self._styles = WordStyles(styles.root if styles else None)
+        self.styles = WordStyles(styles.root if styles else None)
         self.texts: list[OfficeText] = []
         self.paragraphs: list[OfficeParagraph] = []
         self.parts: list[OfficePart] = []
@@ -109,12 +126,12 @@ class TextFinder:
         elif name == "p" and is_word(element):
             story = ancestor(element, *_STORIES)
             fields = self._stories.setdefault(part if story is None else story, OpenFields())
-            yield WordParagraph(part, element, fields, self._styles)
+            yield WordParagraph(part, element, fields, self.styles)
         elif name in ("sdtContent", "Choice", "Fallback"):
             # To the paragraph around them, these are objects.
             has_runs = any(is_word(each) for each in element.iterchildren("{*}r", "{*}ins", "{*}hyperlink"))
             if has_runs and (name != "sdtContent" or holds_data(element.getparent())):
-                yield WordParagraph(part, element, OpenFields(), self._styles)
+                yield WordParagraph(part, element, OpenFields(), self.styles)
         elif name in _ATTRIBUTES:
             for key, value in element.items():
                 if split_name(key)[1] in _ATTRIBUTES[name] and not _FILE_NAME.fullmatch(value.strip()):
@@ -174,8 +191,7 @@ def _kind_of(holder: Holder, of_part: str) -> str:
 
 def _is_prompt(element: Element) -> bool:
     """Whether something on a master or a layout is seen only by whoever edits a slide, as "Click to add title" is."""
-    shape = ancestor(element, "sp")
-    placeholder = None if shape is None else shape.find("{*}nvSpPr/{*}nvPr/{*}ph")
+    placeholder = placeholder_of(ancestor(element, "sp"))
     return name_of(element) != "p" or (placeholder is not None and placeholder.get("type") not in ("ftr", "hdr"))
 
 

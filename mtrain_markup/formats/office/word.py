@@ -1,7 +1,7 @@
 """A paragraph of WordprocessingML, the dialect of Word's own text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from copy import deepcopy
 from dataclasses import replace
 from html import escape
@@ -12,13 +12,14 @@ from mtrain_markup.formats.office.elements import (
     Element,
     ancestor,
     insert_in_order,
+    is_word,
     name_of,
     namespace_of,
     own_attribute,
     references,
 )
 from mtrain_markup.formats.office.fields import OpenFields, WordField
-from mtrain_markup.formats.office.formatting import is_western
+from mtrain_markup.formats.office.formatting import Formatting, is_western
 from mtrain_markup.formats.office.inline import (
     BOOKMARK,
     COMMENT,
@@ -31,6 +32,7 @@ from mtrain_markup.formats.office.inline import (
     InlineCode,
     Original,
     RangeEnd,
+    Wording,
     as_pair,
     with_ranges_nested,
 )
@@ -62,7 +64,6 @@ _INSIDE = {"sdt": "{*}sdtContent", "ruby": "{*}rubyBase"}
 _RANGE_END = re.compile(r"(bookmark|perm|\w+Range)(Start|End)")
 _SYMBOL_FONT = re.compile(r"Symbol|Wingdings.*|Webdings")
 _NO_BREAK_HYPHEN = "\u2011"
-_WRAPPING = str.maketrans("\r\n", "  ")
 
 
 def holds_data(control: Element) -> bool:
@@ -75,12 +76,14 @@ class WordParagraph(OfficeParagraph):
     """Paragraphs are made in their story's order, since a field may go on from one to the next."""
 
     def __init__(self, part: OfficePart, element: Element, fields: OpenFields, styles: WordStyles) -> None:
-        self._w, self._fields, self.styles = namespace_of(element), fields, styles
+        self.namespace = self._w = namespace_of(element if is_word(element) else part.root)
+        self._fields, self.styles = fields, styles
         self.style = own_attribute(element.find("{*}pPr/{*}pStyle"), "val")
         self._is_western = is_western(element)
         # A table's style, which is not looked up, may set what the paragraph's does not.
         is_styled_alone = name_of(element) == "p" and ancestor(element, "tbl") is None
         self._inherited = styles.inherited(self.style, self._is_western) if is_styled_alone else frozenset()
+        self._formattings: dict[Hashable, tuple[Formatting, bool]] = {}
         self.fields = list(fields.stack)  # all that reach into the paragraph or start in it
         super().__init__(part, element)
 
@@ -91,9 +94,10 @@ class WordParagraph(OfficeParagraph):
         items: list[Inline | RangeEnd] = []
         for item in self._items(parent):
             last = items[-1] if items else None
-            is_after_range = isinstance(last, RangeEnd) and last.code.name == COMMENT and not last.is_start
-            if is_after_range and isinstance(last, RangeEnd) and isinstance(item, InlineCode) and item.name == COMMENT:
-                last.code.opening += item.opening  # A comment's reference goes with the end of its range.
+            if isinstance(item, Wording) and isinstance(last, Wording) and item.formatting == last.formatting:
+                last.add_run(item.text)
+            elif isinstance(item, InlineCode) and isinstance(last, RangeEnd) and _is_reference_of(item, last):
+                last.code.opening += item.opening
             else:
                 items.append(item)
         return with_ranges_nested(items)
@@ -101,12 +105,14 @@ class WordParagraph(OfficeParagraph):
     def _items(self, parent: Element) -> Iterator[Inline | RangeEnd]:
         """The content of a paragraph or a container. What belongs to a field but is no prose makes one code."""
         fields, of_field, before, was_hidden = self._fields, list[Original](), list[WordField](), False
-        for original in _with_runs_opened(parent):
+        for original in _with_runs_opened(parent, self._w + "r"):
             element = original.element
             name = name_of(element)
-            if not fields.hide_text and (found := self._words_or_container(original, name)):
-                yield found
-                continue
+            if not fields.hide_text:
+                is_text = name in ("t", "noBreakHyphen") and original.run is not None
+                if found := self._words(element, original.run) if is_text else self._container(original, name):
+                    yield found
+                    continue
             if not of_field:
                 before, was_hidden = list(fields.stack), fields.hide_text
             if fields.follow(element) or fields.hide_text:
@@ -120,18 +126,26 @@ class WordParagraph(OfficeParagraph):
         if of_field:
             yield self._field_code(of_field, None)
 
-    def _words_or_container(self, original: Original, name: str) -> Inline | None:
-        element, run = original
-        if run is not None and name in ("t", "noBreakHyphen"):
-            properties = run[0] if run[0].tag == f"{self._w}rPr" else None
+    def _words(self, element: Element, run: Element) -> Wording | None:
+        """Letters in a font of symbols are no words."""
+        properties = run[0] if run[0].tag == self._w + "rPr" else None
+        stated = () if properties is None else tuple([(each.tag, *each.items(), *each) for each in properties])
+        if stated not in self._formattings:
             found = visible_properties(properties, is_western=self._is_western)
             fonts = next((value for key, value in found.items() if key[0] == "rFonts"), None)
-            text = (element.text or "").translate(_WRAPPING) if name == "t" else _NO_BREAK_HYPHEN
-            if not text or (_SYMBOL_FONT.fullmatch(own_attribute(fonts, "ascii")) and not text.isspace()):
-                return None
             if not any(key[0] == "rStyle" for key in found):
                 found = {key: value for key, value in found.items() if key not in self._inherited}
-            return self._wording(text, found, properties)
+            is_symbolic = bool(_SYMBOL_FONT.fullmatch(own_attribute(fonts, "ascii")))
+            self._formattings[stated] = self._formatting(found, properties), is_symbolic
+        formatting, is_symbolic = self._formattings[stated]
+        text = element.text if element.tag == self._w + "t" else _NO_BREAK_HYPHEN
+        if not text or (is_symbolic and not text.isspace()):
+            return None
+        return Wording(text.replace("\n", " ").replace("\r", " "), formatting)
+
+    def _container(self, original: Original, name: str) -> InlineCode | None:
+        """A pair for an element that has runs with words."""
+        element = original.element
         if name not in _CONTAINERS or next(element.iter(f"{self._w}t"), None) is None:
             return None
         inside = element.find(_INSIDE[name]) if name in _INSIDE else element
@@ -213,11 +227,10 @@ class WordParagraph(OfficeParagraph):
                     ends[key].addprevious(each)
 
 
-def _with_runs_opened(parent: Element) -> Iterator[Original]:
+def _with_runs_opened(parent: Element, run_tag: str) -> Iterator[Original]:
     """The children that are content, with those of each run in its place."""
-    run_tag = f"{namespace_of(parent)}r" if name_of(parent) not in ("Choice", "Fallback") else None
     for child in parent:
-        is_run = child.tag == run_tag if run_tag else name_of(child) == "r"
+        is_run = child.tag == run_tag
         for element in child if is_run else [child]:
             name = name_of(element)
             if name not in _PASSING and not name.endswith("Pr"):
@@ -240,6 +253,11 @@ def _object(original: Original, name: str) -> InlineCode | RangeEnd:
         kind = "tab"
     shown = _shown([original]) if kind in ("control", "symbol") else ""
     return InlineCode(kind, [original], _identity(element), shown=shown)
+
+
+def _is_reference_of(code: InlineCode, end: RangeEnd) -> bool:
+    """A comment's reference follows the end of its range, and goes wherever that goes."""
+    return code.name == end.code.name == COMMENT and code.identity == end.code.identity and not end.is_start
 
 
 def _floats(drawing: Element) -> bool:
