@@ -10,7 +10,7 @@ from mtrain_markup.formats.base import Document
 from mtrain_markup.formats.encoding import Encoding
 from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
-from mtrain_markup.formats.monolingual.document import open_paired
+from mtrain_markup.formats.monolingual.document import open_paired, reading_once
 from mtrain_markup.formats.monolingual.layout import Layout, Node
 from mtrain_markup.formats.notation import Notation
 
@@ -30,7 +30,7 @@ class _JsonDialect:
 
     def __init__(self, read: Callable[[Input, Encoding], Layout], source: Input, options: OpenOptions) -> None:
         self._read, self._source, self._language = read, source, options.languages[1] if options.languages else None
-        self._original = read(source, options.encodings[0])
+        self._original = reading_once(read, source, options)(source, options.encodings[0])
         self._notation = _notation_of(self._original)
         self._messages = _data(self._original) if self._notation is json_notations.BROWSER_EXTENSION else None
         self._is_extension = not any(browser_extension.faults(self._messages))

@@ -106,7 +106,7 @@ def _values(file: TextFile) -> _JsonValue:
         else:
             name = _string(key.group()) or "" if key else str(len(parent.members))
             value = _JsonValue(name, (key or token).start(), *token.span(), _string(token.group()))
-            value.number = int(token.group()) if _SMALL_NUMBER.fullmatch(token.group()) else None
+            value.number = int(token.group()) if first != '"' and _SMALL_NUMBER.fullmatch(token.group()) else None
             parent.members.append(value)
             if (count := count + 1) > MOST_VALUES:
                 raise too_many_values(file, token.start())
@@ -120,6 +120,8 @@ def _values(file: TextFile) -> _JsonValue:
 
 
 def _string(token: str) -> str | None:
+    if token[0] == '"' and "\\" not in token:
+        return token[1:-1]
     try:
         return str(json.loads(token)) if token[0] == '"' else None
     except json.JSONDecodeError:
@@ -217,7 +219,7 @@ def _text_field(messages: list[_JsonValue]) -> str | None:
 
 def _mark_plural_forms(group: Node) -> None:
     """Marks keys such as i18next's `file_one` and `file_other`, and those of an object of `one` and `other`."""
-    for key, node in group.children.items():
+    for key, node in group.children.items() if any(key.endswith("other") for key in group.children) else ():
         match = _PLURAL_KEY.fullmatch(key)
         other = group.children.get(f"{match[1]}other") if match else None
         if not (match and node.slot and other and other.slot):

@@ -15,9 +15,9 @@ class LayoutFormat(Format):
     """A monolingual text file. Its module only has a function `read`, from an Input and an Encoding to a Layout."""
 
     def open(self, source: Input, existing: Input | None, options: OpenOptions) -> Document:
-        from mtrain_markup.formats.monolingual.document import open_paired  # slow to import
+        from mtrain_markup.formats.monolingual.document import open_paired, reading_once  # slow to import
 
-        return open_paired(self._module().read, source, existing, options)
+        return open_paired(reading_once(self._module().read, source, options), source, existing, options)
 
 
 LINES = "lines"

@@ -62,6 +62,7 @@ class FilePlan:
             self.target = None if is_copy else self.target
         self.dropped: set[str] = set()  # the units that the target is to lose
         self.earlier_name = ""  # under which the record has known the pair, if it has moved
+        self.has_moved = False  # another plan has taken its target over
         self.frames: Frames | None = None
         self.document: Document | None = None
         self.entries: Sequence[Entry] = ()

@@ -22,7 +22,7 @@ class Notice(NamedTuple):
 
 def changes_in(update: FileUpdate) -> Counter[str]:
     plan, changes = update.plan, Counter[str]()
-    if not update.changes_file:
+    if not update.changes_file or plan.has_moved:
         return changes
     for step in plan.steps:
         if step.action == "carry" and step.donor:

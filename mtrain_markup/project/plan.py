@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from fnmatch import fnmatchcase
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.format import OpenOptions
@@ -10,7 +9,7 @@ from mtrain_markup.formats.output import version_before
 from mtrain_markup.project.file_plan import FilePlan, PlanOptions, format_in
 from mtrain_markup.project.files import FilePair, Snapshot
 from mtrain_markup.project.record import Record, RecordRow, hidden_record_of
-from mtrain_markup.project.texts import EntryState, HeldText, PlanStep, source_hash
+from mtrain_markup.project.texts import EntryState, HeldText, PlanStep, is_skipped, source_hash
 
 Donors = defaultdict[tuple[str, str], list[HeldText]]  # by a format's name and a hash
 
@@ -51,7 +50,10 @@ class Plan:
             rows = [row for row in self._rows_of(earlier, None) if row.state != "kept"]
             target = target or earlier.read_target()
         plan = FilePlan(pair, (source, target), version, rows, self._known, self.options)
-        plan.earlier_name = earlier.name if earlier and not (earlier.target and earlier.target.exists()) else ""
+        plan.has_moved = not source and pair not in self._gone
+        if earlier:
+            self._gone.remove(earlier)
+            plan.earlier_name = "" if earlier.target and earlier.target.exists() else earlier.name
         return plan
 
     def _read_target(self, pair: FilePair) -> Snapshot | None:
@@ -93,7 +95,6 @@ class Plan:
         best = max(gone, key=shared.__getitem__, default=None)
         if not best or 2 * shared[best] < max(len(sources), 1):
             return None
-        self._gone.remove(best)
         return best
 
     def _sources_in(self, source: Snapshot) -> set[str]:
@@ -108,7 +109,7 @@ class Plan:
                     step.action = "translate"
                 elif step.action != "leave" and _is_current(step, plan.pair.skip):
                     step.action = "keep"
-                if step.action == "translate" and _is_skipped(step, plan.pair.skip):
+                if step.action == "translate" and is_skipped(step.entry.unit, plan.pair.skip):
                     step.action = "copy"
         if not self.options.overwrite and any(self.steps("translate")):
             self._find_donors()
@@ -151,12 +152,8 @@ def _is_current(step: PlanStep, skip: Sequence[str]) -> bool:
         return False
     state = step.held.row.state
     if state in ("machine", "copied"):
-        return (state == "copied") == _is_skipped(step, skip)
+        return (state == "copied") == is_skipped(step.entry.unit, skip)
     return state != "failed"
-
-
-def _is_skipped(step: PlanStep, skip: Sequence[str]) -> bool:
-    return any(fnmatchcase(step.entry.unit, pattern) for pattern in skip)
 
 
 def _rank(donor: HeldText, step: PlanStep) -> tuple[bool, ...]:

@@ -19,6 +19,7 @@ RECORD_FOLDER, RECORD_SUFFIX = ".mtrain-markup", ".record"  # of a project
 HIDDEN_SUFFIX = ".mtrain-markup"  # of a file without a project
 
 RowState = Literal["person", "machine", "draft", "unpaired", "failed", "copied", "extra", "kept", "end"]
+BareRows = dict[str, dict[str, tuple[str, str, str]]]  # by file and key
 Shape = tuple[tuple[int, str], ...]
 
 _HEADER = "# mtrain-markup record, version "
@@ -109,6 +110,22 @@ def content_of(path: Path) -> bytes:
         return path.read_bytes()
     except (FileNotFoundError, NotADirectoryError):
         return b""
+
+
+def bare_rows(path: Path) -> BareRows | None:
+    """The state and the hashes of each key, read quickly. None unless the record is as a finished run leaves it."""
+    header, *lines = content_of(path).replace(b"\r", b"").split(b"\n\n")
+    files: BareRows = {}
+    try:
+        rows = [row for row in json.loads(b"[" + b",".join(lines) + b"]") if row[2] != "kept"]
+        for name, key, state, source, target, _ in rows:
+            files.setdefault(name, {})[key] = str(state), str(source), str(target)
+    except (ValueError, TypeError, LookupError):
+        return None
+    is_plain = sum(map(len, files.values())) >= sum(bool(row[1]) for row in rows) + sum(
+        "" in own for own in files.values()
+    )
+    return files if is_plain and header.strip() in (b"", f"{_HEADER}{FORMAT_VERSION}".encode()) else None
 
 
 def names_in(path: Path) -> set[str]:

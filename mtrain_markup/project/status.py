@@ -5,11 +5,13 @@ import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from mtrain_markup import system
 from mtrain_markup.project import local
 from mtrain_markup.project.file_plan import PlanOptions
 from mtrain_markup.project.files import FilePair
+from mtrain_markup.project.glance import Glancer
 from mtrain_markup.project.plan import Plan
 from mtrain_markup.project.project_file import Project
 from mtrain_markup.project.texts import STATES, EntryState
@@ -46,11 +48,27 @@ class FinishedMark:
         return hashlib.sha256(repr((__version__, files)).encode()).hexdigest()
 
 
-def status_of(project: Project, language: str, *, needs_plan: bool = False) -> tuple[Counter[EntryState], Plan | None]:
-    """A language's entries by their states, and the plan, unless the language is known to be finished."""
-    pairs = project.pairs(language)
-    mark = FinishedMark(project, language, pairs)
-    if not needs_plan and (counts := mark.counts()) is not None:
-        return counts, None
-    plan = Plan(pairs, PlanOptions((project.settings.source, language)))
-    return plan.counts(), plan
+class LanguageStatus(NamedTuple):
+    """The entries of a language and of each of its files, by their states. `plan` has the files that needed one."""
+
+    counts: Counter[EntryState]
+    files: Mapping[FilePair, Counter[EntryState]]
+    plan: Plan | None = None
+
+
+def status_of(project: Project, language: str, glancer: Glancer | None) -> LanguageStatus:
+    """Without a `glancer`, every file is planned."""
+    pairs, languages = project.pairs(language), (project.settings.source, language)
+    if glancer and (counts := FinishedMark(project, language, pairs).counts()) is not None:
+        return LanguageStatus(counts, {})
+    files = {pair: glance.counts for pair in pairs if glancer and (glance := glancer.glance(pair, languages))}
+    others = [pair for pair in pairs if pair not in files]
+    plan = Plan(others, PlanOptions(languages)) if others else None
+    files |= {each.pair: each.counts() for each in plan.files} if plan else {}
+    return LanguageStatus(sum(files.values(), Counter()), files, plan)
+
+
+def is_settled(project: Project, language: str, pairs: Sequence[FilePair], glancer: Glancer) -> bool:
+    """Whether a glance shows that a run has nothing to do."""
+    glances = (glancer.glance(pair, (project.settings.source, language)) for pair in pairs if not pair.is_unlisted)
+    return all(glance and glance.is_settled for glance in glances)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Literal
 
@@ -100,6 +101,11 @@ def target_hash(written: str) -> str:
 def is_due(entry: Entry) -> bool:
     """Whether the entry is one to translate."""
     return entry.is_open and not entry.is_filler
+
+
+def is_skipped(unit: str, patterns: Sequence[str]) -> bool:
+    """Whether an entry is to be copied rather than translated."""
+    return bool(patterns) and any(fnmatchcase(unit, pattern) for pattern in patterns)
 
 
 def numbered(names: Iterable[str]) -> list[str]:

@@ -90,9 +90,8 @@ def standing_rows(plan: FilePlan) -> list[RecordRow]:
 def updated(plan: FilePlan, texts: Mapping[PlanStep, NewText]) -> FileUpdate:
     """`texts` are for the steps that needed an engine or a refit. A step without one has failed."""
     if not plan.source:
-        return FileUpdate(
-            plan, None, unplaced=plan.frames.unplaced(None) if plan.frames else [], backup=_backup_name(plan)
-        )
+        unplaced = plan.frames.unplaced(None) if plan.frames and not plan.has_moved else []
+        return FileUpdate(plan, None, unplaced=unplaced, backup=_backup_name(plan))
     wanted = {step: text for step in plan.steps if (text := texts.get(step) or text_without_engine(step))}
     return _updated_page(plan, wanted) if plan.frames else _updated_by_key(plan, wanted)
 

@@ -65,7 +65,7 @@ def read_translations(
     def beside(source: Input, target: Input) -> Iterator[ExistingTranslation]:
         named = languages_of(source.path, target.path)
         own = (languages or named) if len(paths) == 2 else (named or languages)
-        if (found := format_of(source)) and found.kind == "page":
+        if not (found := format_of(source)) or found.kind == "page":
             options = PlanOptions(languages or ANY_LANGUAGES, syntaxes, encodings.of_corpus()[1])
             if (blocks := recorded_blocks(source, target, options)) is not None:
                 return _of_file(target, blocks, own[1] if own else None)

@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 import pytest
 
+from mtrain_markup.project.glance import Glancer
+from mtrain_markup.project.project_file import Project
+from mtrain_markup.project.status import status_of
 from tests.faults.commands import run
 from tests.formats.documents import xliff1, xliff2
 from tests.project.support import edit, entries, machine, project, read, record, snapshot, write
@@ -115,6 +118,8 @@ def test_no_entry_goes_stale_and_no_edit_is_lost(engine, name, seed):
     project(source, f"{{lang}}/{name}")
     for _ in range(ROUNDS):
         write(source, FORMATS[name](history.items))
+        here = Project.here()
+        assert +status_of(here, "de", Glancer()).counts == +status_of(here, "de", None).counts
         assert engine.sync() == 0
         assert [(each.state, each.entry.written_target) for each in entries()] == list(
             map(history.expected, history.items)

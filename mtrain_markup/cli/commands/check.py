@@ -1,13 +1,24 @@
 """mtrain-markup check"""
 
 import argparse
+import logging
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import mtrain_markup
 from mtrain_markup.cli import options
 from mtrain_markup.cli.statuses import NEEDS_A_PERSON
 from mtrain_markup.errors import InputError
 from mtrain_markup.markup.checking.kinds import ERRORS, WARNINGS
+
+if TYPE_CHECKING:  # slow to import
+    from mtrain_markup.project.project_file import Project
+    from mtrain_markup.workflows.check import CheckedSegment
+
+logger = logging.getLogger(__name__)
 
 
 def parser() -> argparse.ArgumentParser:
@@ -17,9 +28,15 @@ def parser() -> argparse.ArgumentParser:
         f"{options.TRANSLATED_FILES}\nSeveral such files, or several translations, are checked in one run.",
         "mtrain-markup check help.en help.de\n  mtrain-markup check locales/*.xlf --ignore empty --html review.html",
     )
-    parser.usage = "%(prog)s SOURCE TARGET | FILE... [options]"
+    parser.usage = "%(prog)s [SOURCE TARGET | FILE...] [options]"
     parser.epilog = f"{_listing('errors', ERRORS)}\n\n{_listing('warnings', WARNINGS)}\n\n{parser.epilog}"
-    parser.add_argument("files", metavar="FILE", type=Path, nargs="+", help="a source and a target, or bilingual files")
+    parser.add_argument(
+        "files",
+        metavar="FILE",
+        type=Path,
+        nargs="*",
+        help="a source and a target, or bilingual files (default: the project's)",
+    )
     parser.add_argument(
         "--langs",
         nargs=2,
@@ -66,14 +83,17 @@ def run(args: argparse.Namespace) -> int:
     from mtrain_markup.cli.problems import Gate, write_problems
     from mtrain_markup.cli.results import Reports
     from mtrain_markup.formats.output import refuse_replacing
+    from mtrain_markup.project.project_file import Project
     from mtrain_markup.workflows.baseline import Baseline
 
+    project = None if args.files else Project.here(", or name the files to check")
+    inputs = project.all_files() if project else args.files
     more = f" and {len(args.files) - 2} more" if len(args.files) > 2 else ""
-    title = f"Check of {', '.join(path.name for path in args.files[:2])}{more}"
+    title = f"Check of {', '.join(path.name for path in args.files[:2]) or 'the project'}{more}"
     reports = Reports(args.report, args.html, syntaxes=args.syntax, title=title)
-    reports.refuse_clashes(*args.files, args.terms, *options.model_files(args))
+    reports.refuse_clashes(*inputs, args.terms, *options.model_files(args))
     written = {"--report": args.report, "--html": args.html, "--sarif": args.sarif, "--baseline": args.baseline}
-    refuse_replacing([each for each in written.items() if each[1]], [*args.files, args.terms])
+    refuse_replacing([each for each in written.items() if each[1]], [*inputs, args.terms])
     if args.update_baseline and not args.baseline:
         raise InputError("--update-baseline needs the file to write. Add --baseline FILE.")
     baseline = Baseline(args.baseline, has_empty=args.strict) if args.baseline else None
@@ -91,8 +111,8 @@ def run(args: argparse.Namespace) -> int:
         )
     elif args.encoder or args.encoder_layers:
         raise InputError("--encoder and --encoder-layers are for the neural aligner. Add --aligner neural.")
-    segments = mtrain_markup.check_files(
-        *args.files,
+    check_files = partial(
+        mtrain_markup.check_files,
         languages=languages,
         tagger=tagger,
         syntaxes=args.syntax,
@@ -104,7 +124,35 @@ def run(args: argparse.Namespace) -> int:
         encoding=options.encodings(args),
         threads=args.threads,
     )
+    segments = _of_project(project, check_files, args) if project else check_files(*args.files)
     counts = write_problems(
         segments, reports, Gate(baseline, args.update_baseline, args.fuzzy, args.sarif, args.github)
     )
     return NEEDS_A_PERSON if counts["error"] or (args.strict and counts["warning"]) else 0
+
+
+def _of_project(
+    project: "Project", check_files: Callable[..., Iterator["CheckedSegment"]], args: argparse.Namespace
+) -> Iterator["CheckedSegment"]:
+    """Each translation that exists, with the project's languages and terms. Keys that are only copied do not count."""
+    from mtrain_markup.cli.project_engines import terms_of
+    from mtrain_markup.formats.documents import is_document
+    from mtrain_markup.project.texts import is_skipped
+
+    for language in project.languages():
+        languages = project.settings.source, language
+        path = args.terms or terms_of(project, language)
+        terms, absent = mtrain_markup.load_terms(path, languages) if path else None, 0
+        for pair in project.pairs(language):
+            if pair.source and pair.target and pair.target.is_file():
+                files = [pair.target] if is_document(pair.target) else [pair.source, pair.target]
+                segments = check_files(*files, languages=languages, terms=terms, format=pair.stated_format)
+                yield from (
+                    replace(each, language=language) for each in segments if not is_skipped(each.unit or "", pair.skip)
+                )
+            elif pair.source:
+                absent += 1
+        if absent:
+            logger.warning(
+                "Files without a translation into %s: %d. 'mtrain-markup sync' makes them.", language, absent
+            )

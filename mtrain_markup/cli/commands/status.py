@@ -17,6 +17,7 @@ from mtrain_markup.formats.output import open_output, refuse_replacing
 
 if TYPE_CHECKING:  # slow to import
     from mtrain_markup.project.file_plan import FilePlan
+    from mtrain_markup.project.status import LanguageStatus
     from mtrain_markup.project.texts import EntryState
 
 logger = logging.getLogger(__name__)
@@ -37,42 +38,50 @@ def parser() -> argparse.ArgumentParser:
 
 
 def run(args: argparse.Namespace) -> int:
-    from mtrain_markup.project.notices import unpaired_in
+    from mtrain_markup.project.glance import Glancer
     from mtrain_markup.project.project_file import Project
     from mtrain_markup.project.status import UNFINISHED, status_of
 
-    project = Project.here()
-    counts, refused = {}, set()
+    project, glancer = Project.here(), None if args.report else Glancer()
+    counts, refused = {}, set[str]()
     with ExitStack() as stack:
         if args.report:
             refuse_replacing([("--report", args.report)], project.all_files())
         report = stack.enter_context(open_output(args.report)) if args.report else None
         for language in project.languages(args.lang):
-            counts[language], plan = status_of(project, language, needs_plan=bool(report))
-            for refusal in map(str, plan.refusals.values() if plan else ()):
-                if refusal not in refused:
-                    logger.warning("%s", refusal)
-                refused.add(refusal)
-            unfinished = []
-            for file in plan.files if plan else ():
-                for notice in unpaired_in(file, [each for each in file.strangers if each.is_new]):
-                    logger.warning("%s", notice.message)
-                if work := [
-                    f"{count} {state}" for state, count in file.counts().items() if count and state in UNFINISHED
-                ]:
-                    unfinished.append(f"{file.pair.target}: {', '.join(work)}")
-                if report:
-                    report.writelines(f"{json.dumps(record)}\n".encode() for record in _records(file))
-            more = [f"and {len(unfinished) - _MOST_FILES_NAMED} more files in {language}"]
-            for line in unfinished[:_MOST_FILES_NAMED] + more * (len(unfinished) > _MOST_FILES_NAMED):
-                logger.info("%s", line)
-    print(status_table(counts))
+            status = status_of(project, language, glancer)
+            counts[language] = status.counts
+            _describe(language, status, refused)
+            for file in status.plan.files if report and status.plan else ():
+                assert report
+                report.writelines(f"{json.dumps(record)}\n".encode() for record in _records(file))
+    print(_table(counts))
     if refused:
         raise InputError("The files named above could not be read, and are not counted.")
     return NEEDS_A_PERSON if any(own[state] for own in counts.values() for state in UNFINISHED) else 0
 
 
-def status_table(counts: Mapping[str, Counter["EntryState"]]) -> str:
+def _describe(language: str, status: "LanguageStatus", refused: set[str]) -> None:
+    """Names the files that have work, what cannot be paired, and each new refusal."""
+    from mtrain_markup.project.notices import unpaired_in
+    from mtrain_markup.project.status import UNFINISHED
+
+    for refusal in map(str, status.plan.refusals.values() if status.plan else ()):
+        if refusal not in refused:
+            refused.add(refusal)
+            logger.warning("%s", refusal)
+    for file in status.plan.files if status.plan else ():
+        for notice in unpaired_in(file, [each for each in file.strangers if each.is_new]):
+            logger.warning("%s", notice.message)
+    work = {pair: [f"{own[each]} {each}" for each in UNFINISHED if own[each]] for pair, own in status.files.items()}
+    lines = [f"{pair.target}: {', '.join(own)}" for pair, own in work.items() if own]
+    if len(lines) > _MOST_FILES_NAMED:
+        lines[_MOST_FILES_NAMED:] = [f"{len(lines) - _MOST_FILES_NAMED} more files in {language} have work."]
+    for line in lines:
+        logger.info("%s", line)
+
+
+def _table(counts: Mapping[str, Counter["EntryState"]]) -> str:
     """A row for each language. The column of unpaired entries is there only if there are some."""
     from mtrain_markup.project.texts import STATES
 

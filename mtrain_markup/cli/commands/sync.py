@@ -64,8 +64,9 @@ def run(args: argparse.Namespace) -> int:
     from mtrain_markup.cli.project_engines import NoEngineError, ProjectEngines
     from mtrain_markup.cli.results import Reports
     from mtrain_markup.project import local
+    from mtrain_markup.project.glance import Glancer
     from mtrain_markup.project.project_file import Project
-    from mtrain_markup.project.status import FinishedMark
+    from mtrain_markup.project.status import FinishedMark, is_settled
     from mtrain_markup.workflows.sync import LanguageSync, SyncChoices
 
     project = Project.here()
@@ -77,13 +78,13 @@ def run(args: argparse.Namespace) -> int:
     choices = SyncChoices(
         ignore_languages=args.ignore_languages, syntaxes=args.syntax, instructions=settings.instructions
     )
-    tally = _Tally()
+    tally, glancer = _Tally(), Glancer()
     with ExitStack() as run_stack:
         for language in () if args.dry_run else files:
             run_stack.enter_context(local.syncing(project.record_of(language), language))
         for language, pairs in files.items():
             mark = FinishedMark(project, language, pairs)
-            if mark.counts() is not None:
+            if mark.counts() is not None or is_settled(project, language, pairs, glancer):
                 continue
             with ExitStack() as stack:
 

@@ -8,13 +8,14 @@ from mtrain_markup.formats.base import Document
 from mtrain_markup.formats.encoding import UTF_8
 from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
-from mtrain_markup.formats.monolingual.document import open_paired
+from mtrain_markup.formats.monolingual.document import open_paired, reading_once
 from mtrain_markup.system import real_path
 
 
 def open_document(source: Input, existing: Input | None, options: OpenOptions) -> Document:
     target = options.output or (existing.path if existing else None)
-    return open_paired(read, source, existing, options, _keys_of_siblings(target, source.path) if target else ())
+    elsewhere = _keys_of_siblings(target, source.path) if target else ()
+    return open_paired(reading_once(read, source, options), source, existing, options, elsewhere)
 
 
 def has_text(file: Input) -> bool:

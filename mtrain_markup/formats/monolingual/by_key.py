@@ -168,6 +168,8 @@ class ByKey:
         elif is_source and self._left_out:
             yield from removals(self._source, there, self._left_out)
         previous, waiting = None, list[Node]()
+        # Empty items at its end would make a list that lacks some others look complete.
+        may_grow = self._is_update and (not node.is_list or self._has_change(node, texts) or not _has_text(there))
         for child in self._children.get(node, ()) if there.inside else ():
             if child in self._left_out and (is_source or child.key not in there.children):
                 continue
@@ -175,7 +177,7 @@ class ByKey:
                 yield from self._insertion(waiting, there, previous, file, texts)
                 previous, waiting = there.children[child.key], []
                 yield from self._edits(child, previous, file, texts)
-            elif self._is_update and self._is_due(child, node, texts):
+            elif may_grow and self._is_due(child, node, texts):
                 waiting.append(child)
         yield from self._insertion(waiting, there, previous, file, texts)
 

@@ -51,6 +51,23 @@ def drafts_from(options: OpenOptions) -> Drafts | None:
     return drafts if options.translate else None
 
 
+def reading_once(
+    read: Callable[[Input, Encoding], Layout], source: Input, options: OpenOptions
+) -> Callable[[Input, Encoding], Layout]:
+    """A reader that takes the source from the options' `layouts`, if they have it."""
+    known = options.layouts
+
+    def read_or_recall(file: Input, encoding: Encoding) -> Layout:
+        if known is None or file is not source:
+            return read(file, encoding)
+        if (name := (file.name, content := file.whole())) not in known:
+            known[name] = read(file.with_content(content), encoding)
+        layout: Layout = known[name]
+        return layout
+
+    return read_or_recall
+
+
 class PairedDocument(TextDocument):
     """`write` gives the target file. With `is_update` a keyed file gains what it lacks, and lines are the source's."""
 
@@ -82,6 +99,15 @@ class PairedDocument(TextDocument):
     def layout(self) -> Layout:
         """The source's. In a page, each of its slots is an entry."""
         return self._source
+
+    @property
+    def target_layout(self) -> Layout | None:
+        return self._target
+
+    @property
+    def pairs(self) -> Sequence[Counterparts]:
+        """The entries as texts whose markup has not been read."""
+        return self._pairing.pairs
 
     def entries(self, *, replaced: bool = False, syntaxes: Collection[str] = ()) -> Sequence[Entry]:
         self._syntaxes = syntaxes
