@@ -15,7 +15,8 @@ _TAB = "<tab/>"
 _BOOKMARK = re.compile(r"_Toc\w+|__RefHeading\w+")
 _LETTER = re.compile(r"[^\W\d_]")
 _EDGES = re.compile(r"((?:<[^<>]*>|\s)*)(.*?)((?:<[^<>]*>|\s)*)", re.DOTALL)
-_NUMBERING = re.compile(r"[\d.]+\s+")
+_NUMBERING = re.compile(r"\A[\d.]+\s+")
+_LABEL = r"|(?:\w+\s)?(?:\S*\d\S*|\W?(?:[A-Z]+|[a-z])\W?)\s+(?:\W\s+)?"  # none, or one like "Chapter IV. "
 
 
 class ContentsEntry:
@@ -57,7 +58,8 @@ def entries_among(texts: Sequence[OfficeText]) -> dict[OfficeText, ContentsEntry
         shown = [plain(piece).strip() for piece in entry.content.split(_TAB)]
         identities = " ".join(code.identity for code in codes_in(entry.nodes))
         linked = [by_bookmark[name] for name in _BOOKMARK.findall(identities) if name in by_bookmark]
-        alike = (by_words.get(_NUMBERING.sub("", each, count=1)) or by_words.get(each) for each in shown[::-1])
+        words = next(filter(_LETTER.search, reversed(shown)), "")
+        alike = map(by_words.get, (words, _NUMBERING.sub("", words, count=1)))
         for heading in chain(linked, filter(None, alike)):
             if places := _places(shown, heading) or (heading in linked and _outdated_place(shown, heading)):
                 found[text] = ContentsEntry(entry, heading, places)
@@ -66,15 +68,15 @@ def entries_among(texts: Sequence[OfficeText]) -> dict[OfficeText, ContentsEntry
 
 
 def _places(shown: Sequence[str], heading: WordParagraph) -> dict[int, tuple[int, str]]:
-    """Where an entry shows each of a heading's pieces. Nothing unless it shows them all, and no more words after."""
+    """Where an entry shows each of a heading's pieces. Nothing unless it shows them all, with no other words."""
     places: dict[int, tuple[int, str]] = {}
     remaining = iter(enumerate(shown))
     for number, words in _worded_pieces(heading):
-        pattern = re.compile(r"(?:\A|(?<=\s))" + r"\s*".join(map(re.escape, words.split())) + r"\Z")
-        found = next(((at, match) for at, each in remaining if (match := pattern.search(each))), None)
+        pattern = re.compile(f"({_LABEL})" + r"\s*".join(map(re.escape, words.split())))
+        found = next(((at, match) for at, each in remaining if (match := pattern.fullmatch(each))), None)
         if not found:
             return {}
-        places[number] = found[0], shown[found[0]][: found[1].start()]
+        places[number] = found[0], found[1][1]
     return places
 
 

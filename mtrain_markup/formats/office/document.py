@@ -9,6 +9,7 @@ from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.monolingual.by_structure import paired_blocks
 from mtrain_markup.formats.monolingual.document import drafts_from, refuse_unsure_pair
 from mtrain_markup.formats.office.file import OfficeFile, lend, notation_of, read_beside
+from mtrain_markup.formats.office.language import Proofing
 from mtrain_markup.formats.office.revision import revised
 from mtrain_markup.formats.office.texts import OfficeText
 from mtrain_markup.formats.text_document import TextDocument
@@ -33,6 +34,7 @@ class OfficeDocument(TextDocument):
         super().__init__()
         self._source, self._target = source, target
         self._translations, self._unsure = _paired(source, target, options) if target else ({}, set())
+        self._source_language = options.languages[0] if options.languages else None
         self._origins: dict[Entry, OfficeText] = {}
 
     def entries(self, *, replaced: bool = False, syntaxes: Collection[str] = ()) -> Sequence[Entry]:
@@ -73,7 +75,8 @@ class OfficeDocument(TextDocument):
             return self._target.written(own, None)
         for caveat in self._source.caveats() if contents else ():
             logger.warning("%s: %s", self._source.name, caveat)
-        return self._source.written(contents, target_language)
+        proofing = Proofing(target_language, self._source_language) if target_language else None
+        return self._source.written(contents, proofing)
 
     def layout_hashes(self) -> tuple[Mapping[Entry, str], str]:
         found = self._source.fingerprints
@@ -102,7 +105,8 @@ class OfficeDocument(TextDocument):
         originals, own = source._origins, self._origins
         texts = {originals[entry]: own[place] for entry, place in places.items()}
         contents = {originals[entry]: each.target if each else entry.source.render() for entry, each in changes.items()}
-        return revised(source._source, self._source, texts, contents, [own[entry] for entry in gone], language)
+        proofing = Proofing(language, source._source_language)
+        return revised(source._source, self._source, texts, contents, [own[entry] for entry in gone], proofing)
 
 
 def _paired(

@@ -63,8 +63,8 @@ class OfficeFile:
         self._found.paragraphs.append(holder)
         return OfficeText(holder, neighbour.kind, neighbour.place)
 
-    def written(self, contents: Mapping[OfficeText, str], language: str | None, *, is_whole: bool = True) -> bytes:
-        """The file with these tagged texts. With a `language`, they are marked as being in it.
+    def written(self, contents: Mapping[OfficeText, str], proofing: Proofing | None, *, is_whole: bool = True) -> bytes:
+        """The file with these tagged texts. With `proofing`, they are marked as being in its language.
 
         Unless they are the `whole` translation, the direction of tables and of empty paragraphs stays as it is.
         """
@@ -79,8 +79,8 @@ class OfficeFile:
         for holder in sorted(holders, key=lambda each: not isinstance(each, PlainText)):
             if holders[holder] != holder.content:
                 holder.write(holders[holder])
-        if language:
-            self._mark(holders, Proofing(language), is_whole)
+        if proofing:
+            self._mark(holders, proofing, is_whole)
         return self.package.written()
 
     def caveats(self) -> Iterator[str]:

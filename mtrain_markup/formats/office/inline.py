@@ -21,7 +21,8 @@ from mtrain_markup.markup.segment import Role
 
 BOOKMARK, COMMENT = f"{EDITING}bookmark", f"{EDITING}comment"
 INSERTION, DELETION = f"{EDITING}ins", f"{EDITING}del"
-FIELD, FIELD_EDGE, NOTE_NUMBER = "field", "field-edge", "note-number"
+NOTE_NUMBER = f"{EDITING}number"  # a note's or a comment's own, before its text
+FIELD, FIELD_EDGE = "field", "field-edge"
 
 # What an empty code is to a translation. The role of a picture or a line break depends on where it stands.
 ROLES: dict[str, Role] = {

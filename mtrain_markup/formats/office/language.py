@@ -16,6 +16,7 @@ from mtrain_markup.formats.office.elements import (
     namespace_of,
     own_attribute,
 )
+from mtrain_markup.formats.office.formatting import is_western
 from mtrain_markup.formats.office.package import OfficePart
 from mtrain_markup.formats.office.paragraph import OfficeParagraph
 from mtrain_markup.formats.office.styles import COMPLEX_TWINS, RUN_PROPERTIES, is_complex
@@ -51,17 +52,22 @@ _OTHER_COMPLEX = (
     "khmr",
 )
 _LEFT_TO_RIGHT = regex.compile(r"(\p{Bidi_Class=L}(?:[^\p{Bidi_Class=R}\p{Bidi_Class=AL}]*[\p{Bidi_Class=L}\d])?)")
+_RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 _MIRRORED = {"l": "r", "r": "l"}
 _TITLES = ("title", "ctrTitle")
 
 
 class Proofing:
-    """Marks text as being in one language. The styles stay as they are, so each run says so itself."""
+    """Marks text as being in one language. The styles stay as they are, so each run says so itself.
 
-    def __init__(self, language: str) -> None:
+    Between two languages that run from left to right, what the author has turned round stays so.
+    """
+
+    def __init__(self, language: str, source_language: str | None) -> None:
         code = read_code(language)
         script = code.likely_script
         self._tag, self._is_right_to_left = code.with_region, code.is_right_to_left
+        self._turns = code.is_right_to_left or not source_language or read_code(source_language).is_right_to_left
         self._is_complex = self._is_right_to_left or script in _OTHER_COMPLEX
         self._attributes = ["val", *["eastAsia"] * (script in _EAST_ASIAN), *["bidi"] * self._is_complex]
 
@@ -74,7 +80,7 @@ class Proofing:
 
     def mark_layout(self, part: OfficePart) -> None:
         """A table's first column and a page's first column are on the side where lines start."""
-        for each in part.root.iter("{*}tblPr", "{*}sectPr"):
+        for each in part.root.iter("{*}tblPr", "{*}sectPr") if self._turns else ():
             if name_of(each.getparent()).endswith("Change"):
                 continue
             if name_of(each) == "sectPr":
@@ -91,7 +97,7 @@ class Proofing:
                 self._mark_run(run, w)
         if (mark := element.find(f"{w}pPr/{w}rPr/{w}lang")) is not None:
             self._name_language(mark, w)
-        if name_of(element) != "p":
+        if name_of(element) != "p" or not self._turns:
             return
         by_style = paragraph.styles.is_right_to_left(paragraph.style)
         if self._is_right_to_left or by_style or element.find(f"{w}pPr") is not None:
@@ -105,7 +111,8 @@ class Proofing:
         properties = ensure_child(run, f"{w}rPr")
         was_complex = is_complex(properties)
         self._name_language(ensure_child(properties, f"{w}lang", RUN_PROPERTIES), w)
-        if was_complex or self._is_complex:
+        # A quotation in a complex script stays marked as such.
+        if self._is_complex or (was_complex and self._is_own_script(run)):
             for name, twin in COMPLEX_TWINS.items():
                 _equate(properties, *((twin, name) if was_complex else (name, twin)))
             for each in list(properties.iterchildren(f"{w}rtl", f"{w}cs")):
@@ -114,6 +121,10 @@ class Proofing:
             for piece in _divided_by_direction(run):
                 if not _LEFT_TO_RIGHT.search("".join(piece.itertext())):
                     ensure_child(piece[0], f"{w}rtl", RUN_PROPERTIES)
+
+    def _is_own_script(self, run: Element) -> bool:
+        text = "".join(run.itertext())
+        return not _RIGHT_TO_LEFT.search(text) and (self._turns or (is_western(run) and any(map(str.isalpha, text))))
 
     def _name_language(self, mark: Element, w: str) -> None:
         for name in self._attributes:
@@ -137,8 +148,10 @@ class Proofing:
         for properties in (*runs, *paragraph.findall(f"{a}*/{a}rPr[@lang]"), *paragraph.findall(f"{a}endParaRPr")):
             properties.set("lang", self._tag)
             properties.attrib.pop("err", None)  # It marks a spelling mistake.
-            for each in () if self._is_right_to_left else properties.findall(f"{a}rtl"):
+            for each in properties.findall(f"{a}rtl") if self._turns and not self._is_right_to_left else ():
                 properties.remove(each)
+        if not self._turns:
+            return
         settings = list(_paragraph_settings(part, paragraph))
         direction, alignment = (
             next((each.get(key) for each in settings if each.get(key)), "") for key in ("rtl", "algn")

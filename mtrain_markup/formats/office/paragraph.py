@@ -30,7 +30,7 @@ TAG = re.compile(r"(</?[a-z][^<>]*>)")
 _REFERENCE = re.compile(r"&#?\w+;")
 _MOST_FORMATTINGS_TRIED = 3
 _NOTES = ("footnoteReference", "endnoteReference", "commentReference")
-_BOUND = (BOOKMARK, COMMENT, FIELD_EDGE)  # Something elsewhere in the file needs these, exactly once.
+_BOUND = (BOOKMARK, COMMENT, FIELD_EDGE, NOTE_NUMBER)  # Something elsewhere in the file needs these, exactly once.
 
 
 def plain(content: str) -> str:

@@ -5,6 +5,7 @@ from copy import deepcopy
 
 from mtrain_markup.formats.office.elements import Element, name_of
 from mtrain_markup.formats.office.file import OfficeFile, read_beside
+from mtrain_markup.formats.office.language import Proofing
 from mtrain_markup.formats.office.texts import OfficeText
 from mtrain_markup.formats.office.word import WordParagraph
 
@@ -15,7 +16,7 @@ def revised(
     places: Mapping[OfficeText, OfficeText],
     contents: Mapping[OfficeText, str],
     gone: Collection[OfficeText],
-    language: str,
+    proofing: Proofing,
 ) -> bytes | None:
     """The target with new `contents` for some of the source's texts, and without its own texts that are `gone`.
 
@@ -51,7 +52,7 @@ def revised(
         text.holder.part.is_changed = True
     for text in contents:
         read_beside(own[text], text)
-    return target.written({own[text]: content for text, content in contents.items()}, language, is_whole=False)
+    return target.written({own[text]: content for text, content in contents.items()}, proofing, is_whole=False)
 
 
 def _neighbour(

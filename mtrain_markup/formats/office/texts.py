@@ -32,6 +32,7 @@ _ATTRIBUTES = {
     **{"textpath": ("string",), "listItem": ("displayText",)},
 }
 _WANTED = [f"{{*}}{name}" for name in ("p", "sdtContent", "Choice", "Fallback", "v", "pt", "text", *_ATTRIBUTES)]
+_WITH_LABELS = ("strCache", "strLit", "multiLvlStrCache", "strDim", "dlblRangeCache", "tx", "cm")
 _STORIES = ("txbxContent", "footnote", "endnote", "comment", "docPartBody")
 _HEADING = re.compile("title|heading ([1-6])")
 _FILE_NAME = re.compile(r"(?:[A-Za-z]:\\|\w+://|cid:).*|.*\.(?:png|jpe?g|gif|bmp|tiff?|[ew]mf|svg)", re.IGNORECASE)
@@ -197,7 +198,7 @@ def _is_prompt(element: Element) -> bool:
 
 def _is_label(element: Element) -> bool:
     """Whether an element's content is a chart's copy of a cell with text, a series' name, or a slide's comment."""
-    around = ancestor(element, "strCache", "strLit", "multiLvlStrCache", "strDim", "numCache", "numLit", "tx", "cm")
+    around = ancestor(element, *_WITH_LABELS, "numCache", "numLit")
     return around is not None and not name_of(around).startswith("num")
 
 

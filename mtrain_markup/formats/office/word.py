@@ -166,6 +166,11 @@ class WordParagraph(OfficeParagraph):
         """A whole field, or one end of a field with prose. `before` were open at its start, unless that is unseen."""
         after = self._fields.stack
         if before is not None and not self._fields.hide_text:
+            if after == before and all(name_of(each.element) in _OBJECTS for each in originals[:1] + originals[-1:]):
+                # The field is deleted, or stands inside a text box.
+                whole = _object(originals[0], name_of(originals[0].element))
+                assert isinstance(whole, InlineCode)
+                return replace(whole, opening=originals)
             if after == before:
                 marks = (each for element, _ in originals for each in element.iter("{*}instrText"))
                 field = WordField("".join(each.text or "" for each in marks))

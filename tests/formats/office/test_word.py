@@ -264,6 +264,20 @@ def test_direction_follows_the_target_both_ways(tmp_path):
     assert not re.search("<w:bidi|<w:rtl", xml_of(tmp_path / "en.docx"))
 
 
+def test_a_quotation_from_right_to_left_stays_so(tmp_path):
+    quoted = f"<w:p><w:pPr><w:bidi/></w:pPr>{run('שלום', '<w:rtl/>')}</w:p>"
+    output = translated(tmp_path, docx(paragraph("the file") + quoted))
+    assert re.findall("<w:(bidi|rtl)/>", xml_of(output)) == ["bidi", "rtl"]
+
+
+def test_a_field_in_a_text_box_or_a_deletion_is_no_word_of_the_sentence():
+    page = field("PAGE", run("1"))
+    story = f"<w:txbxContent>{paragraph('Page ', page)}</w:txbxContent>"
+    box = f"<w:r><w:drawing><wp:anchor>{story}</wp:anchor></w:drawing></w:r>"
+    texts = texts_of(docx(paragraph(box, "Open", f"<w:del>{page}</w:del>")))
+    assert texts == ["<anchor/>Open<edit:del/>", 'Page <field type="PAGE"/>']
+
+
 def test_a_translation_is_read_with_its_sources_usual_formatting(tmp_path):
     source = word_with(["<b>Do</b> it, and <b>then</b> rest", "<b>One</b> or <b>two</b>", "Open <b>it</b>"])
     target = word_with(["<b>Erledige die Sache</b>, <b>und danach</b>", "<b>Eins</b> <b>zwei</b>", "<b>Öffnen</b>"])
