@@ -387,6 +387,6 @@ GRAMMARS = {
         ),
         unnumbered="following",
     ),
-    "scheme": FormatGrammar(_lisp),
-    "lisp": FormatGrammar(_lisp),
+    "scheme": FormatGrammar(_lisp, compared="always"),
+    "lisp": FormatGrammar(_lisp, compared="always"),
 }

@@ -74,13 +74,14 @@ class _BraceNotation(_JsonNotation):
 
     def comparable(self, source: Segment, target: Segment) -> Pair:
         """In plural forms parted by |, Vue I18n always knows the number as {n} and as {count}."""
+        source, target = super().comparable(source, target)
         own = {span.argument for span in source.spans if span.argument}
         if "|" in source.text and len(own) == 1 and count_numbers(source):
             (number,) = own
             target = with_arguments(
                 target, lambda span, written: span._replace(argument=number) if written in ("{n}", "{count}") else span
             )
-        return super().comparable(source, target)
+        return source, target
 
 
 class _IcuNotation(_BraceNotation):

@@ -12,7 +12,7 @@ from mtrain_markup.markup.syntaxes import argument_of
 _SIGNED = re.compile(r"[$%#@]\{.*\}", re.DOTALL)
 _CURRENCY = re.compile(r"\}\s\$|[€£¥₹₽元]")
 _DIRECTION = re.compile(r"direction\s*:|unicode-bidi|\b(?:ltr|rtl)\b", re.IGNORECASE)
-_OF_A_SCRIPT = frozenset({"bdi", "bdo", "wbr", "nobr", "ruby", "rb", "rt", "rp"})
+_OF_A_SCRIPT = frozenset({"bdi", "bdo", "wbr", "nobr", "ruby", "rb", "rt", "rp", "sup"})
 
 
 def with_signs_as_prose(source: Segment, target: Segment, *, fills_braces: bool = False) -> Pair:
@@ -48,7 +48,7 @@ def _unsigned(segment: Segment, other: Segment, is_prose: Callable[[str], bool])
 
 
 def is_for_script(tag: Tag) -> bool:
-    """Whether the tag sets the direction or the language of its words, or helps a script to be read or broken."""
+    """Whether the tag sets the direction or the language of its words, or is how a script writes, as in 1<sup>er</sup>."""
     name, found = tag.name.lower(), attributes(tag.markup)
     if name not in ("span", "div", "p", "font"):
         return name in _OF_A_SCRIPT and tag.kind != "close"

@@ -156,7 +156,9 @@ class _Repair:
         self._respelled, self.reassembly = self._after(respellings, self._accepted), None
         if caution and self._errors(self._respelled) and not self._is_stripped:
             self._doubt = (
-                "it is fuzzy" if caution.is_stale else certainty.outdated_words(source, self._respelled.segment)
+                "it is fuzzy, so its words may be those of another source"
+                if caution.is_stale
+                else certainty.outdated_words(source, self._respelled.segment)
             )
             if self._doubt:
                 return
@@ -200,6 +202,7 @@ class _Repair:
         self.reassembly = None
         steps: list[Step] = [text_markup.stray_characters, text_markup.edge_line_breaks, placeholders.numbered_in_order]
         steps += [text_markup.numbered_arguments] if self._may_number else []
+        steps = [] if self._doubt else steps
         for attempt in attempts:
             revision = _without_padding(self.job.source, self._after(steps, attempt))
             if _is_better(self._errors(revision), self._errors(self._accepted)) and self._additions.survive_in(

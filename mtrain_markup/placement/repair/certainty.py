@@ -12,11 +12,13 @@ from mtrain_markup.placement.repair.placeholders import unmatched
 from mtrain_markup.placement.repair.revision import Revision
 
 _FEWEST_OF_A_JOB = 3  # segments; fewer that have lost all their tags may as well be out of date
-_FEWEST_OF_A_PART, _LEAST_SHARE, _LEAST_SHARE_IN_CATALOG = 10, 0.1, 0.5
+_FEWEST_OF_A_PART, _LEAST_SHARE = 10, 0.1  # where other segments still have their tags
+_FEWEST_IN_CATALOG, _LEAST_SHARE_IN_CATALOG, _MOST_OUTDATED = 5, 0.8, 0.2
 _SHORTEST_COMPARED = 30  # letters
 _MOST_UNEQUAL, _MOST_WITH_OTHER_SENTENCES = 2.2, 1.5  # times the other's length
 _WIDE_LETTER = 2.6  # Latin letters
 _SENTENCE_END = re.compile(r"(?:[^\W\d]{2}|\W)[.!?।؟]\W*\s+(?=[^\W\da-z])|[。！？](?=\s*\w)")
+_QUOTATION_MARK = re.compile('["„“”«»「]')
 _OPEN_ON_THE_LEFT, _OPEN_ON_THE_RIGHT = re.compile(r"""[\s("'„“‘«「（]"""), re.compile(r"""[\s)"'“”’»」）.,;:!?]""")
 
 
@@ -25,11 +27,14 @@ def is_tagging_job(pairs: Sequence[Pair], *, is_catalog: bool) -> bool:
 
     In a program's catalog, a few such translations are mostly older than their sources.
     """
-    tagged = [target for source, target in pairs if source.tags]
-    bare = sum(not target.tags for target in tagged)
-    if bare == len(tagged):
-        return bare >= _FEWEST_OF_A_JOB
-    return bare >= max(_FEWEST_OF_A_PART, (_LEAST_SHARE_IN_CATALOG if is_catalog else _LEAST_SHARE) * len(tagged))
+    tagged = [pair for pair in pairs if pair[0].tags]
+    bare = [pair for pair in tagged if not pair[1].tags]
+    if is_catalog:
+        is_enough = len(bare) >= max(_FEWEST_IN_CATALOG, _LEAST_SHARE_IN_CATALOG * len(tagged))
+        return is_enough and sum(bool(outdated_words(*pair)) for pair in bare) <= _MOST_OUTDATED * len(bare)
+    return len(bare) >= (
+        _FEWEST_OF_A_JOB if len(bare) == len(tagged) else max(_FEWEST_OF_A_PART, _LEAST_SHARE * len(tagged))
+    )
 
 
 def outdated_words(source: Segment, target: Segment) -> str | None:
@@ -87,6 +92,8 @@ def doubtful_tags(source: Segment, before: Segment, after: Revision, *, keeps_ad
         if has_new_value and tag.markup in values and tag.markup not in before.render():
             if not _fills_gap(before, segment, tag.offset):
                 return f"the words have no gap for {short(tag.markup)}, so they may be out of date"
+        elif tag.name == "q" and _QUOTATION_MARK.search(segment.text) and not _QUOTATION_MARK.search(source.text):
+            return "the translation has quotation marks of its own in place of <q>"
         elif confidence < DOUBTFUL_BELOW:
             return f"the words do not make plain where {short(tag.markup)} belongs"
     return None
