@@ -106,7 +106,7 @@ def test_check_agrees_with_aapt2(tmp_path):
 def test_the_grammar_of_icu_agrees_with_formatjs():
     script = """
         const {parse} = require("@formatjs/icu-messageformat-parser");
-        const fails = text => { try { parse(text, {shouldParseSkeletons: false}); return false } catch { return true } };
+        const fails = text => { try { parse(text); return false } catch { return true } };
         console.log(JSON.stringify(JSON.parse(require("fs").readFileSync(0, "utf8")).map(fails)))"""
     chance, texts = random.Random(1), []
     for message in chance.choices(MESSAGES, k=1500):

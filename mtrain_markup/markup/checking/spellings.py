@@ -48,7 +48,7 @@ def _unsigned(segment: Segment, other: Segment, is_prose: Callable[[str], bool])
 
 
 def is_for_script(tag: Tag) -> bool:
-    """Whether the tag sets the direction or the language of its words, or is how a script writes, as in 1<sup>er</sup>."""
+    """Whether the tag sets the direction or the language of its words, or is how it is written: 1<sup>er</sup>."""
     name, found = tag.name.lower(), attributes(tag.markup)
     if name not in ("span", "div", "p", "font"):
         return name in _OF_A_SCRIPT and tag.kind != "close"

@@ -1,0 +1,213 @@
+"""`check` and `repair` on the catalogs of programs, as a team runs them in its build."""
+
+import json
+
+import pytest
+
+import mtrain_markup
+from mtrain_markup.cli.main import main
+
+RUSSIAN = "nplurals=3; plural=n%10==1&&n%100!=11?0:n%10>=2&&n%10<=4&&(n%100<12||n%100>14)?1:2;"
+FILES = "{n, plural, one {# file} other {# files}}"
+
+
+def po(*messages, language="de", forms="nplurals=2; plural=n!=1;"):
+    header = (
+        f'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\nLanguage: {language}\\nPlural-Forms: {forms}\\n"'
+    )
+    return "\n\n".join([header, *messages]) + "\n"
+
+
+def message(source, target, above=""):
+    return f"{above}\nmsgid {json.dumps(source)}\nmsgstr {json.dumps(target, ensure_ascii=False)}".strip()
+
+
+def android(source, target, language="de"):
+    wrap = '<resources xmlns:xliff="urn:oasis:names:tc:xliff:document:1.2">\n{}\n</resources>'.format
+    return {"values/strings.xml": wrap(source), f"values-{language}/strings.xml": wrap(target)}
+
+
+def string(text):
+    return f'<string name="a">{text}</string>'
+
+
+def plurals(**forms):
+    return '<plurals name="p">' + "".join(f'<item quantity="{k}">{v}</item>' for k, v in forms.items()) + "</plurals>"
+
+
+def messages(source, target, language="de", name="{}.json"):
+    sides = (("en", source), (language, target))
+    return {
+        name.format(code): json.dumps(each if isinstance(each, dict) else {"a": each}, indent=1) for code, each in sides
+    }
+
+
+def extension(source, target):
+    return messages({"a": source}, {"a": target}, name="{}/messages.json")
+
+
+def entry(text, **contents):
+    return {"message": text, "placeholders": {name: {"content": each} for name, each in contents.items()}}
+
+
+SONGS = plurals(one="%d song", other="%d songs")
+BOATS = {"boat": "{{count}} boat", "boat_plural": "{{count}} boats"}
+CATALOGS = [
+    (android(string("<xliff:g>%1$s</xliff:g> left"), string("%1$s ging")), []),
+    (android(string("%d left"), string("Noch %s")), []),
+    (android(string("%s left"), string("Noch %d")), ["changed-placeholder"]),
+    (android(string("&lt;b&gt;A&lt;/b&gt;"), string("&lt;B&gt;A&lt;/B&gt;")), []),
+    (android(string("%1$d of %2$d"), string("%d von %d")), ["refused"]),
+    (android(string("A"), string("\"l'a\" l\\'a")), []),
+    (android(string("A"), string("A") + '<string name="old">l\'a</string>'), ["refused"]),
+    (android(string("A"), string("A") * 2), ["refused"]),
+    (android(string("A"), string("A") + ">"), ["refused"]),
+    (android(SONGS, plurals(one="Ein Lied", other="%d Lieder")), []),
+    (android(SONGS, plurals(one="Une chanson", many="%d de ch.", other="%d ch."), "fr"), []),
+    (android(SONGS, plurals(one="%s ignored", other="%d 曲"), "ja"), []),
+    (android(SONGS, plurals(one="Ein Lied", other="Lieder")), ["hidden-number"]),
+    (android(SONGS, plurals(one="%d Lied")), ["missing"]),
+    (android(SONGS, plurals(one="%d Lied, %d", other="%d Lieder")), ["invented"]),
+    (android(SONGS, plurals(one="Ein Lied 100% laut", other="%d Lieder")), ["refused"]),
+    (android(SONGS, plurals(eins="%d Lied", one="%d Lied", other="%d Lieder")), ["refused"]),
+    (android(SONGS, plurals(one="Одна песня", other="%d песни"), "ru"), ["hidden-number", "missing-form"]),
+    (messages(FILES, "{n}個", "ja"), []),
+    (messages(FILES, "{n} Dateien"), ["missing-form"]),
+    (messages(FILES, "{n, plural, =1 {Eine} other {#}}"), []),
+    (messages(FILES, "{n, plural, one {Один} few {#} many {#} other {#}}", "ru"), ["hidden-number"]),
+    (messages(FILES, "{n, plural, =1 {Один} one {#} few {#} many {#} other {#}}", "ru"), []),
+    (messages("By {user}", "{user } さん", "ja"), []),
+    (messages("{a} pays ${sum} to {b}", "{a} zahlt {sum} Dollar an {b}"), []),
+    (messages({"a": "Of {x}", "b": FILES}, {"a": "D'{x}", "b": FILES}), ["refused"]),
+    (messages({"a": "Hi", "b": FILES}, {"a": "Hi {a b}", "b": FILES}), ["refused"]),
+    (messages("To a{'@'}b.org", "An a@b.org"), ["refused"]),
+    (messages("{0} file|{0} files", "{n} 個", "ja"), []),
+    (messages("Press @:save", "Drücke Speichern"), ["changed-code"]),
+    (messages({"a_one": "{{count}} a", "a_other": "{{count}} as"}, {"a_one": "Ein", "a_other": "{{count}}"}), []),
+    (messages(BOATS, {"boat": "Ein Boot", "boat_plural": "{{count}} Boote"}), []),
+    (messages(BOATS, BOATS, "ru"), ["missing-form"]),
+    (messages(BOATS, {"boat_0": "Одна", "boat_1": "{{count}}", "boat_2": "{{count}}"}, "ru"), ["hidden-number"]),
+    (extension(entry("To $who$", who="$1"), entry("An $WHO$", who="$1")), []),
+    (extension(entry("To $who$", who="$1"), entry("An $WEN$", wen="$1")), []),
+    (extension(entry("To $who$", who="$1"), {"message": "An $who$"}), ["refused"]),
+    (extension(entry("A"), {"mesage": "A"}), ["empty", "refused"]),
+    (extension(entry("A"), {"message": "A", "placeholders": {"x": {}}}), ["refused"]),
+    ({"de.po": po(message("%s of %s", "%2$s: %s", "#, php-format"))}, []),
+    ({"de.po": po(message("Wait %1ms", "%1 ms warten", "#, qt-format"))}, []),
+    ({"de.po": po(message("A<br>B", "A<BR/>B"))}, []),
+    ({"de.po": po(message("Use B<bold> I<file>", "Nimm B<fett> I<Datei>"))}, []),
+    ({"de.po": po(message("Use B<bold> I<file>", "Nimm B<fett> Datei"))}, ["missing"]),
+    ({"de.po": po(message("A", "B"), message("A", "C"))}, ["refused"]),
+    ({"de.po": po(message("A", "B"), forms="nplurals=2; plural=n;")}, ["refused"]),
+    (
+        {"ru.po": po('msgid "%d a"\nmsgid_plural "%d as"\nmsgstr[0] "%d"\nmsgstr[1] "%d"', forms=RUSSIAN)},
+        ["empty", "refused"],
+    ),
+    ({"de.po": po(message("<b>A</b>", "A", "# mtrain-markup: ignore"), message("<i>A</i>", "A"))}, ["missing"]),
+    ({"de.po": po(message("%s", "A", "# mtrain-markup: ignore[missing]\n#, c-format"))}, ["refused"]),
+    (android("<!-- mtrain-markup: ignore -->\n" + string("<b>A</b>"), string("A")), []),
+    (android(SONGS, "<!-- mtrain-markup: ignore -->\n" + plurals(one="Ein Lied", other="Lieder")), []),
+    (messages("{x}", {"//a": "mtrain-markup: ignore[missing]", "a": "A"}), []),
+]
+
+
+@pytest.fixture
+def saved(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def saved(files):
+        for name, text in files.items():
+            (tmp_path / name).parent.mkdir(exist_ok=True)
+            (tmp_path / name).write_text(text, "utf-8")
+        return list(files)
+
+    return saved
+
+
+@pytest.fixture
+def run(capfd):
+    return lambda *arguments: (main(list(arguments)), *capfd.readouterr())
+
+
+@pytest.mark.parametrize(("files", "kinds"), CATALOGS)
+def test_what_a_program_refuses_is_named_and_what_works_is_not(saved, files, kinds):
+    checked = mtrain_markup.check_files(*saved(files))
+    assert sorted(problem.kind for each in checked for problem in each.result.problems) == kinds
+
+
+@pytest.mark.parametrize("files", [files for files, _ in CATALOGS])
+def test_repair_passes_only_what_check_passes_then(saved, run, files):
+    names = saved(files)
+    assert run("repair", *names, "-o", names[-1], "--threads", "1")[0] == run("check", *names)[0]
+
+
+def test_a_fuzzy_entry_is_counted_apart(saved, run):
+    (name,) = saved({"de.po": po(message("Loading", "Lade %s", "#, fuzzy"))})
+    status, out, log = run("check", name, "--strict")
+    assert (status, out) == (0, "") and "not shipped: 1, of which 1 with errors" in log
+    assert run("check", name, "--fuzzy")[0] == 3
+
+
+def test_a_baseline_accepts_known_problems_also_after_lines_have_moved(saved, run):
+    known, new = message("<b>A</b>", "A"), message("<b>B</b>", "B")
+    arguments = "check", *saved({"de.po": po(known)}), "--baseline", "known.jsonl"
+    assert [run(*arguments)[0], run(*arguments)[0]] == [3, 0]
+    saved({"de.po": po(new, known)})
+    status, out, _ = run(*arguments)
+    assert status == 3 and "<b>B" in out and "<b>A" not in out
+    assert [run(*arguments, "--update-baseline")[0], run(*arguments)[0]] == [0, 0]
+    saved({"de.po": po(new)})
+    assert "1 of its problems are gone" in run(*arguments)[2]
+    assert run("check", "de.po", "--baseline", *saved({"other.json": "{}"}))[0] == 2
+
+
+def test_problems_are_written_for_a_code_host_and_summed_up_by_language(saved, run, tmp_path):
+    names = saved(messages("A", "A") | messages({"a": "A", "b": "5% of {x}"}, {"a": "A", "b": "B"}, "fr"))
+    status, out, log = run("check", *names, "--github", "--sarif", "out.sarif", "--ignore", "empty")
+    assert (status, out) == (
+        3,
+        "::error file=fr.json,line=3,title=missing::b: {x} is missing%0Asource: 5%25 of {x}%0Atarget: B\n",
+    )
+    assert [line.split() for line in log.splitlines()[1:3]] == [["de", "2", "0", "0"], ["fr", "2", "1", "0"]]
+    (result,) = json.loads((tmp_path / "out.sarif").read_text())["runs"][0]["results"]
+    assert result["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "fr.json"},
+        "region": {"startLine": 3},
+    }
+
+
+def test_workers_find_what_one_process_finds(saved, monkeypatch):
+    names = saved(messages(FILES, FILES) | messages(FILES, FILES, "ru"))
+    monkeypatch.setattr("mtrain_markup.workflows.check._LEAST_FOR_WORKERS", 0)
+    assert list(mtrain_markup.check_files(*names, threads=2)) == list(mtrain_markup.check_files(*names))
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (android(string("A"), string('l\'a "b"')), 'l\\\'a "b"'),
+        (android(string("%1$d of %2$d"), string("%d von %d")), "%1$d von %2$d"),
+        (android(string("%d percent"), string("%d % laut")), "%d %% laut"),
+        ({"de.po": po(message("Done\n", "Fertig"))}, 'msgstr "Fertig\\n"'),
+        ({"de.po": po(message("%s http://a.b/c", "%s http://a.b/%C3%B6", "#, python-format"))}, "/%%C3%%B6"),
+        (messages("In {folder}", "Im {Ordner}"), "Im {folder}"),
+    ],
+)
+def test_repair_mends_what_it_can_know(saved, run, files, expected):
+    status, out, _ = run("repair", *saved(files), "--threads", "1")
+    assert status == 0 and expected in out
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        messages("Listen on {service}", "Auf Radiola anhören"),
+        messages("Copy {file} to {folder}", "In den {Ordner} die {Datei}"),
+        messages({"a": "Hi {user}", "b": "{count} left"}, {"a": "Noch {count}", "b": "Noch {count}"}),
+        messages("Save it", "<b>Jetzt</b> speichern"),
+        messages("Template: <q>{name}</q>", "Vorlage: „{name}“"),
+    ],
+)
+def test_repair_leaves_what_it_could_only_guess(saved, run, files):
+    status, out, log = run("repair", *saved(files), "--threads", "1")
+    assert (status, out) == (3, files["de.json"]) and "repair left it: " in log
