@@ -36,6 +36,11 @@ class ContentsEntry:
             ours[own] = self._refilled(ours[own], escape(numbering, quote=False) + theirs[number].strip())
         return _TAB.join(ours)
 
+    @property
+    def is_worded_otherwise(self) -> bool:
+        """Whether the entry is out of date, or someone has edited it."""
+        return plain(self.content_for(self.heading.content) or "").split() != plain(self.entry.content).split()
+
     def _refilled(self, piece: str, wording: str) -> str:
         """The piece with other words. It keeps its codes, and such formatting as the heading has too."""
         departures = self.entry.spelling.departures

@@ -50,7 +50,8 @@ class OfficeFile:
 
     @cached_property
     def fingerprints(self) -> Fingerprints:
-        return Fingerprints(self._found)
+        edited = [each.entry.content for each in self._contents.values() if each.is_worded_otherwise]
+        return Fingerprints(self._found, edited)
 
     def text_in(self, paragraph: Element, neighbour: OfficeText) -> OfficeText:
         """The text of a paragraph that was just put beside another."""

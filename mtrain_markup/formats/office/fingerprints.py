@@ -30,7 +30,8 @@ class Fingerprints:
     `looks` has a hash of each paragraph's own formatting, and `of_text` one of that and of the text's place.
     """
 
-    def __init__(self, found: TextFinder) -> None:
+    def __init__(self, found: TextFinder, fixed_texts: Iterable[str]) -> None:
+        """`fixed_texts` count as layout, since no translation of their own would keep them."""
         self.of_text: dict[OfficeText, str] = {}
         self.looks: dict[OfficeText, str] = {}
         self.plain: set[OfficeText] = set()
@@ -41,6 +42,7 @@ class Fingerprints:
         self._tokens: list[object] = []
         for part in found.parts:
             self._walk(part, part.root, self._tokens)
+        self._tokens += fixed_texts
         package, walked = found.main.package, set(found.parts)
         others = (package.part(name) for name in package.names if not _PASSING_PARTS.search(name))
         self.whole = _hash([*self._tokens, *sorted(_of_part(each) for each in others if each and each not in walked)])

@@ -7,10 +7,13 @@ import pptx
 import pytest
 from docx.shared import Pt, RGBColor
 
+from benchmarks.office_judge import parts
 from mtrain_markup.project.entries import open_project
 from mtrain_markup.project.project_file import Project
 from tests.faults.commands import run
-from tests.formats.office.files import texts_of, word_with
+from tests.formats.office.files import DOCUMENT, field, packed, paragraph, shown, texts_of, word_with
+from tests.formats.office.files import docx as word_file
+from tests.formats.office.files import run as word_run
 from tests.project.support import Stand, project, snapshot, states
 
 SOURCE, TARGET = Path("en/a.docx"), Path("de/a.docx")
@@ -130,6 +133,20 @@ def test_bold_stays_on_its_words_where_it_has_become_the_usual_formatting(synced
     change(SOURCE, add_table)
     synced.sync()
     assert texts_of(TARGET)[1] == "gib <b>Katzenfutter</b>"
+
+
+def test_an_edited_entry_of_the_contents_is_not_lost(stand):
+    def saved(path, entry, heading, more=""):
+        marked = f'<w:bookmarkStart w:id="1" w:name="_Toc1"/>{word_run(heading)}<w:bookmarkEnd w:id="1"/>'
+        link = f'<w:hyperlink w:anchor="_Toc1">{word_run(entry)}</w:hyperlink>'
+        path.write_bytes(word_file(paragraph(field("TOC", link)) + paragraph(marked) + more))
+
+    saved(SOURCE, "the cat", "the cat")
+    stand.sync()
+    members = parts(TARGET)
+    TARGET.write_bytes(packed(members | {DOCUMENT: members[DOCUMENT].replace("theé caté".encode(), b"Katze", 1)}))
+    saved(SOURCE, "the cat", "the cat", paragraph("the dog"))
+    assert (stand.sync(), shown(TARGET)) == (0, ["Katze", "theé caté", "theé dogé"])
 
 
 def test_a_text_that_failed_is_tried_again(stand):
