@@ -1,0 +1,136 @@
+"""Replays a repository's history through `sync`, with edits by hand in between, and counts what goes wrong.
+
+python -m benchmarks.history REPOSITORY PATH [--commits 30] [--until REVISION]
+
+PATH is a source file or folder. The engine accents every word, and an edit appends a signature to a translation.
+After each commit, every translation without its signatures must equal one that is made from scratch, and every
+signature must still be in a translation or in the record.
+"""
+
+import argparse
+import io
+import logging
+import os
+import random
+import re
+import shutil
+import subprocess
+import tarfile
+import tempfile
+from collections import Counter
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+
+import mtrain_markup
+from mtrain_markup.progress import SILENT
+from mtrain_markup.project.entries import open_files
+from mtrain_markup.project.project_file import Project
+from mtrain_markup.workflows.sync import LanguageSync, SyncChoices
+
+LANGUAGES = "en", "de"
+EDITS_PER_COMMIT = 4
+SIGNATURE = re.compile(r"ß[a-j]+ß")
+
+
+def accented(texts: list[str]) -> list[str]:
+    return [re.sub(r"\b[A-Za-z][a-z]{2,}\b", lambda word: word.group() + "é", text) for text in texts]
+
+
+def git(repository: Path, *arguments: str) -> bytes:
+    return subprocess.check_output(["git", "-C", str(repository), *arguments])
+
+
+def check_out(repository: Path, commit: str, path: str) -> None:
+    shutil.rmtree("en", ignore_errors=True)
+    with tarfile.open(fileobj=io.BytesIO(git(repository, "archive", commit, path))) as archive:
+        for member in (each for each in archive if each.isfile()):
+            file = Path("en", Path(member.name).name if member.name == path else Path(member.name).relative_to(path))
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(archive.extractfile(member).read())
+
+
+class Replay:
+    def __init__(self, translator: mtrain_markup.Translator) -> None:
+        self.translator, self.random, self.signatures, self.counts = translator, random.Random(1), [], Counter()
+        self.from_scratch = cache(self._from_scratch)
+
+    def _from_scratch(self, source: Path, content: bytes) -> list[str]:
+        output = Path("scratch", source.name)
+        mtrain_markup.translate_document(self.translator, source, output)
+        words = output.read_text().split()
+        shutil.rmtree("scratch")
+        return words
+
+    def sync(self) -> None:
+        pairs = Project.here().pairs("de")
+        for outcome in LanguageSync(pairs, LANGUAGES, lambda: self.translator, SyncChoices(), SILENT).run().values():
+            self.counts += outcome.changes + Counter(translated=len(outcome.results), refused=bool(outcome.error))
+        for pair in (pair for pair in pairs if pair.source):
+            found, expected = (
+                SIGNATURE.sub("", pair.target.read_text()).split(),
+                self.from_scratch(pair.source, pair.source.read_bytes()),
+            )
+            if pair.source.suffix == ".json":  # The order of keys means nothing.
+                found, expected = (sorted(word.rstrip(",") for word in each) for each in (found, expected))
+            if found != expected:
+                self.counts["files that differ from a fresh translation"] += 1
+                print(pair.target, Counter(found) - Counter(expected), Counter(expected) - Counter(found))
+        texts = [
+            "".join(each.read_text() for each in Path(folder).rglob("*") if each.is_file())
+            for folder in ("de", ".mtrain-markup")
+        ]
+        self.in_files = sum(each in texts[0] for each in self.signatures)
+        self.lost = sum(each not in texts[0] and each not in texts[1] for each in self.signatures)
+
+    def edit(self, changing: dict[Path, str]) -> None:
+        """Most edits are to entries that the next commit changes. `changing` has that commit's version of each file."""
+        for source in self.random.sample(sorted(changing), min(2, len(changing))):
+            target = Path("de", source.relative_to("en"))
+            if not target.exists():
+                continue
+            entries = [each.entry for each in open_files(source, target, LANGUAGES).entries.values()]
+            doomed = [each for each in entries if each.source.render() not in changing[source]]
+            chosen = [*self.random.sample(doomed, min(EDITS_PER_COMMIT // 2, len(doomed))), self.random.choice(entries)]
+            for text in (each.written_target for each in chosen):
+                signature = f"ß{str(len(self.signatures)).translate(str.maketrans('0123456789', 'abcdefghij'))}ß"
+                if "é" in text and target.read_text().count(text) == 1:
+                    target.write_text(target.read_text().replace(text, text.replace("é", f"é{signature}", 1)))
+                    self.signatures.append(signature)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("repository", type=Path)
+    parser.add_argument("path")
+    parser.add_argument("--commits", type=int, default=30)
+    parser.add_argument("--until", default="HEAD")
+    args = parser.parse_args()
+    repository, logging.getLogger("mtrain_markup").level = args.repository.absolute(), logging.ERROR
+    log = git(repository, "log", "--first-parent", f"-{args.commits + 1}", "--format=%H", args.until, "--", args.path)
+    commits = log.decode().split()[::-1]
+    with tempfile.TemporaryDirectory() as folder, mtrain_markup.load(accented, languages=LANGUAGES) as translator:
+        os.chdir(folder)
+        Path("mtrain-markup.toml").write_text(
+            'source = "en"\ntargets = ["de"]\n[[files]]\nsource = "en"\ntarget = "{lang}"\n'
+        )
+        replay = Replay(translator)
+        check_out(repository, commits[0], args.path)
+        replay.sync()
+        print(f"At first: {dict(replay.counts)}")
+        replay.counts.clear()
+        for previous, commit in pairwise(commits):
+            before = {path: path.read_bytes() for path in Path("en").rglob("*") if path.is_file()}
+            check_out(repository, commit, args.path)
+            after = {path: path.read_bytes() if path.exists() else b"" for path in before}
+            check_out(repository, previous, args.path)
+            replay.edit({path: after[path].decode(errors="replace") for path in before if after[path] != before[path]})
+            replay.sync()
+            check_out(repository, commit, args.path)
+            replay.sync()
+        print(f"In {len(commits) - 1} commits, up to {commits[-1][:9]}: {dict(replay.counts)}")
+        print(f"Edits: {len(replay.signatures)}, of which {replay.in_files} in the files and {replay.lost} lost.")
+
+
+if __name__ == "__main__":
+    main()
