@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 from mtrain_markup.formats import browser_extension, i18next, json_notations
 from mtrain_markup.formats.base import Document
@@ -11,7 +10,7 @@ from mtrain_markup.formats.encoding import Encoding
 from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.monolingual.document import open_paired, reading_once
-from mtrain_markup.formats.monolingual.layout import Layout, Node
+from mtrain_markup.formats.monolingual.layout import Layout, Node, Slot
 from mtrain_markup.formats.notation import Notation
 
 _CHOICE = re.compile(r"\{\s*\w+\s*,\s*(?:plural|select|selectordinal)\s*,")
@@ -48,7 +47,7 @@ class _JsonDialect:
             return layout
         for node in _texts(layout.root):
             if node.slot and node.slot.notation is not self._notation:
-                node.slot = replace(node.slot, notation=self._notation)
+                node.slot = Slot(**{**vars(node.slot), "notation": self._notation})  # `replace` is several times slower
         return layout
 
 

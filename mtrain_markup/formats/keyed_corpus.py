@@ -12,6 +12,7 @@ from mtrain_markup.formats.encoding import Encodings
 from mtrain_markup.formats.format import FormatKind
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.monolingual.siblings import Siblings, closeness_of
+from mtrain_markup.formats.record import authors_in, hash_of, target_hash
 from mtrain_markup.formats.table import format_of
 from mtrain_markup.markup.dividing import has_prose
 from mtrain_markup.text.languages import closeness
@@ -75,13 +76,17 @@ def keyed_entries(
     entries = [each for each in document.entries(syntaxes=syntaxes) if each.is_translatable and not each.is_filler]
     language = named_languages(entries)[1] or languages[1]
     as_source, as_target = (closeness(language, each) for each in languages)
+    recorded = authors_in(files[-1]) if len(files) == 2 else {}
     for entry in entries:
+        rows, source = recorded.get(target_hash(entry.written_target), []), hash_of(entry.source.render())
         if not (as_source or as_target):
             skipped[f"in {language}"] += 1
         elif not entry.is_translated:
             skipped["without a translation"] += 1
         elif entry.is_unsure:
             skipped["not paired for sure"] += 1
+        elif rows and not any(row.state == "person" and row.source == source for row in rows):
+            skipped["that are stale or a machine's"] += 1
         elif entry.is_draft:
             skipped["marked fuzzy"] += 1
         elif _is_copy(entry) and not (takes_copies and len(files) == 1):

@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from mtrain_markup.formats.base import ArchivePage, Change, Document, Entry
+from mtrain_markup.formats.record import RecordRow, hash_of
 from mtrain_markup.project.frames import Frames, Page
-from mtrain_markup.project.record import RecordRow, hash_of
 from mtrain_markup.project.texts import HeldText, PlanStep
 
 

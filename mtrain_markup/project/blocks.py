@@ -10,9 +10,9 @@ from difflib import SequenceMatcher
 from itertools import groupby
 
 from mtrain_markup.formats.base import Entry
+from mtrain_markup.formats.record import RecordRow, target_hash
 from mtrain_markup.project.keyed import by_key, row_with_text
-from mtrain_markup.project.record import RecordRow
-from mtrain_markup.project.texts import HeldText, PlanStep, is_left_in_source_language, target_hash
+from mtrain_markup.project.texts import HeldText, PlanStep, is_left_in_source_language
 
 Likeness = Callable[[], Sequence[Entry]]  # the source's entries, each with the block that seems to translate it
 

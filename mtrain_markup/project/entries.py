@@ -8,6 +8,7 @@ from mtrain_markup.errors import ChangedOutputError, InputError
 from mtrain_markup.formats.base import Change, Document, Entry, Languages
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.output import version_before
+from mtrain_markup.formats.record import target_hash
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.project import examples
 from mtrain_markup.project.file_plan import FilePlan, PlanOptions
@@ -15,7 +16,7 @@ from mtrain_markup.project.files import FilePair, Snapshot
 from mtrain_markup.project.plan import Plan
 from mtrain_markup.project.project_file import Project, pair_for
 from mtrain_markup.project.saving import save
-from mtrain_markup.project.texts import EntryState, PlanStep, is_due, target_hash
+from mtrain_markup.project.texts import EntryState, PlanStep, is_due
 from mtrain_markup.project.update import FileUpdate, standing_rows
 
 

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import Entry
 from mtrain_markup.formats.contexts import contexts_of
+from mtrain_markup.formats.record import RecordRow
 from mtrain_markup.markup.context import Context
 from mtrain_markup.markup.limits import check_limits
 from mtrain_markup.markup.segment import Pair
 from mtrain_markup.project import local
 from mtrain_markup.project.file_plan import FilePlan
 from mtrain_markup.project.plan import Plan
-from mtrain_markup.project.record import RecordRow
 from mtrain_markup.project.texts import PlanStep, is_left_in_source_language
 
 if TYPE_CHECKING:  # slow to import

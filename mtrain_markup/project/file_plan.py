@@ -10,6 +10,7 @@ from mtrain_markup.formats.base import Document, Entry, Languages
 from mtrain_markup.formats.documents import refuse_unless_lines
 from mtrain_markup.formats.encoding import UTF_8, Encoding
 from mtrain_markup.formats.format import Format, OpenOptions
+from mtrain_markup.formats.record import RecordRow
 from mtrain_markup.formats.table import LINES_AS_PAGE, format_of
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.target import Target
@@ -18,7 +19,6 @@ from mtrain_markup.project.blocks import PageMatcher
 from mtrain_markup.project.files import FilePair, Snapshot
 from mtrain_markup.project.frames import Frames
 from mtrain_markup.project.keyed import Known, held_in_bilingual, held_in_keyed
-from mtrain_markup.project.record import RecordRow
 from mtrain_markup.project.texts import EntryState, HeldText, PlanStep, is_due, keys_of
 from mtrain_markup.text.languages import closeness
 

@@ -12,8 +12,8 @@ from itertools import pairwise
 from mtrain_markup.formats.base import Change, Document, Entry
 from mtrain_markup.formats.monolingual.document import PairedDocument
 from mtrain_markup.formats.monolingual.layout import Layout, Slot
+from mtrain_markup.formats.record import RecordRow, hash_of
 from mtrain_markup.formats.text_file import Edit
-from mtrain_markup.project.record import RecordRow, hash_of
 from mtrain_markup.project.texts import HeldText, PlanStep
 
 Page = tuple[Document, Sequence[Entry]]  # a file that was opened alone

@@ -14,12 +14,12 @@ from mtrain_markup.formats.base import Languages
 from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.monolingual.document import PairedDocument
 from mtrain_markup.formats.monolingual.layout import Layout, Node
+from mtrain_markup.formats.record import BareRows, bare_rows, hash_of, hidden_record_of, target_hash
 from mtrain_markup.project.file_plan import format_in
 from mtrain_markup.project.files import FilePair
-from mtrain_markup.project.record import BareRows, bare_rows, hidden_record_of
-from mtrain_markup.project.texts import EntryState, is_skipped, source_hash, target_hash
+from mtrain_markup.project.texts import EntryState, is_skipped
 
-_source_hash = lru_cache(maxsize=100_000)(source_hash)
+_source_hash = lru_cache(maxsize=100_000)(hash_of)
 
 
 class Glance(NamedTuple):

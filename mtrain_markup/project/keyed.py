@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import cast
 
 from mtrain_markup.formats.base import Entry
-from mtrain_markup.project.record import RecordRow, RowState
-from mtrain_markup.project.texts import HeldText, PlanStep, is_left_in_source_language, target_hash
+from mtrain_markup.formats.record import RecordRow, RowState, target_hash
+from mtrain_markup.project.texts import HeldText, PlanStep, is_left_in_source_language
 
 Known = Mapping[tuple[str, str], RecordRow]  # the rows of all files of a language, by their two hashes
 

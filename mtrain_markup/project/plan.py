@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.output import version_before
+from mtrain_markup.formats.record import Record, RecordRow, hash_of, hidden_record_of
 from mtrain_markup.project.file_plan import FilePlan, PlanOptions, format_in
 from mtrain_markup.project.files import FilePair, Snapshot
-from mtrain_markup.project.record import Record, RecordRow, hidden_record_of
-from mtrain_markup.project.texts import EntryState, HeldText, PlanStep, is_skipped, source_hash
+from mtrain_markup.project.texts import EntryState, HeldText, PlanStep, is_skipped
 
 Donors = defaultdict[tuple[str, str], list[HeldText]]  # by a format's name and a hash
 
@@ -100,7 +100,7 @@ class Plan:
     def _sources_in(self, source: Snapshot) -> set[str]:
         opening = OpenOptions(self.options.languages, (self.options.encoding, self.options.encoding))
         entries = format_in(source).open(source.opened(), None, opening).entries()
-        return {source_hash(entry.source.render()) for entry in entries}
+        return {hash_of(entry.source.render()) for entry in entries}
 
     def _decide(self) -> None:
         for plan in self.files:

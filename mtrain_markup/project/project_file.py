@@ -11,10 +11,10 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.formats.documents import is_document
 from mtrain_markup.formats.format import CodeStyle
 from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.record import RECORD_FOLDER, RECORD_SUFFIX, hidden_record_of, names_in
 from mtrain_markup.formats.source_folder import SourceFolder
 from mtrain_markup.formats.table import LINES_SUFFIX, format_of, output_name
 from mtrain_markup.project.files import FilePair, Snapshot
-from mtrain_markup.project.record import RECORD_FOLDER, RECORD_SUFFIX, hidden_record_of, names_in
 from mtrain_markup.project.settings import LANG, FileSet, read_settings
 from mtrain_markup.text.languages import closeness
 

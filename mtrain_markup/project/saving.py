@@ -12,9 +12,8 @@ from pathlib import Path
 
 from mtrain_markup import system
 from mtrain_markup.formats.output import open_output, version_before
+from mtrain_markup.formats.record import RECORD_FOLDER, Record, RecordRow, content_of, target_hash
 from mtrain_markup.project import local
-from mtrain_markup.project.record import RECORD_FOLDER, Record, RecordRow, content_of
-from mtrain_markup.project.texts import target_hash
 from mtrain_markup.project.update import FileUpdate, standing_rows
 
 RowsByRecord = defaultdict[Path, dict[str, list[RecordRow]]]

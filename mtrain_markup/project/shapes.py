@@ -6,8 +6,8 @@ from it, and so a translation can be refitted without the record's holding any s
 
 from collections.abc import Iterator
 
+from mtrain_markup.formats.record import RecordRow, Shape, hash_of
 from mtrain_markup.markup.segment import Segment
-from mtrain_markup.project.record import RecordRow, Shape, hash_of
 
 
 def words_and_shape(source: Segment) -> tuple[str, Shape]:

@@ -8,10 +8,9 @@ from functools import cached_property
 from typing import Literal
 
 from mtrain_markup.formats.base import Entry
+from mtrain_markup.formats.record import RecordRow, RowState, Shape, hash_of
 from mtrain_markup.markup.dividing import has_prose
-from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.segment import Segment
-from mtrain_markup.project.record import RecordRow, RowState, Shape, hash_of
 from mtrain_markup.project.shapes import words_and_shape
 
 Action = Literal["keep", "carry", "refit", "reuse", "copy", "translate", "leave"]
@@ -60,7 +59,7 @@ class PlanStep:
 
     @cached_property
     def source(self) -> str:
-        return source_hash(self.entry.source.render())
+        return hash_of(self.entry.source.render())
 
     @cached_property
     def words_and_shape(self) -> tuple[str, Shape]:
@@ -87,15 +86,6 @@ class PlanStep:
         """The row for a text with this hash, as a translation of the present source."""
         words, shape = self.words_and_shape if state == "person" else ("", ())
         return RecordRow(self.key, state, self.source, target, words, shape, frame=self.frame)
-
-
-def source_hash(written: str) -> str:
-    return hash_of(written)
-
-
-def target_hash(written: str) -> str:
-    """An editor that saves the file may spell the references to characters otherwise, which is no edit."""
-    return hash_of(decode(written) if "&" in written else written)
 
 
 def is_due(entry: Entry) -> bool:

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mtrain_markup.formats.base import Change, Entry
+from mtrain_markup.formats.record import RecordRow, RowState, target_hash
 from mtrain_markup.formats.text_document import ADDED_FORM
 from mtrain_markup.project.file_plan import FilePlan
 from mtrain_markup.project.files import Snapshot
 from mtrain_markup.project.keyed import list_of
-from mtrain_markup.project.record import RecordRow, RowState
-from mtrain_markup.project.texts import EntryState, HeldText, PlanStep, is_due, target_hash
+from mtrain_markup.project.texts import EntryState, HeldText, PlanStep, is_due
 
 
 class NewText(NamedTuple):

@@ -18,6 +18,7 @@ from mtrain_markup.markup.target import Target
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.project.files import FilePair, Snapshot
 from mtrain_markup.project.project_file import pair_for
+from mtrain_markup.project.rewriting import note_rewriting
 from mtrain_markup.system import Location, identity_of, is_stream
 from mtrain_markup.workflows.document_work import (
     COMPLETE,
@@ -141,7 +142,8 @@ def tag_document(
     refuse_replacing([("-o", destination)], [*other_inputs, document if translation else None])
     version = version_before(destination)
     inputs = [Input(Path(path), stated_format=format) for path in (document, translation) if path]
-    file = read_translated(inputs, languages, Encodings(encoding) if isinstance(encoding, str) else encoding)
+    encodings = Encodings(encoding) if isinstance(encoding, str) else encoding
+    file = read_translated(inputs, languages, encodings)
     if not file:
         raise InputError(f"{document} and {translation} have one segment a line. Give their lines to transfer_all.")
     source = inputs[-1]
@@ -165,5 +167,7 @@ def tag_document(
             results = iter(place(TaggingJob(*(languages or named_languages(entries)), pairs, others)))
             for entry, task in due.items():
                 work.accept(entry, task, results)
-        stream.write(file.write(work.changes(file, entries, may_drop=True), languages[1] if languages else None))
+        content = file.write(work.changes(file, entries, may_drop=True), languages[1] if languages else None)
+        note_rewriting(source, destination, content, languages, encodings.of_corpus()[1])
+        stream.write(content)
     return work.summary()

@@ -25,6 +25,7 @@ from mtrain_markup.markup.target import Target
 from mtrain_markup.placement.repair import Caution, Place, RepairJob, RepairOutcome, repair_all
 from mtrain_markup.placement.repair.certainty import is_tagging_job
 from mtrain_markup.placement.repair.swapped_pairs import may_be_swapped
+from mtrain_markup.project.rewriting import note_rewriting
 from mtrain_markup.system import Location
 from mtrain_markup.workflows.check import CheckedSegment, checked_segment
 from mtrain_markup.workflows.placers import check_languages
@@ -103,6 +104,7 @@ def repair_files(
             segments, data = work.on_document(document, inputs[-1], languages)
         else:
             segments, data = work.on_lines(*inputs, encodings=encodings)
+        note_rewriting(inputs[-1], destination, data, languages, encodings.of_corpus()[1])
         stream.write(data)
     return segments
 

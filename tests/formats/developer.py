@@ -7,8 +7,8 @@ import pytest
 from benchmarks.judges import JUDGES, PROGRAMS
 from mtrain_markup import load
 from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.record import hidden_record_of
 from mtrain_markup.formats.table import format_of
-from mtrain_markup.project.record import hidden_record_of
 from mtrain_markup.workflows.documents import translate_document
 from tests.formats.documents import Dictionary, saved
 from tests.support import FIXTURES, translator

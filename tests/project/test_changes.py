@@ -9,6 +9,7 @@ import pytest
 
 import mtrain_markup
 from mtrain_markup.errors import ChangedOutputError
+from mtrain_markup.formats.corpus import open_corpus
 from mtrain_markup.project.entries import open_project
 from mtrain_markup.project.project_file import Project
 from tests.faults.commands import run
@@ -443,3 +444,16 @@ def test_check_without_files_checks_the_project(engine, capsys):
     assert run("check") == 0
     edit("de.json", "{name}", "{Name}")
     assert run("check") == 3 and "de.json:3: error: unit b" in capsys.readouterr().out
+
+
+def test_a_machines_text_is_not_learned_as_a_persons(engine):
+    adopted(engine, {"a": "Open", "b": "Close", "c": "Keep"}, {"a": "Auf", "c": "Behalten"})
+    edit("en.json", "Keep", "Delete")
+    assert [target.text for _, target in open_corpus(Path("de.json"), "en", "de").pairs()] == ["Auf"]
+
+
+def test_a_machines_text_that_repair_mends_is_not_taken_for_an_edit(engine):
+    adopted(engine, {"a": "Open it"}, {})
+    edit("en.json", "Open it", "<b>Open it</b>")
+    run("repair", "en.json", "de.json", "-o", "de.json", "--threads", "1")
+    assert "<b>" in read("de.json")["a"] and states() == ["stale"]

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from mtrain_markup import system
+from mtrain_markup.formats.record import Record
 from mtrain_markup.project import local
-from mtrain_markup.project.record import Record
 from tests.faults.commands import run
 from tests.project.support import edit, entries, project, read, record, snapshot, states, write
 from tests.support import FIXTURES

@@ -1,18 +1,20 @@
 """The record: for each translation, the source that it translates and who wrote it.
 
-docs/reference/project.md describes this stored format for users.
+docs/guide/projects.md describes this stored format for users.
 """
 
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 from mtrain_markup.errors import InputError
+from mtrain_markup.markup.entities import decode
+from mtrain_markup.system import real_path
 
 FORMAT_VERSION = 1
 RECORD_FOLDER, RECORD_SUFFIX = ".mtrain-markup", ".record"  # of a project
@@ -63,6 +65,11 @@ def hash_of(text: str) -> str:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:_HASH_LENGTH]
+
+
+def target_hash(written: str) -> str:
+    """An editor that saves the file may spell the references to characters otherwise, which is no edit."""
+    return hash_of(decode(written) if "&" in written else written)
 
 
 def hidden_record_of(output: Path) -> Path:
@@ -133,6 +140,29 @@ def names_in(path: Path) -> set[str]:
     with suppress(ValueError):  # Reading the record names the line.
         return {json.loads(name) for name in set(_NAME.findall(content_of(path)))}
     return set()
+
+
+def records_of(target: Path) -> Iterator[tuple[Path, str]]:
+    """The records that know a translation, each with its name there: its project's, or else its hidden one."""
+    real = real_path(target)
+    for root in real.parents:
+        name = real.relative_to(root).as_posix()
+        if found := [
+            path for path in sorted((root / RECORD_FOLDER).glob(f"*{RECORD_SUFFIX}")) if name in names_in(path)
+        ]:
+            yield from ((path, name) for path in found)
+            return
+    yield from ((hidden_record_of(real), name) for name in names_in(hidden_record_of(real)))
+
+
+def authors_in(target: Path) -> dict[str, list[RecordRow]]:
+    """The rows for a translation's texts, by the hash of each text."""
+    rows: dict[str, list[RecordRow]] = {}
+    for path, name in records_of(target):
+        for row in Record.read(path).files.get(name, []):
+            if row.state != "kept":
+                rows.setdefault(row.target, []).append(row)
+    return rows
 
 
 def _check_version(path: Path, header: str) -> None:
