@@ -11,7 +11,7 @@ from pathlib import Path
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.format import Format
 from mtrain_markup.formats.input import Input
-from mtrain_markup.formats.monolingual.siblings import CodeInPath, codes_in
+from mtrain_markup.formats.monolingual.siblings import CodeInPath, codes_in, is_index
 from mtrain_markup.formats.table import LINES_SUFFIX, SUFFIXES, format_of, output_name
 from mtrain_markup.formats.unread import suffix_of
 from mtrain_markup.project.project_file import code_style_of, spelled
@@ -63,14 +63,37 @@ class _Search:
             if files and all(self._stands_alone(path) for path in files.values()):
                 sets[pattern, pattern] = set(files)
                 self._claimed.update(files.values())
-        folders = [Path(source) for source, _ in sets]
+        sets = self._gathered(sets)
+        folders = {Path(source): target for source, target in sets if (root / source).is_dir()}
         for (source, target), codes in sets.items():
-            if not any(folder in Path(source).parents for folder in folders):
+            if not any(_takes(folder, own, Path(source)) for folder, own in folders.items()):
                 self.findings.files.append(self._file_set(source, target, codes))
         targets = re.compile("|".join(re.escape(t).replace(re.escape(LANG), "[^/]+") + "/" for _, t in sets) or "(?!)")
         for path in self._formats:
-            if path not in self._claimed and not targets.match(path.as_posix()):
+            if path not in self._claimed and not (
+                targets.match(path.as_posix()) or any(_takes(*each, path) for each in folders.items())
+            ):
                 self.findings.passed_over[_WITHOUT_LANGUAGE].append(path)
+
+    def _gathered(self, sets: dict[tuple[str, str], set[str]]) -> dict[tuple[str, str], set[str]]:
+        """Pages that each have their translations beside them, as in `a.de.md`, become one folder."""
+        alike = defaultdict[tuple[str, str], list[tuple[str, str]]](list)
+        for source, target in sets:
+            path, found = Path(source), self._formats.get(Path(source))
+            if (
+                found
+                and found.kind == "page"
+                and path.parent.name
+                and target.startswith(source.removesuffix(path.suffix))
+            ):
+                alike[path.parts[0], "*" + Path(target).name.removeprefix(path.stem)].append((source, target))
+        for (_, name), pages in alike.items():
+            if len(pages) > 1:
+                folder = Path(os.path.commonpath([source for source, _ in pages]))
+                sets[folder.as_posix(), (folder / name).as_posix()] = {
+                    code for page in pages for code in sets.pop(page)
+                }
+        return sets
 
     def _walk(self) -> Iterator[Path]:
         for folder, folders, names in os.walk(self._root):
@@ -97,8 +120,10 @@ class _Search:
             pattern = self._beside_template(path)
             return name, pattern, pattern
         for pattern, named in _patterns_of(path):
-            rivals = (closeness(_language_of(code), self._language) for code in self._variants[pattern])
-            if 1 < named.closeness_to(self._language) >= max(rivals) and found.has_text(Input(self._root / path)):
+            rank = self._rank(named.code)
+            is_best = rank == max(map(self._rank, self._variants[pattern]))
+            # A bilingual file for another region, such as en_CA.po, is a translation.
+            if is_best and rank > (0 if found.is_monolingual else 1) and found.has_text(Input(self._root / path)):
                 if not named.rest or named.before or not found.is_monolingual:
                     return name, pattern, pattern
                 folder = named.folder / (named.code + named.after)
@@ -106,6 +131,12 @@ class _Search:
         if any(_patterns_of(path, nearest=2)):
             return None
         return self._as_default(path, found)
+
+    def _rank(self, code: str) -> int:
+        """3 for the source language itself, 2 for it in its usual region, such as en-US or de-DE, and 1 in another."""
+        language = _language_of(code)
+        is_usual = language.rpartition("-")[2] in ("US", self._language.upper())
+        return {3: 3, 2: 2 if is_usual else 1}.get(closeness(language, self._language), 0)
 
     def _as_default(self, path: Path, found: Format) -> tuple[str, str, str] | None:
         """A file whose name has no language is a source if it has translations, or if its platform says so."""
@@ -119,6 +150,9 @@ class _Search:
             least = 2 if found.kind == "page" and f".{LANG}" not in pattern else 1
             if (len(self._variants[pattern]) >= least or is_usual) and found.has_text(Input(self._root / path)):
                 return path.as_posix(), pattern, pattern
+        for folder in path.parents[:-1] if found.kind == "page" and not is_index(path) else ():
+            if self._variants.get(pattern := (folder / LANG / path.relative_to(folder)).as_posix()):
+                return folder.as_posix(), (folder / LANG).as_posix(), pattern
         return None
 
     def _beside_template(self, template: Path) -> str:
@@ -153,6 +187,11 @@ class _Search:
         style = code_style_of(self._root / source)
         unusual = {language: code for language, code in spellings.items() if spelled(language, style) != code}
         return FileSet(source, target, spellings=unusual), list(spellings)
+
+
+def _takes(folder: Path, target: str, path: Path) -> bool:
+    """Whether a source folder with this target has the file among its sources."""
+    return folder in path.parents and ("*" not in target or path.suffix == Path(target).suffix)
 
 
 def _patterns_of(path: Path, nearest: int | None = None) -> Iterator[tuple[str, CodeInPath]]:

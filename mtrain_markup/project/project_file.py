@@ -20,6 +20,8 @@ from mtrain_markup.text.languages import closeness
 
 PROJECT_FILE = "mtrain-markup.toml"
 
+_STEM = "*"  # in the target of a folder, as in docs/*.{lang}.md
+
 
 class Project:
     """A project file that has been read. Its paths are given from the working folder."""
@@ -104,7 +106,7 @@ class Project:
         for code in sorted(self.settings.targets, key=lambda code: -closeness(code, language or code)):
             for files in self.settings.files if closeness(code, language or code) else ():
                 own = system.real_path(self._target_of(files, code))
-                if own == real or own in real.parents:
+                if own == real or _folder_of(own) in real.parents:
                     for source, path in self._paths(files, code):
                         if path.name == real.name and system.real_path(path) == real:
                             name = self._name_of(path)
@@ -116,11 +118,15 @@ class Project:
     def _paths(self, files: FileSet, language: str) -> Iterator[tuple[Path, Path]]:
         target = self._inside(self._target_of(files, language), files.place)
         source = target if files.source == files.target else self._inside(self.root / files.source, files.place)
+        if not source.exists() and LANG in files.source:  # Without a template, a language cannot be begun.
+            return
         if not source.exists():
             raise InputError(
                 f"{files.place}: there is no file or folder {source}. Correct the name, or remove the table."
             )
         if not source.is_dir():
+            if _STEM in target.name:
+                raise InputError(f"{files.place}: {_STEM} is for the files of a folder, but {source} is one file.")
             if target.is_dir():
                 raise InputError(f"{files.place}: {target} is a folder, but its source is a file. Name the file in it.")
             yield source, target
@@ -128,7 +134,8 @@ class Project:
             raise InputError(f"{files.place}: {target} is a file, but its source is a folder. Name a folder.")
         else:
             for each in self._sources_in(files, source):
-                yield each, output_name(target / each.relative_to(source), None)
+                if path := _translation_of(each.relative_to(source), target):
+                    yield each, path
 
     def _sources_in(self, files: FileSet, folder: Path) -> list[Path]:
         """Line files count only if the table says so, since most that a folder holds are for programs."""
@@ -139,6 +146,7 @@ class Project:
                 else []
             )
             excluded = {system.real_path(path) for path in outputs}
+            named = [path for path in outputs if _STEM in path.name]
             found = SourceFolder(
                 folder, self.root / files.target, self.settings.source, files.format, excluded
             ).sources()
@@ -146,6 +154,7 @@ class Project:
                 self._inside(path, files.place)
                 for path in found
                 if (files.format or path.suffix != LINES_SUFFIX)
+                and not any(own.parent in path.parents and fnmatchcase(path.name, own.name) for own in named)
                 and not any(_is_below(path.relative_to(folder), pattern) for pattern in files.exclude)
             ]
         return self._sources[id(files)]
@@ -166,10 +175,11 @@ class Project:
         except InputError:
             return None
         for files in self.settings.files:
-            folder, sources = self._target_of(files, language), self.root / files.source
-            if sources.is_dir() and folder in target.parents and ".." not in Path(name).parts:
-                source = sources / target.relative_to(folder)
-                if not any(output_name(each, None) == source for each in source.parent.glob("*")):
+            own, sources = self._target_of(files, language), self.root / files.source
+            is_named = _STEM not in own.name or fnmatchcase(target.name, own.name)
+            if sources.is_dir() and is_named and _folder_of(own) in target.parents and ".." not in Path(name).parts:
+                near = (sources / target.relative_to(_folder_of(own))).parent.glob("*")
+                if not any(_translation_of(each.relative_to(sources), own) == target for each in near):
                     return FilePair(None, target, record, name, stated_format=files.format)
         return FilePair(None, target, record, name, is_unlisted=True)
 
@@ -238,6 +248,18 @@ def spelled(language: str, style: CodeStyle) -> str:
     if len(parts) == 2 and len(parts[1]) == 2:
         return f"{parts[0]}-r{parts[1].upper()}"
     return "+".join(["b", *parts]) if len(parts) > 1 else language
+
+
+def _folder_of(target: Path) -> Path:
+    return target.parent if _STEM in target.name else target
+
+
+def _translation_of(source: Path, target: Path) -> Path | None:
+    """Where a file of a source folder goes. A target that names the files takes only those with its suffix."""
+    path = output_name(_folder_of(target) / source, None)
+    if _STEM not in target.name:
+        return path
+    return path.with_name(target.name.replace(_STEM, path.stem)) if path.suffix == target.suffix else None
 
 
 def _is_below(path: Path, pattern: str) -> bool:

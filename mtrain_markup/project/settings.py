@@ -159,7 +159,9 @@ class _SettingsTable:
             raise self._misspelled(name)
         if PureWindowsPath(value).anchor or value.startswith("~"):
             raise self.error(name, f"{value} is outside the project. Write a path from the project file's folder.")
-        if other := re.search(r"\{(?!lang\})[^{}]*\}|\[locale\]|\*", value):
+        if other := re.search(
+            r"\{(?!lang\})[^{}]*\}|\[locale\]|\*" + ("(?=.*[/*])" if name == "target" else ""), value
+        ):
             raise self.error(
                 name, f"{other.group()} means nothing here. Name a file or a folder, with {LANG} for the language."
             )

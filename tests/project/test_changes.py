@@ -457,3 +457,13 @@ def test_a_machines_text_that_repair_mends_is_not_taken_for_an_edit(engine):
     edit("en.json", "Open it", "<b>Open it</b>")
     run("repair", "en.json", "de.json", "-o", "de.json", "--threads", "1")
     assert "<b>" in read("de.json")["a"] and states() == ["stale"]
+
+
+def test_translations_beside_their_pages_come_and_go_with_them(engine):
+    project("docs", "docs/*.{lang}.md")
+    write("docs/a.md", "Open\n")
+    write("docs/b/c.md", "Close\n")
+    engine.sync()
+    Path("docs/a.md").unlink()
+    assert engine.sync() == 0
+    assert sorted(path.as_posix() for path in Path("docs").rglob("*.md")) == ["docs/b/c.de.md", "docs/b/c.md"]

@@ -38,6 +38,10 @@ def create(names):
         ("_locales/en/messages.json _locales/zh_CN/messages.json", "zh-CN", "_locales/pt_BR/messages.json"),
         ("lib/l10n/app_en.arb node_modules/x/en.json", "", "lib/l10n/app_pt_BR.arb"),
         ("docs/en/guide/it/a.md docs/ja/guide/it/a.md", "ja", "docs/pt-BR/guide/it/a.md"),
+        ("docs/a.md docs/fr/a.md", "fr", "docs/pt-BR/a.md"),
+        ("site/a.md site/a.fr.md site/b/c.md site/b/c.fr.md site/d.json", "fr", "site/a.pt-BR.md site/b/c.pt-BR.md"),
+        ("lang/en-GB.json lang/en-US.json", "en-GB", "lang/pt-BR.json"),
+        ("po/en_CA.po po/pt_BR.po", "en-CA", "po/pt_BR.po"),
         ("README.md README.de.md user.md user-id.md", "de", "README.pt-BR.md"),
     ],
 )
@@ -46,7 +50,7 @@ def test_the_files_and_languages_of_each_platform(engine, names, languages, braz
     assert run("init", "--lang", "pt-BR") == 0
     project = Project.here()
     assert project.languages() == sorted(["pt-BR", *languages.split()])
-    assert [pair.name for pair in project.pairs("pt-BR")] == [brazilian]
+    assert [pair.name for pair in project.pairs("pt-BR")] == brazilian.split()
 
 
 def test_it_says_what_it_passed_over_and_never_replaces_a_project_file(engine, capsys):
