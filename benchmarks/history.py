@@ -19,7 +19,6 @@ import tarfile
 import tempfile
 from collections import Counter
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
 
 import mtrain_markup
@@ -41,13 +40,19 @@ def git(repository: Path, *arguments: str) -> bytes:
     return subprocess.check_output(["git", "-C", str(repository), *arguments])
 
 
-def check_out(repository: Path, commit: str, path: str) -> None:
+def files_at(repository: Path, commit: str, path: str) -> dict[Path, bytes]:
+    """The source's files as they will stand in the folder `en`."""
+    if git(repository, "cat-file", "-t", f"{commit}:{path}").strip() == b"blob":
+        return {Path("en", Path(path).name): git(repository, "show", f"{commit}:{path}")}
+    with tarfile.open(fileobj=io.BytesIO(git(repository, "archive", f"{commit}:{path}"))) as archive:
+        return {Path("en", each.name): archive.extractfile(each).read() for each in archive if each.isfile()}
+
+
+def check_out(files: dict[Path, bytes]) -> None:
     shutil.rmtree("en", ignore_errors=True)
-    with tarfile.open(fileobj=io.BytesIO(git(repository, "archive", commit, path))) as archive:
-        for member in (each for each in archive if each.isfile()):
-            file = Path("en", Path(member.name).name if member.name == path else Path(member.name).relative_to(path))
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(archive.extractfile(member).read())
+    for path, content in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
 
 
 class Replay:
@@ -115,21 +120,19 @@ def main() -> None:
             'source = "en"\ntargets = ["de"]\n[[files]]\nsource = "en"\ntarget = "{lang}"\n'
         )
         replay = Replay(translator)
-        check_out(repository, commits[0], args.path)
+        check_out(before := files_at(repository, commits[0], args.path))
         replay.sync()
         print(f"At first: {dict(replay.counts)}")
         replay.counts.clear()
-        for previous, commit in pairwise(commits):
-            before = {path: path.read_bytes() for path in Path("en").rglob("*") if path.is_file()}
-            check_out(repository, commit, args.path)
-            after = {path: path.read_bytes() if path.exists() else b"" for path in before}
-            check_out(repository, previous, args.path)
-            replay.edit({path: after[path].decode(errors="replace") for path in before if after[path] != before[path]})
+        for number, commit in enumerate(commits[1:], 1):
+            after = files_at(repository, commit, args.path)
+            changing = (path for path in before if after.get(path) != before[path])
+            replay.edit({path: after.get(path, b"").decode(errors="replace") for path in changing})
             replay.sync()
-            check_out(repository, commit, args.path)
+            check_out(before := after)
             replay.sync()
-        print(f"In {len(commits) - 1} commits, up to {commits[-1][:9]}: {dict(replay.counts)}")
-        print(f"Edits: {len(replay.signatures)}, of which {replay.in_files} in the files and {replay.lost} lost.")
+            edits = f"{len(replay.signatures)} edits, {replay.in_files} in the files, {replay.lost} lost"
+            print(f"After {number} commits, at {commit[:9]}: {edits}; {dict(replay.counts)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -16,22 +16,29 @@ from pathlib import Path
 
 LANGUAGES = "de fr es it pt nl sv da fi nb pl cs sk hu ro bg el tr ru uk ja ko zh ar he hi th vi id ca".split()  # noqa: SIM905
 WORDS = "open close save delete the a file folder account message settings new your all with from to now".split()  # noqa: SIM905
+SYNC = ("sync", "command:false")
 
 
 def write_project(root: Path, strings: int, languages: list[str]) -> None:
-    """A fifth of the strings have markup. People have translated all of them, which makes for the longest rows."""
+    """A fifth of the strings have markup. People have translated all of them, which makes for the longest rows.
+
+    One language is adopted, and the others are copies of it.
+    """
     draw = random.Random(1)
     texts = [" ".join(draw.choices(WORDS, k=draw.randint(2, 9))) + f" {number}" for number in range(strings)]
     texts = [f"<b>{{name}}</b> {text}" if number % 5 == 0 else text for number, text in enumerate(texts)]
     for language in ("en", *languages):
         groups: dict[str, dict[str, str]] = {}
         for number, text in enumerate(texts):
-            groups.setdefault(f"group{number // 50}", {})[f"key{number}"] = (
-                text if language == "en" else f"{text} {language}"
-            )
+            groups.setdefault(f"group{number // 50}", {})[f"key{number}"] = text + " too" * (language != "en")
         (root / f"{language}.json").write_text(json.dumps(groups, indent=2))
     files = '[[files]]\nsource = "en.json"\ntarget = "{lang}.json"\n'
     (root / "mtrain-markup.toml").write_text(f'source = "en"\ntargets = {json.dumps(languages)}\n{files}')
+    figures = measured(root, root.parent / "setup", *SYNC, "--lang", "de")
+    print(f"{strings:6} strings, {'adopting one language':27}{figures}")
+    record = (root / ".mtrain-markup" / "de.record").read_text()
+    for language in languages:
+        (root / ".mtrain-markup" / f"{language}.record").write_text(record.replace('"de.json"', f'"{language}.json"'))
 
 
 def measured(root: Path, cache: Path, *command: str) -> str:
@@ -50,20 +57,15 @@ def main() -> None:
     parser.add_argument("--strings", type=int, nargs="+", default=[500, 5000])
     parser.add_argument("--languages", type=int, default=len(LANGUAGES))
     args = parser.parse_args()
-    sync = ("sync", "command:false")
     for strings in args.strings:
         with tempfile.TemporaryDirectory() as folder:
             root = Path(folder, "project")
             root.mkdir()
             write_project(root, strings, LANGUAGES[: args.languages])
-            for title, cache, command in (
-                ("sync that adopts all", "own", sync),
-                ("status", "own", ("status",)),
-                ("sync with nothing to do", "own", sync),
-                ("status in a fresh clone", "fresh", ("status",)),
-                ("sync in a fresh clone", "fresh", sync),
-            ):
-                print(f"{strings:6} strings, {title:24}{measured(root, Path(folder, cache), *command)}", flush=True)
+            for title in ("with an empty cache", "again"):
+                for command in (("status",), SYNC):
+                    figures = measured(root, Path(folder, "cache"), *command)
+                    print(f"{strings:6} strings, {command[0] + ' ' + title:27}{figures}", flush=True)
 
 
 if __name__ == "__main__":

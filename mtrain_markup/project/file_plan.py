@@ -19,7 +19,7 @@ from mtrain_markup.project.blocks import PageMatcher
 from mtrain_markup.project.files import FilePair, Snapshot
 from mtrain_markup.project.frames import Frames
 from mtrain_markup.project.keyed import Known, held_in_bilingual, held_in_keyed
-from mtrain_markup.project.texts import EntryState, HeldText, PlanStep, is_due, keys_of
+from mtrain_markup.project.texts import EntryState, HeldText, PlanStep, is_due, is_left_in_source_language, keys_of
 from mtrain_markup.text.languages import closeness
 
 ANY_LANGUAGES = ("und", "mul")  # for reading two pages whose languages nobody has named
@@ -68,7 +68,6 @@ class FilePlan:
         self.entries: Sequence[Entry] = ()
         self.steps: list[PlanStep] = []
         self.held: list[HeldText] = []
-        self._takes_copies = bool(closeness(*options.languages))
         self._open_source()
         if self.format.kind == "page":
             self._match_page()
@@ -131,9 +130,9 @@ class FilePlan:
     def counts(self) -> Counter[EntryState]:
         """A text that is to be removed is stale, and so is a page that is to follow its source's code or order."""
         counts = Counter(step.state for step in self.steps)
-        counts["unpaired"] += sum(each.is_new for each in self.strangers)
+        counts["unpaired" if self.format.is_monolingual else "stale"] += sum(each.is_new for each in self.strangers)
         counts["stale"] += len(self.orphans) - len(self.strangers)
-        if self.frames and self.target and not (counts["stale"] or counts["missing"]):
+        if self.frames and self.target and not (self.is_left or counts["stale"] or counts["missing"]):
             counts["stale"] += self.frames.have_changed(self.steps)
         if not self.target and self.source and not self.steps and self.format.kind == "page":
             counts["missing"] += 1
@@ -163,12 +162,25 @@ class FilePlan:
             self.target = None
             return None
 
+    def _takes_copies(self, texts: Sequence[str]) -> bool:
+        """Whether a new text that only repeats its source counts as a translation.
+
+        In a file that is being adopted it does, unless so many do that the file began as a copy of the source.
+        """
+        if self.is_recorded or closeness(*self.options.languages):
+            return bool(closeness(*self.options.languages))
+        sources = {step.entry.source.render(): step.entry.source for step in self.steps} if texts else {}
+        return 2 * sum(text in sources and is_left_in_source_language(text, sources[text]) for text in texts) < len(
+            texts
+        )
+
     def _match_page(self) -> None:
         source, target = (self.document, self.entries) if self.document else None, self._own()
         kind = ArchiveFrames if self.format.is_archive else Frames
         self.frames = kind(source, self.source.content if self.source else b"", self.steps, self.rows)
         due = [each for each in target[1] if is_due(each)] if target else []
-        self.held = PageMatcher(due, self.steps, self.rows, self._by_likeness, takes_copies=self._takes_copies).held
+        takes_copies = self._takes_copies([each.source.render() for each in due])
+        self.held = PageMatcher(due, self.steps, self.rows, self._by_likeness, takes_copies=takes_copies).held
         self.frames.add_target(target, self.held, self.steps)
         if not self.is_recorded and self.frames.would_lose_words:
             for step in self.steps:
@@ -186,7 +198,8 @@ class FilePlan:
         for step in self.steps:
             if step.entry.is_translated:
                 own[step.key] = step.entry.written_target, own.get(step.key, ("", step.entry))[1]
-        self.held = held_in_keyed(own, self.steps, self.rows, known, takes_copies=self._takes_copies)
+        takes_copies = self._takes_copies([text for text, _ in own.values()])
+        self.held = held_in_keyed(own, self.steps, self.rows, known, takes_copies=takes_copies)
         if self._drop_orphans():  # A text may have become a group, whose entries only now appear.
             before = {step.key: step for step in self.steps}
             self._open_source()

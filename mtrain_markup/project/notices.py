@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from mtrain_markup.project.file_plan import FilePlan
 from mtrain_markup.project.keyed import list_of
-from mtrain_markup.project.texts import HeldText
+from mtrain_markup.project.texts import HeldText, is_left_in_source_language
 from mtrain_markup.project.update import FileUpdate
+from mtrain_markup.text.languages import closeness
 
 _MOST_NAMED = 10
 _ACTIONS = {"refit": "fitted to new markup", "reuse": "worded like another plural form", "copy": "copied"}
@@ -69,6 +70,13 @@ def notices_of(update: FileUpdate) -> Iterator[Notice]:
             f"{name}: the source of {_named(plan, superseded)} was reworded after a person had translated it. "
             "Their text is kept in the record. Review the new one."
         )
+    adopted = ((step, step.held) for step in plan.steps if step.held and not plan.is_recorded and step.action == "keep")
+    copies = [held for step, held in adopted if is_left_in_source_language(held.text, step.entry.source)]
+    if copies and not closeness(*plan.options.languages):
+        yield Notice(
+            f"{name}: {_named(plan, copies)} only repeats the source, and is kept as a person's choice. "
+            "Delete such a text to have it translated."
+        )
     if both := [each for each in plan.held if each.is_new and each.row.doubt == "source"]:
         yield Notice(f"{name}: {_named(plan, both)} changed together with its source, and is kept. Check that it fits.")
 
@@ -110,6 +118,6 @@ def _named(plan: FilePlan, texts: Iterable[HeldText]) -> str:
 
 
 def _listed(items: Iterable[object]) -> str:
-    names = list(map(str, items))
+    names = list(dict.fromkeys(map(str, items)))
     more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
     return ", ".join(names[:_MOST_NAMED]) + more

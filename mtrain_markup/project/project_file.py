@@ -87,7 +87,7 @@ class Project:
                         "Give each a target of its own."
                     )
                 pairs[name] = FilePair(source, target, record, name, files.skip, stated_format=files.format)
-        self._refuse_replacing_sources(list(pairs.values()))
+        self._refuse_replacing(list(pairs.values()), language)
         gone = [self._gone_pair(name, language) for name in sorted(names_in(record) - pairs.keys())]
         return [*pairs.values(), *filter(None, gone)]
 
@@ -140,11 +140,8 @@ class Project:
     def _sources_in(self, files: FileSet, folder: Path) -> list[Path]:
         """Line files count only if the table says so, since most that a folder holds are for programs."""
         if id(files) not in self._sources or LANG in files.source:
-            outputs = (
-                [self._target_of(each, code) for each in self.settings.files for code in self.settings.targets]
-                if files.source != files.target
-                else []
-            )
+            others = (each for each in self.settings.files if each.source != each.target)
+            outputs = [self._target_of(each, code) for each in others for code in self.settings.targets]
             excluded = {system.real_path(path) for path in outputs}
             named = [path for path in outputs if _STEM in path.name]
             found = SourceFolder(
@@ -183,9 +180,10 @@ class Project:
                     return FilePair(None, target, record, name, stated_format=files.format)
         return FilePair(None, target, record, name, is_unlisted=True)
 
-    def _refuse_replacing_sources(self, pairs: Sequence[FilePair]) -> None:
+    def _refuse_replacing(self, pairs: Sequence[FilePair], language: str) -> None:
         read = [self.path, *(pair.source for pair in pairs if isinstance(pair.source, Path) and not pair.is_in_place)]
-        taken = {system.identity_of(path): path for path in read}
+        read += self.files_for({**self.settings.terms, **self.settings.memory}, language)
+        taken = {system.identity_of(path): path for path in read if path.is_file()}
         for pair in pairs:
             assert pair.target
             if victim := taken.get(system.identity_of(pair.target)):

@@ -37,17 +37,15 @@ def _save(updates: Sequence[FileUpdate], records: Mapping[Path, Record]) -> list
         intact = {path for path, record in records.items() if content_of(path) == record.content}
         overtaken = [each for each in updates if each.plan.pair.record not in intact or _is_edited(each)]
         due = [each for each in updates if each not in overtaken]
-        changing, on_disk = (
-            [each for each in due if each.changes_file],
-            {path: record.content for path, record in records.items()},
-        )
+        changing = [each for each in due if each.changes_file]
+        on_disk = {path: record.content for path, record in records.items()}
         _write(records, _rows_meanwhile(changing, records), on_disk)
         for update in changing:
             if _is_edited(update):
                 overtaken.append(update)
             else:
                 _write_file(update)
-        if len(overtaken) + len(due) == len(updates):  # Otherwise the rows for both states stay, for the next round.
+        if set(overtaken).isdisjoint(due):  # Otherwise the rows for both states stay, for the next round.
             _write(records, _final_rows(due, records), on_disk)
     return overtaken
 
@@ -75,9 +73,8 @@ def _write(records: Mapping[Path, Record], rows: RowsByRecord, on_disk: dict[Pat
     for path, changed in rows.items():
         if (content := records[path].rendered(changed)) != on_disk[path]:
             path.parent.mkdir(parents=True, exist_ok=True)
-            if path.parent.name == RECORD_FOLDER and not os.path.lexists(
-                attributes := path.with_name(".gitattributes")
-            ):
+            attributes = path.with_name(".gitattributes")
+            if path.parent.name == RECORD_FOLDER and not os.path.lexists(attributes):
                 system.write_file(attributes, _GIT_ATTRIBUTES)
             system.write_file(path, content)
             on_disk[path] = content

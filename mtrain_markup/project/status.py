@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mtrain_markup import system
+from mtrain_markup.formats.base import Languages
 from mtrain_markup.project import local
 from mtrain_markup.project.file_plan import PlanOptions
 from mtrain_markup.project.files import FilePair
@@ -68,7 +69,14 @@ def status_of(project: Project, language: str, glancer: Glancer | None) -> Langu
     return LanguageStatus(sum(files.values(), Counter()), files, plan)
 
 
-def is_settled(project: Project, language: str, pairs: Sequence[FilePair], glancer: Glancer) -> bool:
-    """Whether a glance shows that a run has nothing to do."""
-    glances = (glancer.glance(pair, (project.settings.source, language)) for pair in pairs if not pair.is_unlisted)
-    return all(glance and glance.is_settled for glance in glances)
+def is_finished(mark: FinishedMark, pairs: Sequence[FilePair], languages: Languages, glancer: Glancer) -> bool:
+    """Whether the mark or a glance shows that a run has nothing to do."""
+    if mark.counts() is not None:
+        return True
+    counts = Counter[EntryState]()
+    for pair in (pair for pair in pairs if not pair.is_unlisted):
+        if not ((glance := glancer.glance(pair, languages)) and glance.is_settled):
+            return False
+        counts += glance.counts
+    mark.set(counts, {})
+    return True

@@ -70,7 +70,7 @@ class PlanStep:
         row = self.held.row if self.held else None
         if self.action == "leave" or (self.action == "keep" and row and row.state == "unpaired"):
             return "unpaired"
-        if row is None:
+        if row is None or (self.held and self.held.is_adopted and row.state == "failed"):
             return "failed" if self.failure else "missing"
         if self.action == "keep":
             return "person" if row.state == "person" else "machine"

@@ -467,3 +467,12 @@ def test_translations_beside_their_pages_come_and_go_with_them(engine):
     Path("docs/a.md").unlink()
     assert engine.sync() == 0
     assert sorted(path.as_posix() for path in Path("docs").rglob("*.md")) == ["docs/b/c.de.md", "docs/b/c.md"]
+
+
+def test_a_text_that_repeats_its_source_is_adopted_unless_the_file_is_a_copy(engine, capsys):
+    source = {"a": "Terms of Service", "b": "Open the file", "c": "Close"}
+    adopted(engine, source, {**source, "b": "Datei öffnen", "c": "Zu"})
+    assert states() == ["person"] * 3 and "a only repeats the source" in capsys.readouterr().err
+    shutil.rmtree(".mtrain-markup")
+    adopted(engine, source, {**source, "c": "Zu"})
+    assert states() == ["machine", "machine", "person"]

@@ -71,7 +71,9 @@ def _describe(language: str, status: "LanguageStatus", refused: set[str]) -> Non
             refused.add(refusal)
             logger.warning("%s", refusal)
     for file in status.plan.files if status.plan else ():
-        for notice in unpaired_in(file, [each for each in file.strangers if each.is_new]):
+        for notice in unpaired_in(
+            file, [each for each in file.strangers if each.is_new and file.format.is_monolingual]
+        ):
             logger.warning("%s", notice.message)
     work = {pair: [f"{own[each]} {each}" for each in UNFINISHED if own[each]] for pair, own in status.files.items()}
     lines = [f"{pair.target}: {', '.join(own)}" for pair, own in work.items() if own]

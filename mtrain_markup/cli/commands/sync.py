@@ -66,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
     from mtrain_markup.project import local
     from mtrain_markup.project.glance import Glancer
     from mtrain_markup.project.project_file import Project
-    from mtrain_markup.project.status import FinishedMark, is_settled
+    from mtrain_markup.project.status import FinishedMark, is_finished
     from mtrain_markup.workflows.sync import LanguageSync, SyncChoices
 
     project = Project.here()
@@ -84,7 +84,7 @@ def run(args: argparse.Namespace) -> int:
             run_stack.enter_context(local.syncing(project.record_of(language), language))
         for language, pairs in files.items():
             mark = FinishedMark(project, language, pairs)
-            if mark.counts() is not None or is_settled(project, language, pairs, glancer):
+            if is_finished(mark, pairs, (settings.source, language), glancer):
                 continue
             with ExitStack() as stack:
 
