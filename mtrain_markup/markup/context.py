@@ -74,3 +74,10 @@ class Context:
     nearby: tuple[Pair, ...] = ()
     previous: Pair | None = None
     plural_sources: tuple[Segment, ...] = ()
+
+    def of_subflow(self) -> "Context":
+        """The context of a text inside one of this text's tags, such as an image's description."""
+        page = self.surroundings and Surroundings(
+            self.surroundings.title, self.surroundings.heading, self.surroundings.own
+        )
+        return Context(surroundings=page, instructions=self.instructions)

@@ -72,7 +72,7 @@ def messages_for(requests: Sequence[TextRequest], languages: tuple[str, str], in
         lines.append(_OF_STAND_INS.format(stand_in=stand_in))
     lines += [_OF_NAMED_STAND_INS] * any(briefing.placeholders for briefing in briefings)
     entries = _entries(requests, notes) if is_batch else notes
-    fields = {name for own in (*entries, *notes) for name in own if name != "whole" or own in entries}
+    fields = {name for own in notes for name in own if name != "whole"}.union(*entries)  # a group may drop `whole`
     lines += [line for field, line in _OF_FIELDS.items() if field in fields]
     if terms := dict(pair for request in requests for pair in request.terms):
         lines.append(f"Use these terms, inflected as needed: {json.dumps(terms, ensure_ascii=False)}")
@@ -91,9 +91,8 @@ def messages_for(requests: Sequence[TextRequest], languages: tuple[str, str], in
 def notes_of(request: TextRequest) -> Fields:
     """The fields that stand beside the request's text."""
     briefing = request.briefing or Briefing()
-    return {name: value for name, value in briefing.stated().items() if name not in _NOT_BESIDE} | dict(
-        briefing.placeholders
-    )
+    fields = {name: value for name, value in briefing.stated().items() if name not in _NOT_BESIDE}
+    return fields | dict(briefing.placeholders)
 
 
 def message_of(request: TextRequest) -> object:

@@ -133,9 +133,8 @@ def _completion(reply: Any) -> _Completion:
     """A filtered choice may have no message, and a reasoning model's content may be a list of parts."""
     choice = reply["choices"][0]
     reason = str(choice.get("finish_reason")).lower()
-    message = (
-        choice.get("message") or {} if reason.startswith(("content_filter", "length", "error")) else choice["message"]
-    )
+    is_stopped = reason.startswith(("content_filter", "length", "error"))
+    message = (choice.get("message") or {}) if is_stopped else choice["message"]
     content = message.get("content") or ""
     if isinstance(content, list):
         content = "".join(part["text"] for part in content if part.get("type") == "text")
