@@ -3,8 +3,8 @@
 python -m benchmarks.history REPOSITORY PATH [--commits 30] [--until REVISION]
 
 PATH is a source file or folder. The engine accents every word, and an edit appends a signature to a translation.
-After each commit, every translation without its signatures must equal one that is made from scratch, and every
-signature must still be in a translation or in the record.
+After each commit, each changed file's translation without its signatures must equal one made from scratch,
+and every signature must still be in a translation or in the record.
 """
 
 import argparse
@@ -18,7 +18,7 @@ import subprocess
 import tarfile
 import tempfile
 from collections import Counter
-from functools import cache
+from collections.abc import Collection
 from pathlib import Path
 
 import mtrain_markup
@@ -58,23 +58,23 @@ def check_out(files: dict[Path, bytes]) -> None:
 class Replay:
     def __init__(self, translator: mtrain_markup.Translator) -> None:
         self.translator, self.random, self.signatures, self.counts = translator, random.Random(1), [], Counter()
-        self.from_scratch = cache(self._from_scratch)
 
-    def _from_scratch(self, source: Path, content: bytes) -> list[str]:
+    def from_scratch(self, source: Path) -> list[str]:
         output = Path("scratch", source.name)
         mtrain_markup.translate_document(self.translator, source, output)
         words = output.read_text().split()
         shutil.rmtree("scratch")
         return words
 
-    def sync(self) -> None:
-        pairs = Project.here().pairs("de")
+    def sync(self, untouched: Collection[Path] = (), *, is_compared: bool = False) -> None:
+        """To save time, the files that a commit leaves `untouched` are left out."""
+        pairs = [pair for pair in Project.here().pairs("de") if pair.source not in untouched]
         for outcome in LanguageSync(pairs, LANGUAGES, lambda: self.translator, SyncChoices(), SILENT).run().values():
             self.counts += outcome.changes + Counter(translated=len(outcome.results), refused=bool(outcome.error))
-        for pair in (pair for pair in pairs if pair.source):
+        for pair in (pair for pair in pairs if pair.source and is_compared):
             found, expected = (
                 SIGNATURE.sub("", pair.target.read_text()).split(),
-                self.from_scratch(pair.source, pair.source.read_bytes()),
+                self.from_scratch(pair.source),
             )
             if pair.source.suffix == ".json":  # The order of keys means nothing.
                 found, expected = (sorted(word.rstrip(",") for word in each) for each in (found, expected))
@@ -128,9 +128,10 @@ def main() -> None:
             after = files_at(repository, commit, args.path)
             changing = (path for path in before if after.get(path) != before[path])
             replay.edit({path: after.get(path, b"").decode(errors="replace") for path in changing})
-            replay.sync()
+            untouched = {path for path in before if after.get(path) == before[path]}
+            replay.sync(untouched)
             check_out(before := after)
-            replay.sync()
+            replay.sync(untouched, is_compared=True)
             edits = f"{len(replay.signatures)} edits, {replay.in_files} in the files, {replay.lost} lost"
             print(f"After {number} commits, at {commit[:9]}: {edits}; {dict(replay.counts)}", flush=True)
 

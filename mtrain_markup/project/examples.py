@@ -27,11 +27,14 @@ _SOURCES = "sources"
 
 
 def note_sources(plan: Plan) -> None:
-    """Notes the sources that people have translated, and forgets those that the record no longer knows."""
+    """Notes the sources that people have translated, and forgets those that the record no longer knows.
+
+    A bilingual file holds its old sources itself.
+    """
     new: dict[Path, dict[str, str]] = {}
     for file in plan.files:
         for step in file.steps:
-            if file.pair.record and (step.persons_text or step.action == "refit"):
+            if file.pair.record and file.format.is_monolingual and (step.persons_text or step.action == "refit"):
                 new.setdefault(file.pair.record, {})[step.source] = step.entry.source.render()
     for path, record in plan.records.items():
         needed = {row.source for rows in record.files.values() for row in rows if row.state in ("person", "kept")}
@@ -41,7 +44,7 @@ def note_sources(plan: Plan) -> None:
 
 
 def note_source(plan: FilePlan, step: PlanStep) -> None:
-    if plan.pair.record:
+    if plan.pair.record and plan.format.is_monolingual:
         local.write(plan.pair.record, _SOURCES, old_sources(plan) | {step.source: step.entry.source.render()})
 
 

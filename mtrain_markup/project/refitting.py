@@ -49,7 +49,9 @@ def refitted(document: Document, step: PlanStep, languages: Languages) -> NewTex
     if errors_in(check(entry.source, read(text), is_plural_form=entry.is_plural_form)):
         return None
     doubt = " ".join(target.doubts(None)) or None
-    return NewText(Change(text, False, doubt), "person", "tags" if doubt else "")
+    # A format that has marked the entry for review, as gettext does at any change, keeps its mark.
+    change = Change(text, False, doubt, is_approved=not (doubt or entry.is_draft))
+    return NewText(change, "person", "tags" if doubt else "")
 
 
 def _with_own_tags(target: Target, old: Segment, translation: Segment, new: Segment) -> Target:

@@ -13,7 +13,7 @@ from mtrain_markup.formats.corpus import open_corpus
 from mtrain_markup.project.entries import open_project
 from mtrain_markup.project.project_file import Project
 from tests.faults.commands import run
-from tests.formats.documents import xliff1, xliff2
+from tests.formats.documents import unit2, xliff1, xliff2
 from tests.project.support import edit, entries, project, read, record, snapshot, states, write
 
 
@@ -476,3 +476,26 @@ def test_a_text_that_repeats_its_source_is_adopted_unless_the_file_is_a_copy(eng
     shutil.rmtree(".mtrain-markup")
     adopted(engine, source, {**source, "c": "Zu"})
     assert states() == ["machine", "machine", "person"]
+
+
+def job(*sources, target=""):
+    state = "final" if target else "initial"
+    units = (
+        f'<unit id="{number}"><segment state="{state}"><source>{source}</source>{target}</segment></unit>'
+        for number, source in enumerate(sources)
+    )
+    return xliff2("".join(units), 'srcLang="en" trgLang="de"')
+
+
+def test_a_refitted_xliff_unit_counts_as_translated(engine):
+    adopted(engine, job("Open {a}"), job("Open {a}", target="<target>{a} öffnen</target>"), ".xlf")
+    write("en.xlf", job("Open {b}"))
+    assert (engine.sync(), engine.starts, states()) == (0, 0, ["person"])
+    assert '<segment state="translated"><source>Open {b}</source><target>{b} öffnen<' in read("de.xlf")
+
+
+def test_an_approved_repeat_in_the_source_itself_is_reused(engine, capsys):
+    done = job("Your basket is empty.", target="<target>Ihr Korb ist leer.</target>")
+    write("job.xlf", done.replace("</file>", unit2("Your basket is empty.") + "</file>"))
+    assert run("translate", "command:mt", "--langs", "en", "de", "-i", "job.xlf") == 0
+    assert (capsys.readouterr().out.count("Ihr Korb ist leer."), engine.asked) == (2, [])
