@@ -34,6 +34,8 @@ class Fault(NamedTuple):
     line: int
     unit: str
     reason: str
+    kind: str = "refused"  # of problem
+    is_mended_by_writing: bool = False
 
 
 @runtime_checkable

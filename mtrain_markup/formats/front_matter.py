@@ -3,38 +3,67 @@
 import json
 import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
+import yaml
+
+from mtrain_markup.formats.left_prose import LeftProse, in_lines, looks_like_prose
 from mtrain_markup.formats.monolingual.layout import Slot
 from mtrain_markup.formats.notation import Notation, with_harmless_braces
+from mtrain_markup.markup.checking.kinds import short
 from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.syntaxes import formulas, markdown
 
 _BLOCK = re.compile(
-    r"(---|\+\+\+)[ \t]*\r?\n(?=(?:\s*#.*\n)*\s*(?:[\w\"'$][\w\"'. -]*[:=]|\[\w|\1))"
+    r"(---|\+\+\+)[ \t]*\r?\n(?=(?:\s*#.*\n)*\s*(?:[\w\"'$][\w\"'. -]*[:=]|\[\[?\w|\1))"
     r"(?s:.*?)^(?:\1|\.\.\.)[ \t]*(?=\r?$)",
     re.MULTILINE,
 )
-_KEYS = "title|subtitle|description|summary|excerpt|abstract|lead|tagline|(?:link|short)_?title|sidebar_label"
-_LINE = r"[^\r\n]*"
-_FIELD = re.compile(
-    rf"""^(?P<key>{_KEYS}) [ \t]* [:=] (?P<block>[ \t]+[>|][-+]?)? (?:[ \t]*\r?\n(?=[ \t]))? [ \t]*
-        (?P<value>\S{_LINE} (?:\r?\n[ \t]+\S{_LINE})*) (?P<more>\s*\n[ \t]+\S)?""",
-    re.MULTILINE | re.VERBOSE | re.IGNORECASE,
+# A key is readable if it is one of these words, or ends in one, as linkTitle and sidebar_label do.
+_READABLE_KEY = re.compile(
+    r"(?:.*[_:.-]|link|short|menu|nav|page|seo|meta|og|sub|image|cover|button|list|browser)?"
+    r"(?:title|description|summary|excerpt|abstract|lead|tagline|label|caption|alt|heading|headline|teaser|intro|text)"
+    r"|details|question|answer|blurb|message|banner\.content"
 )
-_QUOTED = re.compile(r"""("(?:[^"\\]|\\.)*"|'(?:[^']|'')*')[ \t]*(?:#.*)?""", re.DOTALL)
-_COMMENT = re.compile(r"[ \t]+#.*", re.DOTALL)
+_KEPT_BELOW = frozenset({"head", "kernelspec", "jupytext", "resources", "build", "_build"})
+_NAMES = re.compile(r".*(?:authors?|names?|tags|categories|keywords|series|class(?:es)?|date|aliases)")
+_TOML_LINE = re.compile(
+    r'''^[ \t]* (?: \[+(?P<table>[\w.-]+)\]+
+                  | (?P<key>[\w.-]+) [ \t]*=[ \t]*
+                    (?P<value>"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|"(?:[^"\\\n]|\\.)*"|'[^'\n]*') )''',
+    re.MULTILINE | re.VERBOSE,
+)
 _LONE_CR = re.compile(r"\r(?!\n)")
-_WRAP = re.compile(r"[ \t]*\r?\n[ \t]*")
+_LINE_BREAK = re.compile(r"[ \t]*(\r\n?|\n)\s*?([ \t]*)(?=\S)")
+_ENDS_LINE = re.compile(r"[.!?:>。！？]\Z")
+_STARTS_LINE = re.compile(r"[-*+#<>|]|\d+[.)] ")
 # Without quotation marks, YAML would read these as something other than text.
 _NO_PLAIN_TEXT = re.compile(r"\A[^\w(¿¡„“«]|:\s|:\Z|\s#|\s\Z|\A(?:true|false|yes|no|on|off|null|\d[\d\W]*)\Z", re.I)
+_IN_BRACKETS = "["  # the style of a plain value in a flow collection, where a comma would end it
+_DEEPEST_NESTING = 50
 
 
 class _ValueNotation(Notation):
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
-        return with_harmless_braces(super().read(content, syntaxes))
+        has_markdown = "](" in content or "**" in content
+        return with_harmless_braces(
+            super().read(content, {*syntaxes, formulas.SWITCH, *[markdown.NAME] * has_markdown})
+        )
 
 
 _NOTATION = _ValueNotation()
+
+
+class _Field(NamedTuple):
+    """`keys` lead to it, in lower case. `style` is its quotation mark, or | or > for a block of lines."""
+
+    keys: tuple[str, ...]
+    start: int
+    end: int
+    value: str
+    style: str
 
 
 def end_of_front_matter(text: str) -> int:
@@ -42,39 +71,108 @@ def end_of_front_matter(text: str) -> int:
     return match.end() if match else 0
 
 
-def front_matter_slots(text: str, end: int) -> Iterator[Slot]:
-    for field in _FIELD.finditer(_LONE_CR.sub("\n", text[:end])):
-        start, written, style = field.start("value"), field["value"].rstrip(), ""
-        if field["block"]:
-            content, style = _WRAP.sub(" ", written), ">"
-            if "|" in field["block"] and "\n" in written:  # its lines are meant
+def read_front_matter(text: str, end: int, title_keys: Collection[str] = ()) -> tuple[list[Slot], list[LeftProse]]:
+    """The values of `title_keys` name another page by its title, so they are translated like that."""
+    slots, left, done = list[Slot](), list[LeftProse](), 0
+    if not end:
+        return slots, left
+    inner = "   " + _LONE_CR.sub("\n", text[3:end].rstrip().rstrip("-+."))
+    for field in _toml_fields(inner) if text.startswith("+") else _yaml_fields(inner):
+        done, key = field.end, field.keys[-1]
+        is_readable = key in title_keys or any(map(_READABLE_KEY.fullmatch, (key, ".".join(field.keys))))
+        if is_readable and _KEPT_BELOW.isdisjoint(field.keys) and any(map(str.isalpha, field.value)):
+            slots.append(_slot(text, field))
+        elif looks_like_prose(field.value) and not _NAMES.fullmatch(key):
+            left.append(LeftProse(field.start, short(field.value), f"'{key}' of the front matter is not known as text"))
+    rest = re.sub(r"(?<!\S)#.*", lambda comment: " " * len(comment[0]), inner)
+    return slots, [*left, *in_lines(rest, done, len(rest), "the front matter cannot be read from here on")]
+
+
+def _yaml_fields(text: str) -> Iterator[_Field]:
+    """The values up to the first fault, if there is one."""
+    keys: list[str | None] = []  # for each open collection its current key, which is None while one is awaited
+    is_mapping, is_flow = list[bool](), list[bool]()
+    with suppress(yaml.YAMLError):
+        for event in yaml.parse(text, yaml.SafeLoader):
+            if isinstance(event, yaml.CollectionStartEvent):
+                if len(keys) > _DEEPEST_NESTING:
+                    return
+                keys.append(None)
+                is_mapping.append(isinstance(event, yaml.MappingStartEvent))
+                is_flow.append(bool(event.flow_style))
                 continue
-        elif quoted := _QUOTED.fullmatch(written):
-            written, style = quoted[1], quoted[1][0]
-            content = _unquoted(_WRAP.sub(" ", written))
+            if isinstance(event, yaml.CollectionEndEvent):
+                del keys[-1], is_mapping[-1], is_flow[-1]
+            elif isinstance(event, yaml.ScalarEvent) and keys:
+                if is_mapping[-1] and keys[-1] is None:
+                    keys[-1] = event.value.lower()
+                    continue
+                if (path := tuple(filter(None, keys))) and not (event.tag or event.anchor):
+                    yield from _yaml_field(text, path, event, is_flow[-1])
+            if keys:
+                keys[-1] = None
+
+
+def _yaml_field(text: str, keys: tuple[str, ...], event: yaml.ScalarEvent, is_in_flow: bool) -> Iterator[_Field]:
+    assert event.start_mark and event.end_mark
+    start, end = event.start_mark.index, event.end_mark.index
+    if event.style in ("|", ">"):
+        lines = text[start:end].partition("\n")[2]
+        yield _Field(keys, end - len(lines.lstrip()), end - len(lines) + len(lines.rstrip()), event.value, event.style)
+    elif text.startswith(":", end):  # such a colon is a fault, and what stands before it is only half the value
+        return
+    elif event.style or not _NO_PLAIN_TEXT.search(event.value):
+        yield _Field(keys, start, end, event.value, event.style or _IN_BRACKETS * is_in_flow)
+
+
+def _toml_fields(text: str) -> Iterator[_Field]:
+    table: list[str] = []
+    for line in _TOML_LINE.finditer(text):
+        if line["table"]:
+            table = line["table"].lower().split(".")
+            continue
+        keys, written = (*table, *line["key"].lower().split(".")), line["value"]
+        start, end = line.span("value")
+        if written[:3] in ('"""', "'''"):
+            lines = written[3:-3]
+            start, end = end - 3 - len(lines.lstrip()), start + 3 + len(lines.rstrip())
+            yield _Field(keys, start, end, lines, written[:3])
         else:
-            written = _COMMENT.sub("", written)
-            content = _WRAP.sub(" ", written)
-            content = "" if field["more"] or text.startswith("+") or _NO_PLAIN_TEXT.search(content) else content
-        if content.strip():
-            spell = partial(_spelled, style)
-            yield Slot(start, start + len(written), content, _NOTATION, spell, field["key"].lower())
+            with suppress(json.JSONDecodeError):  # at an escape that JSON lacks
+                yield _Field(keys, start, end, written[1:-1] if written[0] == "'" else json.loads(written), written[0])
 
 
-def _unquoted(written: str) -> str:
-    """Nothing if it has an escape that JSON lacks."""
-    if written[0] == "'":
-        return written[1:-1].replace("''", "'")
-    try:
-        return str(json.loads(written))
-    except json.JSONDecodeError:
-        return ""
+def _slot(text: str, field: _Field) -> Slot:
+    if field.style in ("", '"', "'", _IN_BRACKETS):
+        return Slot(field.start, field.end, field.value, _NOTATION, partial(_spelled, field.style), field.keys[-1])
+    written, gaps = text[field.start : field.end], list[str]()
+
+    def joined(gap: re.Match[str]) -> str:
+        """A line break that only wraps a sentence becomes a space."""
+        is_meant = field.style != ">" and (
+            _ENDS_LINE.match(written, gap.start() - 1, gap.start()) or _STARTS_LINE.match(written, gap.end())
+        )
+        if is_meant or len(re.findall(r"\r\n?|\n", gap[0])) > 1:
+            gaps.append(gap[0])
+            return "\n"
+        return " "
+
+    content = _LINE_BREAK.sub(joined, written)
+    return Slot(field.start, field.end, content, _NOTATION, partial(_in_lines, gaps, field.style), field.keys[-1])
+
+
+def _in_lines(gaps: list[str], style: str, text: str) -> str:
+    """Each line break is spelled like the source's, with its indentation."""
+    remaining = iter(gaps)
+    text = text.replace(style, "“" if '"' in style else "’") if len(style) > 1 else text
+    return re.sub(r"\s*\n\s*", lambda _: next(remaining, gaps[-1] if gaps else " "), text.strip())
 
 
 def _spelled(style: str, text: str) -> str:
     """In the original's style, if that can hold the text."""
-    if style == ">":
-        return " ".join(text.split())
-    if text.isprintable() and ((style == "'" and "'" not in text) or not (style or _NO_PLAIN_TEXT.search(text))):
-        return style + text + style
+    if text.isprintable() and style == "'" and "'" not in text:
+        return f"'{text}'"
+    is_plain = style == "" or (style == _IN_BRACKETS and not re.search(r"[,\[\]{}?]", text))
+    if text.isprintable() and is_plain and not _NO_PLAIN_TEXT.search(text):
+        return text
     return json.dumps(text, ensure_ascii=False)

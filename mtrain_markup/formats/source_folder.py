@@ -2,11 +2,13 @@
 
 import logging
 from collections.abc import Collection, Iterator
+from functools import cached_property
 from pathlib import Path
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.format import XML_SUFFIX, Format, OpenOptions
 from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.links import PAGE_SUFFIXES
 from mtrain_markup.formats.mismatch import reads_as
 from mtrain_markup.formats.monolingual.siblings import Siblings, is_index, language_of_folder
 from mtrain_markup.formats.table import LINES, LINES_SUFFIX, SUFFIXES, format_of, format_stated, output_name
@@ -17,6 +19,8 @@ from mtrain_markup.text.languages import closeness
 logger = logging.getLogger(__name__)
 
 _MOST_NAMED = 3
+_NO_FORMAT, _OF_SITE = "of no format that is translated", "holding a site's settings or data"
+_OF_MESSAGES = frozenset({"i18n", "l10n", "lang", "locale", "locales", "_locales", "translations"})
 
 
 class SourceFolder:
@@ -33,6 +37,11 @@ class SourceFolder:
 
     def sources(self) -> list[Path]:
         return list(self._files_in(self._root))
+
+    def untranslated(self) -> list[Path]:
+        """The files that are neither sources nor translations, such as pictures."""
+        self.sources()
+        return [path for objection in (_NO_FORMAT, _OF_SITE) for path in self._passed_over.get(objection, ())]
 
     def files(self) -> list[Path]:
         """The sources, of which there must be one. A message names the other files."""
@@ -91,12 +100,27 @@ class SourceFolder:
         if stated and stated != (found.name.lower() if found else LINES):
             return "of another format than --format says"
         if not (found or suffix == LINES_SUFFIX or stated):
-            return "of no format that is translated"
+            return _NO_FORMAT
+        if not stated and (not found or found.kind == "keyed") and self._is_data_of_site(file):
+            return _OF_SITE
         if found and found.is_monolingual and self._is_translation(file, found):
             return "named for another language"
         if found and not found.has_text(Input(file)):
             return "without strings to translate"
         return None
+
+    def _is_data_of_site(self, file: Path) -> bool:
+        """Beside the pages of a site, a file such as _category_.json or robots.txt is read by a program."""
+        if not self._has_markdown or _OF_MESSAGES.intersection(file.parts) or closeness(file.stem, self._language):
+            return False
+        from mtrain_markup.formats.markdown.dialects import dialect_at  # slow to import
+
+        # Where the configuration itself lies, only the pages of a folder below belong to the site.
+        return file.stem in ("_category_", "_meta") or dialect_at(file.parent / "docs/page.md").is_known
+
+    @cached_property
+    def _has_markdown(self) -> bool:
+        return any(path.suffix in PAGE_SUFFIXES for path in self._root.rglob("*.m*"))
 
     def _is_translation(self, file: Path, found: Format) -> bool:
         """Where the code in a name could be a word, as in user-id.md beside user.md, the content decides."""

@@ -8,7 +8,7 @@ _SUFFIXES = frozenset(
     {".properties", ".yaml", ".yml", ".toml", ".ini", ".ftl", ".ts", ".csv", ".tsv", ".resx", ".resw", ".rc", ".mo"}
     | {".strings", ".stringsdict", ".xcstrings", ".plist", ".json5", ".jsonc", ".jsonl", ".js", ".php", ".dtd"}
     | {".xls", ".xlsx", ".odt", ".ods", ".odp", ".rtf", ".pdf", ".epub", ".idml"}
-    | {".rst", ".adoc", ".asciidoc", ".tex", ".mdx", ".ipynb", ".svg", ".mif"}
+    | {".rst", ".adoc", ".asciidoc", ".tex", ".ipynb", ".svg", ".mif"}
     | {".srt", ".vtt", ".ass", ".ssa", ".sbv", ".ttml"}
 )
 _SUCCESSORS = {".doc": ".docx", ".dot": ".dotx", ".ppt": ".pptx", ".pps": ".ppsx"}

@@ -25,6 +25,11 @@ INLINE = _names(
     "a abbr b bdi bdo big cite code del dfn em font i ins kbd mark q s samp small span strike strong sub sup tt u var"
 )
 PICTURES = _names("img image media icon inlinemediaobject input")
+# The props of a component, and the parameters of a shortcode, that people read.
+READABLE_PROPS = _names(
+    "alt aria-label aria-description buttontext button_text caption data-title description header heading headline "
+    "imagealt label linktext placeholder question subtitle summary tabname tagline text title tooltip"
+)
 HTML_NAMES = VOID | BLOCKS | INLINE
 
 _ANGULAR_NAME = re.compile(r"(?:START|CLOSE|BEGIN|END)_(?:TAG_)?|_\d+$")

@@ -91,7 +91,8 @@ class FilePlan:
     def open_alone(self, target: Snapshot) -> tuple[Document, Sequence[Entry]]:
         """A translation by itself. If it has one language, its texts are the sources of its entries."""
         languages = None if self.format.is_monolingual else self.options.languages
-        document = self.format.open(target.opened(), None, OpenOptions(languages, self._opening.encodings))
+        options = OpenOptions(languages, self._opening.encodings, original=self.source.path if self.source else None)
+        document = self.format.open(target.opened(), None, options)
         return document, document.entries(syntaxes=self.options.syntaxes)
 
     def steps_for(self, entries: Sequence[Entry]) -> list[PlanStep]:

@@ -1,7 +1,7 @@
 """A source file with the file for its translation, and their bytes at one moment."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from mtrain_markup import system
@@ -45,6 +45,7 @@ class FilePair:
     name: str = ""
     skip: Sequence[str] = ()
     is_alone: bool = False
+    folders: tuple[Path, Path] | None = field(default=None, kw_only=True)  # if the two are files of whole folders
     stated_format: str | None = None
     is_unlisted: bool = False  # only the record knows the target, which is never written, but may have been renamed
 

@@ -1,9 +1,11 @@
 """What a run has done to a file without an engine, and what it has left for a person."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from mtrain_markup.formats.left_prose import LeftProse
+from mtrain_markup.formats.monolingual.document import PairedDocument
 from mtrain_markup.project.file_plan import FilePlan
 from mtrain_markup.project.keyed import list_of
 from mtrain_markup.project.texts import HeldText, is_left_in_source_language
@@ -15,10 +17,14 @@ _ACTIONS = {"refit": "fitted to new markup", "reuse": "worded like another plura
 
 
 class Notice(NamedTuple):
-    """`left` counts the texts that it leaves for a person. With none, it only warns."""
+    """`left` counts the texts that it leaves for a person. With none, it only warns.
+
+    `prose` counts the texts that it names as left untranslated, since no reader takes them.
+    """
 
     message: str
     left: int = 0
+    prose: int = 0
 
 
 def changes_in(update: FileUpdate) -> Counter[str]:
@@ -41,6 +47,7 @@ def notices_of(update: FileUpdate) -> Iterator[Notice]:
     yield from unpaired_in(plan, update.strangers)
     if plan.is_left:
         return
+    yield from _left_prose(plan, is_changed=update.changes_file)
     if (
         plan.frames
         and not plan.is_recorded
@@ -79,6 +86,21 @@ def notices_of(update: FileUpdate) -> Iterator[Notice]:
         )
     if both := [each for each in plan.held if each.is_new and each.row.doubt == "source"]:
         yield Notice(f"{name}: {_named(plan, both)} changed together with its source, and is kept. Check that it fits.")
+
+
+def _left_prose(plan: FilePlan, *, is_changed: bool) -> Iterator[Notice]:
+    """A fault in the source is named in every run, and other prose only when the page is written."""
+    layout = plan.document.layout if isinstance(plan.document, PairedDocument) else None
+    by_cause = defaultdict[str, list[LeftProse]](list)
+    for each in layout.left if layout else ():
+        if is_changed or each.is_fault:
+            by_cause[each.cause].append(each)
+    for cause, texts in by_cause.items():
+        assert layout
+        lines = ", ".join(dict.fromkeys(str(layout.file.line_at(each.offset)) for each in texts))
+        more = f" (and {len(texts) - 1} more)" if len(texts) > 1 else ""
+        message = f"{plan.pair.source_name}, line {lines}: '{texts[0].text}'{more} is left untranslated: {cause}."
+        yield Notice(message, len(texts) * texts[0].is_fault, len(texts))
 
 
 def unpaired_in(plan: FilePlan, strangers: Iterable[HeldText]) -> Iterator[Notice]:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -86,7 +87,9 @@ class Project:
                         f"{files.place}: both {pairs[name].source} and {source} would be translated into {target}. "
                         "Give each a target of its own."
                     )
-                pairs[name] = FilePair(source, target, record, name, files.skip, stated_format=files.format)
+                roots = self.root / files.source, self._target_of(files, language)
+                pair = FilePair(source, target, record, name, files.skip, stated_format=files.format)
+                pairs[name] = replace(pair, folders=roots) if roots[0] in source.parents else pair
         self._refuse_replacing(list(pairs.values()), language)
         gone = [self._gone_pair(name, language) for name in sorted(names_in(record) - pairs.keys())]
         return [*pairs.values(), *filter(None, gone)]

@@ -194,7 +194,7 @@ def checked_segment(translation: ExistingTranslation, problems: Sequence[Problem
     entry, fault = translation.entry, translation.fault
     kept = tuple(each for each in problems if each.kind not in translation.excused)
     result = Result(translation.target, problems=kept, source=translation.source)
-    unit, segment = (entry.unit, entry.segment) if entry else (fault.unit if fault else None, None)
+    unit, segment = (entry.unit, entry.segment) if entry else ((fault.unit or None) if fault else None, None)
     return CheckedSegment(
         translation.file,
         translation.line,

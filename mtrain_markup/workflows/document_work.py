@@ -164,7 +164,7 @@ def report_errors(place: str, problems: Sequence[Problem]) -> None:
         logger.warning("%s is left as it is: %s.", place, UNPAIRED.message)
     elif errors := errors_in(problems):
         logger.warning("%s: the markup is damaged: %s.", place, "; ".join(each.message for each in errors))
-    if doubts := [each.message for each in problems if each.kind in OF_ANSWERS]:
+    if doubts := [each.message for each in problems if each.kind in (*OF_ANSWERS, "untranslated")]:
         logger.warning("%s: %s.", place, "; ".join(doubts))
 
 

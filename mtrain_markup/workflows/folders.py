@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,15 +50,22 @@ def translate_files(
     stated_format: str | None,
     choices: SyncChoices,
     progress: Progress,
+    folders: Sequence[tuple[Path, Path]] = (),
 ) -> dict[Path, DocumentSummary | InputError]:
-    """Translates each source to its destination. A refused file does not stop the others."""
+    """Translates each source to its destination. A refused file does not stop the others.
+
+    `folders` are those that were given whole, each with its output, which also gets the pictures of its pages.
+    """
     outcomes, pairs = dict[Path, DocumentSummary | InputError](), dict[Path, FilePair]()
     for path, output in files.items():
         logger.info("%s -> %s", path, output)
         try:
             source = Input(path, stated_format=stated_format)
             if format_of(source):
-                pairs[path] = pair_for(Snapshot.of(source), output, translator.target_language)
+                pairs[path] = replace(
+                    pair_for(Snapshot.of(source), output, translator.target_language),
+                    folders=next((roots for roots in folders if roots[0] in path.parents), None),
+                )
                 continue
             refuse_unless_lines(source, may_be_named_xml=False)
             if not choices.overwrite and output.is_file() and output.stat().st_size:

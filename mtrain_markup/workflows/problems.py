@@ -23,7 +23,7 @@ def problems_of(
     """Errors first. Ignoring the kind of an error does not hide that the compiler refuses the translation for it."""
     ignored = {*ignored, *translation.excused}
     if translation.fault:
-        found = refused([translation.fault.reason])
+        found = [problem(translation.fault.kind, translation.fault.reason)]
     elif entry := translation.entry:
         found = _of_entry(translation, entry, protection, ignored)
     else:

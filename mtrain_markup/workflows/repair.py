@@ -165,7 +165,7 @@ class _FileRepair:
         changes = {
             _entry(translation): Change(each.result.text, is_machine=False, doubt=_note(each))
             for translation, each in zip(translations, segments, strict=True)
-            if each.mended
+            if each.mended and translation.entry
         }
         return segments, document.write(changes)
 
@@ -236,6 +236,8 @@ def _entry(translation: ExistingTranslation) -> Entry:
 
 def _as_it_came(translation: ExistingTranslation, problems: Sequence[Problem]) -> RepairedSegment:
     is_locked = bool(translation.entry and translation.entry.is_locked)
+    if translation.fault and translation.fault.is_mended_by_writing:
+        return RepairedSegment(**vars(checked_segment(translation, ())), original="", mended=tuple(problems))
     checked = checked_segment(translation, problems)
     return RepairedSegment(**vars(checked), original=translation.target, is_locked=is_locked)
 

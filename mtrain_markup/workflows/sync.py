@@ -19,9 +19,11 @@ from mtrain_markup.progress import Advance, Progress
 from mtrain_markup.project import examples
 from mtrain_markup.project.file_plan import FilePlan, PlanOptions
 from mtrain_markup.project.files import FilePair
-from mtrain_markup.project.notices import changes_in, notices_of, unpaired_in
+from mtrain_markup.project.notices import Notice, changes_in, notices_of, unpaired_in
 from mtrain_markup.project.plan import Plan
 from mtrain_markup.project.saving import save
+from mtrain_markup.project.site_files import copy_site_files
+from mtrain_markup.project.site_links import mend_links
 from mtrain_markup.project.texts import EntryState, PlanStep
 from mtrain_markup.project.update import FileUpdate, NewText, updated
 from mtrain_markup.workflows.document_work import (
@@ -39,6 +41,8 @@ if TYPE_CHECKING:  # slow to import, and a run with nothing to do needs no engin
     from mtrain_markup.workflows.translate import Translator
 
 logger = logging.getLogger(__name__)
+
+LEFT_AS_PROSE = "left untranslated in the lines named above"
 
 _MOST_ROUNDS = 4
 
@@ -111,11 +115,14 @@ class LanguageSync:
             updates: list[FileUpdate] = []
             try:
                 updates += self._updates(plan, files)
+                of_site = mend_links(updates)
             finally:  # The files that are finished are saved, even if the engine has failed at another.
                 overtaken = save(updates, plan.records)
             examples.note_sources(plan)
             for update in (each for each in updates if each not in overtaken):
                 self._account(update)
+            for update, notice in [*of_site, *copy_site_files(updates, self._languages[0])]:
+                self._report(notice, self._outcomes[update.plan.pair])
             if not (overtaken or _may_have_made_room(updates)):
                 break
             if self._choices.overwrite:  # Whoever edited the file did not ask to have that overwritten.
@@ -232,10 +239,14 @@ class LanguageSync:
         outcome.counts, outcome.version = update.counts(), update.version()
         outcome.changes += changes_in(update)
         for notice in unpaired_in(plan, update.strangers) if is_forecast else notices_of(update):
-            if notice.message not in self._reported:
-                self._reported.add(notice.message)
-                outcome.left += notice.left
-                logger.warning("%s", notice.message)
+            self._report(notice, outcome)
+
+    def _report(self, notice: Notice, outcome: FileOutcome) -> None:
+        if notice.message not in self._reported:
+            self._reported.add(notice.message)
+            outcome.left += notice.left
+            outcome.changes += Counter({LEFT_AS_PROSE: notice.prose})
+            logger.warning("%s", notice.message)
 
 
 def _ignore(units: int) -> None:

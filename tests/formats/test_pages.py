@@ -21,7 +21,7 @@ from tests.formats.documents import Dictionary, saved
         ("<select><option>Open<option>Close</select>", "<select><option>Öffne<option>Schließe</select>"),
         (
             "<textarea>Open</textarea><svg><text>Open</text></svg>",
-            "<textarea>Open</textarea><svg><text>Open</text></svg>",
+            "<textarea>Open</textarea><svg><text>Öffne</text></svg>",
         ),
         ("<p>Open&nbsp;the file<br>Close", "<p>Öffne&nbsp;die Datei<br>Schließe"),
         ("{% if new %}\n<p>Open {{ file }}</p>\n{% endif %}", "{% if new %}\n<p>Öffne {{ file }}</p>\n{% endif %}"),
@@ -86,11 +86,6 @@ def test_what_an_engine_only_copies_keeps_its_spacing_and_spelling(tmp_path):
 
 def test_a_bar_does_not_end_its_cell(tmp_path):
     assert translation(tmp_path, "a.md", "| it |\n|---|", using=engine(it="a|b")) == "| a\\|b |\n|---|"
-
-
-def test_links_to_translated_headings_get_a_warning(tmp_path, caplog):
-    translation(tmp_path, "a.md", "# Open\n\n[Close](#open)\n")
-    assert "#open" in caplog.text
 
 
 @pytest.mark.parametrize(

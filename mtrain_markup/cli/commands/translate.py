@@ -101,7 +101,8 @@ def run(args: argparse.Namespace) -> int:
                 is_same = destination.exists() and destination.samefile(path)
                 inputs += sources_to_keep(_opened(path, args), destination) if is_same else [path]
             reports.refuse_clashes(*inputs, outputs=files.values())
-            return write_documents(translate_files(translator, files, args.format, choices, Bars()), reports)
+            whole = [(path, folder) for path in args.input if path.is_dir()]
+            return write_documents(translate_files(translator, files, args.format, choices, Bars(), whole), reports)
         reports.refuse_clashes(*inputs, outputs=[output])
         if format_of(source := file or _opened(None, args)):
             return write_document(

@@ -1,20 +1,28 @@
 """The attributes that a reader sees or hears."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from mtrain_markup.formats.notation import Notation, with_copies, with_harmless_braces
+from mtrain_markup.markup.editing import merged
+from mtrain_markup.markup.html import READABLE_PROPS
 from mtrain_markup.markup.parsing import read_text
-from mtrain_markup.markup.segment import XML, Segment, element_name
+from mtrain_markup.markup.segment import LITERAL, XML, Segment, Span, Tag, attributes, element_name
+from mtrain_markup.markup.syntaxes import formulas
 from mtrain_markup.markup.target import Target
+from mtrain_markup.text.languages import closeness
 
 _ATTRIBUTE = re.compile(r"""([^\s=<>/"']+)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s>]*))?""")
 _EVERYWHERE = frozenset({"title", "alt", "placeholder", "aria-label", "aria-description"})
 _OF_ELEMENT = {"option": "label", "optgroup": "label", "track": "label", "table": "summary", "th": "abbr"}
 _DESCRIPTION = re.compile(r"(?:(?:og|twitter):)?(?:description|title|image:alt)|keywords", re.IGNORECASE)
 _NUMBERING = re.compile(r"\A(?:\d{1,2}\.)+\d{0,2}(?:\s|&nbsp;|&#160;)+(?=[A-Z][a-z ])")  # of a heading
+_COMPONENT = re.compile(r"<(?:[A-Z]\w*[a-z]|\w+-\w)")
+_ICON_FONT = re.compile(r"(?:google-)?material-(?:icons?|symbols?)(?:-[\w-]+)?|google-symbols|(?:icon-)?ligatures?")
+_ICONS = frozenset({"mat-icon", "md-icon", "v-icon", "mwc-icon", "q-icon"})
+LANGUAGE_CODE = re.compile(r"[A-Za-z]{2,3}(?:[-_]\w+)*")
 _QUOTES = {'"': "&quot;", "'": "&#39;"}
 
 
@@ -49,7 +57,7 @@ def readable_attributes(tag: str) -> list[Attribute]:
         return []
     found = find_attributes(tag)
     values = {name: attribute.value for name, attribute in found.items()}
-    names = {*_EVERYWHERE, _OF_ELEMENT.get(element)}
+    names = {*_EVERYWHERE, _OF_ELEMENT.get(element), *(READABLE_PROPS if _COMPONENT.match(tag) else ())}
     if element == "meta" and _DESCRIPTION.fullmatch(values.get("name") or values.get("property", "")):
         names.add("content")
     # A button with a name sends its value to the server.
@@ -68,9 +76,23 @@ def says_no(values: Mapping[str, str]) -> bool | None:
     return "notranslate" in values.get("class", "").split() or None
 
 
+def is_icon(element: str, values: Mapping[str, str]) -> bool:
+    """Whether a font draws the element's word as a picture."""
+    return element in _ICONS or any(map(_ICON_FONT.fullmatch, values.get("class", "").split()))
+
+
+def is_foreign(element: str, values: Mapping[str, str], language: str | None) -> bool | None:
+    """Whether an element is marked as being in another language than the page. None if it is not marked."""
+    own = values.get("lang") or values.get("xml:lang") or ""
+    if element == "html" or not LANGUAGE_CODE.fullmatch(own):
+        return None
+    is_in_menu = element in ("a", "option", "button")  # A menu names even the page's own language in that language.
+    return is_in_menu or bool(language and not closeness(own, language))
+
+
 class AttributeNotation(Notation):
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
-        return with_harmless_braces(read_text(Segment(content), syntaxes, is_wrapped=True))
+        return with_harmless_braces(read_text(Segment(content), {*syntaxes, formulas.SWITCH}, is_wrapped=True))
 
     def escaped(self, result: Target, source: Segment) -> Target:
         return result
@@ -79,37 +101,60 @@ class AttributeNotation(Notation):
 ATTRIBUTE = AttributeNotation()
 
 
+@dataclass(frozen=True, eq=False)
 class WithAttributes(Notation):
-    """The notation of a text whose HTML tags have texts of their own."""
+    """The notation of a text whose HTML tags have texts of their own. `language` is the page's, if that is known."""
+
+    language: str | None = field(default=None, kw_only=True)
 
     def for_engine(self, source: Segment) -> Segment:
-        return with_copies(source, _NUMBERING, "boundary")
+        foreign = [
+            Span(tag.offset, source.tags[tag.partner].offset, "copied", LITERAL)
+            for tag in source.tags
+            if tag.kind == "open" and tag.partner and "lang" in tag.markup and self._is_foreign(tag)
+        ]
+        return with_copies(with_copied_contents(source, foreign), _NUMBERING, "boundary")
+
+    def texts_in(self, tag: Tag) -> list[Attribute]:
+        return readable_attributes(tag.markup) if tag.syntax == XML else []
 
     def subflows(self, source: Segment) -> Mapping[str, Notation]:
-        return {each.value: ATTRIBUTE for tag in _open_tags(source) for each in readable_attributes(tag)}
+        return {each.value: ATTRIBUTE for tag in self._open_tags(source) for each in self.texts_in(tag)}
 
     def with_subflows(self, result: Target, source: Segment, translations: Mapping[str, str]) -> Target:
         if not translations:
             return result
-        tags = {tag: _translated(tag, translations) for tag in _open_tags(source)}
+        tags = {tag.markup: self._translated(tag, translations) for tag in self._open_tags(source)}
         placements = [replace(placed, tag=tags.get(placed.tag, placed.tag)) for placed in result.tags]
         return result.with_tags(placements)
 
+    def _is_foreign(self, tag: Tag) -> bool:
+        return bool(is_foreign(tag.name.lower(), attributes(tag.markup), self.language))
 
-def _open_tags(source: Segment) -> Iterator[str]:
-    """The source's tags that are not under translate="no"."""
-    closed_until = -1
-    for index, tag in enumerate(source.tags):
-        if tag.syntax != XML or index < closed_until:
-            continue
-        if says_no({name: each.value for name, each in find_attributes(tag.markup).items()}):
-            closed_until = tag.partner or index
-        else:
-            yield tag.markup
+    def _open_tags(self, source: Segment) -> Iterator[Tag]:
+        """The source's tags that are neither under translate="no" nor in another language."""
+        closed_until = -1
+        for index, tag in enumerate(source.tags):
+            if index < closed_until:
+                continue
+            values = {name: each.value for name, each in find_attributes(tag.markup).items()}
+            if tag.syntax == XML and (says_no(values) or self._is_foreign(tag)):
+                closed_until = tag.partner or index
+            else:
+                yield tag
+
+    def _translated(self, tag: Tag, translations: Mapping[str, str]) -> str:
+        markup = tag.markup
+        for each in reversed(self.texts_in(tag)):
+            if (text := translations[each.value]) != each.value:
+                markup = markup[: each.start] + each.spelled(text) + markup[each.end :]
+        return markup
 
 
-def _translated(tag: str, translations: Mapping[str, str]) -> str:
-    for each in reversed(readable_attributes(tag)):
-        if (text := translations[each.value]) != each.value:
-            tag = tag[: each.start] + each.spelled(text) + tag[each.end :]
-    return tag
+def with_copied_contents(segment: Segment, contents: Iterable[Span]) -> Segment:
+    """The segment in which these contents of its elements, given in order, are copied."""
+    outer: list[Span] = []
+    for span in contents:
+        if span.start < span.end and not (outer and span.start < outer[-1].end):
+            outer.append(span)
+    return replace(segment, spans=tuple(merged(outer, segment.spans))) if outer else segment

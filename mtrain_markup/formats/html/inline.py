@@ -2,18 +2,20 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.html.attributes import WithAttributes
+from mtrain_markup.formats.html.attributes import WithAttributes, is_icon, with_copied_contents
+from mtrain_markup.formats.html.templates import with_code_in_tags_hidden
 from mtrain_markup.formats.notation import with_copies, with_harmless_braces
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.escaping import with_prose_replaced
 from mtrain_markup.markup.html import INLINE, VOID
-from mtrain_markup.markup.parsing import parse
-from mtrain_markup.markup.protection import Protection
-from mtrain_markup.markup.segment import XML, Segment
+from mtrain_markup.markup.parsing import read_text
+from mtrain_markup.markup.protection import COPIED_ELEMENT, Protection
+from mtrain_markup.markup.segment import XML, Segment, Span, attributes
+from mtrain_markup.markup.syntaxes import formulas, xml
 from mtrain_markup.markup.target import Target
 
 CODE = ("code", "kbd", "samp", "var", "tt", "math")
@@ -29,7 +31,11 @@ _LETTER = re.compile(r"[^\W\d_]")
 
 class HtmlNotation(WithAttributes):
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
-        return as_in_a_page(parse(content, syntaxes, bare_native_code=True, is_wrapped=True))
+        hidden = with_code_in_tags_hidden(content)
+        segment = xml.read(hidden, bare_native_code=True)
+        if hidden != content:
+            segment = xml.with_tags_at(content, _tag_ranges(segment))
+        return as_in_a_page(read_text(segment, {*syntaxes, formulas.SWITCH}, is_wrapped=True))
 
     def for_engine(self, source: Segment) -> Segment:
         return with_copies(super().for_engine(source), _OPEN_REFERENCE)
@@ -43,8 +49,14 @@ class HtmlNotation(WithAttributes):
         return result
 
 
+def _tag_ranges(segment: Segment) -> Iterator[tuple[int, int]]:
+    length = 0
+    for tag in segment.tags:
+        yield tag.offset + length, tag.offset + (length := length + len(tag.markup))
+
+
 def as_in_a_page(segment: Segment) -> Segment:
-    """Code is copied. No word crosses a tag whose other half is elsewhere, or moves from one of a row of links."""
+    """Code and icons are copied. No word crosses a tag whose other half is elsewhere, or leaves one link of a row."""
     segment = with_harmless_braces(segment)
     if not segment.tags:
         return segment
@@ -52,7 +64,12 @@ def as_in_a_page(segment: Segment) -> Segment:
     for index, tag in enumerate(segment.tags):
         if tag.syntax == XML and tag.role == "pair" and tag.partner is None and tag.name.lower() not in VOID:
             fixed.add(index)
-    return _PROTECTION.protect(with_boundaries(segment, fixed))
+    icons = (
+        Span(tag.offset, segment.tags[tag.partner].offset, "copied", COPIED_ELEMENT)
+        for tag in segment.tags
+        if tag.kind == "open" and tag.partner and is_icon(tag.name.lower(), attributes(tag.markup))
+    )
+    return _PROTECTION.protect(with_copied_contents(with_boundaries(segment, fixed), icons))
 
 
 def with_boundaries(segment: Segment, indices: Collection[int]) -> Segment:

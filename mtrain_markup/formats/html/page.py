@@ -6,20 +6,24 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import groupby
 
+from mtrain_markup.formats.base import Document
 from mtrain_markup.formats.encoding import Encoding, choose_xml_encoding
-from mtrain_markup.formats.front_matter import end_of_front_matter, front_matter_slots
-from mtrain_markup.formats.html.attributes import ATTRIBUTE, find_attributes, readable_attributes
+from mtrain_markup.formats.format import OpenOptions
+from mtrain_markup.formats.front_matter import end_of_front_matter, read_front_matter
+from mtrain_markup.formats.html.attributes import ATTRIBUTE, readable_attributes
 from mtrain_markup.formats.html.inline import HtmlNotation
+from mtrain_markup.formats.html.language_marks import find_language
+from mtrain_markup.formats.html.swallowed_prose import swallowed_prose
 from mtrain_markup.formats.html.tokens import BLOCKS, HtmlToken, tokens_of
 from mtrain_markup.formats.input import Input
-from mtrain_markup.formats.monolingual.layout import LanguageMark, Layout, Slot
+from mtrain_markup.formats.left_prose import LeftProse
+from mtrain_markup.formats.monolingual.layout import Layout, Slot
 from mtrain_markup.formats.monolingual.wrapping import rewrapped
+from mtrain_markup.formats.site_pages import PageOrigin, open_page
 from mtrain_markup.formats.text_file import TextFile
 
-_NOTATION = HtmlNotation()
 _CHARSET = re.compile(rb"""<meta\s[^<>]*charset\s*=\s*["']?\s*([\w.:-]+)""", re.IGNORECASE)
 _COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
-_LANGUAGE = re.compile(r"[A-Za-z]{2,3}(?:[-_]\w+)*")
 _SPACE = " \t\r\n\f"
 _SPACES = re.compile(f"[{_SPACE}]+")
 # Statements of a template at a block's edge, such as {% if user %}, are no part of its sentence.
@@ -28,22 +32,29 @@ _LEADING = re.compile(rf"(?:[{_SPACE}]+|(?:{_STATEMENT})(?=[ \t]*[\r\n]))*")
 _TRAILING_STATEMENT = re.compile(rf"[ \t]*(?:{_STATEMENT})")
 
 
-def read(source: Input, encoding: Encoding) -> Layout:
+def open_document(source: Input, existing: Input | None, options: OpenOptions) -> Document:
+    return open_page(read, source, existing, options)
+
+
+def read(source: Input, encoding: Encoding, origin: PageOrigin) -> Layout:
     file = TextFile.read(source, _declared_encoding(source) or encoding.name, _remedy(source, encoding))
     start = end_of_front_matter(file.text)
-    tokens = tokens_of(" " * start + file.text[start:])
+    given = origin.language
+    tokens = tokens_of(" " * start + file.text[start:], given)
     if start:
         tokens[0].start = start
-    language, marks = _language(file.text, tokens)
-    slots = [*front_matter_slots(file.text, start), *_slots(file.text, tokens)]
-    return Layout(file, slots=slots, language=language, language_marks=marks)
+    language, marks = find_language(file.text, tokens)
+    slots, left = read_front_matter(file.text, start)
+    slots += _slots(file.text, tokens, HtmlNotation(language=language or given))
+    left += swallowed_prose(file.text, tokens)
+    return Layout(file, slots=slots, language=language, language_marks=marks, left=left)
 
 
-def slots_in(html: str, cut: int) -> Iterator[Slot]:
-    """The slots of HTML that stands in another format's file. No slot reaches across `cut`."""
-    tokens = tokens_of(html)
-    yield from _slots(html, [token for token in tokens if token.start < cut])
-    yield from _slots(html, [token for token in tokens if token.start >= cut])
+def read_fragment(html: str, cut: int, language: str | None) -> tuple[list[Slot], list[LeftProse]]:
+    """HTML that stands in another format's file. No slot reaches across `cut`."""
+    tokens, notation = tokens_of(html, language), HtmlNotation(language=language)
+    halves = [token for token in tokens if token.start < cut], [token for token in tokens if token.start >= cut]
+    return [slot for half in halves for slot in _slots(html, half, notation)], list(swallowed_prose(html, tokens))
 
 
 def _declared_encoding(source: Input) -> str | None:
@@ -63,32 +74,13 @@ def _remedy(source: Input, encoding: Encoding) -> str:
     return encoding.advice("cp1252")
 
 
-def _language(text: str, tokens: Sequence[HtmlToken]) -> tuple[str | None, list[LanguageMark]]:
-    """The <html> element's language, and where it is to be set there and in the blocks that repeat it."""
-    language, marks = None, []
-    for token in tokens:
-        if token.kind != "start" or token.name not in BLOCKS or token.is_kept:
-            continue
-        tag = text[token.start : token.end]
-        found = [each for name, each in find_attributes(tag).items() if name in ("lang", "xml:lang")]
-        if token.name == "html" and found and _LANGUAGE.fullmatch(found[0].value):
-            language = found[0].value
-        elif token.name == "html" and not found and "lang" not in tag.lower():
-            at = token.start + len("<html")
-            marks.append(LanguageMark(at, at, ' lang="{}"'))
-        for each in found:
-            if each.value == language or (token.name == "html" and not each.value):
-                marks.append(LanguageMark(token.start + each.start, token.start + each.end, each.spelled("{}")))
-    return language, marks
-
-
-def _slots(text: str, tokens: Sequence[HtmlToken]) -> Iterator[Slot]:
+def _slots(text: str, tokens: Sequence[HtmlToken], notation: HtmlNotation) -> Iterator[Slot]:
     for is_block, group in groupby(tokens, lambda token: token.name in BLOCKS):
         run = list(group)
         first, last = (0, 0) if is_block else _sentence_range(text, run)
         yield from _attribute_slots(text, run[:first])
         if first < last:
-            yield from _text_slot(text, run[first:last])
+            yield from _text_slot(text, run[first:last], notation)
         yield from _attribute_slots(text, run[last:])
 
 
@@ -113,7 +105,7 @@ def _sentence_range(text: str, run: Sequence[HtmlToken]) -> tuple[int, int]:
     return inner[0], inner[-1] + 1
 
 
-def _text_slot(text: str, run: Sequence[HtmlToken]) -> Iterator[Slot]:
+def _text_slot(text: str, run: Sequence[HtmlToken], notation: HtmlNotation) -> Iterator[Slot]:
     """White space counts as one space, except in tags and in code."""
     start, end = _without_edges(text, run[0].start, run[-1].end)
     pieces, wraps, length = [], {}, 0
@@ -128,9 +120,10 @@ def _text_slot(text: str, run: Sequence[HtmlToken]) -> Iterator[Slot]:
         pieces.append(written)
         length += len(written)
     if content := "".join(pieces):
-        notation = ATTRIBUTE if run[0].block == "title" else _NOTATION
+        block, is_own = run[0].block, not all(token.is_foreign for token in run)
         breaks = {offset: space for offset, space in wraps.items() if space != " "}
-        yield Slot(start, end, content, notation, partial(rewrapped, content, breaks, at_tags=True), run[0].block)
+        spell = partial(rewrapped, content, breaks, at_tags=True)
+        yield Slot(start, end, content, ATTRIBUTE if block == "title" else notation, spell, block, is_own)
 
 
 def _without_edges(text: str, start: int, end: int) -> tuple[int, int]:
@@ -149,4 +142,4 @@ def _attribute_slots(text: str, tokens: Sequence[HtmlToken]) -> Iterator[Slot]:
         if token.kind in ("start", "void") and not token.is_kept:
             for each in readable_attributes(text[token.start : token.end]):
                 start, end = token.start + each.start, token.start + each.end
-                yield Slot(start, end, each.value, ATTRIBUTE, each.spelled, each.name)
+                yield Slot(start, end, each.value, ATTRIBUTE, each.spelled, each.name, not token.is_foreign)

@@ -6,12 +6,33 @@ _OPENING = re.compile(r"(?P<comment>\{%-?\s*comment\b)|\{[%{#]")
 _CLOSINGS = {"{%": re.compile(r"%\}"), "{{": re.compile(r"\}\}"), "{#": re.compile(r"#\}")}
 _END_OF_COMMENT = re.compile(r"\{%-?\s*endcomment\s*-?%\}")
 _END_OF_SCRIPT = re.compile("</s(?:cript|tyle)", re.IGNORECASE)
+_TAG_EVENT = re.compile(
+    r"""(?P<code>\{\{(?:(?!\{\{).)*?\}\} | \{%(?:(?!\{%).)*?%\} | <%(?:(?!<%).)*?%> | <\?(?:php|=)(?:(?!<\?).)*?\?>
+               | =\$?\{(?![{%])[^{}\n]{1,200}\})
+      | <(?=[A-Za-z]) | >""",
+    re.VERBOSE | re.DOTALL,
+)
+_HAS_CODE = re.compile(r"\{[{%]|<[%?]|=\$?\{")
 _LONGEST_PLACEHOLDER = 200
 _LONGEST_TAG = 2000
 
 
+def with_code_in_tags_hidden(text: str) -> str:
+    """The text, in which no angle bracket or quotation mark of the code inside a tag seems to end anything."""
+    is_in_tag = False
+
+    def hidden(event: re.Match[str]) -> str:
+        nonlocal is_in_tag
+        if not event["code"]:
+            is_in_tag = event[0] == "<"
+        return re.sub("[<>\"']", "_", event[0]) if is_in_tag and event["code"] else event[0]
+
+    return _TAG_EVENT.sub(hidden, text) if _HAS_CODE.search(text) else text
+
+
 def with_code_hidden(text: str) -> str:
     """The text, with a blank <? > of equal length for each comment, and for code that is long or has a <."""
+    text = with_code_in_tags_hidden(text)
     pieces, done, position = list[str](), 0, 0
     never_closed = set()
     while opening := _OPENING.search(text, position):

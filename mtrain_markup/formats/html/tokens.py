@@ -6,18 +6,19 @@ from dataclasses import dataclass
 from html.parser import HTMLParser
 from typing import Literal
 
-from mtrain_markup.formats.html.attributes import says_no
+from mtrain_markup.formats.html.attributes import LANGUAGE_CODE, is_foreign, is_icon, says_no
 from mtrain_markup.formats.html.inline import CODE
 from mtrain_markup.formats.html.templates import with_code_hidden
 from mtrain_markup.markup import html
 
 _RAW = ("script", "style", "textarea", "xmp", "iframe", "noembed", "noframes")
-_KEPT = frozenset({*_RAW, *CODE, "pre", "listing", "plaintext", "svg"})
+_KEPT = frozenset({*_RAW, *CODE, "pre", "listing", "plaintext", "metadata"})
 BLOCKS = (html.BLOCKS | _KEPT | {"option", "address", "menu", "dir", "hgroup", "search", "noscript", "template"}) - {
     *CODE
 }
 BLOCKS |= {"meta", "link", "base", "col", "colgroup", "frameset", "frame", "video", "audio", "object", "canvas", "map"}
 BLOCKS |= {"source", "track", "param", "area", "datalist", "rt", "rp"}
+BLOCKS |= {"svg", "text", "desc", "foreignobject"}
 _CELLS = {"td", "th"}
 _ROWS = {*_CELLS, "tr"}
 _SECTIONS = {*_ROWS, "thead", "tbody", "tfoot", "caption", "colgroup"}
@@ -33,13 +34,18 @@ TokenKind = Literal["start", "end", "void", "text", "comment"]
 
 @dataclass(slots=True)
 class HtmlToken:
-    """`block` is the innermost block around it. What `is_kept` stands in code, or under translate="no"."""
+    """`block` is the innermost block around it. What `is_kept` stands in code, or under translate="no".
+
+    What `is_foreign` is marked as being in another language. A start tag `is_unclosed` if no end tag follows.
+    """
 
     kind: TokenKind
     start: int
     name: str
     block: str
     is_kept: bool
+    is_foreign: bool
+    is_unclosed: bool = False
     end: int = 0
 
 
@@ -49,12 +55,17 @@ class _OpenElement:
     block: str
     is_code: bool
     says_no: bool
+    is_foreign: bool
+    token: HtmlToken | None = None
 
 
-def tokens_of(text: str) -> list[HtmlToken]:
-    """The tokens, which cover the text. Of a page that stops inside a tag or a comment, that rest is a comment."""
+def tokens_of(text: str, language: str | None = None) -> list[HtmlToken]:
+    """The tokens, which cover the text. Of a page that stops inside a tag or a comment, that rest is a comment.
+
+    `language` is the page's, unless its <html> element names one.
+    """
     text = with_code_hidden(text)
-    parser = _TokenParser(text)
+    parser = _TokenParser(text, language)
     parser.feed(text + "<a>")  # or else it holds back the last text, in which a reference might be unfinished
     if not parser.tokens or parser.tokens[-1].start < len(text):
         parser.handle_comment("")
@@ -69,18 +80,20 @@ def tokens_of(text: str) -> list[HtmlToken]:
 class _TokenParser(HTMLParser):
     CDATA_CONTENT_ELEMENTS = (*_RAW, "title")  # type: ignore[misc]
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, language: str | None) -> None:
         super().__init__()
+        self._given = self._language = language
         self.tokens: list[HtmlToken] = []
         self._line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
-        self._open = [_OpenElement("", "text", False, False)]
+        self._open = [_OpenElement("", "text", False, False, False)]
         self._open_names: Counter[str] = Counter()
 
     def _add(self, kind: TokenKind, name: str = "", is_kept: bool | None = None) -> None:
         line, column = self.getpos()
         parent = self._open[-1]
         is_kept = parent.is_code or parent.says_no if is_kept is None else is_kept
-        self.tokens.append(HtmlToken(kind, self._line_starts[line - 1] + column, name, parent.block, is_kept))
+        start = self._line_starts[line - 1] + column
+        self.tokens.append(HtmlToken(kind, start, name, parent.block, is_kept, parent.is_foreign))
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._start(tag, attrs, is_void=tag in html.VOID or tag == "frame")
@@ -92,12 +105,20 @@ class _TokenParser(HTMLParser):
         if name in BLOCKS:
             self._end_implied(name)
         parent = self._open[-1]
-        answer = says_no({key: value or "" for key, value in attributes})
+        values = {key: value or "" for key, value in attributes}
+        if name == "html" and LANGUAGE_CODE.fullmatch(values.get("lang", "")):
+            self._language = values["lang"]
+        answer, marked = says_no(values), is_foreign(name, values, self._language)
+        if marked and self._given:  # A translated page may still say that its blocks are in the source's language.
+            marked = is_foreign(name, values, self._given)
         is_refused = parent.says_no if answer is None else answer
         self._add("void" if is_void else "start", name, parent.is_code or is_refused)
+        token = self.tokens[-1]
+        token.is_foreign, token.is_unclosed = parent.is_foreign if marked is None else marked, not is_void
         if not is_void:
             block = name if name in BLOCKS else parent.block
-            self._open.append(_OpenElement(name, block, parent.is_code or name in _KEPT, is_refused))
+            is_code = parent.is_code or name in _KEPT or is_icon(name, values)
+            self._open.append(_OpenElement(name, block, is_code, is_refused, token.is_foreign, token))
             self._open_names[name] += 1
 
     def _end_implied(self, name: str) -> None:
@@ -110,9 +131,10 @@ class _TokenParser(HTMLParser):
 
     def _close(self, name: str) -> None:
         while self._open_names[name]:
-            closed = self._open.pop().name
-            self._open_names[closed] -= 1
-            if closed == name:
+            closed = self._open.pop()
+            self._open_names[closed.name] -= 1
+            if closed.name == name and closed.token:
+                closed.token.is_unclosed = False
                 break
 
     def handle_endtag(self, tag: str) -> None:

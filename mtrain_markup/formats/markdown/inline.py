@@ -8,16 +8,23 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.html.attributes import WithAttributes
+from mtrain_markup.formats.html.attributes import Attribute, WithAttributes, readable_attributes
 from mtrain_markup.formats.html.inline import as_in_a_page, with_boundaries
-from mtrain_markup.formats.markdown import extensions
-from mtrain_markup.formats.markdown.tokens import PARSER, InlineMarkup, References, markup_in
+from mtrain_markup.formats.markdown import accidents
+from mtrain_markup.formats.markdown.block_parser import parse_blocks
+from mtrain_markup.formats.markdown.constructs import InlineMarkup
+from mtrain_markup.formats.markdown.dialect_markup import masked
+from mtrain_markup.formats.markdown.dialects import UNKNOWN
+from mtrain_markup.formats.markdown.dialects.base import COMMONMARK, Dialect
+from mtrain_markup.formats.markdown.tokens import References, markup_in
 from mtrain_markup.markup.assembling import edited
+from mtrain_markup.markup.checking.kinds import quoted
+from mtrain_markup.markup.checking.references import reference_differences, without_references
 from mtrain_markup.markup.escaping import with_prose_replaced
 from mtrain_markup.markup.parsing import read_text
-from mtrain_markup.markup.segment import Segment
-from mtrain_markup.markup.syntaxes import markdown, xml
-from mtrain_markup.markup.syntaxes.base import GAP, Found
+from mtrain_markup.markup.segment import XML, Pair, Segment, Span, Tag
+from mtrain_markup.markup.syntaxes import markdown, sphinx_roles, xml
+from mtrain_markup.markup.syntaxes.base import Found
 from mtrain_markup.markup.target import Target
 
 _SPECIAL = re.compile(r"[*_`\[\]<~\\]")
@@ -25,7 +32,14 @@ _BAR = re.compile(r"(?<!\\)\|")
 _TAGS, _CODE = ("_open", "_close", "html_inline"), ("code_inline", "autolink", "text_special", "hardbreak")
 _BANG = re.compile("!")
 _EMPHASIS = re.compile(r"[*_~]+")
+_SPELLED_EMPHASIS = re.compile(
+    r"(\*\*|~~)[^*~]{1,500}\1|\*(?=\S)[^*]{1,500}(?<=\S)\*|(?<![A-Za-z0-9_])(__?)[^\s_][^_]{0,500}\2"
+)
+_EMPHASIS_REMEDY = "use asterisks inside a word, and put punctuation and spaces outside them"
 _BLOCK_MARKER = re.compile(r"\d*([!-/:-@\[-`{-~])")
+_OF_COMMONMARK = ("em", "strong", "s", "link", "image")
+_LINK_TITLE = re.compile(r"""\]\(\s*\S+\s+(?P<value>"(?!:)(?:[^"\\]|\\.)+"|'(?!:)(?:[^'\\]|\\.)+')\s*\)""")
+_WORD_IN_BRACKETS = re.compile(r"\[[a-z]{2,}\]")
 _CLOSING_HASH = re.compile(r"(?:^|(?<=\s))#(?=#*$)")
 
 
@@ -35,9 +49,13 @@ class MarkdownNotation(WithAttributes):
 
     references: References
     block: str
+    dialect: Dialect = UNKNOWN
+
+    def markup_in(self, content: str) -> list[InlineMarkup]:
+        return markup_in(content, self.references, self.dialect.inline)
 
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
-        pieces = markup_in(content, self.references)
+        pieces = self.markup_in(content)
         html = [piece[1:] for piece in pieces if piece.type == "html_inline"]
         ends, removed = [end for _, end in html], [0, *accumulate(end - start for start, end in html)]
         certain = []
@@ -46,34 +64,64 @@ class MarkdownNotation(WithAttributes):
             certain.append(each._replace(start=each.start - shift, end=each.end - shift))
         # What the parser takes for text may still be a link to a site generator, as in [a]({{ site.url }}).
         segment = read_text(xml.with_tags_at(content, html), {*syntaxes, markdown.NAME}, certain=certain)
-        return as_in_a_page(with_boundaries(segment, set(_pictures_apart(segment))))
+        # Markdown has no shortcode such as [gallery], so that is a word in brackets.
+        spans = tuple(span for span in segment.spans if not _is_word_in_brackets(segment, span))
+        return as_in_a_page(with_boundaries(replace(segment, spans=spans), set(_pictures_apart(segment))))
+
+    def texts_in(self, tag: Tag) -> list[Attribute]:
+        if title := _LINK_TITLE.match(tag.markup):
+            return [Attribute("title", *title.span("value"), title["value"][0], title["value"][1:-1])]
+        return readable_attributes(tag.markup) if tag.syntax == XML else []
 
     def escaped(self, result: Target, source: Segment) -> Target:
         """Special characters are escaped only where they would be markup, since a backslash is ugly."""
         result, original = _with_tight_emphasis(super().escaped(result, source)), source.render()
         has_new_code = Counter(self._markup(result.render(), _CODE)) - Counter(self._markup(original, _CODE))
-        if has_new_code or not self._is_read_as_meant(result, original):
+        if has_new_code or not self._is_read_as_meant(result, source):
             result = _with_backslashes(result, source)
-        result = extensions.escaped(result, source, starts_line=self.block == "paragraph")
+        result = sphinx_roles.with_targets(accidents.escaped(result, source, self.dialect), source)
+        if self.block == "paragraph":
+            result = accidents.without_constructs(result, source, self.dialect)
         return result if "|" in source.text else with_prose_replaced(result, source, _BAR, _with_backslash)
 
     def finished(self, result: Target, source: Segment) -> Target:
-        original = source.render()
-        if not self._is_read_as_meant(result, original):
+        if not self._is_read_as_meant(result, source):
             result = _with_flanked_emphasis(_with_tight_emphasis(result))
-            if not self._is_read_as_meant(result, original):
+            if not self._is_read_as_meant(result, source):
                 raise InputError("Markdown would read the translation's markup otherwise than it is meant")
         return self.within_block(result, source)
 
-    def _markup(self, content: str, types: tuple[str, ...]) -> Iterator[str]:
-        return (content[start:end] for kind, start, end in markup_in(content, self.references) if kind.endswith(types))
+    def comparable(self, source: Segment, target: Segment) -> Pair:
+        return super().comparable(without_references(source), without_references(target))
 
-    def _is_read_as_meant(self, result: Target, original: str) -> bool:
-        """Whether the tags that were placed are markup to the parser, and the words have formed none."""
+    def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
+        yield from reference_differences(source, target)
+        if len(theirs := self._unread_emphases(target)) > len(self._unread_emphases(source)):
+            yield f"Markdown reads no emphasis in {quoted(theirs[0])}, and shows its marks; {_EMPHASIS_REMEDY}"
+
+    def _unread_emphases(self, segment: Segment) -> list[str]:
+        """What is spelled as emphasis, but is text to CommonMark, as _Datei_en and **注意：**門 are."""
+        content = segment.render()
+        if not _EMPHASIS.search(segment.text) and not any(_EMPHASIS.fullmatch(tag.markup) for tag in segment.tags):
+            return []
+        prose = masked(content, self.markup_in(content))
+        return [content[slice(*match.span())] for match in _SPELLED_EMPHASIS.finditer(prose)]
+
+    def _markup(self, content: str, types: tuple[str, ...]) -> Iterator[str]:
+        return (content[start:end] for kind, start, end in self.markup_in(content) if kind.endswith(types))
+
+    def _is_read_as_meant(self, result: Target, source: Segment) -> bool:
+        """Whether the tags that were placed are markup to the parser, and the words have formed none.
+
+        Some are text to it in the source too, such as a link whose label is defined in another file.
+        """
         placed = Counter(each.tag for each in result.tags if each.offset is not None)
         found = Counter(self._markup(result.render(), _TAGS))
-        lost = (placed - found).keys()
-        return not found - placed and (not lost or lost.isdisjoint(self._markup(original, _TAGS)))
+        if found - placed or not (lost := placed - found):
+            return not found - placed
+        read = Counter(self._markup(source.render(), _TAGS))
+        unread = Counter(tag.markup for tag in source.tags) - read
+        return (lost - unread).keys().isdisjoint(read)
 
     def within_block(self, result: Target, source: Segment) -> Target:
         """No line may start another block, as 1. or # would."""
@@ -96,25 +144,34 @@ class MarkdownNotation(WithAttributes):
 def _is_paragraph(content: str) -> bool:
     if content[:1].isalpha() and "\n" not in content:
         return True
-    return [token.type for token in PARSER.parse(content)] == ["paragraph_open", "inline", "paragraph_close"]
+    tokens, _ = parse_blocks(content, COMMONMARK)
+    return [token.type for token in tokens] == ["paragraph_open", "inline", "paragraph_close"]
+
+
+def _is_word_in_brackets(segment: Segment, span: Span) -> bool:
+    return span.name == "placeholder" and bool(_WORD_IN_BRACKETS.fullmatch(segment.text, span.start, span.end))
 
 
 def _found(pieces: Sequence[InlineMarkup], content: str) -> Iterator[Found]:
     for kind, start, end in pieces:
         family, _, half = kind.rpartition("_")
         if half in ("open", "close"):
-            yield Found(start, end, "pair", markdown.NAME, "open" if half == "open" else "close", f"cm {family}")
+            name = markdown.NAME if family in _OF_COMMONMARK else family
+            yield Found(start, end, "pair", name, "open" if half == "open" else "close", f"cm {family}")
+        elif kind == "value":
+            yield Found(start, end, "value", "placeholder")
+        elif kind == sphinx_roles.NAME:
+            yield Found(start, end, "value", sphinx_roles.NAME)
+        elif kind == "boundary" or (kind == "attributes" and end == len(content)):
+            yield Found(start, end, "boundary", "construct", "point")
+        elif kind == "attributes":
+            yield Found(start, end, "marker", "attributes", "point")
         elif kind == "hardbreak":
             yield Found(start, end, "boundary", "line-break")
         elif kind == "text_special":
             yield Found(start, end, "copied", "escape")
         elif kind != "html_inline":
             yield Found(start, end, *(("value", "url") if kind == "autolink" else ("copied", "code")))
-    if "$" in content or "{" in content:
-        rest = list(content)
-        for _, start, end in pieces:
-            rest[start:end] = GAP * (end - start)
-        yield from extensions.read_inline("".join(rest))
 
 
 def _pictures_apart(segment: Segment) -> Iterator[int]:

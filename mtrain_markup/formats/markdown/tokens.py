@@ -1,30 +1,28 @@
 """Where the markup in a paragraph stands. markdown-it-py says what is markup, but of its place only the line."""
 
 import re
+import string
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from markdown_it import MarkdownIt, rules_inline
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from mtrain_markup.formats.markdown.constructs import InlineMarkup, InlineSyntax
+from mtrain_markup.formats.markdown.dialect_markup import find_dialect_markup, masked, merged
 from mtrain_markup.markup.limits import MOST_CHARACTERS
 
 References = Mapping[str, object]  # the link definitions of a file, as the parser has them
 _InlineRule = Callable[[StateInline, bool], bool]
 
 _SPECIAL = re.compile(r"[*_`\[<\\~\n]")
+_FOLDER = r"(?:[\w.$~%*-]+(?: (?:[A-Z\d][\w.-]*|\(x86\))){0,3}\\\\?(?=[\w.$~%]))"
+_PATH = re.compile(
+    rf"(?<![\w.$~%\\-])(?:[A-Za-z]:|[\w.$~%-]*|\\\\)\\\\?(?=[^\W_]){_FOLDER}*(?:Program Files|[\w.$~%-]*[\w%])", re.A
+)
 _CLOSINGS = {"[": "]", "![": "]", "<![CDATA[": "]]>", "<!--": "-->", "<?": "?>", "<": ">"}
 _OPENING = re.compile("|".join(map(re.escape, _CLOSINGS)))
-
-
-class InlineMarkup(NamedTuple):
-    """`type` is the parser's, such as `em_open` or `code_inline`. An image has an `_open` and a `_close` too."""
-
-    type: str
-    start: int
-    end: int
 
 
 def _noting_range(rule: _InlineRule) -> _InlineRule:
@@ -53,7 +51,7 @@ def _last(closing: str, text: str) -> int:
     return text.rfind(closing)
 
 
-def _parser(deepest_nesting: int) -> MarkdownIt:
+def commonmark(deepest_nesting: int) -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": deepest_nesting}).enable(["table", "strikethrough"])
     parser.validateLink = lambda url: True  # type: ignore[method-assign]
     parser.normalizeLink = lambda url: url  # type: ignore[method-assign]
@@ -71,17 +69,28 @@ def _parser(deepest_nesting: int) -> MarkdownIt:
     return parser
 
 
-PARSER = _parser(100).disable("inline")  # of blocks alone
 # Brackets take time in proportion to how deep they may nest. This is the depth of markdown-it's CommonMark preset.
-_INLINE_PARSER = _parser(20)
+_INLINE_PARSER = commonmark(20)
 
 
-def markup_in(content: str, references: References) -> list[InlineMarkup]:
+def markup_in(content: str, references: References, syntaxes: Sequence[InlineSyntax] = ()) -> list[InlineMarkup]:
     """The markup of a paragraph, in order. One that is too long to be translated is not parsed."""
-    if len(content) > MOST_CHARACTERS or not _SPECIAL.search(content):
+    if len(content) > MOST_CHARACTERS:
         return []
+    own = find_dialect_markup(content, references, syntaxes)
+    content = masked(content, own)
+    if not _SPECIAL.search(content):
+        return merged([], own)
     tokens = _INLINE_PARSER.inline.parse(content, _INLINE_PARSER, {"references": references}, [])
-    return list(_markup(tokens, content, 0))
+    pieces = merged(list(_markup(tokens, content, 0)), own)
+    return _with_paths(pieces, content) if "\\" in content else pieces
+
+
+def _with_paths(pieces: Sequence[InlineMarkup], content: str) -> list[InlineMarkup]:
+    """A backslash before a letter escapes nothing. It is part of a path or a command, which is copied as code is."""
+    others = [piece for piece in pieces if piece.type != "text_special"]
+    paths = [InlineMarkup("code_inline", *match.span()) for match in _PATH.finditer(masked(content, others))]
+    return merged(sorted([*others, *paths], key=lambda piece: piece.start), pieces)
 
 
 def _markup(tokens: Sequence[Token], content: str, offset: int) -> Iterator[InlineMarkup]:
@@ -102,7 +111,8 @@ def _markup(tokens: Sequence[Token], content: str, offset: int) -> Iterator[Inli
             yield from _markup(token.children or (), content, start + 2)
             yield InlineMarkup("image_close", start + 2 + len(token.content), at := end)
         elif "range" in token.meta:
-            if token.type != "softbreak" and token.info != "entity":
+            is_text = token.type == "text_special" and content[start + 1] not in string.punctuation  # as in C:\temp
+            if token.type != "softbreak" and token.info != "entity" and not is_text:
                 yield InlineMarkup(token.type, at, end)
             at = end
         else:

@@ -1,6 +1,5 @@
 """A monolingual file, alone or beside its translation, as one Document."""
 
-import logging
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -19,8 +18,6 @@ from mtrain_markup.formats.text_document import TextDocument
 from mtrain_markup.markup.context import Notes
 from mtrain_markup.markup.target import Target
 from mtrain_markup.text.languages import closeness
-
-logger = logging.getLogger(__name__)
 
 
 def open_paired(
@@ -150,6 +147,8 @@ class PairedDocument(TextDocument):
         return replace(pair.wording.notes, key=plural.message if plural else pair.name, plural=plural)
 
     def faults(self) -> Iterable[Fault]:
+        if self._target and self._source.whole:
+            return self._source.whole.faults(self._target)
         return faults_in(self._target, self._pairing.pairs) if self._target else ()
 
     def tagging_task(self, entry: Entry) -> Task | None:
@@ -159,13 +158,14 @@ class PairedDocument(TextDocument):
     def write(self, changes: Mapping[Entry, Change], target_language: str | None = None) -> bytes:
         source, texts = self._source, {self._origins[entry]: change.target for entry, change in changes.items()}
         marks = []
-        if self._is_update and any(text != pair.wording.content for pair, text in texts.items()):
-            if target_language and not (source.language and closeness(source.language, target_language) == 3):
-                marks = [mark.edit(target_language) for mark in source.language_marks]
-            if source.caveat:
-                logger.warning("%s: %s", source.file.name, source.caveat)
+        is_translated = self._is_update and any(text != pair.wording.content for pair, text in texts.items())
+        if is_translated and target_language and closeness(source.language or "", target_language) != 3:
+            marks = [mark.edit(target_language) for mark in source.language_marks]
         file = (self._target or source).file
-        return file.encode(file.edited(self._pairing.edits(texts, marks)))
+        text = file.edited(self._pairing.edits(texts, marks))
+        if source.whole and text != source.file.text:
+            text = source.whole.finished(text, is_new=self._is_update and not self._target)
+        return file.encode(text)
 
 
 def refuse_unsure_pair(target: Target, /, *subflows: Target) -> Target:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
+from mtrain_markup.formats.base import Fault
+from mtrain_markup.formats.left_prose import LeftProse
 from mtrain_markup.formats.notation import Notation
 from mtrain_markup.formats.text_file import Edit, TextFile
 from mtrain_markup.markup.context import NO_NOTES, Notes, PluralNote
@@ -95,7 +97,18 @@ class Layout:
     language_marks: Sequence[LanguageMark] = ()
     separator: str = ""
     namespaces: Mapping[str, str] = field(default_factory=dict)
-    caveat: str = ""  # for whoever translates it
+    left: Sequence[LeftProse] = ()  # that no slot holds
+    whole: "WholePage | None" = None
+
+
+class WholePage(Protocol):
+    """What concerns more than one slot of a source page, such as the links to its headings."""
+
+    def finished(self, translation: str, *, is_new: bool) -> str:
+        """The translated page, with links that work. One that `is_new` has just been written from the source."""
+
+    def faults(self, translation: Layout) -> Iterable[Fault]:
+        """What is wrong with the translation outside its slots."""
 
 
 @dataclass(frozen=True, eq=False)

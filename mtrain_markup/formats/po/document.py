@@ -9,10 +9,12 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import Change, Document, Entry, Fault, Languages
 from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.notation import Notation
 from mtrain_markup.formats.po.catalog import Catalog, Key, Message, written_field
 from mtrain_markup.formats.po.header import PluralForms, header_edits
 from mtrain_markup.formats.po.msgfmt import Msgfmt, catalog_faults
 from mtrain_markup.formats.po.notation import AccessKeys, MessageNotation
+from mtrain_markup.formats.po.sphinx import SphinxMessages, with_sphinx
 from mtrain_markup.formats.po.updating import merged
 from mtrain_markup.formats.text_document import TextDocument
 from mtrain_markup.formats.text_file import Edit
@@ -91,12 +93,12 @@ class _PoDocument(TextDocument):
         self._syntaxes, catalog = syntaxes, self._catalog
         keys = AccessKeys(catalog.stated("X-Accelerator-Marker"), [each.key[1] for each in catalog.messages])
         languages = catalog.stated("X-Source-Language").removeprefix("C") or None, self._language
-        entries = []
+        site, entries = SphinxMessages(catalog.messages), []
         for message in catalog.messages:
             if self._lines is not None and message.key not in self._lines:
                 continue
             flags, (context, name) = frozenset(message.flags), message.key
-            notation = MessageNotation(flags, keys.is_in(name), po4a.is_in(name))
+            notation = site.notation_of(message) or MessageNotation(flags, keys.is_in(name), po4a.is_in(name))
             is_plural = "msgid_plural" in message.fields
             unit = short(f"{context}|{name}" if context else name)
             for form, source in enumerate(self._sources(message, notation, replaced)):
@@ -115,7 +117,7 @@ class _PoDocument(TextDocument):
                     is_plural_form=is_plural,
                     is_draft="fuzzy" in flags,
                     is_fuzzy="fuzzy" in flags,
-                    consumer=Msgfmt(message, self._stated_forms, form),
+                    consumer=with_sphinx(Msgfmt(message, self._stated_forms, form), notation),
                     context=f"{context or ''}[{form}]" if is_plural else context or "",
                     notes=self._notes(message, form),
                 )
@@ -137,7 +139,7 @@ class _PoDocument(TextDocument):
     def faults(self) -> Iterator[Fault]:
         return catalog_faults(self._catalog)
 
-    def _sources(self, message: Message, notation: MessageNotation, replaced: bool) -> Iterator[str]:
+    def _sources(self, message: Message, notation: Notation, replaced: bool) -> Iterator[str]:
         """The text for each form. One that is also for 21, as in Russian, or for 0, as in French, shows the number."""
         singular = message.fields["msgid"].value
         if "msgid_plural" not in message.fields:

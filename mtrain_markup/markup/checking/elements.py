@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from mtrain_markup.markup.checking.placeholders import EMBEDDED
 from mtrain_markup.markup.entities import decode
-from mtrain_markup.markup.html import HTML_NAMES, native_code
+from mtrain_markup.markup.html import HTML_NAMES, READABLE_PROPS, native_code
 from mtrain_markup.markup.segment import attributes, element_name
 
 # A translator may change, add or leave out these.
 _LOCALIZED = frozenset(
     {"title", "alt", "placeholder", "label", "summary", "abbr", "caption", "navtitle", "xreflabel", "tooltip"}
     | {"aria-label", "aria-description", "data-title", "data-tooltip", "lang", "hreflang", "dir"}
-    | {"text", "description", "heading", "subtitle", "button_text"}
+    | READABLE_PROPS
 )
 _TEXT_FOR_READERS = re.compile(r"(?:title|description|keywords|alt|site_name|application-name)$", re.IGNORECASE)
 _ADDRESSES = frozenset({"href", "src", "srcset", "url", "cite", "fileref", "poster"})

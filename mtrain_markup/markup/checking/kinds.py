@@ -25,6 +25,7 @@ ERRORS = {
     "refused": "the compiler or the library that reads the file refuses it",
     "hidden-number": "a plural form that is for many numbers does not show its number",
     "changed-copy": "text that must be copied differs",
+    "dead-link": "a link that works in the source finds no heading in the translation",
     "unpaired": "a block of a page differs in its markup, but may be the translation of another block",
     "too-large": "the segment is past a limit, and was not checked",
 }

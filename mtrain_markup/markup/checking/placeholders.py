@@ -24,6 +24,7 @@ _ALTERNATIVE = re.compile(rf"([?:]\s*){_LITERAL}|{_LITERAL}(?=\s+if\b)")
 # In i18next, each language passes its own words to a nesting, and has its own formats.
 _OPTION = re.compile(r"""(:\s*)(?:"[^"{]*"|'[^'{]*')""")
 _FORMATTED = re.compile(r"\{\{(-?\s*[\w.]+)\s*,[^{}|]*\}\}")
+_WORD_IN_BRACKETS = re.compile(r"\[[a-z]{3,}\]")
 _CONDITION = re.compile(r"\?[^.?]|\sif\s.*\selse\s")
 
 
@@ -51,6 +52,8 @@ def _without_words(text: str) -> str:
 
 def holds_prose(text: str) -> bool:
     """Whether a placeholder has words for the reader in it, as {{PLURAL:$1|file|files}} has."""
+    if _WORD_IN_BRACKETS.fullmatch(text):  # It may be a shortcode, or just a word.
+        return True
     if not text.endswith("}") or _TERM.fullmatch(text) or _FORMATTED.fullmatch(text):
         return False
     if match := MAGIC_WORD.fullmatch(text):

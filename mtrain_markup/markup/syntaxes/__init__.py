@@ -17,6 +17,7 @@ from mtrain_markup.markup.syntaxes import (
     dates,
     escaped_html,
     fluent,
+    formulas,
     markdown,
     phrase,
     placeholders,
@@ -49,6 +50,7 @@ class Syntax(NamedTuple):
 
 SYNTAXES = (
     Syntax({Round.FRAMES: dates.read}),
+    Syntax({Round.FRAMES: formulas.read}, switch=formulas.SWITCH),
     Syntax({Round.FRAMES: fluent.read}),
     Syntax({Round.FRAMES: vue.read}),
     Syntax({Round.FRAMES: placeholders.read_nesting}),

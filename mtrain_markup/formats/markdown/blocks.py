@@ -1,0 +1,264 @@
+"""The paragraphs, headings and cells of a Markdown file, its HTML and its front matter, as slots."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from markdown_it.token import Token
+
+from mtrain_markup.formats import left_prose
+from mtrain_markup.formats.front_matter import end_of_front_matter, read_front_matter
+from mtrain_markup.formats.html.attributes import ATTRIBUTE
+from mtrain_markup.formats.html.page import read_fragment
+from mtrain_markup.formats.html.tokens import tokens_of
+from mtrain_markup.formats.left_prose import LeftProse
+from mtrain_markup.formats.markdown import headings
+from mtrain_markup.formats.markdown.accidents import TASK_BOX
+from mtrain_markup.formats.markdown.block_parser import CONSTRUCT, parse_blocks
+from mtrain_markup.formats.markdown.constructs import BlockSyntax, Construct, OwnText
+from mtrain_markup.formats.markdown.dialects import UNKNOWN, dialect_with
+from mtrain_markup.formats.markdown.dialects.base import Dialect
+from mtrain_markup.formats.markdown.dialects.common import DEFINITION
+from mtrain_markup.formats.markdown.headings import Heading
+from mtrain_markup.formats.markdown.inline import MarkdownNotation
+from mtrain_markup.formats.markdown.paragraphs import runs_of, slot_of, wrapped_slot
+from mtrain_markup.formats.markdown.scanner import Range
+from mtrain_markup.formats.monolingual.layout import Slot
+from mtrain_markup.formats.text_file import LINE_END, TextFile
+
+_LONE_TAG = re.compile(r"\s*</?[A-Za-z][^<>]*>\s*")
+_DEFINED_TITLE = re.compile(r"""\s(["'])((?:(?!\1)[^\\]|\\.)+)\1\s*\Z""")
+_WRAP = re.compile(r"[ \t]*(?:\r\n?|\n)[ \t>]*")
+_LONGEST_SUFFIX = 500
+_IN_SYNTAX = "it stands in an expression, or in a parameter that is not known as text"
+
+
+class Keyword(NamedTuple):
+    offset: int
+    name: str
+
+
+@dataclass(eq=False)
+class MarkdownPage:
+    """`keywords` are those of its constructs, `labels` the ids that these set, and `code` the ranges of its code."""
+
+    file: TextFile
+    dialect: Dialect
+    slots: list[Slot] = field(default_factory=list)
+    left: list[LeftProse] = field(default_factory=list)
+    headings: list[Heading] = field(default_factory=list)
+    keywords: list[Keyword] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    code: list[Range] = field(default_factory=list)
+
+
+def parse_page(file: TextFile, dialect: Dialect, language: str | None = None) -> MarkdownPage:
+    """A page of an unknown generator may show its dialect by its own syntax."""
+    reader = _BlockReader(file, dialect, language)
+    if dialect is UNKNOWN and (shown := dialect_with(reader.syntaxes())) is not UNKNOWN:
+        reader = _BlockReader(file, shown, language)
+    return reader.read()
+
+
+class _BlockReader:
+    def __init__(self, file: TextFile, dialect: Dialect, language: str | None) -> None:
+        self._file, self._text, self._language = file, file.text, language
+        self._page, self._start = MarkdownPage(file, dialect), end_of_front_matter(file.text)
+        parsed = "\n" * (file.line_at(self._start) - 1) + LINE_END.sub("\n", file.text[self._start :])
+        self._parsed = TextFile(file.name, parsed)
+        self._tokens, references = parse_blocks(parsed, dialect)
+        references = {**{label: {"href": "", "title": ""} for label in dialect.shared_labels}, **references}
+        self._notations = {
+            block: MarkdownNotation(references, block, dialect, language=language)
+            for block in ("paragraph", "heading", "cell")
+        }
+        self._done = 0  # of a table's row
+
+    def syntaxes(self) -> list[BlockSyntax]:
+        return [token.meta["syntax"] for token in self._tokens if token.type == CONSTRUCT]
+
+    def read(self) -> MarkdownPage:
+        page, kept = self._page, self._kept_ranges()
+        page.slots, page.left = read_front_matter(self._text, self._start, page.dialect.title_keys)
+        for slot in self._all_slots():
+            around = bisect_right(kept, (slot.start, len(self._text))) - 1
+            if around < 0 or kept[around][1] <= slot.start:
+                page.slots.append(slot)
+        return page
+
+    def _kept_ranges(self) -> list[Range]:
+        """A <div translate="no"> in one block of HTML holds for the Markdown up to its end tag."""
+        blocks = [token for token in self._tokens if token.type == "html_block"]
+        if not any("translate" in token.content for token in blocks):
+            return []
+        html = self._only([line for token in blocks for line in self._lines(token)], 0)
+        return [(each.start, each.end) for each in tokens_of(html) if each.kind == "text" and each.is_kept]
+
+    def _all_slots(self) -> Iterator[Slot]:
+        containers, tokens = [], self._tokens
+        for index, token in enumerate(tokens):
+            if token.type in ("list_item_open", "blockquote_open"):
+                containers.append(token.tag)
+            elif token.type in ("list_item_close", "blockquote_close"):
+                containers.pop()
+            elif token.type == "html_block":
+                yield from self._html(token)
+            elif token.type == CONSTRUCT:
+                yield from self._construct(token.meta["construct"], self._at(token.meta["start"]))
+            elif token.type in ("fence", "code_block"):
+                self._code(token)
+            elif token.type == "definition":
+                yield from self._link_title(token)
+            elif token.type == "inline" and token.content:
+                if (opening := tokens[index - 1]).type == "paragraph_open":
+                    yield from self._paragraph(token, " ".join(containers) or "p", self._has_terms(index))
+                elif opening.type == "heading_open":
+                    yield from self._heading(token, opening)
+                else:
+                    yield from self._cell(token, opening.tag)
+
+    def _at(self, position: int) -> int:
+        """The offset in the file of a position in the parsed text, whose line ends may be shorter."""
+        line = self._parsed.line_at(position) - 1
+        return max(self._file.line_starts[line], self._start) + position - self._parsed.line_starts[line]
+
+    def _range(self, token: Token) -> Range:
+        assert token.map
+        return self._line(token.map[0])[0], self._line(token.map[1] - 1)[1]
+
+    def _line(self, number: int) -> Range:
+        starts = self._file.line_starts
+        written = self._text[starts[number] : starts[number + 1] if number + 1 < len(starts) else None]
+        return starts[number], starts[number] + len(written.rstrip("\r\n"))
+
+    def _lines(self, token: Token) -> list[Range]:
+        """The token's lines, each without what its containers put before it, and without the white space around it."""
+        assert token.map
+        lines = []
+        for number, line in enumerate(token.content.removesuffix("\n").split("\n"), token.map[0]):
+            own = line.strip(" \t")
+            start = self._text.rindex(own, *self._line(number))
+            lines.append((start, start + len(own)))
+        return lines
+
+    def _only(self, lines: Sequence[Range], start: int) -> str:
+        """The text from `start` on, with spaces for whatever stands between these lines."""
+        pieces = []
+        for first, last in lines:
+            pieces += [re.sub(r"[^\r\n\t]", " ", self._text[start:first]), self._text[first:last]]
+            start = last
+        return "".join(pieces)
+
+    def _html(self, token: Token) -> Iterator[Slot]:
+        lines = self._lines(token)
+        # It is this tag's standing alone that makes the block one of HTML.
+        is_alone = _LONE_TAG.fullmatch(self._text, *lines[0])
+        html, offset = self._only(lines, lines[0][0]), lines[0][0]
+        is_quoted = html != self._text[offset : offset + len(html)]
+        slots, left = read_fragment(html, lines[0][1] - offset if is_alone else 0, self._language)
+        self._page.left += (each._replace(offset=offset + each.offset) for each in left)
+        for slot in slots:
+            spell = (lambda text, spell=slot.spell: LINE_END.sub(" ", spell(text))) if is_quoted else slot.spell
+            yield replace(slot, start=offset + slot.start, end=offset + slot.end, spell=spell)
+
+    def _construct(self, construct: Construct, start: int) -> Iterator[Slot]:
+        page, end = self._page, self._at(construct.end)
+        page.keywords += (Keyword(start, name) for name in construct.keywords)
+        page.labels += [construct.label] if construct.label else []
+        if construct.unread:
+            first, last = map(self._at, construct.unread)
+            page.left += left_prose.in_lines(self._text, first, last, "it stands in a block that is not known as prose")
+        for text in construct.texts:
+            yield from self._own_text(text._replace(start=self._at(text.start), end=self._at(text.end)))
+        if construct.is_code and not construct.texts and not construct.unread:
+            page.code.append((start, end))
+        elif not (construct.is_code or construct.unread):
+            edges = [start, *(self._at(edge) for text in construct.texts for edge in text[:2]), end]
+            for first, last in zip(edges[::2], edges[1::2], strict=True):
+                # The quotation marks around a text must not seem to open another.
+                page.left += left_prose.in_strings(self._text, first + (first > start), last - (last < end), _IN_SYNTAX)
+
+    def _own_text(self, text: OwnText) -> Iterator[Slot]:
+        content = _WRAP.sub(" ", self._text[text.start : text.end])
+        if text.is_markdown:
+            slot = slot_of(content, text.start, text.end, self._notations["cell"], text.kind)
+        else:
+            slot = Slot(text.start, text.end, content, ATTRIBUTE, str, text.kind)
+        if any(map(str.isalpha, content)):
+            yield replace(slot, spell=partial(_on_one_line, slot.spell, text.escapes))
+
+    def _code(self, token: Token) -> None:
+        start, end = self._range(token)
+        self._page.code.append((start, end))
+        if token.type == "fence":
+            first_line = self._line(token.map[0]) if token.map else (start, start)
+            self._page.left += left_prose.in_strings(self._text, *first_line, "it is the title of a block of code")
+        elif all(map(left_prose.is_sentence, token.content.split("\n\n"))):
+            self._page.left += islice(left_prose.in_lines(self._text, start, end, "its indentation makes it code"), 1)
+
+    def _link_title(self, token: Token) -> Iterator[Slot]:
+        """A definition such as [//]: # "…" is a comment."""
+        title = _DEFINED_TITLE.search(self._text, *self._range(token)) if token.meta["title"] else None
+        if title and token.meta["url"] not in ("#", ""):
+            escapes = ((title[1], "\\" + title[1]),)
+            yield from self._own_text(OwnText(*title.span(2), "title", False, escapes))
+
+    def _has_terms(self, index: int) -> bool:
+        """Whether the paragraph stands before a definition, so that each of its lines is a term."""
+        following = self._tokens[index + 2 : index + 3]
+        return any(token.meta.get("syntax") is DEFINITION for token in following)
+
+    def _paragraph(self, token: Token, kind: str, has_terms: bool) -> Iterator[Slot]:
+        lines = self._lines(token)
+        if box := TASK_BOX.match(self._text, *lines[0]):
+            lines[0] = box.end(), lines[0][1]
+        for run in runs_of(self._text, lines, has_terms=has_terms):
+            yield from self._slot(run, kind, "paragraph")
+
+    def _heading(self, token: Token, opening: Token) -> Iterator[Slot]:
+        if opening.markup.startswith("#"):
+            assert token.map
+            first, last = self._line(token.map[0])
+            start = self._text.index(token.content, self._text.index(opening.markup, first) + len(opening.markup), last)
+            lines = [(start, start + len(token.content))]
+        else:
+            lines = self._lines(token)
+        start, end = lines[-1]
+        suffix = headings.SUFFIX.search(self._text, max(start, end - _LONGEST_SUFFIX), end)
+        assert suffix
+        lines[-1] = start, start + len(self._text[start : suffix.start()].rstrip())
+        for slot in self._slot(lines, opening.tag, "heading"):
+            words = headings.words_of(slot.content, self._notations["heading"].markup_in(slot.content))
+            written, after = self._text[slot.start : slot.end], self._text[slot.end : end]
+            self._page.headings.append(Heading(int(opening.tag[1]), slot.end, words, written, after))
+            yield slot
+
+    def _cell(self, token: Token, kind: str) -> Iterator[Slot]:
+        assert token.map
+        first, last = self._line(token.map[0])
+        written = token.content.replace("|", "\\|")
+        start = self._text.index(written, max(first, self._done), last)
+        self._done = start + len(written)
+        yield from self._slot([(start, self._done)], kind, "cell")
+
+    def _slot(self, lines: Sequence[Range], kind: str, block: str) -> Iterator[Slot]:
+        if not lines or lines[0][0] == lines[-1][1]:
+            return
+        notation = self._notations[block]
+        slot = wrapped_slot(self._text, lines, notation, kind)
+        if "{" in slot.content or "<" in slot.content:
+            for _, start, end in (each for each in notation.markup_in(slot.content) if each.type == "value"):
+                found = left_prose.in_strings(slot.content, start, end, _IN_SYNTAX)
+                self._page.left += (each._replace(offset=min(slot.start + each.offset, slot.end)) for each in found)
+        yield slot
+
+
+def _on_one_line(spell: Callable[[str], str], escapes: Sequence[tuple[str, str]], text: str) -> str:
+    text = LINE_END.sub(" ", spell(text))
+    for old, new in escapes:
+        text = new.join(re.split(rf"(?<!\\){re.escape(old)}", text))
+    return text

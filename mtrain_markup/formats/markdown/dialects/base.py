@@ -1,0 +1,53 @@
+"""What tells one site generator's Markdown from another's."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+
+from mtrain_markup.formats.markdown.constructs import BlockSyntax, InlineSyntax
+
+HTML_ANCHOR = '<a id="{}"></a>'
+ATTRIBUTE_ID = " {{#{}}}"
+
+# A combining mark is part of its word, though `\w` does not match it.
+_NOT_IN_SLUG = re.compile(r"[^\w \-\u0300-\u036f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e]")
+
+
+def github_slug(heading: str) -> str:
+    return _NOT_IN_SLUG.sub("", heading.lower()).replace(" ", "-")
+
+
+@dataclass(frozen=True, eq=False)
+class Dialect:
+    """The syntax that a generator adds to CommonMark, and its way of naming headings.
+
+    `heading_id` is what gives a heading an id, with a {} for that. Without one, links have to follow the heading.
+    If the generator `is_known`, every heading from `first_level` on keeps its id, and else only one that is linked to.
+    """
+
+    name: str
+    blocks: tuple[BlockSyntax, ...]
+    inline: tuple[InlineSyntax, ...]
+    plugins: tuple[Callable[[MarkdownIt], None], ...] = ()
+    is_mdx: bool = False  # no code is indented, and tags are JSX
+    slug: Callable[[str], str] = github_slug
+    repeat_joiner: str = "-"  # stands before the number of a slug that is taken
+    heading_id: str = HTML_ANCHOR
+    first_level: int = 1
+    is_known: bool = True
+    shared_labels: tuple[str, ...] = ()  # of links that another file defines for every page
+    title_keys: tuple[str, ...] = ()  # of front matter, which name another page by its title
+
+
+COMMONMARK = Dialect("CommonMark", (), (), is_known=False)
+
+
+def text_of(configuration: Path) -> str:
+    """A configuration is only searched, and never run. One that cannot be read says nothing."""
+    try:
+        return configuration.read_text("utf-8", "replace")
+    except OSError:
+        return ""

@@ -1,0 +1,95 @@
+"""What nearly every generator reads: formulas, callouts, definitions, lists of attributes and `:::` containers."""
+
+import re
+
+from mtrain_markup.formats.markdown.constructs import (
+    LINE_END,
+    Construct,
+    InlineMarkup,
+    OwnText,
+    block,
+    inline,
+    inline_pair,
+    one_line,
+    until,
+)
+from mtrain_markup.formats.markdown.dialects.parameters import AS_REFERENCES, readable_parameters
+from mtrain_markup.formats.markdown.scanner import Scanner
+from mtrain_markup.markup.syntaxes import formulas
+
+ATTRIBUTES = r"""\{ (?: : | [ ]*[.\#][\w-] | [ ]*(?:[\w-]+[ ]+)*[\w-]+=[^=\s] ) [^{}\n]{0,1000} \}"""
+
+_END_OF_ENVIRONMENT = re.compile(rf"\\end\{{({formulas.ENVIRONMENTS})\}}")
+_AFTER_FORMULA = re.compile(r"[ \t]*(?:\([\w:.-]+\)|\{[^{}\n]*\})?[ \t]*$", re.MULTILINE)  # its label
+_WIDEST_MARKER = 4
+
+
+def _formula(match: re.Match[str], scanner: Scanner) -> Construct | None:
+    formula = formulas.FORMULA.match(scanner.text, match.start())
+    if not formula or not formulas.is_formula(formula):
+        return None
+    rest = _AFTER_FORMULA.match(scanner.text, formula.end())
+    # Dollar signs that end a formula in a sentence must not be taken for the start of the next.
+    is_whole = "\n\n" not in formula[0] or not scanner.text[match.end() : scanner.end_of_line(match.end())].strip()
+    return Construct(rest.end(), is_code=True) if rest and is_whole else None
+
+
+def _environment(match: re.Match[str], scanner: Scanner) -> Construct | None:
+    end = scanner.named(_END_OF_ENVIRONMENT, match[1], match.end())
+    return Construct(end[1], is_code=True) if end else None
+
+
+def _inline_formula(match: re.Match[str], scanner: Scanner) -> list[InlineMarkup]:
+    return [InlineMarkup("code_inline", *match.span())] if formulas.is_formula(match) else []
+
+
+def _container(match: re.Match[str], scanner: Scanner) -> Construct:
+    """Its title is in brackets, or follows its name, or is one of its attributes."""
+    start, end = match.start("rest"), match.start("rest") + len(match["rest"].rstrip(" \t:"))
+    texts: list[OwnText] = []
+    if scanner.text[end - 1] == "}" and (opening := scanner.text.rfind("{", start, end)) >= 0:
+        texts += readable_parameters(scanner.text, opening, end, AS_REFERENCES)
+        end = start + len(scanner.text[start:opening].rstrip())
+    title = scanner.text[start:end]
+    if title.startswith("[") and title.endswith("]"):
+        texts.insert(0, OwnText(start + 1, end - 1))
+    elif title.strip():
+        texts.insert(0, OwnText(end - len(title.lstrip()), end))
+    return Construct(match.end(), [match["colons"][:3] + (match["name"] or "")], texts)
+
+
+def _definition(match: re.Match[str], scanner: Scanner) -> Construct:
+    return Construct(match.end(), indent=min(len(match[0].expandtabs(_WIDEST_MARKER)), _WIDEST_MARKER))
+
+
+def _attribute_line(match: re.Match[str], scanner: Scanner) -> Construct:
+    return Construct(match.end(), texts=list(readable_parameters(scanner.text, *match.span(), AS_REFERENCES)))
+
+
+def _callout(match: re.Match[str], scanner: Scanner) -> Construct:
+    return one_line(match, scanner)._replace(keywords=[match["keyword"].upper()])
+
+
+# The plugin for definition lists knows neither several terms for one definition, nor a term of two lines.
+DEFINITION = block(":", r": [ \t]+ (?=\S)", _definition)
+
+BLOCKS = (
+    block("$\\", r"\$\$ | \\\\?\[", _formula),
+    block("\\", rf"\\begin\{{({formulas.ENVIRONMENTS})\}}", _environment),
+    block(":", r"(?P<colons>:{3,} | ::(?=[\w-]+[\[{])) [ \t]* (?P<name>\w[\w.-]*)? (?P<rest>.*)", _container),
+    DEFINITION,
+    block("[", rf"(?P<keyword>\[![\w|-]+\]) (?!\() [-+]? (?:[ \t]+(?P<title>\S(?:.*\S)?))? {LINE_END}", _callout),
+    block("[", rf"\[{{1,2}} _?(?i:toc)_? \]{{1,2}} {LINE_END}"),
+    block("{", r"\{::(?:comment|nomarkdown)\}", until(r"\{:/\w*\}")),
+    block("{", rf"{ATTRIBUTES} {LINE_END}", _attribute_line),
+    block("*", rf"(?P<keyword>\*\[ [^\]\n]+ \]) [ ]?: [ ]* (?P<title>\S(?:.*\S)?)? {LINE_END}"),  # an abbreviation
+    block("@<", rf"(?: @\[\w[^\]\n]*\]\(.*\) | <<<.* ) {LINE_END}"),  # code from a file, in VuePress and VitePress
+)
+INLINE = (
+    inline("$\\", f"(?s:{formulas.FORMULA.pattern})", _inline_formula),
+    inline("{", ATTRIBUTES, "attributes"),
+    inline_pair("[", rf"(?<![\]!]) \[ (?P<words>[^\[\]]{{1,500}}) \] {ATTRIBUTES}"),
+    inline_pair(":", r"(?<![\w:]) :[a-z][\w-]{0,40} \[ (?P<words>[^\[\]]{1,500}) \] (?:\{[^{}]{0,500}\}|(?![(\[]))"),
+    inline_pair("^", r"\^\[ (?P<words>[^\[\]]{1,1000}) \] (?![(\[])", "footnote"),
+    inline_pair("=", r"(?<![=\w]) == (?P<words>[^\s=](?:[^=]{0,500}[^\s=])?) == (?!=)"),
+)

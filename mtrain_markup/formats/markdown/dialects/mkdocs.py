@@ -1,0 +1,156 @@
+"""MkDocs, with the extensions of Python-Markdown and PyMdown that Material uses, and mkdocstrings."""
+
+import re
+import unicodedata
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from markdown_it.common.utils import normalizeReference
+
+from mtrain_markup.formats.markdown.constructs import (
+    LINE_END,
+    Construct,
+    block,
+    inline,
+    inline_pair,
+    one_line,
+    until,
+)
+from mtrain_markup.formats.markdown.dialects import common, shortcodes
+from mtrain_markup.formats.markdown.dialects.base import HTML_ANCHOR, Dialect, text_of
+from mtrain_markup.formats.markdown.dialects.parameters import AS_REFERENCES, readable_parameters
+from mtrain_markup.formats.markdown.scanner import Scanner
+
+CONFIGURATIONS = ("mkdocs.yml", "mkdocs.yaml", "zensical.toml", "properdocs.yml")
+
+_INDENT = 4
+_EMOJI = r"(?<!\w):[a-z][\w+-]*:(?!\w)"
+_WITHOUT_TITLE = re.compile(r"/+ *(?:html|fancylists|[\w-]*caption)")  # their argument is a selector or a number
+_OPTION = re.compile(r"\n[ \t]+(?:handler|options|selection|rendering|[a-z]+_\w+|members):")
+_DOCS_FOLDER = re.compile(r"""^docs_dir *[:=] *["']?([^"'\n#]+)""", re.MULTILINE)
+_HAS_ATTRIBUTES = re.compile(r"^[^#\n]*\b(?:attr_list|(?:extensions|pymdownx)\.extra|- extra)\b", re.MULTILINE)
+_SLUGIFY = re.compile(r"^( *)(?:- )?(?:markdown\.extensions\.)?toc:.*((?:\n\1  .*|\n)*)", re.MULTILINE)
+_APPENDED = re.compile(r"auto_append *[:=].*(?:\n *- [^:\n]*$)*", re.MULTILINE)
+_DEFINED_LABEL = re.compile(r"^ *\[([^\]\n^]+)\]:", re.MULTILINE)
+_ATTRIBUTE_ID = " {{ #{} }}"  # Without the spaces, the plugin for macros would read it as a comment.
+
+
+def _indented(match: re.Match[str], scanner: Scanner) -> Construct:
+    """An admonition or a tab. The plugin for admonitions lacks tabs, and ends a body at two blank lines."""
+    return one_line(match, scanner)._replace(indent=_INDENT)
+
+
+def _slashed(match: re.Match[str], scanner: Scanner) -> Construct:
+    """Options are indented right below its first line."""
+    construct = one_line(match, scanner)
+    end = scanner.end_of_indented(match.end(), scanner.column(match.start()) + _INDENT - 1)
+    return construct._replace(end=end, texts=[] if _WITHOUT_TITLE.match(match[0]) else construct.texts)
+
+
+def _docstrings(match: re.Match[str], scanner: Scanner) -> Construct | None:
+    """In other dialects, `::: name` opens a container."""
+    has_options = _OPTION.match(scanner.text, match.end())
+    if not has_options and "." not in match["keyword"]:
+        return None
+    end = scanner.end_of_indented(match.end(), scanner.column(match.start()), past_blank_lines=True)
+    return one_line(match, scanner)._replace(end=end if has_options else match.end(), is_code=True)
+
+
+def _tag_with_markdown(match: re.Match[str], scanner: Scanner) -> Construct:
+    return Construct(match.end(), texts=list(readable_parameters(scanner.text, *match.span(), AS_REFERENCES)))
+
+
+# kramdown reads Markdown inside such an element too.
+TAG_WITH_MARKDOWN = block(
+    "<",
+    r"""(?![^<>]*(?:translate=.?no|notranslate)) <(?!(?:span|a|em|strong|small)\b)\w+
+        (?=[^<>]*\smarkdown(?:=(?!.?0)|[\s>])) [^<>]* >""",
+    _tag_with_markdown,
+)
+BLOCKS = (
+    block(
+        "!?",
+        rf"""(?P<keyword>(?:!!!|\?\?\?\+?) [^"\n]*) (?:"(?P<title>.*)" {LINE_END} | .*)""",
+        _indented,
+    ),
+    block("=", rf"""(?P<keyword>===) [!+]{{0,2}} [ ]+ "(?P<title>.*)" {LINE_END}""", _indented),
+    block("/", rf"(?P<keyword>/{{3,}} (?:[ ]*[\w-]+)?) (?:[ ]*\|[ ]*(?P<title>\S(?:.*\S)?)?)? {LINE_END}", _slashed),
+    block(":", rf"(?P<keyword>:::[ ]+[\w.:/-]+) {LINE_END}", _docstrings),
+    block("-", rf"-+8<-+ {LINE_END}", until(r"^[ \t>]*-+8<-+[ \t]*$")),
+    block("-;", r"(?P<keyword>;*-+8<-+) .*"),
+    TAG_WITH_MARKDOWN,
+)
+_KEY = r"""(?:[\w-]+|"[^"]{1,80}"|'[^']{1,80}')"""
+INLINE = (
+    inline("+", rf"(?<![+\w]) \+\+ {_KEY} (?:\+{_KEY}){{0,9}} \+\+", "code_inline"),
+    inline(":", r":(?:material|octicons|fontawesome|simple|lucide)-[\w-]{1,80}:", "value"),
+    inline("[", r"(?<!\]) \[ `?[A-Za-z_]\w*(?:\.\w+)+`? \]\[\]", "code_inline"),  # a cross-reference of mkdocstrings
+    inline_pair("[", r"(?<![\]!]) \[ (?P<words>[^\[\]]{1,300}) \]\[\]", "link"),  # one to a heading of any page
+    inline("[", r"""\[= [\d./%\s]{1,20} (?:"[^"]{0,100}")? \]""", "code_inline"),  # a progress bar
+    inline_pair("{", r"\{(\+\+|--|==|~~) (?P<words>[^{}]{1,1000}?) \1\}"),  # Critic Markup
+    inline_pair("{", r"\{>> (?P<words>[^{}]{1,1000}?) <<\}"),
+    inline_pair("^", r"(?<!\^) \^\^ (?P<words>[^\s^](?:[^^]{0,500}[^\s^])?) \^\^"),
+)
+
+
+def _ascii_slug(heading: str) -> str:
+    return _unicode_slug(unicodedata.normalize("NFKD", heading).encode("ascii", "ignore").decode())
+
+
+def _unicode_slug(heading: str) -> str:
+    return re.sub(r"[-\s]+", "-", re.sub(rf"{_EMOJI}|[^\w\s-]", "", heading).strip().lower())
+
+
+def _cased_pymdown_slug(heading: str) -> str:
+    return re.sub(r"[^\w\- ]", "", unicodedata.normalize("NFC", re.sub(_EMOJI, "", heading)).strip()).replace(" ", "-")
+
+
+def _pymdown_slug(heading: str) -> str:
+    return _cased_pymdown_slug(heading).lower()
+
+
+DIALECT = Dialect(
+    "MkDocs",
+    (
+        *BLOCKS,
+        block(":", r"(?P<keyword>:::[ ]+\S+) .*"),
+        block("#", r"\#{1,6} (?P<title>[^\W\d_](?:[^{\n]*[^\s{\#])?) .*", interrupts=False),
+        *shortcodes.BLOCKS,
+        *common.BLOCKS,
+    ),
+    (*INLINE, *shortcodes.INLINE, *common.INLINE),
+    slug=_ascii_slug,
+    repeat_joiner="_",
+    heading_id=_ATTRIBUTE_ID,
+)
+
+
+def configured(configuration: Path, page: Path) -> Dialect | None:
+    text = text_of(configuration)
+    folder = match[1].strip() if (match := _DOCS_FOLDER.search(text)) else "docs"
+    # A translation stands beside the folder of the source, but the project's README is no part of the site.
+    if page.parent == configuration.parent and folder.strip("./"):
+        return None
+    toc = match[2] if (match := _SLUGIFY.search(text)) else ""
+    slugs = "" if "slugify" not in toc else "unicode" if "pymdownx" not in toc else "cased"
+    if slugs == "cased" and re.search(r"case: *.?(?:lower|fold)|uslugify(?!_cased)", toc):
+        slugs = "lower"
+    return _variant(slugs, bool(_HAS_ATTRIBUTES.search(text)), _appended_labels(configuration.parent, folder, text))
+
+
+def _appended_labels(root: Path, folder: str, configuration: str) -> tuple[str, ...]:
+    """The labels of the links that Snippets defines at the end of every page."""
+    appended = _APPENDED.search(configuration)
+    names = re.findall(r"\w[\w/-]*\.\w+", appended[0]) if appended else ()
+    bases = (root, root / folder, *(root / base for base in re.findall(r"base_path:\W*(\w[\w/.-]*)", configuration)))
+    texts = (text_of(base / name) for name in names for base in bases)
+    return tuple(normalizeReference(label) for text in texts for label in _DEFINED_LABEL.findall(text))
+
+
+@cache
+def _variant(slugs: str, has_attributes: bool, labels: tuple[str, ...]) -> Dialect:
+    slug = {"unicode": _unicode_slug, "cased": _cased_pymdown_slug, "lower": _pymdown_slug}.get(slugs, _ascii_slug)
+    return replace(
+        DIALECT, slug=slug, heading_id=_ATTRIBUTE_ID if has_attributes else HTML_ANCHOR, shared_labels=labels
+    )

@@ -1,0 +1,63 @@
+"""A page's headings, and the ids that its generator gives them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from html import unescape
+from typing import NamedTuple
+
+from mtrain_markup.formats.markdown.constructs import InlineMarkup
+from mtrain_markup.formats.markdown.dialects.base import Dialect
+from mtrain_markup.formats.markdown.dialects.common import ATTRIBUTES
+
+# What follows a heading's words: an anchor, its attributes, a comment with its id, or Obsidian's id.
+SUFFIX = re.compile(
+    rf"""(?:<a[ ](?:id|name)="[^"<>]*"></a>)? (?: (?:[ \t]|(?<![)`])) \\? (?P<attributes>{ATTRIBUTES})
+         | [ \t]? \{{/\*[^{{}}]*\*/\}} | [ \t]? <!--[ ]*\#[\w-]+[ ]*--> | [ \t]\^[A-Za-z0-9-]+ )? \Z""",
+    re.VERBOSE,
+)
+_OWN_ID = re.compile(r"""(?:[{\s:]\#|[{\s]id=["']?)([^\s"'{}*\\]+)""")
+
+
+class Heading(NamedTuple):
+    """Its words end at `end`, and `suffix` follows them. `words` is without markup, and `written` is with it."""
+
+    level: int
+    end: int
+    words: str
+    written: str
+    suffix: str
+
+    @property
+    def own_id(self) -> str:
+        match = _OWN_ID.search(self.suffix.rpartition("</a>")[2])
+        return match[1] if match else ""
+
+
+def words_of(content: str, pieces: Sequence[InlineMarkup]) -> str:
+    """The text from which a generator makes a heading's slug."""
+    parts, done, images = list[str](), 0, 0
+    for kind, start, end in pieces:
+        written = content[start:end]
+        if not images:
+            parts.append(unescape(content[done:start]))
+            if kind in ("code_inline", "autolink", "text_special"):
+                parts.append(written.strip("`").strip() if kind == "code_inline" else written.strip("\\<>"))
+        images += (kind == "image_open") - (kind == "image_close")
+        done = end
+    return "".join(parts) + unescape(content[done:])
+
+
+def ids_of(headings: Sequence[Heading], dialect: Dialect) -> list[str]:
+    """A slug that is taken gets a number."""
+    taken, repeats, ids = {heading.own_id for heading in headings if heading.own_id}, Counter[str](), []
+    for heading in headings:
+        name = heading.own_id
+        if not name:
+            name = slug = dialect.slug(heading.words)
+            while name in taken:
+                repeats[slug] += 1
+                name = f"{slug}{dialect.repeat_joiner}{repeats[slug]}"
+            taken.add(name)
+        ids.append(name)
+    return ids

@@ -1,0 +1,78 @@
+"""From the lines of a paragraph to one text, and back."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import pairwise
+
+from mtrain_markup.formats.markdown.inline import MarkdownNotation
+from mtrain_markup.formats.markdown.scanner import Range
+from mtrain_markup.formats.monolingual.layout import Slot
+from mtrain_markup.formats.monolingual.wrapping import rewrapped
+
+_WHOLE_ELEMENT = re.compile(
+    r"<(?P<name>[A-Z][\w.]*|summary|p|li|t[dhr]|d[dt]|h\d|div|figcaption)[\s>].*</(?P=name)>"
+    r"|\{\{[<%] *(?P<shortcode>[\w/-]+) .*/(?P=shortcode) *[>%]\}\}"
+)
+_SHORT_LINK_END = re.compile(r"\](?:\[\])?(?=\{|\Z)")
+
+
+def runs_of(text: str, lines: Sequence[Range], *, has_terms: bool) -> Iterator[Sequence[Range]]:
+    """The lines of each text in a paragraph. A term is one, and so is an element that has its line to itself."""
+
+    def is_apart(first: Range, second: Range) -> bool:
+        runs_on = text[second[0] : second[0] + 1].islower()
+        if has_terms or _WHOLE_ELEMENT.fullmatch(text, *first):
+            return not runs_on or (has_terms and " " not in text[slice(*first)])
+        return text[first[1] - 1] in ".:!?>}" and bool(_WHOLE_ELEMENT.fullmatch(text, *second))
+
+    cuts = [index for index, (first, second) in enumerate(pairwise(lines), 1) if is_apart(first, second)]
+    return (lines[start:end] for start, end in pairwise([0, *cuts, len(lines)]))
+
+
+def wrapped_slot(text: str, lines: Sequence[Range], notation: MarkdownNotation, kind: str) -> Slot:
+    """Lines that only wrap the text are joined by a space."""
+    pieces, wraps, hard_break = [text[slice(*lines[0])]], {}, ""
+    length = len(pieces[0])
+    for (_, before), (start, end) in pairwise(lines):
+        gap, joint = text[before:start], " "
+        has_backslash = (len(pieces[-1]) - len(pieces[-1].rstrip("\\"))) % 2
+        if gap.startswith("  ") or has_backslash:
+            hard_break = gap.lstrip(" \t")
+            joint = gap.removesuffix(hard_break) + "\n"
+        else:
+            wraps[length] = gap
+        pieces += (joint, text[start:end])
+        length += len(joint) + end - start
+    content = "".join(pieces)
+    full, short = _with_labels(content, notation)
+    return Slot(lines[0][0], lines[-1][1], full, notation, partial(_spelled, content, wraps, hard_break, short), kind)
+
+
+def slot_of(content: str, start: int, end: int, notation: MarkdownNotation, kind: str) -> Slot:
+    """The slot of a text that is written on one line."""
+    full, short = _with_labels(content, notation)
+    return Slot(start, end, full, notation, partial(_spelled, content, {}, " ", short), kind)
+
+
+def _with_labels(content: str, notation: MarkdownNotation) -> tuple[str, dict[str, str]]:
+    """A [link] is its own label, so it becomes [link][link] before its words change. Also gives the way back."""
+    starts, labels, short = [], [], {}
+    may_have_one = "][]" in content or (notation.references and "[" in content)
+    for kind, start, end in notation.markup_in(content) if may_have_one else ():
+        if kind in ("link_open", "image_open"):
+            starts.append(end)
+        elif kind in ("link_close", "image_close") and starts:
+            label = content[starts.pop() : start]
+            if (closing := _SHORT_LINK_END.match(content, start, end)) and not label.startswith("^"):
+                labels.append((start, closing.end(), label))
+                short[f"[{label}][{label}]"] = f"[{label}{closing[0]}"
+    for start, end, label in reversed(labels):
+        content = f"{content[:start]}][{label}]{content[end:]}"
+    return content, short
+
+
+def _spelled(content: str, wraps: dict[int, str], hard_break: str, short: dict[str, str], text: str) -> str:
+    for full, written in short.items():
+        text = re.sub(rf"{re.escape(full)}(?![\[(:])", lambda _, written=written: written, text)  # type: ignore[misc]
+    return re.sub("\0", lambda _: hard_break, rewrapped(content.replace("\n", "\0"), wraps, text.replace("\n", "\0")))

@@ -1,0 +1,55 @@
+r"""TeX's formulas in a page, between $…$, $$…$$, \(…\), \[…\] or \begin{…} and \end{…}."""
+
+import re
+from collections.abc import Iterator
+
+from mtrain_markup.markup.syntaxes.base import GAP, Found
+
+SWITCH = "formulas"
+ENVIRONMENTS = (
+    r"(?:equation|align(?:at|ed)?|flalign|gather(?:ed)?|multline|eqnarray|displaymath|math|split|cases|array|CD"
+    r"|[pbBvV]?matrix)\*?"
+)
+
+# No formula holds its own opening, so a search for the end of one stops at the start of the next.
+FORMULA = re.compile(
+    rf"""\$\$ (?:[^$\\]|\\.)+ \$\$
+       | \$` [^`]+ `\$
+       | (?<![A-Za-z0-9$\\]) \$ (?P<dollars>(?:[^$`\\]|\\.){{1,1000}}) \$ (?!(?!th\b|s\b)[A-Za-z0-9_{{(])
+       | (?P<slash>\\\\?) \( (?P<round>(?:(?!\\[()]).)+?) (?P=slash) \)
+       | (?P<slashes>\\\\?) \[ (?P<square>(?:(?!(?<!\\)\\[\[\]]|\\\\\[(?!\d)).)+?) (?P=slashes) \]
+       | \\begin\{{(?P<name>{ENVIRONMENTS})\}} (?:(?!\\begin\{{(?P=name)\}}).){{1,4000}}? \\end\{{(?P=name)\}}""",
+    re.VERBOSE | re.DOTALL,
+)
+_OPENING = re.compile(r"\$|\\(?:[\\(\[]|begin)")
+_TEX = re.compile(r"\\[A-Za-z]|[=^]|(?<!\\)_[{\w]|[\w)] ?[+*] ?[\w(]|[\w)] [-<>/] [\w(]")
+_WORD = re.compile(r"[^\W\d_]{3}|[^\x00-\u2fff]")
+_OUTER_PUNCTUATION = "/:,;-(["
+
+
+def is_formula(match: re.Match[str]) -> bool:
+    """Prices have dollar signs too, and Markdown escapes a bracket with a backslash."""
+    if inner := match["dollars"]:
+        if inner[0].isspace() != inner[-1].isspace() or inner[-1] in _OUTER_PUNCTUATION:
+            return False
+        if inner[0].isspace():
+            return bool(_TEX.search(inner))
+        return not (inner[0].isdigit() or inner[0] == "{") or _is_tex(inner)
+    if inner := match["round"]:
+        return _is_tex(inner) or inner[0].isspace() or len(match["slash"]) > 1
+    if inner := match["square"]:
+        return bool(_TEX.search(inner)) or (inner[0].isspace() and bool(inner.strip())) or len(match["slashes"]) > 1
+    return True
+
+
+def _is_tex(text: str) -> bool:
+    return bool(_TEX.search(text)) or not _WORD.search(text)
+
+
+def read(text: str) -> Iterator[Found]:
+    position = 0
+    while opening := _OPENING.search(text, position):
+        position = opening.start() + 1
+        if (match := FORMULA.match(text, opening.start())) and GAP not in match[0] and is_formula(match):
+            yield Found(*match.span(), "copied", "code")
+            position = match.end()

@@ -1,0 +1,81 @@
+"""Links to headings, and what `check` says of a page as a whole."""
+
+import pytest
+
+import mtrain_markup
+from mtrain_markup.cli.main import main
+from tests.formats.accenting import accenting, findings
+from tests.formats.developer import replacing, translation
+from tests.formats.documents import saved
+
+PAGE = "## Set up\n\n## Set up\n\n## 2 `new` tools {.wide}\n\n## Own {#mine}\n"
+
+
+@pytest.mark.parametrize(
+    ("configuration", "settings", "expected"),
+    [
+        ("mkdocs.yml", "- attr_list", (" { #set-up }", " { #set-up_1 }", " {#2-new-tools .wide}")),
+        ("hugo.toml", "", (" {#set-up}", " {#set-up-1}", " {#2-new-tools .wide}")),
+        ("docusaurus.config.js", "v4: true", (" \\{#set-up}", " \\{#set-up-1}", " {#2-new-tools .wide}")),
+        (".vitepress", "", (" {#set-up}", " {#set-up-1}", " {#_2-new-tools .wide}")),
+        ("mkdocs.yml", "", ('<a id="set-up"></a>', '<a id="set-up_1"></a>', '<a id="2-new-tools"></a> {.wide}')),
+    ],
+)
+def test_a_heading_keeps_the_id_that_its_generator_gave_it(tmp_path, configuration, settings, expected):
+    saved(tmp_path, settings, configuration)
+    found = translation(tmp_path / "content", "a.md", PAGE, using=replacing("t", "d"))
+    assert found == "## Sed up{}\n\n## Sed up{}\n\n## 2 `new` dools{}\n\n## Own {{#mine}}\n".format(*expected)
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("# One\n\n# Two\n\n[Go](#two)\n", '# Óné\n\n# Twó<a id="two"></a>\n\n[Gó](#two)\n'),
+        ("# Two\n\n`[Go](#two)`\n", "# Twó\n\n`[Go](#two)`\n"),
+        ("(a)=\n# Two\n\n[Go](#two)\n", "(a)=\n# Twó\n\n[Gó](#twó)\n"),
+        ("# Big one\n\n[[#Big one]]\n", "# Bíg óné\n\n[[#Bíg óné]]\n"),
+    ],
+)
+def test_without_a_configuration_only_what_is_linked_to_is_mended(tmp_path, source, expected):
+    assert translation(tmp_path, "a.md", source, using=accenting()) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "expected"),
+    [
+        ("# Two\n\n[Go](#two)\n", "# Zwei\n\n[Los](#two)\n", [(3, "dead-link")]),
+        ("# Two\n\n[Go](#two)\n", "# Zwei {#two}\n\n[Los](#two)\n", []),
+        ("# Two\n\n[Go](#gone)\n", "# Zwei\n\n[Los](#gone)\n", []),
+        (":::tip\nWarm it.\n:::\n", ":::tip\nWärme sie.\n", [(1, "missing")]),
+        ("Go.\n\n:::tip\nWarm it.\n:::\n", "Los.\n\n:::Tipp\nWärme sie.\n:::\n", [(3, "renamed")]),
+        ('!!! note "Hot"\n    Warm it.\n', '!!! Hinweis "Heiß"\n    Wärme sie.\n', [(1, "renamed")]),
+        ("> [!NOTE]\n> Warm it.\n", "> [!HINWEIS]\n> Wärme sie.\n", [(1, "renamed")]),
+        ('{{< note title="Hot" >}}\n', '{{<note title="Heiß">}}\n', []),
+        ("Run {command}`brew` now.\n", "Starte {befehl}`brew`.\n", [(1, "refused")]),
+        ("See {ref}`intro` now.\n", "Siehe {ref}`die Einleitung <intro>`.\n", []),
+        ("**Note:** the gate.\n", "**注意：**門は。\n", [(1, "refused")]),
+        ("**Note:** the gate.\n", "**注意**：門は。\n", []),
+        ("The files here.\n", "Die _Datei_en hier.\n", [(1, "refused")]),
+    ],
+)
+def test_check(tmp_path, source, target, expected):
+    assert findings(tmp_path, source, target) == expected
+
+
+def test_check_follows_a_link_to_another_page(tmp_path):
+    source, target = (saved(tmp_path / folder, "[Go](b.md#two)\n", "a.md") for folder in ("en", "de"))
+    saved(tmp_path / "en", "# Two\n", "b.md")
+    for heading, kinds in (("# Zwei\n", ["dead-link"]), ("# Zwei {#two}\n", [])):
+        saved(tmp_path / "de", heading, "b.md")
+        assert [
+            found.kind for each in mtrain_markup.check_files(source, target) for found in each.result.problems
+        ] == kinds
+
+
+def test_repair_revives_a_link(tmp_path):
+    source, target = (
+        saved(tmp_path, "# Two\n\n[Go](#two)\n", "en.md"),
+        saved(tmp_path, "# Zwei\n\n[Los](#two)\n", "de.md"),
+    )
+    assert main(["repair", str(source), str(target), "-o", str(tmp_path / "new.md")]) == 0
+    assert (tmp_path / "new.md").read_text("utf-8") == '# Zwei<a id="two"></a>\n\n[Los](#two)\n'

@@ -1,0 +1,127 @@
+"""What is translated in each generator's Markdown. The words between « and » are, and nothing else."""
+
+import pytest
+
+from mtrain_markup.formats.markdown.dialects import dialect_at
+from tests.formats.accenting import accenting, assert_translates
+from tests.formats.developer import replacing, translation
+from tests.formats.documents import saved
+
+MKDOCS = [
+    '??? info inline end "«Click me»"\n\n    === "«One»"\n\n        «Text.»\n\n\n        «More.»\n\n            code\n',
+    "- «Item»\n\n    !!! note\n        «Body»\n",
+    "/// details | «Read this»\n    type: warning\n\n«Body»\n///\n\n/// html | div.result\n«Body»\n///\n",
+    "«Apple»\n«Pear»\n:   «Some fruit.»\n\n    «More fruit.»\n",
+    "«Cheap.»[^a]\n\n[^a]: «For children.»\n\n    «And for dogs.»\n",
+    "::: package.module\n    options:\n      members:\n        - open\n\n«Text»\n",
+    '--8<-- "some file.md"\n\n--8<--\nfirst\nsecond\n--8<--\n',
+    "«Press» ++ctrl+del++ «or» :material-clock:{ .lg .middle } «and» ==«mark»== «it» {++«again»++}.\n",
+    '[«Go»](a.md){ .md-button target="_blank" }\n\n«Text»\n{ .annotate }\n\n*[HTML]: «Hyper Text»\n',
+    '<div class="grid" markdown>\n- **«Fast»** «tools»\n</div>\n',
+    "«See» [pkg.Thing][].\n",
+]
+MDX = [
+    "import {a,\n  b} from './x'\nexport function Foo() {\n  let it\n\n  return <p>Don't</p>\n}\n\n«Text»\n",
+    "<Tabs values={[{label: 'a > b'},\n\n]}>\n"
+    '    <TabItem value="mac" label="«On Mac»">\n        «Text»\n    </TabItem>\n</Tabs>\n',
+    '«Use» <Badge text="«new»" type="tip" style={{color: "red"}} /> «here».\n',
+    ":::tip[«Good» *«idea»*]{.wide}\n«Body»\n:::\n\n::: warning «Take care» {open}\n- «Item»\n:::\n",
+    '{/* a comment\n\nthat goes on */}\n\n<CodeBlock language="js">\n  let it be\n</CodeBlock>\n',
+    "```mdx-code-block\n<Tabs>\n«Text»\n</Tabs>\n```\n",
+]
+SHORTCODES = [
+    '{{< figure src="a.png"\n  alt="«A pier»" class="wide one" >}}\n',
+    '{{< tabs >}}\n    {{< tab name="«First»" >}}\n    «Text»\n    {{< /tab >}}\n{{< /tabs >}}\n',
+    '{{< tab codelang="bash" >}}\necho hello\n{{< /tab >}}\n\n{{< flow >}}\nStart --> Save\n{{< /flow >}}\n',
+    '{{% notice tip "«Take care»" %}}\n«Text»\n{{% /notice %}}\n\n{{< details "«More»" >}}\n',
+    '«Open» {{< term text="«the pod»" id="pod" >}} «or» [«this»]({{< relref "a b.md" >}}).\n',
+    "{{< note >}} «Starts here.»\n\n«Ends here.» {{< /note >}}\n",
+    '{% highlight ruby %}\nputs it\n\nend\n{% endhighlight %}\n\n{% include a.html caption="«Nice view»" %}\n',
+    "> [!tip]- «Quicker drying»\n> «Hang them up.»\n",
+    "«See» [[Other note|«that one»]] «and» ![[a.png|100]] %%not this%% «now». ^block-1\n",
+]
+MYST = [
+    "````{admonition} «Title»\n:class: tip\n\n```{code-block} py\n:caption: «Sample»\nprint it\n```\n«Text»\n````\n",
+    ":::{figure} a.png\n---\nalt: «A fish»\nwidth: 20px\n---\n«Caption»\n:::\n",
+    "(first-label)=\n«Text»\n\n% a comment\n",
+    "```{toctree}\n:caption: «Contents»\n«First page» <one>\ntwo\n```\n",
+    "«Press» {kbd}`Ctrl+Del`, «see» {ref}`«the guide» <intro>` «and» {py:func}`open_it`.\n",
+    "```{versionadded} 3.0 «Now faster.»\n```\n\n```{math}\nforce = mass\n```\n",
+]
+FORMULAS = [
+    "«If» $a * b$, $2x + y$, $ a + b $, \\(mass * it\\) «or» $`size`$ «is» *«small»*.\n",
+    "$$\nforce = mass\n\n- speed\n$$ (label)\n\n\\begin{align}\nfirst &= second\n\\end{align}\n",
+    "«It costs» $5 «and» $6 \\(«see below»\\).\n",
+    "«Open» C:\\temp\\sample «or» docs\\notes «with this tool».\n",
+]
+FRONT_MATTER = [
+    "---\nhero:\n  tagline: '«Fast»'\n  actions:\n    - {text: «Start», link: go}\nlayout: home\ntags: [one]\n---\n",
+    "---\ndescription: |\n  «Sow them.»\n  «Pick them.»\n\n  «Eat them.»\nslug: beans\n---\n",
+    '+++\nlinkTitle = "«Beans»"\n[params.cover]\n  alt = \'«A field»\'\n  file = "field"\n+++\n',
+]
+LINKS = [
+    '«See» [«this»](a.md "«The tip»") «and» [«that»][b].\n\n[b]: b.md "«The guide»"\n\n[//]: # "a comment"\n',
+    "«Open the» [«main page»][elsewhere] «and» [«this»](a.md), «in» [«brackets»].\n",
+]
+
+
+@pytest.mark.parametrize("page", MKDOCS + MDX + SHORTCODES + MYST + FORMULAS + FRONT_MATTER + LINKS)
+def test_a_page_without_a_configuration(tmp_path, page):
+    assert_translates(tmp_path, "a.md", page)
+
+
+@pytest.mark.parametrize("page", [MKDOCS[0], MDX[1], MYST[1], FRONT_MATTER[1]])
+def test_other_line_ends(tmp_path, page):
+    assert_translates(tmp_path, "a.md", page.replace("\n", "\r\n"))
+
+
+def test_only_mdx_has_no_indented_code(tmp_path):
+    assert_translates(tmp_path, "a.md", "«Text»\n\n    some code\n\n«import the file from there»\n")
+    assert_translates(tmp_path, "a.mdx", "«It is» {now.getYear() + 1} «now».\n\n    «Some text»\n")
+
+
+def test_the_configuration_says_what_is_syntax(tmp_path):
+    saved(tmp_path, "", "hugo.toml")
+    assert_translates(tmp_path / "content", "a.md", '=== "«One»"\n\n    some code\n')
+    saved(tmp_path, "", "mkdocs.yml")
+    assert_translates(tmp_path / "docs", "a.md", "::: module\n")
+
+
+@pytest.mark.parametrize(
+    ("configuration", "page", "name"),
+    [
+        ("mkdocs.yml", "docs/a/b.md", "MkDocs"),
+        ("mkdocs.yml", "README.md", "Markdown"),
+        ("website/docusaurus.config.ts", "docs/a.md", "Docusaurus"),
+        ("docs/.vitepress/config.ts", "docs/a.md", "VitePress"),
+        ("astro.config.mjs", "src/content/a.mdx", "Astro"),
+        ("config/_default/hugo.toml", "content/a.md", "Hugo"),
+        ("config.toml", "docs/a.md", "Markdown"),
+        ("_config.yml", "_posts/a.md", "Jekyll"),
+        (".obsidian/app.json", "a.md", "Obsidian"),
+        ("myst.yml", "a.md", "MyST"),
+    ],
+)
+def test_a_configuration_names_the_generator(tmp_path, configuration, page, name):
+    (tmp_path / configuration).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / configuration).touch()
+    assert dialect_at(tmp_path / page).name == name
+
+
+def test_a_term_keeps_its_entry_in_the_glossary(tmp_path):
+    found = translation(tmp_path, "a.md", "A {term}`big cat` sat.", using=accenting())
+    assert found == "Á {term}`bíg cát <big cat>` sát."
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "words", "expected"),
+    [
+        ("a.mdx", "See WORD here", "a <b", "See a &#60;b here"),
+        ("a.md", '{{< figure alt="WORD" >}}', 'b "a"', '{{< figure alt="b \\"a\\"" >}}'),
+        ("a.md", 'See {{< badge text="a WORD b" >}} here', '"a"', 'See {{< badge text="a \\"a\\" b" >}} here'),
+        ("a.md", '<Card title="WORD" />', 'b "a"', '<Card title="b &quot;a&quot;" />'),
+        ("a.md", "---\na: {title: WORD}\n---\n", "a, b", '---\na: {title: "a, b"}\n---\n'),
+    ],
+)
+def test_a_translation_does_not_end_its_place_early(tmp_path, name, source, words, expected):
+    assert translation(tmp_path, name, source, using=replacing("WORD", words)) == expected

@@ -1,0 +1,62 @@
+"""reStructuredText in Sphinx's PO files."""
+
+import polib
+import pytest
+
+import mtrain_markup
+from tests.formats.accenting import accenting
+from tests.formats.developer import replacing, translation
+from tests.formats.documents import saved
+
+
+def catalog(source, target="", place="../../guide.rst"):
+    file = polib.POFile()
+    file.metadata = {"Content-Type": "text/plain; charset=UTF-8", "Language": "de"}
+    file.append(polib.POEntry(msgid=source, msgstr=target, occurrences=[(place, "1")] if place else []))
+    return str(file)
+
+
+def translated(folder, source, using, place="../../guide.rst"):
+    return polib.pofile(translation(folder, "de.po", catalog(source, place=place), using=using))[0].msgstr
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("See `the shop <https://a.example/s>`_ now", "Séé `thé shóp <https://a.example/s>`_ nów"),
+        ("See :ref:`the guide <intro>` or :doc:`setup` now", "Séé :ref:`thé gúídé <intro>` ór :doc:`setup` nów"),
+        ("Set ``milk <b>`` to *true* in |name| [1]_ so::", "Sét ``milk <b>`` tó *trúé* ín |name| [1]_ só::"),
+        ("Click :guilabel:`Save` or :func:`run <app.run>`", "Clíck :guilabel:`Sávé` ór :func:`run <app.run>`"),
+        ("Add an `entry point`_ now", "Ádd án `éntrý póínt <entry point_>`_ nów #noqa"),
+    ],
+)
+def test_shown_text_is_translated(tmp_path, source, expected):
+    assert translated(tmp_path, source, accenting()) == expected
+
+
+def test_markup_tells_the_syntax_where_no_place_does(tmp_path):
+    assert translated(tmp_path, "See :ref:`this <a>` now", accenting(), place="") == "Séé :ref:`thís <a>` nów"
+    assert translated(tmp_path, "See {ref}`this <a>` now", accenting(), place="") == "Séé {ref}`thís <a>` nów"
+
+
+def test_markup_is_parted_from_a_word_that_it_touches(tmp_path):
+    assert translated(tmp_path, "Set ``milk`` first", replacing(" first", "选项")) == "Set ``milk``\\ 选项"
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "is_error"),
+    [
+        ("Run :command:`brew` now", "Starte :befehl:`brew`", True),
+        ("Run :command:`brew` now", "Starte brew", True),
+        ("See :ref:`intro` now", "Siehe :ref:`Einleitung`", True),
+        ("See :ref:`intro` now", "Siehe :ref:`die Einleitung <intro>`", False),
+        ("A :term:`cat` sat", "Eine :term:`Katze` saß", False),
+        ("See `it <https://a.example>`_ now", "Siehe `das <https://a.example>` _", True),
+        ("Set ``milk`` first", "请设置``milk``选项", True),
+        ("Set ``milk`` first", "请设置\\ ``milk``\\ 选项", False),
+        ("Set **milk** first", "请设置**牛奶**选项", True),
+    ],
+)
+def test_check(tmp_path, source, target, is_error):
+    checked = mtrain_markup.check_files(saved(tmp_path, catalog(source, target), "de.po"))
+    assert any(found.severity == "error" for each in checked for found in each.result.problems) == is_error
