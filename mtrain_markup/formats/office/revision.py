@@ -42,7 +42,8 @@ def revised(
         neighbour = beside.holder.element
         made = _empty_like(models.get(looks[text], text.holder.element), neighbour)
         if is_after:
-            ends.setdefault(neighbour, neighbour).addnext(made)
+            last: Element = ends.get(neighbour, neighbour)
+            last.addnext(made)
             ends[neighbour] = made
         else:
             neighbour.addprevious(made)
