@@ -22,6 +22,7 @@ __all__ = [
     "Reinserter",
     "RepairedSegment",
     "Result",
+    "Review",
     "ReviewPage",
     "Tagger",
     "Termbase",
@@ -39,6 +40,7 @@ __all__ = [
     "remember",
     "repair",
     "repair_files",
+    "repair_segments",
     "train",
     "train_transfer",
     "translate_document",
@@ -69,6 +71,8 @@ _MODULES = {
     "RepairedSegment": "workflows.repair",
     "repair": "workflows.repair",
     "repair_files": "workflows.repair",
+    "repair_segments": "workflows.repair",
+    "Review": "workflows.review.session",
     "ReviewPage": "workflows.review_page",
     "TrainingSummary": "workflows.train",
     "train": "workflows.train",
@@ -90,7 +94,8 @@ if TYPE_CHECKING:
     from mtrain_markup.workflows.document_work import DocumentSummary, UnitResult
     from mtrain_markup.workflows.documents import translate_document
     from mtrain_markup.workflows.memories import MemorySummary, remember
-    from mtrain_markup.workflows.repair import RepairedSegment, repair, repair_files
+    from mtrain_markup.workflows.repair import RepairedSegment, repair, repair_files, repair_segments
+    from mtrain_markup.workflows.review.session import Review
     from mtrain_markup.workflows.review_page import ReviewPage
     from mtrain_markup.workflows.terms import load_terms
     from mtrain_markup.workflows.train import TrainingSummary, train

@@ -26,6 +26,7 @@ GROUPS = {
         "transfer": "put a source's tags into an existing translation",
         "check": "find damaged tags and placeholders in anyone's translation",
         "repair": "mend them, and leave all else as it is",
+        "review": "correct errors and doubtful tags in a browser, and save",
         "serve": "offer engines to CAT tools, and in a browser",
         "train-transfer": "learn from a tagged corpus where tags go",
         "evaluate": "score a translation's text and tags",

@@ -19,6 +19,8 @@ from mtrain_markup.markup.result import DOUBTFUL_BELOW
 from mtrain_markup.markup.syntaxes import OPTIONAL
 from mtrain_markup.placement.bitext import Uncertain
 
+_HIGHEST_PORT = 65535
+
 TRANSLATED_FILES = textwrap.fill(
     f"Give a file in {WITH_BOTH_LANGUAGES}, or a source and its translation: lines, {WITH_ONE_LANGUAGE}.", 110
 )
@@ -40,6 +42,12 @@ def new_parser(
 def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"'{text}' is not a whole number of at least 1")
+    return int(text)
+
+
+def port(text: str) -> int:
+    if not text.isdecimal() or int(text) > _HIGHEST_PORT:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from 0 to {_HIGHEST_PORT}")
     return int(text)
 
 

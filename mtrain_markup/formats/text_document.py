@@ -69,6 +69,10 @@ class TextDocument:
     def read_target(self, entry: Entry, written: str) -> Segment:
         return self._notations[entry].read(written, self._syntaxes)
 
+    def escaped(self, entry: Entry, result: Target) -> Target:
+        """Makes the new words of a target no syntax. They come escaped as XML, and all else is in spans."""
+        return self._notations[entry].escaped(result, entry.source)
+
     def finish_repair(self, entry: Entry, result: Target) -> Target:
         return self._notations[entry].finished(result, entry.source)
 

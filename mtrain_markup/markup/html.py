@@ -24,6 +24,9 @@ ITEMS = _names("option button label item")
 INLINE = _names(
     "a abbr b bdi bdo big cite code del dfn em font i ins kbd mark q s samp small span strike strong sub sup tt u var"
 )
+# Elements that look alike, so that a translator or an engine is likely to write one for the other.
+_ALIKE = ("b strong", "i em cite dfn var", "s strike del", "u ins", "code tt kbd samp")
+LOOKS = {name: group for group in _ALIKE for name in group.split()}
 PICTURES = _names("img image media icon inlinemediaobject input")
 # The props of a component, and the parameters of a shortcode, that people read.
 READABLE_PROPS = _names(

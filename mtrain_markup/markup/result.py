@@ -73,3 +73,4 @@ class Result:
     origin: Literal["engine", "memory"] | None = field(default=None, compare=False, repr=False)  # if it is new
     score: int | None = field(default=None, compare=False, repr=False)
     near_matches: tuple[NearMatch, ...] = field(default=(), compare=False, repr=False)
+    syntaxes: tuple[str, ...] = field(default=(), compare=False, repr=False)  # that its file's format has turned on

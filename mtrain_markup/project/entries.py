@@ -150,7 +150,7 @@ def _with_entry(plan: FilePlan, step: PlanStep, text: str) -> FileUpdate:
         raise InputError("The translation is empty. Write one, or leave the entry as it is.")
     document, entry = _place_of(plan, step)
     # A mark for review may be a whole message's, and must stay while another of its texts awaits review.
-    is_last = all(each is step or each.state == "person" for each in plan.steps if _shares_mark(each.entry, step.entry))
+    is_last = all(each is step or each.state == "person" for each in plan.steps if shares_mark(each.entry, step.entry))
     content = document.write({entry: Change(text, False, is_approved=is_last)})
     assert plan.source
     written = replace(plan.target or plan.source, content=content)
@@ -194,7 +194,7 @@ def _as_written(plan: FilePlan, step: PlanStep, written: Snapshot) -> str:
     raise InputError(f"With this text, {plan.pair.target} would not hold the entry as one text. Word it otherwise.")
 
 
-def _shares_mark(one: Entry, other: Entry) -> bool:
+def shares_mark(one: Entry, other: Entry) -> bool:
     ours, theirs = one.notes.plural, other.notes.plural
     if ours and theirs and ours.numbers:
         return (ours.message, one.notes.meaning) == (theirs.message, other.notes.meaning)

@@ -11,6 +11,7 @@ from starlette.types import Scope
 
 from mtrain_markup import __version__
 from mtrain_markup.server import api, apy, deepl, libretranslate, limits, page
+from mtrain_markup.server.assets import asset
 from mtrain_markup.server.guard import Guard
 from mtrain_markup.server.service import Service
 
@@ -37,6 +38,9 @@ def application(service: Service) -> FastAPI:
 
     @app.exception_handler(HTTPException)
     async def refused(request: Request, refusal: HTTPException) -> Response:
+        is_link = request.url.path.startswith("/download_file/") and "text/html" in request.headers.get("accept", "")
+        if is_link and refusal.status_code == 404:
+            return asset("expired.html", 404)
         if "route" not in request.scope and refusal.status_code == 404:
             refusal = HTTPException(404, "There is no such route. Check the address in your tool's settings.")
         elif refusal.status_code == 405:

@@ -30,7 +30,7 @@ async def translate(service: Served, given: Given) -> JSONResponse:
 
 @router.get("/listPairs")
 async def list_pairs(service: Served) -> JSONResponse:
-    spelled = ([code.replace("-", "_") for code in pair] for pair in service.pairs)
+    spelled = ([code.replace("-", "_") for code in pair] for pair in service.listed_pairs)
     return _reply([{"sourceLanguage": source, "targetLanguage": target} for source, target in spelled])
 
 

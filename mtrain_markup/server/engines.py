@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import mtrain_markup
 from mtrain_markup import InputError, Progress
@@ -74,6 +74,11 @@ class Engines:
                     syntaxes=self.translators[pair].syntaxes,
                 )
             return self._taggers[pair]
+
+    def reading(self, pair: Pair | None) -> dict[str, Any]:
+        """What counts as markup on this server. An engine adds the syntaxes that it was trained with."""
+        syntaxes = self.translators[pair].syntaxes if pair else self.setup.syntaxes
+        return {"syntaxes": syntaxes, "patterns": self.setup.patterns, "copy_elements": self.setup.copy_elements}
 
     def close(self) -> None:
         for translator in self.translators.values():

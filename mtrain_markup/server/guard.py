@@ -14,6 +14,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from mtrain_markup.server import limits
+from mtrain_markup.server.assets import HEADERS
 from mtrain_markup.server.service import Service
 from mtrain_markup.server.worker_process import failure
 
@@ -23,12 +24,6 @@ _UPLOADS = ("/translate_file", "/page/files")
 _FETCHING = ("/download_file/", "/page/files/")
 _PAGES = ("/", "/docs")  # any site may link to these, and to a file whose link it knows
 _PORT = re.compile(r":\d*$")
-_HEADERS = {
-    "Cache-Control": "no-store",
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-    "X-Frame-Options": "DENY",
-}
 
 
 class Guard:
@@ -45,7 +40,7 @@ class Guard:
             nonlocal status
             if message["type"] == "http.response.start":
                 status = message["status"]
-                MutableHeaders(scope=message).update(_HEADERS)
+                MutableHeaders(scope=message).update(HEADERS)
             await send(message)
 
         self._service.requests_under_way += 1
@@ -76,7 +71,7 @@ class Guard:
         if not _is_own_name(headers.get("host", "localhost"), self._service.is_on_loopback):
             remedy = "Use the address that it printed, or set MTRAIN_MARKUP_API_KEY."
             raise HTTPException(403, f"Under this host name, the server needs a key. {remedy}")
-        is_open = scope["path"] in _PAGES or scope["path"].startswith("/download_file/")
+        is_open = scope["path"] in _PAGES or scope["path"].startswith(("/download_file/", "/static/"))
         if not is_open and _may_be_from_another_site(headers):
             raise HTTPException(403, "Other web sites may use this server only if it has a key.")
 

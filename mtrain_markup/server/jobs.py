@@ -1,10 +1,8 @@
 """What a request has a worker do. Each job takes the worker's `Engines` last, so that `partial` can supply the rest."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import mtrain_markup
 from mtrain_markup import Problem, Result
@@ -12,7 +10,6 @@ from mtrain_markup.server.codes import CodedText
 from mtrain_markup.server.engines import Engines, Pair
 
 _IN_PIECES = Problem("in-pieces", "warning", "the text was translated in pieces, to keep its codes in their order")
-_APPROVED = "of them from the memory"
 
 
 class JobOutcome(NamedTuple):
@@ -64,7 +61,9 @@ def transfer(pair: Pair, sources: Sequence[str], targets: Sequence[str], engines
 
 
 def check(pair: Pair | None, sources: Sequence[str], targets: Sequence[str], engines: Engines) -> list[JobOutcome]:
-    choices = {**_reading(pair, engines), "terms": engines.terms.get(pair) if pair else None}
+    choices = engines.reading(pair)
+    if pair:
+        choices |= {"terms": engines.terms.get(pair), "language": pair.target}
     return [
         JobOutcome(Result(target, problems=tuple(mtrain_markup.check(source, target, **choices)), source=source))
         for source, target in zip(sources, targets, strict=True)
@@ -72,52 +71,5 @@ def check(pair: Pair | None, sources: Sequence[str], targets: Sequence[str], eng
 
 
 def repair(pair: Pair, sources: Sequence[str], targets: Sequence[str], engines: Engines) -> list[JobOutcome]:
-    outcomes, reading = [], _reading(pair, engines)
-    for source, target in zip(sources, targets, strict=True):
-        result = mtrain_markup.repair(source, target, tagger=engines.tagger(pair), **reading)
-        mended = tuple(each for each in mtrain_markup.check(source, target, **reading) if each not in result.problems)
-        outcomes.append(JobOutcome(replace(result, source=source), mended))
-    return outcomes
-
-
-def _reading(pair: Pair | None, engines: Engines) -> dict[str, Any]:
-    """What counts as markup on this server."""
-    setup = engines.setup
-    syntaxes = engines.translators[pair].syntaxes if pair else setup.syntaxes
-    return {"syntaxes": syntaxes, "patterns": setup.patterns, "copy_elements": setup.copy_elements}
-
-
-def reviewed(job: Callable[[Engines], list[JobOutcome]], engines: Engines) -> list[dict[str, object]]:
-    """Another job's outcomes, each as the row that the page shows, with its `text`."""
-    page = _review_page("", engines)
-    return [
-        {**page.add(str(number), result, mended), "text": result.text}
-        for number, (result, mended) in enumerate(job(engines), 1)
-    ]
-
-
-def translate_file(pair: Pair, document: Path, output: Path, review: Path, engines: Engines) -> dict[str, int]:
-    """How many segments there are of each sort."""
-    summary = mtrain_markup.translate_document(
-        engines.translators[pair],
-        document,
-        output,
-        ignore_languages=engines.setup.ignore_languages,
-        progress=engines.progress,
-    )
-    page, counts = _review_page(f"Translation of {document.name}", engines), Counter({"translated": 0, _APPROVED: 0})
-    for each in summary.results:
-        unit = None if each.unit == str(each.line) else each.unit  # as in a file of lines
-        place = {"unit": unit, "segment": each.segment, "line": each.line}
-        row = page.add(", ".join(f"{name} {value}" for name, value in place.items() if value), each.result)
-        counts["failed and kept unchanged" if each.result.error else "translated"] += 1
-        if each.result.origin == "memory":
-            counts[_APPROVED] += 1
-        if row["notes"]:
-            counts["to look at"] += 1
-    review.write_bytes(page.html().encode(errors="replace"))
-    return {"translated": 0, **+counts, **summary.skipped}
-
-
-def _review_page(title: str, engines: Engines) -> "mtrain_markup.ReviewPage":
-    return mtrain_markup.ReviewPage(title, syntaxes=engines.setup.syntaxes)
+    repaired = mtrain_markup.repair_segments(sources, targets, tagger=engines.tagger(pair), **engines.reading(pair))
+    return [JobOutcome(each.result, each.mended) for each in repaired]

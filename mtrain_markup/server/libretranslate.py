@@ -4,18 +4,17 @@ import asyncio
 from itertools import islice
 
 from fastapi import APIRouter, Request
-from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
-from starlette.responses import FileResponse, JSONResponse
+from starlette.responses import FileResponse, JSONResponse, Response
 
-from mtrain_markup import SUFFIXES
+from mtrain_markup import SUFFIXES, ReviewPage
 from mtrain_markup.server import apy, limits
 from mtrain_markup.server.parameters import Given, Parameters
 from mtrain_markup.server.service import Served, Service, language_name
-from mtrain_markup.server.uploads import Upload
 
 router = APIRouter()
 
+_KEPT_ELEMENTS = ("code",)  # LibreTranslate keeps these, besides the scripts and styles that we always keep
 _MOST_GUESSES = 3
 _TYPING_PAUSE = 500  # milliseconds
 
@@ -29,7 +28,8 @@ async def translate(request: Request, service: Served, given: Given) -> JSONResp
     is_list = given.is_list("q")
     texts, source = given.strings("q") if is_list else [given.required("q")], _source(given)
     is_html = given.optional("format", ("text", "html")) == "html"
-    translations = await service.translate(texts, source, given.required("target"), is_escaped=is_html)
+    target, kept = given.required("target"), _KEPT_ELEMENTS if is_html else ()
+    translations = await service.translate(texts, source, target, is_escaped=is_html, copy_elements=kept)
     fields: dict[str, list[object]] = {"translatedText": [each.result.text for each in translations]}
     if source is None:
         fields["detectedLanguage"] = [
@@ -46,9 +46,9 @@ async def translate(request: Request, service: Served, given: Given) -> JSONResp
 @router.api_route("/languages", methods=["GET", "POST"])  # libretranslatepy posts
 async def languages(service: Served) -> JSONResponse:
     """A language that is only a target is listed too, or Weblate would not offer it."""
-    targets: dict[str, list[str]] = {_spelled(code): [] for pair in service.pairs for code in pair}
-    for pair in service.pairs:
-        targets[_spelled(pair.source)].append(_spelled(pair.target))
+    targets: dict[str, list[str]] = {code: [] for pair in service.listed_pairs for code in pair}
+    for pair in service.listed_pairs:
+        targets[pair.source].append(pair.target)
     return JSONResponse([{"code": code, "name": language_name(code), "targets": own} for code, own in targets.items()])
 
 
@@ -66,7 +66,7 @@ async def translate_file(request: Request, service: Served, given: Given) -> JSO
     hanging_up = asyncio.ensure_future(request.receive())
     await asyncio.wait([upload.work, hanging_up], return_when=asyncio.FIRST_COMPLETED)
     hanging_up.cancel()
-    if upload.counts is None:
+    if upload.outcome is None:
         service.uploads.remove(upload)
         raise upload.failure or ClientDisconnect()
     links = {"translatedFileUrl": "download_file", "reviewUrl": "review_file"}
@@ -75,14 +75,16 @@ async def translate_file(request: Request, service: Served, given: Given) -> JSO
 
 @router.get("/download_file/{token}")
 async def download_file(service: Served, token: str) -> FileResponse:
-    upload = _finished(service, token)
+    upload = service.uploads.finished(token)
     upload.is_fetched = True
-    return FileResponse(upload.translation, filename=upload.name, media_type="application/octet-stream")
+    return FileResponse(upload.files.translation, filename=upload.name, media_type="application/octet-stream")
 
 
 @router.get("/download_file/{token}/review")
-async def review_file(service: Served, token: str) -> FileResponse:
-    return FileResponse(_finished(service, token).review, media_type="text/html")
+async def review_file(service: Served, token: str) -> Response:
+    upload = service.uploads.finished(token)
+    page = await asyncio.to_thread(lambda: ReviewPage(upload.title, rows=upload.rows()).html())
+    return Response(page.encode(errors="replace"), media_type="text/html")
 
 
 @router.get("/frontend/settings")
@@ -122,10 +124,3 @@ def _spelled(code: str) -> str:
 
 def _guess(language: str, probability: float) -> dict[str, object]:
     return {"language": _spelled(language), "confidence": round(100 * probability, 1)}
-
-
-def _finished(service: Service, token: str) -> Upload:
-    upload = service.uploads.find(token)
-    if upload.counts is None:
-        raise HTTPException(404, "The file has not been translated.")
-    return upload

@@ -8,6 +8,7 @@ LARGEST_BODY = 1_000_000  # bytes
 LARGEST_UPLOAD = 20_000_000
 MOST_TEXTS = 200
 MOST_CHARACTERS = 100_000  # in all the texts of a request
+MOST_PASTED = 5000  # lines, on the page
 MOST_SEGMENTS = 100_000  # in a file
 MOST_UNDER_WAY = 128  # requests that the workers have, files included
 MOST_FILES_UNDER_WAY = 4
@@ -19,10 +20,10 @@ LONGEST_SILENCE = 600  # seconds, of a worker on one request
 LAST_DOWNLOAD = 10  # seconds for which a server that is stopping waits for a new file to be fetched
 
 
-def check_texts(*sides: Sequence[str]) -> None:
+def check_texts(*sides: Sequence[str], most: int | None = None) -> None:
     """A side is a request's sources, or its translations."""
-    if (count := max(map(len, sides))) > MOST_TEXTS:
-        raise HTTPException(400, f"{count} texts exceed the limit of {MOST_TEXTS}. Send fewer at a time.")
+    if (count := max(map(len, sides))) > (most := most or MOST_TEXTS):
+        raise HTTPException(400, f"{count} texts exceed the limit of {most}. Send fewer at a time.")
     everything = "".join(text for side in sides for text in side)
     if len(everything) > MOST_CHARACTERS:
         excess = f"{len(everything):,} characters exceed the limit of {MOST_CHARACTERS:,}."

@@ -15,14 +15,15 @@ from starlette.exceptions import HTTPException
 
 from mtrain_markup import Result, closeness
 from mtrain_markup.server import jobs, limits
-from mtrain_markup.server.detecting import Guesses, detect
 from mtrain_markup.server.engines import Pair
+from mtrain_markup.server.language_detection import Guesses, detect
 from mtrain_markup.server.uploads import Uploads
 from mtrain_markup.server.workers import Dispatcher
 
 logger = logging.getLogger(__name__)
 
 _LONGEST_CODE = 35  # characters
+_CHINESE = ("zh-Hans", "zh", "zh-Hant")
 _WEBLATE_PROBE = ["test"], "en", "de"
 
 
@@ -56,6 +57,21 @@ class Service:
             raise HTTPException(missing, f"This server needs a key. Send it as {place}.")
         if not hmac.compare_digest(_digest(given), _digest(self.key)):
             raise HTTPException(wrong, "The key is wrong. Ask whoever runs this server for it.")
+
+    @property
+    def listed_pairs(self) -> list[Pair]:
+        """Weblate knows Chinese by its script, and offers a service only for the very codes that it lists."""
+
+        def codes(own: str) -> list[str]:
+            return [own.replace("_", "-"), *(code for code in _CHINESE if closeness(code, own))]
+
+        found = (
+            Pair(source, target)
+            for pair in self.pairs
+            for source in codes(pair.source)
+            for target in codes(pair.target)
+        )
+        return list(dict.fromkeys(found))
 
     def candidates(self, source: str | None, target: str | None) -> list[Pair]:
         """The engines that fit best. None fits any language."""

@@ -42,10 +42,14 @@ class UnitResult:
 
 @dataclass(frozen=True)
 class DocumentSummary:
-    """The segments that were worked on, and how many were left alone for each reason."""
+    """The segments that were worked on, and how many were left alone for each reason.
+
+    `caution` says why a translation may be worthless as a whole, such as that its source is in another language.
+    """
 
     results: tuple[UnitResult, ...]
     skipped: dict[str, int]
+    caution: str | None = None
 
 
 def units_of(task: Task, context: Context) -> Iterator[Unit]:
@@ -123,7 +127,8 @@ class DocumentWork:
                     self._check_untouched(entry, translation.pair)
                 continue
             target = checked(self._targets[entry], *translation.pair, protection, may_drop=may_drop)
-            self._results[entry] = result = target.result(translation.source, self._threshold)
+            result = replace(target.result(translation.source, self._threshold), syntaxes=translation.syntaxes)
+            self._results[entry] = result
             report_errors(self._place(entry), result.problems)
             if not result.error and (self._is_machine or result.tags or errors_in(result.problems)):
                 changes[entry] = Change(

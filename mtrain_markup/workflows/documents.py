@@ -20,6 +20,7 @@ from mtrain_markup.project.files import FilePair, Snapshot
 from mtrain_markup.project.project_file import pair_for
 from mtrain_markup.project.rewriting import note_rewriting
 from mtrain_markup.system import Location, identity_of, is_stream
+from mtrain_markup.workflows.cautions import warn_of_input
 from mtrain_markup.workflows.document_work import (
     COMPLETE,
     DocumentSummary,
@@ -81,12 +82,15 @@ def translate_input(
         refuse_unless_lines(source, may_be_named_xml=False)
         refuse_lines_for_document(source, output, choices.overwrite)
         lines = list(lines_of(source, choices.encoding))
-        return _translate_lines(translator, lines, source.name, output, choices.strict, progress)
-    pair = pair_for(Snapshot.of(source), output, translator.target_language)
-    outcome = translate_pairs(translator, [pair], choices, progress)[pair]
-    if outcome.error:
-        raise outcome.error
-    return outcome.summary()
+        summary = _translate_lines(translator, lines, source.name, output, choices.strict, progress)
+    else:
+        pair = pair_for(Snapshot.of(source), output, translator.target_language)
+        outcome = translate_pairs(translator, [pair], choices, progress)[pair]
+        if outcome.error:
+            raise outcome.error
+        summary = outcome.summary()
+    results = [each.result for each in summary.results]
+    return replace(summary, caution=warn_of_input(source.name, results, summary.skipped, translator.source_language))
 
 
 def translate_pairs(

@@ -70,6 +70,28 @@ def repair(
     return outcome.itemized.result(source)
 
 
+def repair_segments(
+    sources: Sequence[str],
+    targets: Sequence[str],
+    *,
+    tagger: Tagger | None = None,
+    swapped_pairs: bool = False,
+    syntaxes: Collection[str] = (),
+    patterns: Mapping[str, str] | None = None,
+    copy_elements: Sequence[str] = (),
+) -> list[RepairedSegment]:
+    """Mend many translations as the lines of one file, in which each tells what the others may be."""
+    if len(sources) != len(targets):
+        raise InputError(f"There are {len(sources)} sources but {len(targets)} targets. Give one for each.")
+    tagger = _tagger_for(tagger, swapped_pairs)
+    chosen = check_syntaxes(syntaxes) | tagger.syntaxes
+    translations = [
+        ExistingTranslation("", number, source, target, (parse(source, chosen), parse(target, chosen)))
+        for number, (source, target) in enumerate(zip(sources, targets, strict=True), 1)
+    ]
+    return _FileRepair(tagger, swapped_pairs, Protection(patterns, copy_elements), chosen).on_segments(translations)
+
+
 def repair_files(
     *files: Location,
     output: Location | None,
@@ -126,12 +148,15 @@ class _FileRepair:
     protection: Protection
     syntaxes: Collection[str]
 
+    def on_segments(self, translations: Sequence[ExistingTranslation]) -> list[RepairedSegment]:
+        read = partial(parse, syntaxes=self.syntaxes)
+        return self._repaired(translations, lambda each: RepairJob(*each.pair, read), lambda _, target: target)
+
     def on_lines(self, source: Input, target: Input, *, encodings: Encodings) -> tuple[list[RepairedSegment], bytes]:
         """Repair a file of lines, which keeps its encoding, its byte order mark and its line ends."""
         data = b"".join(target.blocks())
         translations = list(of_lines(source, Input(target.bom + data, target.name), self.syntaxes, encodings))
-        read = partial(parse, syntaxes=self.syntaxes)
-        segments = self._repaired(translations, lambda each: RepairJob(*each.pair, read), lambda _, target: target)
+        segments = self.on_segments(translations)
         if changed := [each for each in segments if each.mended]:
             encoding = choose_encoding(target.bom, encodings.of("target").name)
             lines = data.decode(encoding).split("\n")

@@ -19,6 +19,7 @@ from mtrain_markup.markup.checking import without_moved_tags
 from mtrain_markup.markup.editing import only_tags
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import XML, Pair, Segment
+from mtrain_markup.markup.syntaxes import OPTIONAL
 from mtrain_markup.project.entries import recorded_blocks
 from mtrain_markup.project.file_plan import ANY_LANGUAGES, PlanOptions
 from mtrain_markup.text.plurals import is_known_language
@@ -42,6 +43,11 @@ class ExistingTranslation(NamedTuple):
     forms: Sequence[Entry] = ()
     excused: Collection[str] = ()
     fault: Fault | None = None
+
+    @property
+    def syntaxes(self) -> tuple[str, ...]:
+        """The optional syntaxes that the source's tags are in, since a format may have turned one on."""
+        return tuple({tag.syntax for tag in self.pair[0].tags if tag.syntax in OPTIONAL})
 
 
 def read_translations(
@@ -68,7 +74,7 @@ def read_translations(
         if not (found := format_of(source)) or found.kind == "page":
             options = PlanOptions(languages or ANY_LANGUAGES, syntaxes, encodings.of_corpus()[1])
             if (blocks := recorded_blocks(source, target, options)) is not None:
-                return _of_file(target, blocks, own[1] if own else None)
+                return in_their_file(target, blocks, own[1] if own else None)
         if document := read_translated([source, target], own, encodings):
             return of_document(target, document, syntaxes, own)
         return of_lines(source, target, syntaxes, encodings, own[1] if own else None)
@@ -98,15 +104,15 @@ def of_lines(
     """Reads both in constant memory. Files of unequal length are refused at once, and pipes at their end."""
     names, own = (source.name, target.name), encodings.of_corpus()
     if all(file.path and file.path.is_file() for file in (source, target)):
-        for _ in _side_by_side(read_lines(source.path, own[0]), read_lines(target.path, own[1]), names):
+        for _ in side_by_side(read_lines(source.path, own[0]), read_lines(target.path, own[1]), names):
             pass
-    lines = _side_by_side(lines_of(source, own[0]), lines_of(target, own[1]), names)
+    lines = side_by_side(lines_of(source, own[0]), lines_of(target, own[1]), names)
     for number, (ours, theirs) in enumerate(lines, 1):
         pair = parse(ours, syntaxes), parse(theirs, syntaxes)
         yield ExistingTranslation(target.name, number, ours, theirs, pair, language=language)
 
 
-def _side_by_side(sources: Iterable[str], targets: Iterable[str], names: Sequence[str]) -> Iterator[tuple[str, str]]:
+def side_by_side(sources: Iterable[str], targets: Iterable[str], names: Sequence[str]) -> Iterator[tuple[str, str]]:
     """Blank lines after the end of the other file do not count."""
     source_count = target_count = 0
     is_unequal = False
@@ -130,13 +136,13 @@ def of_document(
     """The translations in a file, followed by what its compiler refuses outside them."""
     entries = document.entries(syntaxes=syntaxes)
     language = named_languages(entries)[1] or (languages[1] if languages else None)
-    yield from _of_file(file, entries, language)
+    yield from in_their_file(file, entries, language)
     nothing = Segment(""), Segment("")
     for fault in document.faults() if isinstance(document, Compiled) else ():
         yield ExistingTranslation(file.name, fault.line, "", "", nothing, language=language, fault=fault)
 
 
-def _of_file(file: Input, entries: Sequence[Entry], language: str | None) -> Iterator[ExistingTranslation]:
+def in_their_file(file: Input, entries: Sequence[Entry], language: str | None) -> Iterator[ExistingTranslation]:
     """The entries' translations, each with its language, its plural's other forms and its excuses."""
     excused = excused_kinds(file.name, _text_with_excuses(file), entries)
     plurals: dict[tuple[str, str, bool], list[Entry]] = {}

@@ -45,7 +45,8 @@ class Scripted:
 def main(folder, *settings):
     from mtrain_markup.cli.console import show_log
     from mtrain_markup.server import limits
-    from mtrain_markup.server.running import address_of, listen, serve
+    from mtrain_markup.server.lifecycle import serve
+    from mtrain_markup.server.listener import address_of, listen
     from tests.server.scripted import Scripted  # by a name that the workers can import
 
     for setting in settings:

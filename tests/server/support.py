@@ -55,6 +55,7 @@ def running(folder, *arguments, **environment):
     """Its temporary files are in `folder / "tmp"`."""
     (folder / "tmp").mkdir()
     environment = {**os.environ, "MTRAIN_MARKUP_API_KEY": "", "TMPDIR": str(folder / "tmp"), **environment}
+    environment["XDG_CACHE_HOME"] = str(folder / "cache")
     with (folder / "log").open("wb") as log:
         process = subprocess.Popen([sys.executable, *map(str, arguments)], cwd=ROOT, env=environment, stderr=log)
     try:
@@ -67,3 +68,10 @@ def running(folder, *arguments, **environment):
 
 def scripted(folder, *limits, **environment):
     return running(folder, "-m", "tests.server.scripted", folder, *limits, **environment)
+
+
+@contextmanager
+def reviewing(folder, *files):
+    with running(folder, "-m", "mtrain_markup", "review", *files) as server:
+        server.token = re.search(r"/#(\S+)", server.log)[1]
+        yield server

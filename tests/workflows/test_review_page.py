@@ -22,22 +22,23 @@ def tagged(confidence, status="placed", **more):
 def test_the_worst_come_first():
     results = {
         "sure": tagged(0.99),
-        "likely": tagged(0.88),
+        "less sure": tagged(0.88),
         "repaired": tagged(0.95, "repaired"),
-        "uncertain": tagged(0.2),
         "warning": tagged(0.99, problems=(Problem("spacing", "warning", "a space"),)),
+        "failed": Result("x", error="no answer", source="x"),
+        "doubtful": tagged(0.2),
         "error": tagged(0.99, problems=(Problem("missing", "error", "<i> is missing"),)),
     }
     _, rows = read(review_page.render([review_page.row(*each) for each in results.items()], "Review"))
-    assert [row[0] for row in rows] == list(reversed(results))
+    assert [row["place"] for row in rows] == list(reversed(results))
 
 
 @pytest.mark.parametrize(
     ("result", "style"),
-    [(tagged(0.99), "sure"), (tagged(0.88), "likely"), (tagged(0.2, "repaired"), "uncertain repaired")],
+    [(tagged(0.99), "sure"), (tagged(0.2), "doubtful"), (tagged(0.2, "repaired"), "doubtful repaired")],
 )
-def test_a_chip_shows_confidence_and_repairs(result, style):
-    pieces = review_page.row("line 1", result).target
+def test_a_chip_shows_doubt_and_repairs(result, style):
+    pieces = review_page.row("line 1", result)["target"]
     assert [each if isinstance(each, str) else each[:2] for each in pieces] == [
         *(("<b>", style), "x", ("</b>", style), " ", ("%s", ""))
     ]
@@ -46,16 +47,18 @@ def test_a_chip_shows_confidence_and_repairs(result, style):
 def test_text_stays_text():
     text = '</script><!-- <script>alert("$x")</script> &amp; <img src=x>'
     result = Result(text, source=text, problems=(Problem("missing", "error", text),))
-    document, [(place, source, target, notes)] = read(review_page.render([review_page.row(text, result)], text))
+    document, [row] = read(review_page.render([review_page.row(text, result)], text))
+    place, source, target, notes = (row[field] for field in ("place", "source", "target", "notes"))
     assert len(document.findall(".//script")) == 2 and not document.xpath("//*[@src or @href]")
     assert document.findtext(".//h1") == place == notes[0][2] == text
-    assert source == target and "".join(each if isinstance(each, str) else each[0] for each in target) == text
+    shown = "".join(each if isinstance(each, str) else each[0] for each in target)
+    assert source == target and shown == text.replace("&amp;", "&")
 
 
 def test_check_writes_the_page_but_over_no_other_file(tmp_path, capfd):
     page, document = tmp_path / "review.html", str(FIXTURES / "damaged.xlf")
     assert main(["check", document, "--html", str(page)]) == 3
     _, rows = read(page.read_bytes())
-    assert len(rows) == 12 and "unit dropped" in rows[0][0] and rows[-1][3] == []
+    assert len(rows) == 12 and "unit dropped" in rows[0]["place"] and rows[-1]["notes"] == []
     assert main(["check", document, "--html", str(page), "--report", str(page)]) == 2
     assert "Give --html another name" in capfd.readouterr().err

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 _KEY = "MTRAIN_MARKUP_API_KEY"
-_HIGHEST_PORT = 65535
 
 
 def parser() -> argparse.ArgumentParser:
@@ -31,7 +30,7 @@ def parser() -> argparse.ArgumentParser:
         "engines", metavar="ENGINE", nargs="+", help="a folder that 'train' wrote, or an outside engine as KIND:WHERE"
     )
     parser.add_argument("--host", default="127.0.0.1", help="beyond loopback, it takes a key (default: 127.0.0.1)")
-    parser.add_argument("--port", type=_port, default=5000, help="0 takes any free one (default: 5000)")
+    parser.add_argument("--port", type=options.port, default=5000, help="0 takes any free one (default: 5000)")
     parser.add_argument("--no-key", action="store_true", help="let anyone who can reach --host use the server")
     parser.add_argument(
         "--threads", type=options.positive, default=2, metavar="N", help="worker processes (default: 2)"
@@ -66,16 +65,11 @@ def parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _port(text: str) -> int:
-    if not text.isdecimal() or int(text) > _HIGHEST_PORT:
-        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from 0 to {_HIGHEST_PORT}")
-    return int(text)
-
-
 def run(args: argparse.Namespace) -> int:
     from mtrain_markup.cli.offers import offers
     from mtrain_markup.server.engines import Setup
-    from mtrain_markup.server.running import address_of, listen, serve
+    from mtrain_markup.server.lifecycle import serve
+    from mtrain_markup.server.listener import address_of, listen
 
     key = _key(args)
     setup = Setup(

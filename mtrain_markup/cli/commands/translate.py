@@ -76,6 +76,7 @@ def parser() -> argparse.ArgumentParser:
 
 def run(args: argparse.Namespace) -> int:
     from mtrain_markup.cli.results import Reports, write_document, write_documents, write_results
+    from mtrain_markup.workflows.cautions import with_warning_of_input
     from mtrain_markup.workflows.documents import refuse_lines_for_document, sources_to_keep, translate_input
     from mtrain_markup.workflows.engine_files import engine_files
     from mtrain_markup.workflows.folders import destinations, translate_files
@@ -110,6 +111,8 @@ def run(args: argparse.Namespace) -> int:
             )
         refuse_lines_for_document(source, output, args.overwrite)
         results = translator.translate_all(lines_of(source, options.encoding(args)))
+        if file:
+            results = with_warning_of_input(source.name, results, translator.source_language)
         return write_results(results, output, reports, args.strict, source.name)
 
 

@@ -47,6 +47,13 @@ def language_of(text: str, expected: str, least: float = 0.5) -> str | None:
     return str(language) if language != expected and probability >= least else None
 
 
+def likeliest_language(text: str, expected: str) -> str | None:
+    """The text's language among all that are known, if that is sure and the expected one could have been told."""
+    identifier = _all_languages()
+    language, probability = identifier.classify(text.lower())
+    return str(language) if probability >= _SURE_OF_FEW and base_language(expected) in identifier.nb_classes else None
+
+
 def _own_words(source: str, text: str) -> list[str]:
     """Names and borrowed words are copied from the source, and say nothing of the language. Nor does a single word."""
     copied = set(plain_words(source.lower()))
@@ -94,6 +101,6 @@ def _identifier(*languages: str) -> Any:
 
 @cache
 def _all_languages() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier  # takes a second, and only chat engines need it
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier  # takes a second, and is seldom needed
 
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -20,6 +20,7 @@ _CONTROL = (
     r"[\x01-\x08\x0b\x0c\x0e-\x1f]|&#(?:x0{0,6}(?i:[0-8bcef]|1[0-9a-f]|fff[ef])|0{0,6}(?:[0-8]|1[124-9]|2[0-9]|3[01]));"
 )
 _CONTROL_IN_TEXT, _CONTROL_IN_BYTES = re.compile(_CONTROL), re.compile(_CONTROL.encode())
+_BARE_AMPERSAND = re.compile(rb"&[#\w.:\x80-\xff-]{0,64}\Z")  # where the parser has stopped
 _UNFINISHED_REFERENCE = re.compile(rb"&(?:#\w{0,11})?\Z")
 _REMEDY = "Correct the encoding that the file's first line declares, or save the file as UTF-8."
 
@@ -178,9 +179,11 @@ class XmlReader:
             self._parser.Parse(block, is_last)
         except expat.ExpatError as error:
             cause = "the file ends too early" if is_last else expat.ErrorString(error.code)
+            remedy = "Correct the file, or export it again."
+            if not is_last and _BARE_AMPERSAND.search(self.data[: self._parser.ErrorByteIndex - self._discarded]):
+                cause, remedy = "there is an & that starts no reference", "Write it as &amp;, or export the file again."
             raise InputError(
-                f"{self.name}, line {error.lineno}, column {error.offset + 1}: not well-formed XML: {cause}. "
-                "Correct the file, or export it again."
+                f"{self.name}, line {error.lineno}, column {error.offset + 1}: not well-formed XML: {cause}. {remedy}"
             ) from None
 
     def _open(self, name: str, attributes: dict[str, str]) -> None:

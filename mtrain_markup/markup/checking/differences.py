@@ -10,7 +10,7 @@ from mtrain_markup.markup.checking.kinds import changed, problem, short
 from mtrain_markup.markup.checking.marks import Mark
 from mtrain_markup.markup.checking.matching import Correspondence
 from mtrain_markup.markup.entities import decode
-from mtrain_markup.markup.html import INLINE
+from mtrain_markup.markup.html import INLINE, LOOKS
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Argument, Segment, element_name
 from mtrain_markup.markup.syntaxes import printf
@@ -151,7 +151,10 @@ def _exchanged(comparison: Correspondence) -> Iterator[Problem]:
     def glued(mark: Mark) -> Hashable:
         return mark.is_placeholder and not isinstance(mark.key, Argument) and printf.glued_argument(mark.written)
 
-    for ours, theirs in comparison.pair_off(name) + comparison.pair_off(tag):
+    def look(mark: Mark) -> Hashable:
+        return tag(mark) and (own := LOOKS.get(_name(mark).lower())) and (mark.kind, own)
+
+    for ours, theirs in comparison.pair_off(name) + comparison.pair_off(look) + comparison.pair_off(tag):
         yield _changed(_kind_of_change(ours, theirs), ours, theirs)
     for ours, theirs in comparison.pair_off(glued):
         yield _changed("changed-code", ours, theirs)

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
+from mtrain_markup.markup.tree import Element
 from mtrain_markup.placement.bitext import Proposals
 from mtrain_markup.placement.built_in import built_in_ranker
 from mtrain_markup.placement.evidence import LONGEST_SIDE, Evidence
 from mtrain_markup.placement.learned.beam_search import choose
-from mtrain_markup.placement.learned.options import Rankers, options_of
+from mtrain_markup.placement.learned.options import Options, Rankers, options_of
 from mtrain_markup.placement.learned.ranker import Ranker
 from mtrain_markup.placement.methods import LEARNED
 
@@ -35,6 +36,8 @@ class LearnedPlacement:
         return len(evidence.bitext.source.segment.tags) <= _MOST_TAGS
 
     def propose(self, evidence: Evidence) -> Proposals:
+        return choose(evidence.bitext, self.options(evidence))
+
+    def options(self, evidence: Evidence) -> dict[Element, Options]:
         general = self.general or built_in_ranker(evidence.encoder_scores is not None)
-        rankers = Rankers(general, self.own, self.trust, self.has_own_shortlist)
-        return choose(evidence.bitext, options_of(evidence, rankers))
+        return options_of(evidence, Rankers(general, self.own, self.trust, self.has_own_shortlist))

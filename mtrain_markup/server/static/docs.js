@@ -1,4 +1,7 @@
-"use strict";
+// The page that shows openapi.json, and tries its routes.
+
+import { byId, element } from "./dom.js";
+import { ask, Refusal, useKey } from "./requests.js";
 
 const nameOf = (schema) => schema.$ref.split("/").pop();
 const schemaOf = (message) => message.content["application/json"].schema;
@@ -24,8 +27,8 @@ function trial(method, path, body) {
   reply.setAttribute("role", "status");
   reply.hidden = true;
   button.addEventListener("click", async () => {
-    key = byId("key").value.trim();
     try {
+      useKey(byId("key").value);
       reply.textContent = JSON.stringify(await ask(method, `.${path}`, body && JSON.parse(box.value)), null, 2);
     } catch (error) {
       reply.textContent = error instanceof Refusal ? error.message : `Correct the JSON. ${error.message}`;
@@ -64,10 +67,11 @@ function showSchema(name, { description = "", properties, required = [] }) {
 
 async function start() {
   const { info, paths, components } = await ask("GET", "openapi.json");
-  const { engines } = await ask("GET", "page/settings").catch(() => ({})); // without the key, it is refused
+  const languages = (await ask("GET", "languages")).filter((each) => each.targets.length); // This takes no key.
   byId("description").textContent = info.description;
-  const engine = engines?.find((each) => each.source_language === "en") ?? engines?.[0]; // the examples are English
-  for (const schema of engine ? Object.values(components.schemas) : []) {
+  const { code, targets } = languages.find((each) => each.code === "en") ?? languages[0]; // The examples are English.
+  const engine = { source_language: code, target_language: targets[0] };
+  for (const schema of Object.values(components.schemas)) {
     for (const field of ["source_language", "target_language"]) {
       if (field in schema.properties) schema.properties[field].examples = [engine[field]];
     }

@@ -1,19 +1,31 @@
-"use strict";
+// The page of `mtrain-markup serve`: the key, the choice of a job, and the files' review.
+
+import { byId } from "./dom.js";
+import { RowList } from "./list.js";
+import { answerTo, compareResultWith, copyResult, questionFor, showResult } from "./pasted.js";
+import { ask, useKey } from "./requests.js";
+import { store, stored } from "./storage.js";
+import { restoreFiles, translateFiles } from "./uploads.js";
+import { Workbench } from "./workbench.js";
 
 const JOBS = {
   translate: ["Translate", "Paste text with tags or placeholders, such as <b>…</b>, %s or {name}."],
   transfer: ["Add the tags", "Paste a tagged source and its plain translation. The words stay as they are."],
   check: ["Check", "Paste a source and anyone's translation, to find damaged tags and placeholders."],
   repair: ["Repair", "Paste a source and anyone's translation, to mend its tags and placeholders."],
-  file: ["", "Translate a file, and get it back with a page for review."],
+  file: ["", "Translate a file, correct it here, and download it."],
 };
+const KEPT_FIELDS = ["job", "engine", "source", "target"];
 
 const form = byId("work");
+const fileRows = new RowList(byId("file-rows"));
+const fileBench = new Workbench(fileRows, byId("file-rows"), (action, { id, version }, request) =>
+  ask("POST", `page/files/${fileBench.scope}/${action}`, { id, version, ...request }),
+);
 let settings;
 let latest = 0; // a slow answer must not replace that to a later question
 
 const job = () => form.elements.job.value;
-const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 function languages() {
   const { source_language, target_language } = settings.engines[byId("engine").selectedIndex];
@@ -27,87 +39,76 @@ function say(status, error = "") {
 
 function fail(error) {
   const needsKey = error.status === 401;
-  const advice = key ? error.message : "";
-  say("", needsKey ? advice : error.message);
+  say("", needsKey && !byId("key").value ? "" : error.message);
   if (needsKey) {
     byId("login").hidden = false;
     byId("key").select();
   }
 }
 
-async function start() {
+async function review(known) {
+  const rows = await ask("GET", `page/files/${known.token}/rows`);
+  store("reviewed", known);
+  byId("file-title").textContent = known.name;
+  byId("file-review").hidden = job() !== "file";
+  fileBench.reset(known.token);
+  fileRows.merge(rows);
+  fileBench.resume();
+}
+
+function onRemoved({ token }) {
+  if (token !== fileBench.scope) return;
+  store("reviewed", null);
+  fileBench.reset("");
+  byId("file-review").hidden = true;
+}
+
+const pageForFiles = () => ({ largestFile: settings.largestFile, languages, review, onRemoved, say });
+
+async function start(key) {
+  useKey(key);
   settings = await ask("GET", "page/settings");
+  store("key", key);
   byId("engine").replaceChildren(...settings.engines.map((engine) => new Option(engine.name)));
   byId("suffixes").textContent = `${settings.suffixes.join(" ")}, up to ${settings.largestFile / 1e6} MB`;
+  for (const [name, value] of Object.entries(stored("form") ?? {})) form.elements[name].value = value;
+  byId("engine").selectedIndex = Math.max(0, byId("engine").selectedIndex);
   byId("login").hidden = true;
   form.hidden = false;
+  showResult();
   showJob();
   byId("source").focus();
+  restoreFiles(pageForFiles());
+  if (stored("reviewed")) review(stored("reviewed")).catch(() => store("reviewed", null));
+}
+
+function onFormChanged() {
+  store("form", Object.fromEntries(KEPT_FIELDS.map((name) => [name, form.elements[name].value])));
+  compareResultWith(questionFor(job(), languages()));
 }
 
 function showJob() {
   [byId("go").textContent, byId("hint").textContent] = JOBS[job()];
   byId("texts").hidden = job() === "file";
   byId("files").hidden = job() !== "file";
+  byId("file-review").hidden = job() !== "file" || !fileBench.scope;
   byId("target-side").hidden = job() === "translate";
-  byId("result").hidden = true;
   latest += 1;
   say("");
-}
-
-function segmentsIn(id, name) {
-  const text = byId(id).value.replace(/\n+$/, "");
-  if (!text.trim()) {
-    byId(id).focus();
-    throw new Refusal(`Paste the ${name} first.`);
-  }
-  return byId("by-line").checked ? text.split("\n") : [text];
-}
-
-function request() {
-  const sources = segmentsIn("source", "source");
-  if (job() === "translate") return ask("POST", "page/rows", { ...languages(), texts: sources });
-  const targets = segmentsIn("target", "translation");
-  if (sources.length !== targets.length) {
-    throw new Refusal(
-      `The source has ${plural(sources.length, "line")}, and the translation has ${targets.length}. ` +
-        "Make them match line by line, or turn off “Each line is a segment”.",
-    );
-  }
-  const segments = sources.map((source, index) => ({ source, target: targets[index] }));
-  return ask("POST", `page/rows/${job()}`, { ...languages(), segments });
+  onFormChanged();
 }
 
 async function run() {
   const own = (latest += 1);
-  byId("result").hidden = true;
   say("Working…");
   try {
-    const rows = await request();
-    if (own === latest) show(rows);
+    const answer = await answerTo(questionFor(job(), languages()));
+    if (own !== latest) return;
+    showResult(answer);
+    onFormChanged();
+    say("");
   } catch (error) {
     if (own === latest) fail(error);
-  }
-}
-
-function show(rows) {
-  const filled = rows.filter((row) => row.source.length || row.target.length);
-  const noted = rows.filter((row) => row.notes.length).length;
-  byId("segments").replaceChildren(...filled.map(tableRow));
-  byId("output").value = rows.map((row) => row.text).join("\n");
-  byId("output").rows = Math.min(rows.length + 1, 12);
-  byId("output-side").hidden = job() === "check";
-  byId("result").hidden = false;
-  say(`${plural(filled.length, "segment")}, ${noted ? `${noted} to look at` : "nothing to look at"}.`);
-}
-
-async function copy() {
-  byId("output").select();
-  try {
-    await navigator.clipboard.writeText(byId("output").value);
-    say("Copied.");
-  } catch {
-    say("The result is selected. Press Ctrl+C to copy it.");
   }
 }
 
@@ -128,16 +129,14 @@ function onDraggedFiles(type, action) {
   });
 }
 
-on(byId("login"), "submit", () => {
-  key = byId("key").value.trim();
-  if (/^[ -~]+$/.test(key)) start().catch(fail);
-  else say("", "A key has only ASCII letters, digits and signs. Type it again.");
-});
+on(byId("login"), "submit", () => start(byId("key").value).catch(fail));
 on(form, "submit", () => job() !== "file" && run());
-on(byId("copy"), "click", copy);
+on(form, "input", onFormChanged);
+on(byId("copy"), "click", async () => (byId("copied").textContent = await copyResult()));
+on(byId("copy"), "blur", () => (byId("copied").textContent = ""));
 on(form.querySelector(".jobs"), "change", showJob);
 on(byId("file"), "change", ({ target }) => {
-  translateFiles(target.files, languages(), settings.largestFile);
+  translateFiles(target.files, pageForFiles());
   target.value = ""; // so that the same file can be chosen again
 });
 form.addEventListener("keydown", (event) => {
@@ -151,6 +150,6 @@ onDraggedFiles("dragleave", () => {});
 onDraggedFiles("drop", (files) => {
   form.elements.job.value = "file";
   showJob();
-  translateFiles(files, languages(), settings.largestFile);
+  translateFiles(files, pageForFiles());
 });
-start().catch(fail);
+start(stored("key") ?? "").catch(fail);

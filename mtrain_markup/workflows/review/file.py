@@ -1,0 +1,210 @@
+"""One file under review: a row for each of its texts, and checking, saving and undoing an edit of one."""
+
+from collections import deque
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from mtrain_markup import system
+from mtrain_markup.errors import InputError
+from mtrain_markup.formats.base import Entry
+from mtrain_markup.markup.checking.kinds import errors_in
+from mtrain_markup.markup.protection import Protection
+from mtrain_markup.markup.result import Placement, Problem, Result
+from mtrain_markup.markup.segment import Pair
+from mtrain_markup.project import local
+from mtrain_markup.project.entries import shares_mark
+from mtrain_markup.project.record import hash_of
+from mtrain_markup.project.texts import numbered
+from mtrain_markup.workflows.problems import problems_of
+from mtrain_markup.workflows.review.edits import written_target
+from mtrain_markup.workflows.review.texts import ReviewText, TextStore
+from mtrain_markup.workflows.review_page.pieces import Piece, pieces_of
+from mtrain_markup.workflows.review_page.rows import Note, Row, memory_remark, row_of
+from mtrain_markup.workflows.translations import ExistingTranslation, in_their_file, of_entries
+
+_MOST_UNDONE = 20  # saves, for each of which the file's earlier bytes are kept
+_ACCEPTED = "accepted"
+_STATE_NOTES: dict[str | None, Note] = {
+    "machine": ("note", "machine", "nobody has approved it yet"),
+    "stale": ("note", "stale", "the source has changed since this was translated"),
+    "failed": ("note", "failed", "the engine could not translate it"),
+    "unpaired": ("note", "unpaired", "it is not sure that this text translates this source"),
+    "missing": ("note", "untranslated", "there is no translation yet"),
+}
+_DOUBT_NOTES: dict[str, Note] = {
+    "tags": ("note", "doubtful", "check the places of the tags"),
+    "source": ("note", "stale", "text and source were changed together; check that they agree"),
+}
+
+
+class _Save(NamedTuple):
+    """Each file that was written, with its bytes before, if it existed, and its version afterwards."""
+
+    name: str
+    files: dict[Path, tuple[bytes | None, bytes]]
+
+
+class ReviewedFile:
+    """A text goes by a `name` that is made of its source, and so lasts when other entries come and go.
+
+    If no record notes what a person has accepted, the user's cache does, unless `is_temporary`.
+    """
+
+    def __init__(self, store: TextStore, protection: Protection, *, is_temporary: bool = False) -> None:
+        self._protection, self._saves = protection, deque[_Save](maxlen=_MOST_UNDONE)
+        self._cache_owner = None if is_temporary or store.is_recorded else store.written_paths[-1]
+        self._accepted = local.read(self._cache_owner, _ACCEPTED) if self._cache_owner else {}  # versions, by name
+        self._take(store, [system.version_of(path) for path in store.read_paths])
+
+    def _take(self, store: TextStore, versions: list[bytes]) -> None:
+        self.store, self._versions, self._stamps = store, versions, _stamps(store.read_paths)
+        by_entry = {text.entry: text for text in store.texts}
+        found = list(in_their_file(store.target, list(by_entry), store.language))
+        texts = [by_entry[each.entry] for each in found if each.entry]
+        names = numbered(
+            hash_of(f"{text.entry.context}\n{each.source}") for text, each in zip(texts, found, strict=True)
+        )
+        self.texts = dict(zip(names, texts, strict=True))
+        self._translations = dict(zip(names, found, strict=True))
+        self._names = {text.entry: name for name, text in self.texts.items()}
+        self.placements: dict[str, Sequence[Placement]] = {}  # of the texts that the placer has looked at
+        self.results: dict[str, Result] = {}  # of the texts that have just been translated
+
+    @property
+    def seems_changed(self) -> bool:
+        """A quick look at the files' times and sizes."""
+        return _stamps(self.store.read_paths) != self._stamps
+
+    def refresh(self) -> bool:
+        """Reads the files again if they have changed on disk, and says whether they have."""
+        self._stamps = _stamps(self.store.read_paths)
+        versions = [system.version_of(path) for path in self.store.read_paths]
+        if has_changed := versions != self._versions:
+            self._take(self.store.reopened(), versions)
+        return has_changed
+
+    def version_of(self, name: str) -> str:
+        return hash_of(self.texts[name].entry.written_target)
+
+    def is_accepted(self, name: str) -> bool:
+        return name in self._accepted and self._accepted[name] == self.version_of(name)
+
+    def is_unvouched(self, name: str) -> bool:
+        """Whether the text has tags that neither a person nor the record vouches for."""
+        text = self.texts[name]
+        is_due = text.doubt == "tags" if self.store.is_recorded else text.state in ("machine", None)
+        return is_due and bool(text.entry.target.tags and text.entry.source.tags) and not self.is_accepted(name)
+
+    def pair_of(self, name: str) -> Pair:
+        entry = self.texts[name].entry
+        return entry.source, entry.target
+
+    def row(self, name: str) -> Row:
+        text, is_accepted = self.texts[name], self.is_accepted(name)
+        entry, placements = text.entry, () if is_accepted else self.placements.get(name, ())
+        problems = problems_of(self._translations[name], self._protection) if entry.written_target else []
+        notes = [] if is_accepted else self._notes(name, has_named_doubts=any(each.doubtful for each in placements))
+        if result := None if is_accepted else self.results.get(name):
+            problems = list(dict.fromkeys([*problems, *result.problems]))
+        row = row_of(_place(entry) + memory_remark(result), self.pair_of(name), problems, placements, notes)
+        more = {
+            "version": self.version_of(name),
+            "language": entry.languages[1] or self.store.language,
+            "comment": entry.notes.comment,
+            "earlier": text.earlier and not is_accepted and pieces_of(text.earlier),
+            "isLocked": not entry.is_open,
+            "isAccepted": is_accepted,
+        }
+        return row | {field: value for field, value in more.items() if value}
+
+    def edited(self, name: str, pieces: Sequence[Piece]) -> tuple[ExistingTranslation, list[Problem]]:
+        """The translation with this text, and what `check` would find in it once it is saved."""
+        text, old = self.texts[name], self._translations[name]
+        try:
+            written = written_target(self.store.document, text, pieces)
+        except InputError as refusal:
+            return old, [Problem("unwritable", "error", str(refusal))]
+        entry = text.entry
+        if written != entry.written_target:
+            target = self.store.document.read_target(text.original, written)
+            entry = replace(entry, target=target, written_target=written, is_translated=True, misspellings=())
+
+        def latest(other: Entry) -> Entry:
+            own = self._names.get(other)
+            return entry if own == name else self.texts[own].entry if own else other
+
+        unit = [latest(each) for each in self._names if each.unit == entry.unit] if entry.segment else [entry]
+        pair = next(each.pair for each in of_entries("", unit) if each.entry is entry)
+        new = old._replace(target=written, pair=pair, entry=entry, forms=list(map(latest, old.forms)))
+        return new, problems_of(new, self._protection)
+
+    def save(self, name: str, new: ExistingTranslation, problems: Sequence[Problem]) -> None:
+        """Saves what `edited` gave. Raises InputError, and writes nothing, if the file cannot hold it."""
+        text, paths = self.texts[name], self.store.written_paths
+        if refusal := next((each.message for each in problems if each.kind == "unwritable"), None):
+            raise InputError(refusal)
+        if not text.entry.is_open:
+            raise InputError("the entry is locked")
+        if not (new.entry and new.target.strip()):
+            raise InputError("the translation is empty")
+        before = {path: path.read_bytes() if path.exists() else None for path in paths}
+        self.store.save(text, new.target, self._approved_with(name), has_errors=bool(errors_in(problems)))
+        self._saves.append(_Save(name, {path: (before[path], system.version_of(path)) for path in paths}))
+        for index, path in enumerate(self.store.read_paths):
+            if path in paths:
+                self._versions[index] = self._saves[-1].files[path][1]
+        self.texts[name], self._translations[name] = text._replace(entry=new.entry, state="person"), new
+        self._note_accepted(name, self.version_of(name))
+
+    def undo(self, name: str) -> bool:
+        """Puts back the bytes from before the last save, if that was this text's and nothing has changed since."""
+        if not self._saves or self._saves[-1].name != name:
+            return False
+        files = self._saves.pop().files
+        if any(system.version_of(path) != version for path, (_, version) in files.items()):
+            return False
+        for path, (content, _) in files.items():
+            if content is None:
+                path.unlink(missing_ok=True)
+            else:
+                system.write_file(path, content)
+        self._note_accepted(name, None)
+        placements = self.placements
+        self._take(self.store.reopened(), [system.version_of(path) for path in self.store.read_paths])
+        self.placements = placements
+        return True
+
+    def _notes(self, name: str, *, has_named_doubts: bool) -> list[Note]:
+        text = self.texts[name]
+        state = _STATE_NOTES.get(text.state)
+        if result := self.results.get(name):  # Whoever has just had it translated knows that it is a machine's.
+            state = ("error", "failed", result.error) if result.error else None
+        doubt = None if has_named_doubts and text.doubt == "tags" else _DOUBT_NOTES.get(text.doubt)
+        return [each for each in (doubt, state) if each]
+
+    def _approved_with(self, name: str) -> list[str]:
+        """A mark for review may be a whole message's, and stays while another of its texts awaits review."""
+        text = self.texts[name]
+        is_alone = not (text.entry.segment or text.entry.notes.plural)
+        others = {} if is_alone else {own: each for own, each in self.texts.items() if own != name}
+        sharing: dict[str, ReviewText] = {
+            own: each for own, each in others.items() if shares_mark(each.entry, text.entry)
+        }
+        is_last = all(each.state == "person" or self.is_accepted(own) for own, each in sharing.items())
+        return [text.key, *(each.key for each in sharing.values())] if is_last else []
+
+    def _note_accepted(self, name: str, version: str | None) -> None:
+        self._accepted[name] = version
+        if self._cache_owner:
+            local.write(self._cache_owner, _ACCEPTED, self._accepted)
+
+
+def _stamps(paths: Sequence[Path]) -> list[Hashable]:
+    found = (path.stat() if path.exists() else None for path in paths)
+    return [each and (each.st_mtime_ns, each.st_size) for each in found]
+
+
+def _place(entry: Entry) -> str:
+    return entry.unit + (f", segment {entry.segment}" if entry.segment else "")

@@ -1,0 +1,167 @@
+"""What an accepted edit does to a file that has no record."""
+
+import docx
+import pytest
+
+from mtrain_markup import InputError, Review
+from tests.workflows.review.support import kinds_of, row_with, rows_of, save, spelled, typed, xliff
+
+PO = """msgid ""
+msgstr "Content-Type: text/plain; charset=UTF-8\\nLanguage: de\\nPlural-Forms: nplurals=2; plural=n != 1;\\n"
+
+#. On a button.
+#, fuzzy, c-format
+msgid "Open <b>%s</b> now"
+msgstr "<b>%s jetzt</b> öffnen"
+
+#, fuzzy, c-format
+msgid "%d file"
+msgid_plural "%d files"
+msgstr[0] "%d Datei"
+msgstr[1] "%d Dateien"
+"""
+
+
+def written(folder, name, text):
+    (folder / name).write_bytes(text.encode())
+    return folder / name
+
+
+@pytest.mark.parametrize(
+    ("suffix", "source", "target", "edit", "expected"),
+    [
+        (
+            "txt",
+            "Open <b>it</b>\r\nGo\r\n",
+            "<b>Öffne</b> es\r\nLos\r\n",
+            "A & ‹0›es‹1›",
+            "A &amp; <b>es</b>\r\nLos\r\n",
+        ),
+        ("txt", "Open %s\nGo", "\ufeff\nLos", "A & ‹0›", "\ufeffA & %s\nLos"),
+        (
+            "json",
+            '{"a": "Open {x}",\n "b":"Go"}',
+            '{"a": "{x} auf",\n "b":"Los"}',
+            '"A" & ‹0›',
+            '{"a": "\\"A\\" & {x}",\n "b":"Los"}',
+        ),
+        ("json", '{"a": "Open {x}", "b": "Go"}', '{\n "b": "Los"\n}', "‹0› auf", '{\n "a": "{x} auf",\n "b": "Los"\n}'),
+        (
+            "md",
+            "# Go\n\nOpen **the file**.\n",
+            "# Los\n\n**Öffne** die Datei.\n",
+            "Öffne ‹0›die Datei ‹1›jetzt.",
+            "# Los\n\nÖffne **die Datei** jetzt.\n",
+        ),
+        (
+            "md",
+            "Open *it* now.\n",
+            "*Öffne* es.\n",
+            "Nutzer*in, Lehrer*in: ‹0›es‹1›.",
+            "Nutzer\\*in, Lehrer\\*in: *es*.\n",
+        ),
+        (
+            "html",
+            "<p>Open <i>it</i></p>",
+            "<p><i>Öffne</i>&nbsp;es</p>",
+            "Öffne\xa0‹0›es‹1› <3",
+            "<p>Öffne&nbsp;<i>es</i> &lt;3</p>",
+        ),
+        (
+            "xml",
+            '<resources><string name="a">Open %s</string></resources>',
+            '<resources><string name="a">%s auf</string></resources>',
+            "So geht's & ‹0›",
+            '<resources><string name="a">So geht\\\'s &amp; %s</string></resources>',
+        ),
+    ],
+)
+def test_typed_words_are_escaped_and_all_else_stays(tmp_path, suffix, source, target, edit, expected):
+    files = written(tmp_path, f"en.{suffix}", source), written(tmp_path, f"de.{suffix}", target)
+    review = Review(*files)
+    assert save(review, row_with(review, "Open"), edit)["isAccepted"]
+    assert files[1].read_bytes().decode() == expected
+
+
+def test_a_word_file_is_corrected(tmp_path):
+    for name, runs in {
+        "en.docx": ("Open the ", "file", " now."),
+        "de.docx": ("Die ", "jetzt", " Datei öffnen."),
+    }.items():
+        paragraph = (document := docx.Document()).add_paragraph()
+        for number, text in enumerate(runs):
+            paragraph.add_run(text).bold = number == 1 or None
+        document.save(tmp_path / name)
+    review = Review(tmp_path / "en.docx", tmp_path / "de.docx")
+    save(review, row_with(review, "Open"), "Die ‹0›Datei‹1› & mehr öffnen.")
+    runs = docx.Document(tmp_path / "de.docx").paragraphs[0].runs
+    assert [(run.text, bool(run.bold)) for run in runs] == [
+        ("Die ", False),
+        ("Datei", True),
+        (" & mehr öffnen.", False),
+    ]
+
+
+def test_a_message_is_fuzzy_until_all_its_forms_are_accepted_and_undo_restores_it(tmp_path):
+    file = written(tmp_path, "de.po", PO)
+    review = Review(file)
+    row = row_with(review, "Open")
+    assert row["comment"] == "On a button." and "machine" in kinds_of(row)
+    saved = save(review, row, "‹0›‹1›‹2› zu 100 % öffnen")
+    expected = PO.replace("#, fuzzy, c", "#, c", 1).replace("%s jetzt</b>", "%s</b> zu 100 %%")
+    assert file.read_text("utf-8") == expected
+    save(review, saved | {"target": row["target"]}, isUndo=True)
+    assert file.read_text("utf-8") == PO
+    save(review, row_with(review, " files"))
+    assert file.read_text("utf-8") == PO
+    review = Review(file)
+    save(review, next(row for row in rows_of(review) if row["place"].endswith("[0]")))
+    assert file.read_text("utf-8").count("fuzzy") == 1
+
+
+def test_errors_come_first_and_are_saved_only_on_demand(tmp_path):
+    file = written(tmp_path, "job.xlf", xliff(("Go", "Los"), ('Open <g id="1">it</g> %s', "Öffne es")))
+    review, before = Review(file), file.read_bytes()
+    row = rows_of(review)[0]
+    request = {"id": row["id"], "pieces": typed(row, "Öffne ‹0›es‹1›")}
+    assert review.answer("check", request)["notes"] == [("error", "missing", "%s is missing")]
+    assert "id" not in save(review, row, "Öffne ‹0›es‹1›")
+    with pytest.raises(InputError, match=r"not saved.*well-formed"):
+        save(review, row, "Öffne ‹0›es", despiteErrors=True)
+    assert file.read_bytes() == before
+    save(review, row, "Öffne ‹0›es‹1›", despiteErrors=True)
+    assert '<target state="translated">Öffne <g id="1">es</g></target>' in file.read_text("utf-8")
+
+
+def test_a_change_on_disk_is_never_overwritten(tmp_path):
+    file = written(tmp_path, "job.xlf", xliff(("One", "Eins"), ("Two", "Zwei"), ("Three", "Drei")))
+    review = Review(file)
+    one, two, three = rows_of(review)
+    file.write_text(outside := xliff(("Zero", "Null"), ("One", "Ein"), ("Two", "Zwei"), ("Thrice", "Drei")), "utf-8")
+    assert spelled(save(review, one, "1")["row"]["target"]) == "Ein"
+    assert "changed or gone" in save(review, three, "3")["error"]
+    assert file.read_text("utf-8") == outside
+    save(review, two, "2")
+    assert file.read_text("utf-8") == outside.replace('"needs-review-translation">Zwei', '"translated">2')
+    file.write_text("<xliff", "utf-8")
+    assert "nothing was saved" in save(review, row_with(review, "Zero"), "0")["error"]
+    assert file.read_text("utf-8") == "<xliff"
+
+
+def test_the_placer_doubts_a_tag_and_offers_the_right_words(tmp_path):
+    source = written(tmp_path, "a.en", "Save &amp; open %s with <b>LibreOffice</b> now.\n")
+    review = Review(source, written(tmp_path, "a.de", "%s <b>speichern</b> &amp; jetzt mit LibreOffice öffnen.\n"))
+    (row,) = rows_of(review)
+    assert kinds_of(row) == ["doubtful"]
+    start, end = review.answer("places", {"id": row["id"], "pieces": row["target"], "chip": 1})["places"][0]
+    assert "# speichern & jetzt mit LibreOffice öffnen."[start:end] == "LibreOffice"
+    save(review, row)
+    assert kinds_of(rows_of(Review(source, tmp_path / "a.de"))[0]) == []
+
+
+@pytest.mark.parametrize("pieces", [None, [1], [["<b>"]], ["\ud800"], ["x" * 1_000_000], ["a\nb"], [" "]])
+def test_what_is_no_text_for_a_line_is_refused(tmp_path, pieces):
+    review = Review(written(tmp_path, "a.en", "One\n"), target := written(tmp_path, "a.de", "Eins\n"))
+    with pytest.raises(InputError):
+        review.answer("save", {"id": rows_of(review)[0]["id"], "pieces": pieces, "despiteErrors": True})
+    assert target.read_text() == "Eins\n"
