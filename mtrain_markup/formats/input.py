@@ -30,13 +30,14 @@ _ROOT = re.compile(r"\s*(?:<!DOCTYPE\s+|<)(?:[\w.-]+:)?([\w.-]+)[\s>\[/]")
 class Input:
     """The bytes of a file, of standard input or in memory, to be read once. `bom` is not among them.
 
-    `stated_format` is what `--format` says of them, and `format_settings` are what follows a colon there.
+    `stated_format` is what `--format` says of them: a `format_name`, and after a colon any `format_settings`.
     """
 
     def __init__(
         self, origin: Path | bytes | None, name: str = "standard input", *, stated_format: str | None = None
     ) -> None:
-        self.stated_format, _, self.format_settings = (stated_format or "").partition(":")
+        self.stated_format = stated_format
+        self.format_name, _, self.format_settings = (stated_format or "").partition(":")
         self.path = origin if isinstance(origin, Path) else None
         self.name = str(self.path or name)
         self._never_waits = isinstance(origin, bytes) or (origin is not None and origin.is_file())

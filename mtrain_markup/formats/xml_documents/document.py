@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import Document
 from mtrain_markup.formats.encoding import Encoding
 from mtrain_markup.formats.format import OpenOptions
@@ -18,13 +17,13 @@ from mtrain_markup.formats.xml.file import XmlFile
 from mtrain_markup.formats.xml_documents import its
 from mtrain_markup.formats.xml_documents.flows import FlowReader, attributes_of
 from mtrain_markup.formats.xml_documents.inline import KnownMarkup
+from mtrain_markup.formats.xml_documents.settings import LISTS, RULES, read_settings
 from mtrain_markup.formats.xml_documents.treatment import Guidance, language_attribute, main_language, treatments
 from mtrain_markup.formats.xml_documents.vocabularies import DITA, DOCBOOK, UNKNOWN, Vocabulary
 from mtrain_markup.text.languages import closeness
 
 _VOCABULARIES = {"DITA": DITA, "DocBook": DOCBOOK}
 
-_SETTING = re.compile(r"(?:\A|[,;\s]+)(\w+)=")
 _LANGUAGE = re.compile(r"[A-Za-z]{2,3}(?:[-_]\w+)*")
 
 
@@ -42,17 +41,12 @@ def open_document(source: Input, existing: Input | None, options: OpenOptions) -
 
 
 def _guidance(settings: str, vocabulary: Vocabulary) -> Guidance:
-    """Reads what follows the colon of `--format xml:inline=b,i,untranslated=code,rules=my.its`."""
-    bare, *named = _SETTING.split(settings)
-    rules = its.rules_of_file(Path(bare)) if bare else []
-    lists: dict[str, list[str]] = {"inline": [], "untranslated": []}
-    for name, value in zip(named[::2], named[1::2], strict=True):
-        if name == "rules":
+    rules, lists = list[its.ItsRule](), {name: list[str]() for name in LISTS}
+    for name, value in read_settings(settings):
+        if name == RULES:
             rules += its.rules_of_file(Path(value))
-        elif name in lists:
-            lists[name] += re.findall(r"[^\s,;<>]+", value)
         else:
-            raise InputError(f"XML has no setting '{name}'. Choose from: rules, {', '.join(lists)}.")
+            lists[name] += re.findall(r"[^\s,;<>]+", value)
     return Guidance(vocabulary, rules, lists["inline"], lists["untranslated"])
 
 
