@@ -48,7 +48,7 @@ class Format:
     """A bilingual file or a memory holds its translation. A keyed file or a page has it in a second file.
 
     The `module` has a function `open_document`, with the arguments of `open`. It may also have
-    `has_text`, `stated_language` and `code_style_of`, with those of the methods here.
+    `has_text`, `stated_language`, `languages_in` and `code_style_of`, with those of the methods here.
 
     `code_style` and `translated_name` are for a project. The latter is for a platform whose source files name no
     language. It gives a translation's path from the source's `{folder}`, `{stem}` and `{suffix}`, and from `{lang}`.
@@ -91,7 +91,13 @@ class Format:
     def output_name(self, source: Path, languages: Languages | None) -> Path:
         """The name for a translation. It keeps the source's without `languages`, as in a folder of its own."""
         name = source.with_suffix(self.suffixes[0]) if self.is_template(source) else source
-        return named_for(name, languages) if languages else name
+        if not languages:
+            return name
+        # A platform that finds a translation beside its source needs it named its way, as in messages_pt_BR.properties.
+        before, stem, after = self.translated_name.partition("{folder}/{stem}")
+        if stem and not before:
+            return named_for(name, (languages[0], re.sub("[-_]", self.code_style[2], languages[1])), after[0])
+        return named_for(name, languages)
 
     def is_template(self, path: Path) -> bool:
         return bool(self.template_suffix) and path.suffix.lower() == self.template_suffix
@@ -106,6 +112,11 @@ class Format:
         own = getattr(self._module(), "stated_language", None)
         return own(file) if own else None
 
+    def languages_in(self, file: Input) -> Sequence[str] | None:
+        """The target languages of a file that holds all of a project's, as a String Catalog does. None for others."""
+        own = getattr(self._module(), "languages_in", None)
+        return own(file) if own else None
+
     def code_style_of(self, path: Path) -> CodeStyle:
         """Where several platforms share a format, its module tells them apart by the path."""
         own = getattr(self._module(), "code_style_of", None)
@@ -116,9 +127,9 @@ class Format:
         return import_module(f"{__package__}.{self.module}")
 
 
-def named_for(source: Path, languages: Languages) -> Path:
+def named_for(source: Path, languages: Languages, joint: str = ".") -> Path:
     """For English to German, help.html gives help.de.html, app_en.arb gives app_de.arb, and help.en gives help.de."""
     if source.suffix == f".{languages[0]}":
         return source.with_name(f"{source.stem}.{languages[1]}")
     stem, count = re.subn(rf"(?<![^._-]){re.escape(languages[0])}$", lambda _: languages[1], source.stem)
-    return source.with_name((stem if count else f"{stem}.{languages[1]}") + source.suffix)
+    return source.with_name((stem if count else f"{stem}{joint}{languages[1]}") + source.suffix)

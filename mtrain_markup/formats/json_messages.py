@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -14,17 +14,14 @@ from mtrain_markup.formats.encoding import Encoding
 from mtrain_markup.formats.format import CodeStyle, OpenOptions
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.json_dialects import open_in_dialect
+from mtrain_markup.formats.json_values import JsonValue, read_json
 from mtrain_markup.formats.monolingual.layout import LanguageMark, Layout, Node, PluralForm, Slot
-from mtrain_markup.formats.monolingual.limits import MOST_VALUES, too_many_values
 from mtrain_markup.formats.notation import Notation
 from mtrain_markup.formats.text_file import TextFile
 from mtrain_markup.markup.context import Notes, PlaceholderNote
-from mtrain_markup.markup.limits import DEEPEST_NESTING
 from mtrain_markup.text.plurals import CATEGORIES
 
-_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?|[{}\[\]]|[^\s,:{}\[\]"]+')
 _ESCAPE = re.compile(r"(?i:\\ud[89ab]\w\w\\u\w{4}|\\u\w{4})|\\.")
-_SMALL_NUMBER = re.compile("[0-9]{1,6}")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _METADATA = re.compile(r"@@.*|\$schema|_+(?:comment|meta)\w*|//.*|.*\.comment", re.IGNORECASE)
 _DESCRIBES = re.compile(r"@(.+)|_?(.+)\.comment")  # the key of what describes another key
@@ -40,41 +37,12 @@ _COUNT = re.compile(r"\{\s*count\b")
 _ARGUMENT = re.compile("[{%$]")
 
 
-@dataclass
-class _JsonValue:
-    """`start` is that of its key, if it has one."""
-
-    key: str
-    start: int
-    value_start: int
-    end: int
-    text: str | None = None
-    members: list["_JsonValue"] = field(default_factory=list)
-    bracket: str = ""
-    number: int | None = None  # only a small whole one
-
-    def member(self, key: str) -> "_JsonValue | None":
-        return next((each for each in self.members if each.key == key), None)
-
-
 def open_document(source: Input, existing: Input | None, options: OpenOptions) -> Document:
     return open_in_dialect(read, source, existing, options)
 
 
 def read(source: Input, encoding: Encoding) -> Layout:
-    file = TextFile.read(source, "utf-8", "Save it as UTF-8, as JSON must be.")
-    if not file.text.strip():
-        raise InputError(f"{file.name} is empty. Export it again.")
-    top = _values(file)
-    try:
-        json.loads(file.text, parse_int=str)
-    except json.JSONDecodeError as error:
-        is_cut = error.pos >= len(file.text.rstrip()) or error.msg.startswith("Unterminated")
-        cause = "the file ends too early" if is_cut else error.msg.removesuffix(" at")
-        raise InputError(
-            f"{file.name}, line {error.lineno}, column {error.colno}: not valid JSON: {cause}. "
-            "Correct the file or, if it holds one segment a line, add --format lines."
-        ) from None
+    file, top = read_json(source)
     if not top.bracket:
         raise InputError(f"{file.name} holds a single value, and no messages.")
     # Angular's files have their messages under "translations".
@@ -91,51 +59,14 @@ def code_style_of(path: Path) -> CodeStyle:
     return "pt_BR" if path.suffix == ".arb" or "_locales" in path.parts else "pt-BR"
 
 
-def _values(file: TextFile) -> _JsonValue:
-    """Where each value stands, which the json module does not say. What is no JSON gives nonsense, but no error."""
-    stack = [_JsonValue("", 0, 0, 0, bracket="[")]
-    key: re.Match[str] | None = None
-    count = 0
-    for token in _TOKEN.finditer(file.text):
-        first, parent = token.group()[0], stack[-1]
-        if first in "}]":
-            parent.end = token.end()
-            stack = stack[:-1] or stack
-        elif parent.bracket == "{" and not key:
-            key = token
-        else:
-            name = _string(key.group()) or "" if key else str(len(parent.members))
-            value = _JsonValue(name, (key or token).start(), *token.span(), _string(token.group()))
-            value.number = int(token.group()) if first != '"' and _SMALL_NUMBER.fullmatch(token.group()) else None
-            parent.members.append(value)
-            if (count := count + 1) > MOST_VALUES:
-                raise too_many_values(file, token.start())
-            key = None
-            if first in "{[":
-                value.bracket = first
-                stack.append(value)
-            if len(stack) > DEEPEST_NESTING:
-                raise file.error(token.start(), f"the values nest deeper than the limit of {DEEPEST_NESTING}.")
-    return next(iter(stack[0].members), stack[0])
-
-
-def _string(token: str) -> str | None:
-    if token[0] == '"' and "\\" not in token:
-        return token[1:-1]
-    try:
-        return str(json.loads(token)) if token[0] == '"' else None
-    except json.JSONDecodeError:
-        return None
-
-
 class _MessageReader:
-    def __init__(self, file: TextFile, top: _JsonValue, locale: _JsonValue | None) -> None:
+    def __init__(self, file: TextFile, top: JsonValue, locale: JsonValue | None) -> None:
         self._file, self._locale = file, locale
         self._text_field = _text_field([each for each in top.members if not _is_metadata(each)])
         self._notation = _notation(file, top, self._text_field)
         self._escapes_all = file.text.isascii() and bool(re.search(r"\\u(?!00[0-7])", file.text))
 
-    def node(self, value: _JsonValue, depth: int) -> Node:
+    def node(self, value: JsonValue, depth: int) -> Node:
         node = Node(value.key, value.start, value.end)
         written = self._file.text[value.value_start : value.end]
         if value is self._locale or _is_metadata(value):
@@ -146,7 +77,7 @@ class _MessageReader:
                 node.add(child)
             if self._text_field and not depth:
                 node.is_list = False
-            _mark_plural_forms(node)
+            mark_plural_forms(node)
         elif value.text is not None:
             spell = partial(_spelled, written, self._escapes_all)
             is_whole = not _SURROGATE.search(value.text)
@@ -155,7 +86,7 @@ class _MessageReader:
         node.is_needed = not value.bracket and not (value.text or "").strip()
         return node
 
-    def _children(self, value: _JsonValue, depth: int) -> Iterator[Node]:
+    def _children(self, value: JsonValue, depth: int) -> Iterator[Node]:
         beside = {
             found[found.lastindex or 0]: each for each in value.members if (found := _DESCRIBES.fullmatch(each.key))
         }
@@ -171,10 +102,10 @@ class _MessageReader:
             yield child
 
 
-def _notes(described: _JsonValue) -> Notes:
+def _notes(described: JsonValue) -> Notes:
     """What a message's own object says of it, or ARB's `@key`, or a string under `key.comment`."""
 
-    def text(value: _JsonValue, *keys: str) -> str:
+    def text(value: JsonValue, *keys: str) -> str:
         members = (each for key in keys if (member := value.member(key)) for each in (member, *member.members))
         return " ".join(each.text for each in members if each.text)
 
@@ -191,7 +122,7 @@ def _notes(described: _JsonValue) -> Notes:
     )
 
 
-def _notation(file: TextFile, top: _JsonValue, text_field: str | None) -> Notation:
+def _notation(file: TextFile, top: JsonValue, text_field: str | None) -> Notation:
     """The file's name or its keys tell which library reads its messages."""
     if file.name.lower().endswith(".arb") or top.member("@@locale"):
         return json_notations.ARB
@@ -201,12 +132,12 @@ def _notation(file: TextFile, top: _JsonValue, text_field: str | None) -> Notati
     return json_notations.VUE if _VUE_LITERAL.search(file.text) else json_notations.ANY
 
 
-def _is_metadata(value: _JsonValue) -> bool:
+def _is_metadata(value: JsonValue) -> bool:
     """In ARB, `@open` describes the message `open`."""
     return bool(_METADATA.fullmatch(value.key)) or (value.key.startswith("@") and value.bracket == "{")
 
 
-def _text_field(messages: list[_JsonValue]) -> str | None:
+def _text_field(messages: list[JsonValue]) -> str | None:
     objects = [{member.key for member in each.members} for each in messages if each.bracket == "{"]
     if not objects or 2 * len(objects) < len(messages):
         return None
@@ -217,7 +148,7 @@ def _text_field(messages: list[_JsonValue]) -> str | None:
     return None
 
 
-def _mark_plural_forms(group: Node) -> None:
+def mark_plural_forms(group: Node) -> None:
     """Marks keys such as i18next's `file_one` and `file_other`, and those of an object of `one` and `other`."""
     for key, node in group.children.items() if any(key.endswith("other") for key in group.children) else ():
         match = _PLURAL_KEY.fullmatch(key)

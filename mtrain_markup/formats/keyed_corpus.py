@@ -71,10 +71,12 @@ def keyed_entries(
 
     Even with `takes_copies`, a copy in a monolingual file is passed over, since tools put it there as a fallback.
     """
-    document = read_translated([Input(file) for file in files], None, Encodings())
+    document = read_translated([Input(file) for file in files], languages if len(files) == 1 else None, Encodings())
     assert document
     entries = [each for each in document.entries(syntaxes=syntaxes) if each.is_translatable and not each.is_filler]
-    language = named_languages(entries)[1] or languages[1]
+    origin, stated = named_languages(entries)
+    is_from_third = len(files) == 1 and origin and not any(closeness(origin, each) for each in languages)
+    language = (origin if is_from_third else stated) or languages[1]
     as_source, as_target = (closeness(language, each) for each in languages)
     recorded = authors_in(files[-1]) if len(files) == 2 else {}
     for entry in entries:

@@ -41,6 +41,19 @@ FORMATS = (
         translated_name="{folder}-{lang}/{stem}{suffix}",
     ),
     Format("JSON", "keyed", (".json", ".arb"), "json_messages"),
+    LayoutFormat("YAML", "keyed", (".yml", ".yaml"), "yaml.messages"),
+    LayoutFormat("Strings", "keyed", (".strings",), "apple.strings"),
+    LayoutFormat("Stringsdict", "keyed", (".stringsdict",), "apple.stringsdict"),
+    Format("XCStrings", "bilingual", (".xcstrings",), "apple.xcstrings"),
+    LayoutFormat(
+        "Properties",
+        "keyed",
+        (".properties",),
+        "properties",
+        code_style="pt_BR",
+        translated_name="{folder}/{stem}_{lang}{suffix}",
+    ),
+    LayoutFormat("ResX", "keyed", (".resx", ".resw"), "resx", translated_name="{folder}/{stem}.{lang}{suffix}"),
     Format("HTML", "page", (".html", ".htm", ".xhtml"), "html.page"),
     Format("Markdown", "page", (".md", ".mdx", ".markdown", ".mdown", ".mkd"), "markdown.page"),
     Format("DITA", "page", (".dita", ".ditamap", ".bookmap", XML_SUFFIX), _XML_DOCUMENT, is_vocabulary=is_dita),
@@ -66,7 +79,7 @@ CORPUS_FILES = f"a file in {WITH_BOTH_LANGUAGES}, a translated file in {listed('
 
 def format_of(source: Input) -> Format | None:
     """What the user says, or else the content, or else the name. None stands for one segment a line."""
-    if stated := source.stated_format:
+    if stated := source.format_name:
         found = format_stated(stated, source.format_settings)
     else:
         beginning = source.up_to_root()

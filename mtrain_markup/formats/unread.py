@@ -5,8 +5,8 @@ from pathlib import Path
 from mtrain_markup.errors import InputError
 
 _SUFFIXES = frozenset(
-    {".properties", ".yaml", ".yml", ".toml", ".ini", ".ftl", ".ts", ".csv", ".tsv", ".resx", ".resw", ".rc", ".mo"}
-    | {".strings", ".stringsdict", ".xcstrings", ".plist", ".json5", ".jsonc", ".jsonl", ".js", ".php", ".dtd"}
+    {".toml", ".ini", ".ftl", ".ts", ".csv", ".tsv", ".rc", ".mo"}
+    | {".plist", ".json5", ".jsonc", ".jsonl", ".js", ".php", ".dtd"}
     | {".xls", ".xlsx", ".odt", ".ods", ".odp", ".rtf", ".pdf", ".epub", ".idml"}
     | {".rst", ".adoc", ".asciidoc", ".tex", ".ipynb", ".svg", ".mif"}
     | {".srt", ".vtt", ".ass", ".ssa", ".sbv", ".ttml"}

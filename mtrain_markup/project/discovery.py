@@ -54,6 +54,10 @@ class _Search:
                 self._variants[pattern][named.code] = path
         self._claimed: set[Path] = set()
         sets: dict[tuple[str, str], set[str]] = {}
+        for path, kind in self._formats.items():
+            if (languages := kind.languages_in(Input(root / path))) is not None:
+                self.findings.files.append((FileSet(path.as_posix(), path.as_posix()), list(languages)))
+                self._claimed.add(path)
         for path in sorted(self._formats, key=lambda path: (not self._formats[path].is_template(path), path)):
             if path not in self._claimed and (found := self._as_source(path)):
                 source, target, pattern = found
@@ -142,9 +146,13 @@ class _Search:
         """A file whose name has no language is a source if it has translations, or if its platform says so."""
         parts = {"folder": path.parent.as_posix(), "stem": path.stem, "suffix": path.suffix, "lang": LANG}
         shapes = [found.translated_name, *(f"{{folder}}/{{stem}}{joint}{{lang}}{{suffix}}" for joint in "._-")]
+        if path.parent.name == "Base.lproj":  # Xcode's folder for the language that an app is written in
+            pattern = (path.parent.with_name(f"{LANG}.lproj") / path.name).as_posix()
+            is_replaced = any(closeness(_language_of(code), self._language) > 1 for code in self._variants[pattern])
+            return None if is_replaced or found.kind != "keyed" else (path.as_posix(), pattern, pattern)
         for pattern in (Path(shape.format(**parts)).as_posix() for shape in shapes if shape):
-            is_usual = (
-                bool(found.translated_name and found.stem) and path.stem == found.stem and "-" not in path.parent.name
+            is_usual = bool(found.translated_name) and (
+                not found.stem or (path.stem == found.stem and "-" not in path.parent.name)
             )
             # As user-id.md is beside user.md, a page with a code after a hyphen may be about something else.
             least = 2 if found.kind == "page" and f".{LANG}" not in pattern else 1

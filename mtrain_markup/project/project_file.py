@@ -15,6 +15,7 @@ from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.record import RECORD_FOLDER, RECORD_SUFFIX, hidden_record_of, names_in
 from mtrain_markup.formats.source_folder import SourceFolder
 from mtrain_markup.formats.table import LINES_SUFFIX, format_of, output_name
+from mtrain_markup.formats.xml_documents.settings import with_rules_at
 from mtrain_markup.project.files import FilePair, Snapshot
 from mtrain_markup.project.settings import LANG, FileSet, read_settings
 from mtrain_markup.text.languages import closeness
@@ -88,11 +89,14 @@ class Project:
                         "Give each a target of its own."
                     )
                 roots = self.root / files.source, self._target_of(files, language)
-                pair = FilePair(source, target, record, name, files.skip, stated_format=files.format)
+                pair = FilePair(source, target, record, name, files.skip, stated_format=self._format_of(files))
                 pairs[name] = replace(pair, folders=roots) if roots[0] in source.parents else pair
         self._refuse_replacing(list(pairs.values()), language)
         gone = [self._gone_pair(name, language) for name in sorted(names_in(record) - pairs.keys())]
         return [*pairs.values(), *filter(None, gone)]
+
+    def _format_of(self, files: FileSet) -> str | None:
+        return files.format and with_rules_at(files.format, lambda path: self._inside(self.root / path, files.place))
 
     def all_files(self) -> list[Path]:
         """Every file that a run may read or write, and that no report may replace."""
@@ -114,7 +118,12 @@ class Project:
                         if path.name == real.name and system.real_path(path) == real:
                             name = self._name_of(path)
                             return code, FilePair(
-                                source, target, self.record_of(code), name, files.skip, stated_format=files.format
+                                source,
+                                target,
+                                self.record_of(code),
+                                name,
+                                files.skip,
+                                stated_format=self._format_of(files),
                             )
         return None
 
@@ -180,7 +189,7 @@ class Project:
             if sources.is_dir() and is_named and _folder_of(own) in target.parents and ".." not in Path(name).parts:
                 near = (sources / target.relative_to(_folder_of(own))).parent.glob("*")
                 if not any(_translation_of(each.relative_to(sources), own) == target for each in near):
-                    return FilePair(None, target, record, name, stated_format=files.format)
+                    return FilePair(None, target, record, name, stated_format=self._format_of(files))
         return FilePair(None, target, record, name, is_unlisted=True)
 
     def _refuse_replacing(self, pairs: Sequence[FilePair], language: str) -> None:

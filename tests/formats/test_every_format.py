@@ -1,7 +1,9 @@
 """What every format in the table must do. A new one only adds a sample, and a row to HOLDERS."""
 
 import codecs
+import html
 import json
+import plistlib
 import random
 import re
 from xml.etree.ElementTree import canonicalize
@@ -44,6 +46,21 @@ def _android(texts):
     return f"<resources>\n{''.join(strings)}</resources>\n"
 
 
+def _keyed(texts):
+    return ((f"s{number}", text) for number, text in enumerate(texts))
+
+
+def _xcstrings(texts, targets):
+    units = ({"de": {"stringUnit": {"state": "translated", "value": target}}} for target in targets)
+    strings = {text: {"localizations": unit} for text, unit in zip(texts, units, strict=True)}
+    return json.dumps({"sourceLanguage": "en", "strings": strings}, ensure_ascii=False, indent=2)
+
+
+def _resx(texts):
+    strings = (f'<data name="{key}"><value>{html.escape(text)}</value></data>\n' for key, text in _keyed(texts))
+    return f"<root>\n{''.join(strings)}</root>\n"
+
+
 def _wrapped(name, texts):
     return "".join(f"<{name}>{text}</{name}>\n" for text in texts)
 
@@ -55,6 +72,12 @@ HOLDERS = {
     "PO": _po,
     "Android": _android,
     "JSON": lambda texts: json.dumps({f"s{number}": text for number, text in enumerate(texts)}, ensure_ascii=False),
+    "YAML": lambda texts: "".join(f'{key}: "{text}"\n' for key, text in _keyed(texts)),
+    "Strings": lambda texts: "".join(f'"{key}" = "{text}";\n' for key, text in _keyed(texts)),
+    "Stringsdict": lambda texts: plistlib.dumps(dict(_keyed(texts))).decode(),
+    "XCStrings": _xcstrings,
+    "Properties": lambda texts: "".join(f"{key}={text}\n" for key, text in _keyed(texts)),
+    "ResX": _resx,
     "HTML": lambda texts: "".join(f"<p>{text}</p>\n" for text in texts),
     "Markdown": lambda texts: "\n".join(re.sub("</?b>", "**", text) + "\n" for text in texts),
     "DITA": lambda texts: f'<topic id="t"><body>{_wrapped("p", texts)}</body></topic>',
@@ -213,7 +236,7 @@ def test_no_answer_of_an_engine_turns_into_syntax(tmp_path, file):
         ("a.html", b"<meta charset=utf-8>\nCaf\xe9\n", "line 2.*charset"),
         ("a.png", b"\x89PNG\0\0", "not text"),
         ("layout.xml", '<?xml version="1.0"?>\n<LinearLayout/>', "Convert it to XLIFF"),
-        *((name, "a: b\n", "Convert it to XLIFF") for name in ("a.odt", "a.YML", "a.properties", "a.srt")),
+        *((name, "a: b\n", "Convert it to XLIFF") for name in ("a.odt", "a.TOML", "a.srt")),
     ],
 )
 def test_a_file_that_cannot_be_read_is_refused(tmp_path, name, content, cause):

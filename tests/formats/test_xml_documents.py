@@ -1,5 +1,7 @@
 """DITA, DocBook, and XML with ITS rules or lists of elements."""
 
+import re
+
 import pytest
 from lxml import etree
 
@@ -7,6 +9,7 @@ import mtrain_markup
 from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.table import format_of
+from tests.faults.commands import run
 from tests.formats.developer import replacing, translation
 from tests.formats.documents import saved
 
@@ -159,3 +162,10 @@ def test_other_xml_needs_rules_or_a_list(tmp_path):
 def test_rules_that_cannot_be_obeyed_are_refused_with_their_line(tmp_path, rules, cause):
     with pytest.raises(mtrain_markup.InputError, match=f"a.xml, line 2: .*{cause}"):
         marked(tmp_path, f"<r {ITS} {XLINK}>\n<its:rules{rules}</its:rules><p>A file</p></r>")
+
+
+def test_check_sees_the_tags_inside_a_footnote(tmp_path, capsys):
+    source = saved(tmp_path, topic("<p>Open it<fn>See <xref href='a.dita'>the list</xref>.</fn> now.</p>"), "en.dita")
+    target = saved(tmp_path, topic("<p>Öffne es<fn>Siehe die Liste.</fn> jetzt.</p>", ' xml:lang="de"'), "de.dita")
+    assert run("check", source, target) == 3
+    assert re.search("de.dita:2: error.*xref", capsys.readouterr().out)

@@ -1,6 +1,7 @@
 """Pairing the entries of two keyed files, and adding to the translation those that it lacks."""
 
 import logging
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -141,7 +142,7 @@ class ByKey:
             if (
                 not group.is_list
                 and has_failed
-                and (node.slot or not (has_own_values or self._has_change(node, texts)))
+                and (node.slot or node.is_whole or not (has_own_values or self._has_change(node, texts)))
             ):
                 yield node
                 continue
@@ -155,31 +156,36 @@ class ByKey:
             return pair.awaits_translation and pair not in texts
         return any(self._lacks_text(each, texts) for each in self._children.get(node, ()))
 
-    def _edits(self, node: Node, there: Node, file: TextFile, texts: Mapping[Counterparts, str]) -> Iterator[Edit]:
-        """What makes `there`, in this file, the translation of a node."""
+    def _edits(
+        self, node: Node, there: Node, file: TextFile, texts: Mapping[Counterparts, str], shift: int = 0
+    ) -> Iterator[Edit]:
+        """What makes `there`, in this file, the translation of a node. It is indented by `shift` more than that."""
         pair, is_source = self._pairs.get(node), file is self._source.file
         if there.is_blank and not is_source:
             if self._has_change(node, texts):
-                yield Edit(there.start, there.end, file.with_own_newlines(self._written(node, texts)))
+                yield Edit(there.start, there.end, file.with_own_newlines(_shifted(self._written(node, texts), shift)))
         elif pair and there.slot and pair in texts:
             yield from respelled(there.slot, texts[pair])
         elif pair and there.slot and is_source and self._is_update and pair.awaits_translation:
             yield from respelled(there.slot, "")
         elif is_source and self._left_out:
             yield from removals(self._source, there, self._left_out)
-        previous, waiting = None, list[Node]()
+        previous, waiting, shift = None, list[Node](), len(there.joint) - len(node.joint)
         # Empty items at its end would make a list that lacks some others look complete.
         may_grow = self._is_update and (not node.is_list or self._has_change(node, texts) or not _has_text(there))
         for child in self._children.get(node, ()) if there.inside else ():
             if child in self._left_out and (is_source or child.key not in there.children):
                 continue
             if child.key in there.children:
-                yield from self._insertion(waiting, there, previous, file, texts)
+                yield from self._insertion(waiting, there, previous, file, texts, shift)
                 previous, waiting = there.children[child.key], []
-                yield from self._edits(child, previous, file, texts)
+                yield from self._edits(child, previous, file, texts, shift)
             elif may_grow and self._is_due(child, node, texts):
-                waiting.append(child)
-        yield from self._insertion(waiting, there, previous, file, texts)
+                if node.separator == there.separator:
+                    waiting.append(child)
+                else:  # As in YAML, one file has the group in brackets and the other on lines.
+                    self._warn(there, f"{child.key} cannot be added to {there.key}. Lay that out as the source does")
+        yield from self._insertion(waiting, there, previous, file, texts, shift)
 
     def _has_change(self, node: Node, texts: Mapping[Counterparts, str]) -> bool:
         return self._pairs.get(node) in texts or any(
@@ -199,7 +205,13 @@ class ByKey:
         return file.edited(edits, node.start, node.end)
 
     def _insertion(
-        self, nodes: list[Node], group: Node, previous: Node | None, file: TextFile, texts: Mapping[Counterparts, str]
+        self,
+        nodes: list[Node],
+        group: Node,
+        previous: Node | None,
+        file: TextFile,
+        texts: Mapping[Counterparts, str],
+        shift: int,
     ) -> Iterator[Edit]:
         if not nodes or not group.inside:
             return
@@ -207,8 +219,9 @@ class ByKey:
         space = space_before(file, neighbour) if neighbour else space_before(self._source.file, nodes[0])
         if len(group.children) == 1 and not space:  # an only entry does not show what follows a separator
             space = space_before(self._source.file, nodes[0])
-        joint = file.with_own_newlines(self._source.separator + space)
-        written = joint.join(file.with_own_newlines(self._written(node, texts)) for node in nodes)
+        space = group.joint or space
+        joint = file.with_own_newlines((group.separator or self._source.separator) + space)
+        written = joint.join(file.with_own_newlines(_shifted(self._written(node, texts), shift)) for node in nodes)
         if previous:
             yield Edit(previous.end, previous.end, joint + written)
         elif neighbour:
@@ -232,6 +245,11 @@ def _plural_note(node: Node, path: str) -> PluralNote | None:
         return None
     stem, category, is_ordinal = node.plural
     return PluralNote(".".join(filter(None, [path, stem.rstrip("_")])), category, is_ordinal=is_ordinal)
+
+
+def _shifted(text: str, shift: int) -> str:
+    """The text with the lines after its first indented by so much more, or less."""
+    return re.sub(r"(?<=[\r\n]) *(?=[^\r\n])", lambda old: " " * (len(old.group()) + shift), text) if shift else text
 
 
 def _has_text(node: Node) -> bool:

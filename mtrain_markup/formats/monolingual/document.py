@@ -165,7 +165,7 @@ class PairedDocument(TextDocument):
         text = file.edited(self._pairing.edits(texts, marks))
         if source.whole and text != source.file.text:
             text = source.whole.finished(text, is_new=self._is_update and not self._target)
-        return file.encode(text)
+        return file.encode(source.completed(file, text, target_language if self._is_update else None))
 
 
 def refuse_unsure_pair(target: Target, /, *subflows: Target) -> Target:

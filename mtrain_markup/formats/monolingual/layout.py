@@ -58,6 +58,9 @@ class Node:
     is_needed: bool = False
     plural: PluralForm | None = None
     repeats: dict[str, int] | None = None
+    joint: str = ""  # what stands between its children if each starts a line: a line break and their indentation
+    separator: str = ""  # between its children, where that is not the same in the whole file
+    is_whole: bool = False  # it is of no use without all of its texts
     faults: tuple[str, ...] = ()
 
     def add(self, child: "Node") -> None:
@@ -99,6 +102,8 @@ class Layout:
     namespaces: Mapping[str, str] = field(default_factory=dict)
     left: Sequence[LeftProse] = ()  # that no slot holds
     whole: "WholePage | None" = None
+    # A source's last step: from a translation's file, its edited text and a new language to the text that is saved.
+    completed: Callable[[TextFile, str, str | None], str] = lambda file, text, language: text
 
 
 class WholePage(Protocol):

@@ -41,14 +41,14 @@ def _edits(layout: Layout, group: Node, path: str, names: Collection[str]) -> li
     is_emptied = gone and not any(
         node.slot or node.inside or node.is_needed for node in set(group.children.values()) - gone
     )
-    if (group.is_list and (gone or edits)) or (is_emptied and path):
+    if ((group.is_list or group.is_whole) and (gone or edits)) or (is_emptied and path):
         return None
     return [*edits, *removals(layout, group, gone)] if gone else edits
 
 
 def removals(layout: Layout, group: Node, gone: Collection[Node]) -> Iterator[Edit]:
     """What takes some of a group's children from the text, each with a separator."""
-    file, separator = layout.file, layout.separator
+    file, separator = layout.file, group.separator or layout.separator
     following = re.compile(rf"\s*(?:{re.escape(separator)}\s*)?")
     previous, has_kept_one = None, False
     for child in group.children.values():
@@ -57,7 +57,9 @@ def removals(layout: Layout, group: Node, gone: Collection[Node]) -> Iterator[Ed
         elif previous and has_kept_one:
             yield Edit(previous.end if separator else child.start - len(space_before(file, child)), child.end, "")
         elif after := following.match(file.text, child.end):
-            yield Edit(child.start, after.end(), "")
+            # Where indentation counts, what follows the group must keep its line.
+            is_last = group.joint and group.inside and child.end == group.inside[1]
+            yield Edit(child.start, child.end if is_last else after.end(), "")
         previous = child
 
 

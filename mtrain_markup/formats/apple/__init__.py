@@ -1,0 +1,1 @@
+"""The string files of Apple's platforms."""

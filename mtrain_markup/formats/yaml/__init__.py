@@ -1,0 +1,1 @@
+"""Messages in YAML, as Rails, Symfony, Hugo and others keep them."""

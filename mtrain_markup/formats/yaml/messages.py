@@ -1,0 +1,215 @@
+"""The messages of a YAML file. In one of Rails's, they stand under a top key that is the language."""
+
+import logging
+import re
+from collections.abc import Iterator, Sequence, Set
+from functools import partial
+from pathlib import Path
+
+from mtrain_markup.errors import InputError
+from mtrain_markup.formats import json_notations
+from mtrain_markup.formats.encoding import Encoding
+from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.json_messages import mark_plural_forms
+from mtrain_markup.formats.monolingual.layout import Layout, Node, PluralForm, Slot
+from mtrain_markup.formats.monolingual.siblings import codes_in, language_of_folder
+from mtrain_markup.formats.notation import Notation
+from mtrain_markup.formats.resources import comment_above, is_named_as_messages
+from mtrain_markup.formats.text_file import Edit, TextFile
+from mtrain_markup.formats.yaml.scalars import NO_STRING, YES_OR_NO, ScalarStyle
+from mtrain_markup.formats.yaml.tree import YamlValue, documents_of
+from mtrain_markup.markup.context import Notes
+from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.target import Target
+from mtrain_markup.text.plurals import CATEGORIES, OTHER
+
+logger = logging.getLogger(__name__)
+
+_STRING_TAGS = (None, "!", "tag:yaml.org,2002:str")
+_FORMS = frozenset({*CATEGORIES, OTHER})
+# Rails reads these words as settings.
+_SETTING = re.compile(r"(?:date|datetime)\.order\b.*|number\..*\.round_mode|i18n\.(?:plural|transliterate)\..*")
+_DIRECTIONS = ("ltr", "rtl")
+# In Hugo's and go-i18n's files, a message is a mapping in which these fields describe the text.
+_DESCRIBING_FIELDS = frozenset({"id", "description", "hash", "leftDelim", "rightDelim"})
+_HTML_KEY = re.compile(r"(?:\A|[._])html(?:\.(?:zero|one|two|few|many|other))?\Z")
+
+
+class _HtmlNotation(Notation):
+    """Rails does not escape a message whose key ends in _html, so a new & stays &amp; there."""
+
+    def escaped(self, result: Target, source: Segment) -> Target:
+        return result
+
+
+_RAILS, _RAILS_HTML = Notation(), _HtmlNotation()
+
+
+def read(source: Input, encoding: Encoding) -> Layout:
+    file = TextFile.read(source, encoding.name, encoding.advice("cp1252"))
+    documents = _documents(file)
+    if any(each.text for each in documents):
+        raise InputError(f"{file.name} holds a single text, and no keys. For one segment a line, add --format lines.")
+    locale = _locale(file, documents)
+    reader = _YamlReader(file, is_rails=bool(locale))
+    if len(documents) > 1:
+        root = Node("", 0, len(file.text), inside=(0, len(file.text)), joint="\n---\n")
+        for number, document in enumerate(documents, 1):
+            root.add(reader.node(document, str(number), "", is_in_flow=False))
+    else:
+        root = reader.node(locale or documents[0], "", "", is_in_flow=False) if documents else Node("", 0, 0)
+    completed = partial(_completed, documents, bool(locale))
+    return Layout(file, root, language=_language_of(locale) if locale else None, completed=completed)
+
+
+def has_text(file: Input) -> bool:
+    """Most YAML files in a folder are settings, such as mkdocs.yml."""
+    first_key = re.search(r"(?m)^[\"':]?([\w-]+)[\"']?:[ \t]*(?:[&#].*)?\r?$", file.beginning_as_xml)
+    return is_named_as_messages(file.path) or bool(first_key and _is_language(first_key[1], file.name))
+
+
+def _documents(file: TextFile) -> list[YamlValue]:
+    """A last --- starts no document that counts."""
+    documents = documents_of(file)
+    while documents and documents[-1].kind == "scalar" and not documents[-1].text:
+        documents.pop()
+    return documents
+
+
+def _language_of(value: YamlValue) -> str:
+    return value.key.text.removeprefix(":") if value.key else ""
+
+
+def _is_language(key: str, file_name: str) -> bool:
+    """A key of three letters, such as `sms`, is more often a word, unless the file is named so too."""
+    is_named = any(each.code == key for each in codes_in(Path(file_name)))
+    return bool(language_of_folder(key)) and (not key[2:3].isalpha() or is_named)
+
+
+def _locale(file: TextFile, documents: Sequence[YamlValue]) -> YamlValue | None:
+    """What stands under the file's only key, if that is a language."""
+    members = documents[0].members if len(documents) == 1 and documents[0].kind == "mapping" else []
+    if not members or not all(_is_language(_language_of(each), file.name) and not each.text for each in members):
+        return None
+    if len(members) > 1:
+        names = ", ".join(map(_language_of, members))
+        raise file.error(members[1].start, f"the file holds several languages: {names}. Give each a file of its own.")
+    return members[0]
+
+
+class _YamlReader:
+    def __init__(self, file: TextFile, is_rails: bool) -> None:
+        self._file, self._is_rails = file, is_rails
+
+    def node(self, value: YamlValue, key: str, path: str, *, is_in_flow: bool, note: str = "") -> Node:
+        node = Node(key, value.start, value.line_end)
+        if value.members:
+            self._add_children(node, value, path, note)
+        elif not value.text and (value.is_plain or value.is_flow):
+            node.is_blank = node.is_needed = True
+        elif value.kind == "alias" or value.tag not in _STRING_TAGS or self._is_setting(value, path):
+            node.is_needed = True
+        else:
+            node.slot = self._slot(value, path, is_in_flow, note)
+            node.is_blank, node.is_needed = not value.text, not (node.slot.is_translatable and value.text.strip())
+        return node
+
+    def _is_setting(self, value: YamlValue, path: str) -> bool:
+        if value.is_plain and not value.tag and NO_STRING.fullmatch(value.text):
+            return True
+        return value.text in _DIRECTIONS or (self._is_rails and bool(_SETTING.fullmatch(path)))
+
+    def _slot(self, value: YamlValue, path: str, is_in_flow: bool, note: str) -> Slot:
+        written = self._file.text[value.content_start : value.end]
+        text = value.text.rstrip("\n") if written.startswith(("|", ">")) else value.text
+        style = ScalarStyle(written, is_in_flow, value.text[len(text) :], self._file.newline)
+        notation = (_RAILS_HTML if _HTML_KEY.search(path) else _RAILS) if self._is_rails else json_notations.ANY
+        is_word = not (value.is_plain and not value.tag and YES_OR_NO.fullmatch(text))
+        remark = self._file.text[value.end : value.line_end].strip().lstrip("# ")
+        notes = Notes(comment=" ".join(filter(None, [note, comment_above(self._file, value.start, "#"), remark])))
+        return Slot(value.content_start, value.end, text, notation, style.spelled, is_translatable=is_word, notes=notes)
+
+    def _add_children(self, node: Node, value: YamlValue, path: str, note: str) -> None:
+        file, fields = self._file, _fields(value)
+        if value.is_flow and file.text[value.content_start] in "[{":
+            node.inside, node.separator = (value.content_start + 1, value.end - 1), ","
+        else:
+            node.inside = value.members[0].start, value.end
+            node.joint = "\n" + " " * (node.inside[0] - file.line_starts[file.line_at(node.inside[0]) - 1])
+        texts = fields.keys() - _DESCRIBING_FIELDS
+        is_message = not self._is_rails and bool({OTHER, "translation"} & texts) and texts <= {*_FORMS, "translation"}
+        ids = [_fields(each)["id"].text for each in value.members if "id" in _fields(each)]
+        has_ids = value.kind == "sequence" and all("translation" in _fields(each) for each in value.members) and ids
+        node.is_list = value.kind == "sequence" and not has_ids
+        note = fields["description"].text if is_message and "description" in fields else note
+        for number, member in enumerate(value.members):
+            if member.key:
+                key = member.key.text or file.text[member.key.start : member.key.end]
+            else:
+                key = ids[number] if has_ids and len(ids) == len(value.members) else str(number)
+            if is_message and key in _DESCRIBING_FIELDS:
+                node.add(Node(key, member.start, member.line_end, is_needed=True))
+            else:
+                inner = f"{path}.{key}" if path else key
+                node.add(self.node(member, key, inner, is_in_flow=value.is_flow, note=note))
+        node.is_whole = is_message and "translation" in texts
+        _mark_forms(node, texts if is_message else fields.keys())
+
+
+def _fields(value: YamlValue) -> dict[str, YamlValue]:
+    return {each.key.text: each for each in value.members if each.key}
+
+
+def _mark_forms(group: Node, keys: Set[str]) -> None:
+    """A mapping of nothing but plural categories is a plural even without a number, as a model's name is in Rails."""
+    mark_plural_forms(group)
+    if {"one", OTHER} <= keys <= _FORMS and all(group.children[key].slot for key in keys):
+        for key in keys:
+            group.children[key].plural = PluralForm("", key)
+
+
+def _completed(originals: Sequence[YamlValue], is_rails: bool, base: TextFile, text: str, language: str | None) -> str:
+    """The translation with its language as the top key, and with an anchor for each alias."""
+    if not language:
+        return text
+    file = TextFile(f"The translation into {language}", text)
+    documents = _documents(file)
+    edits = list(_anchor_edits(file, documents, originals))
+    if is_rails and (locale := _locale(file, documents)) and locale.key:
+        key = locale.key
+        if _language_of(locale).replace("_", "-").lower() != language.replace("_", "-").lower():
+            code = language.replace("_", "-")
+            old = text[key.content_start : key.end]
+            new = f":{code}" if old.startswith(":") else ScalarStyle(old).spelled(code)
+            edits.append(Edit(key.content_start, key.end, new))
+    return file.edited(edits)
+
+
+def _anchor_edits(file: TextFile, documents: Sequence[YamlValue], originals: Sequence[YamlValue]) -> Iterator[Edit]:
+    """An alias from the source may have no anchor here: a tool has dropped it, or its text could not be translated."""
+    for document, original in zip(documents, originals, strict=False):
+        paths = {value.anchor: path for path, value in _with_paths(original) if value.anchor}
+        seen: dict[tuple[str, ...], YamlValue] = {}
+        anchors = {document.anchor}
+        for path, value in _with_paths(document):
+            if value.kind == "alias" and value.text not in anchors:
+                holder = seen.get(paths.get(value.text, ()))
+                if holder and holder.key and holder.kind != "alias" and not holder.anchor:
+                    at = file.text.index(":", holder.key.end) + 1
+                    anchors.add(value.text)
+                    holder.anchor = value.text
+                    yield Edit(at, at, f" &{value.text} ".rstrip(" " * file.text[at].isspace()))
+                else:
+                    logger.warning("%s lacks the value for *%s, so %s is empty.", file.name, value.text, ".".join(path))
+                    yield Edit(value.content_start, value.end, "{}" if path[-1] == "<<" else "null")
+            anchors.add(value.anchor)
+            seen[path] = value
+
+
+def _with_paths(value: YamlValue, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], YamlValue]]:
+    """Each value below this one with its keys. A language at the top is left out of them."""
+    for number, member in enumerate(value.members):
+        key = member.key.text if member.key else str(number)
+        own = (*path, "" if not path and len(value.members) == 1 else key)
+        yield own, member
+        yield from _with_paths(member, own)
