@@ -69,7 +69,7 @@ def test_an_apostrophe_is_doubled_where_message_format_reads_it(tmp_path, expect
 )
 def test_check_finds_what_cannot_be_formatted(tmp_path, suffix, source, target):
     (found,) = mtrain_markup.check_files(saved(tmp_path, source, f"en{suffix}"), saved(tmp_path, target, f"fr{suffix}"))
-    assert "refused" in [each.kind for each in found.result.problems]
+    assert [each.severity for each in found.result.problems] == ["error"]
 
 
 def test_only_the_strings_of_a_resx_are_translated(tmp_path):

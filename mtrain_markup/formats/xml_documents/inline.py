@@ -12,10 +12,12 @@ from mtrain_markup.formats.notation import Notation, with_harmless_braces
 from mtrain_markup.formats.text_file import TextFile
 from mtrain_markup.formats.xml import reading
 from mtrain_markup.markup import entities
+from mtrain_markup.markup.checking import check
+from mtrain_markup.markup.checking.kinds import errors_in
 from mtrain_markup.markup.escaping import with_prose_replaced
 from mtrain_markup.markup.parsing import read_text
 from mtrain_markup.markup.protection import COPIED_ELEMENT
-from mtrain_markup.markup.segment import XML, Pair, Segment, Tag, element_name
+from mtrain_markup.markup.segment import XML, Segment, Tag, element_name
 from mtrain_markup.markup.syntaxes import xml
 from mtrain_markup.markup.syntaxes.base import Found
 from mtrain_markup.markup.target import Target
@@ -99,12 +101,12 @@ class XmlNotation(Notation):
             if character.isascii() or unicodedata.category(character[0])[0] not in "LPZ":
                 yield Found(*entity.span(), "value", "placeholder")
 
-    def comparable(self, source: Segment, target: Segment) -> Pair:
-        """The check also sees the tags in a footnote."""
-        if not any(tag.kind == "point" and "</" in tag.markup for tag in source.tags):
-            return source, target
-        unfolded = replace(self, folds=False)
-        return unfolded.read(source.render(), ()), unfolded.read(target.render(), ())
+    def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
+        """The check takes a footnote for one tag, so the tags inside it are compared here."""
+        if self.folds and any(tag.kind == "point" and "</" in tag.markup for tag in source.tags):
+            unfolded = replace(self, folds=False)
+            for error in errors_in(check(unfolded.read(source.render(), ()), unfolded.read(target.render(), ()))):
+                yield f"in a nested element, {error.message}"
 
     def subflows(self, source: Segment) -> Mapping[str, Notation]:
         return {slot.content: slot.notation for tag in source.tags for slot in self.known.subflows.get(tag.markup, ())}
