@@ -31,7 +31,8 @@ _SPELLINGS = {"\\": "\\\\"} | {character: f"\\{letter}" for letter, character in
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _NO_TEXT = re.compile(r"true|false|ltr|rtl|[\w./-]+\.(?:png|gif|jpe?g|svg|ico|html?)")
 _ARGUMENT = r"(?<![$#{])\{\d+[,}]"
-_PRINTF = re.compile(r"%(?:\d+\$)?[-,0]?\d*(?:\.\d+)?[sdf](?![a-z])")
+# A text with a bare "50% of" is not for Java's Formatter.
+_PRINTF = re.compile(r"(?s)\A(?!.*[^%]% ).*?%(?:\d+\$)?[-,0]?\d*(?:\.\d+)?[sdf](?![a-z])")
 
 
 class _Property(NamedTuple):
