@@ -100,7 +100,7 @@ class _TreeBuilder:
             value.members.append(member)
             done = member.line_end
         if value.is_flow:
-            value.end = event.end_mark.index
+            value.end = event.end_mark.index if event.end_mark else done
         else:
             value.end = value.line_end = done
 
