@@ -56,7 +56,7 @@ def units_of(task: Task, context: Context) -> Iterator[Unit]:
     """The task's source, and then those of its subflows. A format's `finish` takes text that is escaped as XML."""
     yield Unit(task.source, context, is_xml=True, is_escaped_later=task.checks_itself)
     for subflow in task.subflows:
-        yield from units_of(subflow, Context())
+        yield from units_of(subflow, context.of_subflow())
 
 
 def _finished(task: Task, results: Iterator[Target]) -> Target:

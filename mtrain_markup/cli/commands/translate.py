@@ -2,11 +2,12 @@
 
 import argparse
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import mtrain_markup
 from mtrain_markup.cli import options
@@ -19,6 +20,9 @@ from mtrain_markup.formats.documents import refuse_unless_lines
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.lines import lines_of
 from mtrain_markup.formats.table import format_of, listed
+
+if TYPE_CHECKING:  # slow to import
+    from mtrain_markup.workflows.sync import SyncChoices
 
 
 def parser() -> argparse.ArgumentParser:
@@ -52,6 +56,9 @@ def parser() -> argparse.ArgumentParser:
     parser.add_argument("--threads", type=options.positive, default=1, metavar="N", help="default: 1")
     options.add_encoding(parser)
     options.add_strict(parser)
+    parser.add_argument(
+        "--dry-run", action="store_true", help="say what would be sent to the engine, and change nothing"
+    )
     files = parser.add_argument_group("files", "Translations that exist are kept, unless their source has changed.")
     files.add_argument("--overwrite", action="store_true", help="replace those too, unless they are locked")
     files.add_argument(
@@ -95,6 +102,8 @@ def run(args: argparse.Namespace) -> int:
         choices = SyncChoices(
             args.overwrite, args.ignore_languages, args.strict, args.near_matches, options.encoding(args)
         )
+        if args.dry_run:
+            return _dry_run(args, translator, choices, file)
         inputs: list[Path | None] = [*translator.files, *engine_files(args.engine, args.truecase_model)]
         if folder:
             files = destinations(args.input, folder, translator.source_language, args.format)
@@ -114,6 +123,22 @@ def run(args: argparse.Namespace) -> int:
         if file:
             results = with_warning_of_input(source.name, results, translator.source_language)
         return write_results(results, output, reports, args.strict, source.name)
+
+
+def _dry_run(
+    args: argparse.Namespace, translator: "mtrain_markup.Translator", choices: "SyncChoices", file: Input | None
+) -> int:
+    from mtrain_markup.workflows.folders import destinations
+    from mtrain_markup.workflows.workload import workload_of
+
+    files: Iterable[tuple[Input, Path | None]]
+    if folder := _output_folder(args):
+        outputs = destinations(args.input, folder, translator.source_language, args.format)
+        files = ((_opened(path, args), output) for path, output in outputs.items())
+    else:
+        files = [(file or _opened(None, args), Path(args.output) if args.output else None)]
+    print(f"It would send {workload_of(translator, files, choices)}.")
+    return 0
 
 
 def _opened(path: Path | None, args: argparse.Namespace) -> Input:
@@ -158,7 +183,10 @@ def _translator(args: argparse.Namespace) -> "Iterator[mtrain_markup.Translator]
             if has_conventions:
                 raise InputError("The options for case and hyphens are for a moses.ini. Leave them out.")
             run_name = [args.engine, args.langs, str(args.input), str(Path.cwd())]
-            outside["answers"] = args.answers or stack.enter_context(until_finished(run_name, afresh=args.overwrite))
+            if args.dry_run:
+                outside["answers"] = args.answers if args.answers and args.answers.exists() else None
+            elif not args.answers:
+                outside["answers"] = stack.enter_context(until_finished(run_name, afresh=args.overwrite))
             languages = options.languages(args)
             translator = mtrain_markup.load(args.engine, languages=languages, progress=Bars(), **outside, **choices)
         elif Path(args.engine).is_file():

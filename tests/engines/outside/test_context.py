@@ -1,12 +1,14 @@
 """What a language model and DeepL are told of a text. The sample texts and their Russian are model-written."""
 
 import json
+import re
 import shutil
 from dataclasses import replace
 
 import pytest
 
 import mtrain_markup
+from mtrain_markup.cli.main import main
 from mtrain_markup.engines.outside.briefing import sendable
 from mtrain_markup.engines.outside.settings import EngineSettings
 from mtrain_markup.markup.context import Context, Notes
@@ -188,3 +190,14 @@ def test_released_answers_hold_unless_someone_says_how_a_text_is_meant(server, t
     with mtrain_markup.load(address(server, "openai"), languages=("en", "de"), answers=answers) as translator:
         targets = translator.pipeline.translate([Unit(parse(text), Context(notes=own)) for text, own in notes])
         assert [each.render() for each in targets] == ["Öffnen", "%s jetzt speichern.", "Offen"]
+
+
+@pytest.mark.parametrize(("name", "segments"), [("a.pot", 7), ("a.txt", 2)])
+def test_a_dry_run_estimates_and_neither_sends_nor_writes(server, tmp_path, capfd, name, segments):
+    (folder := tmp_path / "in").mkdir()
+    (folder / name).write_text(POT.read_text("utf-8") if name == "a.pot" else "One\nTwo\n", "utf-8")
+    before = set(tmp_path.rglob("*"))
+    command = ["translate", address(server, "openai"), "--langs", "en", "ru", "--dry-run", "-i", str(folder / name)]
+    assert main([*command, "-o", str(tmp_path / "out" / name), "--answers", str(tmp_path / "answers")]) == 0
+    assert re.match(rf"It would send {segments} segments .* in 1 request, about \d+ input", capfd.readouterr().out)
+    assert (server.calls, set(tmp_path.rglob("*"))) == ([], before)
