@@ -8,12 +8,12 @@ from mtrain_markup import system
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.documents import is_document
 from mtrain_markup.formats.lines import languages_of_suffixes
+from mtrain_markup.formats.record import hidden_record_of
 from mtrain_markup.project.entries import RecordedFile
 from mtrain_markup.project.file_plan import PlanOptions
 from mtrain_markup.project.files import FilePair
 from mtrain_markup.project.plan import Plan
 from mtrain_markup.project.project_file import Project
-from mtrain_markup.project.record import hidden_record_of
 from mtrain_markup.workflows.review.stores import FileReading, PlainStore, RecordedStore
 from mtrain_markup.workflows.review.texts import TextStore
 from mtrain_markup.workflows.translations import languages_of
