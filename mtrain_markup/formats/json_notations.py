@@ -18,6 +18,8 @@ _APOSTROPHE = re.compile("'")
 _QUOTING_APOSTROPHE = re.compile(r"'(?=\{(?!\{))")
 _QUOTED_ARGUMENT = re.compile(r"(?<!')'\{[^{}']*\}'(?!')")
 _BRACE = re.compile("[{}]")
+_WIDE_BRACES = {"{": "｛", "}": "｝"}
+_BAR = re.compile(r"\|")
 _NEW_BRACE = "the translation has a brace, which a program would take for an argument"
 _TAG_START = re.compile("<[A-Za-z/]")
 _DOLLARS = re.compile(r"\$\$?")
@@ -33,6 +35,7 @@ class _JsonNotation(Notation):
     """Messages for an unknown library, which may be FormatJS, i18next or another."""
 
     fills_braces = False  # if so, a % or a $ before {name} is prose
+    bar = "｜"  # as text
 
     def comparable(self, source: Segment, target: Segment) -> Pair:
         """To these libraries, `{ name }` is `{name}`."""
@@ -55,6 +58,10 @@ class _JsonNotation(Notation):
 
         if is_free:
             result = with_prose_replaced(result, self.for_engine(source), _APOSTROPHE, harmless)
+        if ("{" in result.segment.text) != ("}" in result.segment.text) and not _BRACE.search(original):
+            result = with_prose_replaced(result, source, _BRACE, lambda match: _WIDE_BRACES[match.group()])
+        if "|" in source.text:  # another bar would start another plural form
+            result = with_prose_replaced(result, source, _BAR, lambda match: self.bar)
         if _BRACE.search(result.render()) and not _BRACE.search(original):
             raise InputError(_NEW_BRACE)
         if source.choices and _TAG_START.search(result.segment.text) and not _TAG_START.search(source.text):
@@ -135,6 +142,8 @@ class ExtensionNotation(_JsonNotation):
 
 class _VueNotation(_BraceNotation):
     """To Vue I18n, @ starts a link and | another plural form. From version 9, {'@'} is the character itself."""
+
+    bar = "|"  # it is escaped below
 
     def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
         ours, theirs = (_vue_fault(each.render()) for each in (source, target))

@@ -55,6 +55,8 @@ BOATS = {"boat": "{{count}} boat", "boat_plural": "{{count}} boats"}
 CATALOGS = [
     (android(string("<xliff:g>%1$s</xliff:g> left"), string("%1$s ging")), []),
     (android(string("%d left"), string("Noch %s")), []),
+    (android(string("%d left"), string("Noch <b>%d</b>")), ["added-style"]),
+    (android(string("%d left"), string("Noch &lt;b&gt;%d&lt;/b&gt;")), ["invented"]),
     (android(string("%s left"), string("Noch %d")), ["changed-placeholder"]),
     (android(string("&lt;b&gt;A&lt;/b&gt;"), string("&lt;B&gt;A&lt;/B&gt;")), []),
     (android(string("%1$d of %2$d"), string("%d von %d")), ["refused"]),

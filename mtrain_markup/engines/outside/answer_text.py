@@ -13,7 +13,7 @@ from mtrain_markup.markup.checking.placeholders import is_certain
 from mtrain_markup.markup.checking.quantities import with_percentages
 from mtrain_markup.markup.codes import keeps_order
 from mtrain_markup.markup.editing import excerpt, of_text, with_values
-from mtrain_markup.markup.limits import MALFORMED
+from mtrain_markup.markup.limits import BROKEN_CHOICE, DEEP_CHOICE, UNCLOSED_BRACE
 from mtrain_markup.markup.parsing import LONE_BRACE, parse
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Pair, Segment, Span, Tag
@@ -25,7 +25,10 @@ from mtrain_markup.placement.drafts import Draft, ValueRange
 from mtrain_markup.placement.finishing.terms import TermRange
 from mtrain_markup.text.terms.rendering import with_capital
 
-_HARMLESS_BOUNDARIES = ("emoji", "arrow")
+_HARMLESS_BOUNDARIES = ("emoji", "arrow", "bar")
+_DOLLAR_WORD = re.compile(r"\$[A-Za-z_]\w*")
+_BAR_FOR_DANDA = re.compile(r"(?<=[\u0900-\u0a7f]) ?\|(?=\s|$)")
+_TO_WIDE_FORM = 0xFEE0
 _BREAKS = re.compile(r"[\t\r\n\x85\u2028\u2029]")
 _NEW_MARKUP = re.compile(r"<(?=[^\W\d]|[/!?])|(?<=\]\])>")
 _SENTENCE_START = re.compile(r"(?:^|\w\w\w[.!?] )\W*$")
@@ -68,6 +71,7 @@ class AnswerText:
             if isinstance(piece, str):
                 text = piece if entities.REFERENCE.search(source) else entities.decode(piece)
                 text = _BREAKS.sub(" ", UNWRITABLE.sub(" ", text))
+                text = _with_signs_as_text(text, self.sentence)
                 while invented := [each for each in _markup_in(text, syntaxes, source) if each not in source]:
                     removed.append(invented[0])
                     before, _, after = text.partition(invented[0])
@@ -195,6 +199,16 @@ def _is_capitalized(text: str) -> bool:
     return not next(filter(str.isalpha, entities.decode(text)), "").islower()
 
 
+def _with_signs_as_text(text: str, sentence: Sentence) -> str:
+    """A lone brace or a $word stays. Beside values of its kind a program would act on it, so it gets its wide form."""
+    initials = {value.written[0] for value in sentence.values} - set(sentence.text)
+    for span in parse(text).spans if "<" not in text and initials & {"{", "$"} else ():
+        is_brace = span.name in (LONE_BRACE, UNCLOSED_BRACE) and "{" in initials
+        if (is_brace or ("$" in initials and _DOLLAR_WORD.fullmatch(text, *span[:2]))) and text[span.start] in "{}$":
+            text = text[: span.start] + chr(ord(text[span.start]) + _TO_WIDE_FORM) + text[span.start + 1 :]
+    return _BAR_FOR_DANDA.sub("।", text)
+
+
 def _markup_in(text: str, syntaxes: Collection[str], source: str) -> list[str]:
     """What a program would act on. An address or a #word is only text, which `check` will warn of."""
     has_angles = "<" in source  # then <Name> may well translate its <name>
@@ -203,7 +217,8 @@ def _markup_in(text: str, syntaxes: Collection[str], source: str) -> list[str]:
     for span in segment.spans:
         written = excerpt(segment, of_text(segment, span.start, span.end)).segment.render()
         is_break = span.role == "boundary" and span.name not in _HARMLESS_BOUNDARIES
-        if is_break or span.name in (LONE_BRACE, *MALFORMED) or (span.name == "placeholder" and is_certain(written)):
+        is_placeholder = span.name == "placeholder" and is_certain(written) and not _DOLLAR_WORD.fullmatch(written)
+        if is_break or is_placeholder or span.name in (BROKEN_CHOICE, DEEP_CHOICE):
             found.append(written)
     return [each for markup in found if (each := markup.replace("&lt;", "<")) and each in text]
 

@@ -18,9 +18,10 @@ from mtrain_markup.markup.checking.marks import marks_of
 from mtrain_markup.markup.context import Notes, PlaceholderNote
 from mtrain_markup.markup.editing import merged
 from mtrain_markup.markup.escaping import with_prose_replaced
+from mtrain_markup.markup.html import INLINE
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import COPIED_ELEMENT
-from mtrain_markup.markup.segment import Argument, Pair, Segment, Span
+from mtrain_markup.markup.segment import XML, Argument, Pair, Segment, Span, Tag
 from mtrain_markup.markup.syntaxes import printf, xml
 from mtrain_markup.markup.target import Target
 from mtrain_markup.markup.xml_tags import local_name
@@ -57,6 +58,10 @@ class _ResourceNotation(Notation):
 
     def comparable(self, source: Segment, target: Segment) -> Pair:
         return aapt.comparable(source, target)
+
+    def renders(self, source: Segment, added: Tag) -> bool:
+        """A real element becomes a style, or is dropped. Escaped HTML is read only where the source has some."""
+        return added.name in INLINE and (added.syntax == XML or any(tag.syntax == added.syntax for tag in source.tags))
 
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
         segment = parse(content, syntaxes, bare_native_code=True)

@@ -12,7 +12,8 @@ from mtrain_markup.formats.po.header import PluralForms
 from mtrain_markup.markup.checking.consumer import Consumer
 from mtrain_markup.markup.checking.kinds import short
 from mtrain_markup.markup.checking.spellings import as_html, with_signs_as_prose
-from mtrain_markup.markup.segment import Pair, Segment
+from mtrain_markup.markup.html import INLINE
+from mtrain_markup.markup.segment import XML, Pair, Segment, Tag
 from mtrain_markup.markup.syntaxes import po4a
 
 _OFTEN = 5  # numbers; a form for fewer may leave out arguments
@@ -49,6 +50,11 @@ class Msgfmt(Consumer):
                     reason = reason or "it has an L or two digits after a %, and the source has not"
                 if reason:
                     yield f"msgfmt refuses it as {name}-format: {reason}"
+
+    def renders(self, source: Segment, added: Tag) -> bool:
+        """HTML, Qt and Pango all know these, and a source with a pair shows that one of them reads it."""
+        is_rich = any(tag.syntax == XML and tag.partner is not None and tag.name in INLINE for tag in source.tags)
+        return is_rich and added.markup in ("<b>", "<i>", "<u>")
 
     def _is_often(self) -> bool:
         if "msgid_plural" not in self.message.fields:

@@ -31,12 +31,12 @@ class SpecialForm(NamedTuple):
 
 def is_plural_form(unit: XmlElement) -> bool:
     """Whether a unit may leave out its number. Apple's `other` may not."""
-    return _is_of_gettext(unit) or bool(_APPLE.search(unit.attributes.get("id", "")))
+    return _is_of_gettext(unit) or bool(_APPLE.search(_name(unit)))
 
 
 def plural_note(unit: XmlElement, target_language: str | None) -> PluralNote | None:
     """Gettext's forms are known only by their order, which means nothing without the language."""
-    name = unit.attributes.get("id", "")
+    name = _name(unit)
     if found := _APPLE.search(name) or _APPLE_OTHER.search(name):
         return PluralNote(name[: found.start()].rstrip("/."), found.group())
     if not (unit.parent and target_language and _is_of_gettext(unit)):
@@ -48,10 +48,10 @@ def plural_note(unit: XmlElement, target_language: str | None) -> PluralNote | N
 
 
 def special_forms(units: Sequence[XmlElement]) -> Iterator[SpecialForm]:
-    by_id = {(unit.parent, unit.attributes.get("id")): unit for unit in units}
+    by_id = {(unit.parent, _name(unit)): unit for unit in units}
     groups: dict[XmlElement | None, list[XmlElement]] = {}
     for unit in units:
-        name = unit.attributes.get("id", "")
+        name = _name(unit)
         if _is_of_gettext(unit):
             groups.setdefault(unit.parent, []).append(unit)
         elif (category := _APPLE.search(name)) and (general := by_id.get((unit.parent, _APPLE.sub(OTHER, name, 1)))):
@@ -60,5 +60,17 @@ def special_forms(units: Sequence[XmlElement]) -> Iterator[SpecialForm]:
         yield from (SpecialForm(unit, index, general) for index, unit in enumerate(special))
 
 
+def is_special_case(segment: XmlElement) -> bool:
+    """Whether a segment of XLIFF 2.2's plural module is for other numbers than `other` is."""
+    return any(case != OTHER for case in segment.attributes.get("pgs:case", "").split())
+
+
+def _name(unit: XmlElement) -> str:
+    """An id of XLIFF 2 cannot hold Apple's slashes, so there the key is the unit's name."""
+    return (unit.local_name == "unit" and unit.attributes.get("name")) or unit.attributes.get("id", "")
+
+
 def _is_of_gettext(unit: XmlElement) -> bool:
-    return unit.parent is not None and unit.parent.attributes.get("restype") == "x-gettext-plurals"
+    """XLIFF 2 has `type` for `restype`, and wants a prefix in it."""
+    group = unit.parent.attributes if unit.parent else {}
+    return group.get("restype", group.get("type", "")).endswith(("gettext-plurals", "gettext:plurals"))

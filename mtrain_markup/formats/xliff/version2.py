@@ -7,6 +7,7 @@ from mtrain_markup.formats.xliff.lengths import max_lengths2
 from mtrain_markup.formats.xliff.matches import MATCHES, exact_match2
 from mtrain_markup.formats.xliff.near_matches import offers
 from mtrain_markup.formats.xliff.notes import notes_of
+from mtrain_markup.formats.xliff.plurals import is_plural_form, is_special_case
 from mtrain_markup.formats.xliff.vendors import is_rejected
 from mtrain_markup.formats.xml.content import has_text, protected_by, read_content
 from mtrain_markup.formats.xml.editing import Editor, element
@@ -68,6 +69,7 @@ class Xliff2Unit(XmlUnit):
                 is_draft=state == "translated" and part.node.attributes.get("subState", "").startswith(f"{TOOL}:"),
                 is_rejected=is_rejected(node, part.node, part.target),
                 max_lengths=max_lengths2(node),
+                is_plural_form=is_plural_form(node) or is_special_case(part.node),
             )
             self._parts[entry] = part
         self.entries = list(self._parts)

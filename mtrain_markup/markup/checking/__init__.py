@@ -7,7 +7,7 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.markup.checking import choices, dates, forms, prose, quantities, spellings, structure
 from mtrain_markup.markup.checking.consumer import ANY_CONSUMER, Consumer, refused
 from mtrain_markup.markup.checking.differences import differences
-from mtrain_markup.markup.checking.kinds import errors_in, problem
+from mtrain_markup.markup.checking.kinds import errors_in, problem, short
 from mtrain_markup.markup.checking.marks import Mark, marks_of
 from mtrain_markup.markup.checking.matching import compare
 from mtrain_markup.markup.editing import only_tags
@@ -41,7 +41,7 @@ def check(
         check_limits(target)
         found = list(dict.fromkeys(_problems(source, target, protection, is_plural_form)))
         if errors_in(found):  # most translations have none, and are spared the second look
-            found = list(dict.fromkeys(_problems(*comparable(source, target, consumer), protection, is_plural_form)))
+            found = _second_look(source, target, consumer, protection, is_plural_form)
     except InputError as refusal:
         return [problem("too-large", str(refusal).rstrip("."))]
     if not errors_in(found):
@@ -49,10 +49,22 @@ def check(
     return sorted(found, key=lambda each: each.severity)
 
 
-def comparable(source: Segment, target: Segment, consumer: Consumer) -> Pair:
-    """The pair without the differences that do no harm, be it to any program or to this one."""
-    source, target = consumer.comparable(source, spellings.without_script_tags(source, target))
-    return spellings.with_signs_as_prose(source, target)
+def _second_look(
+    source: Segment, target: Segment, consumer: Consumer, protection: Protection, is_plural_form: bool
+) -> list[Problem]:
+    """The problems without the differences that do no harm, be it to any program or to this one."""
+    added = spellings.added_for_script(source, target)
+    source, target = consumer.comparable(
+        source, only_tags(target, lambda index: index not in added).segment if added else target
+    )
+    source, target = spellings.with_signs_as_prose(source, target)
+    found = list(dict.fromkeys(_problems(source, target, protection, is_plural_form)))
+    styles = spellings.added_tags(source, target, lambda tag: tag.kind == "open" and consumer.renders(source, tag))
+    if styles and errors_in(found):
+        plain = only_tags(target, lambda index: index not in styles).segment
+        if not errors_in(rest := list(dict.fromkeys(_problems(source, plain, protection, is_plural_form)))):
+            return [problem("added-style", f"{short(target.tags[min(styles)].markup)} is not in the source"), *rest]
+    return found
 
 
 def without_moved_tags(pairs: Sequence[Pair]) -> list[Pair]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from mtrain_markup.markup.checking.kinds import problem
 from mtrain_markup.markup.result import Problem
-from mtrain_markup.markup.segment import Pair, Segment
+from mtrain_markup.markup.segment import Pair, Segment, Tag
 
 
 class Consumer:
@@ -17,6 +17,10 @@ class Consumer:
     def comparable(self, source: Segment, target: Segment) -> Pair:
         """The two segments without those differences in their markup that the program ignores."""
         return source, target
+
+    def renders(self, source: Segment, added: Tag) -> bool:
+        """Whether the program is sure to show a pair that only the translation has as a style, and not as text."""
+        return False
 
 
 ANY_CONSUMER = Consumer()

@@ -19,6 +19,7 @@ _SPACES_AND_QUOTES = re.compile(r"""[\s"'„“”‘’«»\\]""")
 _DIGITS = re.compile(r"\d+")
 _VARIABLE = re.compile(r"[:@!#^%|]\w|__\w")
 _LINK = re.compile(r"\$t\(|@(?:\.\w+)?:")  # to another message, whose words a translator may as well write out
+_DOLLAR_WORD = re.compile(r"\$\w+")
 _MOST_SOUGHT = 50  # marks; each search reads the whole text
 
 
@@ -51,6 +52,8 @@ def differences(source: Segment, target: Segment, comparison: Correspondence) ->
             continue
         if _LINK.match(mark.written):
             yield problem("changed-code", f"{shown} is not in the source; see that there is such a message")
+        elif _DOLLAR_WORD.fullmatch(mark.written) and not any(each.written[0] == "$" for each in comparison.source):
+            yield problem("changed-code", f"{shown} is not in the source")
         elif mark.key in known:
             yield problem("doubled", f"{shown} is there more often than in the source")
         elif not (isinstance(mark.key, CodeKey) and mark.key.is_annotation):  # a translator's comment

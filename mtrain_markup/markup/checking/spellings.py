@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from mtrain_markup.markup.editing import as_text, only_tags
+from mtrain_markup.markup.editing import as_text
 from mtrain_markup.markup.html import HTML_NAMES, VOID
 from mtrain_markup.markup.segment import XML, Pair, Segment, Span, Tag, attributes
 from mtrain_markup.markup.syntaxes import argument_of
@@ -58,8 +58,14 @@ def is_for_script(tag: Tag) -> bool:
 
 def added_for_script(source: Segment, target: Segment) -> set[int]:
     """The indices of the target's tags that only its script needs, such as `<span dir="ltr">` and its end tag."""
+    return added_tags(source, target, is_for_script)
+
+
+def added_tags(source: Segment, target: Segment, is_meant: Callable[[Tag], bool]) -> set[int]:
+    """The indices of such whole elements as the target has beyond the source's number of their name."""
     spare = [tag.markup for tag in source.tags]
-    wrappers = [index for index, tag in enumerate(target.tags) if is_for_script(tag) and tag.markup not in spare]
+    wrappers = [index for index, tag in enumerate(target.tags) if is_meant(tag)]
+    wrappers.sort(key=lambda index: target.tags[index].markup in spare)
     found = set[int]()
     for index in wrappers:
         tag = target.tags[index]
@@ -70,11 +76,6 @@ def added_for_script(source: Segment, target: Segment) -> set[int]:
         if theirs - taken > ours and (tag.partner is not None or tag.kind == "point"):
             found |= {index, index if tag.partner is None else tag.partner}
     return found
-
-
-def without_script_tags(source: Segment, target: Segment) -> Segment:
-    added = added_for_script(source, target)
-    return only_tags(target, lambda index: index not in added).segment if added else target
 
 
 def as_html(segment: Segment, is_html: Callable[[Tag], bool]) -> Segment:
