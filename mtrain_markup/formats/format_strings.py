@@ -35,12 +35,15 @@ class FormatGrammar:
     `unnumbered` says what `%s` takes beside `%2$s`: nothing, the next by its own count, or the one after the last.
     `most_skipped` is how many arguments before the last may go unused.
     `compared` says how a translation's arguments must match: `usual` lets a form for few numbers leave some out.
+    Such a form may not with `always`, may leave out only named ones with `tuple`, and only one with `one-lost`.
+    It may add some with `never-fewer`, and is not compared with `if-often`. Any form may add some with `none-lost`,
+    and with `count` only the highest number matters.
     """
 
     uses: Callable[[str], Iterator[Use]]
     unnumbered: Literal["refused", "counted", "following"] = "refused"
     most_skipped: int | None = None
-    compared: Literal["usual", "always", "tuple", "if-often", "none-lost", "one-lost", "count"] = "usual"
+    compared: Literal["usual", "always", "tuple", "if-often", "none-lost", "one-lost", "never-fewer", "count"] = "usual"
 
     def arguments(self, text: str) -> dict[Name, Use]:
         """The first use of each argument, by its name or number. Raises InvalidFormat."""
@@ -387,6 +390,6 @@ GRAMMARS = {
         ),
         unnumbered="following",
     ),
-    "scheme": FormatGrammar(_lisp, compared="always"),
-    "lisp": FormatGrammar(_lisp, compared="always"),
+    "scheme": FormatGrammar(_lisp, compared="never-fewer"),
+    "lisp": FormatGrammar(_lisp, compared="never-fewer"),
 }

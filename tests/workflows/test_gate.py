@@ -100,6 +100,7 @@ CATALOGS = [
     ({"de.po": po(message("Use B<bold> I<file>", "Nimm B<fett> I<Datei>"))}, []),
     ({"de.po": po(message("Use B<bold> I<file>", "Nimm B<fett> Datei"))}, ["missing"]),
     ({"de.po": po(message("A", "B"), message("A", "C"))}, ["refused"]),
+    ({"de.po": po(message("translator-credits", "Kim\n"))}, ["refused"]),
     ({"de.po": po(message("A", "B"), forms="nplurals=2; plural=n;")}, ["refused"]),
     (
         {"ru.po": po('msgid "%d a"\nmsgid_plural "%d as"\nmsgstr[0] "%d"\nmsgstr[1] "%d"', forms=RUSSIAN)},

@@ -27,6 +27,9 @@ _OBSOLETE_SIGN = re.compile(r"^[ \t]*#~[ \t]*", re.MULTILINE)
 _WIDTH = 79
 _REMEDY = "Correct the file; 'msgfmt --check' says more."
 
+# These ask for the translators' names, and a program shows them unless they are empty.
+CREDITS = re.compile(r"translator[-_]credits|Your (?:names|emails)")
+
 Key = tuple[str | None, str]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from mtrain_markup.formats.base import Fault
 from mtrain_markup.formats.format_strings import GRAMMARS, FormatGrammar, InvalidFormat, Name, Use, as_literals
-from mtrain_markup.formats.po.catalog import Catalog, Key, Message
+from mtrain_markup.formats.po.catalog import CREDITS, Catalog, Key, Message
 from mtrain_markup.formats.po.flags import format_names
 from mtrain_markup.formats.po.header import PluralForms
 from mtrain_markup.markup.checking.consumer import Consumer
@@ -109,9 +109,13 @@ def _difference(
         added, lost = [own_last] * (own_last > last), [last] * (own_last < last)
     if rule == "if-often" and not is_often:
         return None
-    if added and rule != "none-lost":
+    if added and rule != "none-lost" and (is_often or rule != "never-fewer"):
         return f"the source has no argument for {short(theirs[added[0]].written)}"
-    is_strict = is_often or rule == "always" or (rule == "tuple" and any(isinstance(name, int) for name in lost))
+    is_strict = (
+        is_often
+        or rule in ("always", "never-fewer")
+        or (rule == "tuple" and any(isinstance(name, int) for name in lost))
+    )
     if lost and (is_strict or (rule == "one-lost" and len(lost) > 1)):
         return f"{short(ours[lost[0]].written)} is missing"
     for name, use in theirs.items():
@@ -160,11 +164,11 @@ def _message_faults(catalog: Catalog, message: Message, forms: PluralForms | Non
     is_plural = "msgid_plural" in fields
     if keywords != ([f"msgstr[{form}]" for form in range(len(keywords))] if is_plural else ["msgstr"]):
         yield "msgfmt wants msgstr[0], msgstr[1] and so on after a msgid_plural, and otherwise one msgstr"
-    if not is_plural or not message.translations[0].value:
+    if not message.translations[0].value:
         return
-    if forms and len(keywords) != len(forms.numbers):
+    if is_plural and forms and len(keywords) != len(forms.numbers):
         yield f"msgfmt wants {len(forms.numbers)} plural forms, as the header says, and not {len(keywords)}"
-    if "fuzzy" not in message.flags:
-        for form, field in enumerate(message.translations):
-            if not field.value.strip():  # no entry is checked for it
-                yield from Msgfmt(message, forms, form).refusals_of(field.value)
+    is_no_text = CREDITS.fullmatch(message.key[1]) or not message.key[1].strip()
+    for form, field in enumerate(message.translations) if "fuzzy" not in message.flags else ():
+        if is_no_text or not field.value.strip():  # so it is not checked as a translation
+            yield from Msgfmt(message, forms, form).refusals_of(field.value)
