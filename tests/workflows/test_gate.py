@@ -74,6 +74,7 @@ CATALOGS = [
     (android(SONGS, plurals(eins="%d Lied", one="%d Lied", other="%d Lieder")), ["refused"]),
     (android(SONGS, plurals(one="Одна песня", other="%d песни"), "ru"), ["hidden-number", "missing-form"]),
     (messages(FILES, "{n}個", "ja"), []),
+    (messages("{n} <unit>a per {d}</unit>", "<unit>每 {d}</unit>{n}<unit>部</unit>", "zh"), ["added-style"]),
     (messages(FILES, "{n} Dateien"), ["missing-form"]),
     (messages(FILES, "{n, plural, =1 {Eine} other {#}}"), []),
     (messages(FILES, "{n, plural, one {Один} few {#} many {#} other {#}}", "ru"), ["hidden-number"]),

@@ -11,7 +11,7 @@ from mtrain_markup.formats.po.flags import format_names
 from mtrain_markup.formats.po.header import PluralForms
 from mtrain_markup.markup.checking.consumer import Consumer
 from mtrain_markup.markup.checking.kinds import short
-from mtrain_markup.markup.checking.spellings import as_html, with_signs_as_prose
+from mtrain_markup.markup.checking.spellings import as_html, is_used_again, with_signs_as_prose
 from mtrain_markup.markup.html import INLINE
 from mtrain_markup.markup.segment import XML, Pair, Segment, Tag
 from mtrain_markup.markup.syntaxes import po4a
@@ -54,7 +54,7 @@ class Msgfmt(Consumer):
     def renders(self, source: Segment, added: Tag) -> bool:
         """HTML, Qt and Pango all know these, and a source with a pair shows that one of them reads it."""
         is_rich = any(tag.syntax == XML and tag.partner is not None and tag.name in INLINE for tag in source.tags)
-        return is_rich and added.markup in ("<b>", "<i>", "<u>")
+        return is_used_again(source, added) or (is_rich and added.markup in ("<b>", "<i>", "<u>"))
 
     def _is_often(self) -> bool:
         if "msgid_plural" not in self.message.fields:

@@ -19,7 +19,7 @@ class Consumer:
         return source, target
 
     def renders(self, source: Segment, added: Tag) -> bool:
-        """Whether the program is sure to show a pair that only the translation has as a style, and not as text."""
+        """Whether the program is sure to show a pair that the translation adds as a style, and not as text."""
         return False
 
 

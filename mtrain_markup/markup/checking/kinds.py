@@ -36,7 +36,7 @@ WARNINGS = {
     "emptied": "a pair has lost its words",
     "repeated": "a named placeholder is used more or less often",
     "lost-branch": "an ICU message lacks a branch such as `female` or `=0`",
-    "added-style": "a style that the source lacks, in a file whose program shows it",
+    "added-style": "a style is added or used again, in a file whose program shows it",
     "missing-form": "a plural lacks a form that its language needs",
     "changed-number": "a number, a currency or a unit differs",
     "changed-address": "a URL, an e-mail address or a link's destination differs",

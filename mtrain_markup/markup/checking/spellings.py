@@ -78,6 +78,11 @@ def added_tags(source: Segment, target: Segment, is_meant: Callable[[Tag], bool]
     return found
 
 
+def is_used_again(source: Segment, added: Tag) -> bool:
+    """Whether it opens an element that the source has too. Another word order may part a style's words in two."""
+    return bool(added.name) and any(tag.markup == added.markup and tag.partner is not None for tag in source.tags)
+
+
 def as_html(segment: Segment, is_html: Callable[[Tag], bool]) -> Segment:
     """The segment with one spelling for those of its tags that a browser reads, to which <BR> is <br/>."""
 
