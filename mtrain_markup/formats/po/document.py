@@ -10,7 +10,7 @@ from mtrain_markup.formats.base import Change, Document, Entry, Fault, Languages
 from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.notation import Notation
-from mtrain_markup.formats.po.catalog import Catalog, Key, Message, written_field
+from mtrain_markup.formats.po.catalog import CREDITS, Catalog, Key, Message, written_field
 from mtrain_markup.formats.po.header import PluralForms, header_edits
 from mtrain_markup.formats.po.msgfmt import Msgfmt, catalog_faults
 from mtrain_markup.formats.po.notation import AccessKeys, MessageNotation
@@ -32,8 +32,6 @@ _OUR_COMMENT = f"# {TOOL}: "
 _CODE = r"(?!LL)[A-Za-z]{2,3}(?![A-Za-z])[\w@-]*"
 _MAX_LENGTH = re.compile(r"max-length: ?([0-9]{1,6})")  # Weblate's flag
 _FROM_MEMORY = "From the translation memory."
-# These ask for the translators' names, and a program shows them unless they are empty.
-_CREDITS = re.compile(r"translator[-_]credits|Your (?:names|emails)")
 
 
 def open_document(source: Input, existing: Input | None, options: OpenOptions) -> Document:
@@ -112,7 +110,7 @@ class _PoDocument(TextDocument):
                     target,
                     languages,
                     is_translated=bool(target),
-                    is_translatable=not _CREDITS.fullmatch(name),
+                    is_translatable=not CREDITS.fullmatch(name),
                     is_filler=not source.strip(),
                     is_plural_form=is_plural,
                     is_draft="fuzzy" in flags,

@@ -63,6 +63,7 @@ def _second_look(
     if styles and errors_in(found):
         plain = only_tags(target, lambda index: index not in styles).segment
         if not errors_in(rest := list(dict.fromkeys(_problems(source, plain, protection, is_plural_form)))):
+            rest = [each for each in rest if each.kind != "nesting"]  # of two equal pairs, either may be the added one
             return [problem("added-style", f"{short(target.tags[min(styles)].markup)} was added"), *rest]
     return found
 
