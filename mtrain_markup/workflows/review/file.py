@@ -9,13 +9,13 @@ from typing import NamedTuple
 from mtrain_markup import system
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import Entry
+from mtrain_markup.formats.record import hash_of
 from mtrain_markup.markup.checking.kinds import errors_in
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Placement, Problem, Result
 from mtrain_markup.markup.segment import Pair
 from mtrain_markup.project import local
 from mtrain_markup.project.entries import shares_mark
-from mtrain_markup.project.record import hash_of
 from mtrain_markup.project.texts import numbered
 from mtrain_markup.workflows.problems import problems_of
 from mtrain_markup.workflows.review.edits import written_target
