@@ -20,11 +20,11 @@ _MOST_COMMENT_LINES = 5
 
 
 def is_named_as_messages(path: Path | None) -> bool:
-    """Whether a file or one of the two folders above it is named for messages or a language, unlike settings."""
+    """Whether a file is named for a language, or it or a folder near it for messages. docs/en/mkdocs.yml is not."""
     if not path:
         return True
     near = Path(*path.parts[-3:-1], path.stem)
-    codes = (each for each in codes_in(near) if not each.code[2:3].isalpha() and not each.after)
+    codes = (each for each in codes_in(Path(path.stem)) if not each.code[2:3].isalpha() and not each.after)
     return bool(_NAME_OF_MESSAGES.search(str(near))) or any(is_known_language(each.language) for each in codes)
 
 

@@ -9,9 +9,10 @@ from mtrain_markup.formats.missing_codes import complete
 from mtrain_markup.formats.notation import Notation
 from mtrain_markup.markup import codes, entities
 from mtrain_markup.markup.checking.elements import may_be_prose
-from mtrain_markup.markup.checking.kinds import errors_in, problem
+from mtrain_markup.markup.checking.kinds import errors_in, problem, short
 from mtrain_markup.markup.checking.matching import counterparts
 from mtrain_markup.markup.checking.results import checked
+from mtrain_markup.markup.editing import only_tags
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import XML, Segment, Tag
 from mtrain_markup.markup.target import Target
@@ -62,7 +63,10 @@ class TextDocument:
         def finish(result: Target, /, *subflows: Target) -> Target:
             if result.segment.text != target.text:
                 raise InputError("placing the tags changed the translation's text")
-            return self._notations[entry].finished(complete(source, target, present, result), entry.source)
+            notation = self._notations[entry]
+            added = notation.subflows(only_tags(source, lambda index: index not in present).segment)
+            problems = (problem("untranslated", f"Translate {short(text)} in a tag that was added") for text in added)
+            return notation.finished(complete(source, target, present, result), entry.source).with_problems(problems)
 
         return Task(source, finish)
 

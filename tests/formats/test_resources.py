@@ -94,7 +94,7 @@ def test_only_the_strings_of_a_resx_are_translated(tmp_path):
 
 def test_settings_in_a_folder_are_not_translated(tmp_path):
     root = tmp_path / "project" / "src"
-    files = {"mkdocs.yml": "site_name: My docs", "gradle.properties": "a=b c", "Form.resx": "<root></root>"}
+    files = {"en/mkdocs.yml": "site_name: My docs", "gradle.properties": "a=b c", "Form.resx": "<root></root>"}
     wanted = {"app.yml": "en:\n  a: b", "i18n/app.yaml": "a: b", "messages.properties": "a=b", "Ui.properties": "a=b"}
     for name, content in (files | wanted | {"Ui_de.properties": "a=c"}).items():
         file = root / name

@@ -169,3 +169,12 @@ def test_check_sees_the_tags_inside_a_footnote(tmp_path, capsys):
     target = saved(tmp_path, topic("<p>Öffne es<fn>Siehe die Liste.</fn> jetzt.</p>", ' xml:lang="de"'), "de.dita")
     assert run("check", source, target) == 3
     assert re.search("de.dita:2: error.*xref", capsys.readouterr().out)
+
+
+def test_a_lost_footnote_is_an_error_and_transfer_says_that_it_is_untranslated(tmp_path):
+    source = saved(tmp_path, topic("<p>Open it now.<fn>Or later.</fn></p>"), "en.dita")
+    target = saved(tmp_path, topic("<p>Öffne es jetzt.</p>", ' xml:lang="de"'), "de.dita")
+    assert run("check", source, target) == 3
+    run("transfer", source, target, "--langs", "en", "de", "-o", target, "--report", tmp_path / "report")
+    assert "<fn>Or later.</fn>" in target.read_text("utf-8")
+    assert '"untranslated"' in (tmp_path / "report").read_text("utf-8")

@@ -94,7 +94,7 @@ def is_well_formed(markup: str) -> bool:
 def may_be_prose(markup: str) -> bool:
     """Whether a tag that is never closed could be a word in angle brackets, as in `git add <file>`."""
     name, is_bare = element_name(markup), not _HAS_VALUE.search(markup)
-    if not name or markup[1] == "/":
+    if not name or markup[1] == "/" or markup.endswith(f"</{name}>"):  # The last is a whole element, as a footnote is.
         return False
     if not re.fullmatch(r"[\w:.-]+", name) or name.endswith(":"):
         return True
