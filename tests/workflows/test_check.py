@@ -127,7 +127,7 @@ def test_the_guide_lists_every_kind_and_its_example_holds():
 
 
 def test_files_of_a_format_that_is_not_read_are_refused(run, write):
-    files = [write(name, 'msgid "%d"\nmsgstr "%s"\n') for name in ("de.yml", "fr.YML")]
+    files = [write(name, 'msgid "%d"\nmsgstr "%s"\n') for name in ("de.toml", "fr.TOML")]
     for given in (files, files[1:]):
         status, _, err = run(*given)
         assert status == 2 and "Convert it to XLIFF" in err
