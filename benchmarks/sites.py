@@ -88,7 +88,8 @@ def translate(folder: Path, pages: str, output: str) -> str:
 def build_both(generator: str, site: Path, pages: str, work: Path) -> None:
     source, target, build = work / "source", work / "target", BUILDS[generator].format(pages=pages)
     if not (source / "log").exists():
-        shutil.copytree(site, source, symlinks=True, dirs_exist_ok=True)
+        shutil.rmtree(source, ignore_errors=True)
+        shutil.copytree(site, source, symlinks=True)
         if generator == "sphinx":
             run(_EXTRACT.format(pages=pages), source)
         (source / "log").write_text(run(build, source), "utf-8")
