@@ -1,6 +1,7 @@
 """A page of Markdown in its site: its slots, and what must hold of its translation as a whole."""
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
@@ -10,16 +11,17 @@ from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import Document, Fault
 from mtrain_markup.formats.encoding import Encoding
 from mtrain_markup.formats.format import OpenOptions
+from mtrain_markup.formats.front_matter import end_of_front_matter
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.links import SiteLink, absolute, is_there, page_at
 from mtrain_markup.formats.markdown.anchors import Destination, PagePair, followed_links, kept_ids, killed_links
 from mtrain_markup.formats.markdown.blocks import MarkdownPage, parse_page
-from mtrain_markup.formats.markdown.dialects import dialect_at
+from mtrain_markup.formats.markdown.dialects import dialect_at, mkdocs
 from mtrain_markup.formats.markdown.dialects.base import Dialect
 from mtrain_markup.formats.markdown.keywords import keyword_faults
 from mtrain_markup.formats.monolingual.layout import Layout
 from mtrain_markup.formats.site_pages import PageOrigin, open_page
-from mtrain_markup.formats.text_file import TextFile
+from mtrain_markup.formats.text_file import Edit, TextFile
 
 
 def open_document(source: Input, existing: Input | None, options: OpenOptions) -> Document:
@@ -51,7 +53,18 @@ class _WholePage:
             return pair if link.path in ("", self.path and self.path.name) else None
 
         inbound = list(filter(destination, pair.target.links))
-        return file.edited([*kept_ids(pair, inbound, only_linked=not is_new), *followed_links(pair, destination)])
+        edits = [*kept_ids(pair, inbound, only_linked=not is_new), *followed_links(pair, destination)]
+        return file.edited([*edits, *(self._kept_address(file) if is_new else ())])
+
+    def _kept_address(self, translation: TextFile) -> Iterator[Edit]:
+        """Material's blog makes a post's address of its title, unless the front matter has a slug."""
+        is_post = self.page.dialect.name == mkdocs.DIALECT.name and self.path and "posts" in self.path.parts
+        end = end_of_front_matter(translation.text) if is_post and translation.text.startswith("---") else 0
+        if re.search("^date:", translation.text[:end], re.M) and not re.search("^slug:", translation.text[:end], re.M):
+            own_end = end_of_front_matter(self.page.file.text)
+            titles = (slot.content for slot in self.page.slots if slot.kind == "title" and slot.start < own_end)
+            slug, at = mkdocs.post_slug(next(titles, self.page.headings[0].words)), translation.line_starts[1]
+            yield Edit(at, at, f'slug: "{slug}"{translation.newline}')
 
     def faults(self, translation: Layout) -> Iterator[Fault]:
         other = translation.whole

@@ -79,3 +79,9 @@ def test_repair_revives_a_link(tmp_path):
     )
     assert main(["repair", str(source), str(target), "-o", str(tmp_path / "new.md")]) == 0
     assert (tmp_path / "new.md").read_text("utf-8") == '# Zwei<a id="two"></a>\n\n[Los](#two)\n'
+
+
+def test_a_post_of_materials_blog_keeps_its_address(tmp_path):
+    saved(tmp_path, "", "mkdocs.yml")
+    found = translation(tmp_path / "posts", "a.md", "---\ndate: 2020-01-01\n---\n# Big news\n", using=accenting())
+    assert found == '---\nslug: "big-news"\ndate: 2020-01-01\n---\n# Bíg néws\n'

@@ -126,6 +126,11 @@ DIALECT = Dialect(
 )
 
 
+def post_slug(title: str) -> str:
+    """The last part of the address that Material's blog gives a post."""
+    return _pymdown_slug(title)
+
+
 def configured(configuration: Path, page: Path) -> Dialect | None:
     text = text_of(configuration)
     folder = match[1].strip() if (match := _DOCS_FOLDER.search(text)) else "docs"
