@@ -29,16 +29,19 @@ class ReviewApplication:
     def __init__(self, review: Review, token: str, port: int) -> None:
         self._review, self._token = review, token
         self._hosts = {f"{name}:{port}".removesuffix(":80") for name in ("127.0.0.1", "localhost")}
-        self._has_work = threading.Event()
+        self._has_work, self._has_failed = threading.Event(), False
 
     def work_in_background(self) -> None:
         """Reads, checks and places, and again whenever a file has changed."""
         pause = threading.Event()
-        while True:
-            self._has_work.clear()
-            while self._review.advance():
-                pause.wait(_BREATH)
-            self._has_work.wait()
+        try:
+            while True:
+                self._has_work.clear()
+                while self._review.advance():
+                    pause.wait(_BREATH)
+                self._has_work.wait()
+        finally:
+            self._has_failed = True
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
@@ -79,6 +82,8 @@ class ReviewApplication:
     def _answer(self, action: str, body: dict[str, Any]) -> dict[str, Any]:
         if action != "news":
             return self._review.answer(action, body)
+        if self._has_failed:  # or else the page would wait for ever, and look as if it had shown everything
+            raise HTTPException(500, "Not all could be read and checked. The terminal says why.")
         return self._review.news(since if isinstance(since := body.get("since"), int) else 0)
 
 

@@ -249,7 +249,8 @@ class _FileRepair:
                 mended += tuple(refused(entry.misspellings))
             mended = () if errors_in(new) else mended
         if mended:
-            return replace(segment, result=finish(translation, itemized).result(before.source), mended=mended)
+            result = finish(translation, itemized).result(before.source)
+            return replace(segment, result=replace(result, syntaxes=before.syntaxes), mended=mended)
         reasons = tuple(each for each in itemized.problems if each.kind == "guessed")
         return replace(segment, result=replace(before, problems=before.problems + reasons))
 

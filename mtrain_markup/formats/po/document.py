@@ -196,8 +196,8 @@ class _PoDocument(TextDocument):
         yield from self._marks(message, list(changes.values()))
         if "msgid_plural" not in message.fields:
             yield Edit(old[0].start, old[0].end, written_field("msgstr", texts[0], newline))
-        elif is_machine and (len(old) != count or "msgstr" in message.fields):
-            forms = (written_field(f"msgstr[{form}]", texts[form], newline) for form in range(count))
+        elif (is_machine and (len(old) != count or "msgstr" in message.fields)) or max(changes) >= len(old):
+            forms = (written_field(f"msgstr[{form}]", texts.get(form, ""), newline) for form in range(count))
             yield Edit(old[0].start, old[-1].end, newline.join(forms))
         else:
             for form in changes:

@@ -1,5 +1,6 @@
 """One file under review: a row for each of its texts, and checking, saving and undoing an edit of one."""
 
+import math
 from collections import deque
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
@@ -97,6 +98,13 @@ class ReviewedFile:
         is_due = text.doubt == "tags" if self.store.is_recorded else text.state in ("machine", None)
         return is_due and bool(text.entry.target.tags and text.entry.source.tags) and not self.is_accepted(name)
 
+    def note_placements(self, name: str, placements: Sequence[Placement]) -> None:
+        """If the record knows of a doubt that this placer does not share, its least sure tag stands for that."""
+        if placements and self.texts[name].doubt == "tags" and not any(each.doubtful for each in placements):
+            least = min(placements, key=lambda each: each.confidence)
+            placements = [replace(each, threshold=math.inf) if each is least else each for each in placements]
+        self.placements[name] = placements
+
     def pair_of(self, name: str) -> Pair:
         entry = self.texts[name].entry
         return entry.source, entry.target
@@ -150,7 +158,10 @@ class ReviewedFile:
         if not (new.entry and new.target.strip()):
             raise InputError("the translation is empty")
         before = {path: path.read_bytes() if path.exists() else None for path in paths}
-        self.store.save(text, new.target, self._approved_with(name), has_errors=bool(errors_in(problems)))
+        try:
+            self.store.save(text, new.target, self._approved_with(name), has_errors=bool(errors_in(problems)))
+        except UnicodeEncodeError as error:
+            raise InputError(f"the file's encoding lacks '{error.object[error.start]}'. Convert it to UTF-8") from None
         self._saves.append(_Save(name, {path: (before[path], system.version_of(path)) for path in paths}))
         for index, path in enumerate(self.store.read_paths):
             if path in paths:
@@ -179,6 +190,10 @@ class ReviewedFile:
     def _notes(self, name: str, *, has_named_doubts: bool) -> list[Note]:
         text = self.texts[name]
         state = _STATE_NOTES.get(text.state)
+        if text.state == "missing" and text.entry.written_target:
+            state = "note", "untranslated", "the file's text does not count as a translation yet"
+        elif text.state == "machine" and text.earlier:
+            state = "note", "stale", "the source was reworded, and a machine has replaced a person's text"
         if result := self.results.get(name):  # Whoever has just had it translated knows that it is a machine's.
             state = ("error", "failed", result.error) if result.error else None
         doubt = None if has_named_doubts and text.doubt == "tags" else _DOUBT_NOTES.get(text.doubt)

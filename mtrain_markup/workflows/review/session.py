@@ -224,7 +224,8 @@ class Review:
             return
         with self._lock:
             same = [name for name, pair in pairs.items() if name in file.texts and file.pair_of(name) == pair]
-            file.placements |= {name: self._adviser().placements(pairs[name]) for name in same}
+            for name in same:
+                file.note_placements(name, self._adviser().placements(pairs[name]))
             self._publish(number, [name for name in same if any(each.doubtful for each in file.placements[name])])
 
     def _publish(self, number: int, names: Iterable[str]) -> None:

@@ -12,6 +12,7 @@ from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.output import open_output, version_before
 from mtrain_markup.formats.table import format_of
+from mtrain_markup.markup.entities import decode
 from mtrain_markup.project.entries import RecordedFile
 from mtrain_markup.project.files import Snapshot
 from mtrain_markup.project.texts import EntryState
@@ -94,11 +95,7 @@ class PlainStore:
         for each in (self.texts[int(key)].original for key in approved):
             if each in changes:
                 changes[each] = Change(changes[each].target, False, is_approved=True)
-        try:
-            content = self._written(changes)
-        except UnicodeEncodeError as error:
-            lacking = error.object[error.start]
-            raise InputError(f"{self.target.name} is in {error.encoding}, which lacks '{lacking}'") from None
+        content = self._written(changes)
         if has_errors or not entry.written_target or len(self.texts) <= _MOST_READ_BACK:
             self._read_back(content, entry, written)
         with open_output(self.written_paths[0], self._version) as stream:
@@ -141,8 +138,8 @@ class PlainStore:
             entries = self._opened(content).entries(syntaxes=self._reading.syntaxes)
         except InputError as damage:
             raise InputError(f"the file could no longer be read ({damage})") from None
-        words = self.document.read_target(entry, written).text.split()
-        if not any(each.unit == entry.unit and each.target.text.split() == words for each in entries):
+        words = decode(self.document.read_target(entry, written).text).split()
+        if not any(each.unit == entry.unit and decode(each.target.text).split() == words for each in entries):
             if entry.written_target:
                 raise InputError(f"{self.target.name} would not hold it as one text")
             raise InputError(f"{self.target.name} has no place for it yet. Run 'mtrain-markup translate' first")

@@ -54,7 +54,7 @@ def test_the_worst_come_first_and_a_reworded_source_shows_the_persons_text(stand
     edit("de.json", "{name}", "")
     rows = rows_of(Review())
     assert {row["language"] for row in rows} == {"de", "fr"}
-    error, stale, _, earlier = (row for row in rows if row["file"] == "de.json")
+    error, earlier, stale, _ = (row for row in rows if row["file"] == "de.json")
     assert (error["place"], stale["place"], spelled(earlier["earlier"])) == ("error", "stale", "Datei behalten")
     review = Review("en.json", "de.json")
     save(review, row_with(review, "Stay"), "Bleib dort")

@@ -165,3 +165,19 @@ def test_what_is_no_text_for_a_line_is_refused(tmp_path, pieces):
     with pytest.raises(InputError):
         review.answer("save", {"id": rows_of(review)[0]["id"], "pieces": pieces, "despiteErrors": True})
     assert target.read_text() == "Eins\n"
+
+
+def test_a_plural_form_that_the_file_lacks_is_added(tmp_path):
+    file = written(tmp_path, "de.po", PO.replace('msgstr[1] "%d Dateien"\n', ""))
+    review = Review(file)
+    save(review, row_with(review, " files"), "‹0› Dateien")
+    assert file.read_text("utf-8") == PO
+
+
+def test_a_character_that_the_encoding_lacks_is_a_reference_or_is_refused(tmp_path):
+    file = written(tmp_path, "a.xlf", '<?xml version="1.0" encoding="ISO-8859-1"?>' + xliff(("One", "Eins")))
+    save(review := Review(file), rows_of(review)[0], "ж")
+    assert spelled(rows_of(Review(file))[0]["target"]) == "ж"
+    review = Review(written(tmp_path, "a.en", "One"), written(tmp_path, "a.de", "Eins"), encoding="latin-1")
+    with pytest.raises(InputError, match="lacks 'ж'"):
+        save(review, rows_of(review)[0], "ж")
