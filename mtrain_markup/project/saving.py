@@ -76,7 +76,8 @@ def _write(records: Mapping[Path, Record], rows: RowsByRecord, on_disk: dict[Pat
             attributes = path.with_name(".gitattributes")
             if path.parent.name == RECORD_FOLDER and not os.path.lexists(attributes):
                 system.write_file(attributes, _GIT_ATTRIBUTES)
-            system.write_file(path, content)
+            with open_output(path) as stream:
+                stream.write(content)
             on_disk[path] = content
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from mtrain_markup.formats.record import hidden_record_of
 from tests.faults.commands import contents, file_size_limit, run, start
 from tests.formats.documents import saved, targets, unit1, xliff1
 
@@ -63,7 +64,8 @@ def test_a_full_disk_leaves_the_old_output(tmp_path, sample_engine, content):
     source, output = saved(tmp_path, content, "in"), saved(tmp_path, "old", "out")
     before = contents(tmp_path)
     process = start("translate", sample_engine, "-i", source, "-o", output, "--overwrite", before=file_size_limit(100))
-    assert process.communicate()[1].decode().endswith(f"mtrain-markup: {output}: File too large.\n")
+    first = hidden_record_of(output) if "<xliff" in content else output  # a document's record is written before it
+    assert process.communicate()[1].decode().endswith(f"mtrain-markup: {first}: File too large.\n")
     assert process.returncode == 1
     assert contents(tmp_path) == before
 

@@ -52,6 +52,11 @@ FORMATS = {
     ),
     "page.md": lambda items: _each("{text}\n\n```\n{key}\n```\n\n", items),
     "page.html": lambda items: _each('<p id="{key}">{text}</p>\n', items),
+    "keys.yml": lambda items: "group:\n" + _each('  {key}: "{text}"\n', items),
+    "app.properties": lambda items: _each("{key} = {text}\n", items),
+    "app.strings": lambda items: _each('/* A note */\n"{key}" = "{text}";\n', items),
+    "app.resx": lambda items: "<root>" + _each('\n<data name="{key}"><value>{text}</value></data>', items) + "</root>",
+    "topic.dita": lambda items: "<topic><body>" + _each('\n<p id="{key}">{text}</p>', items) + "</body></topic>",
     "lines.txt": lambda items: _each("{text}\n", items),
 }
 
@@ -71,6 +76,8 @@ class History:
         """Gives the words whose translation was edited."""
         words, signature = self.random.choice(self.items).words, f"{next(self.words)}ß"
         old = f"{machine(words)} {self.signatures[words]}" if words in self.signatures else machine(words)
+        if name.endswith(".properties"):  # The editor shows escapes as letters, and saves them so.
+            write(name, read(name).replace("\\u00e9", "é"))
         edit(name, old, f"{machine(words)} {signature}")
         self.signatures[words] = signature
         return words
@@ -121,12 +128,9 @@ def test_no_entry_goes_stale_and_no_edit_is_lost(engine, name, seed):
         here = Project.here()
         assert +status_of(here, "de", Glancer()).counts == +status_of(here, "de", None).counts
         assert engine.sync() == 0
-        assert [(each.state, each.entry.written_target) for each in entries()] == list(
-            map(history.expected, history.items)
-        ) or name.endswith(".xlf")
-        assert sorted((each.state, each.entry.written_target) for each in entries()) == sorted(
-            map(history.expected, history.items)
-        )
+        found = [(each.state, each.entry.written_target) for each in entries()]
+        order = sorted if name.endswith(".xlf") else list  # XLIFF's units stay where they are
+        assert order(found) == order(map(history.expected, history.items))
         everything = str(read(target)) + record()
         assert [each for each in history.signatures.values() if each not in everything] == []
         assert not any(item.words in record() for item in history.items)
