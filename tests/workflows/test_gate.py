@@ -60,6 +60,7 @@ CATALOGS = [
     (android(string("%s left"), string("Noch %d")), ["changed-placeholder"]),
     (android(string("&lt;b&gt;A&lt;/b&gt;"), string("&lt;B&gt;A&lt;/B&gt;")), []),
     (android(string("%1$d of %2$d"), string("%d von %d")), ["refused"]),
+    (android(string("%d of %d"), string("%d von %d")), []),
     (android(string("A"), string("\"l'a\" l\\'a")), []),
     (android(string("A"), string("A") + '<string name="old">l\'a</string>'), ["refused"]),
     (android(string("A"), string("A") * 2), ["refused"]),
@@ -195,6 +196,7 @@ def test_workers_find_what_one_process_finds(saved, monkeypatch):
         ({"de.po": po(message("Done\n", "Fertig"))}, 'msgstr "Fertig\\n"'),
         ({"de.po": po(message("%s http://a.b/c", "%s http://a.b/%C3%B6", "#, python-format"))}, "/%%C3%%B6"),
         (messages("In {folder}", "Im {Ordner}"), "Im {folder}"),
+        (messages("In {0} s", "In {0] s"), "In {0} s"),
     ],
 )
 def test_repair_mends_what_it_can_know(saved, run, files, expected):

@@ -53,7 +53,9 @@ class _ResourceNotation(Notation):
     has_arguments: bool = False
 
     def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
-        faults = list(aapt.substitution_faults(target)) if self.is_counted else []
+        # Gradle lets aapt2 only warn of unnumbered substitutions. A source that has them shows that it is built so.
+        is_strict = self.is_counted and (source is target or not any(aapt.substitution_faults(source)))
+        faults = list(aapt.substitution_faults(target)) if is_strict else []
         yield from faults or (aapt.format_faults(source, target, self.has_arguments) if self.is_formatted else ())
 
     def comparable(self, source: Segment, target: Segment) -> Pair:

@@ -62,10 +62,18 @@ def respellings(source: Segment, target: Segment) -> list[Correction]:
             for match in list(pattern.finditer(written)) if pattern else ():
                 is_prose = written.count(match.group()) <= prose.count(match.group())
                 if lacking[markup] and not is_prose and match.group() != markup and GAP not in match.group():
-                    edits.append(Correction(*match.span(), with_translations(markup, match.group()), RESPELLED))
+                    end = match.end() + (not is_whole and _is_wrong_bracket(written, match))
+                    edits.append(Correction(match.start(), end, with_translations(markup, match.group()), RESPELLED))
                     written = _blanked(written, *match.span())
                     lacking[markup] -= 1
     return edits
+
+
+def _is_wrong_bracket(text: str, beginning: re.Match[str]) -> bool:
+    """Whether a bracket that closes nothing follows in place of a brace, as in `{name]`."""
+    closing = text[beginning.end() : beginning.end() + 1]
+    opening = {")": "(", "]": "["}.get(closing)
+    return bool(opening and beginning.group()[0] == "{" and text.count(closing) > text.count(opening))
 
 
 def _blanked(text: str, start: int, end: int) -> str:
