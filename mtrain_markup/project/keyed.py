@@ -44,11 +44,12 @@ def held_in_keyed(
 ) -> list[HeldText]:
     """`texts` are the target's, each with its entry there. Each step learns what is held in its place."""
     places, recorded = {step.key: step for step in steps}, by_key(rows)
+    expected = {(row.key, row.source) for row in rows if row.state != "kept"}  # without the replaced texts
     held, edited = dict[str, HeldText](), dict[str, HeldText]()
     for key, (text, entry) in texts.items():
         step, own = places.get(key), recorded.get(key, [])
         target, source = target_hash(text), step.source if step else None
-        row, has_other_source = row_with_text(own, target, source), all(each.source != source for each in own)
+        row, has_other_source = row_with_text(own, target, source), (key, source) not in expected
         if source and has_other_source:
             row = _moved_by_hand(known, key, source, target) or row
         if row and (row.source or not step):

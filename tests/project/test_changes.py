@@ -499,3 +499,12 @@ def test_an_approved_repeat_in_the_source_itself_is_reused(engine, capsys):
     write("job.xlf", done.replace("</file>", unit2("Your basket is empty.") + "</file>"))
     assert run("translate", "command:mt", "--langs", "en", "de", "-i", "job.xlf") == 0
     assert (capsys.readouterr().out.count("Ihr Korb ist leer."), engine.asked) == (2, [])
+
+
+def test_an_edit_follows_its_item_when_a_list_shifts_back(engine):
+    adopted(engine, ["Open", "Close"], "")
+    write("en.json", ["Close", "Open"])
+    engine.sync()
+    write("de.json", ["Zu", "Opené"])
+    write("en.json", ["Open", "Close"])
+    assert (engine.sync(), read("de.json")) == (0, ["Opené", "Zu"])

@@ -129,7 +129,7 @@ def test_no_entry_goes_stale_and_no_edit_is_lost(engine, name, seed):
         assert +status_of(here, "de", Glancer()).counts == +status_of(here, "de", None).counts
         assert engine.sync() == 0
         found = [(each.state, each.entry.written_target) for each in entries()]
-        order = sorted if name.endswith(".xlf") else list  # XLIFF's units stay where they are
+        order = sorted if name.endswith((".xlf", ".po")) else list  # A new order alone does not change these.
         assert order(found) == order(map(history.expected, history.items))
         everything = str(read(target)) + record()
         assert [each for each in history.signatures.values() if each not in everything] == []
