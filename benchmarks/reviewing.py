@@ -46,6 +46,7 @@ def measure(ask: Callable[[str, dict[str, Any]], Any], clock: Callable[[], float
     rows, since, figures = [], 0, {}
     while True:
         news = ask("news", {"since": since})
+        figures.setdefault("seconds until the page opens", clock())
         rows, since = rows + news["rows"], news["until"]
         if rows:
             figures.setdefault("seconds until the first rows", clock())

@@ -71,7 +71,7 @@ class Guard:
         if not _is_own_name(headers.get("host", "localhost"), self._service.is_on_loopback):
             remedy = "Use the address that it printed, or set MTRAIN_MARKUP_API_KEY."
             raise HTTPException(403, f"Under this host name, the server needs a key. {remedy}")
-        is_open = scope["path"] in _PAGES or scope["path"].startswith(("/download_file/", "/static/"))
+        is_open = scope["path"] in _PAGES or scope["path"].startswith("/download_file/")
         if not is_open and _may_be_from_another_site(headers):
             raise HTTPException(403, "Other web sites may use this server only if it has a key.")
 

@@ -1,10 +1,14 @@
 """What the page is told, which must be what the commands say."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 
+from mtrain_markup import Result, check
 from mtrain_markup.server.engines import Pair
+from mtrain_markup.server.jobs import JobOutcome
+from mtrain_markup.server.page_jobs import rows_of
 from mtrain_markup.server.service import Service
 from tests.faults.commands import run
 from tests.server.support import KEY, SOURCE, XLIFF, until
@@ -57,6 +61,18 @@ def test_a_file_that_cannot_be_translated_gets_the_cause(server, sample_engine, 
     (tmp_path / name).write_text(content, "utf-8")
     run("translate", sample_engine, "-i", tmp_path / name, "-o", tmp_path / f"out-{name}")
     assert cause in capfd.readouterr().err
+
+
+def test_a_renamed_tag_is_told_from_a_missing_one():
+    problems = check("<b>Save</b> the <i>file</i>", "Speichern Sie die <em>Datei</em>")
+    assert {each.message for each in problems} == {"<b>…</b> is missing", "<i> has become <em>"}
+
+
+def test_rows_have_the_syntaxes_that_the_engine_remembers():
+    pair, outcome = Pair("en", "de"), JobOutcome(Result("**a**", source="**b**"))
+    engines = SimpleNamespace(translators={pair: SimpleNamespace(syntaxes={"markdown"})})
+    (row,) = rows_of(lambda _: [outcome], pair, engines)
+    assert [each.kind for each in row["target"][::2]] == ["open", "close"]
 
 
 def test_a_translated_file_shows_its_problems(server):

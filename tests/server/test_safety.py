@@ -38,7 +38,8 @@ def test_each_protocol_wants_the_key_in_its_own_place(server, key, libre_status)
     for path in ("/v2/translate", "/v2/usage", "/v2/languages", "/v3/languages", "/v2/glossaries"):
         assert shape_of(server.get(path, params={"auth_key": key})) == (403, "message")
     assert shape_of(server.get("/translate", params={"langpair": "de|en", "key": key})) == (403, "responseStatus")
-    for path in ("/api/translate", "/api/check", "/page/rows", "/page/rows/repair", "/page/files"):
+    of_page = "/page/rows/translate", "/page/edit/save", "/page/files", "/page/files/token/save"
+    for path in ("/api/translate", "/api/check", *of_page):
         headers = {"Authorization": f"Bearer {key}".strip()}
         assert shape_of(server.post(path, json={}, headers=headers)) == (401, "error")
 

@@ -16,7 +16,7 @@ export class Editor {
 
   // `owner` has `onChange()`, `onPick()`, `onNothingToUndo()`, `say(message)` and `placesFor(pieces, chipNumber)`.
   constructor(row, pieces, owner) {
-    const atoms = text.atomsOf(pieces), picked = atoms.find((atom) => atom.style?.includes("doubtful")) ?? null;
+    const atoms = text.atomsOf(pieces), picked = atoms.find((atom) => /doubtful|error/.test(atom.style ?? "")) ?? null;
     this.owner = owner;
     this.#source = text.atomsOf(row.source);
     this.#history = [{ atoms, picked, caret: atoms.length }];
@@ -126,12 +126,19 @@ export class Editor {
     else this.#change({ atoms, caret: atoms.indexOf(halves[1]), picked: null });
   }
 
+  // A missing value takes the place of a picked one that is wrong, as {count} does that of {Anzahl}.
+  add(chip) {
+    if (!(chip.kind === "value" && this.picked?.kind === "value" && this.picked.style === "error")) return this.putAtSelection(chip);
+    const [copy] = this.#halvesFor(chip);
+    this.#place(this.atoms.map((atom) => (atom === this.picked ? copy : atom)), copy);
+  }
+
   // The source's chip with this number was pressed. It stands for the target's, if there is one.
   onSourcePointer(event, number) {
     const [own] = text.halvesOf(this.#source, this.#source.filter(text.isChip)[number]);
     const chip = text.counterparts(this.#source, this.atoms).get(own);
     if (chip) this.#follow(event, chip);
-    else this.putAtSelection(own);
+    else this.add(own);
   }
 
   // Goes on to the placer's next place for the picked chip, or back. The round ends with the text as it was.

@@ -20,7 +20,7 @@ export function press(event, editor, bench) {
   if (key === "Enter" && !shiftKey) bench.accept(hasControl);
   else if (altKey && isVertical) bench.skip(key === "ArrowDown" ? 1 : -1);
   else if (hasControl && /^[zy]$/i.test(key)) editor.travel(shiftKey || /y/i.test(key));
-  else if (hasControl && key === "," && editor.missing.length) editor.putAtSelection(editor.missing[0]);
+  else if (hasControl && key === "," && editor.missing.length) editor.add(editor.missing[0]);
   else if (key === "Tab" && !shiftKey && editor.hasSelectedWords && editor.likeliestPair) editor.putAtSelection(editor.likeliestPair);
   else if (key === "Tab") return editor.pickNext(!shiftKey);
   else if (key === "Escape" && !editor.picked) bench.leave();

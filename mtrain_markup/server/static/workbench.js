@@ -155,7 +155,7 @@ export class Workbench {
     if (!editor.atoms.length) tools.push(button("Copy the source", () => editor.replaceAll(row.source)));
     if (row.earlier) tools.push(button("Use the earlier text", () => editor.replaceAll(row.earlier)));
     for (const chip of editor.missing) {
-      tools.push(button("Add ", () => editor.putAtSelection(chip)));
+      tools.push(button("Add ", () => editor.add(chip)));
       tools.at(-1).append(chipElement([chip.markup, "", "", chip.kind]));
     }
     for (const tool of tools) tool.addEventListener("mousedown", (event) => event.preventDefault()); // keeps the selection

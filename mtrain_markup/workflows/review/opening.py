@@ -37,7 +37,7 @@ def store_of(paths: Sequence[Path], reading: FileReading, *, is_temporary: bool)
             isinstance(pair.source, Path) and system.identity_of(source) == system.identity_of(pair.source)
         ):
             return _only(_recorded([pair], replace(reading, languages=(project.settings.source, language))))
-    named = reading.languages or languages_of_suffixes(paths) or languages_of(source if paths[1:] else None, target)
+    named = reading.languages or (languages_of_suffixes(paths) or languages_of(source, target) if paths[1:] else None)
     record = hidden_record_of(system.real_path(target))
     is_bilingual = is_document(target)
     if is_temporary and is_bilingual:

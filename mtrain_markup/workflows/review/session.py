@@ -33,6 +33,7 @@ Reply = dict[str, Any]
 _CHECKED_TOGETHER = 250  # texts; a request waits for no more than these
 _PLACED_TOGETHER = 500
 _MOST_TO_ALIGN_ON = 300
+_LEAST_READ_LATER = 1_000_000  # bytes; the page opens meanwhile, and shows why a file cannot be read
 _MOST_NEWS = 5000  # rows in one reply
 
 
@@ -75,7 +76,11 @@ class Review:
             self._add(PastedStore(*segment, reading.syntaxes, languages[1] if languages else None))
         elif paths:
             self.title = f"Review of {paths[-1].name}"
-            self._add(store_of(paths, reading, is_temporary=is_temporary))
+            opening = partial(store_of, paths, reading, is_temporary=is_temporary)
+            if is_temporary or not paths[-1].is_file() or paths[-1].stat().st_size < _LEAST_READ_LATER:
+                self._add(opening())
+            else:
+                self._unread = _later(opening)
         else:
             project = Project.here(", or name the files to review")
             self.title, self._unread = f"Review of {project.root.resolve().name}", stores_of(project, reading)
@@ -101,15 +106,16 @@ class Review:
 
     def rows(self, results: "Iterable[UnitResult]" = ()) -> list[Row]:
         """Every row, without asking the placer. The `results` of a fresh translation say which tags are doubtful."""
-        if by_place := {(each.unit, each.segment): each.result for each in results}:
-            file = self._files[0]
+        by_place = {(each.unit, each.segment): each.result for each in results}
+        while by_place and not self._files and self.advance():
+            pass
+        for file in self._files if by_place else ():
             for name, text in file.texts.items():
                 entry = text.entry
                 if result := by_place.get((entry.unit, entry.segment)):
                     file.results[name], file.placements[name] = result, () if result.error else result.tags
-        self._unplaced.clear()
         while self.advance():
-            pass
+            self._unplaced.clear()
         return [row for _, row in self._rows.values() if row]
 
     def news(self, since: int) -> Reply:
@@ -238,6 +244,13 @@ class Review:
         file = self._files[number]
         where = {"file": file.store.target.name} if self._is_project else {}
         return {"id": f"{number} {name}", **where, **file.row(name)}
+
+
+def _later(opening: Callable[[], TextStore]) -> Iterator[TextStore | InputError]:
+    try:
+        yield opening()
+    except InputError as refusal:
+        yield refusal
 
 
 def _default_tagger() -> "Tagger":

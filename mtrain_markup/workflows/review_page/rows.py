@@ -7,7 +7,7 @@ from mtrain_markup.markup.checking.kinds import short
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.result import Placement, Problem, Result
-from mtrain_markup.markup.segment import Pair
+from mtrain_markup.markup.segment import Pair, Tag
 from mtrain_markup.workflows.review_page.pieces import pieces_of
 
 Row = dict[str, Any]
@@ -52,7 +52,6 @@ def _is_repair(placed: Placement) -> bool:
 
 
 def _doubts(pair: Pair, placements: Sequence[Placement]) -> Iterator[Note]:
-    """Either half of a pair goes by its opening tag."""
     if not any(each.doubtful for each in placements):
         return
     tags, names = pair[1].tags, list[str]()
@@ -64,14 +63,21 @@ def _doubts(pair: Pair, placements: Sequence[Placement]) -> Iterator[Note]:
         if each.doubtful and each.offset is None:
             yield "note", "doubtful", f"{short(each.tag)} was left out"
         elif each.doubtful:
-            partner = found[1].partner if found else None
-            names.append(tags[min(found[0], partner)].markup if found and partner is not None else each.tag)
+            names.append(_name(tags, found[0]) if found else each.tag)
     if names:
         yield (
             "note",
             "doubtful",
             f"check the place of {', '.join(short(decode(name)) for name in dict.fromkeys(names))}",
         )
+
+
+def _name(tags: Sequence[Tag], index: int) -> str:
+    """A pair goes by its opening tag, unless that says as little as Markdown's `[`."""
+    if (partner := tags[index].partner) is None:
+        return tags[index].markup
+    opening, closing = (tags[each].markup for each in sorted((index, partner)))
+    return opening if any(map(str.isalnum, opening)) else f"{opening}…{closing}"
 
 
 def _rank(notes: Sequence[Note]) -> int:

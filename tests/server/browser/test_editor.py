@@ -104,6 +104,15 @@ def test_typing_breaks_no_chip_and_each_edit_is_checked(page, review):
     assert targets(review) == ["%s A &lt;b &amp; c"]
 
 
+def test_a_wrong_placeholder_is_replaced_with_one_key(page, review):
+    review.file.write_text(xliff(("Save {name} now.", "Jetzt {Name} speichern.")), "utf-8")
+    page.reload()
+    page.locator("tr", has_text="{Name}").locator("th").click()
+    press(page, "Control+,")
+    accept(page)
+    assert targets(review) == ["Jetzt {name} speichern."]
+
+
 def test_the_next_best_place_is_one_key_away_and_undo_restores_the_file(page, review):
     press(page, "ArrowDown")
     accept(page)
