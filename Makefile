@@ -3,7 +3,7 @@ BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 SOURCES = setup.cfg setup.py $(wildcard mtrain_markup/native/*.* mtrain_markup/native/*/*)
 # Debian's names for the programs that some tests need, and skip without.
-TEST_PROGRAMS = aapt apertium apertium-eng-spa chromium gettext
+TEST_PROGRAMS = aapt apertium apertium-eng-spa chromium firefox-esr gettext
 
 .PHONY: demo test test-neural test-programs lint clean
 
