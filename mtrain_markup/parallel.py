@@ -1,7 +1,6 @@
 """Working through a stream on several cores, in order and in constant memory."""
 
 import os
-import signal
 import threading
 import time
 import warnings
@@ -15,7 +14,7 @@ from queue import SimpleQueue
 from typing import Any, Generic, TypeVar
 
 from mtrain_markup.errors import EngineError, InputError
-from mtrain_markup.system import cores
+from mtrain_markup.system import cores, ignore_interrupts
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -186,7 +185,7 @@ def _in_order(submit: Callable[[Item], "Future[Answer]"], items: Iterable[Item],
 def _start_worker(function: Callable[[Any], Any], lifeline: Any) -> None:
     global _work
     _work = function
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    ignore_interrupts()
     threading.Thread(target=_end_with_parent, args=(lifeline,), daemon=True).start()
 
 

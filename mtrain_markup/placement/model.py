@@ -114,18 +114,8 @@ class PlacementModel:
                 ENCODER in manifest,
                 float(manifest.get("trust", USUAL_TRUST)),
                 bool(manifest.get("own_shortlist", manifest["format_version"] < 3)),  # those had no built-in ranker
-                _syntaxes_in(manifest),
+                check_syntaxes(manifest.get("syntaxes", ())),  # Formats 1 to 3 did not record them.
             )
-
-
-def read_syntaxes(folder: Path) -> frozenset[str]:
-    """Read the syntaxes that a model was trained with, without loading the model."""
-    with blaming(folder / MANIFEST, _REMEDY):
-        return _syntaxes_in(json.loads((folder / MANIFEST).read_bytes()))
-
-
-def _syntaxes_in(manifest: Mapping[str, Any]) -> frozenset[str]:
-    return check_syntaxes(manifest.get("syntaxes", ()))  # formats 1 to 3 did not record them
 
 
 def method_named(name: str, model: PlacementModel | None) -> Method:

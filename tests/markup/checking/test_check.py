@@ -222,7 +222,7 @@ def test_every_kind_that_needs_no_option_has_an_example():
         "untranslated",
         "guessed",
         "misplaced",
-        *("refused", "hidden-number", "missing-form", "added-style"),  # these take a format or a language
+        *("refused", "hidden-number", "missing-form", "added-style", "dead-link"),  # these take a format or a language
     }
 
 
