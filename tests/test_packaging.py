@@ -8,7 +8,7 @@ import mtrain_markup
 from corpora.built_in.sources import PACKAGES
 from tests.support import ROOT
 
-DISTRIBUTIONS = {"markdown_it": "markdown-it-py"}
+DISTRIBUTIONS = {"markdown_it": "markdown-it-py", "huggingface_hub": "huggingface-hub"}
 IMPORTED_BY_A_DEPENDENCY = {"python-multipart"}
 
 

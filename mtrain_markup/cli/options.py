@@ -263,7 +263,9 @@ def add_strict(parser: argparse.ArgumentParser) -> None:
 
 
 def add_neural(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
-    group = parser.add_argument_group("neural networks", f"These need the extra: {neural.INSTALL_COMMAND}")
+    group = parser.add_argument_group(
+        "neural networks", f"Aligning needs {neural.INSTALL_ALIGNER}, and the rest {neural.INSTALL_COMMAND}"
+    )
     group.add_argument(
         "--encoder",
         metavar="NAME|FOLDER",

@@ -27,17 +27,19 @@ from mtrain_markup.workflows.document_work import (
 logger = logging.getLogger(__name__)
 
 _TAG_FIELDS = ("tag", "offset", "confidence", "status", "doubtful")
+_MANY_DOUBTFUL, _LARGE_SHARE = 10, 0.2
 _MATCH_FIELDS = ("source", "target", "score")
 
 
 @dataclass(frozen=True)
 class Reports:
-    """`--report` and `--html`."""
+    """`--report` and `--html`. The summary gives the `advice` if many tags are doubtful."""
 
     records: Path | None = None
     page: Path | None = None
     syntaxes: Collection[str] = ()
     title: str = "Review"
+    advice: str = ""
 
     def refuse_clashes(self, *inputs: Path | None, outputs: Iterable[Path | None] = (None,)) -> None:
         """Neither the reports nor the `outputs`, of which None is standard output, may replace an input or another."""
@@ -161,6 +163,8 @@ class Account:
         if wrong := round(self._wrong_among_rest):
             rest = counts["tags"] - counts["doubtful"]
             logger.info("Of the %d tags that are not doubtful, expect about %d to be misplaced.", rest, wrong)
+        if self._reports.advice and counts["doubtful"] >= max(_MANY_DOUBTFUL, _LARGE_SHARE * counts["tags"]):
+            logger.info("%s", self._reports.advice)
         if counts["error"] or counts["warning"]:
             logger.info(
                 "Of those done, %d with errors in their markup and %d with only warnings; %s lists them.",

@@ -1,5 +1,6 @@
-"""Pretrained Transformers. The other modules of this layer import torch, so nothing imports them before it has to."""
+"""Pretrained Transformers. Most modules of this layer import torch, so nothing imports them before it has to."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -7,6 +8,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mtrain_markup.alignment.similarity import Compare
 from mtrain_markup.errors import EngineError
 from mtrain_markup.neural.settings import TranslationChoices
 from mtrain_markup.progress import Progress
@@ -21,6 +23,7 @@ DEFAULT_ENCODER = "sentence-transformers/LaBSE"
 DEFAULT_TRANSLATOR = "google-t5/t5-small"
 DEVICES = ("auto", "cpu", "cuda")
 INSTALL_COMMAND = "pip install '.[neural]'"
+INSTALL_ALIGNER = "pip install '.[aligner]'"
 USUAL_MINUTES = 50.0  # This is the default time limit for fine-tuning.
 
 Name = str | PathLike[str] | None
@@ -30,10 +33,39 @@ def missing() -> list[str]:
     return [name for name in ("torch", "transformers") if find_spec(name) is None]
 
 
+def has_aligner() -> bool:
+    """Whether the neural aligner can run, with either extra."""
+    return _has_onnx() or not missing()
+
+
+def load_aligner(name: Name, layers: int | None, device: str, threads: int, progress: Progress) -> Compare:
+    """Load the neural aligner's encoder. ONNX Runtime runs it, unless it takes PyTorch or a GPU may be at hand."""
+    if not has_aligner():
+        raise EngineError(
+            f"The neural aligner needs the 'aligner' extra. In mtrain-markup's source folder, run: {INSTALL_ALIGNER}"
+        )
+    wants_gpu = device == "cuda" or (device == "auto" and not missing() and shutil.which("nvidia-smi"))
+    if _has_onnx() and not wants_gpu:
+        try:
+            with progress.step("Loading the encoder"):
+                from mtrain_markup.neural.onnx_encoder import OnnxEncoder
+
+                return OnnxEncoder(DEFAULT_ENCODER if name is None else fspath(name), layers, threads).compare
+        except EngineError:
+            if missing():  # Otherwise PyTorch may know this kind of model, or these files.
+                raise
+    return load_encoder(name, layers, device, threads, progress).compare
+
+
+def _has_onnx() -> bool:
+    return all(map(find_spec, ("onnxruntime", "tokenizers", "huggingface_hub")))
+
+
 def load_encoder(
     name: Name, layers: int | None, device: str, threads: int, progress: Progress, *, exact: bool = False
 ) -> "Encoder":
-    runtime = _runtime("The neural aligner", device, threads)
+    """Load an encoder in PyTorch, where it can also be trained and saved."""
+    runtime = _runtime("Training with the neural aligner, or running it on a GPU,", device, threads)
     with progress.step("Loading the encoder"):
         from mtrain_markup.neural.encoder import Encoder
 

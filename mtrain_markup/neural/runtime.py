@@ -11,16 +11,9 @@ import torch
 import transformers
 
 from mtrain_markup.errors import EngineError, InputError
+from mtrain_markup.neural.model_names import unloadable
 
 _NO_MEMORY = "The GPU ran out of memory. Free some, or use --device cpu."
-
-# The hub has moved these, and not every mirror of it follows the move.
-_FULL_NAMES = {
-    "bert-base-multilingual-cased": "google-bert/bert-base-multilingual-cased",
-    "xlm-roberta-base": "FacebookAI/xlm-roberta-base",
-    "t5-small": "google-t5/t5-small",
-    "t5-base": "google-t5/t5-base",
-}
 
 
 @dataclass(frozen=True)
@@ -68,26 +61,13 @@ def cpu_has(feature: str) -> bool:
     return bool(getattr(torch.cpu, f"_is_{feature}_supported", bool)())
 
 
-def locate(name: str, part: str) -> str:
-    """Return a folder's absolute path, or a name on the hub. A model of ours has its network in the folder `part`."""
-    if name and Path(name).is_dir():
-        return str(Path(name, part if Path(name, part, "config.json").is_file() else "").resolve())
-    if Path(name).exists() or name.startswith((".", "/", "~")) or name.count("/") > 1 or not name:
-        raise InputError(f"'{name}' is neither a folder nor a model's name on the Hugging Face hub.")
-    return _FULL_NAMES.get(name, name)
-
-
 def read(reader: Any, name: str, **options: Any) -> Any:
     """Call `reader.from_pretrained`, without running any code that comes with the model."""
     try:
         with quiet():
             return reader.from_pretrained(name, trust_remote_code=False, **options)
     except Exception as error:  # the hub, the tokenizers and safetensors each have their own
-        reason = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
-        raise EngineError(
-            f"Cannot load the model {name}: {reason}. It must be a folder, or a name on the Hugging Face hub that "
-            "this machine can reach, with a tokenizer and weights as safetensors."
-        ) from None
+        raise unloadable(name, error) from None
 
 
 def read_network(reader: Any, name: str, runtime: Runtime, **options: Any) -> Any:

@@ -12,6 +12,7 @@ from mtrain_markup.alignment.soft import Floats
 from mtrain_markup.errors import EngineError, InputError
 from mtrain_markup.neural import runtime as storage
 from mtrain_markup.neural.embedding_rows import Lookup, learning_only_rows
+from mtrain_markup.neural.model_names import locate
 from mtrain_markup.neural.pieces import PieceTokenizer
 from mtrain_markup.neural.runtime import Runtime
 from mtrain_markup.neural.settings import SEQ2SEQ_FOLDER
@@ -56,7 +57,7 @@ class Seq2SeqModel:
     @classmethod
     def from_translator(cls, name: str, seed: int, runtime: Runtime) -> "Seq2SeqModel":
         """Load a pretrained translation model, and add tokens for the tags."""
-        name = storage.locate(name, SEQ2SEQ_FOLDER)
+        name = locate(name, SEQ2SEQ_FOLDER)
         config = storage.read(AutoConfig, name)
         if not config.is_encoder_decoder or not getattr(config, "share_encoder_decoder_embeddings", True):
             raise InputError(f"{name} is no encoder-decoder with one vocabulary for both languages, as t5-small is.")

@@ -11,6 +11,7 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM
 from mtrain_markup.errors import EngineError, InputError, SegmentError
 from mtrain_markup.neural import runtime as storage
 from mtrain_markup.neural.conversion import converted
+from mtrain_markup.neural.model_names import locate
 from mtrain_markup.neural.runtime import Runtime
 from mtrain_markup.neural.settings import TranslationChoices
 from mtrain_markup.text.languages import base_language, closeness
@@ -28,7 +29,7 @@ class TranslationModel:
 
     def __init__(self, name: str, languages: tuple[str, str], choices: TranslationChoices, runtime: Runtime) -> None:
         self._name, self._lock = name, threading.Lock()
-        location = storage.locate(name, "")
+        location = locate(name, "")
         config = storage.read(AutoConfig, location)
         if config.model_type not in _FAMILIES:
             raise InputError(

@@ -63,7 +63,7 @@ def open_placer(
         raise InputError(f"--search is for --method seq2seq, and the method is {method}.")
     if needs_encoder(aligner, method, loaded, names_encoder=(encoder, encoder_layers) != (None, None)):
         own = folder / ENCODER if folder and loaded and loaded.has_encoder else None
-        placer.compare = neural.load_encoder(encoder or own, encoder_layers, device, threads, progress).compare
+        placer.compare = neural.load_aligner(encoder or own, encoder_layers, device, threads, progress)
     if folder and method == SEQ2SEQ:
         network = neural.load_seq2seq(folder / SEQ2SEQ_FOLDER, device, threads, progress)
         placer.method = Seq2SeqPlacement(network, search or SEARCHES[0])

@@ -6,7 +6,7 @@ import torch
 from safetensors.torch import load_file, save_file
 
 from mtrain_markup import EngineError, InputError, neural
-from mtrain_markup.neural import encoder as reading
+from mtrain_markup.neural import encoder_input
 from mtrain_markup.neural.int8 import Int8Linear
 from mtrain_markup.progress import SILENT
 
@@ -58,7 +58,7 @@ def test_a_text_longer_than_the_model_reads_is_read_in_windows(encoder):
 
 @pytest.mark.parametrize("length", [0, 1, 16, 17, 24, 25, 100])
 def test_windows_keep_each_piece_once_and_away_from_a_cut(length):
-    windows = list(reading._windows(length, 16))
+    windows = list(encoder_input.windows(length, 16))
     assert [piece for window in windows for piece in window.kept] == list(range(length))
     for read, kept in windows:
         assert len(read) <= 16

@@ -1,6 +1,5 @@
 import json
 import shutil
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -59,7 +58,7 @@ def test_the_ranker_reads_the_encoder_s_scores(neural_model, model, unseen_pairs
 def test_it_serves_models_that_learned_without_it(folder, request, monkeypatch):
     """Only the encoder, which is a dictionary here, knows that these words are translated by reading them backwards."""
     folder = request.getfixturevalue(folder)
-    monkeypatch.setattr(neural, "load_encoder", lambda *arguments: SimpleNamespace(compare=compare))
+    monkeypatch.setattr(neural, "load_aligner", lambda *arguments: compare)
     pair, expected = ("<b>blorp</b> quenz wumf zirk", "zneuq fmuw prolb kriz"), "zneuq fmuw <b>prolb</b> kriz"
     assert Tagger(folder, aligner="neural").transfer(*pair).text == expected != Tagger(folder).transfer(*pair).text
 

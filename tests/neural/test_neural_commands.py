@@ -23,7 +23,7 @@ def run(arguments, before="pass", after="pass"):
 
 
 def test_the_base_install_never_imports_the_extra(files, corpus, tmp_path):
-    check = "assert not {'torch', 'transformers', 'safetensors'} & set(sys.modules)"
+    check = "assert not {'torch', 'transformers', 'safetensors', 'onnxruntime'} & set(sys.modules)"
     training = ["train-transfer", corpus, "de", "en", "--method", "min-max", "-o", tmp_path / "model"]
     for arguments in (training, ["transfer", *files, "--model", tmp_path / "model"], ["doctor"]):
         done = run(arguments, after=check)
@@ -32,7 +32,6 @@ def test_the_base_install_never_imports_the_extra(files, corpus, tmp_path):
 
 def test_without_the_extra_a_message_names_the_command_that_installs_it(files, corpus, untaught_model, tmp_path):
     for arguments in (
-        ["transfer", *files, "--aligner", "neural"],
         ["transfer", *files, "--model", untaught_model],
         ["train-transfer", corpus, "de", "en", "--method", "seq2seq", "-o", tmp_path / "model"],
     ):
@@ -40,6 +39,15 @@ def test_without_the_extra_a_message_names_the_command_that_installs_it(files, c
         assert (done.returncode, done.stderr.count("\n")) == (1, 1)
         assert "pip install '.[neural]'" in done.stderr
     assert not list(tmp_path.glob("model*"))
+
+
+def test_the_aligner_needs_only_its_own_extra(files, neural_model):
+    arguments, no_torch = ["transfer", *files, "--model", neural_model], "sys.modules['torch'] = None"
+    done = run(arguments, before=no_torch + "; sys.modules['transformers'] = sys.modules['safetensors'] = None")
+    assert (done.returncode, done.stdout.count("<b>")) == (0, 1), done.stderr
+    done = run(arguments, before=no_torch + "; sys.modules['onnxruntime'] = None")
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "pip install '.[aligner]'" in done.stderr
 
 
 def test_a_file_of_links_needs_no_encoder_even_if_the_model_has_one(files, neural_model, tmp_path):

@@ -53,9 +53,11 @@ def _report() -> Iterator[str]:
     yield f"  {'the embedded back end':32}available; it needs none of these programs"
     for use, needed in _USES:
         yield f"  {use:32}{_verdict(needed)}"
+    verdict = "available" if neural.has_aligner() else f"ruled out: needs onnxruntime. Run: {neural.INSTALL_ALIGNER}"
+    yield f"  {'the neural aligner':32}{verdict}"
     lacking = " and ".join(neural.missing())
     verdict = f"ruled out: needs {lacking}. Run: {neural.INSTALL_COMMAND}" if lacking else "available"
-    yield f"  {'the neural aligner and seq2seq':32}{verdict}"
+    yield f"  {'seq2seq and neural training':32}{verdict}"
 
 
 def _verdict(needed: Sequence[str]) -> str:

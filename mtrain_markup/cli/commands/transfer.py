@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import mtrain_markup
+from mtrain_markup import neural
 from mtrain_markup.cli import options
 from mtrain_markup.cli.console import Bars
 from mtrain_markup.errors import InputError
@@ -51,7 +52,8 @@ def run(args: argparse.Namespace) -> int:
         threads=args.threads,
         progress=Bars(),
     )
-    reports = replace(reports, syntaxes=tagger.syntaxes)
+    could_do_better = tagger.method == LEARNED and not (tagger.placer.compare or args.aligner)
+    reports = replace(reports, syntaxes=tagger.syntaxes, advice=_neural_advice() if could_do_better else "")
     if is_document:
         choices = {"strict": args.strict, "format": args.format, "encoding": options.encodings(args)}
         work = partial(tagger.transfer_document, args.source, args.output, translation=args.target, **choices)
@@ -62,6 +64,11 @@ def run(args: argparse.Namespace) -> int:
         yield from transfer_files(tagger, args.source, args.target, links, args.aligned_text, options.encodings(args))
 
     return write_results(results(), args.output, reports, args.strict, args.source)
+
+
+def _neural_advice() -> str:
+    first = "" if neural.has_aligner() else f"run {neural.INSTALL_ALIGNER}, and "
+    return f"With so many doubtful tags, the neural aligner would help much: {first}add --aligner neural."
 
 
 def _has_lines(path: Path, stated_format: str | None) -> bool:
