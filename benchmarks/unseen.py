@@ -1,4 +1,4 @@
-"""Tag accuracy and confidence on kinds of text, and in languages, that the built-in ranker has not learned from."""
+"""Tag accuracy and confidence on kinds of text that the built-in ranker has not learned from."""
 
 from statistics import mean
 
@@ -6,7 +6,6 @@ from benchmarks.measuring import kept, lines, new_parser, print_table
 from benchmarks.transfer import SALESFORCE, accuracy, most_confident, outcomes
 from mtrain_markup import Tagger
 
-# The last group's languages are unknown as well.
 GROUPS = {
     "business help": [(f"salesforce/en-{code}", code) for code in SALESFORCE],
     "law": [("eurlex/eurlex", "de"), ("eurlex/glossary", "de")],

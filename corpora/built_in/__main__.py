@@ -8,13 +8,14 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from corpora.built_in import rankers
-from corpora.built_in.sources import KINDS, LANGUAGES, MAIN_LANGUAGES, PACKAGES
+from corpora.built_in import adaptation, general, rankers
+from corpora.built_in.sources import FURTHER_LANGUAGES, KINDS, LANGUAGES, MAIN_LANGUAGES, PACKAGES
 from corpora.built_in.workshop import Workshop
 from corpora.libreoffice import plain
 from mtrain_markup import neural
 from mtrain_markup.placement import built_in, confidence
 from mtrain_markup.placement.built_in.languages import LEXICONS
+from mtrain_markup.placement.learned.ranker import Ranker
 from mtrain_markup.progress import SILENT
 
 _TELLING = 40  # characters; a shorter line of a test set may stand on any page
@@ -22,27 +23,35 @@ _TELLING = 40  # characters; a shorter line of a test set may stand on any page
 
 def write_lexicons(workshop: Workshop) -> None:
     LEXICONS.mkdir(exist_ok=True)
-    for language in LANGUAGES:
-        np.savez_compressed(LEXICONS / f"{language}.npz", **workshop.lexicon(language, KINDS)._asdict())
+    for language in (*LANGUAGES, *FURTHER_LANGUAGES):
+        np.savez_compressed(LEXICONS / f"{language}.npz", **workshop.whole_lexicon(language)._asdict())
 
 
 def write_ranker(workshop: Workshop, has_encoder: bool, threads: int) -> None:
     compare = neural.load_encoder(None, None, "cpu", threads, SILENT).compare if has_encoder else None
     ranker = rankers.trained(workshop, None, compare, threads)
-    arrays = {name: array.astype(np.float16) for name, array in ranker.arrays().items()}
-    np.savez_compressed(built_in.FOLDER / f"{built_in.ranker_name(has_encoder)}.npz", **arrays)
     trials = {
         (kind, language): rankers.trials_of(workshop, kind, language, compare, threads)
         for kind in KINDS
         for language in LANGUAGES
     }
     features, outcomes = zip(*(trial for found in trials.values() for trial in found), strict=True)
-    path, weights = built_in.FOLDER / built_in.CONFIDENCE_WEIGHTS, confidence.fit(features, outcomes, ())
-    path.write_text(json.dumps(json.loads(path.read_bytes()) | {built_in.ranker_name(has_encoder): weights}) + "\n")
+    weights = confidence.fit(features, outcomes, ())
     for kind in KINDS:
         found = {language: trials[kind, language] for language in MAIN_LANGUAGES}
         found["others"] = [each for other in LANGUAGES if other not in found for each in trials[kind, other]]
         print(f"{kind} left out:", *(f"{language} {_figures(each, weights)};" for language, each in found.items()))
+    _save(built_in.ranker_name(has_encoder), ranker)
+    if not has_encoder:  # The encoder is too slow to give enough examples.
+        ranker, weights = adaptation.adapted_to(workshop.folder / "unseen", ranker, weights)
+        _save(built_in.ADAPTED_RANKER, rankers.coarse(ranker))
+    path = built_in.FOLDER / built_in.CONFIDENCE_WEIGHTS
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | {built_in.ranker_name(has_encoder): weights}) + "\n")
+
+
+def _save(name: str, ranker: Ranker) -> None:
+    arrays = {key: array.astype(np.float16) for key, array in ranker.arrays().items()}
+    np.savez_compressed(built_in.FOLDER / f"{name}.npz", **arrays)
 
 
 def _figures(trials: Sequence[rankers.Trial], weights: confidence.Weights) -> str:
@@ -61,7 +70,7 @@ def main() -> None:
     lines = (plain(line) for path in arguments.leave_out for line in path.read_text("utf-8").splitlines())
     workshop = Workshop(arguments.folder, {line for line in lines if len(line) > _TELLING})
     if arguments.step == "packages":
-        print(*PACKAGES)
+        print(*PACKAGES, *general.PACKAGES)
     elif arguments.step == "lexicons":
         write_lexicons(workshop)
     else:

@@ -1,8 +1,9 @@
 """Counting which stems translate each other in each kind of text, and merging those counts into a lexicon."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,14 +26,29 @@ _FEWEST, _LEAST_SHARE = 0.7, 0.01  # of a link: its count, and its share of the 
 _DAMPING = 0.5
 _WORDS, _JUMPS = 20_000, 5_000  # the lexicon counts as this many words on each side, and this many jumps
 _JUMP_SLOTS = 32
+_STEMMER = Subwords(b"", by_script=True)
+
+_MOST_BLENDED = 65_000  # links; their words are numbered in 16 bits
 
 Slots = NDArray[np.void]
 
 
+class Share(NamedTuple):
+    """How much a part counts in a lexicon: for its links, for how common its words are, and for its word order."""
+
+    links: float
+    seen: float
+    jumps: float
+
+
 def count_links(rows: Sequence[Row]) -> Slots:
+    return align(row[1:] for row in _short_sample(rows, _MOST_PAIRS))
+
+
+def align(pairs: Iterable[tuple[str, str]]) -> Slots:
     aligner = SoftAligner()
-    for row in _short_sample(rows, _MOST_PAIRS):
-        aligner.add(_stems(row.english), _stems(row.translation))
+    for english, translation in pairs:
+        aligner.add(_stems(english), _stems(translation))
     aligner.learn()
     slots = np.frombuffer(aligner.counts(), SLOT)
     return slots[slots["count"] > 0]
@@ -41,7 +57,7 @@ def count_links(rows: Sequence[Row]) -> Slots:
 @lru_cache(maxsize=100_000)
 def _stems(text: str) -> bytes:
     segment = Segment(parse(text).text) if "<" in text else Segment(text)
-    return pack(Subwords(b"").stems(split_words(segment), segment.text))
+    return pack(_STEMMER.stems(split_words(segment), segment.text))
 
 
 def model_lexicon(rows: Sequence[Row]) -> Lexicon:
@@ -81,6 +97,34 @@ def merge(counts: Sequence[Slots]) -> WordCounts:
         indices.append(index.astype(np.uint16))
         jumps[side, right[is_jump] - 1] = totals[is_jump] * _JUMPS / totals[is_jump].sum()
     return WordCounts(*sides, *indices, _rounded(damped[kept]), jumps)
+
+
+def blend(parts: Sequence[tuple[WordCounts, Share]]) -> WordCounts:
+    """One lexicon from several, with the links that are worth most."""
+    keys = [
+        each.source_words[each.rows].astype(np.uint64) << np.uint64(32) | each.target_words[each.columns]
+        for each, _ in parts
+    ]
+    pairs, links = _summed(keys, [each.links.astype(float) * share.links for each, share in parts])
+    ids = (pairs >> np.uint64(32)).astype(np.uint32), pairs.astype(np.uint32)
+    shares = np.maximum(*(links / np.bincount(word, links)[word] for word in map(_numbered, ids)))
+    kept = np.sort(np.argsort(-links * shares, kind="stable")[:_MOST_BLENDED])
+    sides, indices = [], []
+    for side in (0, 1):
+        words, index = np.unique(ids[side][kept], return_inverse=True)
+        known, seen = _summed(
+            [each[2 * side] for each, _ in parts],
+            [each[2 * side + 1].astype(float) * share.seen for each, share in parts],
+        )
+        sides += [words, _rounded(seen[np.searchsorted(known, words)])]
+        indices.append(index.astype(np.uint16))
+    jumps = sum(each.jumps * share.jumps for each, share in parts)
+    return WordCounts(*sides, *indices, _rounded(links[kept]), jumps)
+
+
+def _summed(keys: Sequence[NDArray], values: Sequence[NDArray]) -> tuple[NDArray, NDArray]:
+    unique, places = np.unique(np.concatenate(keys), return_inverse=True)
+    return unique, np.bincount(places, np.concatenate(values))
 
 
 def _numbered(ids: NDArray[np.uint32]) -> NDArray[np.intp]:

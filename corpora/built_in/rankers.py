@@ -76,12 +76,12 @@ def trained(workshop: Workshop, without: str | None, compare: Compare | None, th
         start = untrained(BUILT_IN, _NETWORKS, 1)
         if compare:
             start = with_columns(trained(workshop, without, None, threads), BUILT_IN_WITH_ENCODER)
-        return _coarse(train_ranker(start, [examples] * _NETWORKS, _EPOCHS, 1, threads, lambda networks: None))
+        return coarse(train_ranker(start, [examples] * _NETWORKS, _EPOCHS, 1, threads, lambda networks: None))
 
     return workshop.kept(f"{ranker_name(compare is not None)}.without-{without}", train)
 
 
-def _coarse(ranker: Ranker) -> Ranker:
+def coarse(ranker: Ranker) -> Ranker:
     """As it is shipped."""
     lexical = np.where(abs(ranker.lexical) < _FAINT, 0, np.round(ranker.lexical * 32) / 32).astype(np.float16)
     layers = (layer.astype(np.float16).astype(np.float32) for layer in (ranker.first, ranker.second, ranker.output))

@@ -7,11 +7,17 @@ LANGUAGES = (
     "cs", "de", "es", "fi", "fr", "it", "ja", "ko", "nl", "pl", "pt-BR", "ru", "sv", "tr", "zh-CN", "zh-TW",
 )  # fmt: skip
 MAIN_LANGUAGES = ("de", "ja", "ko", "zh-CN")  # they differ most from English, in word order or in script
+# These have a lexicon, but teach the ranker nothing. Of the manuals, only GNOME's is read in them.
+FURTHER_LANGUAGES = (
+    "ar", "bg", "bn", "ca", "da", "el", "et", "fa", "he", "hi", "hr", "hu", "id", "is", "lt", "lv", "nb", "ro", "sk",
+    "sl", "sr", "ta", "th", "uk", "vi",
+)  # fmt: skip
 
 OFFICE, DESKTOP, PROSE = KINDS = ("office", "desktop", "prose")
 
 PACKAGES = [
     *(f"libreoffice-{part}-{language.lower()}" for part in ("help", "l10n") for language in LANGUAGES),
+    *(f"libreoffice-l10n-{language}" for language in FURTHER_LANGUAGES),
     *(f"debian-faq-{language}" for language in ("de", "fr", "it", "ja", "ko", "nl", "pt", "ru", "zh-cn")),
     *(f"debian-edu-doc-{language}" for language in ("en", "de", "es", "fr", "it", "ja", "nl", "pt-br", "zh-cn")),
     *(f"debian-reference-{language}" for language in ("en", "de", "es", "fr", "it", "ja", "zh-cn")),
@@ -52,8 +58,17 @@ SOURCES = [
     _beside_english("mediawiki", PROSE, "share/mediawiki/**/i18n/**/{}.json", "en"),
 ]
 
-_COUNTRIES = {"cs": "CZ", "ja": "JP", "ko": "KR", "sv": "SE"}
-_OTHER_NAMES = {"zh-CN": ["zh-hans"], "zh-TW": ["zh-hant"], "pt-BR": ["pt"]}
+_COUNTRIES = {
+    "bn": "BD", "cs": "CZ", "da": "DK", "fa": "IR", "he": "IL", "hi": "IN", "ja": "JP", "ko": "KR", "nb": "NO",
+    "sl": "SI", "sr": "RS", "sv": "SE", "ta": "IN",
+}  # fmt: skip
+_OTHER_NAMES = {"zh-CN": ["zh-hans"], "zh-TW": ["zh-hant"], "pt-BR": ["pt"], "sr": ["sr-ec"]}
+
+
+def sources_in(language: str) -> list[Source]:
+    if language in LANGUAGES:
+        return SOURCES
+    return [source for source in SOURCES if source.translated.endswith((".mo", ".json", ".page"))]
 
 
 def files_of(usr: Path, source: Source, language: str) -> dict[str, Path]:

@@ -4,7 +4,7 @@ import json
 import re
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cache
 from html import escape
 from pathlib import Path
@@ -51,21 +51,27 @@ def read_source(usr: Path, source: Source, language: str, left_out: Container[st
             blocks = _english_blocks(originals[page])
             if any(plain(text) in left_out for texts in blocks.values() for text in texts):
                 continue
-            pairs = _block_pairs(blocks, _blocks(path))
-        for pair in pairs:
-            for sides in _sentences(*pair) if is_translated(*pair) else ():
-                if sides not in rows and plain(sides[0]) not in left_out and _is_usable(*sides):
-                    rows[sides] = Row(page, *sides)
+            pairs = block_pairs(blocks, blocks_in(path))
+        for row in usable_rows(page, pairs):
+            if plain(row.english) not in left_out:
+                rows.setdefault(row[1:], row)
     return list(rows.values())
+
+
+def usable_rows(page: str, pairs: Iterable[tuple[str, str]]) -> Iterator[Row]:
+    """The pairs, or their sentences, that are translated and have the same tags on both sides."""
+    for pair in pairs:
+        if is_translated(*pair):
+            yield from (Row(page, *sides) for sides in _sentences(*pair) if _is_usable(*sides))
 
 
 def _catalog_pairs(path: Path) -> Iterator[tuple[str, str]]:
     for entry in polib.mofile(str(path)):
         if entry.msgstr:
-            yield _from_catalog(entry.msgid), _from_catalog(entry.msgstr)
+            yield from_catalog(entry.msgid), from_catalog(entry.msgstr)
 
 
-def _from_catalog(text: str) -> str:
+def from_catalog(text: str) -> str:
     """Without accelerators, and with no attributes."""
     return _TAG.sub(r"<\1\2>", " ".join(re.sub(r"\([~_]\w\)|[~_]", "", text).split()))
 
@@ -75,19 +81,23 @@ def _message_pairs(english: Path, translated: Path) -> Iterator[tuple[str, str]]
     for key in sorted(ours.keys() & theirs.keys() - {"@metadata"}):
         sides = [_WIKI_LINK.sub(r"<a>\1\2</a>", side[key]) for side in (ours, theirs)]
         if not any(re.search(r"\{\{|\[\[|''|\n", side) for side in sides) and not key.startswith("api"):
-            yield _from_catalog(sides[0]), _from_catalog(sides[1])
+            yield from_catalog(sides[0]), from_catalog(sides[1])
 
 
-def _block_pairs(ours: Blocks, theirs: Blocks) -> Iterator[tuple[str, str]]:
+def block_pairs(ours: Blocks, theirs: Blocks) -> Iterator[tuple[str, str]]:
     for key, texts in ours.items():
         if len(texts) == len(theirs.get(key, ())):
             yield from zip(texts, theirs[key], strict=True)
 
 
-def _blocks(path: Path) -> Blocks:
-    """The innermost blocks, by their name and the nearest id."""
+def blocks_in(path: Path) -> Blocks:
     is_html = path.suffix == ".html"
     parser = etree.HTMLParser(encoding="utf-8") if is_html else etree.XMLParser(recover=True, resolve_entities=False)
+    return blocks_of(etree.fromstring(path.read_bytes() or b"<html/>", parser))
+
+
+def blocks_of(root: Element | None) -> Blocks:
+    """The innermost blocks, by their name and the nearest id."""
     found: Blocks = defaultdict(list)
 
     def visit(element: Element, anchor: str) -> None:
@@ -99,12 +109,12 @@ def _blocks(path: Path) -> Blocks:
             for child in element:
                 visit(child, anchor)
 
-    if (root := etree.fromstring(path.read_bytes() or b"<html/>", parser)) is not None:
+    if root is not None:
         visit(root, "")
     return found
 
 
-_english_blocks = cache(_blocks)
+_english_blocks = cache(blocks_in)
 
 
 def _name(element: Element) -> str:

@@ -3,16 +3,20 @@
 import pickle
 from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from corpora.built_in import general, word_vectors
 from corpora.built_in.jobs import Lexicons
-from corpora.built_in.lexicons import Slots, count_links, merge, model_lexicon
-from corpora.built_in.sources import KINDS, MAIN_LANGUAGES, SOURCES, Source
+from corpora.built_in.lexicons import Share, Slots, align, blend, count_links, merge, model_lexicon
+from corpora.built_in.sources import KINDS, MAIN_LANGUAGES, Source, sources_in
 from corpora.built_in.texts import Row, read_source
 from mtrain_markup.alignment.word_counts import WordCounts
 
 T = TypeVar("T")
+
+_OF_TEXT, _OF_DICTIONARY = Share(1, 0.45, 0.5), Share(1, 0.05, 0)
 
 
 @dataclass(frozen=True)
@@ -28,9 +32,9 @@ class Workshop:
             return pickle.loads(path.read_bytes())
         made = make()
         path.parent.mkdir(exist_ok=True)
-        partial = path.with_name(f"{name}.partial")
-        partial.write_bytes(pickle.dumps(made))
-        partial.replace(path)
+        unfinished = path.with_name(f"{name}.partial")
+        unfinished.write_bytes(pickle.dumps(made))
+        unfinished.replace(path)
         return made
 
     def rows(self, source: Source, language: str) -> list[Row]:
@@ -39,6 +43,18 @@ class Workshop:
 
     def lexicon(self, language: str, kinds: Iterable[str]) -> WordCounts:
         return merge([self._links(language, kind) for kind in kinds])
+
+    def whole_lexicon(self, language: str) -> WordCounts:
+        """The words of software, and general vocabulary."""
+        parts = [(self.lexicon(language, KINDS), _OF_TEXT)]
+        for name, read, share in (
+            ("general-prose", partial(general.prose, self.folder), _OF_TEXT),
+            ("words", partial(general.words, self.folder), _OF_DICTIONARY),
+            ("vectors", word_vectors.neighbours, _OF_DICTIONARY),
+        ):
+            if len(slots := self.kept(f"links.{name}.{language}", lambda read=read: align(read(language)))):
+                parts.append((merge([slots]), share))
+        return blend(parts)
 
     def lexicons_for(self, source: Source, language: str) -> Lexicons:
         """None of them has seen the source's kind of text, as none will have seen a user's."""
@@ -52,4 +68,4 @@ class Workshop:
         return self.kept(f"links.{kind}.{language}", lambda: count_links(self._of_kind(kind, language)))
 
     def _of_kind(self, kind: str, language: str) -> list[Row]:
-        return [row for source in SOURCES if source.kind == kind for row in self.rows(source, language)]
+        return [row for source in sources_in(language) if source.kind == kind for row in self.rows(source, language)]

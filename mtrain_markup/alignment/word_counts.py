@@ -11,6 +11,8 @@ from mtrain_markup import _native
 SLOT = np.dtype([("left", "=u4"), ("right", "=u4"), ("count", "=f4")])
 SEEN, LINKED, ALL_WORDS, JUMP = 1, 3, 5, 7
 
+_MOST_BRIDGED = 8  # links of a word
+
 
 class WordCounts(NamedTuple):
     """Holds the ids of each side's words, in order, and how often each was seen.
@@ -30,6 +32,31 @@ class WordCounts(NamedTuple):
 
     def reversed(self) -> "WordCounts":
         return WordCounts(*self[2:4], *self[:2], self.columns, self.rows, self.links, self.jumps[::-1])
+
+    def bridged(self, other: "WordCounts") -> "WordCounts":
+        """Link this one's target words to the other's, through the source words that translate both."""
+        ours, theirs = self._commonest_links(), other._commonest_links()
+        pivots, others = self.source_words[self.rows[ours]], other.source_words[other.rows[theirs]]
+        starts, ends = np.searchsorted(others, pivots, "left"), np.searchsorted(others, pivots, "right")
+        sizes = ends - starts
+        first = np.repeat(ours, sizes)
+        second = theirs[np.arange(sizes.sum()) + np.repeat(ends - np.cumsum(sizes), sizes)]
+        totals = np.maximum(
+            np.bincount(self.rows, self.links)[self.rows[first]],
+            np.bincount(other.rows, other.links)[other.rows[second]],
+        )
+        keys, places = np.unique(
+            self.columns[first].astype(np.uint32) << 16 | other.columns[second], return_inverse=True
+        )
+        links = np.bincount(places, self.links[first] / totals * other.links[second]).astype(np.float16)
+        rows, columns = (keys >> 16).astype(np.uint16), keys.astype(np.uint16)
+        return WordCounts(*self[2:4], *other[2:4], rows, columns, links, np.array([self.jumps[1], other.jumps[1]]))
+
+    def _commonest_links(self) -> NDArray[np.intp]:
+        """The indices of each source word's commonest links, in the order of the words."""
+        order = np.lexsort((-self.links.astype(np.float32), self.rows))
+        rows = self.rows[order]
+        return order[np.arange(len(rows)) - np.searchsorted(rows, rows) < _MOST_BRIDGED]
 
     def table(self) -> bytes:
         """Build the hash table that a SoftAligner takes as `earlier`."""

@@ -8,7 +8,7 @@ from mtrain_markup.markup.segment import Pair
 Status = Literal["placed", "guessed", "repaired", "dropped"]
 
 # Chosen for a reviewer: the tags below it are few, and hold most of the wrong ones.
-DOUBTFUL_BELOW = 0.85
+DOUBTFUL_BELOW = 0.9
 
 
 @dataclass(frozen=True)

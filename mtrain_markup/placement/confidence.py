@@ -65,13 +65,22 @@ def features_of(evidence: Evidence, proposals: Proposals) -> dict[int, Features]
     """By tag, for the elements whose tags all have a proposal."""
     bitext = evidence.bitext
     features: dict[int, Features] = {}
+    unknown = [_unknown_share(stems) for _, stems in evidence.frequencies]
     for element in bitext.tree.descendants():
         if all(tag in proposals for tag in element.tags):
-            features |= _element_features(evidence, element, proposals)
+            features |= _element_features(evidence, element, proposals, unknown)
     return features
 
 
-def _element_features(evidence: Evidence, element: Element, proposals: Proposals) -> dict[int, Features]:
+def _unknown_share(frequencies: bytes) -> float:
+    """The share of a side's stems that neither the lexicon nor the rest of the job has."""
+    seen = memoryview(frequencies).cast("f").tolist()
+    return seen.count(1.0) / max(len(seen), 1)
+
+
+def _element_features(
+    evidence: Evidence, element: Element, proposals: Proposals, unknown: Features
+) -> dict[int, Features]:
     source, target = evidence.bitext.source, evidence.bitext.target
     content, text = evidence.bitext.content(element), source.segment.text
     gaps = [target.tokens_before(proposals[tag].offset) for tag in element.tags]
@@ -82,6 +91,10 @@ def _element_features(evidence: Evidence, element: Element, proposals: Proposals
     wanted = enclosed_text(source.segment, element) if is_pair else ""
     found = target.segment.text[proposals[element.tags[0]].offset : proposals[element.tags[-1]].offset]
     stretch = len(target.segment.text) / len(text)
+    reached = [there for here, there in evidence.bitext.links if inside[0] <= here < inside[1]]
+    by_links = (min(reached), max(reached) + 1) if reached and is_pair else (-1, -1)  # as min-max would place it
+    unlinked = len(set(range(gaps[0], gaps[-1])).difference(reached)) if is_pair else 0
+    odds = [_log_odds(proposals[tag].confidence) for tag in element.tags]
     features = {}
     for edge, tag in enumerate(element.tags):
         gap, own_gap, offset = gaps[edge], own_gaps[edge], source.segment.tags[tag].offset
@@ -89,7 +102,7 @@ def _element_features(evidence: Evidence, element: Element, proposals: Proposals
         at_edge = (own_gap, gap) in ((0, 0), (len(source.tokens), len(target.tokens)))
         features[tag] = [
             1.0,
-            0.0 if confidence is None else math.log((confidence + 1e-4) / (1 - confidence + 1e-4)),
+            odds[edge],
             support[edge],
             support[1 - edge],
             float(is_pair and wanted == found),
@@ -108,8 +121,17 @@ def _element_features(evidence: Evidence, element: Element, proposals: Proposals
             confidence or 0.0,
             proposals[element.tags[-1 - edge]].confidence or 0.0,
             (confidence or 0.0) * min(len(content), 12) / 12,
+            float(gap == by_links[edge]),
+            float(gaps[-1 - edge] == by_links[1 - edge]),
+            math.log1p(unlinked),
+            odds[edge] * (not is_pair) / 3,
+            *unknown,
         ]
     return features
+
+
+def _log_odds(confidence: float | None) -> float:
+    return 0.0 if confidence is None else math.log((confidence + 1e-4) / (1 - confidence + 1e-4))
 
 
 def _is_spaced(text: Tokenized, gap: int) -> bool:

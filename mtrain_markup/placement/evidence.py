@@ -17,6 +17,7 @@ from mtrain_markup.alignment.soft import Floats, SoftAligner, pack
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.tree import Element
 from mtrain_markup.placement.bitext import Bitext
+from mtrain_markup.placement.cognates import Cognate, cognates, is_in_latin
 from mtrain_markup.placement.concordance import NO_OTHERS, Concordance
 from mtrain_markup.placement.spellings import spellings
 from mtrain_markup.progress import Advance
@@ -29,7 +30,7 @@ LONGEST_SIDE = 400  # subwords; the work grows with its square, so longer pairs 
 
 Packed = list[tuple[bytes, bytes]]  # a pair in each tokenization, as the aligners read it
 
-_GUIDE_ODDS = 30.0
+_GUIDE_ODDS, _COGNATE_ODDS = 30.0, 100.0
 _LINK_PROBABILITY, _NEURAL_LINK_PROBABILITY = 0.4, 0.3
 
 
@@ -173,13 +174,16 @@ class PairAligner:
                 cuts, (at + shift for start, end, shift in addresses for at in offsets if start < at < end)
             ),
         )
+        # A model's ranker has learned from links that know nothing of cognates.
+        has_cognates = self._subwords.by_script and not (is_in_latin(source.segment.text) and is_in_latin(text))
+        alike = list(cognates(source.words, target.words)) if has_cognates else []
         aligners = [aligner.compiled for aligner in self._aligners]
         found, links = _native.link_fragments(
             aligners,
             number,
             [side.tokens for side in fragments],
             [source.tokenizations, target.tokenizations],
-            [_odds(source, target, tokenization, guide, judgement) for tokenization in range(len(aligners))],
+            [_odds(source, target, tokenization, guide, judgement, alike) for tokenization in range(len(aligners))],
             _NEURAL_LINK_PROBABILITY if judgement else _LINK_PROBABILITY,
         )
         shape = len(aligners), 2, len(fragments[0].tokens), len(fragments[1].tokens)
@@ -272,12 +276,16 @@ def _odds(
     tokenization: int,
     guide: Sequence[CharacterLink],
     judgement: Judgement | None,
+    alike: Sequence[Cognate],
 ) -> bytes:
     """By how much each link between the tokens is likelier than the aligner would think. Nothing if none is."""
-    if not guide and not judgement:
+    if not (guide or judgement or alike):
         return b""
     left, right = (Tokenized(side.segment, tuple(side.tokenizations[tokenization])) for side in (source, target))
     odds = np.ones((len(left.tokens), len(right.tokens)), np.float32)
+    for word, other, strength in alike:
+        rows, columns = left.tokens_touching(word.start, word.end), right.tokens_touching(other.start, other.end)
+        odds[rows.start : rows.stop, columns.start : columns.stop] = _COGNATE_ODDS**strength
     for s, t in token_links(left, right, guide):
         odds[s, t] = _GUIDE_ODDS
     if judgement:

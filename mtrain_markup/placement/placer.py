@@ -116,7 +116,7 @@ class Placer:
         is_learned = self.method.name == LEARNED
         if is_learned:
             everything += labels_of(others)
-        model = self.model or PlacementModel(("", ""), self.method.name, _lexicon_of(everything, is_learned))
+        model = self.model or PlacementModel(("", ""), self.method.name, lexicon_of(everything, is_learned))
         if not (self.compare or any(model.lexicon.counts)) and given is None:
             self._warn_if_few(len(everything))
         aligner, jobs = self._align(everything, model.lexicon)
@@ -238,11 +238,12 @@ def labels_of(pairs: Iterable[Pair]) -> list[Pair]:
     return [(Segment(term), Segment(translation)) for term, translation in found]
 
 
-def _lexicon_of(pairs: Sequence[Pair], is_learned: bool) -> Lexicon:
+def lexicon_of(pairs: Sequence[Pair], is_learned: bool) -> Lexicon:
     """The unsupervised methods serve for comparison, so they get none of what helps the learned one."""
     subwords = subwords_of(pairs, in_proportion=is_learned)
     if not is_learned:
         return Lexicon(Subwords(subwords.model, by_syllable=False))
+    subwords = Subwords(subwords.model, by_script=True)
     sample = pairs[:: 1 + len(pairs) // _TELLING_THE_LANGUAGE]
     sides = ([Segment(pair[side].text[:1000]) for pair in sample] for side in (0, 1))
     stems = ([stem.form for each in side for stem in subwords.stems(split_words(each), each.text)] for side in sides)

@@ -28,6 +28,12 @@ _WORD = regex.compile(
 _BY_CHARACTER = regex.compile(r"[\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 _HANGUL = regex.compile(r"\p{Hangul}")
 _SYLLABLE = regex.compile(r"\p{Hangul}|\P{Hangul}+")
+_THAI_CLUSTER = regex.compile(r"[เ-ไ]?.\p{M}*[ะาำ]*\p{M}*")
+_INDIC = regex.compile(r"[\u0900-\u0dff][\p{L}\p{M}]*")
+_INDIC_ENDING = regex.compile(r"(?<=...)\p{M}+$")
+_INDIC_VARIANTS = str.maketrans({"\u093c": None, "\u0901": "\u0902"})  # Writers often leave out the dot and the moon.
+_ARABIC = regex.compile(r"(?:و?(?:[بكف]?ال|لل)(?=...))?(\p{Arabic}+)")  # The article is written with its noun.
+_MARK = regex.compile(r"\p{M}")
 _PLACEHOLDER_MARKS = frozenset("%{$\\@&:._#[<|!^")
 
 
@@ -100,12 +106,13 @@ class Subwords:
     """This is one SentencePiece BPE model for both languages. It marks no word starts, as compounds have none.
 
     Models before format 3 took Korean stems for whole words, so they need `by_syllable` off.
+    The built-in lexicons have stems `by_script`: those of Arabic, Thai and India's scripts follow rules of their own.
     """
 
-    def __init__(self, model: bytes, by_syllable: bool = True) -> None:
+    def __init__(self, model: bytes, by_syllable: bool = True, by_script: bool = False) -> None:
         from sentencepiece import SentencePieceProcessor
 
-        self.model, self.by_syllable = model, by_syllable
+        self.model, self.by_syllable, self.by_script = model, by_syllable, by_script
         try:
             self._processor = SentencePieceProcessor(model_proto=model) if model else None
         except (RuntimeError, OSError):
@@ -113,7 +120,7 @@ class Subwords:
         self._pieces = lru_cache(maxsize=200_000)(self._encode)
 
     def __reduce__(self) -> tuple[object, ...]:  # for a worker
-        return Subwords, (self.model, self.by_syllable)
+        return Subwords, (self.model, self.by_syllable, self.by_script)
 
     @classmethod
     def learn(cls, words: Counter[str], merges: int | None = None) -> "Subwords":
@@ -157,7 +164,10 @@ class Subwords:
         found = []
         for word in words:
             form = word[0]
-            if not form.isascii() and _BY_CHARACTER.match(form):
+            if self.by_script and "\u0600" <= form < "\u0e80":
+                stems = _stems_by_script(form)
+                found += _divide(word, text, stems) if len(stems) > 1 else [new_token((stems[0], word[1], word[2]))]
+            elif not form.isascii() and _BY_CHARACTER.match(form):
                 found += _divide(word, text, list(form))
             elif self.by_syllable and not form.isascii() and form.isalpha() and has_hangul(form):
                 found += _divide(word, text, _SYLLABLE.findall(form))
@@ -170,6 +180,18 @@ class Subwords:
     def _encode(self, word: str) -> Sequence[str]:
         pieces = self._processor.encode(word, out_type=str) if self._processor and word.isalpha() else []
         return pieces if "".join(pieces) == word else [word]
+
+
+@lru_cache(maxsize=100_000)
+def _stems_by_script(form: str) -> Sequence[str]:
+    if form.isdecimal():
+        return ["".join(str(int(digit)) for digit in form)]
+    if form >= "\u0e00":
+        return _THAI_CLUSTER.findall(form)
+    if _INDIC.fullmatch(form):  # A vowel is a code point of its own, so a stem needs one more.
+        return [_INDIC_ENDING.sub("", form.translate(_INDIC_VARIANTS))[: _STEM_LENGTH + 1]]
+    arabic = _ARABIC.fullmatch(_MARK.sub("", form))
+    return [arabic[1][:_STEM_LENGTH] if arabic and arabic[1].isalpha() else form]
 
 
 def _divide(word: Token, text: str, pieces: Sequence[str]) -> list[Token]:

@@ -10,7 +10,7 @@ from mtrain_markup import Tagger
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.placement.built_in import built_in_ranker
-from mtrain_markup.placement.built_in.languages import counts_for, language_of
+from mtrain_markup.placement.built_in.languages import LEXICONS, counts_for, language_of
 from mtrain_markup.placement.evidence import Lexicon, evidence_alone, split_pair
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.placement.learned.features import describe
@@ -26,12 +26,14 @@ TRANSLATIONS = {
     "ko": "변경 사항을 유지하려면 <b>저장</b>을 클릭하고 창을 닫으려면 <i>취소</i>를 선택하십시오.",
     "zh-CN": "单击<b>保存</b>以保留更改，或者选择<i>取消</i>以关闭窗口。",
     "ru": "Нажмите <b>Сохранить</b>, чтобы оставить изменения, или выберите <i>Отмена</i>, чтобы закрыть окно.",
+    "uk": "Натисніть <b>Зберегти</b>, щоб залишити зміни, або виберіть <i>Скасувати</i>, щоб закрити вікно.",
+    "ar": "انقر على <b>حفظ</b> للاحتفاظ بالتغييرات، أو اختر <i>إلغاء</i> لإغلاق النافذة.",
 }
 
 
 def stems(text, subwords=None):
     segment = Segment(parse(text).text)
-    return [stem.form for stem in (subwords or Subwords(b"")).stems(split_words(segment), segment.text)]
+    return [stem.form for stem in (subwords or Subwords(b"", by_script=True)).stems(split_words(segment), segment.text)]
 
 
 def tagged(source, reference):
@@ -50,17 +52,40 @@ def test_the_text_tells_its_language(language):
     assert (language_of(stems(ENGLISH)), language_of(stems(TRANSLATIONS[language]))) == ("en", language)
 
 
-def test_no_lexicon_fits_a_pair_without_english_or_with_an_unknown_language():
+@pytest.mark.parametrize(("source", "target"), [("de", "ru"), ("ru", "ja"), ("uk", "de")])
+def test_a_pair_without_english_uses_both_lexicons(source, target, caplog):
+    assert tagged(TRANSLATIONS[source], TRANSLATIONS[target]) == TRANSLATIONS[target]
+    assert not caplog.text
+
+
+def test_a_lexicon_has_general_vocabulary():
+    reference = "<i>किसान</i> ने नदी के पास <b>एक पुराना मंदिर</b> देखा।"
+    assert tagged("<i>The farmer</i> saw <b>an old temple</b> near the river.", reference) == reference
+
+
+def test_forty_languages_are_built_in():
+    assert len({path.stem.partition("-")[0] for path in LEXICONS.glob("*.npz")}) >= 40
+
+
+def test_no_lexicon_fits_an_unknown_language_or_a_pair_in_one_language():
     assert counts_for(stems(ENGLISH), stems(TRANSLATIONS["de"]))
-    assert not counts_for(stems(TRANSLATIONS["ru"]), stems(TRANSLATIONS["de"]))
-    assert not counts_for(stems(ENGLISH), stems("Κάντε κλικ για να κλείσετε το παράθυρο."))
+    assert not counts_for(stems(TRANSLATIONS["de"]), stems(TRANSLATIONS["de"]))
+    assert not counts_for(stems(ENGLISH), stems("დააწკაპუნეთ ფანჯრის დასახურად."))
     assert not counts_for([], ["1", "."])
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"), [("काला काले", ["काल", "काल"]), ("والكتاب كتاب", ["كتاب", "كتاب"]), ("۱۲ १२", ["12", "12"])]
+)
+def test_forms_of_a_word_share_a_stem_but_a_model_keeps_those_that_it_counted(words, expected):
+    assert stems(words) == expected
+    assert len(set(stems(words, Subwords(b"")))) == 2
 
 
 def test_a_small_input_without_a_lexicon_draws_one_warning(caplog):
     tagger = Tagger()
     for _ in range(2):
-        tagger.transfer("Close <b>the window</b> now.", "Κλείστε τώρα το παράθυρο.")
+        tagger.transfer("Close <b>the window</b> now.", "ახლავე დახურეთ ფანჯარა.")
     assert caplog.text.count("too small") == 1
 
 

@@ -22,7 +22,7 @@ def tagged(confidence, status="placed", **more):
 def test_the_worst_come_first():
     results = {
         "sure": tagged(0.99),
-        "less sure": tagged(0.88),
+        "less sure": tagged(0.92),
         "repaired": tagged(0.95, "repaired"),
         "warning": tagged(0.99, problems=(Problem("spacing", "warning", "a space"),)),
         "failed": Result("x", error="no answer", source="x"),

@@ -9,6 +9,7 @@ from mtrain_markup.placement.learned.ranker import Ranker
 
 FOLDER = Path(__file__).parent
 CONFIDENCE_WEIGHTS = "confidence.json"
+ADAPTED_RANKER = "ranker-adapted"
 
 
 def ranker_name(has_encoder: bool) -> str:
@@ -17,7 +18,14 @@ def ranker_name(has_encoder: bool) -> str:
 
 @cache
 def built_in_ranker(has_encoder: bool) -> Ranker:
+    """The manuals' ranker. Models have learned beside it, so a change to it changes their results."""
     return Ranker.read((FOLDER / f"{ranker_name(has_encoder)}.npz").read_bytes())
+
+
+@cache
+def adapted_ranker() -> Ranker:
+    """The manuals' ranker, adapted to prose and interface strings. It works alone, and reads no encoder."""
+    return Ranker.read((FOLDER / f"{ADAPTED_RANKER}.npz").read_bytes())
 
 
 @cache

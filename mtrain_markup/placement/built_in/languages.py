@@ -20,10 +20,9 @@ _LEAST_KNOWN = 0.4  # of a side's stems
 
 
 def counts_for(source_stems: Iterable[str], target_stems: Iterable[str]) -> bytes:
-    """For the aligner of stems. Nothing unless one side is English and the other a language with a lexicon."""
-    languages = language_of(source_stems), language_of(target_stems)
-    others = [language for language in languages if language != ENGLISH]
-    return _table(others[0], languages[1] == ENGLISH) if len(others) == 1 and others[0] else b""
+    """For the aligner of stems. Nothing unless the sides are in two languages that are built in."""
+    source, target = language_of(source_stems), language_of(target_stems)
+    return _table(source, target) if source and target and source != target else b""
 
 
 def language_of(stems: Iterable[str]) -> str | None:
@@ -52,9 +51,11 @@ def _vocabularies() -> dict[str, tuple[NDArray[np.uint32], NDArray[np.float32]]]
 
 
 @lru_cache(maxsize=4)
-def _table(language: str, into_english: bool) -> bytes:
-    counts = read_counts(LEXICONS / f"{language}.npz")
-    return (counts.reversed() if into_english else counts).table()
+def _table(source: str, target: str) -> bytes:
+    counts = [read_counts(LEXICONS / f"{language}.npz") for language in (source, target) if language != ENGLISH]
+    if len(counts) == 2:
+        return counts[0].bridged(counts[1]).table()
+    return (counts[0] if source == ENGLISH else counts[0].reversed()).table()
 
 
 def read_counts(path: Path) -> WordCounts:
