@@ -6,6 +6,7 @@ from functools import partial
 
 from mtrain_markup.formats.encoding import Encoding
 from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.left_prose import looks_like_prose
 from mtrain_markup.formats.monolingual.layout import Layout, Node, Slot
 from mtrain_markup.formats.monolingual.limits import MOST_VALUES, too_many_values
 from mtrain_markup.formats.notation import with_copies
@@ -20,9 +21,11 @@ _SIGNS = {"csharp": re.compile(r"\{\d+[,:}]")}
 # A form's designer keeps its own data in strings too, and so do the properties of a control that nobody reads.
 _NOT_FOR_READERS = re.compile(
     r">>.*|\$this\.(?:Name|Language|Type)"
-    r"|.*\.(?:\w*ImageKey|Mask|DefaultExt|FontFamily|FontWeight|FlowDirection|Visibility|\w*Alignment|\w*Uri|Source"
-    r"|HelpKeyword|HelpNamespace|ImageLocation|CustomFormat|Key|Modifiers|AccessKey)"
+    r"|.*\.(?:\w*ImageKey|DefaultExt|FontFamily|FontWeight|FlowDirection"
+    r"|HelpKeyword|HelpNamespace|ImageLocation|CustomFormat|Modifiers|AccessKey)"
 )
+# These are the names of such properties too, but also end the keys of messages, as in Error.Source.
+_PROPERTY_OR_WORD = re.compile(r".*\.(?:Mask|Visibility|\w*Alignment|\w*Uri|Source|Key)")
 # Microsoft's tools take {Locked} in a comment for "do not translate", and {Locked="word"} for "keep this word".
 _LOCKED = re.compile(r"\{Locked(?:=([^{}]*(?:\{[^{}]*\}[^{}]*)*))?\}|@Invariant\b", re.IGNORECASE)
 _LONGEST = re.compile(r"\{MaxLength=(\d{1,6})\}")
@@ -71,12 +74,16 @@ def _string_value(element: XmlElement) -> XmlElement | None:
     return value if is_plain_text(value) else None
 
 
+def _is_for_readers(name: str, text: str) -> bool:
+    return not _NOT_FOR_READERS.fullmatch(name) and (not _PROPERTY_OR_WORD.fullmatch(name) or looks_like_prose(text))
+
+
 def _slot(document: XmlFile, element: XmlElement, value: XmlElement, text: str, notation: _ResxNotation) -> Slot:
     comment = characters_of(found.content).strip() if (found := element.find("comment")) else ""
     locks = _LOCKED.findall(comment)
     if words := sorted(re.findall(r'"([^"]+)"', "".join(locks)), key=len, reverse=True):
         notation = replace(notation, locked=re.compile("|".join(map(re.escape, words))))
-    is_translatable = "" not in locks and not _NOT_FOR_READERS.fullmatch(element.attributes.get("name", ""))
+    is_translatable = "" not in locks and _is_for_readers(element.attributes.get("name", ""), text)
     notes = Notes(comment=comment, max_length=int(longest[1]) if (longest := _LONGEST.search(comment)) else None)
     spell = partial(as_content, original=value.content, file=document.file)
     return Slot(*document.inside(value), text, notation, spell, is_translatable=is_translatable, notes=notes)

@@ -103,3 +103,10 @@ def test_settings_in_a_folder_are_not_translated(tmp_path):
     assert {each.relative_to(root).as_posix() for each in destinations([root], tmp_path / "out", "en", None)} == {
         *wanted
     }
+
+
+def test_a_message_whose_key_ends_like_a_property_is_translated(tmp_path):
+    expected = """<root><data name="Error.Source"><value>No such Datei</value></data>
+<data name="Logo.Source"><value>file</value></data></root>"""
+    source = expected.replace("Datei", "file")
+    assert translation(tmp_path, "Strings.resx", source, using=replacing("file", "Datei")) == expected

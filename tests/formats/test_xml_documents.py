@@ -6,6 +6,7 @@ import pytest
 from lxml import etree
 
 import mtrain_markup
+from mtrain_markup.formats.corpus import open_corpus
 from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.table import format_of
@@ -178,3 +179,41 @@ def test_a_lost_footnote_is_an_error_and_transfer_says_that_it_is_untranslated(t
     run("transfer", source, target, "--langs", "en", "de", "-o", target, "--report", tmp_path / "report")
     assert "<fn>Or later.</fn>" in target.read_text("utf-8")
     assert '"untranslated"' in (tmp_path / "report").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (
+            '<!DOCTYPE book [<!-- <!ENTITY old "An old one"> --><!ENTITY v "1.2">\n'
+            '<!ENTITY w "<para>Be careful</para>">]>'
+            "<book><para>A file &v;</para>&w;</book>",
+            "declaration of an entity",
+        ),
+        (
+            topic('<p>The file is the longer text of the two</p><p xml:lang="en-US">Be careful</p>', ""),
+            "marked as en-US",
+        ),
+        (f'<doc {ITS}>\n<line id="a" hint="Be careful" its:locNote="Keep it short">A file</line></doc>', "'hint'"),
+    ],
+    ids=["entity", "language", "attribute"],
+)
+def test_prose_that_is_passed_over_is_named(tmp_path, caplog, content, cause):
+    assert "Be careful" in marked(tmp_path, content)
+    assert re.search(f"line 2: 'Be careful' is left untranslated: .*{cause}", caplog.text)
+    assert caplog.text.count("left untranslated") == 1
+
+
+def test_an_undetermined_language_is_no_other_language(tmp_path):
+    assert "A FILE" in marked(tmp_path, topic("<p>A file</p>", ' xml:lang="und"'))
+
+
+def test_folders_of_topics_serve_as_a_corpus(tmp_path):
+    body = "<p>{} <b>{}</b><fn>1</fn> &x;.</p><codeblock>ls</codeblock><p>{}\n  2</p>"
+    for language, words in {"en": ("Open the", "file", "Step"), "de": ("Öffne die", "Datei", "Schritt")}.items():
+        saved(tmp_path / language, topic(body.format(*words), f' xml:lang="{language}"'), "a.dita")
+    corpus = open_corpus(tmp_path, "en", "de")
+    assert [(source.render(), target.render()) for source, target in corpus.pairs()] == [
+        ("Open the <b>file</b><fn>1</fn> &x;.", "Öffne die <b>Datei</b><fn>1</fn> &x;."),
+        ("Step 2", "Schritt 2"),
+    ]

@@ -96,3 +96,23 @@ def test_a_message_of_hugo_keeps_its_id_and_description(tmp_path):
 def test_what_cannot_be_read_is_refused(tmp_path, content, cause):
     with pytest.raises(mtrain_markup.InputError, match=cause):
         translated(tmp_path, content)
+
+
+@pytest.mark.parametrize("bare", ["No", "off", "Null", "1.", "1,000", ":count Dateien"])
+def test_a_translation_that_lacks_its_quotation_marks_is_found_and_repaired(tmp_path, bare):
+    source, target = tmp_path / "en.yml", tmp_path / "de.yml"
+    source.write_text("en:\n  answer: Never\n  shown: yes\n  size: 1\n")
+    target.write_text(f"de:\n  answer: {bare}\n  shown: no\n  size: 2\n")
+    (checked,) = mtrain_markup.check_files(source, target)
+    assert "refused" in [each.kind for each in checked.result.problems]
+    if not bare.startswith(":"):  # That is an argument too, which the source lacks.
+        mtrain_markup.repair_files(source, target, output=target)
+        assert target.read_text() == f'de:\n  answer: "{bare}"\n  shown: no\n  size: 2\n'
+
+
+def test_outside_rails_a_bare_yes_and_a_leading_argument_are_text(tmp_path):
+    source = "a: Yes\nb: No\nc: :count Yes\nd: yes\n"
+    written = translation(tmp_path, "en.yml", source, using=replacing("Yes", "Ja"))
+    assert yaml.safe_load(written) == {"a": "Ja", "b": False, "c": ":count Ja", "d": True}
+    checked = mtrain_markup.check_files(tmp_path / "en.yml", tmp_path / "out" / "en.yml")
+    assert not [problem for each in checked for problem in each.result.problems if problem.severity == "error"]

@@ -68,6 +68,8 @@ class ByKey:
             name = f"{path}.{node.key}" if path else node.key
             other = present.get(node.key)
             other = None if other and other.is_blank else other
+            if other and other.as_text and node.slot and not node.as_text:
+                other.slot = other.as_text
             if other and (bool(node.slot), bool(node.inside)) != (bool(other.slot), bool(other.inside)):
                 if (node.slot or node.inside) and not self._is_recorded:
                     self._warn(other, f"{name} is not built as in the source, so it is passed over")

@@ -45,6 +45,7 @@ class Node:
 
     `inside` is the range for a group's children. A translation needs one that `is_needed` even if it is not translated.
     `faults` are the reasons for which the format's compiler refuses the entry.
+    `as_text` is for a value that may be no string, such as YAML's bare No. It counts where the source has a string.
     """
 
     key: str
@@ -62,6 +63,7 @@ class Node:
     separator: str = ""  # between its children, where that is not the same in the whole file
     is_whole: bool = False  # it is of no use without all of its texts
     faults: tuple[str, ...] = ()
+    as_text: Slot | None = None
 
     def add(self, child: "Node") -> None:
         """A key that is there twice is numbered."""

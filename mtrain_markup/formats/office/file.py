@@ -26,6 +26,7 @@ logger = logging.getLogger(__name__)
 
 _NUMBERING_WORD = re.compile(r"[^\W\d_]{3}")
 _LETTER = re.compile(r"[^\W\d_]")
+_FORMULA = re.compile(r"Equation\.")  # how the names of formula editors start
 _TRACKED = ("{*}ins", "{*}del", "{*}moveFrom", "{*}moveTo")
 
 
@@ -93,10 +94,18 @@ class OfficeFile:
             yield "The workbooks behind its charts are not translated. Editing a chart's data brings their labels back."
         if "aFChunk" in kinds:
             yield "It embeds text in another format, which is not translated. Open it in Word and save it, first."
+        if self._has_embedded_files():
+            yield "The objects that are embedded in it, such as worksheets, are not translated."
+        if any(next(part.root.iter("{*}listEntry"), None) is not None for part in self._found.parts):
+            yield "The choices in its legacy drop-down fields are not translated. Change them in Word."
         if self._has_worded_numbering():
             yield "The words in its automatic numbering, as in 'Chapter 1', are not translated. Change them in Word."
         if "origin" in kinds:
             yield "Its digital signature does not hold for the translation."
+
+    def _has_embedded_files(self) -> bool:
+        objects = (each for part in self._found.parts for each in part.root.iter("{*}OLEObject", "{*}oleObj"))
+        return any(not _FORMULA.match(each.get("ProgID") or each.get("progId", "")) for each in objects)
 
     def _has_worded_numbering(self) -> bool:
         numbering = next(self._found.main.related("numbering"), None)

@@ -17,6 +17,7 @@ from mtrain_markup.formats.xml.file import XmlFile
 from mtrain_markup.formats.xml_documents import its
 from mtrain_markup.formats.xml_documents.flows import FlowReader, attributes_of
 from mtrain_markup.formats.xml_documents.inline import KnownMarkup
+from mtrain_markup.formats.xml_documents.passed_over import left_prose
 from mtrain_markup.formats.xml_documents.settings import LISTS, RULES, read_settings
 from mtrain_markup.formats.xml_documents.treatment import Guidance, language_attribute, main_language, treatments
 from mtrain_markup.formats.xml_documents.vocabularies import DITA, DOCBOOK, UNKNOWN, Vocabulary
@@ -24,7 +25,7 @@ from mtrain_markup.text.languages import closeness
 
 _VOCABULARIES = {"DITA": DITA, "DocBook": DOCBOOK}
 
-_LANGUAGE = re.compile(r"[A-Za-z]{2,3}(?:[-_]\w+)*")
+_LANGUAGE = re.compile(r"(?!und\b|mul\b)[A-Za-z]{2,3}(?:[-_]\w+)*")  # These two name no one language.
 
 
 def open_document(source: Input, existing: Input | None, options: OpenOptions) -> Document:
@@ -55,14 +56,16 @@ def _layout(source: Input, guidance: Guidance, folder: Path | None, known: Known
     known.entities.update(document.declared_entities)
     guidance = replace(guidance, rules=[*guidance.rules, *its.rules_in(document, folder)])
     stated = main_language(document, guidance.vocabulary)
-    slots = FlowReader(document, treatments(document, guidance, stated), known).slots(document.root)
+    treated = treatments(document, guidance, stated)
+    slots = FlowReader(document, treated, known).slots(document.root)
+    left = list(left_prose(document, treated, guidance, stated))
     language = stated if stated and _LANGUAGE.fullmatch(stated) else None
     edges = [edge for slot in slots for edge in (slot.start, slot.end)]
     # A tag inside a text keeps its bytes.
     marks = [
         each for each in _language_marks(document, guidance.vocabulary, language) if not bisect(edges, each.start) % 2
     ]
-    return Layout(document.file, slots=slots, language=language, language_marks=marks)
+    return Layout(document.file, slots=slots, language=language, language_marks=marks, left=left)
 
 
 def _language_marks(document: XmlFile, vocabulary: Vocabulary, language: str | None) -> Iterator[LanguageMark]:

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator, Sequence, Set
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from mtrain_markup.formats.monolingual.siblings import codes_in, language_of_fol
 from mtrain_markup.formats.notation import Notation
 from mtrain_markup.formats.resources import comment_above, is_named_as_messages
 from mtrain_markup.formats.text_file import Edit, TextFile
-from mtrain_markup.formats.yaml.scalars import NO_STRING, YES_OR_NO, ScalarStyle
+from mtrain_markup.formats.yaml.scalars import ScalarStyle, needs_quotes
 from mtrain_markup.formats.yaml.tree import YamlValue, documents_of
 from mtrain_markup.markup.context import Notes
 from mtrain_markup.markup.segment import Segment
@@ -30,6 +31,9 @@ _FORMS = frozenset({*CATEGORIES, OTHER})
 # Rails reads these words as settings.
 _SETTING = re.compile(r"(?:date|datetime)\.order\b.*|number\..*\.round_mode|i18n\.(?:plural|transliterate)\..*")
 _DIRECTIONS = ("ltr", "rtl")
+_NOTHING = ("~", "null")
+# Outside Ruby, these are words without quotation marks too: Yes, and Laravel's ":count files".
+_BARE_WORDS = re.compile(r"Yes|No|On|Off|:.*\s.*")
 # In Hugo's and go-i18n's files, a message is a mapping in which these fields describe the text.
 _DESCRIBING_FIELDS = frozenset({"id", "description", "hash", "leftDelim", "rightDelim"})
 _HTML_KEY = re.compile(r"(?:\A|[._])html(?:\.(?:zero|one|two|few|many|other))?\Z")
@@ -110,24 +114,28 @@ class _YamlReader:
         elif value.kind == "alias" or value.tag not in _STRING_TAGS or self._is_setting(value, path):
             node.is_needed = True
         else:
-            node.slot = self._slot(value, path, is_in_flow, note)
-            node.is_blank, node.is_needed = not value.text, not (node.slot.is_translatable and value.text.strip())
+            slot = self._slot(value, path, is_in_flow, note)
+            if value.is_plain and not value.tag and needs_quotes(value.text):
+                reason = f"without quotation marks, YAML may read {value.text} as something other than a text"
+                node.as_text = replace(slot, misspellings=(reason,))
+            if not node.as_text or (not self._is_rails and _BARE_WORDS.fullmatch(value.text)):
+                node.slot = slot
+            node.is_blank, node.is_needed = not value.text, not (node.slot and value.text.strip())
         return node
 
     def _is_setting(self, value: YamlValue, path: str) -> bool:
-        if value.is_plain and not value.tag and NO_STRING.fullmatch(value.text):
+        if value.text in _DIRECTIONS or (value.is_plain and not value.tag and value.text in _NOTHING):
             return True
-        return value.text in _DIRECTIONS or (self._is_rails and bool(_SETTING.fullmatch(path)))
+        return self._is_rails and bool(_SETTING.fullmatch(path))
 
     def _slot(self, value: YamlValue, path: str, is_in_flow: bool, note: str) -> Slot:
         written = self._file.text[value.content_start : value.end]
         text = value.text.rstrip("\n") if written.startswith(("|", ">")) else value.text
         style = ScalarStyle(written, is_in_flow, value.text[len(text) :], self._file.newline)
         notation = (_RAILS_HTML if _HTML_KEY.search(path) else _RAILS) if self._is_rails else json_notations.ANY
-        is_word = not (value.is_plain and not value.tag and YES_OR_NO.fullmatch(text))
         remark = self._file.text[value.end : value.line_end].strip().lstrip("# ")
         notes = Notes(comment=" ".join(filter(None, [note, comment_above(self._file, value.start, "#"), remark])))
-        return Slot(value.content_start, value.end, text, notation, style.spelled, is_translatable=is_word, notes=notes)
+        return Slot(value.content_start, value.end, text, notation, style.spelled, notes=notes)
 
     def _add_children(self, node: Node, value: YamlValue, path: str, note: str) -> None:
         file, fields = self._file, _fields(value)

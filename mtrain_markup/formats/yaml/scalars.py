@@ -10,11 +10,10 @@ from mtrain_markup.formats.text_file import LINE_END
 
 LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
-# YAML 1.1 takes these for truth values, and YAML 1.2 for words.
-YES_OR_NO = re.compile(r"y|n|yes|no|on|off", re.IGNORECASE)
 # What is no string without quotation marks: in YAML 1.1, in YAML 1.2, or to Ruby, which has :symbols and 1,000.
-NO_STRING = re.compile(
-    r"true|false|null|~|=|<<|:.+|[-+]?\.(?:inf|nan)|[-+]?0[xob][\da-f_,]+|[-+]?\.?\d[\d_,.:]*(?:e[-+]?\d+)?"
+_NO_STRING = re.compile(
+    r"y|n|yes|no|on|off|true|false|null|~|=|<<|:.+"
+    r"|[-+]?\.(?:inf|nan)|[-+]?0[xob][\da-f_,]+|[-+]?\.?\d[\d_,.:]*(?:e[-+]?\d+)?"
     r"|-?\d{4}-\d\d?-\d\d?(?:[t\s]+\d\d?:\d\d:.*)?|",
     re.IGNORECASE,
 )
@@ -25,6 +24,11 @@ _NEEDS_ESCAPE = re.compile(f'[{_UNPRINTABLE}\t\n"\\\\]')
 _NEEDS_DOUBLE_QUOTES = re.compile(f"[{_UNPRINTABLE}]")
 _ESCAPES = {"\n": "\\n", "\t": "\\t", "\r": "\\r", '"': '\\"', "\\": "\\\\"}
 _NARROWEST = 60  # characters, to which a folded text is wrapped
+
+
+def needs_quotes(text: str) -> bool:
+    """Whether some reader of YAML takes this text, written plainly, for a truth value, a number or the like."""
+    return bool(_NO_STRING.fullmatch(text))
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,7 @@ class ScalarStyle:
         return '"' + _NEEDS_ESCAPE.sub(_escape, text + self.ending) + '"'
 
     def _may_be_plain(self, text: str) -> bool:
-        if NO_STRING.fullmatch(text) or YES_OR_NO.fullmatch(text) or text.startswith(("---", "...")):
+        if needs_quotes(text) or text.startswith(("---", "...")):
             return False
         return not (self.is_in_flow and _FLOW_INDICATOR.search(text)) and _means(text, text)
 

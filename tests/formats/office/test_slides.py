@@ -67,3 +67,14 @@ def test_a_real_deck_keeps_its_order_and_mirrors_inherited_alignment(tmp_path):
     (tmp_path / "ar").mkdir()
     output = translated(tmp_path / "ar", content, replacing("the file", "الملف", "ar"))
     assert re.findall("<a:pPr (.*?)/>", xml_of(output)) == ['rtl="1"', 'rtl="1" algn="r"']
+
+
+def test_old_and_new_comments_are_translated(tmp_path):
+    old = root("p:cmLst", '<p:cm authorId="0"><p:pos x="1" y="1"/><p:text>the file &amp; the window</p:text></p:cm>')
+    new = f"<p:txBody><a:p>{drawn('the file')}</a:p></p:txBody>"
+    new = root("p:cmLst", f"<p:cm><p:replyLst><p:reply>{new}</p:reply></p:replyLst>{new}</p:cm>")
+    parts = {"ppt/comments/old.xml": old, "ppt/comments/new.xml": new}
+    links = [("comments", name.replace("ppt", "..")) for name in parts]
+    output = translated(tmp_path, pptx(shape(drawn("Open")), links, parts))
+    assert "<p:text>die Datei &amp; die Tür</p:text>" in xml_of(output, "ppt/comments/old.xml")
+    assert shown(output, "ppt/comments/new.xml") == ["die Datei"] * 2

@@ -173,6 +173,19 @@ def test_tracked_changes_stay_and_are_mentioned(tmp_path, caplog):
     assert "tracked changes" in caplog.text
 
 
+@pytest.mark.parametrize(
+    ("content", "mention"),
+    [
+        ('<w:object><v:OLEObject ProgID="Excel.Sheet.12"/></w:object>', "embedded"),
+        ('<w:object><v:OLEObject ProgID="Equation.3"/></w:object>', None),
+        ('<w:ffData><w:ddList><w:listEntry w:val="the file"/></w:ddList></w:ffData>', "drop-down"),
+    ],
+)
+def test_words_that_are_out_of_reach_are_mentioned(tmp_path, caplog, content, mention):
+    translated(tmp_path, docx(paragraph("the file") + paragraph(f"<w:r>{content}</w:r>")))
+    assert re.findall("embedded|drop-down", caplog.text) == ([mention] if mention else [])
+
+
 def test_every_story_is_translated_and_other_parts_keep_their_bytes(tmp_path):
     stories = {
         "header": root("w:hdr", paragraph("the file")),
