@@ -1,12 +1,17 @@
 """Whether each format's own tools accept a translated file. A judge gives its complaints, or nothing."""
 
 import json
+import plistlib
 import re
 import subprocess
 import tempfile
 from pathlib import Path
+from xml.etree import ElementTree
 
 import html5lib
+import javaproperties
+import openstep_plist
+import yaml
 from markdown_it import MarkdownIt
 from pyicumessageformat import Parser
 
@@ -15,6 +20,7 @@ PROGRAMS = {"PO": "msgfmt", "Android": "aapt2"}
 _TRANSLATED = {"title", "alt", "placeholder", "aria-label", "aria-description", "summary", "label", "abbr"}
 _VERBATIM = {"pre", "code", "kbd", "samp", "var", "tt", "script", "style", "textarea"}
 _INLINE = re.compile("a|abbr|acronym|b|big|br|cite|code|em|font|i|img|kbd|q|s|samp|small|span|strong|su[bp]|tt|u|var")
+_PLURAL_FORMS = ("zero", "one", "two", "few", "many")
 _FRONT_MATTER = re.compile(r"\A---\r?\n(.*?)\n---", re.DOTALL)
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
@@ -49,6 +55,36 @@ def messages(source, target):
     return complaints
 
 
+def _keyed(load):
+    """A judge for whom every key is there, a string stays a string, and any other value is equal."""
+
+    def judge(source, target):
+        ours, theirs = (dict(_leaves(load(file.read_bytes()))) for file in (source, target))
+        return [
+            f"{key} is lost"
+            for key, value in ours.items()
+            if not (isinstance(theirs.get(key), str) if isinstance(value, str) else theirs.get(key) == value)
+        ] + [f"{key} is new" for key in theirs.keys() - ours.keys() if key[-1] not in _PLURAL_FORMS]
+
+    return judge
+
+
+def _yaml(data):
+    """Rails's top key is the language, which changes."""
+    tree = yaml.safe_load(data) or {}
+    is_rails = len(tree) == 1 and re.fullmatch(r"[a-z]{2}(?:[-_]\w+)?", str(*tree))
+    return next(iter(tree.values())) if is_rails else tree
+
+
+def _strings(data):
+    text = data.decode("utf-16" if data.startswith((b"\xff", b"\xfe")) else "utf-8-sig")
+    return openstep_plist.loads("{" + text + "\n}")
+
+
+def _resx(data):
+    return {each.get("name"): each.findtext("value") for each in ElementTree.fromstring(data).iter("data")}
+
+
 def _leaves(value, path=()):
     if not isinstance(value, dict | list):
         yield path, value
@@ -76,6 +112,16 @@ def html(source, target):
     return _differences(
         *(_tree(html5lib.parse(each.read_bytes(), default_encoding="utf-8")) for each in (source, target))
     )
+
+
+def xml_document(source, target):
+    """It is well-formed, and has the same elements, each in the same parent."""
+
+    def structure(file):
+        root = ElementTree.fromstring(file.read_bytes())
+        return sorted((parent.tag, child.tag, sorted(child.keys())) for parent in root.iter() for child in parent)
+
+    return _differences(structure(source), structure(target))
 
 
 def markdown(source, target):
@@ -119,3 +165,6 @@ def _differences(ours, theirs):
 
 
 JUDGES = {"PO": po, "Android": android, "JSON": messages, "HTML": html, "Markdown": markdown}
+JUDGES |= {"YAML": _keyed(_yaml), "Stringsdict": _keyed(plistlib.loads), "ResX": _keyed(_resx)}
+JUDGES |= {"Strings": _keyed(_strings), "Properties": _keyed(javaproperties.loads)}
+JUDGES |= dict.fromkeys(("DITA", "DocBook"), xml_document)

@@ -21,6 +21,7 @@ from benchmarks.office_judge import formatted_letters, office
 from mtrain_markup.pipeline import Options
 
 PARAGRAPHS_A_PAGE, WORDS_A_PARAGRAPH = 10, 50
+STAND_IN = re.compile(r"X\d+")
 SETS = {
     "docs-de-en/test": ("docs-de-en/test.en", "docs-de-en/test.de", "de"),
     "eurlex": ("eurlex/eurlex.en", "eurlex/eurlex.de", "de"),
@@ -52,6 +53,18 @@ def letters(pieces):
     return [(letter, bool(is_bold)) for text, is_bold in pieces for letter in text if not letter.isspace()]
 
 
+def answer_to(text, answers):
+    """The translators' text. A value, such as an address, reaches an engine as a stand-in, which it must copy."""
+    pattern = re.compile("(.+?)".join(map(re.escape, STAND_IN.split(text))))
+    match = next(filter(None, map(pattern.fullmatch, [text] if text in answers else answers)), None)
+    if not match:
+        return text
+    answer = answers[match.group()]
+    for stand_in, value in sorted(zip(STAND_IN.findall(text), match.groups(), strict=True), key=lambda x: -len(x[1])):
+        answer = answer.replace(value, stand_in, 1)
+    return answer
+
+
 def bold_words(files, language, scratch, most):
     """The engine answers with the translators' plain text. Only paragraphs with bold and plain words count."""
     pairs = {}
@@ -64,18 +77,16 @@ def bold_words(files, language, scratch, most):
         add_paragraph(document, source, dice)
     document.save(scratch / "en.docx")
     answers = {" ".join(plain.split()): "".join(text for text, _ in target) for plain, (_, target) in pairs.items()}
-    asked = set()
 
     def engine(texts):
-        asked.update(texts)
-        return [answers.get(" ".join(text.split()), text) for text in texts]
+        return [answer_to(" ".join(text.split()), answers) for text in texts]
 
     with mtrain_markup.load(engine, languages=("en", language)) as translator:
         mtrain_markup.translate_document(translator, scratch / "en.docx", scratch / "out.docx", overwrite=True)
     made = [
         letters((run.text, run.bold) for run in each.runs) for each in docx.Document(scratch / "out.docx").paragraphs
     ]
-    # A text with a value, such as an address, reaches the engine with a stand-in, and so finds no answer.
+    # Where the translators have reworded a value, such as `10 MB`, the answer lacks it, and the product puts it back.
     answered = [
         own == letters(target)
         for own, (_, target) in zip(made, pairs.values(), strict=True)

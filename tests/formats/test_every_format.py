@@ -213,7 +213,8 @@ def test_no_answer_of_an_engine_turns_into_syntax(tmp_path, file):
         results = translate_document(engine(decoder=decoder), file, output).results
         filled += sum(not each.result.error for each in results)
         # An entry that failed is left out, with the other forms of its plural. In a list it is empty.
-        failed = [each.unit.removesuffix("other").split(".")[-1] for each in results if each.result.error]
+        step = 0 if file.suffix == ".stringsdict" else -1  # There a message goes whole.
+        failed = [each.unit.removesuffix("other").split(".")[step] for each in results if each.result.error]
         # A page lists its failed blocks in a comment.
         output.write_bytes(re.sub(rb"\s<!-- mtrain-markup: blocks.*\s+", b"", output.read_bytes()))
         missing = [each for each in complaints(file, output) if each.endswith(("is lost", ": "))]
