@@ -12,6 +12,7 @@ import yaml
 from mtrain_markup.formats.left_prose import LeftProse, in_lines, looks_like_prose
 from mtrain_markup.formats.monolingual.layout import Slot
 from mtrain_markup.formats.notation import Notation, with_harmless_braces
+from mtrain_markup.formats.yaml.scalars import ScalarStyle, needs_quotes
 from mtrain_markup.markup.checking.kinds import short
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import formulas, markdown
@@ -39,8 +40,6 @@ _LONE_CR = re.compile(r"\r(?!\n)")
 _LINE_BREAK = re.compile(r"[ \t]*(\r\n?|\n)\s*?([ \t]*)(?=\S)")
 _ENDS_LINE = re.compile(r"[.!?:>。！？]\Z")
 _STARTS_LINE = re.compile(r"[-*+#<>|]|\d+[.)] ")
-# Without quotation marks, YAML would read these as something other than text.
-_NO_PLAIN_TEXT = re.compile(r"\A[^\w(¿¡„“«]|:\s|:\Z|\s#|\s\Z|\A(?:true|false|yes|no|on|off|null|\d[\d\W]*)\Z", re.I)
 _IN_BRACKETS = "["  # the style of a plain value in a flow collection, where a comma would end it
 _DEEPEST_NESTING = 50
 
@@ -121,7 +120,7 @@ def _yaml_field(text: str, keys: tuple[str, ...], event: yaml.ScalarEvent, is_in
         yield _Field(keys, end - len(lines.lstrip()), end - len(lines) + len(lines.rstrip()), event.value, event.style)
     elif text.startswith(":", end):  # such a colon is a fault, and what stands before it is only half the value
         return
-    elif event.style or not _NO_PLAIN_TEXT.search(event.value):
+    elif event.style or not needs_quotes(event.value):
         yield _Field(keys, start, end, event.value, event.style or _IN_BRACKETS * is_in_flow)
 
 
@@ -170,9 +169,6 @@ def _in_lines(gaps: list[str], style: str, text: str) -> str:
 
 def _spelled(style: str, text: str) -> str:
     """In the original's style, if that can hold the text."""
-    if text.isprintable() and style == "'" and "'" not in text:
-        return f"'{text}'"
-    is_plain = style == "" or (style == _IN_BRACKETS and not re.search(r"[,\[\]{}?]", text))
-    if text.isprintable() and is_plain and not _NO_PLAIN_TEXT.search(text):
-        return text
-    return json.dumps(text, ensure_ascii=False)
+    if style == "'" and "'" in text:  # TOML cannot double it, as YAML does.
+        style = '"'
+    return ScalarStyle(style, is_in_flow=style == _IN_BRACKETS).spelled(text)
