@@ -127,3 +127,19 @@ def test_a_separate_output_keeps_the_languages_of_earlier_runs(tmp_path):
     assert written["strings"] == json.loads(existing)["strings"] | strings_of(
         b={"de": draft("My Datei"), "en": unit("My file")}
     )
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("failing", ["b", "bc", "d"])
+def test_an_entry_comes_and_goes_with_its_blank_line(tmp_path, failing, newline):
+    def file(keys, word):
+        return "\n".join(f'/* {key} */\n"{key}" = "The {word} {key}";\n' for key in keys).replace("\n", newline)
+
+    def failing_engine(texts):
+        return ["" if text[-1] in failing else text.replace("file", "Datei") for text in texts]
+
+    using = mtrain_markup.load(failing_engine, languages=("en", "de"))
+    partial = translation(tmp_path, "a.strings", file("abcd", "file"), using=using)
+    assert partial == file([key for key in "abcd" if key not in failing], "Datei")
+    whole = translation(tmp_path, "a.strings", file("abcd", "file"), partial, using=replacing("file", "Datei"))
+    assert whole == file("abcd", "Datei")

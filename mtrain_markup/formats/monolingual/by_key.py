@@ -8,7 +8,7 @@ from dataclasses import replace
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import NamedLanguages
 from mtrain_markup.formats.monolingual.layout import Counterparts, Layout, Node, respelled
-from mtrain_markup.formats.monolingual.removal import removals, space_before
+from mtrain_markup.formats.monolingual.removal import own_blank_line, removals, space_before
 from mtrain_markup.formats.text_file import Edit, TextFile
 from mtrain_markup.markup.checking.forms import hides_number
 from mtrain_markup.markup.context import PluralNote
@@ -222,12 +222,15 @@ class ByKey:
         if len(group.children) == 1 and not space:  # an only entry does not show what follows a separator
             space = space_before(self._source.file, nodes[0])
         space = group.joint or space
-        joint = file.with_own_newlines((group.separator or self._source.separator) + space)
-        written = joint.join(file.with_own_newlines(_shifted(self._written(node, texts), shift)) for node in nodes)
+        separator = group.separator or self._source.separator
+        blanks = (own_blank_line(self._source.file, node) if space[:1] in ("\r", "\n") else "" for node in nodes)
+        joints = [file.with_own_newlines(separator + "\n" * bool(blank) + space) for blank in blanks]
+        first, *others = (file.with_own_newlines(_shifted(self._written(node, texts), shift)) for node in nodes)
+        written = first + "".join(joint + text for joint, text in zip(joints[1:], others, strict=True))
         if previous:
-            yield Edit(previous.end, previous.end, joint + written)
+            yield Edit(previous.end, previous.end, joints[0] + written)
         elif neighbour:
-            yield Edit(neighbour.start, neighbour.start, written + joint)
+            yield Edit(neighbour.start, neighbour.start, written + joints[-1])
         else:
             start, end = group.inside
             closing = space_before(file, group) or file.newline if start == end and "\n" in space else ""

@@ -8,6 +8,8 @@ from mtrain_markup.formats.text_file import Edit, TextFile
 from mtrain_markup.text.plurals import OTHER
 
 _LEADING_SPACE = re.compile(r"(?:\r\n?|\n)?[ \t]*\Z")
+_BLANK_LINE_BEFORE = re.compile(r"(\r\n|\n|\r(?!\n))(?:\r\n?|\n)[ \t]*\Z")
+_BLANK_LINE_AFTER = re.compile(r"(?:[ \t]*(?:\r\n|\n|\r(?!\n))){2}|\s*\Z")
 _LONGEST_INDENTATION = 200
 
 
@@ -55,7 +57,8 @@ def removals(layout: Layout, group: Node, gone: Collection[Node]) -> Iterator[Ed
         if child not in gone:
             has_kept_one = True
         elif previous and has_kept_one:
-            yield Edit(previous.end if separator else child.start - len(space_before(file, child)), child.end, "")
+            space = own_blank_line(file, child) + space_before(file, child)
+            yield Edit(previous.end if separator else child.start - len(space), child.end, "")
         elif after := following.match(file.text, child.end):
             # Where indentation counts, what follows the group must keep its line.
             is_last = group.joint and group.inside and child.end == group.inside[1]
@@ -66,3 +69,9 @@ def removals(layout: Layout, group: Node, gone: Collection[Node]) -> Iterator[Ed
 def space_before(file: TextFile, node: Node) -> str:
     match = _LEADING_SPACE.search(file.text, max(0, node.start - _LONGEST_INDENTATION), node.start)
     return match.group() if match else ""
+
+
+def own_blank_line(file: TextFile, node: Node) -> str:
+    """The line break of the blank line that comes and goes with an entry, if it is set apart on both sides."""
+    before = _BLANK_LINE_BEFORE.search(file.text, max(0, node.start - _LONGEST_INDENTATION), node.start)
+    return before[1] if before and _BLANK_LINE_AFTER.match(file.text, node.end) else ""
