@@ -9,6 +9,7 @@ from corpora.built_in.sources import PACKAGES
 from tests.support import ROOT
 
 DISTRIBUTIONS = {"markdown_it": "markdown-it-py", "huggingface_hub": "huggingface-hub"}
+DISTRIBUTIONS |= {"mdit_py_plugins": "mdit-py-plugins", "yaml": "pyyaml"}
 IMPORTED_BY_A_DEPENDENCY = {"python-multipart"}
 
 
