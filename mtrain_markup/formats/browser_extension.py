@@ -12,22 +12,29 @@ from mtrain_markup.markup.segment import Pair, Segment
 _NAME = re.compile(r"[A-Za-z0-9_@]+")
 _VARIABLE = re.compile(rf"\$({_NAME.pattern})\$")
 _ARGUMENT = re.compile(rf"{_VARIABLE.pattern}|\$\$|\$([1-9])")
+_RESERVED = re.compile("@@(?:ui_locale|bidi_(?:dir|reversed_dir|start_edge|end_edge))", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class _MessageRules(ExtensionNotation):
-    """The notation of one message. Both it and its source say what each name, in lower case, is replaced by."""
+    """The notation of one message. Both it and its source say what each name, in lower case, is replaced by.
+
+    A name that the source file's own message leaves undefined is `filled_otherwise`, by the program.
+    """
 
     contents: Mapping[str, str]
     source_contents: Mapping[str, str]
+    filled_otherwise: frozenset[str]
 
     def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
-        undefined_in_source = {
-            name.lower() for name in _VARIABLE.findall(source.render())
-        } - self.source_contents.keys()
-        for variable in _VARIABLE.finditer(target.render()):
-            if variable[1].lower() not in {*self.contents, *undefined_in_source}:
-                yield f"a browser refuses {short(variable.group())}, which this message's placeholders do not define"
+        text = target.render()
+        known = {*self.contents, *self.filled_otherwise}
+        if undefined := [each.group() for each in _VARIABLE.finditer(text) if each[1].lower() not in known]:
+            for variable in undefined:
+                yield f"a browser refuses {short(variable)}, which this message's placeholders do not define"
+        elif source is not target:
+            for number in sorted(_shown(source.render(), self.source_contents) - _shown(text, self.contents)):
+                yield f"a browser would not show the argument ${number}, which is in no placeholder's content"
 
     def comparable(self, source: Segment, target: Segment) -> Pair:
         """Letter case makes no difference, nor does another name for the same content, nor `$1` in its place."""
@@ -43,6 +50,12 @@ class _MessageRules(ExtensionNotation):
         return super().comparable(source, target)
 
 
+def _shown(message: str, contents: Mapping[str, str]) -> set[str]:
+    """The numbers of the arguments that a message shows once its placeholders are replaced."""
+    replaced = _VARIABLE.sub(lambda each: f" {contents.get(each[1].lower(), '')} ", message)
+    return {each[2] for each in _ARGUMENT.finditer(replaced) if each[2]}
+
+
 def apply_rules(layout: Layout, messages: object, sources: object) -> None:
     """Gives each message of a file its own notation, and its faults. The two objects are the files' JSON."""
     assert layout.root
@@ -51,7 +64,10 @@ def apply_rules(layout: Layout, messages: object, sources: object) -> None:
         node.faults += (reason,)
     for key, node in layout.root.children.items():
         if (text := node.children.get("message")) and text.slot:
-            text.slot = replace(text.slot, notation=_MessageRules(_contents(messages, key), _contents(sources, key)))
+            theirs = _contents(sources, key)
+            used = frozenset(name.lower() for name in _VARIABLE.findall(str(_field(sources, key, "message"))))
+            rules = _MessageRules(_contents(messages, key), theirs, used.difference(theirs))
+            text.slot = replace(text.slot, notation=rules)
 
 
 def faults(messages: object) -> Iterator[tuple[str, str]]:
@@ -62,6 +78,8 @@ def faults(messages: object) -> Iterator[tuple[str, str]]:
     for key, entry in messages.items():
         if not _NAME.fullmatch(key):
             yield key, "a browser wants a key of ASCII letters, digits and underscores"
+        if _RESERVED.fullmatch(key):
+            yield key, "a browser reserves this key for itself"
         if not isinstance(entry, dict) or not isinstance(entry.get("message"), str):
             yield key, 'a browser wants an object with a string under "message"'
         elif not isinstance(placeholders := entry.get("placeholders", {}), dict):
@@ -72,8 +90,12 @@ def faults(messages: object) -> Iterator[tuple[str, str]]:
                     yield key, f'a browser wants the placeholder "{short(name)}" to have an ASCII name and a "content"'
 
 
-def _contents(messages: object, key: str) -> dict[str, str]:
+def _field(messages: object, key: str, name: str) -> object:
     entry = messages.get(key) if isinstance(messages, dict) else None
-    placeholders = entry.get("placeholders") if isinstance(entry, dict) else None
+    return entry.get(name) if isinstance(entry, dict) else None
+
+
+def _contents(messages: object, key: str) -> dict[str, str]:
+    placeholders = _field(messages, key, "placeholders")
     named = placeholders.items() if isinstance(placeholders, dict) else ()
     return {name.lower(): str(each.get("content")) for name, each in named if isinstance(each, dict)}

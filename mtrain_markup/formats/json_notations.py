@@ -26,8 +26,9 @@ _DOLLARS = re.compile(r"\$\$?")
 _ESCAPED_DOLLARS = re.compile(r"\$[A-Za-z_@][\w@]*\$|(\$\$+(?:\d+(?:[.,]\d+)*)?)")
 _PADDED = re.compile(r"\{\s*(\w+)\s*\}")
 _QUOTED_BRACE = re.compile(r"(?<!')(?:'')*'\{\s*\w")
-_VUE_PLACEHOLDER = r"\{\s*(?:[A-Za-z_][A-Za-z0-9_$-]*|-?[0-9]+|'(?:[^'\\\n]|\\.)*')\s*\}"
-_VUE_MARKUP = re.compile(rf"@(?:\.[A-Za-z]+)?:(?=[^\s@|])|{_VUE_PLACEHOLDER}")
+_VUE_LITERAL = r"'(?:[^'\\\n]|\\[\\']|\\u[0-9a-fA-F]{4}|\\U[0-9a-fA-F]{6})*'"
+_VUE_PLACEHOLDER = rf"\{{[ \n]*(?:[A-Za-z_][A-Za-z0-9_$-]*|-?[0-9]+|{_VUE_LITERAL})[ \n]*\}}"
+_VUE_MARKUP = re.compile(rf"\\[\\@|{{}}]|@(?:\.[A-Za-z]+)?:(?=[^\s@|])|{_VUE_PLACEHOLDER}")
 _VUE_SPECIAL = re.compile("[@|]")
 
 
@@ -164,7 +165,7 @@ def _vue_fault(message: str) -> str | None:
         return "an @ starts no link; write {'@'} for the character"
     if _BRACE.search(rest):
         return "a brace is no part of a placeholder with an ASCII name"
-    return "a plural form is empty" if "|" in rest and not all(map(str.strip, rest.split("|"))) else None
+    return "a plural form is empty" if "|" in rest and not all(form.strip(" \n") for form in rest.split("|")) else None
 
 
 BRACES, ICU = _BraceNotation(), _IcuNotation()

@@ -8,6 +8,7 @@ from mtrain_markup.formats.base import Entry, Task
 from mtrain_markup.formats.missing_codes import complete
 from mtrain_markup.formats.notation import Notation
 from mtrain_markup.markup import codes, entities
+from mtrain_markup.markup.checking.consumer import refused
 from mtrain_markup.markup.checking.elements import may_be_prose
 from mtrain_markup.markup.checking.kinds import errors_in, problem, short
 from mtrain_markup.markup.checking.matching import counterparts
@@ -94,5 +95,8 @@ def _refuse_damage(result: Target, source: Segment, target: Segment, notation: N
     """These files go into a build as they are, where no translation is better than a broken one."""
     if source.text.strip() and not target.text.strip():
         raise InputError("the translation is empty")
-    if errors := errors_in(checked(result, source, target, may_drop=True, consumer=notation).result().problems):
+    errors = errors_in(checked(result, source, target, may_drop=True, consumer=notation).result().problems)
+    # What the compiler refuses in the source too is the developer's to mend, and no damage.
+    inherited = refused(notation.refusals(source, source)) if errors else []
+    if errors := [each for each in errors if each not in inherited]:
         raise InputError(f"the translation would be damaged: {'; '.join(each.message for each in errors)}")

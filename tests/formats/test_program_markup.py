@@ -36,6 +36,12 @@ def test_json(tmp_path, source, expected):
 def test_the_pattern_of_a_date_is_copied(tmp_path):
     found = in_json(tmp_path, {"a": "MMMM yyyy", "b": "yyyy means a year"}, replacing("yyyy", "jjjj"))
     assert found == {"a": "MMMM yyyy", "b": "jjjj means a year"}
+    assert in_json(tmp_path, {"a": "MMM D [at] LT"}, replacing("MMM", "JJJ")) == {"a": "MMM D [at] LT"}
+
+
+def test_a_fault_of_the_source_does_not_keep_it_from_being_translated(tmp_path):
+    source = '<resources><string name="a">file %d of %d</string></resources>'
+    assert ">doc %d of %d<" in translation(tmp_path, "strings.xml", source, using=replacing("file", "doc"))
 
 
 @pytest.mark.parametrize(

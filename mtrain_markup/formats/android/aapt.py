@@ -13,8 +13,8 @@ from mtrain_markup.markup.segment import XML, Pair, Segment, Tag
 from mtrain_markup.markup.xml_tags import local_name
 from mtrain_markup.text.plurals import CATEGORIES, OTHER
 
-APOSTROPHE = "aapt2 refuses an apostrophe without a backslash; write \\'"
-
+# A leading ? refers to a theme's attribute, which only the likes of ?colorPrimary and ?attr/title can be meant to do.
+_QUESTION = re.compile(r"\?(?![a-z][A-Za-z0-9_.:]*\Z)[^/]+")
 _TAG = r"""<(?P<name>/?[\w:.-]+)(?:"[^"]*"|'[^']*'|[^'">])*>"""
 _PIECE = re.compile(rf"<!--.*?-->|<\?.*?\?>|<!\[CDATA\[(?P<cdata>.*?)\]\]>|{_TAG}|(?P<text>[^<]+)", re.DOTALL)
 _IN_CDATA = re.compile(r"""\\.|(?P<quote>")|(?P<apostrophe>')""", re.DOTALL)
@@ -38,7 +38,15 @@ _COMMENT = re.compile(r"<!--.*?-->|<\?.*?\?>", re.DOTALL)
 _JAVA = GRAMMARS["java-printf"]
 
 
-def bare_apostrophes(written: str) -> list[int]:
+def misspellings(written: str) -> Iterator[str]:
+    """What is refused in a text for want of a backslash."""
+    if _bare_apostrophes(written):
+        yield "aapt2 refuses an apostrophe without a backslash; write \\'"
+    if _QUESTION.fullmatch(written):
+        yield "aapt2 takes a text that starts with ? for a reference; write \\?"
+
+
+def _bare_apostrophes(written: str) -> list[int]:
     """The offsets of apostrophes that are neither escaped nor quoted. A style's tag ends a quotation."""
     found, is_quoted = [], False
     for piece in _PIECE.finditer(written) if "'" in written or "&" in written else ():
@@ -51,10 +59,11 @@ def bare_apostrophes(written: str) -> list[int]:
     return found
 
 
-def with_apostrophes_escaped(written: str) -> str:
-    for at in reversed(bare_apostrophes(written)):
+def with_backslashes(written: str) -> str:
+    """The text without its `misspellings`."""
+    for at in reversed(_bare_apostrophes(written)):
         written = f"{written[:at]}\\{written[at:]}"
-    return written
+    return f"\\{written}" if _QUESTION.fullmatch(written) else written
 
 
 def text_faults(element: XmlElement) -> Iterator[str]:

@@ -53,9 +53,7 @@ class _ResourceNotation(Notation):
     has_arguments: bool = False
 
     def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
-        # Gradle lets aapt2 only warn of unnumbered substitutions. A source that has them shows that it is built so.
-        is_strict = self.is_counted and (source is target or not any(aapt.substitution_faults(source)))
-        faults = list(aapt.substitution_faults(target)) if is_strict else []
+        faults = list(aapt.substitution_faults(target)) if self.is_counted else []
         yield from faults or (aapt.format_faults(source, target, self.has_arguments) if self.is_formatted else ())
 
     def comparable(self, source: Segment, target: Segment) -> Pair:
@@ -172,12 +170,13 @@ class _ResourceReader:
         content = element.content
         start = self._at(element.content_start) + len(content) - len(content.lstrip(_XML_SPACE))
         written = content.strip(_XML_SPACE)
-        is_translatable = element.inherited("translatable") != "false" and not _NO_TEXT.fullmatch(written)
+        misspellings = tuple(aapt.misspellings(written))
+        is_text = bool(misspellings) or not _NO_TEXT.fullmatch(written)
+        is_translatable = element.inherited("translatable") != "false" and is_text
         is_formatted = element.inherited("formatted") != "false"
         notation = _ResourceNotation(is_formatted, is_formatted and is_translatable and element.name == "string")
         text = escapes.unescaped(cdata.as_escaped(written)[0].strip(_XML_SPACE))
         spell = partial(_spelled, written, self._file.encoding)
-        misspellings = (aapt.APOSTROPHE,) if aapt.bare_apostrophes(written) else ()
         node.slot = Slot(
             start,
             start + len(written),
@@ -230,10 +229,10 @@ def _spelled(original: str, encoding: str, text: str) -> str:
     """In CDATA if the original has some. The original's own text only gains the backslashes that it lacks."""
     as_text = cdata.as_escaped(original)[0].strip(_XML_SPACE)
     if text == escapes.unescaped(as_text):
-        return aapt.with_apostrophes_escaped(original)
+        return aapt.with_backslashes(original)
     written = escapes.escaped(text, as_text)
     if _CDATA_START not in original:
-        return aapt.with_apostrophes_escaped(written)
+        return aapt.with_backslashes(written)
     segment = xml.read(written, bare_native_code=True)
     in_sections = cdata.with_sections(Target.of(segment), [(0, len(segment.text))], encoding)
-    return aapt.with_apostrophes_escaped(in_sections.render())
+    return aapt.with_backslashes(in_sections.render())

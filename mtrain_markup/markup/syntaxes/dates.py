@@ -10,9 +10,9 @@ LETTERS = frozenset("GyYuUrQqMLwWdDFgEecabBhHkKmsSAzZOvVXx")
 
 _LONGEST = 60
 _QUOTED = re.compile(r"'[^']*'|\[[^\]]*\]")  # Moment.js and Day.js quote in square brackets
-_FIELD = r"(?:[yY]{1,4}|M{1,5}|L{1,5}|E{1,6}|c{3,5}|[dD]{1,4}o?|[hHkKjmsw]{1,2}|S{1,3}|[zZvVXxGQ]{1,5}|a{1,3}|A)"
+_FIELD = r"(?:LTS?|[yY]{1,4}|M{1,5}|L{1,5}|E{1,6}|c{3,5}|[dD]{1,4}o?|[hHkKjmsw]{1,2}|S{1,3}|[zZvVXxGQ]{1,5}|a{1,3}|A)"
 _WORD = re.compile(r"[A-Za-z]+")
-_RUN = re.compile(r"[dD]o|(.)\1*")
+_RUN = re.compile(r"LTS?|[dD]o|(.)\1*")
 _IS_FIELD = re.compile(_FIELD).fullmatch
 _HAS_FIELD = re.compile(r"yy|YY|MM|LLL|EEE|HH|[hHk]:mm|mm:ss|\bM/d\b|\bd/M\b")
 _SEPARATORS = re.compile(r"[A-Za-z\s,./:()·–年月日-]+")
