@@ -1,5 +1,6 @@
 """Where and how a network runs, and how it is read and written."""
 
+import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -70,9 +71,16 @@ def read(reader: Any, name: str, **options: Any) -> Any:
         raise unloadable(name, error) from None
 
 
-def read_network(reader: Any, name: str, runtime: Runtime, **options: Any) -> Any:
-    """Load a network, but never from a pickle, which could run code. Dropout is off, as it slows a short training."""
-    network, report = read(reader, name, use_safetensors=True, dtype=torch.float32, output_loading_info=True, **options)
+def read_network(reader: Any, name: str, runtime: Runtime, *, takes_checkpoint: bool = False, **options: Any) -> Any:
+    """Load a network from safetensors. Dropout is off, as it slows a short training.
+
+    Many translation models have only PyTorch's checkpoint. With `takes_checkpoint`, that is read where there are no
+    safetensors, by the reader that takes only tensors, since a pickle could run code.
+    """
+    if takes_checkpoint:  # or else `transformers` asks a service on the hub to convert the repository
+        os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "true")
+    options |= {"use_safetensors": None if takes_checkpoint else True, "weights_only": True}
+    network, report = read(reader, name, dtype=torch.float32, output_loading_info=True, **options)
     # `transformers` would fill these in at random.
     if absent := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
         raise EngineError(f"The model {name} lacks {len(absent)} of its tensors, such as {absent[0]}. Copy it again.")

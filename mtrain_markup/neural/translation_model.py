@@ -5,12 +5,12 @@ import threading
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import langcodes
 from transformers import AutoConfig, AutoModelForSeq2SeqLM
 
 from mtrain_markup.errors import EngineError, InputError, SegmentError
 from mtrain_markup.neural import runtime as storage
 from mtrain_markup.neural.conversion import converted
+from mtrain_markup.neural.language_codes import own_code
 from mtrain_markup.neural.model_names import locate
 from mtrain_markup.neural.runtime import Runtime
 from mtrain_markup.neural.settings import TranslationChoices
@@ -39,7 +39,7 @@ class TranslationModel:
         self._tokenizer = storage.read_tokenizer(location, config)
         self._prefix = self._own_prefix(config, languages) if choices.prefix is None else choices.prefix
         self._first_pieces = self._language_pieces(languages)
-        network = storage.read_network(AutoModelForSeq2SeqLM, location, runtime)
+        network = storage.read_network(AutoModelForSeq2SeqLM, location, runtime, takes_checkpoint=True)
         self._beams = choices.beams or network.generation_config.num_beams or 1
         self._longest = getattr(config, "max_position_embeddings", None) or _LONGEST
         self._unwritten = set(self._tokenizer.all_special_ids) - {self._tokenizer.unk_token_id}
@@ -79,14 +79,9 @@ class TranslationModel:
         return [self._tokenizer.convert_ids_to_tokens(ids[target])]
 
     def _code(self, language: str, codes: list[str]) -> str:
-        if language in codes:
-            return language
-        tags = {langcodes.standardize_tag(code, macro=True): code for code in codes if langcodes.tag_is_valid(code)}
-        wanted = language if langcodes.tag_is_valid(language) else base_language(language)
-        best = langcodes.closest_supported_match(wanted, list(tags), 9) if langcodes.tag_is_valid(wanted) else None
-        if not best:
+        if not (code := own_code(language, codes)):
             raise InputError(f"{self._name} has no language '{language}'. Give --langs one of: {', '.join(codes)}.")
-        return tags[best]
+        return code
 
     def lacks(self, character: str) -> bool:
         with self._lock:

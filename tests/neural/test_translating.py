@@ -2,6 +2,8 @@
 
 import io
 import json
+import os
+import shutil
 from types import SimpleNamespace
 
 import pytest
@@ -10,7 +12,7 @@ import torch
 import transformers
 
 import mtrain_markup
-from mtrain_markup import InputError, neural
+from mtrain_markup import EngineError, InputError, neural
 from mtrain_markup.errors import SegmentError
 from mtrain_markup.neural.settings import TranslationChoices
 from mtrain_markup.progress import SILENT
@@ -124,6 +126,22 @@ def test_each_family_translates_as_in_transformers(models, family, prefix, sourc
     assert [text.replace("\ufffd", "").split() for text in model.translate(SENTENCES)] == [
         text.split() for text in expected
     ]
+
+
+def test_a_checkpoint_without_safetensors_is_read_but_runs_no_code(models, tmp_path):
+    folder, network, _ = models["marian"]
+    copy = shutil.copytree(folder, tmp_path / "copy", ignore=shutil.ignore_patterns("*.safetensors"))
+    torch.save(network.state_dict(), copy / "pytorch_model.bin")
+    assert not opened(copy).lacks("D")
+
+    class Trap:
+        def __reduce__(self):
+            return os.mkdir, (str(tmp_path / "sprung"),)
+
+    torch.save({"weight": Trap()}, copy / "pytorch_model.bin")
+    with pytest.raises(EngineError, match="Cannot load"):
+        opened(copy)
+    assert not (tmp_path / "sprung").exists()
 
 
 def test_an_endless_answer_and_an_overlong_sentence_fail_alone(models):
