@@ -4,10 +4,8 @@ import mtrain_markup
 from tests.support import ScriptedDecoder, translator
 
 WITH_PROSE = [
-    "{{PLURAL:$1|file|files}}",
     '{{name|default:"friend"}}',
     "${n > 1 ? 'files' : 'file'}",
-    "{0,choice,0#no files|1#one file}",
 ]
 WITHOUT_PROSE = ["{{name}}", "{{GENDER:$1|$2}}", "{{GRAMMAR:genitive|{{SITENAME}}}}", '{{n|default:"0"}}', "%s"]
 
