@@ -69,7 +69,7 @@ def with_copies(segment: Segment, pattern: re.Pattern[str], role: Role = "copied
 
 def with_harmless_braces(segment: Segment) -> Segment:
     """Where no program fills in arguments, a brace that is never closed is no fault."""
-    if not any(span.name in MALFORMED for span in segment.spans):
+    if not segment.spans or not any(span.name in MALFORMED for span in segment.spans):
         return segment
     spans = (span._replace(name=LONE_BRACE) if span.name in MALFORMED else span for span in segment.spans)
     return replace(segment, spans=tuple(spans))

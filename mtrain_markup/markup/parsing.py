@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import pairwise
 
 from mtrain_markup.markup import entities
@@ -78,7 +78,8 @@ class _View:
             start, end = reference.span()
             if (character := entities.resolve(reference.group())) and not _holds_tag(segment, start, end):
                 changes.append((start, end, character[0]))
-        pieces, done, length = list[str](), 0, 0
+        pieces: list[str] = []
+        done = length = 0
         self._read_at, self._written_at = [0], [0]
         for start, end, replacement in sorted(changes):
             pieces += (text[done:start], replacement)
@@ -87,6 +88,12 @@ class _View:
             self._read_at.append(length)
             self._written_at.append(end)
         self.text = "".join(pieces) + text[done:]
+
+    def moved(self, found: list[Found], at: Callable[[int], int]) -> list[Found]:
+        """What was found, at the offsets that `written_at` or `read_at` gives. Mostly they are the same."""
+        if len(self._read_at) == 1:
+            return found
+        return [each._replace(start=at(each.start), end=at(each.end)) for each in found]
 
     def written_at(self, offset: int) -> int:
         index = bisect_right(self._read_at, offset) - 1
@@ -111,24 +118,24 @@ def _find(
     if not certain and known.is_prose(segment.text):
         return [], []
     view = _View(segment, is_wrapped)
-    found = [
-        each._replace(start=view.read_at(each.start), end=view.read_at(each.end)) for each in _without_overlaps(certain)
-    ]
-    text = whole = _blanked(view.text, found)
+    found = view.moved(_without_overlaps(certain), view.read_at) if certain else []
+    text = whole = _blanked(view.text, found) if found else view.text
     latest, choices = icu.read(text)
     for readers in known.rounds(frozenset(syntaxes)):
         if latest:
             latest.sort()
             text = _blanked(text, latest)
             found += latest
-        latest = _without_overlaps(each for read in readers for each in read(text))
+        latest = _without_overlaps([each for read in readers for each in read(text)])
     found += latest
     last_closing = whole.rfind("}")
     for brace in _BRACE.finditer(_blanked(text, latest)) if "{" in text or "}" in text else ():
         is_unclosed = brace.start() > last_closing and _OPENING_BRACE.match(text, brace.start())
         found.append(Found(*brace.span(), "copied", UNCLOSED_BRACE if is_unclosed else LONE_BRACE))
+    if not found:
+        return [], []
     at = view.written_at
-    written = [each._replace(start=at(each.start), end=at(each.end)) for each in _without_overlaps(found)]
+    written = view.moved(_without_overlaps(found), at)
     # A span may have tags inside, as an address can. A tag may not.
     kept = [each for each in written if each.start < each.end and not (each.kind and _holds_tag(segment, *each[:2]))]
     return kept, [choice.moved(at) for choice in choices]
@@ -142,7 +149,9 @@ def _raw_texts(segment: Segment) -> list[tuple[int, int]]:
     ]
 
 
-def _without_overlaps(found: Iterable[Found]) -> list[Found]:
+def _without_overlaps(found: Sequence[Found]) -> list[Found]:
+    if len(found) < 2:
+        return list(found)
     kept: list[Found] = []
     for each in sorted(found, key=lambda each: (each.start, -each.end)):
         if not kept or kept[-1].end <= each.start:
@@ -151,7 +160,8 @@ def _without_overlaps(found: Iterable[Found]) -> list[Found]:
 
 
 def _blanked(text: str, found: Sequence[Found]) -> str:
-    pieces, done = list[str](), 0
+    pieces: list[str] = []
+    done = 0
     for each in found:
         pieces += (text[done : each.start], GAP * (each.end - each.start))
         done = each.end

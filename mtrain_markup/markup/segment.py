@@ -171,6 +171,8 @@ class Segment:
 
     def render(self) -> str:
         """The tagged text. For a parsed segment, exactly what was parsed."""
+        if not self.tags:
+            return self.text
         pieces: list[str] = []
         done = 0
         for tag in self.tags:

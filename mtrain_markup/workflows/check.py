@@ -192,7 +192,7 @@ def _with_misplaced(findings: Iterator[Finding], tagger: "Tagger") -> Iterator[F
 
 def checked_segment(translation: ExistingTranslation, problems: Sequence[Problem]) -> CheckedSegment:
     entry, fault = translation.entry, translation.fault
-    kept = tuple(each for each in problems if each.kind not in translation.excused)
+    kept = tuple(each for each in problems if each.kind not in translation.excused) if problems else ()
     result = Result(translation.target, problems=kept, source=translation.source, syntaxes=translation.syntaxes)
     unit, segment = (entry.unit, entry.segment) if entry else ((fault.unit or None) if fault else None, None)
     return CheckedSegment(

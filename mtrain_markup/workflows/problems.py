@@ -28,6 +28,8 @@ def problems_of(
         found = _of_entry(translation, entry, protection, ignored)
     else:
         found = with_language(checking.check(*translation.pair, protection), translation.pair, translation.language)
+    if not found:
+        return []
     return sorted((each for each in found if each.kind not in ignored), key=lambda each: each.severity)
 
 
@@ -45,7 +47,7 @@ def _of_entry(
     pair, language = translation.pair, translation.language
     found = checking.check(*pair, protection, is_plural_form=entry.is_plural_form, consumer=entry.consumer)
     found = with_language(found, pair, language)
-    if any(form.is_translated for form in translation.forms):
+    if translation.forms and any(form.is_translated for form in translation.forms):
         found = _as_plural_form(found, entry, translation.forms, language)
     if ignored and errors_in(found) and all(each.kind in ignored for each in errors_in(found)):
         found += refused(entry.consumer.refusals(*pair))

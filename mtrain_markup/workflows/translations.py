@@ -47,7 +47,8 @@ class ExistingTranslation(NamedTuple):
     @property
     def syntaxes(self) -> tuple[str, ...]:
         """The optional syntaxes that the source's tags are in, since a format may have turned one on."""
-        return tuple({tag.syntax for tag in self.pair[0].tags if tag.syntax in OPTIONAL})
+        tags = self.pair[0].tags
+        return tuple({tag.syntax for tag in tags if tag.syntax in OPTIONAL}) if tags else ()
 
 
 def read_translations(
@@ -176,6 +177,7 @@ def of_entries(name: str, entries: Iterable[Entry]) -> Iterator[ExistingTranslat
 
 def _needed(segment: Segment) -> Segment:
     """The segment without the tags that a translation does not need: comments, characters and bookmarks."""
-    tags = segment.tags
+    if not (tags := segment.tags):
+        return segment
     gone = {index for index, tag in enumerate(tags) if tag.syntax == XML and not codes.is_code(tag)}
     return only_tags(segment, lambda index: not {index, tags[index].partner} & gone).segment if gone else segment

@@ -16,6 +16,7 @@ from mtrain_markup.markup.html import INLINE
 from mtrain_markup.markup.segment import XML, Pair, Segment, Tag
 from mtrain_markup.markup.syntaxes import po4a
 
+_EDGES = (("start", str.startswith), ("end", str.endswith))
 _OFTEN = 5  # numbers; a form for fewer may leave out arguments
 _ESCAPE = re.compile(r"""\\(?:[ntrabfv"\\0-7]|x[0-9a-fA-F]|(.))""")
 _ELABORATE_IN_QT = re.compile(r"%(?:L\d|\d\d)")
@@ -36,11 +37,12 @@ class Msgfmt(Consumer):
 
     def refusals_of(self, text: str) -> Iterator[str]:
         fields = self.message.fields
-        for where, has in (("start", str.startswith), ("end", str.endswith)):
-            if has(fields["msgid"].value, "\n") != has(text, "\n"):
+        singular = fields["msgid"].value
+        for where, has in _EDGES if "\n" in singular or "\n" in text else ():
+            if has(singular, "\n") != has(text, "\n"):
                 yield f"msgfmt wants a line break at the {where} of both the source and the translation, or of neither"
         original = fields.get("msgid_plural", fields["msgid"]).value
-        for name in format_names(self.message.flags):
+        for name in format_names(self.message.flags) if self.message.flags else ():
             if (grammar := GRAMMARS.get(name)) and (ours := _arguments(grammar, original)) is not None:
                 try:
                     reason = _difference(grammar, ours, grammar.arguments(text), self._is_often())
@@ -155,7 +157,7 @@ def _header_faults(catalog: Catalog, forms: PluralForms | None) -> Iterator[str]
 
 def _message_faults(catalog: Catalog, message: Message, forms: PluralForms | None) -> Iterator[str]:
     fields = message.fields
-    start = min(field.start for field in fields.values())
+    start = next(iter(fields.values())).start
     for escape in _ESCAPE.finditer(catalog.file.text, start, message.end):
         if escape[1]:
             yield f"msgfmt knows no escape {escape.group()}; write \\\\ for a backslash"

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from operator import methodcaller
 
 from mtrain_markup.errors import InputError
@@ -36,24 +36,30 @@ class MessageNotation(Notation):
     def _formats(self) -> list[FormatFlag]:
         return format_flags(self.flags)
 
+    @cached_property
+    def _format(self) -> FormatFlag:
+        """All the flags as one, in which each field is the first that any of them sets."""
+        fields = zip(FormatFlag(), *self._formats, strict=True)
+        return FormatFlag._make(next(filter(None, field), field[0]) for field in fields)
+
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
-        if pattern := next((each.own_directives for each in self._formats if each.own_directives), None):
+        if pattern := self._format.own_directives:
             found = [_placeholder(match) for match in pattern.finditer(content)]
             return with_harmless_braces(read_text(Segment(content), syntaxes, certain=found))
         own = [accelerators.SWITCH] * self.has_access_key + [markdown.NAME] * ("markdown-text" in self.flags)
         if self.has_po4a_codes:
             segment = read_text(Segment(content), syntaxes, certain=po4a.find(content))
-        elif pattern := next((each.arguments for each in self._formats if each.arguments), None):
+        elif pattern := self._format.arguments:
             segment = xml.read(content)
             found = [_placeholder(match) for match in pattern.finditer(segment.text)]
             segment = read_text(segment, [*syntaxes, *own], certain=found)
-        elif literals := next((each.literals for each in self._formats if each.literals), None):
+        elif literals := self._format.literals:
             segment = read_with_literals(content, [*syntaxes, *own], literals)
         else:
             segment = super().read(content, [*syntaxes, *own])
-        if any(each.is_printf for each in self._formats):
+        if self._format.is_printf:
             segment = self._with_directives(segment)
-        is_strict = segment.choices or any(each.has_braces for each in self._formats)
+        is_strict = segment.choices or self._format.has_braces
         return segment if is_strict else with_harmless_braces(segment)
 
     def escaped(self, result: Target, source: Segment) -> Target:
@@ -68,8 +74,7 @@ class MessageNotation(Notation):
         for escape in dict.fromkeys(escape for each in self._formats for escape in each.escapes):
             if not (escape is APOSTROPHE and has_quotation):
                 result = with_prose_replaced(result, source, escape.pattern, methodcaller("expand", escape.spelling))
-        is_printf = any(each.is_printf for each in self._formats)
-        if is_printf and self._arguments(result.render()) != self._arguments(source.render()):
+        if self._format.is_printf and self._arguments(result.render()) != self._arguments(source.render()):
             raise InputError("the translation has other format directives than the source")
         return result
 
@@ -104,6 +109,9 @@ class MessageNotation(Notation):
         positional = [written for written, argument in found if argument.is_positional]
         named = Counter(written for written, argument in found if not argument.is_positional)
         return positional, named, text.count("%") > sum(text.count("%", each.start, each.end) for each in directives)
+
+
+message_notation = lru_cache(maxsize=256)(MessageNotation)  # most messages of a catalog share theirs
 
 
 def _placeholder(match: re.Match[str]) -> Found:

@@ -39,14 +39,14 @@ class Mark:
 def marks_of(segment: Segment) -> list[Mark]:
     """The segment's marks in order. Accelerators are none, for a translation may put its own anywhere."""
     by_index = {index: _of_tag(tag, index) for index, tag in enumerate(segment.tags) if not marks_access_key(tag)}
+    marks = []
     for index, mark in by_index.items():
         partner = segment.tags[index].partner
         if partner is not None and not mark.is_placeholder:
             mark.partner = by_index[partner]
-    marks = []
-    for mark in by_index.values():
         marks.append(mark)
-        if mark.key == _LINK_END or isinstance(mark.key, elements.ElementKey):
+        may_embed = "%" in mark.written or "{" in mark.written
+        if may_embed and (mark.key == _LINK_END or isinstance(mark.key, elements.ElementKey)):
             marks += _embedded(mark.written, mark.offset)
     tag_count = len(marks)
     for span in segment.spans:

@@ -27,6 +27,8 @@ _CURRENCIES = {
 
 def with_percentages_of_pair(source: Segment, target: Segment) -> Pair:
     """A source's %1, %2 and so on are arguments. Where the target has 1%, it has turned one around."""
+    if "%" not in source.text and "%" not in target.text:
+        return source, target
     numbers = set(_PERCENT_FIRST.findall(source.text))
     arguments = set(takewhile(numbers.__contains__, map(str, count(1))))
     return with_percentages(source, target, arguments), with_percentages(target, source)
@@ -47,6 +49,8 @@ def with_percentages(segment: Segment, other: Segment, arguments: Collection[str
 
 def amounts(source: Segment, target: Segment) -> Iterator[Problem]:
     """A unit that is spelled in the target's own way, such as Mo for MB, is not read as one, and so passes."""
+    if not source.spans:
+        return
     ours, theirs = _amounts(source), _amounts(target)
     for digits, units in ours.items():
         others = theirs.get(digits, {})

@@ -8,7 +8,7 @@ from mtrain_markup.markup.syntaxes.base import Found
 NAME = "accelerator"
 SWITCH = "accelerators"
 
-_WORD = re.compile(r"\S+")
+_MARKED_WORD = re.compile(r"(?<!\S)[^\s&_~]*[&_~]\S*")
 _MARK = re.compile(r"(?<![&_~])[&_~](?=[^\W_])")
 _DOUBLED = re.compile(r"&&|__|~~")
 _CODE = re.compile(r"\w\.\w|[/\\=]|\(\)")
@@ -18,7 +18,7 @@ _ABBREVIATION = re.compile(r"\W*[A-Z]{1,2}&[A-Z]\W*")  # R&D, AT&T
 def read(text: str) -> Iterator[Found]:
     """A label has one. Of several, one at the start of a word is likelier than the `_` of a file_name."""
     marks = []
-    for word in _WORD.finditer(text):
+    for word in _MARKED_WORD.finditer(text):
         found = list(_MARK.finditer(text, *word.span()))
         if len(found) == 1 and not _ABBREVIATION.fullmatch(word.group()):
             start = found[0].start()

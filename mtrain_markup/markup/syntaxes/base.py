@@ -60,8 +60,12 @@ def table(rules: Sequence[Rule], argument: Callable[[str], Argument | None] | No
 
     `argument` says what a match asks of the program that fills it in.
     """
+    has_trigger = re.compile("|".join(re.escape(rule.trigger) for rule in rules)).search
 
-    def read(text: str) -> Iterator[Found]:
+    def read(text: str) -> Iterable[Found]:
+        return matches(text) if has_trigger(text) else ()
+
+    def matches(text: str) -> Iterator[Found]:
         for rule in rules:
             if rule.trigger in text:
                 for match in _compiled(rule.pattern).finditer(text):

@@ -25,9 +25,11 @@ class _Malformed(Exception):
 
 def read(text: str) -> tuple[list[Found], list[Choice]]:
     """Finds the skeleton, each # and what is quoted, and gives the choices too, outer ones before those in them."""
+    if "{" not in text:
+        return [], []
     parser = _MessageParser(text)
     position = 0
-    while "{" in text and (head := _HEAD.search(text, position)):
+    while head := _HEAD.search(text, position):
         try:
             position = parser.argument(head, depth=1, counted=None)
         except _Malformed as fault:
