@@ -29,7 +29,10 @@ _CODE_UNIT = re.compile("u[0-9a-fA-F]{4}")
 _CONTROLS = {"t": "\t", "n": "\n", "r": "\r", "f": "\f"}
 _SPELLINGS = {"\\": "\\\\"} | {character: f"\\{letter}" for letter, character in _CONTROLS.items()}
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_NO_TEXT = re.compile(r"true|false|ltr|rtl|[\w./-]+\.(?:png|gif|jpe?g|svg|ico|html?)")
+# A setting, a file, a class such as org.example.Main, or an address such as jdbc:h2:mem.
+_NO_TEXT = re.compile(
+    r"true|false|ltr|rtl|[\w./-]+\.(?:png|gif|jpe?g|svg|ico|html?)|[a-z]{2,}(?:\.[\w$]+){2,}|[a-z]+:\w+:\S+", re.ASCII
+)
 _ARGUMENT = r"(?<![$#{])\{\d+[,}]"
 # A text with a bare "50% of" is not for Java's Formatter.
 _PRINTF = re.compile(r"(?s)\A(?!.*[^%]% ).*?%(?:\d+\$)?[-,0]?\d*(?:\.\d+)?[sdf](?![a-z])")

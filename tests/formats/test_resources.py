@@ -110,3 +110,8 @@ def test_a_message_whose_key_ends_like_a_property_is_translated(tmp_path):
 <data name="Logo.Source"><value>file</value></data></root>"""
     source = expected.replace("Datei", "file")
     assert translation(tmp_path, "Strings.resx", source, using=replacing("file", "Datei")) == expected
+
+
+def test_names_of_classes_and_addresses_in_a_bundle_stay(tmp_path):
+    kept = "a=org.example.Profile\nb=jdbc:h2:mem:file\n"
+    assert properties(tmp_path, f"{kept}c=A file\n", "Datei") == f"{kept}c=A Datei\n"

@@ -217,3 +217,12 @@ def test_folders_of_topics_serve_as_a_corpus(tmp_path):
         ("Open the <b>file</b><fn>1</fn> &x;.", "Öffne die <b>Datei</b><fn>1</fn> &x;."),
         ("Step 2", "Schritt 2"),
     ]
+
+
+def test_prose_inside_a_name_or_a_listing_is_translated_unless_that_is_forbidden(tmp_path):
+    author = "<author><surname>file</surname><contrib>the {}</contrib></author>"
+    expected = (
+        f"<article {ITS}><info>{author.format('FILE')}</info><info its:translate='no'>{author.format('file')}</info>"
+        "<para>A FILE</para><screen>ls file <lineannotation>shows a FILE</lineannotation></screen></article>"
+    )
+    assert marked(tmp_path, expected.replace("FILE", "file")).replace(' lang="de"', "") == expected

@@ -20,6 +20,7 @@ from mtrain_markup.text.languages import closeness
 # Formulas and drawings keep their text in any document, as in HTML.
 _FOREIGN = frozenset({"http://www.w3.org/1998/Math/MathML", "http://www.w3.org/2000/svg"})
 _INHERITED = ("translate", "space", "locNote", "localeFilterList", "localeFilterType", "language")
+_USUALLY_NOT = "usually not"  # For `translate`, from the vocabulary. Unlike a stated "no", it gives way to known prose.
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,10 @@ def treatments(document: XmlFile, guidance: Guidance, language: str | None) -> d
     for element in document.elements():
         name = _name_in(vocabulary, element)
         facts = inherited[element.parent] | _defaults(element, name, guidance)
+        if name in vocabulary.untranslated and facts.get("translate") != "no":
+            facts["translate"] = _USUALLY_NOT
+        elif name in vocabulary.prose and facts.get("translate") == _USUALLY_NOT:
+            facts["translate"] = "yes"
         if stated := element.attributes.get(language_attribute(element, vocabulary)):
             facts["language"] = stated
         facts |= by_rules.get((element, ""), {}) | its.local_facts(element)
@@ -85,7 +90,7 @@ def treatments(document: XmlFile, guidance: Guidance, language: str | None) -> d
         inherited[element] = {key: facts[key] for key in _INHERITED if key in facts}
         is_foreign = "language" in facts and not (language and closeness(facts["language"], language))
         is_wanted = not is_foreign and its.is_for_locale(facts, guidance.target_language)
-        is_translated = is_wanted and facts.get("translate") != "no"
+        is_translated = is_wanted and facts.get("translate") not in ("no", _USUALLY_NOT)
         usual = (*vocabulary.attributes.get("*", ()), *vocabulary.attributes.get(name, ())) if is_translated else ()
         is_inline = element.name in inline and name not in html.BLOCKS
         found[element] = Treatment(
@@ -121,7 +126,7 @@ def _defaults(element: XmlElement, name: str, guidance: Guidance) -> its.Facts:
     # What an element with a conref holds is never shown, unless it is pushed to where that points.
     is_reused = ("conref" in given or "conkeyref" in given) and given.get("conaction") != "pushreplace"
     is_foreign = element.namespace in _FOREIGN and element.namespace != [*element.lineage()][-1].namespace
-    if name in vocabulary.untranslated or is_reused or is_foreign:
+    if is_reused or is_foreign:
         facts["translate"] = "no"
     if (is_reused and facts.get("withinText") == "yes") or is_foreign:
         facts["withinText"] = "nested"

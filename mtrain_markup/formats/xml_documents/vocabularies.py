@@ -14,6 +14,7 @@ class Vocabulary:
 
     A `nested` element stands in a sentence, and has texts of its own, as a footnote or a menu path has.
     `paragraphs` may hold text, so their inline children make a sentence even with no word between them.
+    `prose` is translated even inside an element that is `untranslated`, as an author's biography is.
     `attributes` gives the translated ones by element, and under "*" those of all elements.
     """
 
@@ -22,6 +23,7 @@ class Vocabulary:
     blocks: frozenset[str] = frozenset()
     paragraphs: frozenset[str] = frozenset()
     untranslated: frozenset[str] = frozenset()
+    prose: frozenset[str] = frozenset()
     preformatted: frozenset[str] = frozenset()
     attributes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
@@ -103,6 +105,7 @@ DOCBOOK = Vocabulary(
         "lineage authorinitials corpauthor corpname publishername holder year date pubdate revnumber address biblioid "
         "isbn issn imagedata"
     ),
+    prose=_names("personblurb authorblurb contrib jobtitle lineannotation"),
     preformatted=_names("literallayout programlisting screen synopsis address"),
     attributes={"*": ("xreflabel",), "table": ("summary",), "informaltable": ("summary",)},
 )
