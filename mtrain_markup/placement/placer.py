@@ -18,7 +18,8 @@ from mtrain_markup.markup.limits import check_limits, syntax_fault
 from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.markup.target import Target
 from mtrain_markup.parallel import batched_map
-from mtrain_markup.placement.built_in.languages import counts_for
+from mtrain_markup.placement.built_in import adapted_ranker
+from mtrain_markup.placement.built_in.languages import OF_MANUALS, counts_for, language_of
 from mtrain_markup.placement.concordance import Concordance
 from mtrain_markup.placement.evidence import (
     LONGEST_SIDE,
@@ -127,7 +128,14 @@ class Placer:
             jobs = [job._replace(links=links) for job, links in zip(jobs, given, strict=False)]
         if not self.model:
             model = replace(model, lexicon=aligner.lexicon())
-        place = partial(_place, Proposer(model, self.method, self.compare), aligner, handling)
+        method = self.method
+        if (
+            is_learned
+            and not self.is_trained
+            and language_of(_stems_of(everything, 1, model.lexicon.subwords)) not in OF_MANUALS
+        ):
+            method = LearnedPlacement(general=adapted_ranker())
+        place = partial(_place, Proposer(model, method, self.compare), aligner, handling)
         if self.compare:  # its own threads use the cores
             return map(place, _with_similarities(jobs, self.compare))
         if self.threads > 1:  # splitting a pair again is quicker than sending its tokens
@@ -244,10 +252,13 @@ def lexicon_of(pairs: Sequence[Pair], is_learned: bool) -> Lexicon:
     if not is_learned:
         return Lexicon(Subwords(subwords.model, by_syllable=False))
     subwords = Subwords(subwords.model, by_script=True)
-    sample = pairs[:: 1 + len(pairs) // _TELLING_THE_LANGUAGE]
-    sides = ([Segment(pair[side].text[:1000]) for pair in sample] for side in (0, 1))
-    stems = ([stem.form for each in side for stem in subwords.stems(split_words(each), each.text)] for side in sides)
-    return Lexicon(subwords, (b"", counts_for(*stems)))
+    return Lexicon(subwords, (b"", counts_for(_stems_of(pairs, 0, subwords), _stems_of(pairs, 1, subwords))))
+
+
+def _stems_of(pairs: Sequence[Pair], side: int, subwords: Subwords) -> list[str]:
+    """Enough of one side's stems to tell its language."""
+    sample = (Segment(pair[side].text[:1000]) for pair in pairs[:: 1 + len(pairs) // _TELLING_THE_LANGUAGE])
+    return [stem.form for each in sample for stem in subwords.stems(split_words(each), each.text)]
 
 
 def _split_to_align(pair: Pair, subwords: Subwords) -> SplitPair | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from mtrain_markup.markup.tree import Element
 from mtrain_markup.placement.bitext import Proposals
-from mtrain_markup.placement.built_in import adapted_ranker, built_in_ranker
+from mtrain_markup.placement.built_in import built_in_ranker
 from mtrain_markup.placement.evidence import LONGEST_SIDE, Evidence
 from mtrain_markup.placement.learned.beam_search import choose
 from mtrain_markup.placement.learned.options import Options, Rankers, options_of
@@ -20,7 +20,7 @@ _MOST_TAGS = 200  # choosing among all their combinations takes quadratic time
 class LearnedPlacement:
     """`own` is a model's ranker, whose scores are mixed with the built-in ranker's.
 
-    `general` takes the built-in ranker's place while a new one is being trained.
+    `general` takes the built-in ranker's place, in a language that it has not learned or in training.
     """
 
     own: Ranker | None = None
@@ -39,6 +39,5 @@ class LearnedPlacement:
         return choose(evidence.bitext, self.options(evidence))
 
     def options(self, evidence: Evidence) -> dict[Element, Options]:
-        has_encoder = evidence.encoder_scores is not None
-        general = self.general or (built_in_ranker(has_encoder) if self.own or has_encoder else adapted_ranker())
+        general = self.general or built_in_ranker(evidence.encoder_scores is not None)
         return options_of(evidence, Rankers(general, self.own, self.trust, self.has_own_shortlist))
