@@ -115,7 +115,9 @@ def test_other_line_ends_change_nothing(engine):
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 @pytest.mark.parametrize("has_attributes", [True, False])
-def test_branches_that_change_different_keys_merge(engine, has_attributes):
+def test_branches_that_change_different_keys_merge(engine, has_attributes, monkeypatch):
+    monkeypatch.setattr("mtrain_markup.project.status._FEWEST_ENTRIES_FOR_STAMP", 1)
+
     def git(*arguments):
         subprocess.run(
             ["git", "-c", "user.name=A", "-c", "user.email=a@example.org", *arguments], check=True, capture_output=True
@@ -138,6 +140,26 @@ def test_branches_that_change_different_keys_merge(engine, has_attributes):
         commit()
     git("merge", "one")
     assert (run("status"), states()) == (0, ["machine"] * 4)
+
+
+def test_a_stamp_spares_a_fresh_clone_the_plan_until_a_byte_changes(engine, monkeypatch, tmp_path_factory, capsys):
+    monkeypatch.setattr("mtrain_markup.project.status._FEWEST_ENTRIES_FOR_STAMP", 1)
+    project("en.md", "{lang}.md")
+    for text in ("Open it.\n", "Open it.\n\nShut it.\n"):
+        write("en.md", text)
+        engine.sync()
+    (stamp,) = Path(".mtrain-markup").glob("*.finished")
+    monkeypatch.chdir(shutil.copytree(".", tmp_path_factory.mktemp("clone"), dirs_exist_ok=True))
+    with monkeypatch.context() as patch:
+        patch.delattr("mtrain_markup.project.plan.Plan.__init__")
+        assert (run("status"), engine.sync()) == (0, 0)
+    assert ["de", "0", "2", "0", "0", "0"] in map(str.split, capsys.readouterr().out.splitlines())
+    stamp.unlink()
+    before = snapshot()
+    assert (engine.sync(), snapshot()) == (0, before)
+    stamp.touch()
+    edit("en.md", "Open", "Lock")
+    assert run("status") == 3
 
 
 def test_a_record_of_version_1_is_read_whole(engine):
