@@ -66,6 +66,7 @@ class Entry:
     is_draft: bool = False  # nobody has approved its translation, as with a fuzzy one
     max_lengths: tuple[MaxLength, ...] = ()
     is_fuzzy: bool = False  # the compiler leaves its translation out
+    has_previous_source: bool = False  # its draft is marked as made for another source, as by gettext's `#|`
     consumer: Consumer = ANY_CONSUMER
     misspellings: tuple[str, ...] = ()  # what the compiler refuses in the file's spelling of the target
     context: str = ""  # what tells it from an equal source, and lasts: a key, or gettext's context and plural form

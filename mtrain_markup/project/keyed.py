@@ -11,6 +11,7 @@ from mtrain_markup.project.texts import HeldText, PlanStep, is_left_in_source_la
 
 Known = Mapping[tuple[str, str], RecordRow]  # the rows of all files of a language, by their two hashes
 
+_UNKNOWN_SOURCE = "?"  # in place of a hash
 _LIST_ITEM = re.compile(r"(?:^|\.)\d+(?:\.|$)")
 
 
@@ -46,12 +47,15 @@ def held_in_keyed(
     places, recorded = {step.key: step for step in steps}, by_key(rows)
     expected = {(row.key, row.source) for row in rows if row.state != "kept"}  # without the replaced texts
     held, edited = dict[str, HeldText](), dict[str, HeldText]()
+    vanished = {row.target: row for key, own in recorded.items() if key not in texts for row in own if row.source}
     for key, (text, entry) in texts.items():
         step, own = places.get(key), recorded.get(key, [])
         target, source = target_hash(text), step.source if step else None
         row, has_other_source = row_with_text(own, target, source), (key, source) not in expected
         if source and has_other_source:
             row = _moved_by_hand(known, key, source, target) or row
+        if step and not own and not row and target in vanished:  # Its key was renamed in both files.
+            row = vanished[target]._replace(key=key, replaced=())
         if row and (row.source or not step):
             held[key] = HeldText(text, row, entry)
         elif own and own[0].source and has_other_source:
@@ -160,6 +164,9 @@ def held_in_bilingual(
         is_approved = row and row.is_marked and not entry.is_draft
         if row and not is_approved:
             return HeldText(entry.written_target, row, entry, entry.source if row.source == step.source else None)
+        if entry.has_previous_source and not own:  # msgmerge has left it for a reworded source
+            row = RecordRow(step.key, "draft", _UNKNOWN_SOURCE, target, is_marked=True)
+            return HeldText(entry.written_target, row, entry, is_new=True)
         row = step.new_row("draft" if entry.is_draft and not own else "person", target)
         row = row._replace(is_marked=row.state == "draft")
         return HeldText(entry.written_target, row, entry, entry.source, is_new=True)

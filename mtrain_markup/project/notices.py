@@ -4,8 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from mtrain_markup.formats.base import Entry
 from mtrain_markup.formats.left_prose import LeftProse
 from mtrain_markup.formats.monolingual.document import PairedDocument
+from mtrain_markup.markup.dividing import has_prose
 from mtrain_markup.project.file_plan import FilePlan
 from mtrain_markup.project.keyed import list_of
 from mtrain_markup.project.texts import HeldText, is_left_in_source_language
@@ -70,22 +72,55 @@ def notices_of(update: FileUpdate) -> Iterator[Notice]:
             f"The old file is kept as {update.backup}. Carry over what is missing, and delete it.",
             1,
         )
-    reworded = [step.held for step in plan.steps if step.held and step.action == "translate"]
-    superseded = [each for each in reworded if each.row.state == "person" and not each.is_moving]
+    yield from _about_persons_texts(update)
+
+
+def _about_persons_texts(update: FileUpdate) -> Iterator[Notice]:
+    """Names the texts that were superseded or refitted with a doubt, and those that may not be a person's after all."""
+    plan, name = update.plan, str(update.plan.pair.target)
+    held = [(step, step.held) for step in plan.steps if step.held]
+    reworded = (each for step, each in held if step.action == "translate" and not each.is_moving)
+    superseded = [each for each in reworded if each.row.state in ("person", "draft")]
     if superseded and not plan.options.overwrite:
         yield Notice(
             f"{name}: the source of {_named(plan, superseded)} was reworded after a person had translated it. "
             "Their text is kept in the record. Review the new one."
         )
-    adopted = ((step, step.held) for step in plan.steps if step.held and not plan.is_recorded and step.action == "keep")
-    copies = [held for step, held in adopted if is_left_in_source_language(held.text, step.entry.source)]
+    for step, doubt in update.doubts.items():
+        place = f"line {step.entry.line} of {plan.pair.source_name}" if plan.frames else step.entry.unit
+        yield Notice(f"{name}: a person's text for {place} was fitted to new markup. {doubt}")
+    new = [(step.entry, each) for step, each in held if step.action == "keep" and each.is_new]
+    copies = [
+        each
+        for entry, each in new
+        if is_left_in_source_language(each.text, entry.source)
+        or (plan.is_recorded and each.text == entry.source.render() and has_prose(entry.source))
+    ]
     if copies and not closeness(*plan.options.languages):
         yield Notice(
             f"{name}: {_named(plan, copies)} only repeats the source, and is kept as a person's choice. "
             "Delete such a text to have it translated."
         )
-    if both := [each for each in plan.held if each.is_new and each.row.doubt == "source"]:
-        yield Notice(f"{name}: {_named(plan, both)} changed together with its source, and is kept. Check that it fits.")
+    both = {each: entry for entry, each in new if each.row.doubt == "source"}
+    unfit = [each for each, entry in both.items() if _has_other_markup(each, entry)]
+    if others := [each for each in both if each not in unfit]:
+        yield Notice(
+            f"{name}: {_named(plan, others)} changed together with its source, and is kept. Check that it fits."
+        )
+    if unfit:
+        yield Notice(
+            f"{name}: {_named(plan, unfit)} changed together with its source, and is kept, but has other markup "
+            "than the source now has. Correct it; 'mtrain-markup check' says how.",
+            len(unfit),
+        )
+
+
+def _has_other_markup(text: HeldText, entry: Entry) -> bool:
+    from mtrain_markup.markup.checking import check  # slow to import
+    from mtrain_markup.markup.checking.kinds import errors_in
+
+    assert text.entry
+    return bool(errors_in(check(entry.source, text.entry.source, is_plural_form=entry.is_plural_form)))
 
 
 def _left_prose(plan: FilePlan, *, is_changed: bool) -> Iterator[Notice]:

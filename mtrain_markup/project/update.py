@@ -41,6 +41,7 @@ class FileUpdate:
     unplaced: list[tuple[int, str]] = field(default_factory=list)
     strangers: list[HeldText] = field(default_factory=list)
     backup: Path | None = None  # where the old file is kept
+    doubts: dict[PlanStep, str] = field(default_factory=dict)  # about people's texts that were refitted
 
     @property
     def changes_file(self) -> bool:
@@ -93,7 +94,9 @@ def updated(plan: FilePlan, texts: Mapping[PlanStep, NewText]) -> FileUpdate:
         unplaced = plan.frames.unplaced(None) if plan.frames and not plan.has_moved else []
         return FileUpdate(plan, None, unplaced=unplaced, backup=_backup_name(plan))
     wanted = {step: text for step in plan.steps if (text := texts.get(step) or text_without_engine(step))}
-    return _updated_page(plan, wanted) if plan.frames else _updated_by_key(plan, wanted)
+    update = _updated_page(plan, wanted) if plan.frames else _updated_by_key(plan, wanted)
+    update.doubts = {step: text.change.doubt for step, text in texts.items() if step.donor and text.change.doubt}
+    return update
 
 
 def _updated_by_key(plan: FilePlan, wanted: Mapping[PlanStep, NewText]) -> FileUpdate:

@@ -508,3 +508,84 @@ def test_an_edit_follows_its_item_when_a_list_shifts_back(engine):
     write("de.json", ["Zu", "Opené"])
     write("en.json", ["Open", "Close"])
     assert (engine.sync(), read("de.json")) == (0, ["Opené", "Zu"])
+
+
+@pytest.mark.parametrize("target", ["", {"a": "Datei behalten", "b": "Ende"}])
+def test_a_key_that_is_renamed_in_both_files_and_reworded_is_stale(engine, target):
+    adopted(engine, {"a": "Keep the file", "b": "Quit"}, target)
+    write("en.json", {"c": "Delete the file", "b": "Quit"})
+    edit("de.json", '"a"', '"c"')
+    assert (run("status"), states()[0]) == (3, "stale")
+    assert (engine.sync(), read("de.json")["c"]) == (0, "Deleteé theé fileé")
+    assert ("Datei behalten" in record()) == bool(target)
+
+
+def test_a_fuzzy_text_that_msgmerge_left_for_a_reworded_source_is_stale(engine):
+    message = '#, fuzzy\n#| msgid ""\n#| "Keep the file"\nmsgid "Delete the file"\nmsgstr "Datei behalten"\n'
+    draft = '\n#, fuzzy\n#| msgid "Quit"\nmsgctxt "menu"\nmsgid "Quit"\nmsgstr "Ende"\n'
+    project("{lang}.po", "{lang}.po")
+    write("de.po", HEADER + message + draft)
+    assert (run("status"), states()) == (3, ["stale", "machine"])
+    assert (engine.sync(), engine.asked, run("status")) == (0, ["Delete the file"], 0)
+    assert "Datei behalten" in record() and states() == ["machine", "machine"]
+
+
+@pytest.mark.skipif(not shutil.which("msgmerge"), reason="needs gettext")
+@pytest.mark.parametrize(
+    "template",
+    [
+        '#: a.c:2\nmsgid "Shut"\nmsgstr ""\n\n#: a.c:1\nmsgid "Open %s"\nmsgstr ""\n',
+        '#. A verb\n#: b.c:7\n#, c-format\nmsgid "Open %s"\nmsgstr ""\n\n#: a.c:2\nmsgid "Shut"\nmsgstr ""\n',
+    ],
+)
+def test_a_po_file_follows_a_change_of_order_or_references_alone(engine, template):
+    old = '# Mine\n#: a.c:1\nmsgid "Open %s"\nmsgstr "%s auf"\n\n#: a.c:2\nmsgid "Shut"\nmsgstr "Zu"\n'
+    project("app.pot", "{lang}.po")
+    write("app.pot", template)
+    write("de.po", HEADER + old)
+    theirs = subprocess.check_output(["msgmerge", "-q", "--previous", "de.po", "app.pot"]).decode()
+    assert (run("status"), engine.sync(), engine.starts, read("de.po")) == (0, 0, 0, theirs)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "source", "target", "old", "new"),
+    [
+        (".md", "Run `foo` after `make`.\n", "Nach `make` starte `foo`.\n", "foo", "bar"),
+        (".md", "See https://a.org/x now.\n", "Siehe jetzt https://a.org/x nach.\n", "a.org", "b.org"),
+        (".html", "<p>Run <code>foo</code> now.</p>", "<p>Starte <code>foo</code> jetzt.</p>", "foo", "bar"),
+        (
+            ".json",
+            '{"a": "{num, plural, one {# file} other {{num} files}}"}',
+            '{"a": "{num, plural, one {# Datei} other {{num} Dateien}}"}',
+            "num",
+            "count",
+        ),
+    ],
+)
+def test_changed_code_addresses_and_argument_names_are_fitted(engine, suffix, source, target, old, new):
+    adopted(engine, source, target, suffix)
+    write(f"en{suffix}", source.replace(old, new))
+    assert (engine.sync(), engine.starts, states()) == (0, 0, ["person"])
+    assert Path(f"de{suffix}").read_text("utf-8") == target.replace(old, new)
+
+
+def test_a_refit_names_a_translators_own_address_that_it_replaces(engine, capsys):
+    adopted(engine, '<p>See <a href="/en/a">this</a> here</p>', '<p>Sieh <a href="/de/a">dies</a> hier</p>', ".html")
+    edit("en.html", "/en/a", "/en/b")
+    engine.sync()
+    assert '<a href="/de/a">' in capsys.readouterr().err
+
+
+def test_an_edit_that_lacks_the_sources_new_markup_needs_a_person(engine):
+    adopted(engine, {"a": "Hello {name}"}, {"a": "Hallo {name}"})
+    edit("en.json", "name", "user")
+    edit("de.json", "Hallo", "Servus")
+    assert (engine.sync(), read("de.json")) == (3, {"a": "Servus {name}"})
+
+
+def test_a_new_key_that_was_copied_into_the_translation_is_named(engine, capsys):
+    adopted(engine, {"a": "Open"}, {"a": "Auf"})
+    write("en.json", {"a": "Open", "b": "Save all"})
+    write("de.json", {"a": "Auf", "b": "Save all"})
+    engine.sync()
+    assert "b only repeats the source" in capsys.readouterr().err

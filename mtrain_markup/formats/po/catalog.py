@@ -64,6 +64,12 @@ class Message:
     def is_translated(self) -> bool:
         return any(field.value for field in self.translations)
 
+    def previous_sources(self, encoding: str) -> list[str]:
+        """The msgid and the msgid_plural that its `#|` lines give."""
+        text = " ".join(comment.value[2:] for comment in self.comments if comment.value.startswith("#|"))
+        parts = (part for part in _PART.finditer(text) if part["keyword"] in ("msgid", "msgid_plural"))
+        return [_value(part.group(), encoding) for part in parts]
+
 
 class Catalog:
     def __init__(self, file: TextFile) -> None:
@@ -126,8 +132,7 @@ def _message(file: TextFile, start: int, limit: int, key: Key) -> Message:
         if part["keyword"] in fields:
             raise file.error(position, f"not valid PO: the file ends too early, or a msgstr is missing. {_REMEDY}")
         if part["keyword"]:
-            value = "".join(_unescaped(string, file.encoding) for string in _STRINGS.findall(part.group()))
-            fields[part["keyword"]] = Field(*part.span(), value)
+            fields[part["keyword"]] = Field(*part.span(), _value(part.group(), file.encoding))
         elif part["comment"] and not fields:
             comments.append(Field(*part.span(), part.group()))
         position = part.end()
@@ -137,6 +142,10 @@ def _message(file: TextFile, start: int, limit: int, key: Key) -> Message:
     if fields and not (message.translations and "msgid" in fields):
         raise file.error(end, f"not valid PO: the file ends too early, or a msgstr is missing. {_REMEDY}")
     return message
+
+
+def _value(field: str, encoding: str) -> str:
+    return "".join(_unescaped(string, encoding) for string in _STRINGS.findall(field))
 
 
 def _unescaped(string: str, encoding: str) -> str:

@@ -99,6 +99,7 @@ class _PoDocument(TextDocument):
             notation = site.notation_of(message) or MessageNotation(flags, keys.is_in(name), po4a.is_in(name))
             is_plural = "msgid_plural" in message.fields
             unit = short(f"{context}|{name}" if context else name)
+            previous = message.previous_sources(catalog.file.encoding) if "fuzzy" in flags else []
             for form, source in enumerate(self._sources(message, notation, replaced)):
                 target = message.translations[form].value if form < len(message.translations) else ""
                 entry = Entry(
@@ -115,6 +116,7 @@ class _PoDocument(TextDocument):
                     is_plural_form=is_plural,
                     is_draft="fuzzy" in flags,
                     is_fuzzy="fuzzy" in flags,
+                    has_previous_source=bool(previous) and source not in previous,
                     consumer=with_sphinx(Msgfmt(message, self._stated_forms, form), notation),
                     context=f"{context or ''}[{form}]" if is_plural else context or "",
                     notes=self._notes(message, form),

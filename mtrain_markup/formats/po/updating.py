@@ -17,16 +17,18 @@ def merged(existing: Catalog, template: Catalog, form_count: int) -> Catalog:
     """The template's messages in its order, with the existing translations, and then the obsolete ones.
 
     A message whose source has changed is fuzzy, and has its previous source. Unlike msgmerge, this suggests only the
-    translation of a message that is gone, and changes no byte for the sake of references or order alone.
+    translation of a message that is gone, and a message that stays as it is keeps its bytes.
     """
     existing = _revived(existing, template)
     present = {message.key: message for message in existing.messages}
     wanted = {message.key for message in template.messages}
     gone = [message for message in existing.messages if message.key not in wanted]
-    if not gone and all(_is_current(present.get(message.key), message) for message in template.messages):
+    writer, file = _MessageWriter(existing, template, form_count), existing.file
+    if len(existing.messages) == len(template.messages) and all(
+        map(writer.is_current, existing.messages, template.messages)
+    ):
         return existing
     earlier = present | _predecessors([each for each in template.messages if each.key not in present], gone)
-    writer, file = _MessageWriter(existing, template, form_count), existing.file
     taken = {earlier[key] for key in wanted if key in earlier}
     blocks = [writer.merged(message, earlier.get(message.key)) for message in template.messages]
     blocks += (writer.obsolete(message) for message in gone if message.is_translated and message not in taken)
@@ -60,10 +62,6 @@ def _source_of(message: Message) -> list[str | None]:
     return [message.fields[name].value if name in message.fields else None for name in _SOURCE_FIELDS]
 
 
-def _is_current(old: Message | None, new: Message) -> bool:
-    return old is not None and _source_of(old) == _source_of(new) and _standing(old) >= _standing(new)
-
-
 def _predecessors(new: Sequence[Message], gone: Sequence[Message]) -> dict[Key, Message]:
     """For each new message, the most similar of the translated ones that are gone."""
     from rapidfuzz import fuzz, process  # slow to import
@@ -84,12 +82,16 @@ class _MessageWriter:
         # A file that was made with --no-location stays without references.
         self._signs = _OF_TEMPLATE if has_references or not existing.messages else ("#.",)
 
+    def is_current(self, old: Message, new: Message) -> bool:
+        is_same = _source_of(old) == _source_of(new) and self._particulars(old) == self._particulars(new)
+        return is_same and _standing(old) >= _standing(new)
+
     def merged(self, new: Message, old: Message | None) -> str:
         if not old or _standing(new) > _standing(old):
             return self._file.with_own_newlines(self._template.text[new.start : new.end].strip())
-        is_same = _source_of(old) == _source_of(new)
-        if is_same and self._particulars(old) == self._particulars(new):
+        if self.is_current(old, new):
             return self._file.text[old.start : old.end].strip()
+        is_same = _source_of(old) == _source_of(new)
         is_fuzzy = old.is_translated and ("fuzzy" in old.flags or not is_same)
         flags = ["fuzzy"] * is_fuzzy + [flag for flag in new.flags if flag != "fuzzy"]
         lines = [
