@@ -90,6 +90,8 @@ CATALOGS = [
     (messages("To a{'@'}b.org", "An a@b.org"), ["refused"]),
     (messages("To {'@'} b", "An \\@ b"), []),
     (messages("To {'@'} b", "An {'\\@'} b"), ["refused"]),
+    (messages("Delete the {kind}? | Delete the {count} items?", "删除 {count} 个{kind}？", "zh"), []),
+    (messages("Delete the {kind}? | Delete the {count} items?", "删除 {count} 个{name}？", "zh"), ["invented"]),
     (messages("{0} file|{0} files", "{n} 個", "ja"), []),
     (messages("Press @:save", "Drücke Speichern"), ["changed-code"]),
     (messages({"a_one": "{{count}} a", "a_other": "{{count}} as"}, {"a_one": "Ein", "a_other": "{{count}}"}), []),

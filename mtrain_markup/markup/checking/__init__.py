@@ -191,7 +191,8 @@ def _in_each_variant(source: Segment, target: Segment, ours: list[Mark], theirs:
 def _in_each_form(source: Segment, target: Segment) -> list[Problem]:
     """The last form is the general one. Any other may be worded like any of the source's, and without its number."""
     originals, (*special, general) = forms.divided(source), forms.divided(target)
-    found = _of_marks(originals[-1], general, marks_of(originals[-1]), marks_of(general))
+    ours = marks_of(originals[-1])
+    found = _of_marks(originals[-1], general, ours, forms.without_borrowed(marks_of(general), ours, source))
     for form in special:
         attempts = [
             _of_marks(original, form, *forms.without_number(marks_of(original), marks_of(form)))

@@ -72,6 +72,13 @@ def without_number(ours: list[Mark], theirs: list[Mark]) -> tuple[list[Mark], li
     return [mark for mark in ours if mark not in unmatched], [mark for mark in theirs if mark not in unmatched]
 
 
+def without_borrowed(theirs: list[Mark], ours: list[Mark], message: Segment) -> list[Mark]:
+    """A program gives all forms the same named arguments, so a form may show one that only another has."""
+    named = {mark.key for mark in marks_of(message) if isinstance(mark.key, Argument) and not mark.key.is_positional}
+    borrowed = named.difference(mark.key for mark in ours)
+    return [mark for mark in theirs if mark.key not in borrowed]
+
+
 def _is_number(mark: Mark, among: list[Mark]) -> bool:
     """An unnumbered argument can only be left out if no other follows it."""
     key, arguments = mark.key, [each for each in among if isinstance(each.key, Argument)]
