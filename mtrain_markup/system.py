@@ -116,6 +116,11 @@ def version_of(path: Path) -> bytes:
     return digest.digest()
 
 
+def version_with(content: bytes) -> bytes:
+    """The `version_of` a file that holds these bytes."""
+    return hashlib.sha256(content).digest()
+
+
 @contextmanager
 def replacing(path: Path, version: bytes | None = None) -> Iterator[Path]:
     """A name to write to. If the block ends well and has closed that file, it takes the place of `path`.

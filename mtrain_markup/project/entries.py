@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from mtrain_markup import system
 from mtrain_markup.errors import ChangedOutputError, InputError
 from mtrain_markup.formats.base import Change, Document, Entry, Languages
 from mtrain_markup.formats.input import Input
-from mtrain_markup.formats.output import version_before
 from mtrain_markup.formats.record import target_hash
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.project import examples
@@ -40,14 +40,17 @@ class RecordedEntry:
 
 
 class RecordedFile:
-    """A source and its translation, as they were when they were read. `entries` are in the source's order."""
+    """A source and its translation, as they were when they were read. `entries` are in the source's order.
+
+    `version` is that of the target as it was read, or last saved.
+    """
 
     def __init__(self, plan: FilePlan) -> None:
         self.pair, self.languages = plan.pair, plan.options.languages
         self._take(plan)
 
     def _take(self, plan: FilePlan) -> None:
-        self.plan = plan
+        self.plan, self.version = plan, plan.version
         self.entries = {each.key: each for each in entries_in(plan)}
 
     def read(self, key: str, text: str) -> Segment:
@@ -55,15 +58,10 @@ class RecordedFile:
         assert self.plan.document
         return self.plan.document.read_target(self.entries[key].step.entry, text)
 
-    @property
-    def has_changed(self) -> bool:
-        """Whether the target on disk is no longer the one that was read."""
-        return version_before(self.pair.target) != self.plan.version
-
     def reload(self) -> None:
         self._take(_only_file(Plan([self._fresh_pair()], self.plan.options)))
 
-    def save(self, key: str, text: str) -> RecordedEntry:
+    def save(self, key: str, text: str) -> None:
         """Writes one entry as a person's, ends its mark for review, and changes no other entry's bytes.
 
         Raises ChangedOutputError if the target or this entry's source has changed on disk, and then writes nothing.
@@ -71,13 +69,14 @@ class RecordedFile:
         before, fresh = self.entries[key].step, Plan([self._fresh_pair()], self.plan.options)
         plan = _only_file(fresh)
         step = next((step for step in plan.steps if step.key == key), None)
-        if plan.version != self.plan.version or not (step and step.source == before.source):
+        if plan.version != self.version or not (step and step.source == before.source):
             raise ChangedOutputError(f"{self.pair.target} or its source has changed on disk. Reload it.")
-        if save([_with_entry(plan, step, text)], fresh.records):
+        update = _with_entry(plan, step, text)
+        if save([update], fresh.records):
             raise ChangedOutputError(f"{self.pair.target} or its record has changed on disk. Reload it.")
         examples.note_source(plan, step)
-        self.reload()
-        return self.entries[key]
+        assert update.content is not None
+        self.version = system.version_with(update.content)  # What is on disk may be someone else's by now.
 
     def _fresh_pair(self) -> FilePair:
         source = self.pair.source

@@ -373,10 +373,12 @@ def test_saving_an_entry_makes_it_a_persons_and_leaves_the_others(engine, suffix
     (file,) = open_project(Project.here())
     first, second = file.entries
     rest = Path(f"de{suffix}").read_bytes().partition("Opené".encode())[2]
-    saved = file.save(first, "Auf")
+    file.save(first, "Auf")
+    saved = entries()[0]
     assert (saved.state, saved.entry.is_draft, states()) == ("person", False, ["person", "machine"])
     assert Path(f"de{suffix}").read_bytes().endswith(b"Auf" + rest)
-    assert file.save(second, "Closeé").state == "person"
+    file.save(second, "Closeé")
+    assert states() == ["person", "person"]
     before = snapshot()
     assert (engine.sync(), engine.starts, snapshot()) == (0, 0, before)
     edit(f"de{suffix}", "Auf", "Öffnen")

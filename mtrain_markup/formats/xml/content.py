@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from functools import lru_cache
 
 from mtrain_markup.formats.xml.cdata import as_escaped
 from mtrain_markup.markup import entities
@@ -19,13 +20,18 @@ _FULL_LINE = 60  # characters
 _NAME_WORDS = 3
 
 
+@lru_cache(maxsize=8)  # Reading an entry asks this of its source and its target several times in a row.
+def _with_tags(content: str) -> Segment:
+    return xml.read(as_escaped(content)[0], bare_native_code=True)
+
+
 def has_text(content: str) -> bool:
-    return bool(xml.read(as_escaped(content)[0], bare_native_code=True).text.strip())
+    return bool(_with_tags(content).text.strip())
 
 
 def is_copy(source: str, target: str) -> bool:
     """Whether a target only repeats a source that has words to translate. A name that lost its tags does not."""
-    original, copy = (xml.read(as_escaped(content)[0], bare_native_code=True) for content in (source, target))
+    original, copy = _with_tags(source), _with_tags(target)
     words = entities.decode(original.text).split()
     is_stripped = not copy.tags and len(words) > _NAME_WORDS
     if words != entities.decode(copy.text).split() or not (len(copy.tags) >= len(original.tags) or is_stripped):
@@ -42,8 +48,7 @@ def _has_prose(segment: Segment) -> bool:
 
 def read_content(content: str, syntaxes: Collection[str] = (), *, preserves_space: bool = False) -> Segment:
     """CDATA is escaped text here. Native code and text that a tracked change deleted are one tag each."""
-    segment = xml.read(as_escaped(content)[0], bare_native_code=True)
-    segment = read_text(_with_hidden_text_folded(segment), syntaxes)
+    segment = read_text(_with_hidden_text_folded(_with_tags(content)), syntaxes)
     if not preserves_space:
         segment = _unwrapped(segment)
     if any(map(_must_stay, segment.tags)):

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from xml.parsers import expat
 
 from mtrain_markup.errors import InputError
@@ -38,10 +39,10 @@ class XmlElement:
     start: int
     end_event: int = 0
     children: list["XmlElement"] = field(default_factory=list)
+    local_name: str = field(init=False)
 
-    @property
-    def local_name(self) -> str:
-        return self.name.rpartition(":")[2]
+    def __post_init__(self) -> None:
+        self.local_name = self.name.rpartition(":")[2]
 
     @property
     def prefix(self) -> str:
@@ -88,8 +89,9 @@ class XmlElement:
 
     def find_all(self, *names: str, namespace: str | None = None) -> list["XmlElement"]:
         """The children of these names, in this element's namespace unless another is given."""
-        wanted = self.namespace if namespace is None else namespace
-        return [child for child in self.children if child.local_name in names and child.namespace == wanted]
+        named = [child for child in self.children if child.local_name in names]
+        wanted = self.namespace if named and namespace is None else namespace
+        return named and [child for child in named if child.namespace == wanted]
 
     def find(self, name: str, namespace: str | None = None) -> "XmlElement | None":
         return next(iter(self.find_all(name, namespace=namespace)), None)
@@ -102,7 +104,10 @@ class XmlElement:
             node = node.parent
 
     def inherited(self, attribute: str) -> str | None:
-        return next((node.attributes[attribute] for node in self.lineage() if attribute in node.attributes), None)
+        node = self
+        while attribute not in node.attributes and node.parent:
+            node = node.parent
+        return node.attributes.get(attribute)
 
     def prefix_of(self, namespace: str) -> str | None:
         return next((prefix for prefix, known in self.namespaces.items() if prefix and known == namespace), None)
@@ -232,6 +237,17 @@ class XmlReader:
 def has_units(source: Input) -> bool:
     """Whether the file is one whose translation units `XmlReader.units` can stream."""
     return source.xml_root() in _ROOTS_WITH_UNITS
+
+
+def first_units(source: Input, count: int) -> bytes:
+    """A well-formed document that ends after so many of the file's units. The rest of the file is not read."""
+    reader = XmlReader(source, keep=True)
+    units = list(islice(reader.units(), count))
+    if not units:
+        return b""
+    _, *around = units[-1].lineage()
+    text = reader.text(0, units[-1].end) + "".join(f"</{node.name}>" for node in around)
+    return reader.bom + text.encode(reader.encoding)
 
 
 def _check_beginning(source: Input, root: str | None) -> None:

@@ -92,7 +92,7 @@ class XmlUnit(ABC):
 def is_locked(node: XmlElement) -> bool:
     """Each tool has an attribute of its own for this, such as mq:locked="locked"."""
     return any(
-        key.rpartition(":")[2] == "locked" and value.lower() in ("true", "yes", "1", "locked")
+        (key == "locked" or key.endswith(":locked")) and value.lower() in ("true", "yes", "1", "locked")
         for ancestor in node.lineage()
         for key, value in ancestor.attributes.items()
     )

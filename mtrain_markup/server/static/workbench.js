@@ -128,10 +128,11 @@ export class Workbench {
   async onNothingToUndo() {
     const before = this.#accepted.at(-1), row = before && this.#list.rowOf(before.id);
     if (!row) return this.say("There is nothing to undo.");
-    if (await this.#save(row, { pieces: before.target, despiteErrors: true, isUndo: true }, before)) {
+    const saved = await this.#save(row, { pieces: before.target, despiteErrors: true, isUndo: true }, before);
+    if (saved) {
       this.#accepted.pop();
       this.open(this.#list.rowOf(row.id));
-      this.say(`${row.place} is as it was.`);
+      this.say(`${row.place} ${saved.staysAccepted ? "has its earlier text, but still counts as accepted" : "is as it was"}.`);
     }
   }
 
@@ -173,7 +174,7 @@ export class Workbench {
     return `draft ${this.scope} ${row.id}`;
   }
 
-  // Says whether the row was saved. Nothing moves on before it is, so what looks accepted is on the disk.
+  // Gives the row if it was saved. Nothing moves on before it is, so what looks accepted is on the disk.
   async #save(row, body, shownAfterwards = null) {
     if (this.#isSaving) return false;
     this.#isSaving = true;
@@ -187,9 +188,9 @@ export class Workbench {
       }
       store(this.#draftName(row), null);
       this.close();
-      this.#list.redraw(shownAfterwards ? { ...shownAfterwards, version: saved.version, text: saved.text } : saved);
+      this.#list.redraw(shownAfterwards && !saved.staysAccepted ? { ...shownAfterwards, version: saved.version, text: saved.text } : saved);
       this.onAccepted(this.#list.rowOf(row.id));
-      return true;
+      return saved;
     } catch (error) {
       if (error.status === CONFLICT && row === this.#row) this.#showConflict(error.message, error.reply.row);
       else this.#warn(error.message);

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -11,10 +11,10 @@ from mtrain_markup import system
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import Entry
 from mtrain_markup.formats.record import hash_of
-from mtrain_markup.markup.checking.kinds import errors_in
+from mtrain_markup.markup.checking.kinds import errors_in, problem
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Placement, Problem, Result
-from mtrain_markup.markup.segment import Pair
+from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.project import local
 from mtrain_markup.project.entries import shares_mark
 from mtrain_markup.project.texts import numbered
@@ -57,10 +57,11 @@ class ReviewedFile:
         self._protection, self._saves = protection, deque[_Save](maxlen=_MOST_UNDONE)
         self._cache_owner = None if is_temporary or store.is_recorded else store.written_paths[-1]
         self._accepted = local.read(self._cache_owner, _ACCEPTED) if self._cache_owner else {}  # versions, by name
-        self._take(store, [system.version_of(path) for path in store.read_paths])
+        self._take(store)
 
-    def _take(self, store: TextStore, versions: list[bytes]) -> None:
-        self.store, self._versions, self._stamps = store, versions, _stamps(store.read_paths)
+    def _take(self, store: TextStore) -> None:
+        self.store, self._stamps = store, _stamps(store.versions)
+        self.faults = {f"fault {number}": fault for number, fault in enumerate(store.faults)}
         by_entry = {text.entry: text for text in store.texts}
         found = list(in_their_file(store.target, list(by_entry), store.language))
         texts = [by_entry[each.entry] for each in found if each.entry]
@@ -72,19 +73,31 @@ class ReviewedFile:
         self._names = {text.entry: name for name, text in self.texts.items()}
         self.placements: dict[str, Sequence[Placement]] = {}  # of the texts that the placer has looked at
         self.results: dict[str, Result] = {}  # of the texts that have just been translated
+        for name in [name for name in self._accepted if self._is_marked_again(name)]:
+            del self._accepted[name]
+
+    @property
+    def names(self) -> list[str]:
+        """The names of all rows: those of the texts, and those of the faults of the file as a whole."""
+        return [*self.faults, *self.texts]
 
     @property
     def seems_changed(self) -> bool:
         """A quick look at the files' times and sizes."""
-        return _stamps(self.store.read_paths) != self._stamps
+        return _stamps(self.store.versions) != self._stamps
 
     def refresh(self) -> bool:
         """Reads the files again if they have changed on disk, and says whether they have."""
-        self._stamps = _stamps(self.store.read_paths)
-        versions = [system.version_of(path) for path in self.store.read_paths]
-        if has_changed := versions != self._versions:
-            self._take(self.store.reopened(), versions)
+        self._stamps = _stamps(self.store.versions)
+        if has_changed := _have_changed(self.store.versions.items()):
+            self._take(self.store.reopened())
         return has_changed
+
+    def read_back(self) -> None:
+        """Reads the files again after a change of this review's own, which leaves the doubts about other texts."""
+        placements, results = self.placements, self.results
+        self._take(self.store.reopened())
+        self.placements, self.results = placements, results
 
     def version_of(self, name: str) -> str:
         return hash_of(self.texts[name].entry.written_target)
@@ -110,6 +123,9 @@ class ReviewedFile:
         return entry.source, entry.target
 
     def row(self, name: str) -> Row:
+        if fault := self.faults.get(name):
+            place, found = fault.unit or f"line {fault.line}", [problem(fault.kind, fault.reason)]
+            return row_of(place, (Segment(""), Segment("")), found, (), ()) | {"isLocked": True}
         text, is_accepted = self.texts[name], self.is_accepted(name)
         entry, placements = text.entry, () if is_accepted else self.placements.get(name, ())
         problems = problems_of(self._translations[name], self._protection) if entry.written_target else []
@@ -162,10 +178,8 @@ class ReviewedFile:
             self.store.save(text, new.target, self._approved_with(name), has_errors=bool(errors_in(problems)))
         except UnicodeEncodeError as error:
             raise InputError(f"the file's encoding lacks '{error.object[error.start]}'. Convert it to UTF-8") from None
-        self._saves.append(_Save(name, {path: (before[path], system.version_of(path)) for path in paths}))
-        for index, path in enumerate(self.store.read_paths):
-            if path in paths:
-                self._versions[index] = self._saves[-1].files[path][1]
+        after = {path: self.store.versions.get(path) or system.version_of(path) for path in paths}
+        self._saves.append(_Save(name, {path: (before[path], after[path]) for path in paths}))
         self.texts[name], self._translations[name] = text._replace(entry=new.entry, state="person"), new
         self._note_accepted(name, self.version_of(name))
 
@@ -174,7 +188,7 @@ class ReviewedFile:
         if not self._saves or self._saves[-1].name != name:
             return False
         files = self._saves.pop().files
-        if any(system.version_of(path) != version for path, (_, version) in files.items()):
+        if _have_changed((path, version) for path, (_, version) in files.items()):
             return False
         for path, (content, _) in files.items():
             if content is None:
@@ -182,9 +196,7 @@ class ReviewedFile:
             else:
                 system.write_file(path, content)
         self._note_accepted(name, None)
-        placements = self.placements
-        self._take(self.store.reopened(), [system.version_of(path) for path in self.store.read_paths])
-        self.placements = placements
+        self.read_back()
         return True
 
     def _notes(self, name: str, *, has_named_doubts: bool) -> list[Note]:
@@ -210,13 +222,22 @@ class ReviewedFile:
         is_last = all(each.state == "person" or self.is_accepted(own) for own, each in sharing.items())
         return [text.key, *(each.key for each in sharing.values())] if is_last else []
 
+    def _is_marked_again(self, name: str) -> bool:
+        """Whether an accepted text awaits review once more, as after `git checkout`."""
+        is_marked = name in self.texts and self.texts[name].state in ("machine", "stale")
+        return is_marked and bool(self.store.is_recorded or self._approved_with(name))
+
     def _note_accepted(self, name: str, version: str | None) -> None:
         self._accepted[name] = version
         if self._cache_owner:
             local.write(self._cache_owner, _ACCEPTED, self._accepted)
 
 
-def _stamps(paths: Sequence[Path]) -> list[Hashable]:
+def _have_changed(versions: Iterable[tuple[Path, bytes]]) -> bool:
+    return any(system.version_of(path) != version for path, version in versions)
+
+
+def _stamps(paths: Iterable[Path]) -> list[Hashable]:
     found = (path.stat() if path.exists() else None for path in paths)
     return [each and (each.st_mtime_ns, each.st_size) for each in found]
 

@@ -1,20 +1,23 @@
 """Finding the files of a review: those that are named, with their record if they have one, or a whole project's."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from mtrain_markup import system
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.documents import is_document
+from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.lines import languages_of_suffixes
 from mtrain_markup.formats.record import hidden_record_of
+from mtrain_markup.formats.xml.reading import has_units
 from mtrain_markup.project.entries import RecordedFile
 from mtrain_markup.project.file_plan import PlanOptions
 from mtrain_markup.project.files import FilePair
 from mtrain_markup.project.plan import Plan
 from mtrain_markup.project.project_file import Project
-from mtrain_markup.workflows.review.stores import FileReading, PlainStore, RecordedStore
+from mtrain_markup.workflows.review.stores import FileReading, PlainStore, PreviewStore, RecordedStore
 from mtrain_markup.workflows.review.texts import TextStore
 from mtrain_markup.workflows.translations import languages_of
 
@@ -47,6 +50,14 @@ def store_of(paths: Sequence[Path], reading: FileReading, *, is_temporary: bool)
     pair = FilePair(source, target, record, source.name, is_alone=True, stated_format=reading.format)
     languages = named or (_UNKNOWN, PlainStore(paths, reading).language or _UNKNOWN)
     return _only(_recorded([pair], replace(reading, languages=languages)))
+
+
+def preview_of(paths: Sequence[Path], reading: FileReading) -> TextStore | None:
+    """The beginning of one bilingual file, if its format can be read in part."""
+    with suppress(InputError):  # Reading the whole file names the cause.
+        if len(paths) == 1 and has_units(file := Input(paths[0], stated_format=reading.format)):
+            return PreviewStore(file, reading)
+    return None
 
 
 def stores_of(project: Project, reading: FileReading) -> Iterator[TextStore | InputError]:

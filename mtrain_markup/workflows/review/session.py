@@ -17,7 +17,7 @@ from mtrain_markup.project.project_file import Project
 from mtrain_markup.system import Location
 from mtrain_markup.workflows.review.edits import read_pieces
 from mtrain_markup.workflows.review.file import ReviewedFile
-from mtrain_markup.workflows.review.opening import store_of, stores_of
+from mtrain_markup.workflows.review.opening import preview_of, store_of, stores_of
 from mtrain_markup.workflows.review.places import PlaceAdviser
 from mtrain_markup.workflows.review.stores import FileReading, PastedStore
 from mtrain_markup.workflows.review.texts import TextStore
@@ -70,6 +70,8 @@ class Review:
         self._count, self._activity = 0, "Reading…"
         self._refusals: dict[object, str] = {}
         self._lock = threading.RLock()
+        self._reading_lock = threading.Lock()  # for `_unread`; it is taken before the other
+        self._is_preview = False
         self._is_segment, self._is_project = bool(segment), not (segment or paths)
         if segment:
             self.title = ""
@@ -81,6 +83,9 @@ class Review:
                 self._add(opening())
             else:
                 self._unread = _later(opening)
+                if preview := preview_of(paths, reading):
+                    self._files, self._is_preview = [self._reviewed(preview, is_temporary=True)], True
+                    self._publish(0, self._files[0].names)
         else:
             project = Project.here(", or name the files to review")
             self.title, self._unread = f"Review of {project.root.resolve().name}", stores_of(project, reading)
@@ -91,12 +96,8 @@ class Review:
             with self._lock:
                 self._activity = "Checking…"
                 self._publish(*self._unchecked.popleft())
-        elif store := next(self._unread, None):
-            with self._lock:
-                if isinstance(store, InputError):
-                    self._refuse(store, store)
-                else:
-                    self._add(store)
+        elif self._read_next() or self._unchecked:  # A save may have read the file meanwhile.
+            self._activity = "Checking…"
         elif self._unplaced:
             self._activity = "Looking for doubtful tags…"
             self._place(*self._unplaced.popleft())
@@ -137,14 +138,17 @@ class Review:
 
     def answer(self, action: str, request: Mapping[str, Any]) -> Reply:
         """Answers the editor's "check", "places" or "save". A reply with an `error` tells of a conflict."""
-        pieces, (number, name) = read_pieces(request.get("pieces")), self._located(request)
-        if action == "save":
-            with self._lock:
+        if action == "save" and self._is_preview:
+            self._read_next()
+        pieces = read_pieces(request.get("pieces"))
+        with self._lock:
+            number, name = self._located(request)
+            if action == "save":
                 return self._save(number, name, request)
-        file = self._files[number]
-        if name not in file.texts:
-            return self._conflict(number, name)
-        new, problems = file.edited(name, pieces)
+            file = self._files[number]
+            if name not in file.texts:
+                return self._conflict(number, name)
+            new, problems = file.edited(name, pieces)
         if action == "check":
             return {"notes": notes_on(problems)}
         assert new.entry
@@ -167,7 +171,8 @@ class Review:
             return {"error": f"The file has changed on disk, and nothing was saved. {refusal}"}
         if name not in file.texts or request.get("version", file.version_of(name)) != file.version_of(name):
             return self._conflict(number, name)
-        if not (request.get("isUndo") and file.undo(name)):
+        faults, is_undone = list(file.faults), request.get("isUndo") and file.undo(name)
+        if not is_undone:
             new, problems = file.edited(name, read_pieces(request.get("pieces")))
             if errors_in(problems) and not request.get("despiteErrors"):
                 return {"notes": notes_on(problems)}
@@ -178,9 +183,13 @@ class Review:
                 return {"error": str(conflict)}
             except InputError as refusal:
                 raise InputError(f"It is not saved: {str(refusal).rstrip('.')}.") from None
-        row = self._row(number, name)
+        row, text = self._row(number, name), file.texts[name].entry.written_target
         self._rows[row["id"]] = self._rows.get(row["id"], (0, None))[0], row  # The page that saved it needs no news.
-        return {**row, "text": file.texts[name].entry.written_target}
+        if faults and not is_undone:  # The edit may have ended one.
+            file.read_back()
+        self._publish(number, {*faults, *file.faults})
+        stays_accepted = bool(request.get("isUndo") and not is_undone and not self._is_segment)
+        return {**row, "text": text, "staysAccepted": stays_accepted}
 
     def _conflict(self, number: int, name: str) -> Reply:
         file = self._files[number]
@@ -191,6 +200,21 @@ class Review:
             "error": "This source has changed or gone meanwhile, so your text is not saved. Copy it if you need it."
         }
 
+    def _read_next(self) -> bool:
+        """Reads a file, if one is left. It takes the place of its preview."""
+        with self._reading_lock:
+            if not (store := next(self._unread, None)):
+                return False
+            with self._lock:
+                previewed = self._files.pop().names if self._is_preview else []
+                self._is_preview = False
+                if isinstance(store, InputError):
+                    self._refuse(store, store)
+                else:
+                    self._add(store)
+                self._publish(0, previewed)
+            return True
+
     def _add(self, store: TextStore) -> None:
         self._files.append(self._reviewed(store))
         self._schedule(len(self._files) - 1)
@@ -199,7 +223,7 @@ class Review:
         self._refusals[key] = str(refusal)
 
     def _refresh(self, number: int) -> bool:
-        file, before = self._files[number], list(self._files[number].texts)
+        file, before = self._files[number], self._files[number].names
         try:
             has_changed = file.refresh()
         except InputError as refusal:
@@ -213,9 +237,8 @@ class Review:
 
     def _schedule(self, number: int) -> None:
         file = self._files[number]
-        names = list(file.texts)
-        self._unchecked += ((number, each) for each in _batches(names, _CHECKED_TOGETHER))
-        due = [name for name in names if file.is_unvouched(name)]
+        self._unchecked += ((number, each) for each in _batches(file.names, _CHECKED_TOGETHER))
+        due = [name for name in file.texts if file.is_unvouched(name)]
         self._unplaced += ((number, each) for each in _batches(due, _PLACED_TOGETHER))
 
     def _place(self, number: int, names: Sequence[str]) -> None:
@@ -235,9 +258,10 @@ class Review:
             self._publish(number, [name for name in same if any(each.doubtful for each in file.placements[name])])
 
     def _publish(self, number: int, names: Iterable[str]) -> None:
+        file = self._files[number] if number < len(self._files) else None
         for name in names:
             self._count += 1
-            row = self._row(number, name) if name in self._files[number].texts else None
+            row = self._row(number, name) if file and (name in file.texts or name in file.faults) else None
             self._rows[f"{number} {name}"] = self._count, row
 
     def _row(self, number: int, name: str) -> Row:

@@ -1,24 +1,28 @@
 """Reading the texts of a translation and saving one: in a file with a record, in one without, or in no file."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from mtrain_markup import system
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.base import Change, Document, Entry, Languages, named_languages
-from mtrain_markup.formats.documents import read_translated
+from mtrain_markup.formats.base import Change, Compiled, Document, Entry, Fault, Languages, named_languages
+from mtrain_markup.formats.documents import read_document, read_translated
 from mtrain_markup.formats.encoding import Encodings
 from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
-from mtrain_markup.formats.output import open_output, version_before
+from mtrain_markup.formats.output import open_output
 from mtrain_markup.formats.table import format_of
+from mtrain_markup.formats.xml.reading import first_units
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.project.entries import RecordedFile
+from mtrain_markup.project.file_plan import FilePlan
 from mtrain_markup.project.files import Snapshot
 from mtrain_markup.project.texts import EntryState
 from mtrain_markup.workflows.review.line_document import LineDocument
 from mtrain_markup.workflows.review.texts import ReviewText, TextStore
 
+_PREVIEWED = 250  # units
 _MOST_READ_BACK = 2000  # entries; a longer file is read back only if the check has found an error
 
 
@@ -43,7 +47,9 @@ class RecordedStore:
         self._file, self.document = file, plan.document
         self.target = plan.target.file if plan.target else Input(b"", str(path))
         self.language: str | None = file.languages[1]
-        self.read_paths: Sequence[Path] = [each for each in (plan.source.path, path) if each]
+        read = (plan.source.path or path, system.version_with(plan.source.content)), (path, file.version or b"")
+        self.versions: Mapping[Path, bytes] = dict(read)
+        self.faults = _faults_in(plan)
         self.written_paths: Sequence[Path] = [each for each in (file.pair.record, path) if each]
         self.texts: Sequence[ReviewText] = [
             ReviewText(
@@ -59,6 +65,7 @@ class RecordedStore:
 
     def save(self, text: ReviewText, written: str, approved: Collection[str], *, has_errors: bool) -> None:
         self._file.save(text.key, written)
+        self.versions = {**self.versions, self.written_paths[-1]: self._file.version or b""}
 
     def reopened(self) -> TextStore:
         self._file.reload()
@@ -74,17 +81,16 @@ class PlainStore:
     is_recorded = False
 
     def __init__(self, paths: Sequence[Path], reading: FileReading) -> None:
-        self.read_paths: Sequence[Path] = paths
+        self.versions: Mapping[Path, bytes] = {path: system.version_of(path) for path in paths}
         self.written_paths: Sequence[Path] = paths[-1:]
-        self._reading, self._version = reading, version_before(paths[-1])
+        self._paths, self._reading = paths, reading
         self._files = [Snapshot.of(Input(path, stated_format=reading.format)) for path in paths]
         self.target = self._files[-1].file
         self.document = self._opened(self._files[-1].content)
         entries = self.document.entries(syntaxes=reading.syntaxes)
         self.language = named_languages(entries)[1] or (reading.languages[1] if reading.languages else None)
-        self.texts: Sequence[ReviewText] = [
-            ReviewText(str(number), entry, entry, self._state_of(entry)) for number, entry in enumerate(entries)
-        ]
+        self.texts = _texts_of(entries, is_bilingual=len(paths) == 1)
+        self.faults = _faults_of(self.document)
         self._changes: dict[Entry, Change] = {}
 
     def save(self, text: ReviewText, written: str, approved: Collection[str], *, has_errors: bool) -> None:
@@ -98,18 +104,13 @@ class PlainStore:
         content = self._written(changes)
         if has_errors or not entry.written_target or len(self.texts) <= _MOST_READ_BACK:
             self._read_back(content, entry, written)
-        with open_output(self.written_paths[0], self._version) as stream:
+        path = self._paths[-1]
+        with open_output(path, self.versions[path]) as stream:
             stream.write(content)
-        self._version, self._changes = version_before(self.written_paths[0]), changes
+        self.versions, self._changes = {**self.versions, path: system.version_of(path)}, changes
 
     def reopened(self) -> TextStore:
-        return PlainStore(self.read_paths, self._reading)
-
-    def _state_of(self, entry: Entry) -> EntryState | None:
-        """Only a bilingual file says whether a text has been approved."""
-        if not entry.is_translated:
-            return "missing"
-        return "machine" if entry.is_draft else "person" if len(self._files) == 1 else None
+        return PlainStore(self._paths, self._reading)
 
     def _inputs(self, translation: bytes) -> list[Input]:
         return [*(each.opened() for each in self._files[:-1]), self.target.with_content(translation)]
@@ -145,13 +146,36 @@ class PlainStore:
             raise InputError(f"{self.target.name} has no place for it yet. Run 'mtrain-markup translate' first")
 
 
+class PreviewStore:
+    """The first units of a long XLIFF or TMX file, to be looked at while the whole file is read."""
+
+    is_recorded = False
+
+    def __init__(self, file: Input, reading: FileReading) -> None:
+        self.versions: Mapping[Path, bytes] = {}
+        self.faults: Sequence[Fault] = ()
+        self.written_paths: Sequence[Path] = ()
+        self.target = file
+        self.document = read_document(file.with_content(first_units(file, _PREVIEWED)), reading.languages)
+        entries = self.document.entries(syntaxes=reading.syntaxes)
+        self.language = named_languages(entries)[1]
+        self.texts = _texts_of(entries, is_bilingual=True)
+
+    def save(self, text: ReviewText, written: str, approved: Collection[str], *, has_errors: bool) -> None:
+        raise InputError(f"{self.target.name} is still being read")
+
+    def reopened(self) -> TextStore:
+        return self
+
+
 class PastedStore:
     """One segment that is in no file."""
 
     is_recorded = False
 
     def __init__(self, source: str, target: str, syntaxes: Collection[str], language: str | None) -> None:
-        self.read_paths: Sequence[Path] = ()
+        self.versions: Mapping[Path, bytes] = {}
+        self.faults: Sequence[Fault] = ()
         self.written_paths: Sequence[Path] = ()
         self.target, self.language = Input(b"", ""), language
         self.document: Document = LineDocument([(source, target)])
@@ -163,3 +187,26 @@ class PastedStore:
 
     def reopened(self) -> TextStore:
         return self
+
+
+def _texts_of(entries: Sequence[Entry], *, is_bilingual: bool) -> Sequence[ReviewText]:
+    """Without a record, only a bilingual file says whether a text has been approved."""
+
+    def state_of(entry: Entry) -> EntryState | None:
+        if not entry.is_translated:
+            return "missing"
+        return "machine" if entry.is_draft else "person" if is_bilingual else None
+
+    return [ReviewText(str(number), entry, entry, state_of(entry)) for number, entry in enumerate(entries)]
+
+
+def _faults_of(document: Document | None) -> Sequence[Fault]:
+    return list(document.faults()) if isinstance(document, Compiled) else []
+
+
+def _faults_in(plan: FilePlan) -> Sequence[Fault]:
+    """The plan's document is the target as it would be after an update, but these are of the target as it is."""
+    if not (plan.source and plan.target and isinstance(plan.document, Compiled)) or plan.format.kind == "page":
+        return []
+    files = [plan.source.opened(), plan.target.opened()] if plan.format.is_monolingual else [plan.target.opened()]
+    return _faults_of(read_translated(files, plan.options.languages, Encodings(plan.options.encoding.name)))

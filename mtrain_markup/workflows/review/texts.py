@@ -1,10 +1,10 @@
 """What a review knows of a file, whether or not a record says whose its texts are."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from mtrain_markup.formats.base import Document, Entry
+from mtrain_markup.formats.base import Document, Entry, Fault
 from mtrain_markup.formats.input import Input
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.project.texts import EntryState
@@ -25,13 +25,17 @@ class ReviewText(NamedTuple):
 
 
 class TextStore(Protocol):
-    """A translation as it was when it was read. `written_paths` are the files that saving changes."""
+    """A translation as it was when it was read. `written_paths` are the files that saving changes.
+
+    `versions` has each file that was read, with its version from before that, or from the last save.
+    """
 
     target: Input
     language: str | None
     document: Document
     texts: Sequence[ReviewText]
-    read_paths: Sequence[Path]
+    faults: Sequence[Fault]
+    versions: Mapping[Path, bytes]
     written_paths: Sequence[Path]
     is_recorded: bool
 

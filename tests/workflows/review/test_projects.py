@@ -4,6 +4,7 @@ import pytest
 
 import mtrain_markup
 from mtrain_markup import Review
+from mtrain_markup.project import examples
 from tests.faults.commands import run
 from tests.project.support import Stand, edit, machine, project, read, snapshot, states, write
 from tests.workflows.review.support import kinds_of, row_with, rows_of, save, spelled
@@ -67,3 +68,26 @@ def test_the_hidden_record_of_a_single_file_is_used(stand):
     review = Review("en.json", "de.json")
     save(review, row_with(review, "Keep"))
     assert [kinds_of(row) for row in rows_of(Review("en.json", "de.json"))] == [["machine"], []]
+
+
+def test_a_change_just_after_a_save_is_not_taken_for_that_save(stand, monkeypatch):
+    write(*FILES["json"])
+    project("en.json", "{lang}.json")
+    stand.sync()
+    review = Review()
+    keep, go = rows_of(review)
+    with monkeypatch.context() as patch:
+        patch.setattr(examples, "note_source", lambda *_: edit("de.json", machine("Go home"), "Heim"))
+        save(review, keep, "Behalten")
+    assert spelled(save(review, go, "Los")["row"]["target"]) == "Heim"
+    assert read("de.json") == {"a": "Behalten", "b": "Heim"}
+
+
+def test_a_fault_of_a_whole_file_comes_first(stand):
+    write("en.xml", '<resources><string name="a">Go home</string></resources>')
+    project("en.xml", "{lang}.xml")
+    stand.sync()
+    edit("de.xml", "</resources>", '<string name="old">geht\'s</string></resources>')
+    assert run("check") == 3
+    first = rows_of(Review())[0]
+    assert (first["place"], kinds_of(first)) == ("old", ["refused"])

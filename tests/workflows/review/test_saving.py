@@ -1,9 +1,12 @@
 """What an accepted edit does to a file that has no record."""
 
+import json
+
 import docx
 import pytest
 
 from mtrain_markup import InputError, Review
+from mtrain_markup.workflows.review import session, stores
 from tests.workflows.review.support import kinds_of, row_with, rows_of, save, spelled, typed, xliff
 
 PO = """msgid ""
@@ -181,3 +184,62 @@ def test_a_character_that_the_encoding_lacks_is_a_reference_or_is_refused(tmp_pa
     review = Review(written(tmp_path, "a.en", "One"), written(tmp_path, "a.de", "Eins"), encoding="latin-1")
     with pytest.raises(InputError, match="lacks 'ж'"):
         save(review, rows_of(review)[0], "ж")
+
+
+def test_a_file_that_changes_while_it_is_read_can_still_be_saved(tmp_path, monkeypatch):
+    file = written(tmp_path, "job.xlf", xliff(("One", "Eins"), ("Two", "Zwei")))
+    read = stores.read_translated
+
+    def overtaken(*arguments):
+        file.write_bytes(file.read_bytes().replace(b"Zwei", b"Zwo"))
+        return read(*arguments)
+
+    monkeypatch.setattr(stores, "read_translated", overtaken)
+    review = Review(file)
+    assert save(review, row_with(review, "One"), "1")["isAccepted"]
+    assert [spelled(row["target"]) for row in Review(file).rows()] == ["1", "Zwo"]
+    assert [each.name for each in tmp_path.glob("job*")] == ["job.xlf"]
+
+
+def test_an_accepted_text_that_is_marked_again_awaits_review(tmp_path):
+    file = written(tmp_path, "de.po", PO)
+    save(review := Review(file), row_with(review, "Open"))
+    written(tmp_path, "de.po", PO)
+    assert "machine" in kinds_of(row_with(Review(file), "Open"))
+
+
+def test_an_undo_that_cannot_restore_the_mark_says_so(tmp_path):
+    file = written(tmp_path, "job.xlf", xliff(("One", "Eins"), ("Two", "Zwei")))
+    review = Review(file)
+    row = row_with(review, "One")
+    saved = save(review, row, "1") | {"target": row["target"]}
+    assert not save(review, saved, isUndo=True)["staysAccepted"]
+    save(review, row, "1")
+    file.write_bytes(file.read_bytes().replace(b"Zwei", b"Zwo"))
+    assert save(review, saved, isUndo=True)["staysAccepted"]
+    assert '"translated">Eins' in file.read_text() and "Zwo" in file.read_text()
+
+
+def test_a_fault_of_the_whole_file_is_a_row_until_it_is_mended(tmp_path):
+    review = Review(file := written(tmp_path, "de.po", PO + '\nmsgid "Go"\nmsgstr "Los"\n' * 2))
+    row = rows_of(review)[0]
+    assert row["isLocked"] and row["notes"] == [["error", "refused", "msgfmt refuses a message that is there twice"]]
+    assert save(review, row_with(review, "Open"))["isAccepted"] and rows_of(review)[0] == row
+    file.write_text(PO, "utf-8")
+    assert review.news(0)["gone"].count(row["id"]) == 1
+
+
+@pytest.mark.parametrize("end", ["</xliff>", "</broken>"])
+def test_a_long_file_shows_its_beginning_at_once_and_is_saved_whole(tmp_path, monkeypatch, end):
+    monkeypatch.setattr(session, "_LEAST_READ_LATER", 0)
+    monkeypatch.setattr(stores, "_PREVIEWED", 2)
+    text = xliff(("One", "Eins"), ("Two", "Zwei"), ("Three", "Drei")).replace("</xliff>", " " * 200_000 + end)
+    review = Review(file := written(tmp_path, "job.xlf", text))
+    one, _ = json.loads(json.dumps(review.news(0)["rows"]))
+    assert review.answer("check", {"id": one["id"], "pieces": ["1"]}) == {"notes": []}
+    if end == "</xliff>":
+        save(review, one, "1")
+        assert file.read_text() == text.replace('"needs-review-translation">Eins', '"translated">1')
+        assert len(rows_of(review)) == 3
+    else:
+        assert not rows_of(review) and "not well-formed" in review.news(0)["refusals"][0]
