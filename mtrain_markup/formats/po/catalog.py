@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import polib
@@ -14,7 +15,8 @@ from mtrain_markup.formats.text_file import LINE_END, TextFile
 _STRING = r'"([^"\\\r\n]*(?:\\[^\r\n][^"\\\r\n]*)*)"'
 _STRINGS = re.compile(_STRING)
 _PART = re.compile(
-    rf"\s+|(?P<comment>#[^\r\n]*)|(?P<keyword>msgctxt|msgid_plural|msgid|msgstr(?:\[\d\])?)(?:\s*{_STRING})+"
+    r"\s+|(?P<part>#[^\r\n]*"
+    rf"|(?P<keyword>msgctxt|msgid_plural|msgid|msgstr(?:\[\d\])?)(?:\s*{_STRING})+)\s*"
 )
 _CHARSET = re.compile(rb'"Content-Type:[^"]*?charset=([\w.:-]+)', re.IGNORECASE)
 _ESCAPE = re.compile(r"(?P<bytes>(?:\\[0-7]{1,3}|\\x[0-9a-fA-F]{1,2})+)|\\(?P<letter>.)")
@@ -51,14 +53,13 @@ class Message:
     comments: list[Field]
     fields: dict[str, Field]
 
-    @property
+    @cached_property
     def translations(self) -> list[Field]:
         return [field for keyword, field in self.fields.items() if keyword.startswith("msgstr")]
 
-    @property
+    @cached_property
     def flags(self) -> list[str]:
-        lines = (comment.value[2:] for comment in self.comments if comment.value.startswith("#,"))
-        return [flag.strip() for line in lines for flag in line.split(",")]
+        return [flag.strip() for each in self.comments if each.value[:2] == "#," for flag in each.value[2:].split(",")]
 
     @property
     def is_translated(self) -> bool:
@@ -129,15 +130,16 @@ def _message(file: TextFile, start: int, limit: int, key: Key) -> Message:
         part = _PART.match(file.text, position, limit)
         if not part:
             raise file.error(position, f"not valid PO: a string is not closed, or text stands outside one. {_REMEDY}")
-        if part["keyword"] in fields:
+        written, keyword = part.group("part", "keyword")
+        if keyword in fields:
             raise file.error(position, f"not valid PO: the file ends too early, or a msgstr is missing. {_REMEDY}")
-        if part["keyword"]:
-            fields[part["keyword"]] = Field(*part.span(), _value(part.group(), file.encoding))
-        elif part["comment"] and not fields:
-            comments.append(Field(*part.span(), part.group()))
+        if keyword:
+            end = position + len(written)
+            fields[keyword] = Field(position, end, _value(written, file.encoding))
+        elif written and not fields:
+            end = position + len(written)
+            comments.append(Field(position, end, written))
         position = part.end()
-        if part["keyword"] or (part["comment"] and not fields):
-            end = position
     message = Message(start, end, key, comments, fields)
     if fields and not (message.translations and "msgid" in fields):
         raise file.error(end, f"not valid PO: the file ends too early, or a msgstr is missing. {_REMEDY}")
@@ -145,10 +147,13 @@ def _message(file: TextFile, start: int, limit: int, key: Key) -> Message:
 
 
 def _value(field: str, encoding: str) -> str:
-    return "".join(_unescaped(string, encoding) for string in _STRINGS.findall(field))
+    return "".join([_unescaped(string, encoding) for string in _STRINGS.findall(field)])
 
 
 def _unescaped(string: str, encoding: str) -> str:
+    if "\\" not in string:
+        return string
+
     def character(match: re.Match[str]) -> str:
         if match["letter"]:
             return _LETTERS.get(match["letter"], match.group())

@@ -13,7 +13,7 @@ from mtrain_markup.formats.notation import Notation
 from mtrain_markup.formats.po.catalog import CREDITS, Catalog, Key, Message, written_field
 from mtrain_markup.formats.po.header import PluralForms, header_edits
 from mtrain_markup.formats.po.msgfmt import Msgfmt, catalog_faults
-from mtrain_markup.formats.po.notation import AccessKeys, MessageNotation
+from mtrain_markup.formats.po.notation import AccessKeys, message_notation
 from mtrain_markup.formats.po.sphinx import SphinxMessages, with_sphinx
 from mtrain_markup.formats.po.updating import merged
 from mtrain_markup.formats.text_document import TextDocument
@@ -22,7 +22,7 @@ from mtrain_markup.formats.xml.units import TOOL
 from mtrain_markup.markup.checking.forms import hides_number
 from mtrain_markup.markup.checking.kinds import short
 from mtrain_markup.markup.checking.marks import marks_of
-from mtrain_markup.markup.context import Notes, PluralNote
+from mtrain_markup.markup.context import NO_NOTES, Notes, PluralNote
 from mtrain_markup.markup.syntaxes import po4a
 from mtrain_markup.text.languages import closeness
 
@@ -96,7 +96,7 @@ class _PoDocument(TextDocument):
             if self._lines is not None and message.key not in self._lines:
                 continue
             flags, (context, name) = frozenset(message.flags), message.key
-            notation = site.notation_of(message) or MessageNotation(flags, keys.is_in(name), po4a.is_in(name))
+            notation = site.notation_of(message) or message_notation(flags, keys.is_in(name), po4a.is_in(name))
             is_plural = "msgid_plural" in message.fields
             unit = short(f"{context}|{name}" if context else name)
             previous = message.previous_sources(catalog.file.encoding) if "fuzzy" in flags else []
@@ -129,11 +129,13 @@ class _PoDocument(TextDocument):
 
     def _notes(self, message: Message, form: int) -> Notes:
         """Neither references, which are paths, nor translators' own comments are among them."""
-        comment = " ".join(each.value[2:].strip() for each in message.comments if each.value.startswith("#."))
+        comment = " ".join([each.value[2:].strip() for each in message.comments if each.value[:2] == "#."])
         limits = [int(found[1]) for flag in message.flags if (found := _MAX_LENGTH.fullmatch(flag))]
         plural = None
         if "msgid_plural" in message.fields and form < len(self._forms.numbers):
             plural = PluralNote(message.key[1], numbers=self._forms.numbers[form])
+        if not (message.key[0] or comment or limits or plural):
+            return NO_NOTES
         return Notes("", message.key[0] or "", comment, min(limits, default=None), plural=plural)
 
     def faults(self) -> Iterator[Fault]:
