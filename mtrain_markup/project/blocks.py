@@ -11,7 +11,7 @@ from itertools import groupby
 
 from mtrain_markup.formats.base import Entry
 from mtrain_markup.formats.record import RecordRow, target_hash
-from mtrain_markup.project.keyed import by_key, row_with_text
+from mtrain_markup.project.keyed import Known, by_key, row_with_text
 from mtrain_markup.project.texts import HeldText, PlanStep, is_left_in_source_language
 
 Likeness = Callable[[], Sequence[Entry]]  # the source's entries, each with the block that seems to translate it
@@ -30,11 +30,12 @@ class PageMatcher:
         blocks: Sequence[Entry],
         steps: Sequence[PlanStep],
         rows: Sequence[RecordRow],
+        known: Known,
         likeness: Likeness,
         *,
         takes_copies: bool,
     ) -> None:
-        self._steps, self._takes_copies = steps, takes_copies
+        self._steps, self._known, self._takes_copies = steps, known, takes_copies
         self._sources = {step.source for step in steps}
         self._recorded = {key: own for key, own in sorted(by_key(rows).items()) if _KEY.fullmatch(key)}
         self._extras = self._recorded.pop("", [])
@@ -150,6 +151,8 @@ class PageMatcher:
                 )
             elif not self._takes_copies and is_left_in_source_language(block.text, entry.source):
                 block.row = step.new_row("failed", block.row.target)
+            elif (row := self._known.get((step.source, block.row.target))) and row.state == "machine":
+                block.row = step.new_row("machine", row.target)  # It was moved or copied here from another page.
             else:
                 block.row = step.new_row("unpaired" if entry.is_unsure else "person", block.row.target)
 

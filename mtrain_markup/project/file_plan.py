@@ -70,7 +70,7 @@ class FilePlan:
         self.held: list[HeldText] = []
         self._open_source()
         if self.format.kind == "page":
-            self._match_page()
+            self._match_page(known)
         elif self.format.kind == "keyed":
             self._match_keyed(known)
         else:
@@ -175,13 +175,13 @@ class FilePlan:
             texts
         )
 
-    def _match_page(self) -> None:
+    def _match_page(self, known: Known) -> None:
         source, target = (self.document, self.entries) if self.document else None, self._own()
         kind = ArchiveFrames if self.format.is_archive else Frames
         self.frames = kind(source, self.source.content if self.source else b"", self.steps, self.rows)
         due = [each for each in target[1] if is_due(each)] if target else []
         takes_copies = self._takes_copies([each.source.render() for each in due])
-        self.held = PageMatcher(due, self.steps, self.rows, self._by_likeness, takes_copies=takes_copies).held
+        self.held = PageMatcher(due, self.steps, self.rows, known, self._by_likeness, takes_copies=takes_copies).held
         self.frames.add_target(target, self.held, self.steps)
         if not self.is_recorded and self.frames.would_lose_words:
             for step in self.steps:

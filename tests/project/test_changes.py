@@ -591,3 +591,12 @@ def test_a_new_key_that_was_copied_into_the_translation_is_named(engine, capsys)
     write("de.json", {"a": "Auf", "b": "Save all"})
     engine.sync()
     assert "b only repeats the source" in capsys.readouterr().err
+
+
+def test_a_machines_page_that_is_copied_with_its_source_stays_a_machines(engine):
+    project("en", "{lang}")
+    write("en/a.md", "# Open it\n\nThen shut it.\n")
+    engine.sync()
+    for language in ("en", "de"):
+        shutil.copy(f"{language}/a.md", f"{language}/b.md")
+    assert (engine.sync(), engine.asked, states()) == (0, [], ["machine"] * 4)
