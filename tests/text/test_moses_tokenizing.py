@@ -13,6 +13,7 @@ from mtrain_markup.compat.bare_system import Conventions
 from mtrain_markup.engines.phrase_based.engine_folder import EngineOptions
 from mtrain_markup.engines.phrase_based.preparation import load_strategy
 from mtrain_markup.markup.parsing import parse
+from mtrain_markup.markup.segment import Segment
 from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.text.detokenizing import spaces_before
 from mtrain_markup.text.moses_tokenizing import MosesTokenizer
@@ -63,7 +64,9 @@ def test_the_script_agrees(language, flags):
     lines = [text for _, text, _ in CASES] + ["".join(chance.choices(pieces, k=8)) for _ in range(300)]
     command = ["perl", SCRIPT, "-q", "-no-escape", "-l", language, *flags]
     output = subprocess.run(command, input="\n".join(lines), capture_output=True, encoding="utf-8", check=True).stdout
-    assert [forms(line, language, bool(flags)).split() for line in lines] == list(map(str.split, output.splitlines()))
+    # The lines are not parsed, since `a` and :name are markup, which the script does not know.
+    tokenized = (MosesTokenizer(language, split_hyphens=bool(flags)).tokenize(Segment(line)) for line in lines)
+    assert [[token.form for token in each.tokens] for each in tokenized] == list(map(str.split, output.splitlines()))
 
 
 @pytest.mark.parametrize(
