@@ -160,7 +160,7 @@ class Review:
         if self._is_segment:
             return 0, next(iter(self._files[0].texts), "")
         number, _, name = str(request.get("id")).partition(" ")
-        if not number.isdecimal() or int(number) >= len(self._files):
+        if number not in map(str, range(len(self._files))):
             raise InputError("This review has no such segment. Load the page again.")
         return int(number), name
 

@@ -243,3 +243,9 @@ def test_a_long_file_shows_its_beginning_at_once_and_is_saved_whole(tmp_path, mo
         assert len(rows_of(review)) == 3
     else:
         assert not rows_of(review) and "not well-formed" in review.news(0)["refusals"][0]
+
+
+@pytest.mark.parametrize("name", [None, "1 a", "-1 a", "9" * 5000], ids=["none", "next", "negative", "huge"])
+def test_a_row_of_no_file_is_refused(tmp_path, name):
+    with pytest.raises(InputError, match="no such segment"):
+        Review(written(tmp_path, "de.po", PO)).answer("check", {"id": name, "pieces": []})
