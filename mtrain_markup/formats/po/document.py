@@ -24,6 +24,7 @@ from mtrain_markup.markup.checking.kinds import short
 from mtrain_markup.markup.checking.marks import marks_of
 from mtrain_markup.markup.context import NO_NOTES, Notes, PluralNote
 from mtrain_markup.markup.syntaxes import po4a
+from mtrain_markup.markup.target import Target
 from mtrain_markup.text.languages import closeness
 
 logger = logging.getLogger(__name__)
@@ -159,6 +160,16 @@ class _PoDocument(TextDocument):
                 shown = notation.read(target, ()), notation.read(plural, ())
                 is_singular = max(numbers) == 1 and bool(target) and hides_number(*shown)
             yield singular if is_singular else plural
+
+    def finish_repair(self, entry: Entry, result: Target) -> Target:
+        """Correcting one text is no reason to convert the whole file, as `write` would."""
+        result, encoding = super().finish_repair(entry, result), self._catalog.file.encoding
+        try:
+            result.render().encode(encoding)
+        except UnicodeEncodeError as error:
+            cause = f"the file is in {encoding}, which lacks '{error.object[error.start]}'"
+            raise InputError(f"{cause}. Convert it with 'msgconv -t UTF-8'") from None
+        return result
 
     def write(self, changes: Mapping[Entry, Change], target_language: str | None = None) -> bytes:
         by_message: dict[Message, dict[int, Change]] = {}

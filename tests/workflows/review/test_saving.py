@@ -249,3 +249,11 @@ def test_a_long_file_shows_its_beginning_at_once_and_is_saved_whole(tmp_path, mo
 def test_a_row_of_no_file_is_refused(tmp_path, name):
     with pytest.raises(InputError, match="no such segment"):
         Review(written(tmp_path, "de.po", PO)).answer("check", {"id": name, "pieces": []})
+
+
+def test_a_character_that_a_catalogs_encoding_lacks_is_refused(tmp_path):
+    (file := tmp_path / "de.po").write_bytes(content := PO.replace("UTF-8", "ISO-8859-1").encode("latin-1"))
+    review = Review(file)
+    with pytest.raises(InputError, match=r"lacks '„'.*msgconv"):
+        save(review, row_with(review, "Open"), "„‹0›‹1›‹2›“ öffnen", despiteErrors=True)
+    assert file.read_bytes() == content
