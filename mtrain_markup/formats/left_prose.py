@@ -10,7 +10,10 @@ from mtrain_markup.markup.html import READABLE_PROPS
 _WORD = r"[^\W\d_](?:[^\W\d_]|['’-](?=\w)){0,40}"
 _WORDS = re.compile(rf"{_WORD}(?:[,;:.!?]? {_WORD}|[,;:.!?]? \d+)*[.!?:…]?")
 _STRING = re.compile(r""""([^"\n]{1,2000})"|(?<!\w)'([^'\n]{1,2000})'|>([^<>{}]{1,2000})(?=<)""")
-_SENTENCE = re.compile(rf"(?<![\w-])(?=[A-ZÀ-Þ\u0400-\u042f]){_WORD}(?:,? {_WORD}){{3}}|[\u3040-\u9fff]{{6}}")
+_SENTENCE = re.compile(
+    rf"(?<![\w-])(?=[A-ZÀ-Þ\u0400-\u042f]){_WORD}(?:(?:,? {_WORD}){{3}}|(?:,? {_WORD}){{1,2}}[.!?](?!\S))"
+    r"|[\u3040-\u9fff]{6}"
+)
 _KEY = re.compile(r"(\w+)(?:: *|=\{)\Z")  # of a string in JavaScript
 _LINE = re.compile(r"\S.*")
 _FEWEST_SMALL_WORDS = 4  # fewer may be a list of classes, or a command

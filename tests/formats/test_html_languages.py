@@ -14,6 +14,9 @@ from tests.formats.developer import translation
         '<p>«Say» <span lang="fr" title="Salut">bonjour</span> «now»<p lang="fr">Bonjour<p lang="en-GB">«Hello»',
         '<li><a lang="en" href="/en">English</a>',
         '<a {% if a > b %}class="on"{% endif %} title="«Home»">«Go»</a><div <?php echo $a->b ?>>«Text»</div>',
+        '<link rel="alternate" title="«News»" href="a.xml"><link rel="alternate stylesheet" title="Dark" href="a">',
+        '<img alt="«Photo of» {{ name | default("someone") }}" title="{% trans "Hello" %}"><p>«Text»',
+        '<img alt="<?php echo "someone" ?>" title="«Photo of» <?= $name ?>"><p>«Text»',
         "<p>«If» \\(mass + it\\) «or» $size^2$ «is small»",
     ],
 )

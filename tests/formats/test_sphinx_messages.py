@@ -48,6 +48,8 @@ def test_markup_is_parted_from_a_word_that_it_touches(tmp_path):
     [
         ("Run :command:`brew` now", "Starte :befehl:`brew`", True),
         ("Run :command:`brew` now", "Starte brew", True),
+        ("See `the shop <https://a.example>`_ now", "Siehe `den Laden<https://a.example>`_", True),
+        ("Set *this* first", "Setze * dies* zuerst", True),
         ("See :ref:`intro` now", "Siehe :ref:`Einleitung`", True),
         ("See :ref:`intro` now", "Siehe :ref:`die Einleitung <intro>`", False),
         ("A :term:`cat` sat", "Eine :term:`Katze` saß", False),

@@ -5,12 +5,14 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from mtrain_markup.formats.html.templates import with_code_in_tags_hidden
 from mtrain_markup.formats.notation import Notation, with_copies, with_harmless_braces
 from mtrain_markup.markup.editing import merged
 from mtrain_markup.markup.html import READABLE_PROPS
 from mtrain_markup.markup.parsing import read_text
 from mtrain_markup.markup.segment import LITERAL, XML, Segment, Span, Tag, attributes, element_name
 from mtrain_markup.markup.syntaxes import formulas
+from mtrain_markup.markup.syntaxes.base import Found
 from mtrain_markup.markup.target import Target
 from mtrain_markup.text.languages import closeness
 
@@ -23,6 +25,7 @@ _COMPONENT = re.compile(r"<(?:[A-Z]\w*[a-z]|\w+-\w)")
 _ICON_FONT = re.compile(r"(?:google-)?material-(?:icons?|symbols?)(?:-[\w-]+)?|google-symbols|(?:icon-)?ligatures?")
 _ICONS = frozenset({"mat-icon", "md-icon", "v-icon", "mwc-icon", "q-icon"})
 LANGUAGE_CODE = re.compile(r"[A-Za-z]{2,3}(?:[-_]\w+)*")
+_PHP = re.compile(r"<\?(?:(?!<\?).)*?\?>", re.DOTALL)
 _QUOTES = {'"': "&quot;", "'": "&#39;"}
 
 
@@ -37,14 +40,15 @@ class Attribute(NamedTuple):
 
     def spelled(self, text: str) -> str:
         quote = self.quote or '"'
-        return quote + text.replace(quote, _QUOTES[quote]) + quote
+        marks = zip(text, with_code_in_tags_hidden(f"<a {text}")[3:], strict=True)  # Code keeps its quotation marks.
+        return quote + "".join(_QUOTES[quote] if seen == quote else own for own, seen in marks) + quote
 
 
 def find_attributes(tag: str) -> dict[str, Attribute]:
     """The tag's attributes that have a value, by their names in lower case."""
     found: dict[str, Attribute] = {}
-    for match in _ATTRIBUTE.finditer(tag, 1 + len(element_name(tag))):
-        if written := match[2]:
+    for match in _ATTRIBUTE.finditer(with_code_in_tags_hidden(tag), 1 + len(element_name(tag))):
+        if written := tag[slice(*match.span(2))]:
             quote = written[0] if written[0] in _QUOTES and written[0] == written[-1] else ""
             name = match[1].lower()
             found.setdefault(name, Attribute(name, *match.span(2), quote, written[1:-1] if quote else written))
@@ -53,17 +57,19 @@ def find_attributes(tag: str) -> dict[str, Attribute]:
 
 def readable_attributes(tag: str) -> list[Attribute]:
     element = element_name(tag).lower()
-    if "=" not in tag or not element or element in ("link", "style"):  # their title names a set of style sheets
+    if "=" not in tag or not element:
         return []
     found = find_attributes(tag)
     values = {name: attribute.value for name, attribute in found.items()}
+    if element == "style" or (element == "link" and "stylesheet" in values.get("rel", "stylesheet").lower()):
+        return []  # Their title names a set of style sheets.
     names = {*_EVERYWHERE, _OF_ELEMENT.get(element), *(READABLE_PROPS if _COMPONENT.match(tag) else ())}
     if element == "meta" and _DESCRIPTION.fullmatch(values.get("name") or values.get("property", "")):
         names.add("content")
     # A button with a name sends its value to the server.
     if element == "input" and values.get("type", "").lower() in ("submit", "reset", "button") and "name" not in found:
         names.add("value")
-    # A template's {% trans "…" %} has quotation marks of its own, at which the value only seems to end.
+    # The value only seems to end where code that is not known has quotation marks of its own.
     whole = (each for each in found.values() if each.value.count("{") == each.value.count("}"))
     return [each for each in whole if each.name in names and each.value.strip()]
 
@@ -92,7 +98,9 @@ def is_foreign(element: str, values: Mapping[str, str], language: str | None) ->
 
 class AttributeNotation(Notation):
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
-        return with_harmless_braces(read_text(Segment(content), {*syntaxes, formulas.SWITCH}, is_wrapped=True))
+        code = [Found(*match.span(), "value", "placeholder") for match in _PHP.finditer(content)]
+        segment = read_text(Segment(content), {*syntaxes, formulas.SWITCH}, is_wrapped=True, certain=code)
+        return with_harmless_braces(segment)
 
     def escaped(self, result: Target, source: Segment) -> Target:
         return result

@@ -10,10 +10,11 @@ from mtrain_markup.formats.links import SiteLink, links_in
 from mtrain_markup.formats.markdown.blocks import MarkdownPage
 from mtrain_markup.formats.markdown.dialects.base import HTML_ANCHOR, Dialect
 from mtrain_markup.formats.markdown.dialects.obsidian import heading_as_address
-from mtrain_markup.formats.markdown.headings import Heading, ids_of
+from mtrain_markup.formats.markdown.headings import TAB, Heading, ids_of
 from mtrain_markup.formats.text_file import Edit
 
 _STATED_ID = re.compile(r"""(?:\s(?:id|name)=["']?|\{[: ]*(?:\.[\w-]+ +)*#)([^\s"'<>{}]+)""")
+_USABLE_ID = re.compile(r"""[^\w\s"'<>&]*\w[^\s"'<>&]*""")
 _PLAIN_ID = re.compile(r"\w[\w-]*")
 _OPENING_OF_ATTRIBUTES = re.compile(r"\s*\\?\{(?!/\*):? *")
 
@@ -25,6 +26,7 @@ class Anchors:
         self.page, self.ids = page, ids_of(page.headings, page.dialect)
         self._others = {*page.labels, *_STATED_ID.findall(page.file.text)}
         self._by_id = {name: index for index, name in enumerate(self.ids)}
+        self._by_letters = {_letters(name): index for index, name in reversed(list(enumerate(self.ids)))}
         self._by_words = {heading_as_address(each.written).lower(): at for at, each in enumerate(page.headings)}
 
     @cached_property
@@ -35,13 +37,21 @@ class Anchors:
     def heading_for(self, link: SiteLink) -> int | None:
         if link.is_wiki or self.page.dialect.slug is heading_as_address:
             return self._by_words.get(heading_as_address(link.fragment).lower())
-        return self._by_id.get(link.fragment, self._by_id.get(link.fragment.lower()))
+        index = self._by_id.get(link.fragment, self._by_id.get(link.fragment.lower()))
+        if index is None and not self.page.dialect.is_known and not self.has(link.fragment):
+            return self._by_letters.get(_letters(link.fragment))
+        return index
 
     def has(self, name: str) -> bool:
         return name in self._by_id or name in self._others
 
     def serves(self, link: SiteLink) -> bool:
         return self.has(link.fragment) or self.has(link.fragment.lower()) or self.heading_for(link) is not None
+
+
+def _letters(name: str) -> str:
+    """What all generators keep of a heading. They differ in its punctuation, as in "salt--pepper" and "salt-pepper"."""
+    return re.sub(r"[\W_]", "", name.lower()) or name
 
 
 class PagePair:
@@ -82,12 +92,18 @@ def kept_ids(pair: PagePair, inbound: Collection[SiteLink], *, only_linked: bool
     source, target, dialect = pair.source, pair.target, pair.source.page.dialect
     if not (pair.is_alike and dialect.heading_id):
         return
-    wanted = {source.heading_for(link) for link in inbound if not link.is_wiki}
+    wanted = defaultdict[int | None, list[str]](list)
+    for link in inbound:
+        if not link.is_wiki:
+            wanted[source.heading_for(link)].append(link.fragment)
     in_use = {target.heading_for(link) for link in inbound if not source.serves(link)}
-    for index, (name, heading) in enumerate(zip(source.ids, target.page.headings, strict=True)):
-        is_due = index in wanted or (dialect.is_known and not only_linked)
-        if is_due and heading.level >= dialect.first_level and _PLAIN_ID.match(name) and not target.has(name):
-            yield _with_id(heading, name, dialect, keeps_own=index in in_use or bool(heading.own_id))
+    for index, (own, heading) in enumerate(zip(source.ids, target.page.headings, strict=True)):
+        if heading.level < dialect.first_level or target.ids[index] == own:
+            continue
+        names = {own if fragment.lower() == own else fragment for fragment in wanted[index]}
+        for name in sorted({own} if dialect.is_known and not only_linked else names):
+            if _USABLE_ID.fullmatch(name) and not target.has(name):
+                yield _with_id(heading, name, dialect, keeps_own=index in in_use or bool(heading.own_id))
 
 
 def _with_id(heading: Heading, name: str, dialect: Dialect, *, keeps_own: bool) -> Edit:
@@ -101,13 +117,13 @@ def _with_id(heading: Heading, name: str, dialect: Dialect, *, keeps_own: bool) 
     return Edit(heading.end, heading.end, dialect.heading_id.format(name))
 
 
-def followed_links(pair: PagePair, destination: Destination, *, also_with_ids: bool = False) -> Iterator[Edit]:
+def followed_links(pair: PagePair, destination: Destination) -> Iterator[Edit]:
     """Points the killed links at the translated headings, where those cannot keep their ids."""
     for link, other, original in killed_links(pair, destination):
         index = other.source.heading_for(original) if original and other.is_alike else None
         dialect = other.source.page.dialect
         may_get_id = dialect.heading_id and not link.is_wiki and original and original.fragment == link.fragment
-        if index is None or (may_get_id and not also_with_ids):
+        if index is None or (may_get_id and other.source.page.headings[index].level != TAB):
             continue
         name = other.target.ids[index]
         if link.is_wiki or dialect.slug is heading_as_address:

@@ -16,12 +16,14 @@ from mtrain_markup.formats.markdown.constructs import ANY_DEPTH, BlockSyntax, Co
 from mtrain_markup.formats.markdown.dialects.base import Dialect
 from mtrain_markup.formats.markdown.scanner import Scanner
 from mtrain_markup.formats.markdown.tokens import References, commonmark
+from mtrain_markup.markup.syntaxes import formulas
 
 CONSTRUCT = "construct"  # the type of a token whose `meta` has a `construct`, its `syntax` and its `start`
 
 _DEEPEST_NESTING = 100
 _CODE_INDENT = 4
 _UNDERLINE = re.compile(r"(?:-+|=+)[ \t]*")
+_CODE_OR_FORMULA = re.compile(r"`[^`]*`|\$\$|\\\\?\[")
 _SPACES = re.compile(r"[ \t]*")
 
 
@@ -116,6 +118,14 @@ def _read_blocks(state: StateBlock, line: int, end_line: int, indent: int) -> No
     state.blkIndent, state.line = outer, min(state.line, end_line)
 
 
+def _end_of_formulas(text: str, position: int, line_end: int) -> int:
+    """Where the formulas end that start in this part of a line. In them, a line such as "- b" starts no list."""
+    while opening := _CODE_OR_FORMULA.search(text, position, line_end):
+        formula = None if opening[0][0] == "`" else formulas.FORMULA.match(text, opening.start())
+        position = (formula if formula and formulas.is_formula(formula) and "\n\n" not in formula[0] else opening).end()
+    return position
+
+
 def _paragraph(state: StateBlock, first: int, end_line: int, silent: bool) -> bool:
     """A paragraph, or a heading that is underlined.
 
@@ -124,15 +134,18 @@ def _paragraph(state: StateBlock, first: int, end_line: int, silent: bool) -> bo
     enders = state.md.block.ruler.getRules("paragraph")
     parent, state.parentType = state.parentType, "paragraph"
     text, line, underline = state.src, first + 1, ""
+    formula_end = _end_of_formulas(text, _start_of(state, first), state.eMarks[first])
     while line < state.lineMax and (start := _start_of(state, line)) < (end := state.eMarks[line]):
         is_plain = text[start].isalpha() and text.find("|", start, end) < 0
-        if not is_plain and state.sCount[line] >= 0:
+        is_in_formula = start < formula_end and state.sCount[line] >= state.blkIndent
+        if not (is_plain or is_in_formula) and state.sCount[line] >= 0:
             may_underline = line < end_line and state.sCount[line] >= state.blkIndent and not state.is_code_block(line)
             if may_underline and _UNDERLINE.fullmatch(text, start, end):
                 underline = text[start]
                 break
             if not state.is_code_block(line) and any(rule(state, line, state.lineMax, True) for rule in enders):
                 break
+        formula_end = _end_of_formulas(text, max(start, formula_end), end)
         line += 1
     kind, tag = ("heading", "h1" if underline == "=" else "h2") if underline else ("paragraph", "p")
     state.push(f"{kind}_open", tag, 1).markup = underline

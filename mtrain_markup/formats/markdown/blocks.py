@@ -23,23 +23,30 @@ from mtrain_markup.formats.markdown.constructs import BlockSyntax, Construct, Ow
 from mtrain_markup.formats.markdown.dialects import UNKNOWN, dialect_with
 from mtrain_markup.formats.markdown.dialects.base import Dialect
 from mtrain_markup.formats.markdown.dialects.common import DEFINITION
+from mtrain_markup.formats.markdown.dialects.parameters import settings_in
 from mtrain_markup.formats.markdown.headings import Heading
 from mtrain_markup.formats.markdown.inline import MarkdownNotation
 from mtrain_markup.formats.markdown.paragraphs import runs_of, slot_of, wrapped_slot
 from mtrain_markup.formats.markdown.scanner import Range
 from mtrain_markup.formats.monolingual.layout import Slot
+from mtrain_markup.formats.rst_notation import RstNotation
 from mtrain_markup.formats.text_file import LINE_END, TextFile
 
 _LONE_TAG = re.compile(r"\s*</?[A-Za-z][^<>]*>\s*")
 _DEFINED_TITLE = re.compile(r"""\s(["'])((?:(?!\1)[^\\]|\\.)+)\1\s*\Z""")
 _WRAP = re.compile(r"[ \t]*(?:\r\n?|\n)[ \t>]*")
 _LONGEST_SUFFIX = 500
+_RST = RstNotation()
+_IN_UNKNOWN_BLOCK = "it stands in a block that is not known as prose"
 _IN_SYNTAX = "it stands in an expression, or in a parameter that is not known as text"
 
 
 class Keyword(NamedTuple):
+    """Its `settings` are what else a translation must repeat of the construct, such as type="tip"."""
+
     offset: int
     name: str
+    settings: tuple[str, ...] = ()
 
 
 @dataclass(eq=False)
@@ -73,7 +80,7 @@ class _BlockReader:
         self._tokens, references = parse_blocks(parsed, dialect)
         references = {**{label: {"href": "", "title": ""} for label in dialect.shared_labels}, **references}
         self._notations = {
-            block: MarkdownNotation(references, block, dialect, language=language)
+            block: MarkdownNotation(references, block, dialect, language=language, is_in_page=True)
             for block in ("paragraph", "heading", "cell")
         }
         self._done = 0  # of a table's row
@@ -109,6 +116,9 @@ class _BlockReader:
                 yield from self._html(token)
             elif token.type == CONSTRUCT:
                 yield from self._construct(token.meta["construct"], self._at(token.meta["start"]))
+                self._keywords(token.meta["construct"], token.meta["start"], tokens[index + 1 : index + 3])
+            elif token.type == "footnote_reference_open" and token.map:
+                self._page.keywords.append(Keyword(self._line(token.map[0])[0], f"[^{token.meta['label']}]:"))
             elif token.type in ("fence", "code_block"):
                 self._code(token)
             elif token.type == "definition":
@@ -167,27 +177,35 @@ class _BlockReader:
 
     def _construct(self, construct: Construct, start: int) -> Iterator[Slot]:
         page, end = self._page, self._at(construct.end)
-        page.keywords += (Keyword(start, name) for name in construct.keywords)
         page.labels += [construct.label] if construct.label else []
+        texts = [text._replace(start=self._at(text.start), end=self._at(text.end)) for text in construct.texts]
+        for text in texts:
+            yield from self._own_text(text)
+        if construct.is_tab and page.dialect.tab_slug and texts:
+            self._add_heading(headings.TAB, self._text[texts[0].start : texts[0].end], texts[0][:2], texts[0].end)
         if construct.unread:
-            first, last = map(self._at, construct.unread)
-            page.left += left_prose.in_lines(self._text, first, last, "it stands in a block that is not known as prose")
-        for text in construct.texts:
-            yield from self._own_text(text._replace(start=self._at(text.start), end=self._at(text.end)))
-        if construct.is_code and not construct.texts and not construct.unread:
-            page.code.append((start, end))
-        elif not (construct.is_code or construct.unread):
-            edges = [start, *(self._at(edge) for text in construct.texts for edge in text[:2]), end]
-            for first, last in zip(edges[::2], edges[1::2], strict=True):
+            for first, last in _between(texts, *map(self._at, construct.unread)):
+                page.left += left_prose.in_lines(self._text, first, last, _IN_UNKNOWN_BLOCK)
+        elif not construct.is_code:
+            for first, last in _between(texts, start, end):
                 # The quotation marks around a text must not seem to open another.
                 page.left += left_prose.in_strings(self._text, first + (first > start), last - (last < end), _IN_SYNTAX)
+        elif not texts:
+            page.code.append((start, end))
+
+    def _keywords(self, construct: Construct, start: int, following: Sequence[Token]) -> None:
+        settings = [] if construct.is_code else list(settings_in(self._parsed.text[start : construct.end]))
+        if construct.indent > 0 and following[-1].type != "body_close":
+            settings.append("its indented body")
+        for index, name in enumerate(construct.keywords):
+            self._page.keywords.append(Keyword(self._at(start), name, () if index else tuple(settings)))
 
     def _own_text(self, text: OwnText) -> Iterator[Slot]:
         content = _WRAP.sub(" ", self._text[text.start : text.end])
-        if text.is_markdown:
+        if text.notation == "markdown":
             slot = slot_of(content, text.start, text.end, self._notations["cell"], text.kind)
         else:
-            slot = Slot(text.start, text.end, content, ATTRIBUTE, str, text.kind)
+            slot = Slot(text.start, text.end, content, _RST if text.notation == "rst" else ATTRIBUTE, str, text.kind)
         if any(map(str.isalpha, content)):
             yield replace(slot, spell=partial(_on_one_line, slot.spell, text.escapes))
 
@@ -205,7 +223,7 @@ class _BlockReader:
         title = _DEFINED_TITLE.search(self._text, *self._range(token)) if token.meta["title"] else None
         if title and token.meta["url"] not in ("#", ""):
             escapes = ((title[1], "\\" + title[1]),)
-            yield from self._own_text(OwnText(*title.span(2), "title", False, escapes))
+            yield from self._own_text(OwnText(*title.span(2), "title", "plain", escapes))
 
     def _has_terms(self, index: int) -> bool:
         """Whether the paragraph stands before a definition, so that each of its lines is a term."""
@@ -232,10 +250,13 @@ class _BlockReader:
         assert suffix
         lines[-1] = start, start + len(self._text[start : suffix.start()].rstrip())
         for slot in self._slot(lines, opening.tag, "heading"):
-            words = headings.words_of(slot.content, self._notations["heading"].markup_in(slot.content))
-            written, after = self._text[slot.start : slot.end], self._text[slot.end : end]
-            self._page.headings.append(Heading(int(opening.tag[1]), slot.end, words, written, after))
+            self._add_heading(int(opening.tag[1]), slot.content, (slot.start, slot.end), end)
             yield slot
+
+    def _add_heading(self, level: int, content: str, place: Range, end_of_suffix: int) -> None:
+        words = headings.words_of(content, self._notations["heading"].markup_in(content))
+        written, suffix = self._text[slice(*place)], self._text[place[1] : end_of_suffix]
+        self._page.headings.append(Heading(level, place[1], words, written, suffix))
 
     def _cell(self, token: Token, kind: str) -> Iterator[Slot]:
         assert token.map
@@ -251,10 +272,16 @@ class _BlockReader:
         notation = self._notations[block]
         slot = wrapped_slot(self._text, lines, notation, kind)
         if "{" in slot.content or "<" in slot.content:
-            for _, start, end in (each for each in notation.markup_in(slot.content) if each.type == "value"):
+            for start, end in notation.untranslated_syntax(slot.content):
                 found = left_prose.in_strings(slot.content, start, end, _IN_SYNTAX)
                 self._page.left += (each._replace(offset=min(slot.start + each.offset, slot.end)) for each in found)
         yield slot
+
+
+def _between(texts: Sequence[OwnText], start: int, end: int) -> Iterator[Range]:
+    """The parts of a range that are none of these texts."""
+    edges = [start, *(edge for text in texts if start <= text.start < end for edge in text[:2]), end]
+    return zip(edges[::2], edges[1::2], strict=True)
 
 
 def _on_one_line(spell: Callable[[str], str], escapes: Sequence[tuple[str, str]], text: str) -> str:

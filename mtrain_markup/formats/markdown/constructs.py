@@ -16,7 +16,7 @@ class OwnText(NamedTuple):
     start: int
     end: int
     kind: str = "title"
-    is_markdown: bool = True
+    notation: Literal["markdown", "plain", "rst"] = "markdown"
     escapes: tuple[tuple[str, str], ...] = ()
 
 
@@ -26,6 +26,7 @@ class Construct(NamedTuple):
     `keywords` are what a translation must repeat, such as `:::tip`. Its body is Markdown. That either is indented
     by `indent`, or reaches to the `closing` line. Most bodies need neither, and just follow as further blocks.
     In `unread`, there may be prose that is not translated. `label` is an id that links can lead to.
+    If it `is_tab`, an id may be made of its title.
     """
 
     end: int
@@ -36,6 +37,7 @@ class Construct(NamedTuple):
     unread: Range | None = None
     is_code: bool = False
     label: str = ""
+    is_tab: bool = False
 
 
 def one_line(match: re.Match[str], scanner: Scanner) -> Construct:

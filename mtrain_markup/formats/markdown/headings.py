@@ -16,11 +16,15 @@ SUFFIX = re.compile(
          | [ \t]? \{{/\*[^{{}}]*\*/\}} | [ \t]? <!--[ ]*\#[\w-]+[ ]*--> | [ \t]\^[A-Za-z0-9-]+ )? \Z""",
     re.VERBOSE,
 )
+TAB = 0
 _OWN_ID = re.compile(r"""(?:[{\s:]\#|[{\s]id=["']?)([^\s"'{}*\\]+)""")
 
 
 class Heading(NamedTuple):
-    """Its words end at `end`, and `suffix` follows them. `words` is without markup, and `written` is with it."""
+    """Its words end at `end`, and `suffix` follows them. `words` is without markup, and `written` is with it.
+
+    The title of a tab counts as one of the level TAB, if an id is made of it. It cannot be given another.
+    """
 
     level: int
     end: int
@@ -49,15 +53,22 @@ def words_of(content: str, pieces: Sequence[InlineMarkup]) -> str:
 
 
 def ids_of(headings: Sequence[Heading], dialect: Dialect) -> list[str]:
-    """A slug that is taken gets a number."""
-    taken, repeats, ids = {heading.own_id for heading in headings if heading.own_id}, Counter[str](), []
-    for heading in headings:
-        name = heading.own_id
-        if not name:
-            name = slug = dialect.slug(heading.words)
-            while name in taken:
-                repeats[slug] += 1
-                name = f"{slug}{dialect.repeat_joiner}{repeats[slug]}"
-            taken.add(name)
-        ids.append(name)
+    """A slug that is taken gets a number. Tabs get theirs after all the headings."""
+    taken, repeats = {heading.own_id for heading in headings if heading.own_id}, Counter[str]()
+
+    def unique(slug: str) -> str:
+        name = slug
+        while name in taken:
+            repeats[slug] += 1
+            name = f"{slug}{dialect.repeat_joiner}{repeats[slug]}"
+        taken.add(name)
+        return name
+
+    ids = ["" if each.level == TAB else each.own_id or unique(dialect.slug(each.words)) for each in headings]
+    prefix = ""
+    for index, heading in enumerate(headings):
+        if heading.level == TAB and dialect.tab_slug:
+            ids[index] = unique(prefix + dialect.tab_slug(heading.words))
+        elif dialect.tab_ids_name_heading:
+            prefix = f"{ids[index]}-"
     return ids

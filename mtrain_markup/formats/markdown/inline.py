@@ -12,10 +12,11 @@ from mtrain_markup.formats.html.attributes import Attribute, WithAttributes, rea
 from mtrain_markup.formats.html.inline import as_in_a_page, with_boundaries
 from mtrain_markup.formats.markdown import accidents
 from mtrain_markup.formats.markdown.block_parser import parse_blocks
-from mtrain_markup.formats.markdown.constructs import InlineMarkup
+from mtrain_markup.formats.markdown.constructs import InlineMarkup, OwnText
 from mtrain_markup.formats.markdown.dialect_markup import masked
-from mtrain_markup.formats.markdown.dialects import UNKNOWN
+from mtrain_markup.formats.markdown.dialects import UNKNOWN, shortcodes
 from mtrain_markup.formats.markdown.dialects.base import COMMONMARK, Dialect
+from mtrain_markup.formats.markdown.dialects.parameters import AS_REFERENCES, WITH_BACKSLASHES, readable_parameters
 from mtrain_markup.formats.markdown.tokens import References, markup_in
 from mtrain_markup.markup.assembling import edited
 from mtrain_markup.markup.checking.kinds import quoted
@@ -23,7 +24,7 @@ from mtrain_markup.markup.checking.references import reference_differences, with
 from mtrain_markup.markup.escaping import with_prose_replaced
 from mtrain_markup.markup.parsing import read_text
 from mtrain_markup.markup.segment import XML, Pair, Segment, Span, Tag
-from mtrain_markup.markup.syntaxes import markdown, sphinx_roles, xml
+from mtrain_markup.markup.syntaxes import formulas, markdown, sphinx_roles, xml
 from mtrain_markup.markup.syntaxes.base import Found
 from mtrain_markup.markup.target import Target
 
@@ -39,17 +40,22 @@ _EMPHASIS_REMEDY = "use asterisks inside a word, and put punctuation and spaces 
 _BLOCK_MARKER = re.compile(r"\d*([!-/:-@\[-`{-~])")
 _OF_COMMONMARK = ("em", "strong", "s", "link", "image")
 _LINK_TITLE = re.compile(r"""\]\(\s*\S+\s+(?P<value>"(?!:)(?:[^"\\]|\\.)+"|'(?!:)(?:[^'\\]|\\.)+')\s*\)""")
+_FRAGMENT = re.compile(r"\A(\]\((?:[^\s:#()]*\.mdx?)?#)[^\s()]+")
 _WORD_IN_BRACKETS = re.compile(r"\[[a-z]{2,}\]")
 _CLOSING_HASH = re.compile(r"(?:^|(?<=\s))#(?=#*$)")
 
 
 @dataclass(frozen=True, eq=False)
 class MarkdownNotation(WithAttributes):
-    """`block` is `paragraph`, `heading` or `cell`. Only a hard break has a line feed."""
+    """`block` is `paragraph`, `heading` or `cell`. Only a hard break has a line feed.
+
+    If it `is_in_page`, the page as a whole judges its links to headings.
+    """
 
     references: References
     block: str
     dialect: Dialect = UNKNOWN
+    is_in_page: bool = False
 
     def markup_in(self, content: str) -> list[InlineMarkup]:
         return markup_in(content, self.references, self.dialect.inline)
@@ -69,9 +75,16 @@ class MarkdownNotation(WithAttributes):
         return as_in_a_page(with_boundaries(replace(segment, spans=spans), set(_pictures_apart(segment))))
 
     def texts_in(self, tag: Tag) -> list[Attribute]:
-        if title := _LINK_TITLE.match(tag.markup):
-            return [Attribute("title", *title.span("value"), title["value"][0], title["value"][1:-1])]
-        return readable_attributes(tag.markup) if tag.syntax == XML else []
+        return _texts_in(tag.markup) if tag.syntax in (XML, markdown.NAME, shortcodes.PAIR, "span") else []
+
+    def untranslated_syntax(self, content: str) -> Iterator[tuple[int, int]]:
+        """The ranges of expressions, and of the parameters that are not known as text."""
+        for kind, start, end in self.markup_in(content):
+            if kind in ("value", "attributes"):
+                yield start, end
+            elif kind == f"{shortcodes.PAIR}_open" or (kind == "html_inline" and content[start + 1].isupper()):
+                edges = [0, *(edge for each in _texts_in(content[start:end]) for edge in each[1:3]), end - start]
+                yield from ((start + first, start + last) for first, last in zip(edges[::2], edges[1::2], strict=True))
 
     def escaped(self, result: Target, source: Segment) -> Target:
         """Special characters are escaped only where they would be markup, since a backslash is ugly."""
@@ -92,7 +105,18 @@ class MarkdownNotation(WithAttributes):
         return self.within_block(result, source)
 
     def comparable(self, source: Segment, target: Segment) -> Pair:
-        return super().comparable(without_references(source), without_references(target))
+        return super().comparable(self._essence(source), self._essence(target))
+
+    def _essence(self, segment: Segment) -> Segment:
+        """The segment without what a translator may change in its markup."""
+        segment, tags = without_references(segment), []
+        for tag in segment.tags:
+            markup = _FRAGMENT.sub(r"\1", tag.markup) if self.is_in_page else tag.markup
+            for text in reversed(self.texts_in(tag)) if tag.syntax in (shortcodes.PAIR, "span") else ():
+                markup = markup[: text.start] + '""' + markup[text.end :]
+            tags.append(replace(tag, markup=markup))
+        spans = (span for span in segment.spans if not formulas.has_words(segment.written(span)))
+        return replace(segment, tags=tuple(tags), spans=tuple(spans))
 
     def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
         yield from reference_differences(source, target)
@@ -139,6 +163,27 @@ class MarkdownNotation(WithAttributes):
         if not _is_paragraph(result.render()):
             raise InputError("Markdown would read the translation as another kind of block")
         return result
+
+
+class _ShortcodeParameter(Attribute):
+    def spelled(self, text: str) -> str:
+        return self.quote + re.sub(rf"(?<!\\){self.quote}", lambda _: WITH_BACKSLASHES[self.quote], text) + self.quote
+
+
+def _texts_in(markup: str) -> list[Attribute]:
+    """The texts in a tag of HTML, in a shortcode, or in a link's title and list of attributes."""
+    if markup.startswith("<"):
+        return readable_attributes(markup)
+    if markup.startswith("{{"):
+        return [_quoted_attribute(_ShortcodeParameter, markup, each) for each in shortcodes.texts_in_opening(markup)]
+    texts = [OwnText(title.start(1) + 1, title.end(1) - 1)] if (title := _LINK_TITLE.match(markup)) else []
+    if markup.endswith("}"):
+        texts += readable_parameters(markup, markup.rfind("{"), len(markup), AS_REFERENCES)
+    return [_quoted_attribute(Attribute, markup, each) for each in texts]
+
+
+def _quoted_attribute(kind: type[Attribute], markup: str, text: OwnText) -> Attribute:
+    return kind(text.kind, text.start - 1, text.end + 1, markup[text.end], markup[text.start : text.end])
 
 
 def _is_paragraph(content: str) -> bool:

@@ -1,6 +1,6 @@
 """Comparing the constructs of a translated page with its source's: a lost `:::`, or a keyword that is translated."""
 
-from collections import Counter
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
@@ -23,6 +23,25 @@ def keyword_faults(source: MarkdownPage, target: MarkdownPage) -> Iterator[Fault
             yield Fault(target.file.line_at(offset), "", message, "missing")
         for other in come[len(gone) :]:
             yield Fault(target.file.line_at(other.offset), "", f"{other.name} is not in the source", "invented")
+    yield from _lost_settings([each for each in source.keywords if ours[each.name] == theirs[each.name]], target)
+
+
+def _lost_settings(ours: Sequence[Keyword], target: MarkdownPage) -> Iterator[Fault]:
+    """A translator may add a setting, and may move a construct with its settings."""
+    counterparts = defaultdict[str, deque[Keyword]](deque)
+    for keyword in target.keywords:
+        counterparts[keyword.name].append(keyword)
+    lost = _counted_settings(ours) - _counted_settings(target.keywords)
+    for keyword in ours if lost else ():
+        other = counterparts[keyword.name].popleft()
+        for setting in keyword.settings:
+            if setting not in other.settings and lost[keyword.name, setting] > 0:
+                lost[keyword.name, setting] -= 1
+                yield Fault(target.file.line_at(other.offset), "", f"{keyword.name} has lost {setting}", "missing")
+
+
+def _counted_settings(keywords: Sequence[Keyword]) -> Counter[tuple[str, str]]:
+    return Counter((each.name, setting) for each in keywords for setting in each.settings)
 
 
 def _differences(

@@ -53,8 +53,11 @@ class _WholePage:
             return pair if link.path in ("", self.path and self.path.name) else None
 
         inbound = list(filter(destination, pair.target.links))
-        edits = [*kept_ids(pair, inbound, only_linked=not is_new), *followed_links(pair, destination)]
-        return file.edited([*edits, *(self._kept_address(file) if is_new else ())])
+        edits = [*kept_ids(pair, inbound, only_linked=not is_new), *(self._kept_address(file) if is_new else ())]
+        if edits and inbound and self.page.dialect.tab_ids_name_heading:  # These edits change the ids of tabs.
+            file, edits = replace(file, text=file.edited(edits)), []
+            pair = PagePair(self.page, parse_page(file, self.page.dialect))
+        return file.edited([*edits, *followed_links(pair, destination)])
 
     def _kept_address(self, translation: TextFile) -> Iterator[Edit]:
         """Material's blog makes a post's address of its title, unless the front matter has a slug."""
@@ -63,7 +66,7 @@ class _WholePage:
         if re.search("^date:", translation.text[:end], re.M) and not re.search("^slug:", translation.text[:end], re.M):
             own_end = end_of_front_matter(self.page.file.text)
             titles = (slot.content for slot in self.page.slots if slot.kind == "title" and slot.start < own_end)
-            slug, at = mkdocs.post_slug(next(titles, self.page.headings[0].words)), translation.line_starts[1]
+            slug, at = mkdocs.pymdown_slug(next(titles, self.page.headings[0].words)), translation.line_starts[1]
             yield Edit(at, at, f'slug: "{slug}"{translation.newline}')
 
     def faults(self, translation: Layout) -> Iterator[Fault]:

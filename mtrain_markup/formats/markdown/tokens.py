@@ -19,7 +19,9 @@ _InlineRule = Callable[[StateInline, bool], bool]
 _SPECIAL = re.compile(r"[*_`\[<\\~\n]")
 _FOLDER = r"(?:[\w.$~%*-]+(?: (?:[A-Z\d][\w.-]*|\(x86\))){0,3}\\\\?(?=[\w.$~%]))"
 _PATH = re.compile(
-    rf"(?<![\w.$~%\\-])(?:[A-Za-z]:|[\w.$~%-]*|\\\\)\\\\?(?=[^\W_]){_FOLDER}*(?:Program Files|[\w.$~%-]*[\w%])", re.A
+    rf"(?<![\w.$~%\\-])(?:[A-Za-z]:|[\w.$~%-]*|\\\\)\\\\?(?=[^\W_]){_FOLDER}*(?:Program Files|[\w.$~%-]*[\w%])"
+    r"(?:\\(?= ))?|\b[A-Z]:\\(?= )",
+    re.A,
 )
 _CLOSINGS = {"[": "]", "![": "]", "<![CDATA[": "]]>", "<!--": "-->", "<?": "?>", "<": ">"}
 _OPENING = re.compile("|".join(map(re.escape, _CLOSINGS)))

@@ -12,7 +12,7 @@ from mtrain_markup.markup.parsing import LONE_BRACE
 from mtrain_markup.markup.protection import COPIED_ELEMENT, Protection
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Argument, Segment, Span
-from mtrain_markup.markup.syntaxes import marks_access_key
+from mtrain_markup.markup.syntaxes import formulas, marks_access_key
 
 _MOST_SOUGHT = 1000  # spans; each search reads the whole text
 _BARE = {"<": re.compile("<"), "&": re.compile(r"&(?!#\d+;|#[xX][0-9a-fA-F]+;|[^\W\d][\w.:-]*;)")}
@@ -67,6 +67,8 @@ def addresses_and_code(source: Segment, target: Segment) -> Iterator[Problem]:
             code = _QUOTED_CODE.fullmatch(written) or _PLAIN_CODE.fullmatch(written.partition("=")[0])
             if code and code.group().strip("`") not in text:
                 yield problem("changed-code", f"{quoted(code.group())} is not in the target")
+            elif written not in text and formulas.FORMULA.fullmatch(written) and not formulas.has_words(written):
+                yield problem("changed-code", f"{quoted(written)} is not in the target")
 
 
 def parted_escapes(source: Segment, target: Segment) -> Iterator[Problem]:

@@ -23,6 +23,7 @@ FORMULA = re.compile(
 )
 _OPENING = re.compile(r"\$|\\(?:[\\(\[]|begin)")
 _TEX = re.compile(r"\\[A-Za-z]|[=^]|(?<!\\)_[{\w]|[\w)] ?[+*] ?[\w(]|[\w)] [-<>/] [\w(]")
+_TEXT_COMMAND = re.compile(r"\\(?:text|mathrm|mbox)")
 _WORD = re.compile(r"[^\W\d_]{3}|[^\x00-\u2fff]")
 _OUTER_PUNCTUATION = "/:,;-(["
 
@@ -40,6 +41,11 @@ def is_formula(match: re.Match[str]) -> bool:
     if inner := match["square"]:
         return bool(_TEX.search(inner)) or (inner[0].isspace() and bool(inner.strip())) or len(match["slashes"]) > 1
     return True
+
+
+def has_words(written: str) -> bool:
+    r"""Whether this is a formula with words that a person may translate, as in \text{size}."""
+    return bool(_TEXT_COMMAND.search(written) and FORMULA.fullmatch(written))
 
 
 def _is_tex(text: str) -> bool:

@@ -7,6 +7,7 @@ from mtrain_markup.cli.main import main
 from tests.formats.accenting import accenting, findings
 from tests.formats.developer import replacing, translation
 from tests.formats.documents import saved
+from tests.project.test_sites import ENGINE
 
 PAGE = "## Set up\n\n## Set up\n\n## 2 `new` tools {.wide}\n\n## Own {#mine}\n"
 
@@ -33,6 +34,9 @@ def test_a_heading_keeps_the_id_that_its_generator_gave_it(tmp_path, configurati
         ("# One\n\n# Two\n\n[Go](#two)\n", '# Óné\n\n# Twó<a id="two"></a>\n\n[Gó](#two)\n'),
         ("# Two\n\n`[Go](#two)`\n", "# Twó\n\n`[Go](#two)`\n"),
         ("(a)=\n# Two\n\n[Go](#two)\n", "(a)=\n# Twó\n\n[Gó](#twó)\n"),
+        ("# A & b\n\n[Go](#a-b)\n", '# Á & bé<a id="a-b"></a>\n\n[Gó](#a-b)\n'),
+        ("# 🚀 Go\n\n[Go](#-go)\n", '# 🚀 Gó<a id="-go"></a>\n\n[Gó](#-go)\n'),
+        ('=== "One"\n\n[Go](#one)\n', '=== "Óné"\n\n[Gó](#óné)\n'),
         ("# Big one\n\n[[#Big one]]\n", "# Bíg óné\n\n[[#Bíg óné]]\n"),
     ],
 )
@@ -51,6 +55,21 @@ def test_without_a_configuration_only_what_is_linked_to_is_mended(tmp_path, sour
         ('!!! note "Hot"\n    Warm it.\n', '!!! Hinweis "Heiß"\n    Wärme sie.\n', [(1, "renamed")]),
         ("> [!NOTE]\n> Warm it.\n", "> [!HINWEIS]\n> Wärme sie.\n", [(1, "renamed")]),
         ('{{< note title="Hot" >}}\n', '{{<note title="Heiß">}}\n', []),
+        ("# Two\n\n[Go](#two)\n", "# Zwei\n\n[Los](#zwei)\n", []),
+        ('=== "Two"\n\n[Go](#two)\n', '=== "Zwei"\n\n[Los](#two)\n', [(3, "dead-link")]),
+        ("!!! note\n\n    Warm it.\n", "!!! note\n\nWärme sie.\n", [(1, "missing")]),
+        ('{{< figure src="a.png" >}}\n', '{{< figure quelle="a.png" >}}\n', [(1, "missing")]),
+        ('{{< figure src="a.png" >}}\n', '{{< figure width="20" src="de.png" >}}\n', []),
+        ('<Box kind="tip" />\n', '<Box kind="Tipp" />\n', [(1, "missing")]),
+        ('<Box kind="tip" />\n\n<Box kind="note" />\n', "<Box kind='note' />\n\n<Box kind='tip' />\n", []),
+        ("```{note}\n:class: big\nGo.\n```\n", "```{note}\n:klasse: big\nLos.\n```\n", [(1, "missing")]),
+        ("Go.[^a]\n\n[^a]: Now.\n", "Los.[^a]\n\n[^b]: Jetzt.\n", [(3, "renamed")]),
+        ("import A from 'a'\n", "importiere A aus 'a'\n", [(1, "missing")]),
+        ("$$\na = b\n$$\n", "$$\na = b\n", [(1, "missing")]),
+        ("It is $size + b$ now.\n", "Es ist $Größe + b$.\n", [(1, "changed-code")]),
+        ("It is $\\text{size}$ now.\n", "Es ist $\\text{Größe}$.\n", []),
+        ('See {{< a title="Hot" >}}this{{< /a >}}.\n', 'Siehe {{< a title="Heiß" >}}das{{< /a >}}.\n', []),
+        ('See [it](a.md){ title="Hot" }.\n', 'Siehe [das](a.md){ title="Heiß" }.\n', []),
         ("Run {command}`brew` now.\n", "Starte {befehl}`brew`.\n", [(1, "refused")]),
         ("See {ref}`intro` now.\n", "Siehe {ref}`die Einleitung <intro>`.\n", []),
         ("**Note:** the gate.\n", "**注意：**門は。\n", [(1, "refused")]),
@@ -60,6 +79,24 @@ def test_without_a_configuration_only_what_is_linked_to_is_mended(tmp_path, sour
 )
 def test_check(tmp_path, source, target, expected):
     assert findings(tmp_path, source, target) == expected
+
+
+@pytest.mark.parametrize(
+    ("settings", "old", "new"),
+    [
+        ("", "__tabbed_1_1", "__tabbed_1_1"),
+        ("      slugify: pymdownx.slugs.uslugify\n", "on-mac", "ón-mác"),
+        ("      slugify: pymdownx.slugs.uslugify\n      combine_header_slug: true\n", "set-on-mac", "set-ón-mác"),
+    ],
+)
+def test_a_link_follows_its_tab(tmp_path, settings, old, new):
+    saved(tmp_path, f"markdown_extensions:\n  - attr_list\n  - pymdownx.tabbed:\n{settings}", "mkdocs.yml")
+    saved(tmp_path / "docs", f'# Set\n\n=== "On Mac"\n\n    [Go](#{old})\n', "a.md")
+    saved(tmp_path / "docs", f"[Go](a.md#{old})\n", "b.md")
+    folders = "-i", str(tmp_path / "docs"), "-o", str(tmp_path / "de")
+    assert main(["translate", ENGINE, "--langs", "en", "de", "--threads", "1", *folders]) == 0
+    assert f"[Gó](#{new})" in (tmp_path / "de" / "a.md").read_text("utf-8")
+    assert (tmp_path / "de" / "b.md").read_text("utf-8") == f"[Gó](a.md#{new})\n"
 
 
 def test_check_follows_a_link_to_another_page(tmp_path):

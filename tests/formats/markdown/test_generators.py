@@ -19,14 +19,18 @@ MKDOCS = [
     '[«Go»](a.md){ .md-button target="_blank" }\n\n«Text»\n{ .annotate }\n\n*[HTML]: «Hyper Text»\n',
     '<div class="grid" markdown>\n- **«Fast»** «tools»\n</div>\n',
     "«See» [pkg.Thing][].\n",
+    "«Cheap.»[^the fare]\n\n[^the fare]:\n    «For children.»\n\n    - «And dogs.»\n",
+    '«See» [«this»](a.md "«One»"){ .big } «or» [«that»](b.md){ title="«The tip»" rel="next" }.\n',
+    "!!! tip «Quicker drying»\n\n    «Text»\n",
 ]
 MDX = [
     "import {a,\n  b} from './x'\nexport function Foo() {\n  let it\n\n  return <p>Don't</p>\n}\n\n«Text»\n",
-    "<Tabs values={[{label: 'a > b'},\n\n]}>\n"
+    "<Tabs values={[{value: 'a > b'},\n\n]}>\n"
     '    <TabItem value="mac" label="«On Mac»">\n        «Text»\n    </TabItem>\n</Tabs>\n',
     '«Use» <Badge text="«new»" type="tip" style={{color: "red"}} /> «here».\n',
     ":::tip[«Good» *«idea»*]{.wide}\n«Body»\n:::\n\n::: warning «Take care» {open}\n- «Item»\n:::\n",
     '{/* a comment\n\nthat goes on */}\n\n<CodeBlock language="js">\n  let it be\n</CodeBlock>\n',
+    "<Tabs title={'«Start»'} values={[{label: '«Pie»', value: 'pie'}]} code={`{title: 'No'}`} />\n",
     "```mdx-code-block\n<Tabs>\n«Text»\n</Tabs>\n```\n",
 ]
 SHORTCODES = [
@@ -37,6 +41,9 @@ SHORTCODES = [
     '«Open» {{< term text="«the pod»" id="pod" >}} «or» [«this»]({{< relref "a b.md" >}}).\n',
     "{{< note >}} «Starts here.»\n\n«Ends here.» {{< /note >}}\n",
     '{% highlight ruby %}\nputs it\n\nend\n{% endhighlight %}\n\n{% include a.html caption="«Nice view»" %}\n',
+    '{{% alert title="«Warning»" color="warning" %}}«Hot.»{{% /alert %}}\n',
+    '«See» {{< tip title="«A hint»" >}}«this»{{< /tip >}} «or» {{</* figure alt="Shown" */>}}.\n',
+    '{% include note.html content="«Shut the door.»" %}\n',
     "> [!tip]- «Quicker drying»\n> «Hang them up.»\n",
     "«See» [[Other note|«that one»]] «and» ![[a.png|100]] %%not this%% «now». ^block-1\n",
 ]
@@ -46,11 +53,19 @@ MYST = [
     "(first-label)=\n«Text»\n\n% a comment\n",
     "```{toctree}\n:caption: «Contents»\n«First page» <one>\ntwo\n```\n",
     "«Press» {kbd}`Ctrl+Del`, «see» {ref}`«the guide» <intro>` «and» {py:func}`open_it`.\n",
+    "```{card}\n:img-alt: «A rocket»\n«Header»\n^^^\n«Body»\n```\n",
+    '```{csv-table} «Treats»\n:header: "«Name»", «Cost»\n\n"«Frog, crunchy»", 3\n«Ice», «free»\n```\n',
+    "```{eval-rst}\n.. note:: «Mind» ``this``.\n   :class: wide\n\n   - «See» :ref:`«it» <intro>`.\n   - «Run»::\n\n"
+    "         make it\n\n     «Done.»\n\n.. autoclass:: one.Thing\n   :members: open,\n      close\n\n.. a comment\n   goes on\n\n"
+    ".. tip::\n   «Right below.»\n\n>>> print it\nit\n\n=== ===\none two\n=== ===\n\n«The end.»\n```\n",
     "```{versionadded} 3.0 «Now faster.»\n```\n\n```{math}\nforce = mass\n```\n",
 ]
 FORMULAS = [
     "«If» $a * b$, $2x + y$, $ a + b $, \\(mass * it\\) «or» $`size`$ «is» *«small»*.\n",
     "$$\nforce = mass\n\n- speed\n$$ (label)\n\n\\begin{align}\nfirst &= second\n\\end{align}\n",
+    "$$\npull\n- drag\n$$.\n\n\\begin{tikzpicture}\n\\draw (first) circle;\n\\end{tikzpicture}\n",
+    "- «Cheap» $$\n- «Dear» $$\n",
+    "«Open» D:\\ «or» C:\\temp\\ «now».\n",
     "«It costs» $5 «and» $6 \\(«see below»\\).\n",
     "«Open» C:\\temp\\sample «or» docs\\notes «with this tool».\n",
 ]
@@ -73,6 +88,26 @@ def test_a_page_without_a_configuration(tmp_path, page):
 @pytest.mark.parametrize("page", [MKDOCS[0], MDX[1], MYST[1], FRONT_MATTER[1]])
 def test_other_line_ends(tmp_path, page):
     assert_translates(tmp_path, "a.md", page.replace("\n", "\r\n"))
+
+
+@pytest.mark.parametrize(("opening", "closing"), [("$$", "$$"), ("\\[", "\\]")])
+def test_a_formula_that_starts_in_a_sentence_has_no_list(tmp_path, opening, closing):
+    found = translation(tmp_path, "a.md", f"Thus {opening}\npull\n- drag\n{closing} holds.\n", using=accenting())
+    assert found.split() == ["Thús", opening, "pull", "-", "drag", closing, "hólds."]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "```{own-box}\nShut the door.\n```\n",
+        "\\begin{theorem}\nAll is well.\n\\end{theorem}\n",
+        '«See» <Hint more="Shut the door" title="«Two words»">«this»</Hint>.\n',
+        '«See» {{< hint more="Shut the door" title="«Two words»" >}}«this»{{< /hint >}}.\n',
+    ],
+)
+def test_prose_that_is_left_is_named(tmp_path, caplog, page):
+    assert_translates(tmp_path, "a.md", page)
+    assert caplog.text.count("is left untranslated") == 1
 
 
 def test_only_mdx_has_no_indented_code(tmp_path):
@@ -119,6 +154,9 @@ def test_a_term_keeps_its_entry_in_the_glossary(tmp_path):
         ("a.mdx", "See WORD here", "a <b", "See a &#60;b here"),
         ("a.md", '{{< figure alt="WORD" >}}', 'b "a"', '{{< figure alt="b \\"a\\"" >}}'),
         ("a.md", 'See {{< badge text="a WORD b" >}} here', '"a"', 'See {{< badge text="a \\"a\\" b" >}} here'),
+        ("a.md", 'A {{< b title="WORD" >}}c{{< /b >}}', 'b "a"', 'A {{< b title="b \\"a\\"" >}}c{{< /b >}}'),
+        ("a.md", "<Card title={'WORD'} />", "l'eau", "<Card title={'l\\'eau'} />"),
+        ("a.md", "```{csv-table}\nWORD, 3\n```", "a, b", "```{csv-table}\na&#44; b, 3\n```"),
         ("a.md", '<Card title="WORD" />', 'b "a"', '<Card title="b &quot;a&quot;" />'),
         ("a.md", "---\na: {title: WORD}\n---\n", "a, b", '---\na: {title: "a, b"}\n---\n'),
     ],

@@ -29,12 +29,13 @@ UNKNOWN = Dialect(
     "Markdown",
     (
         *(myst.DIRECTIVE, myst.LABEL, docusaurus.FENCED_MDX, mdx.STATEMENT, mdx.COMPONENTS, mdx.COMMENT),
-        *(*mkdocs.BLOCKS, *obsidian.BLOCKS, *shortcodes.BLOCKS, *common.BLOCKS),
+        *(mkdocs.UNQUOTED_TITLE, *mkdocs.BLOCKS, *obsidian.BLOCKS, *shortcodes.BLOCKS, *common.BLOCKS),
     ),
     (
         *(myst.ROLE, mdx.INLINE_COMPONENT, mdx.INLINE_COMMENT),
         *(*mkdocs.INLINE, *obsidian.INLINE, *shortcodes.INLINE, *common.INLINE),
     ),
+    tab_slug=mkdocs.pymdown_slug,
     is_known=False,
 )
 _LIKE_MDX = replace(mdx.DIALECT, blocks=(docusaurus.FENCED_MDX, *mdx.DIALECT.blocks))

@@ -35,6 +35,8 @@ class Dialect:
     is_mdx: bool = False  # no code is indented, and tags are JSX
     slug: Callable[[str], str] = github_slug
     repeat_joiner: str = "-"  # stands before the number of a slug that is taken
+    tab_slug: Callable[[str], str] | None = None  # if a tab gets an id from its title
+    tab_ids_name_heading: bool = False
     heading_id: str = HTML_ANCHOR
     first_level: int = 1
     is_known: bool = True

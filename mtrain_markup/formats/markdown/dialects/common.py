@@ -19,8 +19,9 @@ from mtrain_markup.markup.syntaxes import formulas
 
 ATTRIBUTES = r"""\{ (?: : | [ ]*[.\#][\w-] | [ ]*(?:[\w-]+[ ]+)*[\w-]+=[^=\s] ) [^{}\n]{0,1000} \}"""
 
-_END_OF_ENVIRONMENT = re.compile(rf"\\end\{{({formulas.ENVIRONMENTS})\}}")
-_AFTER_FORMULA = re.compile(r"[ \t]*(?:\([\w:.-]+\)|\{[^{}\n]*\})?[ \t]*$", re.MULTILINE)  # its label
+_END_OF_ENVIRONMENT = re.compile(r"\\end\{(\w+\*?)\}")
+_AFTER_FORMULA = re.compile(r"[ \t]*(?:\([\w:.-]+\)|\{[^{}\n]*\}|[.,;])?[ \t]*$", re.MULTILINE)  # such as its label
+_SPACED_FOOTNOTE = r"\[\^ [^\s\[\]]{1,100} [ ] [^\[\]\n]{1,100} \]"  # The plugin for footnotes takes no such label.
 _WIDEST_MARKER = 4
 
 
@@ -30,13 +31,18 @@ def _formula(match: re.Match[str], scanner: Scanner) -> Construct | None:
         return None
     rest = _AFTER_FORMULA.match(scanner.text, formula.end())
     # Dollar signs that end a formula in a sentence must not be taken for the start of the next.
-    is_whole = "\n\n" not in formula[0] or not scanner.text[match.end() : scanner.end_of_line(match.end())].strip()
-    return Construct(rest.end(), is_code=True) if rest and is_whole else None
+    is_fenced = not scanner.text[match.end() : scanner.end_of_line(match.end())].strip()
+    if not rest or not (is_fenced or "\n\n" not in formula[0]):
+        return None
+    return Construct(rest.end(), ["a formula"] if "\n" in formula[0] else [], is_code=True)
 
 
 def _environment(match: re.Match[str], scanner: Scanner) -> Construct | None:
-    end = scanner.named(_END_OF_ENVIRONMENT, match[1], match.end())
-    return Construct(end[1], is_code=True) if end else None
+    """One that is no formula, such as a theorem, may hold prose."""
+    if not (end := scanner.named(_END_OF_ENVIRONMENT, match[1], match.end())):
+        return None
+    unread = None if re.fullmatch(formulas.ENVIRONMENTS, match[1]) else (match.end(), end[0])
+    return Construct(end[1], unread=unread, is_code=True)
 
 
 def _inline_formula(match: re.Match[str], scanner: Scanner) -> list[InlineMarkup]:
@@ -62,6 +68,10 @@ def _definition(match: re.Match[str], scanner: Scanner) -> Construct:
     return Construct(match.end(), indent=min(len(match[0].expandtabs(_WIDEST_MARKER)), _WIDEST_MARKER))
 
 
+def _footnote(match: re.Match[str], scanner: Scanner) -> Construct:
+    return one_line(match, scanner)._replace(indent=_WIDEST_MARKER)
+
+
 def _attribute_line(match: re.Match[str], scanner: Scanner) -> Construct:
     return Construct(match.end(), texts=list(readable_parameters(scanner.text, *match.span(), AS_REFERENCES)))
 
@@ -75,9 +85,10 @@ DEFINITION = block(":", r": [ \t]+ (?=\S)", _definition)
 
 BLOCKS = (
     block("$\\", r"\$\$ | \\\\?\[", _formula),
-    block("\\", rf"\\begin\{{({formulas.ENVIRONMENTS})\}}", _environment),
+    block("\\", r"\\begin\{(\w+\*?)\}", _environment),
     block(":", r"(?P<colons>:{3,} | ::(?=[\w-]+[\[{])) [ \t]* (?P<name>\w[\w.-]*)? (?P<rest>.*)", _container),
     DEFINITION,
+    block("[", rf"(?P<keyword>{_SPACED_FOOTNOTE}:)", _footnote),
     block("[", rf"(?P<keyword>\[![\w|-]+\]) (?!\() [-+]? (?:[ \t]+(?P<title>\S(?:.*\S)?))? {LINE_END}", _callout),
     block("[", rf"\[{{1,2}} _?(?i:toc)_? \]{{1,2}} {LINE_END}"),
     block("{", r"\{::(?:comment|nomarkdown)\}", until(r"\{:/\w*\}")),
@@ -88,6 +99,7 @@ BLOCKS = (
 INLINE = (
     inline("$\\", f"(?s:{formulas.FORMULA.pattern})", _inline_formula),
     inline("{", ATTRIBUTES, "attributes"),
+    inline("[", rf"{_SPACED_FOOTNOTE} (?![(\[])", "value"),
     inline_pair("[", rf"(?<![\]!]) \[ (?P<words>[^\[\]]{{1,500}}) \] {ATTRIBUTES}"),
     inline_pair(":", r"(?<![\w:]) :[a-z][\w-]{0,40} \[ (?P<words>[^\[\]]{1,500}) \] (?:\{[^{}]{0,500}\}|(?![(\[]))"),
     inline_pair("^", r"\^\[ (?P<words>[^\[\]]{1,1000}) \] (?![(\[])", "footnote"),

@@ -15,7 +15,7 @@ from mtrain_markup.formats.markdown.constructs import (
 )
 from mtrain_markup.formats.markdown.dialects import common
 from mtrain_markup.formats.markdown.dialects.base import Dialect
-from mtrain_markup.formats.markdown.dialects.parameters import AS_REFERENCES, readable_parameters
+from mtrain_markup.formats.markdown.dialects.parameters import AS_REFERENCES, readable_parameters, readable_strings
 from mtrain_markup.formats.markdown.scanner import Scanner
 from mtrain_markup.markup.segment import attributes
 
@@ -56,6 +56,7 @@ def _tag_at(scanner: Scanner, start: int) -> _JsxTag | None:
         if text.startswith("{", position):
             if (after := scanner.end_of_braces(position)) is None:
                 return None
+            texts += readable_strings(text, position, after, prop[0].strip().rstrip("= "))
             position = after
     return None
 
@@ -95,7 +96,7 @@ def _statement(match: re.Match[str], scanner: Scanner) -> Construct | None:
         depth += (event[0] in "([") - (event[0] in ")]")
         position = (event[0] == "{" and scanner.end_of_braces(event.start())) or event.end()
     assert event
-    return Construct(match.start() + len(text[match.start() : event.start()].rstrip()))
+    return Construct(match.start() + len(text[match.start() : event.start()].rstrip()), [match[0][: len("import")]])
 
 
 def _inline_tag(match: re.Match[str], scanner: Scanner) -> list[InlineMarkup]:

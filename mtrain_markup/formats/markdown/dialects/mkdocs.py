@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from markdown_it.common.utils import normalizeReference
 
@@ -30,7 +32,7 @@ _WITHOUT_TITLE = re.compile(r"/+ *(?:html|fancylists|[\w-]*caption)")  # their a
 _OPTION = re.compile(r"\n[ \t]+(?:handler|options|selection|rendering|[a-z]+_\w+|members):")
 _DOCS_FOLDER = re.compile(r"""^docs_dir *[:=] *["']?([^"'\n#]+)""", re.MULTILINE)
 _HAS_ATTRIBUTES = re.compile(r"^[^#\n]*\b(?:attr_list|(?:extensions|pymdownx)\.extra|- extra)\b", re.MULTILINE)
-_SLUGIFY = re.compile(r"^( *)(?:- )?(?:markdown\.extensions\.)?toc:.*((?:\n\1  .*|\n)*)", re.MULTILINE)
+_SETTINGS = r"(?m)^( *)(?:- )?(?:markdown\.extensions\.|pymdownx\.)?(?:{}):.*((?:\n\1  .*|\n)*)"  # of an extension
 _APPENDED = re.compile(r"auto_append *[:=].*(?:\n *- [^:\n]*$)*", re.MULTILINE)
 _DEFINED_LABEL = re.compile(r"^ *\[([^\]\n^]+)\]:", re.MULTILINE)
 _ATTRIBUTE_ID = " {{ #{} }}"  # Without the spaces, the plugin for macros would read it as a comment.
@@ -38,14 +40,15 @@ _ATTRIBUTE_ID = " {{ #{} }}"  # Without the spaces, the plugin for macros would 
 
 def _indented(match: re.Match[str], scanner: Scanner) -> Construct:
     """An admonition or a tab. The plugin for admonitions lacks tabs, and ends a body at two blank lines."""
-    return one_line(match, scanner)._replace(indent=_INDENT)
+    return one_line(match, scanner)._replace(indent=_INDENT, is_tab=match["keyword"] == "===")
 
 
 def _slashed(match: re.Match[str], scanner: Scanner) -> Construct:
     """Options are indented right below its first line."""
     construct = one_line(match, scanner)
     end = scanner.end_of_indented(match.end(), scanner.column(match.start()) + _INDENT - 1)
-    return construct._replace(end=end, texts=[] if _WITHOUT_TITLE.match(match[0]) else construct.texts)
+    texts = [] if _WITHOUT_TITLE.match(match[0]) else construct.texts
+    return construct._replace(end=end, texts=texts, is_tab=match["keyword"].lstrip("/ ") == "tab")
 
 
 def _docstrings(match: re.Match[str], scanner: Scanner) -> Construct | None:
@@ -68,6 +71,8 @@ TAG_WITH_MARKDOWN = block(
         (?=[^<>]*\smarkdown(?:=(?!.?0)|[\s>])) [^<>]* >""",
     _tag_with_markdown,
 )
+# To MkDocs these words would be classes, but other programs show them.
+UNQUOTED_TITLE = block("!", r'(?P<keyword>!!! [ ]* \w+) [ ]+ (?P<title>[A-Z] (?:[^"\n]*[^\s"])?) [ \t]*$', _indented)
 BLOCKS = (
     block(
         "!?",
@@ -106,7 +111,8 @@ def _cased_pymdown_slug(heading: str) -> str:
     return re.sub(r"[^\w\- ]", "", unicodedata.normalize("NFC", re.sub(_EMOJI, "", heading)).strip()).replace(" ", "-")
 
 
-def _pymdown_slug(heading: str) -> str:
+def pymdown_slug(heading: str) -> str:
+    """Material's blog makes a post's address in this way too."""
     return _cased_pymdown_slug(heading).lower()
 
 
@@ -126,22 +132,31 @@ DIALECT = Dialect(
 )
 
 
-def post_slug(title: str) -> str:
-    """The last part of the address that Material's blog gives a post."""
-    return _pymdown_slug(title)
-
-
 def configured(configuration: Path, page: Path) -> Dialect | None:
     text = text_of(configuration)
     folder = match[1].strip() if (match := _DOCS_FOLDER.search(text)) else "docs"
     # A translation stands beside the folder of the source, but the project's README is no part of the site.
     if page.parent == configuration.parent and folder.strip("./"):
         return None
-    toc = match[2] if (match := _SLUGIFY.search(text)) else ""
-    slugs = "" if "slugify" not in toc else "unicode" if "pymdownx" not in toc else "cased"
-    if slugs == "cased" and re.search(r"case: *.?(?:lower|fold)|uslugify(?!_cased)", toc):
-        slugs = "lower"
-    return _variant(slugs, bool(_HAS_ATTRIBUTES.search(text)), _appended_labels(configuration.parent, folder, text))
+    toc, tabs = (
+        match[2] if (match := re.search(_SETTINGS.format(name), text)) else ""
+        for name in ("toc", r"tabbed|blocks\.tab")
+    )
+    return _variant(
+        slug=_slug_named_in(toc) or _ascii_slug,
+        tab_slug=_slug_named_in(tabs),
+        tab_ids_name_heading=bool(re.search("combine_header_slug: *[Tt]rue", tabs)),
+        heading_id=_ATTRIBUTE_ID if _HAS_ATTRIBUTES.search(text) else HTML_ANCHOR,
+        shared_labels=_appended_labels(configuration.parent, folder, text),
+    )
+
+
+def _slug_named_in(settings: str) -> Callable[[str], str] | None:
+    if "slugify" not in settings:
+        return None
+    if "pymdownx" not in settings:
+        return _unicode_slug
+    return pymdown_slug if re.search(r"case: *.?(?:lower|fold)|uslugify(?!_cased)", settings) else _cased_pymdown_slug
 
 
 def _appended_labels(root: Path, folder: str, configuration: str) -> tuple[str, ...]:
@@ -154,8 +169,6 @@ def _appended_labels(root: Path, folder: str, configuration: str) -> tuple[str, 
 
 
 @cache
-def _variant(slugs: str, has_attributes: bool, labels: tuple[str, ...]) -> Dialect:
-    slug = {"unicode": _unicode_slug, "cased": _cased_pymdown_slug, "lower": _pymdown_slug}.get(slugs, _ascii_slug)
-    return replace(
-        DIALECT, slug=slug, heading_id=_ATTRIBUTE_ID if has_attributes else HTML_ANCHOR, shared_labels=labels
-    )
+def _variant(**settings: Any) -> Dialect:
+    """A parser is built for each dialect, so equal settings must give the same one."""
+    return replace(DIALECT, **settings)

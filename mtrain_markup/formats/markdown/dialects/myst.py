@@ -17,6 +17,7 @@ from mtrain_markup.formats.markdown.constructs import (
 )
 from mtrain_markup.formats.markdown.dialects import common, shortcodes
 from mtrain_markup.formats.markdown.dialects.base import Dialect, text_of
+from mtrain_markup.formats.markdown.dialects.rst_blocks import rst_paragraphs
 from mtrain_markup.formats.markdown.scanner import Scanner
 from mtrain_markup.markup.syntaxes import sphinx_roles
 
@@ -45,9 +46,14 @@ _WITH_TITLE_ONLY = _names("contents csv-table")
 _OPTIONS = re.compile(
     r"\n[ \t>]*---[ \t]*\n(?:.*\n){0,100}?[ \t>]*---[ \t]*$|(?:\n[ \t>]*:[\w-]+:(?:[ \t].*)?$)*", re.M
 )
-_READABLE_OPTION = re.compile(r"""^[ \t>]*:?(alt|caption|title|subtitle):[ \t]+(["']?)(\w.*?)\2[ \t]*$""", re.MULTILINE)
+_READABLE_OPTION = re.compile(
+    r"""^[ \t>]*:?((?:\w+-)?alt|caption|title|subtitle):[ \t]+(["']?)(\w.*?)\2[ \t]*$""", re.MULTILINE
+)
 _TOCTREE_ENTRY = re.compile(r"^[ \t]*(\w[^<>\n]*?)[ \t]*<[^<>\n]+>[ \t]*$", re.MULTILINE)
 _GLOSSARY_DEFINITION = re.compile(r"^(?:[ \t]*:[ \t]+|[ \t]{2,})(\S.*(?:\n[ \t]{2,}[^\s:].*)*)", re.MULTILINE)
+_CSV_HEADER = re.compile(r"^[ \t]*:header:(.*)", re.MULTILINE)
+_CSV_SETTING = re.compile(r":(?:delim|quote|escape):")
+_CSV_CELL = re.compile(r""""((?:[^"]|"")*)"|([^\s,"](?:[^,\n]*[^\s,])?)""")
 _AFTER_VERSION = re.compile(r"\S+[ \t]+(\S.*)")
 
 
@@ -59,14 +65,31 @@ def _directive(match: re.Match[str], scanner: Scanner) -> Construct:
     body = options.end() if options else match.end()
     texts = [*_argument(match), *_options(text, match.end(), body)]
     keywords = [f"{fence[:3]}{{{name}}}", *([f"the end of {{{name}}}"] if closing else [])]
-    if name in _TITLED or name in _WITH_BODY or re.match(r"(?:py|c|cpp|js|prf|std|http|rst):", name):
+    if _has_prose(name):
         return Construct(body, keywords, texts, closing=(body_end, end) if closing else None)
     if name == "toctree":
-        texts += (OwnText(*entry.span(1), "entry", False) for entry in _TOCTREE_ENTRY.finditer(text, body, body_end))
+        texts += (OwnText(*entry.span(1), "entry", "plain") for entry in _TOCTREE_ENTRY.finditer(text, body, body_end))
     elif name == "glossary" and not scanner.column(match.start()):  # its terms stay, since roles refer to them
         texts += (OwnText(*each.span(1), "p") for each in _GLOSSARY_DEFINITION.finditer(text, body, body_end))
+    elif name == "eval-rst":
+        texts += rst_paragraphs(text, body, body_end, _TITLED.__contains__, _has_prose)
+    elif name == "csv-table" and not _CSV_SETTING.search(text, match.end(), body):
+        header = _CSV_HEADER.search(text, match.end(), body)
+        texts = sorted([*texts, *(_cells(text, *header.span(1)) if header else ()), *_cells(text, body, body_end)])
     is_read = name in _OF_CODE or name in ("toctree", "glossary")
     return Construct(end, keywords, texts, unread=None if is_read else (body, body_end), is_code=True)
+
+
+def _has_prose(name: str) -> bool:
+    return name in _TITLED or name in _WITH_BODY or bool(re.match(r"(?:py|c|cpp|js|prf|std|http|rst):", name))
+
+
+def _cells(text: str, start: int, end: int) -> Iterator[OwnText]:
+    """Each cell is read as Markdown, so a character reference can spell what would end it."""
+    for cell in _CSV_CELL.finditer(text, start, end):
+        if '"' not in cell[0][1:-1] and "\n" not in cell[0]:
+            escapes = (('"', "&quot;"), *([(",", "&#44;")] if cell[2] else []))
+            yield OwnText(*cell.span(2 if cell[2] else 1), "td", escapes=escapes)
 
 
 def _argument(match: re.Match[str]) -> Iterator[OwnText]:
@@ -81,7 +104,7 @@ def _options(text: str, start: int, end: int) -> Iterator[OwnText]:
     """They may be read as YAML, in which a colon before a space, or a quotation mark, would end the value."""
     for option in _READABLE_OPTION.finditer(text, start, end):
         escapes = {"": (": ", " – "), '"': ('"', '\\"'), "'": ("'", "’")}[option[2]]
-        yield OwnText(*option.span(3), option[1], False, (escapes,))
+        yield OwnText(*option.span(3), option[1], "plain", (escapes,))
 
 
 def _label(match: re.Match[str], scanner: Scanner) -> Construct:
@@ -103,6 +126,7 @@ DIRECTIVE = block(
 )
 LABEL = block("(", rf"\( ([^()\n]{{1,200}}) \)= {LINE_END}", _label)
 ROLE = inline("{", r"\{(?P<role>[A-Za-z][\w:+.-]{0,60})\} (?P<ticks>`+) (?P<content>[^`]{1,1000}) (?P=ticks)", _role)
+_CARD_HEADER_END = block("^", rf"(?P<keyword>\^{{3,}}) {LINE_END}")
 FIELD = block(
     ":",
     r":(?:param|type|returns?|rtype|raises?|var|keyword|arg)\b [^:\n]{0,100} : [ \t]+ (?=\S)",
@@ -111,7 +135,7 @@ FIELD = block(
 
 DIALECT = Dialect(
     "MyST",
-    (DIRECTIVE, LABEL, FIELD, *shortcodes.BLOCKS, *common.BLOCKS),
+    (DIRECTIVE, LABEL, FIELD, _CARD_HEADER_END, *shortcodes.BLOCKS, *common.BLOCKS),
     (ROLE, *shortcodes.INLINE, *common.INLINE),
     (myst_block_plugin,),
     heading_id="",  # A label holds for the whole site, and no link to page.md#name finds it.

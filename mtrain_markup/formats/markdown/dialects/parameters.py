@@ -13,7 +13,20 @@ PARAMETER = re.compile(
 )
 AS_REFERENCES = {'"': "&quot;", "'": "&#39;", "`": "'"}
 WITH_BACKSLASHES = {'"': '\\"', "'": "’", "`": "'"}
+_IN_JAVASCRIPT = {'"': '\\"', "'": "\\'"}
 
+_STRING = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
+_OF_EXPRESSION = re.compile(
+    rf"""[{{,] \s* (?:["']?(?P<key>\w+)["']? \s*:\s*)? (?P<value>{_STRING}) (?=\s*[,}}]) | {_STRING} | `[^`]*`""",
+    re.VERBOSE,
+)
+_SETTING = re.compile(
+    rf"""(?: (?<![^\s{{])(?P<parameter>[\w-]+)= | ^[ \t>]*:(?P<option>[\w-]+):[ \t]* ) (?P<value>{_STRING}|[\w-]+)?
+         | {_STRING} | `[^`]*`""",
+    re.VERBOSE | re.MULTILINE,
+)
+_WITH_KEYWORD = frozenset({"type", "kind", "variant", "style", "theme", "color", "icon", "align", "class", "className"})
+_QUOTES = "\"'"
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -27,7 +40,25 @@ def readable_parameters(
             yield from quoted_text(text, *match.span("value"), name, quotes)
 
 
+def settings_in(syntax: str) -> Iterator[str]:
+    """What a translation must repeat of parameters and options: their names, and the values that are keywords."""
+    for match in _SETTING.finditer(syntax):
+        name = match["parameter"] or match["option"]
+        if name in _WITH_KEYWORD and match["value"]:
+            yield f'{name}="{match["value"].strip(_QUOTES)}"'
+        elif name and name.lower() not in READABLE_PROPS:
+            yield f"its setting '{name}'"
+
+
+def readable_strings(text: str, start: int, end: int, prop: str) -> Iterator[OwnText]:
+    """The words in the JavaScript of a prop, as in title={"Start"} and values={[{label: "Start"}]}."""
+    for match in _OF_EXPRESSION.finditer(text, start, end):
+        name = (match["key"] or (prop if match.start() == start else "")).lower()
+        if match["value"] and name in READABLE_PROPS and "\\" not in match["value"]:
+            yield from quoted_text(text, *match.span("value"), name, _IN_JAVASCRIPT)
+
+
 def quoted_text(text: str, start: int, end: int, kind: str, quotes: dict[str, str]) -> Iterator[OwnText]:
     """The words between the quotation marks at the ends of this range, if it has any."""
     if _LETTER.search(text, start, end):
-        yield OwnText(start + 1, end - 1, kind, False, ((text[start], quotes[text[start]]),))
+        yield OwnText(start + 1, end - 1, kind, "plain", ((text[start], quotes[text[start]]),))

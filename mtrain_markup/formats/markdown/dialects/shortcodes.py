@@ -22,6 +22,7 @@ from mtrain_markup.formats.markdown.dialects.parameters import (
 from mtrain_markup.formats.markdown.scanner import Range, Scanner
 
 ARGUMENT = "argument"  # the name of a pair that is a shortcode around the words of a parameter
+PAIR = "shortcode"  # the name of a pair that is a shortcode and its end
 
 _NAME = r"[\w./-]"
 _TAG = rf"""(?: \{{\{{[<%] \s* (?P<slash>/(?!\*))? \s* (?P<name>{_NAME}*)
@@ -43,6 +44,7 @@ _LANGUAGE = re.compile(r"""\b(?:code)?lang(?:uage)?=["']?\w|^\{\{<\s*text \w""")
 _CODE_LINE = re.compile(r"[;{}]$|^[$#] [a-z]|\w\(.*\)$| [:=]?= |-->|^[a-z_-]+:(?: \S+)?$| --?[a-z]")
 _WITH_TITLE = re.compile(r"tab|details?|expand(?:er)?|collapsi?b?l?e|accordion.*|spoiler|card|step|panel|toggle")
 _WITH_TYPE_AND_TITLE = re.compile(r"notice|admonition|callout|alert|hint|box")
+_ALSO_READABLE = {"tab": ("name",), "badge": ("content",), "include": ("content",), "figure": ("attr",)}
 _LONGEST_GUESS = 5000  # characters of a body that are looked at
 
 
@@ -77,8 +79,9 @@ def _holds_code(tag: re.Match[str], body: str) -> bool:
 
 def _texts(tag: re.Match[str], text: str) -> Iterator[OwnText]:
     name = _name_of(tag).rpartition("/")[2]
-    also = ("name",) if name == "tab" else ("content",) if name == "badge" else ()
-    yield from readable_parameters(text, *tag.span(), WITH_BACKSLASHES, also)
+    if name == "" and tag[0].endswith(("*/>}}", "*/%}}")):  # It is not run, but shown as code.
+        return
+    yield from readable_parameters(text, *tag.span(), WITH_BACKSLASHES, _ALSO_READABLE.get(name, ()))
     unnamed = [match for match in PARAMETER.finditer(text, *tag.span()) if not match["name"]]
     if unnamed and _WITH_TITLE.fullmatch(name):
         yield from quoted_text(text, *unnamed[0].span(), "title", WITH_BACKSLASHES)
@@ -112,11 +115,18 @@ def _line_of_tags(match: re.Match[str], scanner: Scanner) -> Construct | None:
 def _opening(match: re.Match[str], scanner: Scanner) -> Construct | None:
     """A tag before the first words of its body, which ends in a later line."""
     closing = _closing(match, scanner)
-    if not closing or match["statement"] or "\n" not in scanner.text[match.end() : closing[0]][:_LONGEST_GUESS]:
+    if not closing or match["statement"] or scanner.end_of_line(match.end()) >= closing[0]:
         return None
     if _holds_code(match, scanner.text[match.end() : min(closing[0], match.end() + _LONGEST_GUESS)]):
-        return Construct(closing[1], [_keyword(match)], is_code=True)
+        unread = None if _OF_CODE.fullmatch(_name_of(match)) else (match.end(), closing[0])
+        return Construct(closing[1], [_keyword(match)], unread=unread, is_code=True)
     return Construct(match.end(), [_keyword(match)], sorted(_texts(match, scanner.text)))
+
+
+def texts_in_opening(markup: str) -> list[OwnText]:
+    """The words in the parameters of a shortcode that opens a pair in a sentence."""
+    tag = _NEXT_TAG.fullmatch(markup)
+    return sorted(_texts(tag, markup)) if tag else []
 
 
 def _inline_tag(tag: re.Match[str], scanner: Scanner) -> list[InlineMarkup]:
@@ -125,7 +135,7 @@ def _inline_tag(tag: re.Match[str], scanner: Scanner) -> list[InlineMarkup]:
         if _OF_CODE.fullmatch(_name_of(tag)) or _name_of(tag) in _OF_HTML:
             return [InlineMarkup("code_inline", start, closing[1])]
         if tag["name"]:
-            return around("shortcode", (start, closing[1]), (end, closing[0]))
+            return around(PAIR, (start, closing[1]), (end, closing[0]))
     texts = sorted(_texts(tag, scanner.text))
     if len(texts) == 1:
         return around(ARGUMENT, (start, end), texts[0][:2], is_markdown=False)
