@@ -1,4 +1,4 @@
-"""The YAML or TOML at the top of a site generator's page. Only the values that a reader sees are translated."""
+"""The YAML, TOML or JSON at the top of a site's page. Only the values that a reader sees are translated."""
 
 import json
 import re
@@ -18,22 +18,30 @@ from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import formulas, markdown
 
 _BLOCK = re.compile(
-    r"(---|\+\+\+)[ \t]*\r?\n(?=(?:\s*#.*\n)*\s*(?:[\w\"'$][\w\"'. -]*[:=]|\[\[?\w|\1))"
+    r"\s*(---|\+\+\+)[ \t]*\r?\n(?=(?:\s*#.*\n)*\s*(?:[\w\"'$][\w\"'. -]*[:=]|\[\[?\w|\1))"
     r"(?s:.*?)^(?:\1|\.\.\.)[ \t]*(?=\r?$)",
     re.MULTILINE,
 )
+_JSON_START = re.compile(r'\{\s*"')
+_META_LINE = re.compile(r"(?P<key>[\w-]+):[ \t]*(?P<value>[^\r\n]*(?:\r?\n {4}[^\r\n]+)*)")
+# MultiMarkdown's lines, which MkDocs and Pelican read, have no fence. Prose hardly looks like two of them with a title.
+_META_LINES = re.compile(
+    r"(?=(?:[^\r\n]+\r?\n)*?(?i:title|template):)[\w-]+:[^\r\n]*(?:\r?\n(?:[\w-]+:| {4})[^\r\n]*)+(?=\r?\n\r?\n|\s*\Z)"
+)
+_YAML_PROPERTIES = re.compile(r"(?:[&!]\S*\s+)*")  # an anchor and a tag
+_PATH = re.compile(r"[./$~]\S+")
 # A key is readable if it is one of these words, or ends in one, as linkTitle and sidebar_label do.
 _READABLE_KEY = re.compile(
     r"(?:.*[_:.-]|link|short|menu|nav|page|seo|meta|og|sub|image|cover|button|list|browser)?"
     r"(?:title|description|summary|excerpt|abstract|lead|tagline|label|caption|alt|heading|headline|teaser|intro|text)"
-    r"|details|question|answer|blurb|message|banner\.content"
+    r"|details|question|answer|blurb|message|banner\.content|menus?\..*name|description lang=.*"
 )
 _KEPT_BELOW = frozenset({"head", "kernelspec", "jupytext", "resources", "build", "_build"})
 _NAMES = re.compile(r".*(?:authors?|names?|tags|categories|keywords|series|class(?:es)?|date|aliases)")
 _TOML_LINE = re.compile(
-    r'''^[ \t]* (?: \[+(?P<table>[\w.-]+)\]+
-                  | (?P<key>[\w.-]+) [ \t]*=[ \t]*
-                    (?P<value>"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|"(?:[^"\\\n]|\\.)*"|'[^'\n]*') )''',
+    r'''^[ \t]* \[+(?P<table>[\w.-]+)\]+ | ^[ \t]*\#.*
+      | (?:^|[{,]) [ \t]* "?(?P<key>[\w.-]+)"? [ \t]*=[ \t]*
+        (?P<value>"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')''',
     re.MULTILINE | re.VERBOSE,
 )
 _LONE_CR = re.compile(r"\r(?!\n)")
@@ -66,7 +74,11 @@ class _Field(NamedTuple):
 
 
 def end_of_front_matter(text: str) -> int:
-    match = _BLOCK.match(_LONE_CR.sub("\n", text))
+    if _JSON_START.match(text):
+        with suppress(json.JSONDecodeError, RecursionError):
+            return json.JSONDecoder().raw_decode(text)[1]
+    text = _LONE_CR.sub("\n", text)
+    match = _BLOCK.match(text) or _META_LINES.match(text)
     return match.end() if match else 0
 
 
@@ -75,16 +87,29 @@ def read_front_matter(text: str, end: int, title_keys: Collection[str] = ()) -> 
     slots, left, done = list[Slot](), list[LeftProse](), 0
     if not end:
         return slots, left
-    inner = "   " + _LONE_CR.sub("\n", text[3:end].rstrip().rstrip("-+."))
-    for field in _toml_fields(inner) if text.startswith("+") else _yaml_fields(inner):
+    inner, fields = _fields(_LONE_CR.sub("\n", text[:end]))
+    for field in fields:
         done, key = field.end, field.keys[-1]
         is_readable = key in title_keys or any(map(_READABLE_KEY.fullmatch, (key, ".".join(field.keys))))
+        if _PATH.fullmatch(field.value):
+            continue
         if is_readable and _KEPT_BELOW.isdisjoint(field.keys) and any(map(str.isalpha, field.value)):
             slots.append(_slot(text, field))
         elif looks_like_prose(field.value) and not _NAMES.fullmatch(key):
             left.append(LeftProse(field.start, short(field.value), f"'{key}' of the front matter is not known as text"))
     rest = re.sub(r"(?<!\S)#.*", lambda comment: " " * len(comment[0]), inner)
     return slots, [*left, *in_lines(rest, done, len(rest), "the front matter cannot be read from here on")]
+
+
+def _fields(block: str) -> tuple[str, Iterator[_Field]]:
+    """The block with spaces for its fences, and its values."""
+    if block.startswith("{"):  # JSON is YAML too, but for its tabs.
+        return block, _yaml_fields(block.replace("\t", " "))
+    if fenced := _BLOCK.match(block):
+        inner = " " * fenced.end(1) + block[fenced.end(1) :].rstrip().rstrip("-+.")
+        return inner, _toml_fields(inner) if fenced[1] == "+++" else _yaml_fields(inner)
+    lines = _META_LINE.finditer(block)
+    return block, (_Field((line["key"].lower(),), *line.span("value"), line["value"], ">") for line in lines)
 
 
 def _yaml_fields(text: str) -> Iterator[_Field]:
@@ -106,7 +131,7 @@ def _yaml_fields(text: str) -> Iterator[_Field]:
                 if is_mapping[-1] and keys[-1] is None:
                     keys[-1] = event.value.lower()
                     continue
-                if (path := tuple(filter(None, keys))) and not (event.tag or event.anchor):
+                if (path := tuple(filter(None, keys))) and (not event.tag or event.tag.endswith(":str")):
                     yield from _yaml_field(text, path, event, is_flow[-1])
             if keys:
                 keys[-1] = None
@@ -114,7 +139,8 @@ def _yaml_fields(text: str) -> Iterator[_Field]:
 
 def _yaml_field(text: str, keys: tuple[str, ...], event: yaml.ScalarEvent, is_in_flow: bool) -> Iterator[_Field]:
     assert event.start_mark and event.end_mark
-    start, end = event.start_mark.index, event.end_mark.index
+    properties, end = _YAML_PROPERTIES.match(text, event.start_mark.index), event.end_mark.index
+    start = min(properties.end(), end) if properties else event.start_mark.index
     if event.style in ("|", ">"):
         lines = text[start:end].partition("\n")[2]
         yield _Field(keys, end - len(lines.lstrip()), end - len(lines) + len(lines.rstrip()), event.value, event.style)
@@ -129,6 +155,7 @@ def _toml_fields(text: str) -> Iterator[_Field]:
     for line in _TOML_LINE.finditer(text):
         if line["table"]:
             table = line["table"].lower().split(".")
+        if not line["key"]:
             continue
         keys, written = (*table, *line["key"].lower().split(".")), line["value"]
         start, end = line.span("value")
@@ -137,8 +164,9 @@ def _toml_fields(text: str) -> Iterator[_Field]:
             start, end = end - 3 - len(lines.lstrip()), start + 3 + len(lines.rstrip())
             yield _Field(keys, start, end, lines, written[:3])
         else:
-            with suppress(json.JSONDecodeError):  # at an escape that JSON lacks
-                yield _Field(keys, start, end, written[1:-1] if written[0] == "'" else json.loads(written), written[0])
+            with suppress(yaml.YAMLError):  # YAML has all of TOML's escapes.
+                value = written[1:-1] if written[0] == "'" else yaml.safe_load(written)
+                yield _Field(keys, start, end, value, written[0])
 
 
 def _slot(text: str, field: _Field) -> Slot:

@@ -56,8 +56,9 @@ MYST = [
     "```{card}\n:img-alt: «A rocket»\n«Header»\n^^^\n«Body»\n```\n",
     '```{csv-table} «Treats»\n:header: "«Name»", «Cost»\n\n"«Frog, crunchy»", 3\n«Ice», «free»\n```\n',
     "```{eval-rst}\n.. note:: «Mind» ``this``.\n   :class: wide\n\n   - «See» :ref:`«it» <intro>`.\n   - «Run»::\n\n"
-    "         make it\n\n     «Done.»\n\n.. autoclass:: one.Thing\n   :members: open,\n      close\n\n.. a comment\n   goes on\n\n"
-    ".. tip::\n   «Right below.»\n\n>>> print it\nit\n\n=== ===\none two\n=== ===\n\n«The end.»\n```\n",
+    "         make it\n\n     «Done.»\n\n.. autoclass:: one.Thing\n   :members: open,\n      close\n\n"
+    ".. a comment\n   goes on\n\n.. tip::\n   «Right below.»\n\n>>> print it\nit\n\n"
+    "=== ===\none two\n=== ===\n\n«The end.»\n```\n",
     "```{versionadded} 3.0 «Now faster.»\n```\n\n```{math}\nforce = mass\n```\n",
 ]
 FORMULAS = [
@@ -72,6 +73,13 @@ FORMULAS = [
 FRONT_MATTER = [
     "---\nhero:\n  tagline: '«Fast»'\n  actions:\n    - {text: «Start», link: go}\nlayout: home\ntags: [one]\n---\n",
     "---\ndescription: |\n  «Sow them.»\n  «Pick them.»\n\n  «Eat them.»\nslug: beans\n---\n",
+    "\n---\ntitle: 🚀 «Launch»\nlabel: &own «Beans»\ntext: ./some/file\n---\n",
+    "---\nmenu:\n  main: {name: «Pods», parent: top}\n---\n",
+    "---\nmyst:\n  html_meta:\n    description lang=en: «All about it»\n---\n",
+    '{\n\t"title": "«Beans»",\n\t"layout": "some post"\n}\n\n«Text»\n',
+    "Title: «Beans»\nSummary: «Sow them»\nTemplate: wide.html\nTags: one\n    two\n\n«Text»\n",
+    "«Note: it is hot.»\n\n«Title: none»\n",
+    '+++\ncover = { image = "field", alt = "«A field»" }\n"title" = "«Beans»"\n+++\n',
     '+++\nlinkTitle = "«Beans»"\n[params.cover]\n  alt = \'«A field»\'\n  file = "field"\n+++\n',
 ]
 LINKS = [
