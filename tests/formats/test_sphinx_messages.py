@@ -24,7 +24,7 @@ def translated(folder, source, using, place="../../guide.rst"):
     ("source", "expected"),
     [
         ("See `the shop <https://a.example/s>`_ now", "Séé `thé shóp <https://a.example/s>`_ nów"),
-        ("See :ref:`the guide <intro>` or :doc:`setup` now", "Séé :ref:`thé gúídé <intro>` ór :doc:`setup` nów"),
+        ("Read :ref:`first steps <intro>`, then :doc:`setup`", "Réád :ref:`fírst stéps <intro>`, thén :doc:`setup`"),
         ("Set ``milk <b>`` to *true* in |name| [1]_ so::", "Sét ``milk <b>`` tó *trúé* ín |name| [1]_ só::"),
         ("Click :guilabel:`Save` or :func:`run <app.run>`", "Clíck :guilabel:`Sávé` ór :func:`run <app.run>`"),
         ("Add an `entry point`_ now", "Ádd án `éntrý póínt <entry point_>`_ nów #noqa"),

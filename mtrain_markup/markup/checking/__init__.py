@@ -40,7 +40,8 @@ def check(
         check_limits(source)
         check_limits(target)
         found = list(dict.fromkeys(_problems(source, target, protection, is_plural_form)))
-        if errors_in(found):  # most translations have none, and are spared the second look
+        # Most translations have no such problem, and are spared the second look.
+        if errors_in(found) or any(each.kind == "changed-address" for each in found):
             found = _second_look(source, target, consumer, protection, is_plural_form)
     except InputError as refusal:
         return [problem("too-large", str(refusal).rstrip("."))]

@@ -38,7 +38,7 @@ SHORTCODES = [
     '{{< tabs >}}\n    {{< tab name="«First»" >}}\n    «Text»\n    {{< /tab >}}\n{{< /tabs >}}\n',
     '{{< tab codelang="bash" >}}\necho hello\n{{< /tab >}}\n\n{{< flow >}}\nStart --> Save\n{{< /flow >}}\n',
     '{{% notice tip "«Take care»" %}}\n«Text»\n{{% /notice %}}\n\n{{< details "«More»" >}}\n',
-    '«Open» {{< term text="«the pod»" id="pod" >}} «or» [«this»]({{< relref "a b.md" >}}).\n',
+    '«Open» {{< term text="«shared volumes»" id="pod" >}} «beside» [«containers»]({{< relref "a b.md" >}}).\n',
     "{{< note >}} «Starts here.»\n\n«Ends here.» {{< /note >}}\n",
     '{% highlight ruby %}\nputs it\n\nend\n{% endhighlight %}\n\n{% include a.html caption="«Nice view»" %}\n',
     '{{% alert title="«Warning»" color="warning" %}}«Hot.»{{% /alert %}}\n',
@@ -59,6 +59,7 @@ MYST = [
     "         make it\n\n     «Done.»\n\n.. autoclass:: one.Thing\n   :members: open,\n      close\n\n"
     ".. a comment\n   goes on\n\n.. tip::\n   «Right below.»\n\n>>> print it\nit\n\n"
     "=== ===\none two\n=== ===\n\n«The end.»\n```\n",
+    "```{eval-rst}\n*   .. autoclass:: Choice\n       :noindex:\n\n*   «Or» ``this``.\n```\n",
     "```{versionadded} 3.0 «Now faster.»\n```\n\n```{math}\nforce = mass\n```\n",
 ]
 FORMULAS = [

@@ -4,14 +4,15 @@ import re
 from collections.abc import Callable, Iterator
 
 from mtrain_markup.formats.markdown.constructs import OwnText
+from mtrain_markup.formats.markdown.scanner import Range
 
 _LINE = re.compile(r"^[ \t]*(\S(?:.*\S)?)", re.MULTILINE)
+# What stands before the content of a list's item, a field, a footnote or a line of verse.
+_MARKERS = re.compile(r"(?:(?:[-*+|]|\(?(?:\d+|[a-z#])[.)]|:[\w -]+:|\.\. \[[^\]]+\])(?: +|$))*")
 _DIRECTIVE = re.compile(r"\.\. +([\w:-]+?)::(?: +|$)")
-_OPTION = re.compile(r":[\w-]+:(?: |$)")
-# What stands before the words of a list's item, a field, a footnote or a line of verse.
-_MARKER = re.compile(r"(?:(?:[-*+|]|\(?(?:\d+|[a-z#])[.)]|:[\w -]+:|\.\. \[[^\]]+\]) +)*")
-# A comment, a target, a session of Python, a table or a heading's underline.
-_NO_PROSE = re.compile(r"\.\.(?: (?!\[)|$)|__ |>|([=+~^#-])[=+~^# -]{2,}$")
+_COMMENT_OR_TARGET = re.compile(r"(?:\.\.|__)(?: |$)")
+# A session of Python, or the border of a table or a heading, with which a translation would be out of line.
+_LAID_OUT = re.compile(r">|[=+~^#-]{2}[=+~^# -]+$")
 
 
 def rst_paragraphs(
@@ -20,35 +21,37 @@ def rst_paragraphs(
     """The two functions say by a directive's name whether its argument and its body are prose."""
     code_beyond: int | None = None  # Lines that are indented further than this are no prose.
     for lines in _blocks(text, start, end):
-        paragraphs, column, has_options = list[OwnText](), -1, False
+        paragraphs: list[Range] = []
+        column: int | None = None  # where the last paragraph goes on
+        is_in_directive = False
         for line in lines:
-            words, indent = line[1], line.start(1) - line.start()
+            indent = line.start(1) - line.start()
             if code_beyond is not None and indent > code_beyond:
                 continue
-            code_beyond = None
+            code_beyond, markers = None, _MARKERS.match(text, *line.span(1))
+            first = markers.end() if markers else line.start(1)
+            words, own_column = text[first : line.end()], first - line.start()
+            if _LAID_OUT.match(line[1]):
+                paragraphs = []
+                break
             if directive := _DIRECTIVE.match(words):
-                code_beyond, column, has_options = None if has_prose(directive[1]) else indent, -1, True
+                code_beyond, column, is_in_directive = None if has_prose(directive[1]) else own_column, None, True
                 if has_title(directive[1]):
-                    paragraphs.append(OwnText(line.start(1) + directive.end(), line.end(), "p", "rst"))
-                    column = indent + len(".. ")
-            elif no_prose := _NO_PROSE.match(words):
-                if no_prose[1] or words[0] == ">":  # A translation would be out of line with these.
-                    paragraphs = []
-                    break
-                code_beyond, column = indent, -1
-            elif has_options and (column < 0 or _OPTION.match(words)):
-                column = -1
-            elif indent == column:
-                paragraphs[-1] = paragraphs[-1]._replace(end=line.end())
+                    paragraphs.append((first + directive.end(), line.end()))
+                    column = own_column + len(".. ")
+            elif _COMMENT_OR_TARGET.match(words):
+                code_beyond, column = own_column, None
+            elif is_in_directive and (column is None or (line[1].startswith(":") and own_column > indent)):
+                column = None  # This is an option, or more of the argument.
+            elif indent == column == own_column:
+                paragraphs[-1] = paragraphs[-1][0], line.end()
             else:
-                marker = _MARKER.match(words)
-                assert marker
-                paragraphs.append(OwnText(line.start(1) + marker.end(), line.end(), "p", "rst"))
-                column = indent + marker.end()
-        if paragraphs and text.endswith("::", paragraphs[-1].start, paragraphs[-1].end):
+                paragraphs.append((first, line.end()))
+                column = own_column
+        if paragraphs and text.endswith("::", *paragraphs[-1]):
             code_beyond = column
-        for each in paragraphs:  # Those of a directive may start in its next line.
-            yield each._replace(start=each.end - len(text[each.start : each.end].lstrip()))
+        for first, last in paragraphs:  # The words of a directive may start in its next line.
+            yield OwnText(last - len(text[first:last].lstrip()), last, "p", "rst")
 
 
 def _blocks(text: str, start: int, end: int) -> Iterator[list[re.Match[str]]]:
