@@ -109,14 +109,10 @@ class MarkdownNotation(WithAttributes):
 
     def _essence(self, segment: Segment) -> Segment:
         """The segment without what a translator may change in its markup."""
-        segment, tags = without_references(segment), []
-        for tag in segment.tags:
-            markup = _FRAGMENT.sub(r"\1", tag.markup) if self.is_in_page else tag.markup
-            for text in reversed(self.texts_in(tag)) if tag.syntax in (shortcodes.PAIR, "span") else ():
-                markup = markup[: text.start] + '""' + markup[text.end :]
-            tags.append(replace(tag, markup=markup))
+        segment = without_references(segment)
+        tags = (replace(tag, markup=_FRAGMENT.sub(r"\1", tag.markup)) for tag in segment.tags)
         spans = (span for span in segment.spans if not formulas.has_words(segment.written(span)))
-        return replace(segment, tags=tuple(tags), spans=tuple(spans))
+        return replace(segment, tags=tuple(tags) if self.is_in_page else segment.tags, spans=tuple(spans))
 
     def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
         yield from reference_differences(source, target)

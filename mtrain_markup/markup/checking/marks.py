@@ -1,16 +1,20 @@
 """A segment's tags and placeholders as one list, since the same spelling may be read as either."""
 
+import re
 from collections.abc import Hashable
 from dataclasses import dataclass
 
 from mtrain_markup.markup.checking import elements, placeholders
 from mtrain_markup.markup.entities import decode
+from mtrain_markup.markup.html import READABLE_PROPS
 from mtrain_markup.markup.parsing import GLUED_PAIR
 from mtrain_markup.markup.segment import XML, Argument, Kind, Segment, Span, Tag, element_name
 from mtrain_markup.markup.syntaxes import argument_of, escaped_html, markdown, marks_access_key
 from mtrain_markup.markup.syntaxes.placeholders import CHOICE_FORMAT
 
 _LINK_END = "]("
+_WITH_PARAMETERS = ("shortcode", "span")  # pairs of a site's Markdown
+_PARAMETER = re.compile(r"""(?:(?<![\w-])(?P<name>[\w-]+)\s*=\s*)?(?:"(?:[^"\\]|\\.)*"|'[^']*'|`[^`]*`)""")
 
 
 @dataclass(eq=False, slots=True)
@@ -83,6 +87,8 @@ def _of_tag(tag: Tag, index: int) -> Mark:
     if tag.syntax == markdown.NAME:
         key = _LINK_END if markup.startswith(_LINK_END) else markup.replace("_", "*")
         return Mark(markup, tag.offset, key, tag.kind, index=index)
+    if tag.syntax in _WITH_PARAMETERS:
+        return Mark(markup, tag.offset, _PARAMETER.sub(_without_words, markup), tag.kind, index=index)
     is_html = tag.syntax == escaped_html.NAME and tag.name
     return Mark(
         markup,
@@ -91,6 +97,12 @@ def _of_tag(tag: Tag, index: int) -> Mark:
         tag.kind,
         index=index,
     )
+
+
+def _without_words(parameter: re.Match[str]) -> str:
+    """A translation changes a parameter that people read, as one without a name may be too."""
+    name = (parameter["name"] or "").lower()
+    return name if name in READABLE_PROPS or name in ("", "name", "content", "attr") else parameter[0]
 
 
 def _of_value(

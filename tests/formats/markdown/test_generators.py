@@ -119,6 +119,11 @@ def test_prose_that_is_left_is_named(tmp_path, caplog, page):
     assert caplog.text.count("is left untranslated") == 1
 
 
+def test_a_translated_parameter_is_no_damage(tmp_path, caplog):
+    assert_translates(tmp_path, "a.md", '{{< details "«More»" >}}«Text»{{< /details >}}\n\n[«Go»]{title="«There»"}\n')
+    assert "damaged" not in caplog.text
+
+
 def test_only_mdx_has_no_indented_code(tmp_path):
     assert_translates(tmp_path, "a.md", "«Text»\n\n    some code\n\n«import the file from there»\n")
     assert_translates(tmp_path, "a.mdx", "«It is» {now.getYear() + 1} «now».\n\n    «Some text»\n")
