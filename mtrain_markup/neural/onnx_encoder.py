@@ -117,9 +117,10 @@ class _EncoderGraph:
         return self._output(f"{name}.output", inner, states)
 
     def _output(self, name: str, inner: str, residual: str) -> str:
-        operands = *self._products(inner, f"{name}.dense"), residual, *self._norm(name)
-        bias = self._floats(f"{name}.dense.bias")
-        return self._graph.add("com.microsoft.SkipLayerNormalization", *operands, bias, epsilon=self._epsilon)
+        (product,), bias = self._products(inner, f"{name}.dense"), self._floats(f"{name}.dense.bias")
+        return self._graph.add(
+            "com.microsoft.SkipLayerNormalization", product, residual, *self._norm(name), bias, epsilon=self._epsilon
+        )
 
     def _products(self, vectors: str, *layers: str) -> list[str]:
         """Each vector has a scale of its own, so a text's result does not depend on the others in its batch."""

@@ -75,7 +75,7 @@ def features_of(evidence: Evidence, proposals: Proposals) -> dict[int, Features]
 def _unknown_share(frequencies: bytes) -> float:
     """The share of a side's stems that neither the lexicon nor the rest of the job has."""
     seen = memoryview(frequencies).cast("f").tolist()
-    return seen.count(1.0) / max(len(seen), 1)
+    return seen.count(1) / max(len(seen), 1)
 
 
 def _element_features(
