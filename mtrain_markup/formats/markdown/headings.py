@@ -58,7 +58,7 @@ def ids_of(headings: Sequence[Heading], dialect: Dialect) -> list[str]:
 
     def unique(slug: str) -> str:
         name = slug
-        while name in taken:
+        while name in taken or (not name and dialect.name == "MkDocs"):
             repeats[slug] += 1
             name = f"{slug}{dialect.repeat_joiner}{repeats[slug]}"
         taken.add(name)

@@ -99,6 +99,16 @@ def test_a_link_follows_its_tab(tmp_path, settings, old, new):
     assert (tmp_path / "de" / "b.md").read_text("utf-8") == f"[Gó](a.md#{new})\n"
 
 
+def test_mkdocs_numbers_an_empty_slug_and_takes_an_attribute_without_a_value(tmp_path):
+    saved(tmp_path, "- attr_list", "mkdocs.yml")
+    found = translation(
+        tmp_path / "docs", "a.md", "# Go { data-search-exclude }\n\n# 門\n", using=replacing("門", "Tor")
+    )
+    assert found == "# Go { data-search-exclude }\n\n# Tor { #_1 }\n"
+    found = translation(tmp_path / "docs", "b.md", "# Go { data-search-exclude }\n", using=replacing("Go", "Los"))
+    assert found == "# Los { #go data-search-exclude }\n"
+
+
 def test_check_follows_a_link_to_another_page(tmp_path):
     source, target = (saved(tmp_path / folder, "[Go](b.md#two)\n", "a.md") for folder in ("en", "de"))
     saved(tmp_path / "en", "# Two\n", "b.md")
