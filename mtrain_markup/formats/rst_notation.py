@@ -8,6 +8,7 @@ from dataclasses import replace
 from mtrain_markup.formats.notation import Notation, with_copies, with_harmless_braces
 from mtrain_markup.markup.checking.kinds import quoted
 from mtrain_markup.markup.checking.references import reference_differences, without_references
+from mtrain_markup.markup.editing import only_tags
 from mtrain_markup.markup.escaping import prose_of, with_prose_replaced
 from mtrain_markup.markup.parsing import read_text
 from mtrain_markup.markup.segment import Pair, Segment
@@ -56,6 +57,9 @@ class RstNotation(Notation):
         return result.rewritten(_NO_SPACE.join(parts), [*placements, *result.dropped])
 
     def comparable(self, source: Segment, target: Segment) -> Pair:
+        ours, theirs = _addresses(source), _addresses(target)
+        if len(ours) == len(theirs) and sorted(ours.values()) != sorted(theirs.values()):
+            return _with_only_links(source, ours), _with_only_links(target, theirs)
         return without_references(source), without_references(target)
 
     def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
@@ -67,6 +71,17 @@ class RstNotation(Notation):
             yield f"docutils reads no address in {quoted(glued[0])}; put a space before its <"
         else:
             yield from reference_differences(source, target)
+
+
+def _addresses(segment: Segment) -> dict[int, str]:
+    """The URL of each link, by the index of its closing tag."""
+    return {index: address for index, tag in enumerate(segment.tags) if (address := rst.address_in(tag.markup))}
+
+
+def _with_only_links(segment: Segment, closings: Collection[int]) -> Segment:
+    """Of the references, only these links stay, so that their addresses are compared as any link's are."""
+    kept = {*closings, *(segment.tags[index].partner for index in closings)}
+    return only_tags(segment, lambda index: index in kept or segment.tags[index].syntax != sphinx_roles.NAME).segment
 
 
 def _edges(target: Segment, source: Segment) -> tuple[list[int], list[int]]:

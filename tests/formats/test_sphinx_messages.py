@@ -62,3 +62,10 @@ def test_markup_is_parted_from_a_word_that_it_touches(tmp_path):
 def test_check(tmp_path, source, target, is_error):
     checked = mtrain_markup.check_files(saved(tmp_path, catalog(source, target), "de.po"))
     assert any(found.severity == "error" for each in checked for found in each.result.problems) == is_error
+
+
+@pytest.mark.parametrize(("page", "is_found"), [("a", False), ("b", True)])
+def test_check_finds_a_changed_address(tmp_path, page, is_found):
+    text = catalog("See `the shop <https://e.example/a>`_ now", f"Siehe `den Laden <https://e.example/{page}>`_ jetzt")
+    checked = mtrain_markup.check_files(saved(tmp_path, text, "de.po"))
+    assert any(each.result.problems for each in checked) == is_found

@@ -13,6 +13,16 @@ _TAG_EVENT = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _HAS_CODE = re.compile(r"\{[{%]|<[%?]|=\$?\{")
+_CONDITION = r"\((?:[^()\n]|\((?:[^()\n]|\([^()\n]{0,200}\)){0,200}\)){0,300}\)"
+_RAZOR_STATEMENT = rf"@(?:if|for|foreach|while|switch|using|lock)[ ]?{_CONDITION}\s*\{{"
+_HAS_RAZOR = re.compile(rf"(?<!\w){_RAZOR_STATEMENT}|^@(?:model[ ][A-Z]|page[ ]\"|\{{\s|\*)", re.MULTILINE)
+_RAZOR = re.compile(
+    rf"""(?<![\w@]) (?: {_RAZOR_STATEMENT} | @section[ ]\w+\s*\{{ | @\* (?:(?!@\*)[\s\S]){{0,5000}}? \*@
+           | @(?:code\s*|functions\s*)? \{{\s (?:(?!</)[^{{}}]|\{{[^{{}}]{{0,2000}}\}}){{0,5000}} \}} )
+       | \}} \s* @?else (?:[ ]if[ ]?{_CONDITION})? \s* \{{
+       | ^@(?:model|using|inject|page|inherits|implements|layout|namespace|addTagHelper) [ ] [^\r\n]+""",
+    re.VERBOSE | re.MULTILINE,
+)
 _LONGEST_PLACEHOLDER = 200
 _LONGEST_TAG = 2000
 
@@ -30,9 +40,28 @@ def with_code_in_tags_hidden(text: str) -> str:
     return _TAG_EVENT.sub(hidden, text) if _HAS_CODE.search(text) else text
 
 
+def _ends_in_tag(text: str) -> bool:
+    return text.rfind("<") > text.rfind(">")
+
+
+def _blank(code: str) -> str:
+    return "<?" + re.sub(r"[^\n]", " ", code[2:-1]) + ">"
+
+
+def _with_razor_hidden(text: str) -> str:
+    """Hides Razor's statements, comments and blocks of code. Angular spells its @if and @for in the same way."""
+
+    def hidden(code: re.Match[str]) -> str:
+        before = text[max(0, code.start() - _LONGEST_TAG) : code.start()]
+        is_shown = before.rfind("<code") > before.rfind("</code")
+        return code[0] if is_shown or _ends_in_tag(before) or _END_OF_SCRIPT.search(code[0]) else _blank(code[0])
+
+    return _RAZOR.sub(hidden, text) if "@" in text and _HAS_RAZOR.search(text) else text
+
+
 def with_code_hidden(text: str) -> str:
     """The text, with a blank <? > of equal length for each comment, and for code that is long or has a <."""
-    text = with_code_in_tags_hidden(text)
+    text = _with_razor_hidden(with_code_in_tags_hidden(text))
     pieces, done, position = list[str](), 0, 0
     never_closed = set()
     while opening := _OPENING.search(text, position):
@@ -44,9 +73,8 @@ def with_code_hidden(text: str) -> str:
             continue
         position = closing.end()
         code, before = text[start:position], text[max(done, start - _LONGEST_TAG) : start]
-        is_in_tag = before.rfind("<") > before.rfind(">")
         is_placeholder = not opening["comment"] and "<" not in code and len(code) <= _LONGEST_PLACEHOLDER
-        if not (is_placeholder or is_in_tag or (_END_OF_SCRIPT.search(code) and not opening["comment"])):
-            pieces += (text[done:start], "<?", re.sub(r"[^\n]", " ", code[2:-1]), ">")
+        if not (is_placeholder or _ends_in_tag(before) or (_END_OF_SCRIPT.search(code) and not opening["comment"])):
+            pieces += (text[done:start], _blank(code))
             done = position
     return "".join(pieces) + text[done:]

@@ -26,7 +26,7 @@ from mtrain_markup.formats.markdown.dialects.common import DEFINITION
 from mtrain_markup.formats.markdown.dialects.parameters import settings_in
 from mtrain_markup.formats.markdown.headings import Heading
 from mtrain_markup.formats.markdown.inline import MarkdownNotation
-from mtrain_markup.formats.markdown.paragraphs import runs_of, slot_of, wrapped_slot
+from mtrain_markup.formats.markdown.paragraphs import parted_at_fields, runs_of, slot_of, wrapped_slot
 from mtrain_markup.formats.markdown.scanner import Range
 from mtrain_markup.formats.monolingual.layout import Slot
 from mtrain_markup.formats.rst_notation import RstNotation
@@ -207,7 +207,8 @@ class _BlockReader:
         else:
             slot = Slot(text.start, text.end, content, _RST if text.notation == "rst" else ATTRIBUTE, str, text.kind)
         if any(map(str.isalpha, content)):
-            yield replace(slot, spell=partial(_on_one_line, slot.spell, text.escapes))
+            spell = partial(_on_one_line, slot.spell, text.escapes)
+            yield replace(slot, spell=partial(_quoted_unless_a_word, spell) if text.is_unquoted else spell)
 
     def _code(self, token: Token) -> None:
         start, end = self._range(token)
@@ -234,8 +235,9 @@ class _BlockReader:
         lines = self._lines(token)
         if box := TASK_BOX.match(self._text, *lines[0]):
             lines[0] = box.end(), lines[0][1]
-        for run in runs_of(self._text, lines, has_terms=has_terms):
-            yield from self._slot(run, kind, "paragraph")
+        for part in parted_at_fields(self._text, lines, self._page.dialect.field_key):
+            for run in runs_of(self._text, part, has_terms=has_terms):
+                yield from self._slot(run, kind, "paragraph")
 
     def _heading(self, token: Token, opening: Token) -> Iterator[Slot]:
         if opening.markup.startswith("#"):
@@ -282,6 +284,11 @@ def _between(texts: Sequence[OwnText], start: int, end: int) -> Iterator[Range]:
     """The parts of a range that are none of these texts."""
     edges = [start, *(edge for text in texts if start <= text.start < end for edge in text[:2]), end]
     return zip(edges[::2], edges[1::2], strict=True)
+
+
+def _quoted_unless_a_word(spell: Callable[[str], str], text: str) -> str:
+    text = spell(text)
+    return text if text.isalpha() else f'"{text}"'
 
 
 def _on_one_line(spell: Callable[[str], str], escapes: Sequence[tuple[str, str]], text: str) -> str:

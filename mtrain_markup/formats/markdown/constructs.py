@@ -18,6 +18,7 @@ class OwnText(NamedTuple):
     kind: str = "title"
     notation: Literal["markdown", "plain", "rst"] = "markdown"
     escapes: tuple[tuple[str, str], ...] = ()
+    is_unquoted: bool = False  # as in alt=Jetty, so a translation of several words needs quotation marks
 
 
 class Construct(NamedTuple):

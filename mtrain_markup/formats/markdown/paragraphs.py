@@ -30,6 +30,17 @@ def runs_of(text: str, lines: Sequence[Range], *, has_terms: bool) -> Iterator[S
     return (lines[start:end] for start, end in pairwise([0, *cuts, len(lines)]))
 
 
+def parted_at_fields(text: str, lines: Sequence[Range], key: re.Pattern[str] | None) -> Iterator[Sequence[Range]]:
+    """The value of each line that is a field, and the runs of other lines between them."""
+    done = 0
+    for index, (start, end) in enumerate(lines):
+        if key and (match := key.match(text, start, end)):
+            yield from filter(None, (lines[done:index], [(match.end(), end)]))
+            done = index + 1
+    if lines[done:]:
+        yield lines[done:]
+
+
 def wrapped_slot(text: str, lines: Sequence[Range], notation: MarkdownNotation, kind: str) -> Slot:
     """Lines that only wrap the text are joined by a space."""
     pieces, wraps, hard_break = [text[slice(*lines[0])]], {}, ""

@@ -13,7 +13,7 @@ from mtrain_markup.markup.editing import after_tags, before_tags
 from mtrain_markup.markup.html import native_code
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Argument, Segment, attributes
-from mtrain_markup.markup.syntaxes import printf
+from mtrain_markup.markup.syntaxes import printf, rst
 from mtrain_markup.markup.syntaxes.xml import is_range_half
 
 _SPACE_BEFORE_STOP = re.compile(r" [.,](?:\s|$)")
@@ -32,10 +32,18 @@ def respelled(comparison: Correspondence) -> Iterator[Problem]:
                 yield problem("changed-address", change)
             elif ours.is_xml and ours.written.endswith("/>") and not theirs.written.endswith("/>"):
                 yield problem("ill-formed", f"{change}, which is never closed")
-        elif ours.key == "](" and ours.written.split()[0] != theirs.written.split()[0]:
+        elif _leads_elsewhere(ours, theirs):
             yield problem("changed-address", change)
         if ours.is_xml and theirs.partner and _is_end_tag(theirs) and not _closes(theirs, theirs.partner):
             yield problem("ill-formed", f"{short(theirs.written)} does not close {short(theirs.partner.written)}")
+
+
+def _leads_elsewhere(ours: Mark, theirs: Mark) -> bool:
+    """Whether these are the ends of links, in Markdown or in reStructuredText, with different addresses."""
+    if ours.key == "](":
+        return ours.written.split()[0] != theirs.written.split()[0]
+    address = rst.address_in(ours.written)
+    return bool(address) and rst.address_in(theirs.written) not in ("", address)
 
 
 def _is_end_tag(mark: Mark) -> bool:

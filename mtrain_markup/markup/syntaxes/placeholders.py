@@ -65,6 +65,9 @@ read = table(
         Rule("$", r"\$\( [A-Za-z_][\w. -]{0,63} \) | \$\[ \w{1,64} \]"),
         Rule("$", r"\$[A-Za-z_][A-Za-z0-9_]* (?:\$ | (?:->\w+|\.[a-z]\w+)*)"),
         Rule("@", r"@(?:\.\w{1,20})?: (?:\w[\w.]{0,100}\w|\([\w.]{1,100}\))"),  # Vue I18n's links
+        # Razor's expressions and calls, such as @(count + 1) and @Html.Raw(body).
+        Rule("@", rf"{_FREE} @ (?:[A-Z]\w{{0,63}}(?:\.\w{{1,63}}){{1,6}})? \( (?:[^()]|\([^()]{{0,80}}\)){{0,200}} \)"),
+        Rule("#", rf"{_FREE} [A-Za-z0-9][A-Za-z0-9-]{{0,38}} / [\w.-]{{1,100}} \# \d{{1,9}} (?!\d)"),  # owner/repo#12
         # Laravel and Drupal, mentions and hashtags, emoji codes, and CMake's and RPM's macros.
         Rule(":", rf"{_FREE} : (?:[\w+-]{{2,40}}:(?!\w) | [A-Za-z_][A-Za-z0-9_]{{1,63}})"),
         Rule("@", rf"{_FREE} @ {_NAME} (?:[./-]\w{{1,63}}){{0,6}} (?:@(?:\w[\w.-]{{0,80}}\w)?)?"),

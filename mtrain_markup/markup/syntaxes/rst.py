@@ -15,6 +15,7 @@ MAY_FOLLOW = regex.compile(r"""[\s\-.,:;!?\\/'")\]}>]|(?![\x00-\x7f])[\p{Pe}\p{P
 
 _END = rf"(?={MAY_FOLLOW.pattern}|\Z)"
 _NAME = r"[^\W_]++(?:[-_.:+][^\W_]++){0,20}"
+_ADDRESS = regex.compile(r"\s*<([^<>]+)(?<!_)>`__?")
 _NOT_QUOTED = r"""(?!(?<=\()\*+\)|(?<=")(?:\*+|`+)"|(?<=')(?:\*+|`+)')"""
 _MARKUP = regex.compile(
     rf"""(?P<escape>\\.|\#[ ]?noqa\Z)
@@ -42,6 +43,11 @@ def find(text: str) -> Iterator[Found]:
             yield from _pair(sphinx_roles.NAME, match.span(), (offset + shown[0], offset + shown[1]))
         else:
             yield Found(start, end, "value", sphinx_roles.NAME)
+
+
+def address_in(markup: str) -> str:
+    """The URL in the closing half of a link. Any other markup has none."""
+    return "".join(match[1].split()) if (match := _ADDRESS.fullmatch(markup)) else ""
 
 
 def _shown_range(match: regex.Match[str]) -> tuple[int, int] | None:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from mtrain_markup.cli.main import main
 from mtrain_markup.formats.markdown.dialects import dialect_at
 from tests.formats.accenting import accenting, assert_translates
 from tests.formats.developer import replacing, translation
@@ -94,6 +95,46 @@ def test_a_page_without_a_configuration(tmp_path, page):
     assert_translates(tmp_path, "a.md", page)
 
 
+@pytest.mark.parametrize(
+    "page",
+    [
+        "«Fixed in» some-owner/the.repo#12 «and/or later».\n",
+        "«Text»\nrating:: «good»\n**due-date**:: «soon»\n«More» [mood:: «fine»] «and» (place:: «home»).\n",
+        "«True» [@doe:book, pp. 3-5; -@roe, chap. 2], «also» [«see» -@doe, p. 3 «and others»] «in» @fig:plot.\n",
+        "«Ask» [@doe «about it»](a.md).\n",
+        "=== '«Other way»'\n\n    «Inside.»\n",
+        "% a private comment\n% in two lines\n\n«Text»\n",
+        ":field name: «Text»\n:other one: «More»\n",
+        "(label)=\n:author: «Text»\n:last seen at: «More»\n",
+        '{{< figure src=pier alt=«Jetty» caption=false link="a title=b" >}}\n\n{% include a.html alt=variable %}\n',
+    ],
+)
+def test_keys_and_references_are_kept(tmp_path, caplog, page):
+    assert_translates(tmp_path, "a.md", page)
+    assert "damaged" not in caplog.text
+
+
+def test_a_key_in_a_vault_may_have_several_words(tmp_path):
+    (tmp_path / ".obsidian").mkdir()
+    assert_translates(tmp_path, "a.md", "Date read:: «today»\nnext step::\n")
+
+
+def test_razor_is_kept(tmp_path):
+    page = (
+        '@model Shop.Basket\n@{\n  var title = "Basket";\n}\n@* a note *@\n@if (count < limit(one)) {\n'
+        "<p>«Only» @(limit - count) «more for» @Html.Raw(owner).</p>\n} else {\n<p>«Full»</p>\n}\n"
+    )
+    assert_translates(tmp_path, "a.html", page)
+
+
+@pytest.mark.parametrize(("closing", "is_error"), [("::::", False), (":::", True)])
+def test_check_finds_a_shortened_fence(tmp_path, closing, is_error):
+    page = "::::tabs\n:::tip\n{}\n:::\n{}\n"
+    source = saved(tmp_path, page.format("It is hot.", "::::"), "en.md")
+    target = saved(tmp_path, page.format("Es ist heiß.", closing), "de.md")
+    assert (main(["check", str(source), str(target), "--langs", "en", "de"]) == 3) == is_error
+
+
 @pytest.mark.parametrize("page", [MKDOCS[0], MDX[1], MYST[1], FRONT_MATTER[1]])
 def test_other_line_ends(tmp_path, page):
     assert_translates(tmp_path, "a.md", page.replace("\n", "\r\n"))
@@ -108,6 +149,7 @@ def test_a_formula_that_starts_in_a_sentence_has_no_list(tmp_path, opening, clos
 @pytest.mark.parametrize(
     "page",
     [
+        "% Shut the door.\n",
         "```{own-box}\nShut the door.\n```\n",
         "\\begin{theorem}\nAll is well.\n\\end{theorem}\n",
         '«See» <Hint more="Shut the door" title="«Two words»">«this»</Hint>.\n',
@@ -165,6 +207,7 @@ def test_a_term_keeps_its_entry_in_the_glossary(tmp_path):
 @pytest.mark.parametrize(
     ("name", "source", "words", "expected"),
     [
+        ("a.md", "{{< figure alt=WORD >}}", 'b "a"', '{{< figure alt="b \\"a\\"" >}}'),
         ("a.mdx", "See WORD here", "a <b", "See a &#60;b here"),
         ("a.md", '{{< figure alt="WORD" >}}', 'b "a"', '{{< figure alt="b \\"a\\"" >}}'),
         ("a.md", 'See {{< badge text="a WORD b" >}} here', '"a"', 'See {{< badge text="a \\"a\\" b" >}} here'),

@@ -29,6 +29,7 @@ UNKNOWN = Dialect(
     "Markdown",
     (
         *(myst.DIRECTIVE, myst.LABEL, docusaurus.FENCED_MDX, mdx.STATEMENT, mdx.COMPONENTS, mdx.COMMENT),
+        *(myst.POSSIBLE_COMMENT, myst.SPACED_FIELD),
         *(mkdocs.UNQUOTED_TITLE, *mkdocs.BLOCKS, *obsidian.BLOCKS, *shortcodes.BLOCKS, *common.BLOCKS),
     ),
     (
@@ -37,6 +38,7 @@ UNKNOWN = Dialect(
     ),
     tab_slug=mkdocs.pymdown_slug,
     is_known=False,
+    field_key=obsidian.ONE_WORD_KEY,
 )
 _LIKE_MDX = replace(mdx.DIALECT, blocks=(docusaurus.FENCED_MDX, *mdx.DIALECT.blocks))
 _LIKE_MYST = replace(myst.DIALECT, is_known=False)

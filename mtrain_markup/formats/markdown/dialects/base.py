@@ -42,6 +42,7 @@ class Dialect:
     is_known: bool = True
     shared_labels: tuple[str, ...] = ()  # of links that another file defines for every page
     title_keys: tuple[str, ...] = ()  # of front matter, which name another page by its title
+    field_key: re.Pattern[str] | None = None  # starts a line of a paragraph that is a field, as `rating:: good` is
 
 
 COMMONMARK = Dialect("CommonMark", (), (), is_known=False)

@@ -23,6 +23,9 @@ _END_OF_ENVIRONMENT = re.compile(r"\\end\{(\w+\*?)\}")
 _AFTER_FORMULA = re.compile(r"[ \t]*(?:\([\w:.-]+\)|\{[^{}\n]*\}|[.,;])?[ \t]*$", re.MULTILINE)  # such as its label
 _SPACED_FOOTNOTE = r"\[\^ [^\s\[\]]{1,100} [ ] [^\[\]\n]{1,100} \]"  # The plugin for footnotes takes no such label.
 _WIDEST_MARKER = 4
+# Pandoc's citation is a key, and perhaps a locator such as "pp. 3-5".
+_LOCATOR = r",? [ ] (?:(?:[a-z]{1,5}\.|§§?)[ ]?)? (?:\d+|[ivx]+\b) (?:(?:[-–.:]{1,2}|,[ ]?)\d+){0,9} (?!\w)"
+_CITATION = rf"-?@\w{{1,80}} (?:[:./+-]\w{{1,80}}){{0,9}} (?!\w) (?:{_LOCATOR})?"
 
 
 def _formula(match: re.Match[str], scanner: Scanner) -> Construct | None:
@@ -100,6 +103,9 @@ INLINE = (
     inline("$\\", f"(?s:{formulas.FORMULA.pattern})", _inline_formula),
     inline("{", ATTRIBUTES, "attributes"),
     inline("[", rf"{_SPACED_FOOTNOTE} (?![(\[])", "value"),
+    inline("[", rf"(?<!\]) \[ {_CITATION} (?:;[ ]?{_CITATION}){{0,30}} \] (?![(\[{{])", "value"),
+    inline("-@", rf"(?<=[\[\s;]) {_CITATION} (?=[^\[\]]{{0,300}}\](?![(\[]))", "value"),  # among words in brackets
+    inline("@", r"(?<![^\s(]) @[A-Za-z]{1,80} (?::\w[\w-]{0,80}){1,9}", "value"),  # as in @fig:plot
     inline_pair("[", rf"(?<![\]!]) \[ (?P<words>[^\[\]]{{1,500}}) \] {ATTRIBUTES}"),
     inline_pair(":", r"(?<![\w:]) :[a-z][\w-]{0,40} \[ (?P<words>[^\[\]]{1,500}) \] (?:\{[^{}]{0,500}\}|(?![(\[]))"),
     inline_pair("^", r"\^\[ (?P<words>[^\[\]]{1,1000}) \] (?![(\[])", "footnote"),

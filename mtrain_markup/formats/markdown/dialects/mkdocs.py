@@ -79,7 +79,9 @@ BLOCKS = (
         rf"""(?P<keyword>(?:!!!|\?\?\?\+?) [^"\n]*) (?:"(?P<title>.*)" {LINE_END} | .*)""",
         _indented,
     ),
-    block("=", rf"""(?P<keyword>===) [!+]{{0,2}} [ ]+ "(?P<title>.*)" {LINE_END}""", _indented),
+    block(
+        "=", rf"""(?P<keyword>===) [!+]{{0,2}} [ ]+ (?P<quote>["']) (?P<title>.*) (?P=quote) {LINE_END}""", _indented
+    ),
     block("/", rf"(?P<keyword>/{{3,}} (?:[ ]*[\w-]+)?) (?:[ ]*\|[ ]*(?P<title>\S(?:.*\S)?)?)? {LINE_END}", _slashed),
     block(":", rf"(?P<keyword>:::[ ]+[\w.:/-]+) {LINE_END}", _docstrings),
     block("-", rf"-+8<-+ {LINE_END}", until(r"^[ \t>]*-+8<-+[ \t]*$")),

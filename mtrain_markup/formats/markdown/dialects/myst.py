@@ -111,6 +111,14 @@ def _label(match: re.Match[str], scanner: Scanner) -> Construct:
     return Construct(match.end(), [match[0].strip()], label=match[1])
 
 
+def _field(match: re.Match[str], scanner: Scanner) -> Construct:
+    return Construct(match.end(), indent=2)
+
+
+def _possible_comment(match: re.Match[str], scanner: Scanner) -> Construct:
+    return Construct(match.end(), unread=(match.start() + 1, match.end()), is_code=True)
+
+
 def _role(match: re.Match[str], scanner: Scanner) -> list[InlineMarkup]:
     if shown := sphinx_roles.shown_range(match["role"], match["content"]):
         words = match.start("content") + shown[0], match.start("content") + shown[1]
@@ -127,11 +135,10 @@ DIRECTIVE = block(
 LABEL = block("(", rf"\( ([^()\n]{{1,200}}) \)= {LINE_END}", _label)
 ROLE = inline("{", r"\{(?P<role>[A-Za-z][\w:+.-]{0,60})\} (?P<ticks>`+) (?P<content>[^`]{1,1000}) (?P=ticks)", _role)
 _CARD_HEADER_END = block("^", rf"(?P<keyword>\^{{3,}}) {LINE_END}")
-FIELD = block(
-    ":",
-    r":(?:param|type|returns?|rtype|raises?|var|keyword|arg)\b [^:\n]{0,100} : [ \t]+ (?=\S)",
-    lambda match, _: Construct(match.end(), indent=2),
-)
+FIELD = block(":", r":[^\W\d_] [^:\n`]{0,100} (?<!\s): [ \t]+ (?=\S)", _field)
+# On a page that may not be MyST, :word: is an emoji, and a line after % may be prose, so it is named.
+SPACED_FIELD = block(":", r":[^\W\d_][\w-]{0,40} (?:[ ][\w.*-]{1,40}){1,3} : [ \t]+ (?=\S)", _field)
+POSSIBLE_COMMENT = block("%", r"^%[ ] [^|\n]* $", _possible_comment, interrupts=False)
 
 DIALECT = Dialect(
     "MyST",

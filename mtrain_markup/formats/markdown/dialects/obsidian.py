@@ -3,13 +3,17 @@
 import re
 from pathlib import Path
 
-from mtrain_markup.formats.markdown.constructs import LINE_END, InlineMarkup, around, block, inline, until
+from mtrain_markup.formats.markdown.constructs import LINE_END, InlineMarkup, around, block, inline, inline_pair, until
 from mtrain_markup.formats.markdown.dialects import common
 from mtrain_markup.formats.markdown.dialects.base import Dialect
 from mtrain_markup.formats.markdown.scanner import Scanner
 
 CONFIGURATIONS = (".obsidian",)
 WIKILINK = r"!?\[\[ (?P<address>[^\[\]|\n]{1,300}?) (?:\\?\|(?P<words>[^\[\]\n]{1,300}))? \]\] (?!\()"
+
+# Dataview's queries name the keys of its fields. Outside a vault, only a single word before a value counts as one.
+_FIELD_KEY = re.compile(r"[*_]{0,2}\w[\w /-]{0,60}[*_]{0,2}::(?:[ \t]+|$)")
+ONE_WORD_KEY = re.compile(r"[*_]{0,2}\w[\w-]{0,60}[*_]{0,2}::[ \t]+")
 
 
 def _link(match: re.Match[str], scanner: Scanner) -> list[InlineMarkup]:
@@ -31,6 +35,8 @@ INLINE = (
     inline("![", WIKILINK, _link),
     inline("%", r"(?<![%\w]) %% (?:[^%]|%(?!%)){1,2000} %%", "code_inline"),
     inline("^", r"(?<=\s) \^[A-Za-z0-9-]+ \Z", "boundary"),
+    inline_pair("[", r"\[ \w[\w /-]{0,60} :: [ ]+ (?P<words>[^\[\]]{1,500}) \] (?![(\[])"),
+    inline_pair("(", r"(?<!\]) \( \w[\w-]{0,60} :: [ ]+ (?P<words>[^()]{1,500}) \)"),
 )
 DIALECT = Dialect(
     "Obsidian",
@@ -38,6 +44,7 @@ DIALECT = Dialect(
     (*INLINE, *common.INLINE),
     slug=heading_as_address,
     heading_id="",
+    field_key=_FIELD_KEY,
 )
 
 

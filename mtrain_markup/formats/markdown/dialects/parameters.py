@@ -25,6 +25,10 @@ _SETTING = re.compile(
          | {_STRING} | `[^`]*`""",
     re.VERBOSE | re.MULTILINE,
 )
+_UNQUOTED = re.compile(
+    rf"(?<=\s)(?P<name>[\w-]+)=(?!(?:true|false)\b)(?P<word>[^\W\d_]+)(?=\s|/?[>%]\}}\}})|{_STRING}|`[^`]*`"
+)
+_LONG_FENCE = re.compile(r":{4,}")  # Only its length tells it from the fences of the boxes inside it.
 _WITH_KEYWORD = frozenset({"type", "kind", "variant", "style", "theme", "color", "icon", "align", "class", "className"})
 _QUOTES = "\"'"
 _LETTER = re.compile(r"[^\W\d_]")
@@ -40,8 +44,17 @@ def readable_parameters(
             yield from quoted_text(text, *match.span("value"), name, quotes)
 
 
+def unquoted_parameters(text: str, start: int, end: int) -> Iterator[OwnText]:
+    """The words that one of Hugo's shortcodes has without quotation marks, as in alt=Jetty."""
+    for match in _UNQUOTED.finditer(text, start, end):
+        if (name := (match["name"] or "").lower()) in READABLE_PROPS:
+            yield OwnText(*match.span("word"), name, "plain", (('"', WITH_BACKSLASHES['"']),), is_unquoted=True)
+
+
 def settings_in(syntax: str) -> Iterator[str]:
     """What a translation must repeat of parameters and options: their names, and the values that are keywords."""
+    if fence := _LONG_FENCE.match(syntax):
+        yield f"its fence of {len(fence[0])} colons"
     for match in _SETTING.finditer(syntax):
         name = match["parameter"] or match["option"]
         if name in _WITH_KEYWORD and match["value"]:

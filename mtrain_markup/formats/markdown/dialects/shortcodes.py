@@ -18,6 +18,7 @@ from mtrain_markup.formats.markdown.dialects.parameters import (
     WITH_BACKSLASHES,
     quoted_text,
     readable_parameters,
+    unquoted_parameters,
 )
 from mtrain_markup.formats.markdown.scanner import Range, Scanner
 
@@ -101,6 +102,8 @@ def _line_of_tags(match: re.Match[str], scanner: Scanner) -> Construct | None:
     while tag := _NEXT_TAG.match(text, end):
         keywords.append(_keyword(tag))
         texts += _texts(tag, text)
+        if tag["name"]:  # In Liquid and Jinja, a word without quotation marks is a variable.
+            texts += unquoted_parameters(text, *tag.span())
         end, closing = tag.end(), _closing(tag, scanner)
         if closing and _holds_code(tag, text[end : min(closing[0], end + _LONGEST_GUESS)]):
             is_code = bool(_OF_CODE.fullmatch(_name_of(tag)))
