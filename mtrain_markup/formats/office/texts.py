@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from html import escape
 
 from mtrain_markup.errors import InputError
+from mtrain_markup.formats.left_prose import looks_like_prose
 from mtrain_markup.formats.office import controls
 from mtrain_markup.formats.office.drawing import DrawingParagraph, placeholder_of
 from mtrain_markup.formats.office.elements import Element, ancestor, is_drawing, is_word, name_of, split_name
@@ -35,7 +36,8 @@ _WANTED = [f"{{*}}{name}" for name in ("p", "sdtContent", "Choice", "Fallback", 
 _WITH_LABELS = ("strCache", "strLit", "multiLvlStrCache", "strDim", "dlblRangeCache", "tx", "cm")
 _STORIES = ("txbxContent", "footnote", "endnote", "comment", "docPartBody")
 _HEADING = re.compile("title|heading ([1-6])")
-_FILE_NAME = re.compile(r"(?:[A-Za-z]:\\|\w+://|cid:).*|.*\.(?:png|jpe?g|gif|bmp|tiff?|[ew]mf|svg)", re.IGNORECASE)
+_ADDRESS = re.compile(r"(?:[A-Za-z]:\\|\w+://|cid:).*", re.IGNORECASE)
+_FILE_NAME = re.compile(r".*\.(?:png|jpe?g|gif|bmp|tiff?|[ew]mf|svg)", re.IGNORECASE)
 
 
 @dataclass(eq=False)
@@ -135,7 +137,7 @@ class TextFinder:
                 yield WordParagraph(part, element, OpenFields(), self.styles)
         elif name in _ATTRIBUTES:
             for key, value in element.items():
-                if split_name(key)[1] in _ATTRIBUTES[name] and not _FILE_NAME.fullmatch(value.strip()):
+                if split_name(key)[1] in _ATTRIBUTES[name] and not _is_file_name(value.strip()):
                     yield PlainText(part, element, key)
         elif element.text and not len(element) and _is_label(element):
             yield PlainText(part, element)
@@ -188,6 +190,13 @@ def _kind_of(holder: Holder, of_part: str) -> str:
     if of_part == "paragraph" and (around := ancestor(element, "txbxContent", "tc")) is not None:
         return "cell" if name_of(around) == "tc" else "text box"
     return of_part
+
+
+def _is_file_name(text: str) -> bool:
+    """Whether alt text only says where its picture came from. A sentence may end in a file's name too."""
+    if _ADDRESS.fullmatch(text):
+        return True
+    return bool(_FILE_NAME.fullmatch(text)) and not looks_like_prose(text.rsplit(maxsplit=1)[0])
 
 
 def _is_prompt(element: Element) -> bool:

@@ -335,3 +335,17 @@ def test_a_file_that_cannot_be_read_gets_its_cause(tmp_path, monkeypatch, name, 
     with pytest.raises(mtrain_markup.InputError, match=f"{name}.*{cause}"):
         mtrain_markup.translate_document(engine(), saved(tmp_path, content, name), tmp_path / "out.docx")
     assert not (tmp_path / "out.docx").exists()
+
+
+@pytest.mark.parametrize(
+    ("alt", "is_text"),
+    [
+        ("The window after saving the chart as chart.png", True),
+        ("my chart.png", False),
+        ("Screen Shot 2020-01-01 at 10.00.00 AM.png", False),
+        (r"C:\Users\Ann\My Pictures of the Year\chart.png", False),
+    ],
+)
+def test_alt_text_is_passed_over_only_if_it_is_no_more_than_a_file_name(tmp_path, alt, is_text):
+    drawing = f'<w:r><w:drawing><wp:anchor><wp:docPr id="1" name="a" descr="{alt}"/></wp:anchor></w:drawing></w:r>'
+    assert len(texts_of(translated(tmp_path, docx(paragraph(drawing, "Open"))))) == 1 + is_text
