@@ -82,6 +82,8 @@ class _MessageReader:
             spell = partial(_spelled, written, self._escapes_all)
             is_whole = not _SURROGATE.search(value.text)
             node.slot = Slot(value.value_start, value.end, value.text * is_whole, self._notation, spell, "", is_whole)
+        elif written != "null":
+            node.value = value.value_start, value.end
         node.is_blank = written in ('""', "null")
         node.is_needed = not value.bracket and not (value.text or "").strip()
         return node

@@ -20,7 +20,7 @@ FORMAT_VERSION = 1
 RECORD_FOLDER, RECORD_SUFFIX = ".mtrain-markup", ".record"  # of a project
 HIDDEN_SUFFIX = ".mtrain-markup"  # of a file without a project
 
-RowState = Literal["person", "machine", "draft", "unpaired", "failed", "copied", "extra", "kept", "end"]
+RowState = Literal["person", "machine", "draft", "unpaired", "failed", "copied", "extra", "kept", "end", "value"]
 BareRows = dict[str, dict[str, tuple[str, str, str]]]  # by file and key
 Shape = tuple[tuple[int, str], ...]
 
@@ -160,7 +160,7 @@ def authors_in(target: Path) -> dict[str, list[RecordRow]]:
     rows: dict[str, list[RecordRow]] = {}
     for path, name in records_of(target):
         for row in Record.read(path).files.get(name, []):
-            if row.state != "kept":
+            if row.state not in ("kept", "value"):
                 rows.setdefault(row.target, []).append(row)
     return rows
 

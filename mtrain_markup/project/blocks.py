@@ -40,7 +40,7 @@ class PageMatcher:
         self._recorded = {key: own for key, own in sorted(by_key(rows).items()) if _KEY.fullmatch(key)}
         self._extras = self._recorded.pop("", [])
         self.held = [_unknown(block) for block in blocks]
-        self._edited: set[HeldText] = set()
+        self.edited: set[HeldText] = set()
         self._vanished: list[RecordRow] = []  # rows whose blocks have been edited beyond telling, or deleted
         for step in steps:
             step.key = ""
@@ -74,7 +74,8 @@ class PageMatcher:
         left = {key for own in spare.values() for key in own}
         for own, blocks in stretches:
             self._know_edits([key for key in own if key in left], [each for each in blocks if each.is_new])
-        if self._vanished or any(each.is_new for each in self.held):  # Someone may have put the order right.
+        has_moved = any(each.row.state == "unpaired" for _, blocks in stretches for each in blocks)
+        if has_moved or self._vanished or any(each.is_new for each in self.held):  # The order may have been put right.
             for each in (each for each in self.held if each.row.state == "unpaired"):
                 each.row, each.is_new = RecordRow("", "extra", "", each.row.target), True
 
@@ -92,7 +93,7 @@ class PageMatcher:
         for key, each in zip(keys, blocks, strict=True):
             old = self._recorded[key][0]
             each.row, each.is_new = old._replace(state="person", target=each.row.target, doubt="", earlier=""), False
-            self._edited.add(each)
+            self.edited.add(each)
 
     def _place(self) -> None:
         """Pairs the blocks with the source's. First come those whose source is the same, and then the reworded."""
@@ -115,12 +116,12 @@ class PageMatcher:
             own, steps = [each for each in own if each in left], [step for step in steps if not step.held]
             for each, step in _successors(own, steps):
                 step.held = each
-                if each in self._edited and len(own) == len(steps):
+                if each in self.edited and len(own) == len(steps):
                     self._put(each, step)
 
     def _put(self, block: HeldText, step: PlanStep) -> None:
         step.held, old = block, block.row
-        if block in self._edited:
+        if block in self.edited:
             block.row = step.new_row("person", old.target)._replace(
                 key=old.key,
                 frame=old.frame,

@@ -10,6 +10,8 @@ from mtrain_markup.formats.base import Document, Entry, Languages
 from mtrain_markup.formats.documents import refuse_unless_lines
 from mtrain_markup.formats.encoding import UTF_8, Encoding
 from mtrain_markup.formats.format import Format, OpenOptions
+from mtrain_markup.formats.monolingual.certainty import swapped_blocks
+from mtrain_markup.formats.monolingual.document import PairedDocument
 from mtrain_markup.formats.record import RecordRow
 from mtrain_markup.formats.table import LINES_AS_PAGE, format_of
 from mtrain_markup.markup.segment import Segment
@@ -18,8 +20,9 @@ from mtrain_markup.project.archive_frames import ArchiveFrames
 from mtrain_markup.project.blocks import PageMatcher
 from mtrain_markup.project.files import FilePair, Snapshot
 from mtrain_markup.project.frames import Frames
-from mtrain_markup.project.keyed import Known, held_in_bilingual, held_in_keyed
+from mtrain_markup.project.keyed import Known, held_in_bilingual, held_in_keyed, list_of
 from mtrain_markup.project.texts import EntryState, HeldText, PlanStep, is_due, is_left_in_source_language, keys_of
+from mtrain_markup.project.values import PlainValues
 from mtrain_markup.text.languages import closeness
 
 ANY_LANGUAGES = ("und", "mul")  # for reading two pages whose languages nobody has named
@@ -51,7 +54,10 @@ class FilePlan:
         known: Known,
         options: PlanOptions,
     ) -> None:
-        self.pair, self.version, self.rows, self.options = pair, version, rows, options
+        self.pair, self.version, self.options = pair, version, options
+        self.rows = [row for row in rows if row.state != "value"]
+        self.value_rows = [row for row in rows if row.state == "value"]
+        self.values: PlainValues | None = None
         self.source, self.target = files
         either = self.source or self.target
         assert either
@@ -133,6 +139,7 @@ class FilePlan:
         counts = Counter(step.state for step in self.steps)
         counts["unpaired" if self.format.is_monolingual else "stale"] += sum(each.is_new for each in self.strangers)
         counts["stale"] += len(self.orphans) - len(self.strangers)
+        counts["stale"] += len(self.values.changed) if self.values and self.target else 0
         if self.frames and self.target and not (self.is_left or counts["stale"] or counts["missing"]):
             counts["stale"] += self.frames.have_changed(self.steps)
         if not self.target and self.source and not self.steps and self.format.kind == "page":
@@ -181,11 +188,26 @@ class FilePlan:
         self.frames = kind(source, self.source.content if self.source else b"", self.steps, self.rows)
         due = [each for each in target[1] if is_due(each)] if target else []
         takes_copies = self._takes_copies([each.source.render() for each in due])
-        self.held = PageMatcher(due, self.steps, self.rows, known, self._by_likeness, takes_copies=takes_copies).held
+        matcher = PageMatcher(due, self.steps, self.rows, known, self._by_likeness, takes_copies=takes_copies)
+        self.held = matcher.held
+        if target:
+            self._doubt_swaps(matcher.edited, *target)
         self.frames.add_target(target, self.held, self.steps)
         if not self.is_recorded and self.frames.would_lose_words:
             for step in self.steps:
                 step.action = step.action if step.held else "leave"
+
+    def _doubt_swaps(self, edited: Collection[HeldText], page: Document, blocks: Sequence[Entry]) -> None:
+        """The record knows an edited block only by its place, which it may have traded with another."""
+        held = {step: step.held for step in self.steps if step.held and step.held in edited and step.held.is_new}
+        if len(held) < 2 or not (isinstance(self.document, PairedDocument) and isinstance(page, PairedDocument)):
+            return
+        slots = dict(zip(self.entries, self.document.pairs, strict=True)) | dict(zip(blocks, page.pairs, strict=True))
+        found = {slots[step.entry].source: slots[each.entry].source for step, each in held.items() if each.entry}
+        swapped = swapped_blocks(found)
+        for step, each in held.items():
+            if slots[step.entry].source in swapped:
+                each.row = each.row._replace(state="unpaired", words="", shape=(), doubt="")
 
     def _by_likeness(self) -> Sequence[Entry]:
         if not (self.source and self.target) or self.options.overwrite:
@@ -201,12 +223,26 @@ class FilePlan:
                 own[step.key] = step.entry.written_target, own.get(step.key, ("", step.entry))[1]
         takes_copies = self._takes_copies([text for text, _ in own.values()])
         self.held = held_in_keyed(own, self.steps, self.rows, known, takes_copies=takes_copies)
-        if self._drop_orphans():  # A text may have become a group, whose entries only now appear.
+        self._drop_orphans()
+        self._match_values()
+        if self.dropped and self.base:  # A text may have become a group, whose entries only now appear.
             before = {step.key: step for step in self.steps}
             self._open_source()
             for step in self.steps:
                 if old := before.get(step.key):
                     step.held, step.action = old.held, old.action
+
+    def _match_values(self) -> None:
+        if not isinstance(self.document, PairedDocument):
+            return
+        left = {list_of(step.key) for step in self.steps if step.action == "leave"}
+        self.values = PlainValues(self.document.layout, self.document.target_layout, self.value_rows, left)
+        self.dropped |= self.values.in_the_way()
+        # A list gains a value by being written anew, which a text without a source would not survive.
+        short = set(map(list_of, self.values.lacking(self.values.target)))
+        short -= {list_of(each.row.key) for each in self.strangers}
+        if short and self.is_recorded:
+            self.dropped |= {step.entry.unit for step in self.steps if step.held and list_of(step.key) in short}
 
     def _match_bilingual(self, known: Known) -> None:
         is_same = self.pair.is_in_place and not self.options.overwrite
@@ -214,10 +250,9 @@ class FilePlan:
         self.held = held_in_bilingual(old, self.steps, self.rows, known)
         self._drop_orphans()
 
-    def _drop_orphans(self) -> bool:
+    def _drop_orphans(self) -> None:
         staying = set(self.strangers)
         self.dropped = {each.entry.unit for each in self.orphans if each.entry and each not in staying}
-        return bool(self.dropped and self.base)
 
 
 def format_in(file: Snapshot) -> Format:

@@ -18,6 +18,7 @@ from mtrain_markup.formats.record import BareRows, bare_rows, hash_of, hidden_re
 from mtrain_markup.project.file_plan import format_in
 from mtrain_markup.project.files import FilePair
 from mtrain_markup.project.texts import EntryState, is_skipped
+from mtrain_markup.project.values import value_rows
 
 _source_hash = lru_cache(maxsize=100_000)(hash_of)
 
@@ -63,6 +64,9 @@ def _glance(document: PairedDocument, pair: FilePair, record: BareRows) -> Glanc
     rows, states = record.get(pair.name, {}), list[EntryState]()
     if not rows and document.target_layout and (record or hidden_record_of(pair.target).exists()):
         return None  # The record may know the file by another name.
+    values = {row.key: row[1:4] for row in value_rows(document.layout, document.target_layout)}
+    if rows and values != {key: row for key, row in rows.items() if row[0] == "value"}:
+        return None
     recorded, known = 0, set[tuple[str, str]]()
     for each in document.pairs:
         source, text, row = each.wording.content, each.target.content if each.target else "", rows.get(each.name)
@@ -94,7 +98,8 @@ def _glance(document: PairedDocument, pair: FilePair, record: BareRows) -> Glanc
     ) - states.count("missing"):
         return None
     has_same_values = sum(node.is_needed for node in held) == sum(node.is_needed for node in _leaves(document.layout))
-    return Glance(Counter(states), bool(held) and has_same_values and recorded == len(states) == len(rows))
+    is_recorded = recorded == len(states) == len(rows) - len(values)
+    return Glance(Counter(states), bool(held) and has_same_values and is_recorded)
 
 
 def _leaves(layout: Layout | None) -> Iterator[Node]:

@@ -66,6 +66,12 @@ def notices_of(update: FileUpdate) -> Iterator[Notice]:
             f"place, since the source changed there. It is kept in {plan.pair.record}; put it back if it is wanted.",
             len(update.unplaced),
         )
+    if update.unsure_values:
+        yield Notice(
+            f"{name}: the value of {_listed(update.unsure_values)} has changed in {plan.pair.source_name}, and is "
+            "left as it is here, since it may be the translation's own. Check it.",
+            len(update.unsure_values),
+        )
     if update.backup:
         yield Notice(
             f"{name} had been laid out or commented on by a person, but its source has changed in more than its words. "

@@ -23,7 +23,8 @@ class Plan:
         self.files: list[FilePlan] = []
         self.refusals: dict[FilePair, InputError] = {}
         rows = (row for record in self.records.values() for own in record.files.values() for row in own)
-        self._known = {(row.source, row.target): row for row in sorted(rows, key=lambda row: row.state == "person")}
+        texts = sorted((row for row in rows if row.state != "value"), key=lambda row: row.state == "person")
+        self._known = {(row.source, row.target): row for row in texts}
         self._gone = [pair for pair in pairs if not pair.source]
         for pair in (pair for pair in pairs if not pair.is_unlisted):
             try:
@@ -74,8 +75,9 @@ class Plan:
         if not pair.is_alone:
             files = Record.read(hidden_record_of(pair.target)).files
         rows = [row for own in files.values() for row in own]
-        is_at_stake = pair.is_alone and rows and pair.target.exists() and not self.options.overwrite
-        if is_at_stake and source and self._sources_in(source).isdisjoint(row.source for row in rows):
+        sources = {row.source for row in rows if row.state != "value"}
+        is_at_stake = pair.is_alone and sources and pair.target.exists() and not self.options.overwrite
+        if is_at_stake and source and self._sources_in(source).isdisjoint(sources):
             raise InputError(
                 f"{pair.target} was translated from {next(iter(files))}, which has nothing in common with "
                 f"{source.name}. Give -o another name, or add --overwrite."

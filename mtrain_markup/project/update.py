@@ -10,12 +10,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mtrain_markup.formats.base import Change, Entry
+from mtrain_markup.formats.monolingual.document import PairedDocument
+from mtrain_markup.formats.monolingual.layout import Layout
 from mtrain_markup.formats.record import RecordRow, RowState, target_hash
 from mtrain_markup.formats.text_document import ADDED_FORM
 from mtrain_markup.project.file_plan import FilePlan
 from mtrain_markup.project.files import Snapshot
 from mtrain_markup.project.keyed import list_of
+from mtrain_markup.project.list_comments import comments_in_lists, restored_comments
 from mtrain_markup.project.texts import EntryState, HeldText, PlanStep, is_due
+from mtrain_markup.project.values import values_in
 
 
 class NewText(NamedTuple):
@@ -30,7 +34,7 @@ class NewText(NamedTuple):
 class FileUpdate:
     """`content` is None for a file that is to go. `failed` are the steps that are still without a translation.
 
-    `unplaced` has the line and the text of what a person added to a page, and the page can no longer hold.
+    `unplaced` has the line and the text of what a person added to a page or a list, and that can no longer hold.
     `strangers` are the texts that stay in the file though the source has nothing for them.
     """
 
@@ -42,6 +46,7 @@ class FileUpdate:
     strangers: list[HeldText] = field(default_factory=list)
     backup: Path | None = None  # where the old file is kept
     doubts: dict[PlanStep, str] = field(default_factory=dict)  # about people's texts that were refitted
+    unsure_values: list[str] = field(default_factory=list)  # by name; they could not follow the source's
 
     @property
     def changes_file(self) -> bool:
@@ -57,7 +62,8 @@ class FileUpdate:
     def counts(self) -> Counter[EntryState]:
         """The entries by the states that they will have."""
         states: dict[RowState, EntryState] = {"person": "person", "failed": "failed", "unpaired": "unpaired"}
-        counts = Counter(states.get(row.state, "machine") for row in self.rows if row.source and row.state != "end")
+        texts = (row for row in self.rows if row.source and row.state not in ("end", "value"))
+        counts = Counter(states.get(row.state, "machine") for row in texts)
         counts["unpaired"] += sum(step.action == "leave" for step in self.plan.steps)
         return counts
 
@@ -81,7 +87,7 @@ def standing_rows(plan: FilePlan) -> list[RecordRow]:
     """The rows for the target as it is."""
     if plan.is_left:
         return []
-    rows = [each.row for each in plan.held]
+    rows = [*(each.row for each in plan.held), *plan.value_rows]
     if left := {list_of(step.key) for step in plan.steps if step.action == "leave"}:
         rows += (row for row in plan.rows if row.state != "kept" and list_of(row.key) in left)
     rows += (row for row in plan.rows if row.state == "failed" and not row.target)
@@ -114,6 +120,7 @@ def _updated_by_key(plan: FilePlan, wanted: Mapping[PlanStep, NewText]) -> FileU
         and (step.action == "translate" or not entry.is_translated or entry.written_target != text.change.target)
     }
     update = FileUpdate(plan, document.write(changes, plan.options.languages[1]))
+    _mend_between_texts(plan, update)
     written = _written(plan, update)
     found = {step.key: step for step in plan.steps}
     if update.changes_file and plan.pair.record:
@@ -139,6 +146,34 @@ def _updated_by_key(plan: FilePlan, wanted: Mapping[PlanStep, NewText]) -> FileU
         update.failed.update([step] * (row.state == "failed"))
     _add_strangers(plan, update, found)
     return update
+
+
+def _mend_between_texts(plan: FilePlan, update: FileUpdate) -> None:
+    """Brings the values that are no text up to date, and puts back the comments of lists that were written anew."""
+    if not (plan.values and plan.pair.record and isinstance(plan.document, PairedDocument)):
+        return
+    values, old = plan.values, plan.values.target
+    has_comments = old and update.changes_file and any(comments_in_lists(old))
+    if not (has_comments or plan.value_rows or values_in(plan.document.layout) or values_in(old)):
+        return
+    written = _written_layout(plan, update)
+    if old:
+        places, own = values.places(), set(plan.held)
+        places |= {step.held.row.key: step.key for step in plan.steps if step.held and not step.donor}
+        places |= {step.donor.row.key: step.key for step in plan.steps if step.donor and step.donor in own}
+        edits, update.unsure_values = values.edits(written)
+        comments, update.unplaced = restored_comments(old, written, places)
+        if edits or comments:
+            update.content = written.file.encode(written.file.edited([*edits, *comments]))
+            written = _written_layout(plan, update)
+        update.unplaced += values.lost(written)
+    update.rows += values.rows(written)
+
+
+def _written_layout(plan: FilePlan, update: FileUpdate) -> Layout:
+    document = plan.open(_written(plan, update))[0]
+    assert isinstance(document, PairedDocument)
+    return document.target_layout or document.layout  # A copy of the source is not read as a translation.
 
 
 def _must_go(step: PlanStep, text: NewText | None) -> bool:

@@ -190,6 +190,7 @@ class _ResourceReader:
         )
         node.faults = tuple(aapt.text_faults(element))
         node.is_blank = not written
+        node.value = None if is_text else (start, start + len(written))
         return node
 
 

@@ -26,6 +26,14 @@ def unsure_blocks(
     return unsure | {slot for slot in ours if slot not in found and slot.kind in spare_kinds}
 
 
+def swapped_blocks(found: Mapping[Slot, Slot]) -> set[Slot]:
+    """Those of these source blocks that seem to have each other's translations."""
+    misfits = {one for one, other in found.items() if one.kind != other.kind}
+    kinds = {(one.kind, found[one].kind) for one in misfits}
+    traded = {one for one in misfits if (found[one].kind, one.kind) in kinds}
+    return traded | unsure_blocks(list(found), list(found.values()), found)
+
+
 def _reordered(
     ours: Sequence[Slot], theirs: Sequence[Slot], found: Mapping[Slot, Slot], likeness: Likeness
 ) -> Iterator[Slot]:

@@ -1,6 +1,6 @@
 """What the reader of a monolingual format finds in a file: where its texts stand, and how they are spelled."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
@@ -46,6 +46,7 @@ class Node:
     `inside` is the range for a group's children. A translation needs one that `is_needed` even if it is not translated.
     `faults` are the reasons for which the format's compiler refuses the entry.
     `as_text` is for a value that may be no string, such as YAML's bare No. It counts where the source has a string.
+    `value` is the range of a value that is no text, such as a number or a reference.
     """
 
     key: str
@@ -64,6 +65,7 @@ class Node:
     is_whole: bool = False  # it is of no use without all of its texts
     faults: tuple[str, ...] = ()
     as_text: Slot | None = None
+    value: tuple[int, int] | None = None
 
     def add(self, child: "Node") -> None:
         """A key that is there twice is numbered."""
@@ -106,6 +108,15 @@ class Layout:
     whole: "WholePage | None" = None
     # A source's last step: from a translation's file, its edited text and a new language to the text that is saved.
     completed: Callable[[TextFile, str, str | None], str] = lambda file, text, language: text
+
+    def named_nodes(self) -> Iterator[tuple[str, Node, Node]]:
+        """Each node below the root, with its name before it and its group after it."""
+        groups = [("", self.root)] if self.root else []
+        for path, group in groups:
+            for node in group.children.values():
+                name = f"{path}.{node.key}" if path else node.key
+                groups += [(name, node)] if node.children else []
+                yield name, node, group
 
 
 class WholePage(Protocol):

@@ -28,7 +28,7 @@ def _edits(layout: Layout, group: Node, path: str, names: Collection[str]) -> li
     gone, edits = set[Node](), []
     for node in group.children.values():
         name = f"{path}.{node.key}" if path else node.key
-        inner = (None if name in names else []) if node.slot else _edits(layout, node, name, names)
+        inner = (None if name in names else []) if node.slot or node.value else _edits(layout, node, name, names)
         if inner is None:
             gone.add(node)
         else:

@@ -31,6 +31,7 @@ _FORMS = frozenset({*CATEGORIES, OTHER})
 # Rails reads these words as settings.
 _SETTING = re.compile(r"(?:date|datetime)\.order\b.*|number\..*\.round_mode|i18n\.(?:plural|transliterate)\..*")
 _DIRECTIONS = ("ltr", "rtl")
+_NUMBER_OR_BOOLEAN = re.compile(r"[-+]?[0-9]+(?:\.[0-9]+)?|true|false", re.IGNORECASE)
 _NOTHING = ("~", "null")
 # Outside Ruby, these are words without quotation marks too: Yes, and Laravel's ":count files".
 _BARE_WORDS = re.compile(r"Yes|No|On|Off|:.*\s.*")
@@ -121,6 +122,8 @@ class _YamlReader:
             if not node.as_text or (not self._is_rails and _BARE_WORDS.fullmatch(value.text)):
                 node.slot = slot
             node.is_blank, node.is_needed = not value.text, not (node.slot and value.text.strip())
+            if not (node.slot or value.anchor) and _NUMBER_OR_BOOLEAN.fullmatch(value.text):
+                node.value = value.content_start, value.end
         return node
 
     def _is_setting(self, value: YamlValue, path: str) -> bool:

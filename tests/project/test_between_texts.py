@@ -1,0 +1,95 @@
+"""What `sync` does with values that are no text, with comments in lists, and with swapped blocks."""
+
+import pytest
+
+from tests.faults.commands import run
+from tests.project.support import edit, read, record, states, write
+from tests.project.test_changes import adopted, array, translate
+
+
+def test_a_copied_value_follows_its_source_and_a_localized_one_stays(engine, capsys):
+    adopted(engine, {"a": "Open", "n": 1, "on": True, "day": 0}, {"a": "Auf", "n": 1, "on": True, "day": 1})
+    write("en.json", {"a": "Open", "n": 2, "on": False, "day": 0})
+    assert (run("status"), engine.sync(), run("status")) == (3, 0, 0)
+    assert read("de.json") == {"a": "Auf", "n": 2, "on": False, "day": 1}
+    write("en.json", {"a": "Open", "n": "Many", "day": 6})
+    assert (engine.sync(), read("de.json")) == (3, {"a": "Auf", "n": "Manyé", "day": 1})
+    assert "the value of day has changed" in capsys.readouterr().err
+    assert engine.sync() == 0
+
+
+def test_a_value_that_cannot_follow_is_named(engine):
+    adopted(engine, {"a": "Open", "n": [1, 2]}, {"a": "Auf", "n": [1, 2]})
+    write("en.json", {"a": "Open", "n": [1, None]})
+    assert (engine.sync(), read("de.json")) == (3, {"a": "Auf", "n": [1, 2]})
+
+
+def test_a_value_follows_in_yaml(engine):
+    adopted(engine, "a: Open\nsize: 1\nday: 0\nold: true\n", "a: Auf\nsize: 1 # so\nday: 1\nold: true\n", ".yml")
+    write("en.yml", "a: Open\nsize: 2\nday: 0\n")
+    assert (engine.sync(), read("de.yml")) == (0, "a: Auf\nsize: 2 # so\nday: 1\n")
+
+
+def test_a_value_follows_without_a_project(engine):
+    for numbers in ([1, 2], [3, 1, 2], [2]):
+        write("en.json", {"a": "Open", "n": numbers})
+        assert (translate("en.json", "de.json"), read("de.json")) == (0, {"a": "Opené", "n": numbers})
+
+
+@pytest.mark.parametrize("own", ["@string/x", "@string/mine"])
+@pytest.mark.parametrize(
+    "items",
+    [
+        ["@string/x", "Open"],
+        ["Open", "@string/y", "@string/x"],
+        ["Open", "@string/x", "@string/y"],
+        ["Open", "Print", "@string/x"],
+    ],
+)
+def test_a_reference_moves_in_its_array(engine, items, own):
+    adopted(engine, array("Open", "@string/x"), array("Auf", own), ".xml")
+    write("en.xml", array(*items))
+    expected = array(*({"Open": "Auf", "Print": "Printé", "@string/x": own}.get(each, each) for each in items))
+    assert (engine.sync(), read("de.xml"), run("status")) == (0, expected, 0)
+
+
+@pytest.mark.parametrize(("new", "expected"), [(["@string/y"], ["@string/y"]), (["Print"], ["Printé"]), ([], [])])
+def test_a_reference_changes_or_goes(engine, new, expected):
+    adopted(engine, array("Open", "@string/x"), array("Auf", "@string/x"), ".xml")
+    write("en.xml", array("Open", *new))
+    assert (engine.sync(), read("de.xml")) == (0, array("Auf", *expected))
+
+
+def test_a_localized_reference_that_loses_its_place_is_kept_in_the_record(engine):
+    adopted(engine, array("@string/x", "Open"), array("@string/mine", "Auf"), ".xml")
+    write("en.xml", array("Open"))
+    assert (engine.sync(), read("de.xml"), "@string/mine" in record()) == (3, array("Auf"), True)
+
+
+def test_comments_move_with_their_items(engine):
+    def lines(*items):
+        body = "".join(f"\n    {each}" for each in items)
+        return f'<resources>\n  <string name="s"/>\n  <string-array name="a">{body}\n  </string-array>\n</resources>\n'
+
+    new, one, two = "<item>New</item>", "<item>Open</item>", "<item>Close</item>"
+    own = ["<!-- kurz -->", "<!-- Ann -->", "<item>Auf</item>", "<item>Zu</item> <!-- so -->"]
+    adopted(engine, lines(one, two), lines(*own), ".xml")
+    write("en.xml", lines(new, one, two))
+    assert (engine.sync(), read("de.xml")) == (0, lines("<item>Newé</item>", *own))
+    write("en.xml", lines(two, new))
+    assert (engine.sync(), read("de.xml")) == (3, lines(own[-1], "<item>Newé</item>"))
+    assert "<!-- kurz -->" in record()
+    edit("en.xml", "New", "Old")
+    assert (engine.sync(), read("de.xml")) == (0, lines(own[-1], "<item>Oldé</item>"))
+
+
+@pytest.mark.parametrize("mark", ["", "## "])
+def test_blocks_that_are_edited_and_swapped_at_once_are_named_until_their_order_is_right(engine, mark):
+    adopted(engine, f"# Notes\n\n{mark}Export is faster.\n\nBack up the database before you install it.\n", "", ".md")
+    one, two = f"{mark}Der Export ist schneller.", "Sichern Sie die Datenbank, bevor Sie es installieren."
+    swapped = f"# Notesé\n\n{two}\n\n{one}\n"
+    write("de.md", swapped)
+    assert (engine.sync(), engine.sync(), run("status"), read("de.md")) == (3, 3, 3, swapped)
+    write("de.md", f"# Notesé\n\n{one}\n\n{two}\n")
+    assert (engine.sync(), states()) == (0, ["machine", "person", "person"])
+    assert read("de.md") == f"# Notesé\n\n{one}\n\n{two}\n"
