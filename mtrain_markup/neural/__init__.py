@@ -8,12 +8,12 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mtrain_markup.alignment.similarity import Compare
 from mtrain_markup.errors import EngineError
 from mtrain_markup.neural.settings import TranslationChoices
 from mtrain_markup.progress import Progress
 
 if TYPE_CHECKING:
+    from mtrain_markup.alignment.similarity import Compare
     from mtrain_markup.neural.encoder import Encoder
     from mtrain_markup.neural.runtime import Runtime
     from mtrain_markup.neural.seq2seq_model import Seq2SeqModel
@@ -38,7 +38,7 @@ def has_aligner() -> bool:
     return _has_onnx() or not missing()
 
 
-def load_aligner(name: Name, layers: int | None, device: str, threads: int, progress: Progress) -> Compare:
+def load_aligner(name: Name, layers: int | None, device: str, threads: int, progress: Progress) -> "Compare":
     """Load the neural aligner's encoder. ONNX Runtime runs it, unless it takes PyTorch or a GPU may be at hand."""
     if not has_aligner():
         raise EngineError(
