@@ -42,6 +42,9 @@ _CLOSING_WORDS = re.compile(
     rf" (?:[(\[](?:{_NOTE}|{_TRANSLATION.pattern})[^()]*[)\]]|(?<=[.!?\"] )(?:{_NOTE}|{_REMARK}).*)$", re.IGNORECASE
 )
 _QUOTED = re.compile(r"""(\*\*|["'„“‚‘«»「`])(.+?)(\*\*|["'“”‘’«»」`])""")
+_JSON_LIST = re.compile(r'\[\s*"([^"\\]+)"\s*\]')
+_IDENTIFIER = re.compile(r"[A-Za-z][a-z\d]+(?:[A-Z][a-z\d]+){2,}|[a-z\d]+(?:_[a-z\d]+)+")
+_WORD = re.compile(r"[^\W\d_]{2}|[^\W\d_A-Za-z]")  # A stand-in such as X1 has none.
 _SENTENCE_END = re.compile(r"[.!?。！？]\W*$")
 _WITHOUT_STOPS = re.compile("[\u0e00-\u0eff]")  # Thai and Lao
 _WIDE = re.compile("[\u2e80-\ud7ff]")  # one such character says as much as about three letters
@@ -74,7 +77,11 @@ def vetted(source: str, answer: str, languages: tuple[str, str]) -> Vetted:
     if refusals.is_error_message(source, text, languages[1]):
         raise SegmentError(f"the engine answered with an error message: '{short(text)}'")
     misfit = _misfit(source, text)
-    doubts = [misfit, _doubt_of_refusal(source, text, languages), _doubt_of_language(source, text, languages)]
+    doubts = [
+        misfit or _doubt_of_words(source, text),
+        _doubt_of_refusal(source, text, languages),
+        _doubt_of_language(source, text, languages),
+    ]
     if "?" in text and "?" not in source and (lost := _LOST_LETTER.search(text)):
         doubts.append(f"the engine could not write a character of '{short(lost[0])}'")
     problems = [problem("doubtful-answer", doubt) for doubt in doubts if doubt]
@@ -91,6 +98,15 @@ def vetted(source: str, answer: str, languages: tuple[str, str]) -> Vetted:
 def _check_encoding(source: str, answer: str) -> None:
     if _MOJIBAKE.search(answer) and not _MOJIBAKE.search(source):
         raise SegmentError(f"the engine's answer is wrongly encoded: {short(answer)!a}")
+
+
+def _doubt_of_words(source: str, text: str) -> str | None:
+    """A language model that is told a text's key may answer with that key, or with the text's placeholders alone."""
+    if _IDENTIFIER.fullmatch(text) and text not in source and not _IDENTIFIER.search(source):
+        return f"the engine answered with a key or another identifier: '{short(text)}'"
+    if _WORD.search(source) and not _WORD.search(text):
+        return "the engine left out all the words"
+    return None
 
 
 def _doubt_of_refusal(source: str, text: str, languages: tuple[str, str]) -> str | None:
@@ -116,6 +132,8 @@ def _unwrapped(source: str, text: str) -> str:
     if "<think>" in text and "<think>" not in source:
         raise SegmentError("the engine's answer ends before it has finished thinking")
     text = _CONTROL_TOKEN.sub(lambda token: token[0] if token[0] in source else "", text)
+    if "[" not in source and (only_item := _JSON_LIST.fullmatch(text.strip())):
+        return only_item[1]
     if "```" not in text or "```" in source:
         return text
     blocks: list[str] = _FENCED.findall(text)

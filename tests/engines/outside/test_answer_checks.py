@@ -31,6 +31,7 @@ def vetted(source, answer, languages=("en", "de")):
         'The translation is: "{}"',
         "„{}“",
         "**{}**",
+        '["{}"]',
         "```\n{}\n```",
         "Here it is:\r\n```text\r\n{}\r\n```\r\nEnjoy.",
         "<think>\nFormal, then.\n</think>\n\n{}",
@@ -145,3 +146,23 @@ def test_a_right_answer_that_looks_wrong_passes(source, answer, languages):
 def test_a_refusal_fails_though_the_text_speaks_of_help():
     with pytest.raises(SegmentError, match="refused"):
         vetted("Open the Help menu.", "I cannot help with that.")
+
+
+@pytest.mark.parametrize(
+    ("source", "answer", "doubt"),
+    [
+        ("Chambray shirt", "ShrineProductChambrayShirt", "identifier"),
+        ("Sports", '["menu_sports"]', "identifier"),
+        ("Quantity: X1", "X1", "all the words"),
+    ],
+)
+def test_an_answer_that_is_a_key_or_only_placeholders_is_doubted(source, answer, doubt):
+    assert any(doubt in each.message for each in vetted(source, answer).problems)
+
+
+@pytest.mark.parametrize(
+    ("source", "answer", "language"),
+    [("Employees", "MitarbeiterInnen", "de"), ("X1 days", "X1日", "ja"), ("The max_size", "max_size", "de")],
+)
+def test_a_short_translation_is_not_taken_for_one(source, answer, language):
+    assert vetted(source, answer, ("en", language)).problems == ()
