@@ -139,6 +139,12 @@ def add_outside(parser: argparse.ArgumentParser, placing: str, *, several: bool 
     return group
 
 
+def add_several_outside(parser: argparse.ArgumentParser, placing: str, languages: str) -> None:
+    """For a command that takes several engines. `languages` says how often `--langs` is given."""
+    group = add_outside(parser, placing, several=True)
+    group.add_argument("--langs", nargs=2, action="append", default=[], metavar=("SRC", "TRG"), help=languages)
+
+
 def model_files(args: argparse.Namespace) -> list[Path]:
     """What `--model` and `--encoder` read."""
     if not (args.model or args.encoder):

@@ -53,14 +53,10 @@ def parser() -> argparse.ArgumentParser:
         )
     options.add_syntax(parser)
     options.add_protection(parser)
-    outside = options.add_outside(parser, "tags are placed less well; repeatable, for other languages", several=True)
-    outside.add_argument(
-        "--langs",
-        nargs=2,
-        action="append",
-        default=[],
-        metavar=("SRC", "TRG"),
-        help="once for each outside engine, in order; a single one may have several",
+    options.add_several_outside(
+        parser,
+        "tags are placed less well; repeatable, for other languages",
+        "once for each outside engine, in order; a single one may have several",
     )
     return parser
 

@@ -47,14 +47,10 @@ def parser() -> argparse.ArgumentParser:
     )
     options.add_syntax(parser)
     options.add_protection(parser)
-    outside = options.add_outside(parser, "words are aligned on the input alone; repeatable", several=True)
-    outside.add_argument(
-        "--langs",
-        nargs=2,
-        action="append",
-        default=[],
-        metavar=("SRC", "TRG"),
-        help="with several outside engines, once for each, in order",
+    options.add_several_outside(
+        parser,
+        "words are aligned on the input alone; repeatable",
+        "with several outside engines, once for each, in order",
     )
     return parser
 
