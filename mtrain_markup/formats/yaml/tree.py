@@ -28,7 +28,6 @@ class YamlValue:
     kind: Literal["scalar", "alias", "mapping", "sequence"]
     key: "YamlValue | None"
     start: int
-    properties_start: int
     content_start: int
     end: int = 0
     line_end: int = 0
@@ -71,10 +70,10 @@ class _TreeBuilder:
         if depth > DEEPEST_NESTING:
             raise self._file.error(start, f"the values nest deeper than the limit of {DEEPEST_NESTING}.")
         if isinstance(event, yaml.AliasEvent):
-            value = YamlValue("alias", None, start, start, start, end, text=event.anchor or "")
+            value = YamlValue("alias", None, start, start, end, text=event.anchor or "")
         else:
             content = _end_of(_PROPERTIES, self._text, start) if event.anchor or event.tag else start
-            value = YamlValue("scalar", None, start, start, content, end, anchor=event.anchor, tag=event.tag)
+            value = YamlValue("scalar", None, start, content, end, anchor=event.anchor, tag=event.tag)
             if isinstance(event, yaml.ScalarEvent):
                 value.text, value.is_plain, value.content_start = event.value, not event.style, min(content, end)
                 if event.style in ("|", ">") and (empty := _EMPTY_LINES.search(self._text, start, end)):
