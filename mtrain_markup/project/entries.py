@@ -1,6 +1,6 @@
 """A project's entries with their states, and saving one as a person's. `review` and `status --report` build on this."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from mtrain_markup.project import examples
 from mtrain_markup.project.file_plan import FilePlan, PlanOptions
 from mtrain_markup.project.files import FilePair, Snapshot
 from mtrain_markup.project.plan import Plan
-from mtrain_markup.project.project_file import Project, pair_for
+from mtrain_markup.project.project_file import pair_for
 from mtrain_markup.project.saving import save
 from mtrain_markup.project.texts import EntryState, PlanStep, is_due
 from mtrain_markup.project.update import FileUpdate, standing_rows
@@ -81,15 +81,6 @@ class RecordedFile:
     def _fresh_pair(self) -> FilePair:
         source = self.pair.source
         return replace(self.pair, source=source.path) if isinstance(source, Snapshot) and source.path else self.pair
-
-
-def open_project(project: Project, languages: Sequence[str] = ()) -> Iterator[RecordedFile]:
-    """Each file of the project in each of these languages, or in all. It raises at a file that cannot be read."""
-    for language in project.languages(languages):
-        plan = Plan(project.pairs(language), PlanOptions((project.settings.source, language)))
-        for refusal in plan.refusals.values():
-            raise refusal
-        yield from (RecordedFile(each) for each in plan.files if each.source)
 
 
 def open_files(source: Path, target: Path, languages: Languages, stated_format: str | None = None) -> RecordedFile:

@@ -5,7 +5,9 @@ import re
 from pathlib import Path
 
 import mtrain_markup
-from mtrain_markup.project.entries import open_project
+from mtrain_markup.project.entries import RecordedFile
+from mtrain_markup.project.file_plan import PlanOptions
+from mtrain_markup.project.plan import Plan
 from mtrain_markup.project.project_file import Project
 from tests.faults.commands import run
 
@@ -63,6 +65,15 @@ def project(source, target, targets=("de",), more=""):
     write("mtrain-markup.toml", f'{head}\n[[files]]\nsource = "{source}"\ntarget = "{target}"\n{more}')
 
 
+def open_project(project):
+    """Each file of the project in each language. It raises at a file that cannot be read."""
+    for language in project.languages(()):
+        plan = Plan(project.pairs(language), PlanOptions((project.settings.source, language)))
+        for refusal in plan.refusals.values():
+            raise refusal
+        yield from (RecordedFile(each) for each in plan.files if each.source)
+
+
 def entries():
     return [each for file in open_project(Project.here()) for each in file.entries.values()]
 
@@ -77,3 +88,20 @@ def record(language="de"):
 
 def snapshot():
     return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file() and ".git" not in path.parts}
+
+
+def adopted(engine, source, target, suffix=".json", more=""):
+    """A project whose translation people wrote before there was a record."""
+    project(f"en{suffix}", f"{{lang}}{suffix}", more=more)
+    write(f"en{suffix}", source)
+    write(f"de{suffix}", target)
+    return engine.sync()
+
+
+def array(*items):
+    body = "".join(f"<item>{each}</item>" for each in items)
+    return f'<resources><string-array name="a">{body}</string-array></resources>'
+
+
+def translate(source, target, *more):
+    return run("translate", "command:mt", "--langs", "en", "de", "-i", source, "-o", target, *more)

@@ -3,8 +3,7 @@
 import pytest
 
 from tests.faults.commands import run
-from tests.project.support import edit, read, record, states, write
-from tests.project.test_changes import adopted, array, translate
+from tests.project.support import adopted, array, edit, read, record, states, translate, write
 
 
 def test_a_copied_value_follows_its_source_and_a_localized_one_stays(engine, capsys):

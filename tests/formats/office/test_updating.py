@@ -8,13 +8,12 @@ import pytest
 from docx.shared import Pt, RGBColor
 
 from benchmarks.office_judge import parts
-from mtrain_markup.project.entries import open_project
 from mtrain_markup.project.project_file import Project
 from tests.faults.commands import run
 from tests.formats.office.files import DOCUMENT, field, packed, paragraph, shown, texts_of, word_with
 from tests.formats.office.files import docx as word_file
 from tests.formats.office.files import run as word_run
-from tests.project.support import Stand, project, snapshot, states
+from tests.project.support import Stand, open_project, project, snapshot, states
 
 SOURCE, TARGET = Path("en/a.docx"), Path("de/a.docx")
 
