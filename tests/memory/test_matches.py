@@ -1,6 +1,7 @@
 """What comes back from a memory, and what does not."""
 
 import random
+import threading
 import unicodedata
 
 import pytest
@@ -226,12 +227,19 @@ def test_the_engine_sees_only_what_has_no_match(tmp_path):
 
 
 def test_a_match_does_not_wait_for_the_next_line(tmp_path):
+    answered, ended = threading.Event(), threading.Event()
+
     def pipe():
         yield OPEN[0]
-        pytest.fail("the next line was asked for")
+        answered.wait(60)  # The limit only keeps a failure from hanging.
+        ended.set()
 
     with with_memory(corpus(tmp_path, OPEN)) as translator:
-        assert next(translator.translate_all(pipe())).text == OPEN[1]
+        results = translator.translate_all(pipe())
+        assert next(results).text == OPEN[1]
+        assert not ended.is_set()
+        answered.set()
+        assert list(results) == []
 
 
 def test_near_matches_come_with_their_scores(tmp_path):
