@@ -24,6 +24,7 @@ from mtrain_markup.formats.markdown.dialects import UNKNOWN, dialect_with
 from mtrain_markup.formats.markdown.dialects.base import Dialect
 from mtrain_markup.formats.markdown.dialects.common import DEFINITION
 from mtrain_markup.formats.markdown.dialects.parameters import settings_in
+from mtrain_markup.formats.markdown.dialects.python_markdown import BAR_IN_CODE
 from mtrain_markup.formats.markdown.headings import Heading
 from mtrain_markup.formats.markdown.inline import MarkdownNotation
 from mtrain_markup.formats.markdown.paragraphs import parted_at_fields, runs_of, slot_of, wrapped_slot
@@ -263,7 +264,7 @@ class _BlockReader:
     def _cell(self, token: Token, kind: str) -> Iterator[Slot]:
         assert token.map
         first, last = self._line(token.map[0])
-        written = token.content.replace("|", "\\|")
+        written = token.content.replace("|", "\\|").replace(BAR_IN_CODE, "|")
         start = self._text.index(written, max(first, self._done), last)
         self._done = start + len(written)
         yield from self._slot([(start, self._done)], kind, "cell")

@@ -22,6 +22,7 @@ from mtrain_markup.formats.markdown.constructs import (
 from mtrain_markup.formats.markdown.dialects import common, shortcodes
 from mtrain_markup.formats.markdown.dialects.base import HTML_ANCHOR, Dialect, text_of
 from mtrain_markup.formats.markdown.dialects.parameters import AS_REFERENCES, readable_parameters
+from mtrain_markup.formats.markdown.dialects.python_markdown import python_markdown_plugin
 from mtrain_markup.formats.markdown.scanner import Scanner
 
 CONFIGURATIONS = ("mkdocs.yml", "mkdocs.yaml", "zensical.toml", "properdocs.yml")
@@ -54,7 +55,7 @@ def _slashed(match: re.Match[str], scanner: Scanner) -> Construct:
 def _docstrings(match: re.Match[str], scanner: Scanner) -> Construct | None:
     """In other dialects, `::: name` opens a container."""
     has_options = _OPTION.match(scanner.text, match.end())
-    if not has_options and "." not in match["keyword"]:
+    if not has_options and "." not in match["keyword"] and match[0][0] != "#":
         return None
     end = scanner.end_of_indented(match.end(), scanner.column(match.start()), past_blank_lines=True)
     return one_line(match, scanner)._replace(end=end if has_options else match.end(), is_code=True)
@@ -83,7 +84,7 @@ BLOCKS = (
         "=", rf"""(?P<keyword>===) [!+]{{0,2}} [ ]+ (?P<quote>["']) (?P<title>.*) (?P=quote) {LINE_END}""", _indented
     ),
     block("/", rf"(?P<keyword>/{{3,}} (?:[ ]*[\w-]+)?) (?:[ ]*\|[ ]*(?P<title>\S(?:.*\S)?)?)? {LINE_END}", _slashed),
-    block(":", rf"(?P<keyword>:::[ ]+[\w.:/-]+) {LINE_END}", _docstrings),
+    block(":#", rf"(?:\#{{1,6}}[ ]*)? (?P<keyword>:::[ ]+[\w.:/-]+) {LINE_END}", _docstrings),
     block("-", rf"-+8<-+ {LINE_END}", until(r"^[ \t>]*-+8<-+[ \t]*$")),
     block("-;", r"(?P<keyword>;*-+8<-+) .*"),
     TAG_WITH_MARKDOWN,
@@ -128,6 +129,7 @@ DIALECT = Dialect(
         *common.BLOCKS,
     ),
     (*INLINE, *shortcodes.INLINE, *common.INLINE),
+    (python_markdown_plugin,),
     slug=_ascii_slug,
     repeat_joiner="_",
     heading_id=_ATTRIBUTE_ID,
