@@ -3,16 +3,19 @@
 python -m benchmarks.sites GENERATOR SITE PAGES WORK
 
 SITE is the folder in which the generator runs, and PAGES is the folder of pages in it, such as docs. The generator must
-be on the PATH. WORK gets both versions with their builds. The source's build is used again if it is there.
+be on the PATH. WORK gets both versions with their builds, and details.txt, which shows every difference and every text
+that is left. The source's build is used again if it is there.
 """
 
 import argparse
+import difflib
 import re
 import shlex
 import shutil
 import subprocess
 import sys
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote, urljoin, urlsplit
@@ -20,6 +23,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 from lxml import html
 
 from benchmarks import pseudo_engine
+from mtrain_markup.formats.record import HIDDEN_SUFFIX
 
 BUILDS = {
     "mkdocs": "mkdocs build -d built",
@@ -31,45 +35,41 @@ BUILDS = {
 }
 _EXTRACT = "sphinx-build -q -b gettext -D gettext_compact=0 {pages} messages"
 _CONTENT = "//article[not(ancestor::article)] | //*[@role='main'] | //main"
-_BLOCKS = (
-    "p",
-    "li",
-    "ul",
-    "ol",
-    "dt",
-    "dd",
-    "table",
-    "tr",
-    "td",
-    "blockquote",
-    "details",
-    "div",
-    "figure",
-    "pre",
-    "img",
-)
+_BLOCKS = re.compile("p|li|ul|ol|dt|dd|table|tr|t[dh]|blockquote|details|summary|div|figure|pre|img|h[1-6]")
+_INLINE = ("a", "em", "strong")
 _NO_PROSE = ["pre", "code", "kbd", "samp", "script", "style", "nav", "footer", "math", "button"]
 _NO_PROSE_CLASS = re.compile(r"arithmatex|math|katex|mermaid|headerlink|\bsig\b|footnote-backref")
 _WARNING = re.compile(r"WARN|ERROR|\bINFO\b.*(?:anchor|link)|-> linking to", re.IGNORECASE)
 _CAMEL_CASE = re.compile("^[a-z]+[A-Z]")
-_WORD = re.compile(r"(?<![\w./@:#-])[^\W\d_]{2,}(?![\w/@]|[.:-]\w)")
+_WORD = re.compile(r"(?<![\w./@:#-])[^\W\d_]{2,}(?![\w/@]|[.:-]+[\w/])")
 
 
 class BuiltPage(NamedTuple):
+    """`code` also counts the links and emphases. `texts` has the runs of text of each block, less its inner blocks."""
+
     blocks: list[str]
     code: Counter[str]
-    words: list[str]
+    texts: list[list[str]]
     ids: set[str]
     links: list[str]
 
 
+class LeftText(NamedTuple):
+    """It `is_own` if it is written in the folder, and does not come from the theme, a docstring or another file."""
+
+    page: str
+    text: str
+    words: list[str]
+    is_own: bool
+
+
 class Verdict(NamedTuple):
     pages: int
-    unlike: list[str]
+    unlike: dict[str, list[str]]
     new_warnings: list[str]
     new_dead_links: list[str]
     words: int
-    left: Counter[str]
+    left: list[LeftText]
 
 
 def run(command: str, folder: Path) -> str:
@@ -79,13 +79,15 @@ def run(command: str, folder: Path) -> str:
     return done.stdout + done.stderr
 
 
-def translate(folder: Path, pages: str, output: str) -> str:
-    engine = shlex.quote(f"command:{shlex.join([sys.executable, '-S', pseudo_engine.__file__])}")
+def translate(folder: Path, pages: str, output: str, engine_options: Sequence[str]) -> str:
+    engine = shlex.quote(f"command:{shlex.join([sys.executable, '-S', pseudo_engine.__file__, *engine_options])}")
     program = f"{shlex.quote(sys.executable)} -m mtrain_markup"
     return run(f"{program} translate {engine} --langs en de --threads 1 -i {pages} -o {output}", folder)
 
 
-def build_both(generator: str, site: Path, pages: str, work: Path) -> None:
+def build_both(
+    generator: str, site: Path, pages: str, work: Path, also: Sequence[Path] = (), engine_options: Sequence[str] = ()
+) -> None:
     source, target, build = work / "source", work / "target", BUILDS[generator].format(pages=pages)
     if not (source / "log").exists():
         shutil.rmtree(source, ignore_errors=True)
@@ -96,10 +98,12 @@ def build_both(generator: str, site: Path, pages: str, work: Path) -> None:
     shutil.rmtree(target, ignore_errors=True)
     shutil.copytree(site, target, symlinks=True)
     if generator == "sphinx":
-        summary = translate(source, "messages", str(target / "locales/de/LC_MESSAGES"))
+        summary = translate(source, "messages", str(target / "locales/de/LC_MESSAGES"), engine_options)
     else:  # The translation gets nothing of the source's folder but what `translate` puts there.
         shutil.rmtree(target / pages)
-        summary = translate(source, pages, str(target / pages))
+        for path in also:
+            translate(source, str(path), str(target / path.with_suffix(f".de{path.suffix}")), engine_options)
+        summary = translate(source, pages, str(target / pages), engine_options)
     (target / "summary").write_text(summary, "utf-8")
     (target / "log").write_text(run(build, target), "utf-8")
 
@@ -111,13 +115,19 @@ def read_page(path: Path) -> BuiltPage:
     if not contents:
         return BuiltPage([], Counter(), [], ids, links)
     content = next((each for each in contents if each.tag == "article"), contents[0])
-    blocks = [each.tag for each in content.iter(*_BLOCKS, *(f"h{level}" for level in range(1, 7)))]
+    blocks = [each.tag for each in content.iter("*") if _BLOCKS.fullmatch(each.tag)]
     code = Counter(each.text_content() for each in content.iter("pre"))
     code.update(" ".join(each.text_content().split()) for each in content.iter("code"))
+    code.update(f"<{each.tag}>" for each in content.iter(*_INLINE) if each.text_content().strip())
     for each in list(content.iter("*")):
         if each is not content and (each.tag in _NO_PROSE or _NO_PROSE_CLASS.search(each.get("class", ""))):
-            each.drop_tree()
-    return BuiltPage(blocks, code, _WORD.findall(" ".join(content.itertext())), ids, links)
+            each.clear(keep_tail=True)
+    texts = []
+    for each in reversed(list(content.iter("*"))):
+        if each is content or _BLOCKS.fullmatch(each.tag):
+            texts.append([each.get("alt", ""), *each.xpath(".//text()")])
+            each.clear(keep_tail=True)
+    return BuiltPage(blocks, code, texts[::-1], ids, links)
 
 
 def read_site(built: Path) -> dict[str, BuiltPage]:
@@ -143,22 +153,54 @@ def warnings_in(folder: Path) -> set[str]:
     """The warnings without what a translation may change in them: folders, line numbers and vowels."""
     lines = (folder / "log").read_text("utf-8").replace(str(folder), "").splitlines()
     warnings = (re.sub(r":\d+|:<translated>", "", line) for line in lines if _WARNING.search(line))
-    return {re.sub("[aeiouyáéíóúý]", "", line, flags=re.IGNORECASE) for line in warnings}
+    return {re.sub(r"[aeiouy]|[^\x00-\x7f]", "", line, flags=re.IGNORECASE) for line in warnings}
 
 
-def judge(work: Path) -> Verdict:
+def differences(ours: BuiltPage, theirs: BuiltPage | None) -> list[str]:
+    if not theirs:
+        return ["is missing"]
+    blocks = list(difflib.unified_diff(ours.blocks, theirs.blocks, lineterm="")) if ours.blocks != theirs.blocks else []
+    lost, new = ours.code - theirs.code, theirs.code - ours.code
+    return [*blocks[2:], *(f"lost {each!r}" for each in lost.elements()), *(f"new {each!r}" for each in new.elements())]
+
+
+def left_texts(pages: dict[str, BuiltPage], folder: Path) -> Iterator[LeftText]:
+    """A block is the folder's if it is mostly translated, or if its longest run of text stands in a file there."""
+    files = (path.read_bytes() for path in folder.rglob("*") if path.is_file() and path.suffix != HIDDEN_SUFFIX)
+    written = _in_words(" ".join(content.decode(errors="replace") for content in files if b"\0" not in content))
+    for name, page in pages.items():
+        for runs in page.texts:
+            words = _WORD.findall(text := " ".join(" ".join(runs).split()))
+            if left := [word for word in words if word.isascii() and not _CAMEL_CASE.search(word)]:
+                is_own = 2 * len(left) <= len(words) or max(map(_in_words, runs), key=len) in written
+                yield LeftText(name, text, left, is_own)
+
+
+def _in_words(text: str) -> str:
+    words = re.findall(r"[^\W_]+", text)
+    return f" {' '.join(words)} "
+
+
+def judge(work: Path, pages: str) -> Verdict:
     source, target = work / "source", work / "target"
     ours, theirs = read_site(source / "built"), read_site(target / "built")
-    pages = [name for name, page in ours.items() if page.blocks]
-    words = [word for page in theirs.values() for word in page.words]
+    compared = {name: differences(page, theirs.get(name)) for name, page in ours.items() if page.blocks}
     return Verdict(
-        len(pages),
-        [name for name in pages if name not in theirs or ours[name][:2] != theirs[name][:2]],
+        len(compared),
+        {name: found for name, found in compared.items() if found},
         sorted(warnings_in(target) - warnings_in(source)),
         sorted(dead_links(target / "built", theirs) - dead_links(source / "built", ours)),
-        len(words),
-        Counter(word for word in words if word.isascii() and not _CAMEL_CASE.search(word)),
+        sum(len(_WORD.findall(" ".join(runs))) for page in theirs.values() for runs in page.texts),
+        list(left_texts(theirs, target / pages)),
     )
+
+
+def details(verdict: Verdict) -> Iterator[str]:
+    yield from (f"differs\t{name}\t{line}" for name, lines in verdict.unlike.items() for line in lines)
+    yield from (f"warning\t{line}" for line in verdict.new_warnings)
+    yield from (f"dead\t{line}" for line in verdict.new_dead_links)
+    for each in verdict.left:
+        yield f"{'left' if each.is_own else 'elsewhere'}\t{each.page}\t{len(each.words)}\t{each.text}"
 
 
 def main() -> None:
@@ -167,14 +209,26 @@ def main() -> None:
     parser.add_argument("site", type=Path)
     parser.add_argument("pages")
     parser.add_argument("work", type=Path)
+    parser.add_argument("--also", type=Path, nargs="+", default=(), help="included files to translate first")
+    parser.add_argument("--other-letters", action="store_true", help="change even the ids that ignore accents")
     args = parser.parse_args()
-    build_both(args.generator, args.site, args.pages, args.work.resolve())
-    verdict = judge(args.work.resolve())
-    print(f"{verdict.pages} pages, of which {len(verdict.unlike)} differ in blocks or code", *verdict.unlike[:10])
+    work, engine_options = args.work.resolve(), [pseudo_engine.OTHER_LETTERS] if args.other_letters else []
+    build_both(args.generator, args.site, args.pages, work, args.also, engine_options)
+    verdict = judge(work, args.pages)
+    (work / "details.txt").write_text("".join(f"{line}\n" for line in details(verdict)), "utf-8")
+    print(f"{verdict.pages} pages, of which {len(verdict.unlike)} differ in blocks or code", *list(verdict.unlike)[:10])
     for name, found in (("warnings", verdict.new_warnings), ("dead links", verdict.new_dead_links)):
         print(f"{len(found)} new {name}", *found[:10], sep="\n  ")
-    share = verdict.left.total() / max(1, verdict.words)
-    print(f"{share:.2%} of {verdict.words} words are left:", *(f"{w} {n}" for w, n in verdict.left.most_common(20)))
+    own = Counter(word for each in verdict.left if each.is_own for word in each.words)
+    others = Counter(each.page for each in verdict.left if not each.is_own for _ in each.words)
+    words = verdict.words - others.total()
+    print(f"{own.total() / max(1, words):.2%} of the folder's {words} words are left:", _commonest(own, 20))
+    print(f"{others.total()} more are left that come from elsewhere, in:", _commonest(others, 5))
+    print(f"{(own.total() + others.total()) / max(1, verdict.words):.2%} of all {verdict.words} words are left.")
+
+
+def _commonest(counts: Counter[str], number: int) -> str:
+    return " ".join(f"{name} {count}" for name, count in counts.most_common(number))
 
 
 if __name__ == "__main__":

@@ -33,6 +33,6 @@ def test_the_generator_builds_the_translation_like_the_source(tmp_path, generato
     if generator == "docusaurus":
         (site / "node_modules").symlink_to(Path(program).parent.parent)
     sites.build_both(generator, site, PAGES[generator], tmp_path)
-    verdict = sites.judge(tmp_path)
+    verdict = sites.judge(tmp_path, PAGES[generator])
     assert verdict.pages and not (verdict.unlike or verdict.new_warnings or verdict.new_dead_links)
-    assert not {"oven", "dough", "start", "bread"} & verdict.left.keys()
+    assert not {"oven", "dough", "start", "bread"} & {word for each in verdict.left for word in each.words}
