@@ -14,6 +14,7 @@ from mtrain_markup.formats.monolingual.layout import Slot
 from mtrain_markup.formats.notation import Notation, with_harmless_braces
 from mtrain_markup.formats.yaml.scalars import ScalarStyle, needs_quotes
 from mtrain_markup.markup.checking.kinds import short
+from mtrain_markup.markup.readable import is_wording, names_text
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import formulas, markdown
 
@@ -29,13 +30,7 @@ _META_LINES = re.compile(
     r"(?=(?:[^\r\n]+\r?\n)*?(?i:title|template):)[\w-]+:[^\r\n]*(?:\r?\n(?:[\w-]+:| {4})[^\r\n]*)+(?=\r?\n\r?\n|\s*\Z)"
 )
 _YAML_PROPERTIES = re.compile(r"(?:[&!]\S*\s+)*")  # an anchor and a tag
-_PATH = re.compile(r"[./$~]\S+")
-# A key is readable if it is one of these words, or ends in one, as linkTitle and sidebar_label do.
-_READABLE_KEY = re.compile(
-    r"(?:.*[_:.-]|link|short|menu|nav|page|seo|meta|og|sub|image|cover|button|list|browser)?"
-    r"(?:title|description|summary|excerpt|abstract|lead|tagline|label|caption|alt|heading|headline|teaser|intro|text)"
-    r"|details|question|answer|blurb|message|banner\.content|menus?\..*name|description lang=.*"
-)
+_READABLE_PATH = re.compile(r"banner\.content|menus?\..*name|.*\.description lang=.*")
 _KEPT_BELOW = frozenset({"head", "kernelspec", "jupytext", "resources", "build", "_build"})
 _NAMES = re.compile(r".*(?:authors?|names?|tags|categories|keywords|series|class(?:es)?|date|aliases)")
 _TOML_LINE = re.compile(
@@ -64,7 +59,7 @@ _NOTATION = _ValueNotation()
 
 
 class _Field(NamedTuple):
-    """`keys` lead to it, in lower case. `style` is its quotation mark, or | or > for a block of lines."""
+    """`keys` lead to it. `style` is its quotation mark, or | or > for a block of lines."""
 
     keys: tuple[str, ...]
     start: int
@@ -90,12 +85,10 @@ def read_front_matter(text: str, end: int, title_keys: Collection[str] = ()) -> 
     inner, fields = _fields(_LONE_CR.sub("\n", text[:end]))
     for field in fields:
         done, key = field.end, field.keys[-1]
-        is_readable = key in title_keys or any(map(_READABLE_KEY.fullmatch, (key, ".".join(field.keys))))
-        if _PATH.fullmatch(field.value):
-            continue
-        if is_readable and _KEPT_BELOW.isdisjoint(field.keys) and any(map(str.isalpha, field.value)):
+        is_text = key in title_keys or names_text(key) or _READABLE_PATH.fullmatch(".".join(field.keys).lower())
+        if is_text and _KEPT_BELOW.isdisjoint(field.keys) and is_wording(key, field.value):
             slots.append(_slot(text, field))
-        elif looks_like_prose(field.value) and not _NAMES.fullmatch(key):
+        elif looks_like_prose(field.value) and not _NAMES.fullmatch(key.lower()):
             left.append(LeftProse(field.start, short(field.value), f"'{key}' of the front matter is not known as text"))
     rest = re.sub(r"(?<!\S)#.*", lambda comment: " " * len(comment[0]), inner)
     return slots, [*left, *in_lines(rest, done, len(rest), "the front matter cannot be read from here on")]
@@ -109,7 +102,7 @@ def _fields(block: str) -> tuple[str, Iterator[_Field]]:
         inner = " " * fenced.end(1) + block[fenced.end(1) :].rstrip().rstrip("-+.")
         return inner, _toml_fields(inner) if fenced[1] == "+++" else _yaml_fields(inner)
     lines = _META_LINE.finditer(block)
-    return block, (_Field((line["key"].lower(),), *line.span("value"), line["value"], ">") for line in lines)
+    return block, (_Field((line["key"],), *line.span("value"), line["value"], ">") for line in lines)
 
 
 def _yaml_fields(text: str) -> Iterator[_Field]:
@@ -129,7 +122,7 @@ def _yaml_fields(text: str) -> Iterator[_Field]:
                 del keys[-1], is_mapping[-1], is_flow[-1]
             elif isinstance(event, yaml.ScalarEvent) and keys:
                 if is_mapping[-1] and keys[-1] is None:
-                    keys[-1] = event.value.lower()
+                    keys[-1] = event.value
                     continue
                 if (path := tuple(filter(None, keys))) and (not event.tag or event.tag.endswith(":str")):
                     yield from _yaml_field(text, path, event, is_flow[-1])
@@ -154,10 +147,10 @@ def _toml_fields(text: str) -> Iterator[_Field]:
     table: list[str] = []
     for line in _TOML_LINE.finditer(text):
         if line["table"]:
-            table = line["table"].lower().split(".")
+            table = line["table"].split(".")
         if not line["key"]:
             continue
-        keys, written = (*table, *line["key"].lower().split(".")), line["value"]
+        keys, written = (*table, *line["key"].split(".")), line["value"]
         start, end = line.span("value")
         if written[:3] in ('"""', "'''"):
             lines = written[3:-3]
@@ -170,8 +163,9 @@ def _toml_fields(text: str) -> Iterator[_Field]:
 
 
 def _slot(text: str, field: _Field) -> Slot:
+    kind = field.keys[-1].lower()
     if field.style in ("", '"', "'", _IN_BRACKETS):
-        return Slot(field.start, field.end, field.value, _NOTATION, partial(_spelled, field.style), field.keys[-1])
+        return Slot(field.start, field.end, field.value, _NOTATION, partial(_spelled, field.style), kind)
     written, gaps = text[field.start : field.end], list[str]()
 
     def joined(gap: re.Match[str]) -> str:
@@ -185,7 +179,7 @@ def _slot(text: str, field: _Field) -> Slot:
         return " "
 
     content = _LINE_BREAK.sub(joined, written)
-    return Slot(field.start, field.end, content, _NOTATION, partial(_in_lines, gaps, field.style), field.keys[-1])
+    return Slot(field.start, field.end, content, _NOTATION, partial(_in_lines, gaps, field.style), kind)
 
 
 def _in_lines(gaps: list[str], style: str, text: str) -> str:

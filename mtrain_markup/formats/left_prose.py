@@ -5,16 +5,20 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mtrain_markup.markup.checking.kinds import short
-from mtrain_markup.markup.html import READABLE_PROPS
+from mtrain_markup.markup.readable import is_readable
 
 _WORD = r"[^\W\d_](?:[^\W\d_]|['’-](?=\w)){0,40}"
 _WORDS = re.compile(rf"{_WORD}(?:[,;:.!?]? {_WORD}|[,;:.!?]? \d+)*[.!?:…]?")
-_STRING = re.compile(r""""([^"\n]{1,2000})"|(?<!\w)'([^'\n]{1,2000})'|>([^<>{}]{1,2000})(?=<)""")
+_STRING = re.compile(
+    r""""([^"\n]{1,2000})" | (?<!\w)'([^'\n]{1,2000})' | `([^`<>]{1,2000})` | >([^<>{}]{1,2000})(?=<)
+      | \{(?:%|\{[<%\#]) [ \w-]{1,80}? [ ] ([A-Z][^"'`{}=|%>]{1,2000}) (?=[%>]?\})""",
+    re.VERBOSE,
+)
 _SENTENCE = re.compile(
     rf"(?<![\w-])(?=[A-ZÀ-Þ\u0400-\u042f]){_WORD}(?:(?:,? {_WORD}){{3}}|(?:,? {_WORD}){{1,2}}[.!?](?!\S))"
     r"|[\u3040-\u9fff]{6}"
 )
-_KEY = re.compile(r"(\w+)(?:: *|=\{)\Z")  # of a string in JavaScript
+_KEY = re.compile(r"([\w-]+)(?:: *|=\{?)\Z")
 _LINE = re.compile(r"\S.*")
 _FEWEST_SMALL_WORDS = 4  # fewer may be a list of classes, or a command
 
@@ -44,10 +48,10 @@ def is_sentence(text: str) -> bool:
 
 
 def in_strings(text: str, start: int, end: int, cause: str) -> Iterator[LeftProse]:
-    """The prose in a range of code: between quotation marks, or between tags."""
+    """The prose in a range of code: between quotation marks, between tags, or bare in a template's tag."""
     for match in _STRING.finditer(text, start, end):
         words, key = match[match.lastindex or 0], _KEY.search(text, max(start, match.start() - 30), match.start())
-        if looks_like_prose(words) or (key and key[1] in READABLE_PROPS and any(map(str.isalpha, words))):
+        if looks_like_prose(words) or (key and is_readable(key[1], words)):
             yield LeftProse(match.start(), short(words), cause)
 
 

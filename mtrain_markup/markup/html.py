@@ -28,11 +28,6 @@ INLINE = _names(
 _ALIKE = ("b strong", "i em cite dfn var", "s strike del", "u ins", "code tt kbd samp")
 LOOKS = {name: group for group in _ALIKE for name in group.split()}
 PICTURES = _names("img image media icon inlinemediaobject input")
-# The props of a component, and the parameters of a shortcode, that people read.
-READABLE_PROPS = _names(
-    "alt aria-label aria-description buttontext button_text caption data-title description header heading headline "
-    "imagealt label linktext placeholder question subtitle summary tabname tagline text title tooltip"
-)
 HTML_NAMES = VOID | BLOCKS | INLINE
 
 _ANGULAR_NAME = re.compile(r"(?:START|CLOSE|BEGIN|END)_(?:TAG_)?|_\d+$")

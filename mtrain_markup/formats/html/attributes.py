@@ -8,8 +8,8 @@ from typing import NamedTuple
 from mtrain_markup.formats.html.templates import with_code_in_tags_hidden
 from mtrain_markup.formats.notation import Notation, with_copies, with_harmless_braces
 from mtrain_markup.markup.editing import merged
-from mtrain_markup.markup.html import READABLE_PROPS
 from mtrain_markup.markup.parsing import read_text
+from mtrain_markup.markup.readable import is_readable
 from mtrain_markup.markup.segment import LITERAL, XML, Segment, Span, Tag, attributes, element_name
 from mtrain_markup.markup.syntaxes import formulas
 from mtrain_markup.markup.syntaxes.base import Found
@@ -17,7 +17,10 @@ from mtrain_markup.markup.target import Target
 from mtrain_markup.text.languages import closeness
 
 _ATTRIBUTE = re.compile(r"""([^\s=<>/"']+)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s>]*))?""")
-_EVERYWHERE = frozenset({"title", "alt", "placeholder", "aria-label", "aria-description"})
+_EVERYWHERE = frozenset(
+    {"title", "xlink:title", "alt", "placeholder"}
+    | {"aria-label", "aria-description", "aria-placeholder", "aria-roledescription", "aria-valuetext"}
+)
 _OF_ELEMENT = {"option": "label", "optgroup": "label", "track": "label", "table": "summary", "th": "abbr"}
 _DESCRIPTION = re.compile(r"(?:(?:og|twitter):)?(?:description|title|image:alt)|keywords", re.IGNORECASE)
 _NUMBERING = re.compile(r"\A(?:\d{1,2}\.)+\d{0,2}(?:\s|&nbsp;|&#160;)+(?=[A-Z][a-z ])")  # of a heading
@@ -50,8 +53,8 @@ def find_attributes(tag: str) -> dict[str, Attribute]:
     for match in _ATTRIBUTE.finditer(with_code_in_tags_hidden(tag), 1 + len(element_name(tag))):
         if written := tag[slice(*match.span(2))]:
             quote = written[0] if written[0] in _QUOTES and written[0] == written[-1] else ""
-            name = match[1].lower()
-            found.setdefault(name, Attribute(name, *match.span(2), quote, written[1:-1] if quote else written))
+            value = written[1:-1] if quote else written
+            found.setdefault(match[1].lower(), Attribute(match[1], *match.span(2), quote, value))
     return found
 
 
@@ -63,15 +66,19 @@ def readable_attributes(tag: str) -> list[Attribute]:
     values = {name: attribute.value for name, attribute in found.items()}
     if element == "style" or (element == "link" and "stylesheet" in values.get("rel", "stylesheet").lower()):
         return []  # Their title names a set of style sheets.
-    names = {*_EVERYWHERE, _OF_ELEMENT.get(element), *(READABLE_PROPS if _COMPONENT.match(tag) else ())}
-    if element == "meta" and _DESCRIPTION.fullmatch(values.get("name") or values.get("property", "")):
+    names = {*_EVERYWHERE, _OF_ELEMENT.get(element)}
+    if _COMPONENT.match(tag):
+        names = {name for name, each in found.items() if is_readable(each.name, each.value)}
+    if element == "meta" and _DESCRIPTION.fullmatch(
+        values.get("name") or values.get("property") or values.get("itemprop", "")
+    ):
         names.add("content")
     # A button with a name sends its value to the server.
     if element == "input" and values.get("type", "").lower() in ("submit", "reset", "button") and "name" not in found:
         names.add("value")
     # The value only seems to end where code that is not known has quotation marks of its own.
     whole = (each for each in found.values() if each.value.count("{") == each.value.count("}"))
-    return [each for each in whole if each.name in names and each.value.strip()]
+    return [each for each in whole if each.name.lower() in names and each.value.strip()]
 
 
 def says_no(values: Mapping[str, str]) -> bool | None:

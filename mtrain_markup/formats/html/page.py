@@ -142,4 +142,4 @@ def _attribute_slots(text: str, tokens: Sequence[HtmlToken]) -> Iterator[Slot]:
         if token.kind in ("start", "void") and not token.is_kept:
             for each in readable_attributes(text[token.start : token.end]):
                 start, end = token.start + each.start, token.start + each.end
-                yield Slot(start, end, each.value, ATTRIBUTE, each.spelled, each.name, not token.is_foreign)
+                yield Slot(start, end, each.value, ATTRIBUTE, each.spelled, each.name.lower(), not token.is_foreign)

@@ -7,15 +7,12 @@ from typing import NamedTuple
 
 from mtrain_markup.markup.checking.placeholders import EMBEDDED
 from mtrain_markup.markup.entities import decode
-from mtrain_markup.markup.html import HTML_NAMES, READABLE_PROPS, native_code
+from mtrain_markup.markup.html import HTML_NAMES, native_code
+from mtrain_markup.markup.readable import names_text
 from mtrain_markup.markup.segment import attributes, element_name
 
-# A translator may change, add or leave out these.
-_LOCALIZED = frozenset(
-    {"title", "alt", "placeholder", "label", "summary", "abbr", "caption", "navtitle", "xreflabel", "tooltip"}
-    | {"aria-label", "aria-description", "data-title", "data-tooltip", "lang", "hreflang", "dir"}
-    | READABLE_PROPS
-)
+# A translator may change, add or leave out these, and any that is named as text.
+_LOCALIZED = frozenset({"abbr", "aria-valuetext", "lang", "hreflang", "dir"})
 _TEXT_FOR_READERS = re.compile(r"(?:title|description|keywords|alt|site_name|application-name)$", re.IGNORECASE)
 _ADDRESSES = frozenset({"href", "src", "srcset", "url", "cite", "fileref", "poster"})
 _IDS = ("copyOf", "id", "startRef", "x", "mid")
@@ -64,15 +61,15 @@ def key_of(markup: str) -> Hashable:
             addresses.append(value)
         elif key in ("…", "..."):  # a tag that is only talked about
             continue
-        elif not _is_localized(local_key, name, found):
+        elif not (names_text(key) or _is_localized(local_key, name, found)):
             fixed.append((key, value))
     return ElementKey(name, markup[0] == "&", tuple(fixed), tuple(addresses))
 
 
 def _is_localized(attribute: str, element: str, found: Mapping[str, str]) -> bool:
     if (attribute, element) == ("content", "meta"):
-        return bool(_TEXT_FOR_READERS.search(found.get("name") or found.get("property") or ""))
-    return attribute in _LOCALIZED or (attribute, element) == ("value", "input")
+        return bool(_TEXT_FOR_READERS.search(found.get("name") or found.get("property") or found.get("itemprop", "")))
+    return attribute in _LOCALIZED or names_text(attribute) or (attribute, element) == ("value", "input")
 
 
 def native_key(markup: str) -> Hashable:

@@ -6,15 +6,17 @@ from dataclasses import dataclass
 
 from mtrain_markup.markup.checking import elements, placeholders
 from mtrain_markup.markup.entities import decode
-from mtrain_markup.markup.html import READABLE_PROPS
 from mtrain_markup.markup.parsing import GLUED_PAIR
+from mtrain_markup.markup.readable import names_text
 from mtrain_markup.markup.segment import XML, Argument, Kind, Segment, Span, Tag, element_name
 from mtrain_markup.markup.syntaxes import argument_of, escaped_html, markdown, marks_access_key
 from mtrain_markup.markup.syntaxes.placeholders import CHOICE_FORMAT
 
 _LINK_END = "]("
 _WITH_PARAMETERS = ("shortcode", "span")  # pairs of a site's Markdown
-_PARAMETER = re.compile(r"""(?:(?<![\w-])(?P<name>[\w-]+)\s*=\s*)?(?:"(?:[^"\\]|\\.)*"|'[^']*'|`[^`]*`)""")
+_PARAMETER = re.compile(
+    r"""(?:(?<![\w-])(?P<name>[\w-]+)\s*=\s*)?(?:"(?:[^"\\]|\\.)*"|'[^']*'|`[^`]*`|(?<==)[^\W\d_]+)"""
+)
 
 
 @dataclass(eq=False, slots=True)
@@ -101,8 +103,8 @@ def _of_tag(tag: Tag, index: int) -> Mark:
 
 def _without_words(parameter: re.Match[str]) -> str:
     """A translation changes a parameter that people read, as one without a name may be too."""
-    name = (parameter["name"] or "").lower()
-    return name if name in READABLE_PROPS or name in ("", "name", "content", "attr") else parameter[0]
+    name = parameter["name"] or ""
+    return name if names_text(name) or name in ("", "name", "content", "attr") else parameter[0]
 
 
 def _of_value(

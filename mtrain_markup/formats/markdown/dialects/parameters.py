@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from mtrain_markup.formats.markdown.constructs import OwnText
-from mtrain_markup.markup.html import READABLE_PROPS
+from mtrain_markup.markup.readable import is_readable, is_wording, names_text
 
 PARAMETER = re.compile(
     r"""(?<![\w:@.#-]) (?:(?P<name>[\w:@.#-]+) \s*=\s*)?
@@ -13,11 +13,12 @@ PARAMETER = re.compile(
 )
 AS_REFERENCES = {'"': "&quot;", "'": "&#39;", "`": "'"}
 WITH_BACKSLASHES = {'"': '\\"', "'": "’", "`": "'"}
-_IN_JAVASCRIPT = {'"': '\\"', "'": "\\'"}
+_IN_JAVASCRIPT = {'"': '\\"', "'": "\\'", "`": "\\`"}
 
 _STRING = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
 _OF_EXPRESSION = re.compile(
-    rf"""[{{,] \s* (?:["']?(?P<key>\w+)["']? \s*:\s*)? (?P<value>{_STRING}) (?=\s*[,}}]) | {_STRING} | `[^`]*`""",
+    rf"""[{{,] \s* (?:["']?(?P<key>\w+)["']? \s*:\s*)? (?P<value>{_STRING}|`[^`$]*`) (?=\s*[,}}])
+         | {_STRING} | `[^`]*`""",
     re.VERBOSE,
 )
 _SETTING = re.compile(
@@ -25,9 +26,7 @@ _SETTING = re.compile(
          | {_STRING} | `[^`]*`""",
     re.VERBOSE | re.MULTILINE,
 )
-_UNQUOTED = re.compile(
-    rf"(?<=\s)(?P<name>[\w-]+)=(?!(?:true|false)\b)(?P<word>[^\W\d_]+)(?=\s|/?[>%]\}}\}})|{_STRING}|`[^`]*`"
-)
+_UNQUOTED = re.compile(rf"(?<=\s)(?P<name>[\w-]+)=(?P<word>[^\W\d_]+)(?=\s|/?[>%]\}}\}})|{_STRING}|`[^`]*`")
 _LONG_FENCE = re.compile(r":{4,}")  # Only its length tells it from the fences of the boxes inside it.
 _WITH_KEYWORD = frozenset({"type", "kind", "variant", "style", "theme", "color", "icon", "align", "class", "className"})
 _QUOTES = "\"'"
@@ -39,16 +38,17 @@ def readable_parameters(
 ) -> Iterator[OwnText]:
     """`quotes` spell each quotation mark inside a value."""
     for match in PARAMETER.finditer(text, start, end):
-        name = (match["name"] or "").lower()
-        if name in READABLE_PROPS or name in also:
-            yield from quoted_text(text, *match.span("value"), name, quotes)
+        name = match["name"] or ""
+        if (names_text(name) or name in also) and is_wording(name, match["value"][1:-1]):
+            yield from quoted_text(text, *match.span("value"), name.lower(), quotes)
 
 
 def unquoted_parameters(text: str, start: int, end: int) -> Iterator[OwnText]:
     """The words that one of Hugo's shortcodes has without quotation marks, as in alt=Jetty."""
     for match in _UNQUOTED.finditer(text, start, end):
-        if (name := (match["name"] or "").lower()) in READABLE_PROPS:
-            yield OwnText(*match.span("word"), name, "plain", (('"', WITH_BACKSLASHES['"']),), is_unquoted=True)
+        if match["name"] and is_readable(match["name"], match["word"]):
+            escapes = (('"', WITH_BACKSLASHES['"']),)
+            yield OwnText(*match.span("word"), match["name"].lower(), "plain", escapes, is_unquoted=True)
 
 
 def settings_in(syntax: str) -> Iterator[str]:
@@ -59,16 +59,16 @@ def settings_in(syntax: str) -> Iterator[str]:
         name = match["parameter"] or match["option"]
         if name in _WITH_KEYWORD and match["value"]:
             yield f'{name}="{match["value"].strip(_QUOTES)}"'
-        elif name and name.lower() not in READABLE_PROPS:
+        elif name and not names_text(name):
             yield f"its setting '{name}'"
 
 
 def readable_strings(text: str, start: int, end: int, prop: str) -> Iterator[OwnText]:
     """The words in the JavaScript of a prop, as in title={"Start"} and values={[{label: "Start"}]}."""
     for match in _OF_EXPRESSION.finditer(text, start, end):
-        name = (match["key"] or (prop if match.start() == start else "")).lower()
-        if match["value"] and name in READABLE_PROPS and "\\" not in match["value"]:
-            yield from quoted_text(text, *match.span("value"), name, _IN_JAVASCRIPT)
+        name, value = match["key"] or (prop if match.start() == start else ""), match["value"] or ""
+        if is_readable(name, value[1:-1]) and "\\" not in value:
+            yield from quoted_text(text, *match.span("value"), name.lower(), _IN_JAVASCRIPT)
 
 
 def quoted_text(text: str, start: int, end: int, kind: str, quotes: dict[str, str]) -> Iterator[OwnText]:
