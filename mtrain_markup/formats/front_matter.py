@@ -49,10 +49,7 @@ _DEEPEST_NESTING = 50
 
 class _ValueNotation(Notation):
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
-        has_markdown = "](" in content or "**" in content
-        return with_harmless_braces(
-            super().read(content, {*syntaxes, formulas.SWITCH, *[markdown.NAME] * has_markdown})
-        )
+        return with_harmless_braces(super().read(content, {*syntaxes, formulas.SWITCH, *markdown.shown_by(content)}))
 
 
 _NOTATION = _ValueNotation()
@@ -86,7 +83,8 @@ def read_front_matter(text: str, end: int, title_keys: Collection[str] = ()) -> 
     for field in fields:
         done, key = field.end, field.keys[-1]
         is_text = key in title_keys or names_text(key) or _READABLE_PATH.fullmatch(".".join(field.keys).lower())
-        if is_text and _KEPT_BELOW.isdisjoint(field.keys) and is_wording(key, field.value):
+        is_label = field.keys == ("label",) and field.value.isalnum() and field.value.islower()  # as MyST refers to it
+        if is_text and not is_label and _KEPT_BELOW.isdisjoint(field.keys) and is_wording(key, field.value):
             slots.append(_slot(text, field))
         elif looks_like_prose(field.value) and not _NAMES.fullmatch(key.lower()):
             left.append(LeftProse(field.start, short(field.value), f"'{key}' of the front matter is not known as text"))

@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from mtrain_markup.formats.html.templates import with_code_in_tags_hidden
+from mtrain_markup.formats.html.templates import with_code_in_tags_hidden, with_code_in_value_hidden
 from mtrain_markup.formats.notation import Notation, with_copies, with_harmless_braces
 from mtrain_markup.markup.editing import merged
 from mtrain_markup.markup.parsing import read_text
 from mtrain_markup.markup.readable import is_readable
 from mtrain_markup.markup.segment import LITERAL, XML, Segment, Span, Tag, attributes, element_name
-from mtrain_markup.markup.syntaxes import formulas
+from mtrain_markup.markup.syntaxes import formulas, markdown, xml
 from mtrain_markup.markup.syntaxes.base import Found
 from mtrain_markup.markup.target import Target
 from mtrain_markup.text.languages import closeness
@@ -25,10 +25,17 @@ _OF_ELEMENT = {"option": "label", "optgroup": "label", "track": "label", "table"
 _DESCRIPTION = re.compile(r"(?:(?:og|twitter):)?(?:description|title|image:alt)|keywords", re.IGNORECASE)
 _NUMBERING = re.compile(r"\A(?:\d{1,2}\.)+\d{0,2}(?:\s|&nbsp;|&#160;)+(?=[A-Z][a-z ])")  # of a heading
 _COMPONENT = re.compile(r"<(?:[A-Z]\w*[a-z]|\w+-\w)")
-_ICON_FONT = re.compile(r"(?:google-)?material-(?:icons?|symbols?)(?:-[\w-]+)?|google-symbols|(?:icon-)?ligatures?")
-_ICONS = frozenset({"mat-icon", "md-icon", "v-icon", "mwc-icon", "q-icon"})
+_DRAWN_CLASS = re.compile(
+    r"(?<!\S)(?:(?:google-)?material-(?:icons?|symbols?)\S*|google-symbols|(?:icon-)?ligatures?"
+    r"|mermaid|katex\S*|arithmatex|math (?:inline|display)|math-(?:inline|display|tex))(?!\S)"
+)
+_DRAWN_ELEMENT = re.compile(r"(?:mat|md|v|mwc|q)-icon|(?:la|ka)?tex|(?:inline|block)(?:math|code)|mjx-container")
+_ICON_CLASS = re.compile(r"(?<!\S)(?!has-|with-|no-)\S*(?:icons?|symbols?|glyph)(?!\S)", re.IGNORECASE)
+_ICON_FONT = re.compile(r"font-family:[^;]{0,100}(?:icons|symbols)", re.IGNORECASE)
+LIGATURE = re.compile(r"\s*[a-z\d_]+\s*")
 LANGUAGE_CODE = re.compile(r"[A-Za-z]{2,3}(?:[-_]\w+)*")
 _PHP = re.compile(r"<\?(?:(?!<\?).)*?\?>", re.DOTALL)
+_END_TAG = re.compile(r"</\w+>|<br ?/?>")
 _QUOTES = {'"': "&quot;", "'": "&#39;"}
 
 
@@ -43,7 +50,7 @@ class Attribute(NamedTuple):
 
     def spelled(self, text: str) -> str:
         quote = self.quote or '"'
-        marks = zip(text, with_code_in_tags_hidden(f"<a {text}")[3:], strict=True)  # Code keeps its quotation marks.
+        marks = zip(text, with_code_in_value_hidden(text), strict=True)  # Code keeps its quotation marks.
         return quote + "".join(_QUOTES[quote] if seen == quote else own for own, seen in marks) + quote
 
 
@@ -86,17 +93,27 @@ def says_no(values: Mapping[str, str]) -> bool | None:
     answer = values.get("translate", "-").lower()
     if answer in ("no", "yes", ""):
         return answer == "no"
-    return "notranslate" in values.get("class", "").split() or None
+    return "notranslate" in _classes(values).split() or None
 
 
-def is_icon(element: str, values: Mapping[str, str]) -> bool:
-    """Whether a font draws the element's word as a picture."""
-    return element in _ICONS or any(map(_ICON_FONT.fullmatch, values.get("class", "").split()))
+def is_drawn(element: str, values: Mapping[str, str]) -> bool:
+    """Whether the element's text is shown as an icon, a formula or a diagram, and never as words."""
+    return bool(_DRAWN_ELEMENT.fullmatch(element) or _DRAWN_CLASS.search(_classes(values)))
+
+
+def may_be_icon(element: str, values: Mapping[str, str]) -> bool:
+    """Whether the element is an icon if it holds only a LIGATURE. A site can name its font of icons as it likes."""
+    is_named = _ICON_CLASS.search(_classes(values)) or _ICON_FONT.search(values.get("style", ""))
+    return element.endswith("icon") or (element in ("i", "span", "div") and bool(is_named))
+
+
+def _classes(values: Mapping[str, str]) -> str:
+    return values.get("class") or values.get("className", "")
 
 
 def is_foreign(element: str, values: Mapping[str, str], language: str | None) -> bool | None:
     """Whether an element is marked as being in another language than the page. None if it is not marked."""
-    own = values.get("lang") or values.get("xml:lang") or ""
+    own = values.get("lang") or values.get("xml:lang") or values.get("systemlanguage") or ""
     if element == "html" or not LANGUAGE_CODE.fullmatch(own):
         return None
     is_in_menu = element in ("a", "option", "button")  # A menu names even the page's own language in that language.
@@ -104,10 +121,13 @@ def is_foreign(element: str, values: Mapping[str, str], language: str | None) ->
 
 
 class AttributeNotation(Notation):
+    """A caption or a tooltip may hold HTML or Markdown."""
+
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
         code = [Found(*match.span(), "value", "placeholder") for match in _PHP.finditer(content)]
-        segment = read_text(Segment(content), {*syntaxes, formulas.SWITCH}, is_wrapped=True, certain=code)
-        return with_harmless_braces(segment)
+        segment = xml.read(content) if _END_TAG.search(content) and not code else Segment(content)
+        syntaxes = {*syntaxes, formulas.SWITCH, *markdown.shown_by(content)}
+        return with_harmless_braces(read_text(segment, syntaxes, is_wrapped=True, certain=code))
 
     def escaped(self, result: Target, source: Segment) -> Target:
         return result

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.html.attributes import WithAttributes, is_icon, with_copied_contents
+from mtrain_markup.formats.html.attributes import LIGATURE, WithAttributes, is_drawn, may_be_icon, with_copied_contents
 from mtrain_markup.formats.html.templates import with_code_in_tags_hidden
 from mtrain_markup.formats.notation import with_copies, with_harmless_braces
 from mtrain_markup.markup.entities import decode
@@ -14,7 +14,7 @@ from mtrain_markup.markup.escaping import with_prose_replaced
 from mtrain_markup.markup.html import INLINE, VOID
 from mtrain_markup.markup.parsing import read_text
 from mtrain_markup.markup.protection import COPIED_ELEMENT, Protection
-from mtrain_markup.markup.segment import XML, Segment, Span, attributes
+from mtrain_markup.markup.segment import XML, Segment, Span, Tag, attributes
 from mtrain_markup.markup.syntaxes import formulas, xml
 from mtrain_markup.markup.target import Target
 
@@ -64,12 +64,19 @@ def as_in_a_page(segment: Segment) -> Segment:
     for index, tag in enumerate(segment.tags):
         if tag.syntax == XML and tag.role == "pair" and tag.partner is None and tag.name.lower() not in VOID:
             fixed.add(index)
-    icons = (
+    drawn = (
         Span(tag.offset, segment.tags[tag.partner].offset, "copied", COPIED_ELEMENT)
         for tag in segment.tags
-        if tag.kind == "open" and tag.partner and is_icon(tag.name.lower(), attributes(tag.markup))
+        if tag.kind == "open" and tag.partner and _holds_no_words(segment, tag)
     )
-    return _PROTECTION.protect(with_copied_contents(with_boundaries(segment, fixed), icons))
+    return _PROTECTION.protect(with_copied_contents(with_boundaries(segment, fixed), drawn))
+
+
+def _holds_no_words(segment: Segment, tag: Tag) -> bool:
+    assert tag.partner
+    name, values = tag.name.lower(), attributes(tag.markup)
+    is_ligature = LIGATURE.fullmatch(segment.text, tag.offset, segment.tags[tag.partner].offset)
+    return is_drawn(name, values) or bool(is_ligature and may_be_icon(name, values))
 
 
 def with_boundaries(segment: Segment, indices: Collection[int]) -> Segment:

@@ -12,6 +12,7 @@ from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.front_matter import end_of_front_matter, read_front_matter
 from mtrain_markup.formats.html.attributes import ATTRIBUTE, readable_attributes
 from mtrain_markup.formats.html.inline import HtmlNotation
+from mtrain_markup.formats.html.kept_prose import kept_prose
 from mtrain_markup.formats.html.language_marks import find_language
 from mtrain_markup.formats.html.swallowed_prose import swallowed_prose
 from mtrain_markup.formats.html.tokens import BLOCKS, HtmlToken, tokens_of
@@ -46,7 +47,7 @@ def read(source: Input, encoding: Encoding, origin: PageOrigin) -> Layout:
     language, marks = find_language(file.text, tokens)
     slots, left = read_front_matter(file.text, start)
     slots += _slots(file.text, tokens, HtmlNotation(language=language or given))
-    left += swallowed_prose(file.text, tokens)
+    left += _left_prose(file.text, tokens)
     return Layout(file, slots=slots, language=language, language_marks=marks, left=left)
 
 
@@ -54,7 +55,11 @@ def read_fragment(html: str, cut: int, language: str | None) -> tuple[list[Slot]
     """HTML that stands in another format's file. No slot reaches across `cut`."""
     tokens, notation = tokens_of(html, language), HtmlNotation(language=language)
     halves = [token for token in tokens if token.start < cut], [token for token in tokens if token.start >= cut]
-    return [slot for half in halves for slot in _slots(html, half, notation)], list(swallowed_prose(html, tokens))
+    return [slot for half in halves for slot in _slots(html, half, notation)], _left_prose(html, tokens)
+
+
+def _left_prose(text: str, tokens: Sequence[HtmlToken]) -> list[LeftProse]:
+    return sorted([*swallowed_prose(text, tokens), *kept_prose(text, tokens)])
 
 
 def _declared_encoding(source: Input) -> str | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from mtrain_markup.formats.html.templates import with_code_in_tags_hidden
 from mtrain_markup.formats.html.tokens import HtmlToken
 from mtrain_markup.formats.left_prose import LeftProse, in_strings
 from mtrain_markup.markup.checking.kinds import short
@@ -22,7 +23,7 @@ def swallowed_prose(text: str, tokens: Sequence[HtmlToken]) -> Iterator[LeftPros
             words = _LATER_WORDS.search(text, token.start, token.end)
             cause = f"{'the comment' if written.startswith('<!--') else 'the tag'} that starts here is never closed"
         elif token.kind in ("start", "void") and "</" in written and token.name != "template":
-            if "</" in _QUOTED.sub("", written):
+            if "</" in _QUOTED.sub("", with_code_in_tags_hidden(written)):
                 words, cause = _LATER_WORDS.search(text, token.start, token.end), "a quotation mark is never closed"
             elif not token.is_kept:
                 yield from in_strings(text, token.start, token.end, "it stands in an attribute")

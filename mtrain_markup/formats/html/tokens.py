@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from html.parser import HTMLParser
 from typing import Literal
 
-from mtrain_markup.formats.html.attributes import LANGUAGE_CODE, is_foreign, is_icon, says_no
+from mtrain_markup.formats.html.attributes import LANGUAGE_CODE, LIGATURE, is_drawn, is_foreign, may_be_icon, says_no
 from mtrain_markup.formats.html.inline import CODE
 from mtrain_markup.formats.html.templates import with_code_hidden
 from mtrain_markup.markup import html
@@ -57,6 +57,7 @@ class _OpenElement:
     says_no: bool
     is_foreign: bool
     token: HtmlToken | None = None
+    may_be_icon: bool = False
 
 
 def tokens_of(text: str, language: str | None = None) -> list[HtmlToken]:
@@ -117,8 +118,9 @@ class _TokenParser(HTMLParser):
         token.is_foreign, token.is_unclosed = parent.is_foreign if marked is None else marked, not is_void
         if not is_void:
             block = name if name in BLOCKS else parent.block
-            is_code = parent.is_code or name in _KEPT or is_icon(name, values)
-            self._open.append(_OpenElement(name, block, is_code, is_refused, token.is_foreign, token))
+            is_code = parent.is_code or name in _KEPT or is_drawn(name, values)
+            is_icon = may_be_icon(name, values)
+            self._open.append(_OpenElement(name, block, is_code, is_refused, token.is_foreign, token, is_icon))
             self._open_names[name] += 1
 
     def _end_implied(self, name: str) -> None:
@@ -143,7 +145,7 @@ class _TokenParser(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         if not self.tokens or self.tokens[-1].kind != "text":
-            self._add("text")
+            self._add("text", is_kept=True if self._open[-1].may_be_icon and LIGATURE.fullmatch(data) else None)
 
     def handle_comment(self, data: str) -> None:
         self._add("comment")

@@ -33,7 +33,7 @@ def _with_whole_arguments(target: Target) -> Target:
     """No quotation mark ends the parameter of a shortcode early."""
     tags, edits = target.segment.tags, []
     for tag, following in pairwise(tags):
-        if tag.syntax in (ARGUMENT, "construct") and following.syntax == tag.syntax and tag.kind != "close":
+        if tag.syntax == ARGUMENT and following.syntax == tag.syntax and tag.kind != "close":
             quotes = re.compile(r'(?<!\\)"' if tag.markup[-1] == '"' else "(?!)")
             found = quotes.finditer(target.segment.text, tag.offset, following.offset)
             edits += [(*quote.span(), literal('\\"')) for quote in found]

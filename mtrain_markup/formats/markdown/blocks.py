@@ -36,8 +36,10 @@ from mtrain_markup.formats.text_file import LINE_END, TextFile
 _LONE_TAG = re.compile(r"\s*</?[A-Za-z][^<>]*>\s*")
 _DEFINED_TITLE = re.compile(r"""\s(["'])((?:(?!\1)[^\\]|\\.)+)\1\s*\Z""")
 _WRAP = re.compile(r"[ \t]*(?:\r\n?|\n)[ \t>]*")
+_TITLE_IN_BRACKETS = re.compile(r" \[([^\[\]]{1,200})\]")
 _LONGEST_SUFFIX = 500
 _RST = RstNotation()
+_OF_CODE = "it is the title of a block of code"
 _IN_UNKNOWN_BLOCK = "it stands in a block that is not known as prose"
 _IN_SYNTAX = "it stands in an expression, or in a parameter that is not known as text"
 
@@ -216,7 +218,9 @@ class _BlockReader:
         self._page.code.append((start, end))
         if token.type == "fence":
             first_line = self._line(token.map[0]) if token.map else (start, start)
-            self._page.left += left_prose.in_strings(self._text, *first_line, "it is the title of a block of code")
+            self._page.left += left_prose.in_strings(self._text, *first_line, _OF_CODE)
+            if (title := _TITLE_IN_BRACKETS.search(self._text, *first_line)) and left_prose.looks_like_prose(title[1]):
+                self._page.left.append(LeftProse(title.start(), title[1], _OF_CODE))
         elif all(map(left_prose.is_sentence, token.content.split("\n\n"))):
             self._page.left += islice(left_prose.in_lines(self._text, start, end, "its indentation makes it code"), 1)
 

@@ -14,7 +14,7 @@ from mtrain_markup.formats.markdown import accidents
 from mtrain_markup.formats.markdown.block_parser import parse_blocks
 from mtrain_markup.formats.markdown.constructs import InlineMarkup, OwnText
 from mtrain_markup.formats.markdown.dialect_markup import masked
-from mtrain_markup.formats.markdown.dialects import UNKNOWN, shortcodes
+from mtrain_markup.formats.markdown.dialects import UNKNOWN, common, shortcodes
 from mtrain_markup.formats.markdown.dialects.base import COMMONMARK, Dialect
 from mtrain_markup.formats.markdown.dialects.parameters import AS_REFERENCES, WITH_BACKSLASHES, readable_parameters
 from mtrain_markup.formats.markdown.tokens import References, markup_in
@@ -40,8 +40,10 @@ _EMPHASIS_REMEDY = "use asterisks inside a word, and put punctuation and spaces 
 _BLOCK_MARKER = re.compile(r"\d*([!-/:-@\[-`{-~])")
 _OF_COMMONMARK = ("em", "strong", "s", "link", "image")
 _LINK_TITLE = re.compile(r"""\]\(\s*\S+\s+(?P<value>"(?!:)(?:[^"\\]|\\.)+"|'(?!:)(?:[^'\\]|\\.)+')\s*\)""")
+_ATTRIBUTES_AT_END = re.compile(rf"{common.ATTRIBUTES} \Z", re.VERBOSE)
 _FRAGMENT = re.compile(r"\A(\]\((?:[^\s:#()]*\.mdx?)?#)[^\s()]+")
 _WORD_IN_BRACKETS = re.compile(r"\[[a-z]{2,}\]")
+_TEMPLATE_CODE = re.compile(r"\{\{[^{}]{1,200}\}\}|\{%[^{}]{1,200}%\}")
 _CLOSING_HASH = re.compile(r"(?:^|(?<=\s))#(?=#*$)")
 
 
@@ -79,10 +81,12 @@ class MarkdownNotation(WithAttributes):
 
     def untranslated_syntax(self, content: str) -> Iterator[tuple[int, int]]:
         """The ranges of expressions, and of the parameters that are not known as text."""
-        for kind, start, end in self.markup_in(content):
-            if kind in ("value", "attributes"):
-                yield start, end
-            elif kind == f"{shortcodes.PAIR}_open" or (kind == "html_inline" and content[start + 1].isupper()):
+        pieces = self.markup_in(content)
+        yield from (each.span() for each in _TEMPLATE_CODE.finditer(masked(content, pieces)))
+        for kind, start, end in pieces:
+            if kind in ("value", "attributes", f"{shortcodes.PAIR}_open") or (
+                kind == "html_inline" and content[start + 1].isupper()
+            ):
                 edges = [0, *(edge for each in _texts_in(content[start:end]) for edge in each[1:3]), end - start]
                 yield from ((start + first, start + last) for first, last in zip(edges[::2], edges[1::2], strict=True))
 
@@ -163,23 +167,27 @@ class MarkdownNotation(WithAttributes):
 
 class _ShortcodeParameter(Attribute):
     def spelled(self, text: str) -> str:
-        return self.quote + re.sub(rf"(?<!\\){self.quote}", lambda _: WITH_BACKSLASHES[self.quote], text) + self.quote
+        if not self.quote and text.isalpha():
+            return text
+        quote = self.quote or '"'
+        return quote + re.sub(rf"(?<!\\){quote}", lambda _: WITH_BACKSLASHES[quote], text) + quote
 
 
 def _texts_in(markup: str) -> list[Attribute]:
     """The texts in a tag of HTML, in a shortcode, or in a link's title and list of attributes."""
     if markup.startswith("<"):
         return readable_attributes(markup)
-    if markup.startswith("{{"):
-        return [_quoted_attribute(_ShortcodeParameter, markup, each) for each in shortcodes.texts_in_opening(markup)]
+    if markup.startswith(("{{", "{%")):
+        return [_attribute(_ShortcodeParameter, markup, each) for each in shortcodes.texts_in(markup)]
     texts = [OwnText(title.start(1) + 1, title.end(1) - 1)] if (title := _LINK_TITLE.match(markup)) else []
-    if markup.endswith("}"):
+    if _ATTRIBUTES_AT_END.search(markup):
         texts += readable_parameters(markup, markup.rfind("{"), len(markup), AS_REFERENCES)
-    return [_quoted_attribute(Attribute, markup, each) for each in texts]
+    return [_attribute(Attribute, markup, each) for each in texts]
 
 
-def _quoted_attribute(kind: type[Attribute], markup: str, text: OwnText) -> Attribute:
-    return kind(text.kind, text.start - 1, text.end + 1, markup[text.end], markup[text.start : text.end])
+def _attribute(kind: type[Attribute], markup: str, text: OwnText) -> Attribute:
+    quote = "" if text.is_unquoted else markup[text.end]
+    return kind(text.kind, text.start - len(quote), text.end + len(quote), quote, markup[text.start : text.end])
 
 
 def _is_paragraph(content: str) -> bool:
@@ -199,14 +207,16 @@ def _found(pieces: Sequence[InlineMarkup], content: str) -> Iterator[Found]:
         if half in ("open", "close"):
             name = markdown.NAME if family in _OF_COMMONMARK else family
             yield Found(start, end, "pair", name, "open" if half == "open" else "close", f"cm {family}")
+        elif kind in ("value", "code_inline") and content[end - 1] == "}" and _texts_in(content[start:end]):
+            yield Found(start, end, "value", "span", "point")  # Only a tag can have texts of its own.
         elif kind == "value":
             yield Found(start, end, "value", "placeholder")
         elif kind == sphinx_roles.NAME:
             yield Found(start, end, "value", sphinx_roles.NAME)
-        elif kind == "boundary" or (kind == "attributes" and end == len(content)):
+        elif kind == "boundary":
             yield Found(start, end, "boundary", "construct", "point")
         elif kind == "attributes":
-            yield Found(start, end, "marker", "attributes", "point")
+            yield Found(start, end, "boundary" if end == len(content) else "marker", "span", "point")
         elif kind == "hardbreak":
             yield Found(start, end, "boundary", "line-break")
         elif kind == "text_special":

@@ -39,6 +39,11 @@ def read(text: str) -> Iterator[Found]:
                 yield from _pair(opening, (start, end))
 
 
+def shown_by(text: str) -> tuple[str, ...]:
+    """This syntax's name, if a value that may be plain text has a link or strong emphasis."""
+    return (NAME,) if "](" in text or "**" in text else ()
+
+
 def read_links(text: str) -> Iterator[Found]:
     return (found for found in read(text) if found.kind and text[found.start] in "![]")
 

@@ -13,7 +13,7 @@ from mtrain_markup.formats.markdown.constructs import (
     one_line,
     until,
 )
-from mtrain_markup.formats.markdown.dialects.parameters import AS_REFERENCES, readable_parameters
+from mtrain_markup.formats.markdown.dialects.parameters import AS_REFERENCES, readable_options, readable_parameters
 from mtrain_markup.formats.markdown.scanner import Scanner
 from mtrain_markup.markup.syntaxes import formulas
 
@@ -22,6 +22,12 @@ ATTRIBUTES = r"""\{ (?: : | [ ]*(?:[.\#]|data-)[\w-] | [ ]*(?:[\w-]+[ ]+)*[\w-]+
 _END_OF_ENVIRONMENT = re.compile(r"\\end\{(\w+\*?)\}")
 _AFTER_FORMULA = re.compile(r"[ \t]*(?:\([\w:.-]+\)|\{[^{}\n]*\}|[.,;])?[ \t]*$", re.MULTILINE)  # such as its label
 _SPACED_FOOTNOTE = r"\[\^ [^\s\[\]]{1,100} [ ] [^\[\]\n]{1,100} \]"  # The plugin for footnotes takes no such label.
+CLOSING_FENCE = re.compile(r"^[ \t]*(`{3,}|~{3,})[ \t]*$", re.MULTILINE)
+_CONTAINER_END = re.compile(r"^[ \t>]*:{3,}[ \t]*$", re.MULTILINE)
+_OF_CODE = re.compile("mermaid|math|katex|(?:la)?tex|(?:plant)?uml|graphviz|e?charts?|chartjs|flow")
+_PARAMETERS = re.compile(r"""[ \t]*[\w-]+=["']""")  # as Microsoft's :::image has them
+_PROPS = re.compile(r"\n[ \t]*---[ \t]*\n(?:.*\n){0,100}?[ \t]*---[ \t]*$", re.MULTILINE)  # of a component in Nuxt
+_BOX_OPTIONS = re.compile(r"(?:\n[ \t>]*(?:title|collapse|icon|color):.*)*")
 _WIDEST_MARKER = 4
 # Pandoc's citation is a key, and perhaps a locator such as "pp. 3-5".
 _LOCATOR = r",? [ ] (?:(?:[a-z]{1,5}\.|§§?)[ ]?)? (?:\d+|[ivx]+\b) (?:(?:[-–.:]{1,2}|,[ ]?)\d+){0,9} (?!\w)"
@@ -56,6 +62,11 @@ def _container(match: re.Match[str], scanner: Scanner) -> Construct:
     """Its title is in brackets, or follows its name, or is one of its attributes."""
     start, end = match.start("rest"), match.start("rest") + len(match["rest"].rstrip(" \t:"))
     texts: list[OwnText] = []
+    keywords = [match["colons"][:3] + (match["name"] or "")]
+    if _OF_CODE.fullmatch(match["name"] or "") and (closing := scanner.search(_CONTAINER_END, match.end())):
+        return Construct(closing.end(), keywords, is_code=True)
+    if _PARAMETERS.match(match["rest"]):
+        return Construct(match.end(), keywords, list(readable_parameters(scanner.text, start, end, AS_REFERENCES)))
     if scanner.text[end - 1] == "}" and (opening := scanner.text.rfind("{", start, end)) >= 0:
         texts += readable_parameters(scanner.text, opening, end, AS_REFERENCES)
         end = start + len(scanner.text[start:opening].rstrip())
@@ -64,7 +75,25 @@ def _container(match: re.Match[str], scanner: Scanner) -> Construct:
         texts.insert(0, OwnText(start + 1, end - 1))
     elif title.strip():
         texts.insert(0, OwnText(end - len(title.lstrip()), end))
-    return Construct(match.end(), [match["colons"][:3] + (match["name"] or "")], texts)
+    if match["colons"] == "::" and (props := _PROPS.match(scanner.text, match.end())):
+        return Construct(props.end(), keywords, [*texts, *readable_options(scanner.text, *props.span())])
+    return Construct(match.end(), keywords, texts)
+
+
+def _fenced_box(match: re.Match[str], scanner: Scanner) -> Construct | None:
+    """The title is a parameter, or one of the options in the first lines."""
+    text = scanner.text
+    if not (closing := scanner.named(CLOSING_FENCE, match["fence"], match.end())):
+        return None
+    options = _BOX_OPTIONS.match(text, match.end(), closing[0])
+    assert options
+    texts = [*readable_parameters(text, *match.span(), AS_REFERENCES), *readable_options(text, *options.span())]
+    return Construct(options.end(), [match["keyword"]], texts, closing=closing)
+
+
+def _grid_table(match: re.Match[str], scanner: Scanner) -> Construct:
+    """A translation would put its borders out of line."""
+    return Construct(match.end(), unread=match.span(), is_code=True)
 
 
 def _definition(match: re.Match[str], scanner: Scanner) -> Construct:
@@ -80,7 +109,7 @@ def _attribute_line(match: re.Match[str], scanner: Scanner) -> Construct:
 
 
 def _callout(match: re.Match[str], scanner: Scanner) -> Construct:
-    return one_line(match, scanner)._replace(keywords=[match["keyword"].upper()])
+    return one_line(match, scanner)._replace(keywords=[match["keyword"].partition(" ")[0].rstrip("]").upper() + "]"])
 
 
 # The plugin for definition lists knows neither several terms for one definition, nor a term of two lines.
@@ -89,10 +118,23 @@ DEFINITION = block(":", r": [ \t]+ (?=\S)", _definition)
 BLOCKS = (
     block("$\\", r"\$\$ | \\\\?\[", _formula),
     block("\\", r"\\begin\{(\w+\*?)\}", _environment),
-    block(":", r"(?P<colons>:{3,} | ::(?=[\w-]+[\[{])) [ \t]* (?P<name>\w[\w.-]*)? (?P<rest>.*)", _container),
+    block(
+        ":",
+        r"(?P<colons>:{3,} | ::(?=[\w-]+[\[{] | [\w-]*[ \t]*$)) [ \t]* (?P<name>\w[\w.\#-]*)? (?P<rest>.*)",
+        _container,
+    ),
+    block(
+        "@", rf"(?P<keyword>@tab) (?::active)? [ ]+ (?P<title>[^\s\#](?:[^\n\#]*[^\s\#])?) (?:[ ]?\#\S+)? {LINE_END}"
+    ),
+    block("`~", r"(?P<fence>`{3,}|~{3,}) [ ]? (?P<keyword>admonish\b|ad-[\w-]+) .*", _fenced_box),  # mdBook, Obsidian
+    block("+", r"\+ (?:[-=:]{2,}\+)+ [ \t]* (?:\n[ \t]*[|+].*){2,}", _grid_table, interrupts=False),
     DEFINITION,
     block("[", rf"(?P<keyword>{_SPACED_FOOTNOTE}:)", _footnote),
-    block("[", rf"(?P<keyword>\[![\w|-]+\]) (?!\() [-+]? (?:[ \t]+(?P<title>\S(?:.*\S)?))? {LINE_END}", _callout),
+    block(
+        "[",
+        rf"(?P<keyword>\[!\w [^\[\]\n]* \]) (?![(\[]|:[ ]\S+$) [-+]? [ \t]* (?P<title>\S(?:.*\S)?)? {LINE_END}",
+        _callout,
+    ),
     block("[", rf"\[{{1,2}} _?(?i:toc)_? \]{{1,2}} {LINE_END}"),
     block("{", r"\{::(?:comment|nomarkdown)\}", until(r"\{:/\w*\}")),
     block("{", rf"{ATTRIBUTES} {LINE_END}", _attribute_line),
@@ -102,6 +144,11 @@ BLOCKS = (
 INLINE = (
     inline("$\\", f"(?s:{formulas.FORMULA.pattern})", _inline_formula),
     inline("{", ATTRIBUTES, "attributes"),
+    inline(
+        "[", r"\[![\w-]{1,40} [ ]? \[[^\[\]]{0,200}\] \([^()]{1,500}\) \]", "value"
+    ),  # Microsoft's [!INCLUDE [a](b)]
+    inline("|", r"\| \d{1,4} (?:x\d{1,4})? (?=\]\()", "boundary"),  # a picture's size
+    inline(":", r"(?<![\w:]) :[a-z][\w+-]{0,80}: (?=\{)", "value"),  # an emoji with attributes
     inline("[", rf"{_SPACED_FOOTNOTE} (?![(\[])", "value"),
     inline("[", rf"(?<!\]) \[ {_CITATION} (?:;[ ]?{_CITATION}){{0,30}} \] (?![(\[{{])", "value"),
     inline("-@", rf"(?<=[\[\s;]) {_CITATION} (?=[^\[\]]{{0,300}}\](?![(\[]))", "value"),  # among words in brackets

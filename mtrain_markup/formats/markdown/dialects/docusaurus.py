@@ -13,7 +13,6 @@ from mtrain_markup.formats.markdown.scanner import Scanner
 _NAMES = tuple(f"docusaurus.config.{suffix}" for suffix in ("js", "ts", "mjs", "cjs"))
 CONFIGURATIONS = (*_NAMES, *(f"website/{name}" for name in _NAMES))
 
-_CLOSING_FENCE = re.compile(r"^[ \t]*(`{3,})[ \t]*$", re.MULTILINE)
 _AS_COMMONMARK = re.compile(r"""format: *["'](?:md|detect)["']""")
 _WITH_INDENTED_CODE = re.compile(r'"@docusaurus/core": *"\W*2\.')
 _WITHOUT_PLAIN_IDS = re.compile(r"\bv4:|headingIds: *false")
@@ -21,7 +20,7 @@ _WITHOUT_PLAIN_IDS = re.compile(r"\bv4:|headingIds: *false")
 
 def _fenced_mdx(match: re.Match[str], scanner: Scanner) -> Construct | None:
     """This fence only hides MDX from other tools."""
-    closing = scanner.named(_CLOSING_FENCE, match[1], match.end())
+    closing = scanner.named(common.CLOSING_FENCE, match[1], match.end())
     return Construct(match.end(), closing=closing) if closing else None
 
 

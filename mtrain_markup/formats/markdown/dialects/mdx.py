@@ -20,11 +20,13 @@ from mtrain_markup.formats.markdown.scanner import Scanner
 from mtrain_markup.markup.segment import attributes
 
 _TAG_START = re.compile(r"[ \t]*<(?P<slash>/?)(?P<name>[A-Za-z][\w.-]*(?=[\s/>])|(?=>))")
-_PROP = re.compile(r"""\s*(?:[\w:@#.\[\]-]+(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s<>"'{]+|(?=\{)))?|(?=\{))""")
+_PROP = re.compile(
+    r"""\s*(?://.*|/\*.{0,500}?\*/|[\w:@#.\[\]-]+(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s<>"'{]+|(?=\{)))?|(?=\{))"""
+)
 _TAG_END = re.compile(r"\s*/?>")
 _END_TAG = re.compile(r"</([\w.-]+)\s*>")
 _OF_CODE = re.compile(
-    r"pre|code|script|style|textarea|math|Code(?:Block)?|Mermaid|(?:Block|Inline)?Math|Te[xX]|FileTree"
+    r"pre|code|script|style|textarea|math|Code(?:Block)?|Mermaid|(?:Block|Inline)?Math|(?:La|Ka)?[Tt]e[xX]|FileTree"
 )
 _STATEMENT_EVENT = re.compile(
     r"""[{(\[\])] | `(?:[^`\\]|\\.)*` | "[^"\n]*" | (?<!\w)'[^'\n]*' | \n[ \t]*\n | \Z""", re.VERBOSE | re.DOTALL
@@ -66,6 +68,7 @@ def _line_of_tags(match: re.Match[str], scanner: Scanner) -> Construct | None:
     text, end = scanner.text, match.start()
     keywords, texts = list[str](), list[OwnText]()
     is_opening = is_code = False
+    unread = None
     line_end = scanner.end_of_line(end)
     while rest := text[end:line_end].lstrip():
         start = line_end - len(rest)
@@ -78,11 +81,12 @@ def _line_of_tags(match: re.Match[str], scanner: Scanner) -> Construct | None:
             texts += () if is_refused else tag.texts
             holds_code = is_opening and (is_refused or _OF_CODE.fullmatch(tag.name))
             if holds_code and (closing := scanner.named(_END_TAG, tag.name, end)):
+                unread = (end, closing[0]) if tag.name == "FileTree" else unread  # A file may have a comment.
                 end, is_opening, is_code = closing[1], False, True
         else:
             return None
         line_end = line_end if end <= line_end else scanner.end_of_line(end)
-    return Construct(end, keywords, texts, ANY_DEPTH if is_opening else 0, is_code=is_code)
+    return Construct(end, keywords, texts, ANY_DEPTH if is_opening else 0, unread=unread, is_code=is_code)
 
 
 def _statement(match: re.Match[str], scanner: Scanner) -> Construct | None:

@@ -58,7 +58,8 @@ def _docstrings(match: re.Match[str], scanner: Scanner) -> Construct | None:
     if not has_options and "." not in match["keyword"] and match[0][0] != "#":
         return None
     end = scanner.end_of_indented(match.end(), scanner.column(match.start()), past_blank_lines=True)
-    return one_line(match, scanner)._replace(end=end if has_options else match.end(), is_code=True)
+    end = end if has_options else match.end()
+    return one_line(match, scanner)._replace(end=end, unread=(match.end(), end), is_code=True)
 
 
 def _tag_with_markdown(match: re.Match[str], scanner: Scanner) -> Construct:
@@ -95,7 +96,7 @@ INLINE = (
     inline(":", r":(?:material|octicons|fontawesome|simple|lucide)-[\w-]{1,80}:", "value"),
     inline("[", r"(?<!\]) \[ `?[A-Za-z_]\w*(?:\.\w+)+`? \]\[\]", "code_inline"),  # a cross-reference of mkdocstrings
     inline_pair("[", r"(?<![\]!]) \[ (?P<words>[^\[\]]{1,300}) \]\[\]", "link"),  # one to a heading of any page
-    inline("[", r"""\[= [\d./%\s]{1,20} (?:"[^"]{0,100}")? \]""", "code_inline"),  # a progress bar
+    inline("[", r"""\[= [\d./%\s]{1,20} (?:"[^"]{0,100}")? \]""", "value"),  # a progress bar
     inline_pair("{", r"\{(\+\+|--|==|~~) (?P<words>[^{}]{1,1000}?) \1\}"),  # Critic Markup
     inline_pair("{", r"\{>> (?P<words>[^{}]{1,1000}?) <<\}"),
     inline_pair("^", r"(?<!\^) \^\^ (?P<words>[^\s^](?:[^^]{0,500}[^\s^])?) \^\^"),

@@ -29,6 +29,7 @@ def heading_as_address(heading: str) -> str:
 
 BLOCKS = (
     block("%", rf"%% {LINE_END}", until("%%")),
+    block("%", "%%[ ]", until("%%"), interrupts=False),
     block("^", rf"\^[A-Za-z0-9-]+ {LINE_END}"),
 )
 INLINE = (

@@ -27,6 +27,9 @@ _SETTING = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _UNQUOTED = re.compile(rf"(?<=\s)(?P<name>[\w-]+)=(?P<word>[^\W\d_]+)(?=\s|/?[>%]\}}\}})|{_STRING}|`[^`]*`")
+_OPTION = re.compile(
+    r"""^[ \t>]*:?(?P<name>[\w-]+):[ \t]+(?P<quote>["']?)(?P<value>\w.*?)(?P=quote)[ \t]*$""", re.MULTILINE
+)
 _LONG_FENCE = re.compile(r":{4,}")  # Only its length tells it from the fences of the boxes inside it.
 _WITH_KEYWORD = frozenset({"type", "kind", "variant", "style", "theme", "color", "icon", "align", "class", "className"})
 _QUOTES = "\"'"
@@ -41,6 +44,14 @@ def readable_parameters(
         name = match["name"] or ""
         if (names_text(name) or name in also) and is_wording(name, match["value"][1:-1]):
             yield from quoted_text(text, *match.span("value"), name.lower(), quotes)
+
+
+def readable_options(text: str, start: int, end: int) -> Iterator[OwnText]:
+    """The words in lines such as `:alt: A jetty`. These may be read as YAML, where ": " or a quote ends a value."""
+    for option in _OPTION.finditer(text, start, end):
+        if is_readable(option["name"], option["value"]):
+            escapes = {"": (": ", " – "), '"': ('"', '\\"'), "'": ("'", "’")}[option["quote"]]
+            yield OwnText(*option.span("value"), option["name"], "plain", (escapes,))
 
 
 def unquoted_parameters(text: str, start: int, end: int) -> Iterator[OwnText]:

@@ -21,6 +21,7 @@ from mtrain_markup.formats.markdown.dialects.parameters import (
     unquoted_parameters,
 )
 from mtrain_markup.formats.markdown.scanner import Range, Scanner
+from mtrain_markup.markup.readable import is_wording
 
 ARGUMENT = "argument"  # the name of a pair that is a shortcode around the words of a parameter
 PAIR = "shortcode"  # the name of a pair that is a shortcode and its end
@@ -37,12 +38,14 @@ _END_STATEMENT = re.compile(r"\{%[-+]?\s*(?:end_?|/)([\w-]+)\s*-?%\}")
 _OF_CODE = re.compile(
     r"(?:.*[-_/])?(?:highlight|hl|code|codeblock|mermaid|katex|math|mathjax|(?:la)?tex|(?:plant)?uml|graphviz|goat|d2"
     r"|e?charts?|chartjs|markmap|diagram|kroki|terminal|console|shell|bash|comment|javascript|script|style|stylesheet"
-    r"|schema|sql|json|yaml|toml|csv|pre|prism|output)|code-?(?:toggle|block|snippet|sample).*|.*\.inline",
+    r"|schema|sql|json|yaml|toml|csv|pre|prism|output|kbd|qr)|code-?(?:toggle|block|snippet|sample).*|.*\.inline",
     re.IGNORECASE,
 )
 _OF_HTML = ("rawhtml", "raw-html", "html", "unsafe")
 _LANGUAGE = re.compile(r"""\b(?:code)?lang(?:uage)?=["']?\w|^\{\{<\s*text \w""")
 _CODE_LINE = re.compile(r"[;{}]$|^[$#] [a-z]|\w\(.*\)$| [:=]?= |-->|^[a-z_-]+:(?: \S+)?$| --?[a-z]")
+_SENTENCE = re.compile(r"[^a-z$#].*[.!?:。！？：]")
+_WITH_CAPTION = re.compile(r".*(?:figure|fig|image|img|picture|photo|screenshot|video)")
 _WITH_TITLE = re.compile(r"tab|details?|expand(?:er)?|collapsi?b?l?e|accordion.*|spoiler|card|step|panel|toggle")
 _WITH_TYPE_AND_TITLE = re.compile(r"notice|admonition|callout|alert|hint|box")
 _ALSO_READABLE = {"tab": ("name",), "badge": ("content",), "include": ("content",), "figure": ("attr",)}
@@ -75,19 +78,26 @@ def _holds_code(tag: re.Match[str], body: str) -> bool:
     if _LANGUAGE.search(tag[0].strip()):
         return "text=true" not in tag[0]
     lines = [line.strip() for line in body.split("\n") if line.strip()]
-    return "{{" not in body and 3 * sum(bool(_CODE_LINE.search(line)) for line in lines) > 2 * len(lines)
+    code = [line for line in lines if _CODE_LINE.search(line) and not _SENTENCE.fullmatch(line)]
+    return "{{" not in body and 3 * len(code) > 2 * len(lines)
 
 
 def _texts(tag: re.Match[str], text: str) -> Iterator[OwnText]:
     name = _name_of(tag).rpartition("/")[2]
     if name == "" and tag[0].endswith(("*/>}}", "*/%}}")):  # It is not run, but shown as code.
         return
-    yield from readable_parameters(text, *tag.span(), WITH_BACKSLASHES, _ALSO_READABLE.get(name, ()))
+    named = readable_parameters(text, *tag.span(), WITH_BACKSLASHES, _ALSO_READABLE.get(name, ()))
+    yield from (each for each in named if (name, each.kind) != ("qr", "text"))  # That is what the picture encodes.
+    if tag["name"]:  # In Liquid and Jinja, a word without quotation marks is a variable.
+        yield from unquoted_parameters(text, *tag.span())
     unnamed = [match for match in PARAMETER.finditer(text, *tag.span()) if not match["name"]]
     if unnamed and _WITH_TITLE.fullmatch(name):
         yield from quoted_text(text, *unnamed[0].span(), "title", WITH_BACKSLASHES)
     elif unnamed and _WITH_TYPE_AND_TITLE.fullmatch(name) and not unnamed[-1][0].islower():
         yield from quoted_text(text, *unnamed[-1].span(), "title", WITH_BACKSLASHES)
+    elif _WITH_CAPTION.fullmatch(name):
+        for words in (each for each in unnamed if not each[0][1:2].islower() and is_wording("", each[0][1:-1])):
+            yield from quoted_text(text, *words.span(), "caption", WITH_BACKSLASHES)
 
 
 def _keyword(tag: re.Match[str]) -> str:
@@ -102,8 +112,6 @@ def _line_of_tags(match: re.Match[str], scanner: Scanner) -> Construct | None:
     while tag := _NEXT_TAG.match(text, end):
         keywords.append(_keyword(tag))
         texts += _texts(tag, text)
-        if tag["name"]:  # In Liquid and Jinja, a word without quotation marks is a variable.
-            texts += unquoted_parameters(text, *tag.span())
         end, closing = tag.end(), _closing(tag, scanner)
         if closing and _holds_code(tag, text[end : min(closing[0], end + _LONGEST_GUESS)]):
             is_code = bool(_OF_CODE.fullmatch(_name_of(tag)))
@@ -126,8 +134,8 @@ def _opening(match: re.Match[str], scanner: Scanner) -> Construct | None:
     return Construct(match.end(), [_keyword(match)], sorted(_texts(match, scanner.text)))
 
 
-def texts_in_opening(markup: str) -> list[OwnText]:
-    """The words in the parameters of a shortcode that opens a pair in a sentence."""
+def texts_in(markup: str) -> list[OwnText]:
+    """The words in the parameters of a shortcode in a sentence."""
     tag = _NEXT_TAG.fullmatch(markup)
     return sorted(_texts(tag, markup)) if tag else []
 
@@ -140,12 +148,10 @@ def _inline_tag(tag: re.Match[str], scanner: Scanner) -> list[InlineMarkup]:
         if tag["name"]:
             return around(PAIR, (start, closing[1]), (end, closing[0]))
     texts = sorted(_texts(tag, scanner.text))
-    if len(texts) == 1:
+    if len(texts) == 1 and not texts[0].is_unquoted:
         return around(ARGUMENT, (start, end), texts[0][:2], is_markdown=False)
     if texts:
-        edges = [start, *(edge for each in texts for edge in each[:2]), end]
-        kinds = ("boundary", "hidden")
-        return [InlineMarkup(kinds[index % 2], edges[index], edges[index + 1]) for index in range(len(edges) - 1)]
+        return [InlineMarkup("value", start, end)]
     if tag["statement"]:  # the syntax of templates pairs {% if %} with its end
         return [InlineMarkup("hidden" if end - start < 200 else "value", start, end)]
     return [InlineMarkup("boundary" if _is_end(tag) else "value", start, end)]
@@ -156,6 +162,7 @@ BLOCKS = (
     block("{", _TAG, _opening, interrupts=False),
     block("{", r"\{\{[\#/] .* \}\} [ \t]*$"),  # Handlebars, and mdBook's {{#include}}
     block("{", r"\{\#\s", until(r"#\}")),
+    block("<", r"<---> [ \t]*$"),  # between the columns of the theme Book
 )
 INLINE = (
     inline("{", _TAG, _inline_tag),
