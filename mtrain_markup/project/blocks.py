@@ -5,11 +5,14 @@ The record knows a block by its hash. Its key only gives the order, and stays wh
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import groupby
 
 from mtrain_markup.formats.base import Entry
+from mtrain_markup.formats.monolingual.certainty import swapped_blocks
+from mtrain_markup.formats.monolingual.layout import Slot
+from mtrain_markup.formats.notation import Notation
 from mtrain_markup.formats.record import RecordRow, target_hash
 from mtrain_markup.project.keyed import Known, by_key, row_with_text
 from mtrain_markup.project.texts import HeldText, PlanStep, is_left_in_source_language
@@ -40,7 +43,7 @@ class PageMatcher:
         self._recorded = {key: own for key, own in sorted(by_key(rows).items()) if _KEY.fullmatch(key)}
         self._extras = self._recorded.pop("", [])
         self.held = [_unknown(block) for block in blocks]
-        self.edited: set[HeldText] = set()
+        self._edited: set[HeldText] = set()
         self._vanished: list[RecordRow] = []  # rows whose blocks have been edited beyond telling, or deleted
         for step in steps:
             step.key = ""
@@ -48,6 +51,7 @@ class PageMatcher:
         self._place()
         if any(each.is_new and not each.row.source for each in self.held):
             self._adopt(likeness())
+        self._doubt_swaps()
         self._number()
 
     def _recognize(self) -> None:
@@ -93,7 +97,7 @@ class PageMatcher:
         for key, each in zip(keys, blocks, strict=True):
             old = self._recorded[key][0]
             each.row, each.is_new = old._replace(state="person", target=each.row.target, doubt="", earlier=""), False
-            self.edited.add(each)
+            self._edited.add(each)
 
     def _place(self) -> None:
         """Pairs the blocks with the source's. First come those whose source is the same, and then the reworded."""
@@ -116,12 +120,12 @@ class PageMatcher:
             own, steps = [each for each in own if each in left], [step for step in steps if not step.held]
             for each, step in _successors(own, steps):
                 step.held = each
-                if each in self.edited and len(own) == len(steps):
+                if each in self._edited and len(own) == len(steps):
                     self._put(each, step)
 
     def _put(self, block: HeldText, step: PlanStep) -> None:
         step.held, old = block, block.row
-        if block in self.edited:
+        if block in self._edited:
             block.row = step.new_row("person", old.target)._replace(
                 key=old.key,
                 frame=old.frame,
@@ -150,12 +154,34 @@ class PageMatcher:
                 block.row = step.new_row("person", block.row.target)._replace(
                     key=old.key, frame=old.frame, written_frame=old.written_frame
                 )
+                self._edited.add(block)
             elif not self._takes_copies and is_left_in_source_language(block.text, entry.source):
                 block.row = step.new_row("failed", block.row.target)
             elif (row := self._known.get((step.source, block.row.target))) and row.state == "machine":
                 block.row = step.new_row("machine", row.target)  # It was moved or copied here from another page.
             else:
                 block.row = step.new_row("unpaired" if entry.is_unsure else "person", block.row.target)
+
+    def _doubt_swaps(self) -> None:
+        """The record knows an edited block only by its place, which it may have traded with another."""
+        held = {step: step.held for step in self._steps if step.held and step.held in self._edited and step.held.is_new}
+        if len(held) < 2:
+            return
+        unsure, blocks = _swapped(held), set(held.values())
+        in_order = dict(zip(held, (each for each in self.held if each in blocks), strict=True))
+        if moved := {step for step in held if held[step] is not in_order[step]}:
+            # Their sources have moved, and whoever edited them may have moved them too.
+            is_likely = moved.isdisjoint(_swapped(in_order))
+            if is_likely and moved & unsure:
+                rows = {step: held[step].row._replace(target=each.row.target) for step, each in in_order.items()}
+                for step, each in in_order.items():
+                    step.held, each.row = each, rows[step]
+                unsure -= moved
+            elif is_likely:
+                unsure |= moved
+        for step in unsure:
+            assert step.held
+            step.held.row = step.held.row._replace(state="unpaired", words="", shape=(), doubt="")
 
     def _number(self) -> None:
         """A step keeps the key of its block, as long as that keeps the keys in order."""
@@ -179,6 +205,17 @@ class PageMatcher:
 def _unknown(block: Entry) -> HeldText:
     text = block.source.render()
     return HeldText(text, RecordRow("", "extra", "", target_hash(text)), block, is_new=True)
+
+
+def _swapped(found: Mapping[PlanStep, HeldText]) -> set[PlanStep]:
+    """Those of these steps that seem to have each other's blocks."""
+    slots = {step: (_as_slot(step.entry), _as_slot(each.entry)) for step, each in found.items() if each.entry}
+    swapped = swapped_blocks(dict(slots.values()))
+    return {step for step, (own, _) in slots.items() if own in swapped}
+
+
+def _as_slot(block: Entry) -> Slot:
+    return Slot(0, 0, block.source.render(), Notation(), str, block.notes.block)
 
 
 def _successors(old: Sequence[HeldText], new: Sequence[PlanStep]) -> Iterator[tuple[HeldText, PlanStep]]:

@@ -10,7 +10,6 @@ from mtrain_markup.formats.base import Document, Entry, Languages
 from mtrain_markup.formats.documents import refuse_unless_lines
 from mtrain_markup.formats.encoding import UTF_8, Encoding
 from mtrain_markup.formats.format import Format, OpenOptions
-from mtrain_markup.formats.monolingual.certainty import swapped_blocks
 from mtrain_markup.formats.monolingual.document import PairedDocument
 from mtrain_markup.formats.record import RecordRow
 from mtrain_markup.formats.table import LINES_AS_PAGE, format_of
@@ -190,24 +189,10 @@ class FilePlan:
         takes_copies = self._takes_copies([each.source.render() for each in due])
         matcher = PageMatcher(due, self.steps, self.rows, known, self._by_likeness, takes_copies=takes_copies)
         self.held = matcher.held
-        if target:
-            self._doubt_swaps(matcher.edited, *target)
         self.frames.add_target(target, self.held, self.steps)
         if not self.is_recorded and self.frames.would_lose_words:
             for step in self.steps:
                 step.action = step.action if step.held else "leave"
-
-    def _doubt_swaps(self, edited: Collection[HeldText], page: Document, blocks: Sequence[Entry]) -> None:
-        """The record knows an edited block only by its place, which it may have traded with another."""
-        held = {step: step.held for step in self.steps if step.held and step.held in edited and step.held.is_new}
-        if len(held) < 2 or not (isinstance(self.document, PairedDocument) and isinstance(page, PairedDocument)):
-            return
-        slots = dict(zip(self.entries, self.document.pairs, strict=True)) | dict(zip(blocks, page.pairs, strict=True))
-        found = {slots[step.entry].source: slots[each.entry].source for step, each in held.items() if each.entry}
-        swapped = swapped_blocks(found)
-        for step, each in held.items():
-            if slots[step.entry].source in swapped:
-                each.row = each.row._replace(state="unpaired", words="", shape=(), doubt="")
 
     def _by_likeness(self) -> Sequence[Entry]:
         if not (self.source and self.target) or self.options.overwrite:

@@ -1,9 +1,9 @@
-"""What `sync` does with values that are no text, with comments in lists, and with swapped blocks."""
+"""What `sync` does with values that are no text, and with comments in lists."""
 
 import pytest
 
 from tests.faults.commands import run
-from tests.project.support import adopted, array, edit, read, record, states, translate, write
+from tests.project.support import adopted, array, edit, read, record, translate, write
 
 
 def test_a_copied_value_follows_its_source_and_a_localized_one_stays(engine, capsys):
@@ -80,15 +80,3 @@ def test_comments_move_with_their_items(engine):
     assert "<!-- kurz -->" in record()
     edit("en.xml", "New", "Old")
     assert (engine.sync(), read("de.xml")) == (0, lines(own[-1], "<item>Oldé</item>"))
-
-
-@pytest.mark.parametrize("mark", ["", "## "])
-def test_blocks_that_are_edited_and_swapped_at_once_are_named_until_their_order_is_right(engine, mark):
-    adopted(engine, f"# Notes\n\n{mark}Export is faster.\n\nBack up the database before you install it.\n", "", ".md")
-    one, two = f"{mark}Der Export ist schneller.", "Sichern Sie die Datenbank, bevor Sie es installieren."
-    swapped = f"# Notesé\n\n{two}\n\n{one}\n"
-    write("de.md", swapped)
-    assert (engine.sync(), engine.sync(), run("status"), read("de.md")) == (3, 3, 3, swapped)
-    write("de.md", f"# Notesé\n\n{one}\n\n{two}\n")
-    assert (engine.sync(), states()) == (0, ["machine", "person", "person"])
-    assert read("de.md") == f"# Notesé\n\n{one}\n\n{two}\n"

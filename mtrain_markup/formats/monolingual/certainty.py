@@ -22,6 +22,10 @@ def unsure_blocks(
     unsure = set(_reordered(ours, theirs, found, likeness))
     unsure.update(_beside_gaps(ours, found, likeness.cost))
     unsure.update(origins[each] for each in _beside_gaps(theirs, origins, lambda a, b: likeness.cost(b, a)))
+    if len(found) > 1:
+        from mtrain_markup.formats.monolingual.crossed_words import crossed_blocks  # slow to import
+
+        unsure.update(crossed_blocks({one: found[one] for one in ours if one in found}))
     spare_kinds = {slot.kind for slot in theirs if slot not in origins}
     return unsure | {slot for slot in ours if slot not in found and slot.kind in spare_kinds}
 

@@ -56,10 +56,15 @@ def _vocabularies() -> dict[str, tuple[NDArray[np.uint32], NDArray[np.float32]]]
 
 @lru_cache(maxsize=4)
 def _table(source: str, target: str) -> bytes:
+    return counts_between(source, target).table()
+
+
+def counts_between(source: str, target: str) -> WordCounts:
+    """Two languages without English are linked through it."""
     counts = [read_counts(LEXICONS / f"{language}.npz") for language in (source, target) if language != ENGLISH]
     if len(counts) == 2:
-        return counts[0].bridged(counts[1]).table()
-    return (counts[0] if source == ENGLISH else counts[0].reversed()).table()
+        return counts[0].bridged(counts[1])
+    return counts[0] if source == ENGLISH else counts[0].reversed()
 
 
 def read_counts(path: Path) -> WordCounts:
