@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.markup.entities import decode
+from mtrain_markup.formats.usual_spelling import usual_spelling
 from mtrain_markup.system import real_path
 
 FORMAT_VERSION = 1
@@ -68,8 +68,8 @@ def hash_of(text: str) -> str:
 
 
 def target_hash(written: str) -> str:
-    """An editor that saves the file may spell the references to characters otherwise, which is no edit."""
-    return hash_of(decode(written) if "&" in written else written)
+    """The hash is the same however a formatter or an editor spells the text, since that is nobody's edit."""
+    return hash_of(usual_spelling(written))
 
 
 def hidden_record_of(output: Path) -> Path:
