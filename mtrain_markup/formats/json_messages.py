@@ -77,6 +77,7 @@ class _MessageReader:
                 node.add(child)
             if self._text_field and not depth:
                 node.is_list = False
+            node.is_whole = depth == 1 and self._notation is json_notations.BROWSER_EXTENSION
             mark_plural_forms(node)
         elif value.text is not None:
             spell = partial(_spelled, written, self._escapes_all)
@@ -94,7 +95,8 @@ class _MessageReader:
         }
         for member in value.members:
             if self._text_field and depth == 1 and member.key != self._text_field:
-                yield Node(member.key, member.start, member.end)
+                is_functional = member.key == "placeholders" and self._notation is json_notations.BROWSER_EXTENSION
+                yield _placeholder_node(member) if is_functional else Node(member.key, member.start, member.end)
                 continue
             child = self.node(member, depth + 1)
             if child.slot and (described := value if self._text_field and depth == 1 else beside.get(member.key)):
@@ -102,6 +104,16 @@ class _MessageReader:
             if self._text_field and not depth and value.bracket == "[" and (name := member.member("id")):
                 child.key = name.text or child.key
             yield child
+
+
+def _placeholder_node(value: JsonValue) -> Node:
+    """A browser extension's placeholders, or a part of them. Their contents are values that a translation repeats."""
+    node = Node(value.key, value.start, value.end)
+    if value.key == "content" and value.text is not None:
+        node.value = value.value_start, value.end
+    for member in value.members:
+        node.add(_placeholder_node(member))
+    return node
 
 
 def _notes(described: JsonValue) -> Notes:

@@ -138,7 +138,7 @@ class FilePlan:
         counts = Counter(step.state for step in self.steps)
         counts["unpaired" if self.format.is_monolingual else "stale"] += sum(each.is_new for each in self.strangers)
         counts["stale"] += len(self.orphans) - len(self.strangers)
-        counts["stale"] += len(self.values.changed) if self.values and self.target else 0
+        counts["stale"] += self.values.count_stale() if self.values and self.target else 0
         if self.frames and self.target and not (self.is_left or counts["stale"] or counts["missing"]):
             counts["stale"] += self.frames.have_changed(self.steps)
         if not self.target and self.source and not self.steps and self.format.kind == "page":

@@ -18,7 +18,7 @@ from mtrain_markup.formats.record import BareRows, bare_rows, hash_of, hidden_re
 from mtrain_markup.project.file_plan import format_in
 from mtrain_markup.project.files import FilePair
 from mtrain_markup.project.texts import EntryState, is_skipped
-from mtrain_markup.project.values import value_rows
+from mtrain_markup.project.values import stray_references, value_rows
 
 _source_hash = lru_cache(maxsize=100_000)(hash_of)
 
@@ -66,6 +66,8 @@ def _glance(document: PairedDocument, pair: FilePair, record: BareRows) -> Glanc
         return None  # The record may know the file by another name.
     values = {row.key: row[1:4] for row in value_rows(document.layout, document.target_layout)}
     if rows and values != {key: row for key, row in rows.items() if row[0] == "value"}:
+        return None
+    if values and stray_references(document.layout, document.target_layout):
         return None
     recorded, known = 0, set[tuple[str, str]]()
     for each in document.pairs:

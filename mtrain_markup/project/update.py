@@ -19,7 +19,7 @@ from mtrain_markup.project.files import Snapshot
 from mtrain_markup.project.keyed import list_of
 from mtrain_markup.project.list_comments import comments_in_lists, restored_comments
 from mtrain_markup.project.texts import EntryState, HeldText, PlanStep, is_due
-from mtrain_markup.project.values import values_in
+from mtrain_markup.project.values import stray_references, values_in
 
 
 class NewText(NamedTuple):
@@ -110,6 +110,9 @@ def _updated_by_key(plan: FilePlan, wanted: Mapping[PlanStep, NewText]) -> FileU
     document, places = plan.document, {step.key: step.entry for step in plan.steps}
     is_keyed = plan.format.is_monolingual
     dropped = {step.entry.unit for step in plan.steps if is_keyed and _must_go(step, wanted.get(step))}
+    if plan.values and (outdated := plan.values.outdated_messages()):  # A new text brings its message's values along.
+        new = (step for step in wanted if step.held and step.action != "keep")
+        dropped |= {step.entry.unit for step in new if plan.values.message_of(step.key) in outdated}
     if plan.base and (dropped or (plan.dropped and not is_keyed)):
         document, entries = plan.open(plan.base, dropped | plan.dropped)
         places = {step.key: step.entry for step in plan.steps_for(entries)}
@@ -152,9 +155,9 @@ def _mend_between_texts(plan: FilePlan, update: FileUpdate) -> None:
     """Brings the values that are no text up to date, and puts back the comments of lists that were written anew."""
     if not (plan.values and plan.pair.record and isinstance(plan.document, PairedDocument)):
         return
-    values, old = plan.values, plan.values.target
+    source, values, old = plan.document.layout, plan.values, plan.values.target
     has_comments = old and update.changes_file and any(comments_in_lists(old))
-    if not (has_comments or plan.value_rows or values_in(plan.document.layout) or values_in(old)):
+    if not (has_comments or plan.value_rows or values_in(source) or values_in(old)):
         return
     written = _written_layout(plan, update)
     if old:
@@ -164,8 +167,10 @@ def _mend_between_texts(plan: FilePlan, update: FileUpdate) -> None:
         edits, update.unsure_values = values.edits(written)
         comments, update.unplaced = restored_comments(old, written, places)
         if edits or comments:
-            update.content = written.file.encode(written.file.edited([*edits, *comments]))
+            text = written.file.edited([*edits, *comments])
+            update.content = written.file.encode(source.completed(written.file, text, plan.options.languages[1]))
             written = _written_layout(plan, update)
+        update.unsure_values += stray_references(source, written)
         update.unplaced += values.lost(written)
     update.rows += values.rows(written)
 

@@ -1,4 +1,4 @@
-"""The values of a keyed file that are no text, such as numbers and references.
+"""The values of a keyed file that are no text, such as numbers, references and aliases.
 
 A translation's copy of one follows the source. One that a person has localized stays.
 """
@@ -6,6 +6,7 @@ A translation's copy of one follows the source. One that a person has localized 
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 
 from mtrain_markup.formats.monolingual.layout import Layout, Node
 from mtrain_markup.formats.monolingual.removal import removals
@@ -31,6 +32,16 @@ def value_rows(source: Layout, target: Layout | None) -> list[RecordRow]:
     ]
 
 
+def stray_references(source: Layout, target: Layout | None) -> list[str]:
+    """The references that are spelled as the source's, but stand for another entry, as after an anchor has moved."""
+    meant = {name: node.referent for name, node, _ in source.named_nodes() if node.referent}
+    if not (meant and target):
+        return []
+    ours, theirs = values_in(source), values_in(target)
+    present = {name: node.referent for name, node, _ in target.named_nodes()}
+    return [name for name in meant if ours.get(name) == theirs.get(name) and meant[name] != present.get(name)]
+
+
 def _has_text(node: Node) -> bool:
     is_text = node.slot and node.slot.is_translatable and node.slot.content.strip()
     return bool(is_text) or any(map(_has_text, node.children.values()))
@@ -53,6 +64,9 @@ class PlainValues:
         for name in self.changed:
             self._moved[_INDEX.sub("0", name), self._rows[name].source].append(self._rows[name])
 
+    def count_stale(self) -> int:
+        return len({*self.changed, *stray_references(self._source, self.target)})
+
     def in_the_way(self) -> set[str]:
         """The values that stand where the source now has a text. A list's are put back once it is written anew."""
         if not self.changed:
@@ -69,6 +83,19 @@ class PlainValues:
         lists = set(map(list_of, present)) - {None, *self._left}
         return [name for name in self._ours if name not in present and list_of(name) in lists]
 
+    def outdated_messages(self) -> set[str | None]:
+        """The messages that have other values than in the source, as after a placeholder was added or removed."""
+        return {self.message_of(name) for name in self._ours.keys() ^ self._theirs.keys()} - {None}
+
+    def message_of(self, name: str) -> str | None:
+        """The group around an entry that is of use only as a whole, if there is one."""
+        groups = (name.rsplit(".", depth)[0] for depth in range(1, name.count(".") + 1))
+        return next((group for group in groups if group in self._messages), None)
+
+    @cached_property
+    def _messages(self) -> set[str]:
+        return {name for name, node, _ in self._source.named_nodes() if node.is_whole}
+
     def edits(self, written: Layout) -> tuple[list[Edit], list[str]]:
         """What brings the values of a written translation up to date, and the names of those that need a person."""
         edits, unsure, gone = list[Edit](), self.lacking(written), defaultdict(set)
@@ -76,6 +103,8 @@ class PlainValues:
         for name, node, group in written.named_nodes():
             if not node.value or list_of(name) in self._left:
                 continue
+            if name not in names and self.message_of(name):
+                continue  # The message's text may still need it.
             value = written.file.text[slice(*node.value)]
             if name not in names and name in self._rows and self._is_copy(name):
                 gone[group].add(node)
@@ -115,7 +144,7 @@ class PlainValues:
         if name not in self._ours:
             return None if row else value
         if row and self._has_same_source(row):
-            return own or value
+            return own if own and value == self._ours[name] else value
         moved = self._moved.get((_INDEX.sub("0", name), hash_of(self._ours[name])), [])
         localized = {self._theirs.get(each.key) for each in moved if each.target != each.source}
         is_sure = len(moved) == 1 and self._is_as_recorded(moved[0])

@@ -50,7 +50,7 @@ def _add_children(document: XmlFile, group: Node, element: XmlElement, comment: 
             node.slot = Slot(*document.inside(value), text, NOTATION, spell, notes=Notes(comment=own))
             node.is_blank, node.is_needed = not text, not text.strip()
         else:
-            node.is_needed = True
+            node.is_needed, node.value = True, document.outside(value)
         group.add(node)
     if any(characters_of(value.content).strip() == _PLURAL_RULE for value in values if not value.children):
         for category in {*CATEGORIES, OTHER} & group.children.keys():

@@ -47,6 +47,7 @@ class Node:
     `faults` are the reasons for which the format's compiler refuses the entry.
     `as_text` is for a value that may be no string, such as YAML's bare No. It counts where the source has a string.
     `value` is the range of a value that is no text, such as a number or a reference.
+    `referent` has the keys of the entry that such a value stands for, if its own spelling does not tell them.
     """
 
     key: str
@@ -66,6 +67,7 @@ class Node:
     faults: tuple[str, ...] = ()
     as_text: Slot | None = None
     value: tuple[int, int] | None = None
+    referent: tuple[str, ...] | None = None
 
     def add(self, child: "Node") -> None:
         """A key that is there twice is numbered."""

@@ -1,8 +1,7 @@
 """The messages of a YAML file. In one of Rails's, they stand under a top key that is the language."""
 
-import logging
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -17,6 +16,7 @@ from mtrain_markup.formats.monolingual.siblings import codes_in, language_of_fol
 from mtrain_markup.formats.notation import Notation
 from mtrain_markup.formats.resources import comment_above, is_named_as_messages
 from mtrain_markup.formats.text_file import Edit, TextFile
+from mtrain_markup.formats.yaml.anchors import KeyPath, anchor_edits, referents_in
 from mtrain_markup.formats.yaml.scalars import ScalarStyle, needs_quotes
 from mtrain_markup.formats.yaml.tree import YamlValue, documents_of
 from mtrain_markup.markup.context import Notes
@@ -24,14 +24,11 @@ from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.target import Target
 from mtrain_markup.text.plurals import CATEGORIES, OTHER
 
-logger = logging.getLogger(__name__)
-
 _STRING_TAGS = (None, "!", "tag:yaml.org,2002:str")
 _FORMS = frozenset({*CATEGORIES, OTHER})
 # Rails reads these words as settings.
 _SETTING = re.compile(r"(?:date|datetime)\.order\b.*|number\..*\.round_mode|i18n\.(?:plural|transliterate)\..*")
 _DIRECTIONS = ("ltr", "rtl")
-_NUMBER_OR_BOOLEAN = re.compile(r"[-+]?[0-9]+(?:\.[0-9]+)?|true|false", re.IGNORECASE)
 _NOTHING = ("~", "null")
 # Outside Ruby, these are words without quotation marks too: Yes, and Laravel's ":count files".
 _BARE_WORDS = re.compile(r"Yes|No|On|Off|:.*\s.*")
@@ -56,7 +53,8 @@ def read(source: Input, encoding: Encoding) -> Layout:
     if any(each.text for each in documents):
         raise InputError(f"{file.name} holds a single text, and no keys. For one segment a line, add --format lines.")
     locale = _locale(file, documents)
-    reader = _YamlReader(file, is_rails=bool(locale))
+    referents = {alias: path for each in documents if "*" in file.text for alias, path in referents_in(each).items()}
+    reader = _YamlReader(file, referents, is_rails=bool(locale))
     if len(documents) > 1:
         root = Node("", 0, len(file.text), inside=(0, len(file.text)), joint="\n---\n")
         for number, document in enumerate(documents, 1):
@@ -103,8 +101,8 @@ def _locale(file: TextFile, documents: Sequence[YamlValue]) -> YamlValue | None:
 
 
 class _YamlReader:
-    def __init__(self, file: TextFile, is_rails: bool) -> None:
-        self._file, self._is_rails = file, is_rails
+    def __init__(self, file: TextFile, referents: Mapping[YamlValue, KeyPath], is_rails: bool) -> None:
+        self._file, self._referents, self._is_rails = file, referents, is_rails
 
     def node(self, value: YamlValue, key: str, path: str, *, is_in_flow: bool, note: str = "") -> Node:
         node = Node(key, value.start, value.line_end)
@@ -113,7 +111,8 @@ class _YamlReader:
         elif not value.text and (value.is_plain or value.is_flow):
             node.is_blank = node.is_needed = True
         elif value.kind == "alias" or value.tag not in _STRING_TAGS or self._is_setting(value, path):
-            node.is_needed = True
+            node.is_needed, node.value = True, self._range_of(value)
+            node.referent = self._referents.get(value)
         else:
             slot = self._slot(value, path, is_in_flow, note)
             if value.is_plain and not value.tag and needs_quotes(value.text):
@@ -122,9 +121,13 @@ class _YamlReader:
             if not node.as_text or (not self._is_rails and _BARE_WORDS.fullmatch(value.text)):
                 node.slot = slot
             node.is_blank, node.is_needed = not value.text, not (node.slot and value.text.strip())
-            if not (node.slot or value.anchor) and _NUMBER_OR_BOOLEAN.fullmatch(value.text):
-                node.value = value.content_start, value.end
+            node.value = None if node.slot else self._range_of(value)
         return node
+
+    def _range_of(self, value: YamlValue) -> tuple[int, int] | None:
+        """A value of several lines could not be copied into a file that is indented otherwise."""
+        is_one_line = self._file.line_at(value.content_start) == self._file.line_at(value.end)
+        return (value.content_start, value.end) if is_one_line and value.text else None
 
     def _is_setting(self, value: YamlValue, path: str) -> bool:
         if value.text in _DIRECTIONS or (value.is_plain and not value.tag and value.text in _NOTHING):
@@ -159,7 +162,7 @@ class _YamlReader:
             else:
                 key = ids[number] if has_ids and len(ids) == len(value.members) else str(number)
             if is_message and key in _DESCRIBING_FIELDS:
-                node.add(Node(key, member.start, member.line_end, is_needed=True))
+                node.add(Node(key, member.start, member.line_end, is_needed=True, value=self._range_of(member)))
             else:
                 inner = f"{path}.{key}" if path else key
                 node.add(self.node(member, key, inner, is_in_flow=value.is_flow, note=note))
@@ -185,7 +188,7 @@ def _completed(originals: Sequence[YamlValue], is_rails: bool, base: TextFile, t
         return text
     file = TextFile(f"The translation into {language}", text)
     documents = _documents(file)
-    edits = list(_anchor_edits(file, documents, originals))
+    edits = [edit for pair in zip(documents, originals, strict=False) for edit in anchor_edits(file, *pair)]
     if is_rails and (locale := _locale(file, documents)) and locale.key:
         key = locale.key
         if _language_of(locale).replace("_", "-").lower() != language.replace("_", "-").lower():
@@ -194,33 +197,3 @@ def _completed(originals: Sequence[YamlValue], is_rails: bool, base: TextFile, t
             new = f":{code}" if old.startswith(":") else ScalarStyle(old).spelled(code)
             edits.append(Edit(key.content_start, key.end, new))
     return file.edited(edits)
-
-
-def _anchor_edits(file: TextFile, documents: Sequence[YamlValue], originals: Sequence[YamlValue]) -> Iterator[Edit]:
-    """An alias from the source may have no anchor here: a tool has dropped it, or its text could not be translated."""
-    for document, original in zip(documents, originals, strict=False):
-        paths = {value.anchor: path for path, value in _with_paths(original) if value.anchor}
-        seen: dict[tuple[str, ...], YamlValue] = {}
-        anchors = {document.anchor}
-        for path, value in _with_paths(document):
-            if value.kind == "alias" and value.text not in anchors:
-                holder = seen.get(paths.get(value.text, ()))
-                if holder and holder.key and holder.kind != "alias" and not holder.anchor:
-                    at = file.text.index(":", holder.key.end) + 1
-                    anchors.add(value.text)
-                    holder.anchor = value.text
-                    yield Edit(at, at, f" &{value.text} ".rstrip(" " * file.text[at].isspace()))
-                else:
-                    logger.warning("%s lacks the value for *%s, so %s is empty.", file.name, value.text, ".".join(path))
-                    yield Edit(value.content_start, value.end, "{}" if path[-1] == "<<" else "null")
-            anchors.add(value.anchor)
-            seen[path] = value
-
-
-def _with_paths(value: YamlValue, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], YamlValue]]:
-    """Each value below this one with its keys. A language at the top is left out of them."""
-    for number, member in enumerate(value.members):
-        key = member.key.text if member.key else str(number)
-        own = (*path, "" if not path and len(value.members) == 1 else key)
-        yield own, member
-        yield from _with_paths(member, own)
