@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, runtime_checkable
 
+from mtrain_markup.formats.text_file import Edit
 from mtrain_markup.markup import entities
 from mtrain_markup.markup.checking.consumer import ANY_CONSUMER, Consumer
 from mtrain_markup.markup.checking.kinds import problem
@@ -36,6 +37,7 @@ class Fault(NamedTuple):
     reason: str
     kind: str = "refused"  # of problem
     is_mended_by_writing: bool = False
+    edits: Sequence[Edit] = ()  # to the translated file, if it takes more than writing it to mend the fault
 
 
 @runtime_checkable

@@ -31,6 +31,7 @@ _META_LINES = re.compile(
 )
 _YAML_PROPERTIES = re.compile(r"(?:[&!]\S*\s+)*")  # an anchor and a tag
 _READABLE_PATH = re.compile(r"banner\.content|menus?\..*name|.*\.description lang=.*")
+_SETTING = re.compile(r"""^(id|layout|template|type)[ \t]*[:=][ \t]*["']?([\w./-]+)""", re.MULTILINE)
 _KEPT_BELOW = frozenset({"head", "kernelspec", "jupytext", "resources", "build", "_build"})
 _NAMES = re.compile(r".*(?:authors?|names?|tags|categories|keywords|series|class(?:es)?|date|aliases)")
 _TOML_LINE = re.compile(
@@ -90,6 +91,11 @@ def read_front_matter(text: str, end: int, title_keys: Collection[str] = ()) -> 
             left.append(LeftProse(field.start, short(field.value), f"'{key}' of the front matter is not known as text"))
     rest = re.sub(r"(?<!\S)#.*", lambda comment: " " * len(comment[0]), inner)
     return slots, [*left, *in_lines(rest, done, len(rest), "the front matter cannot be read from here on")]
+
+
+def settings_of_page(front_matter: str) -> tuple[str, ...]:
+    """The lines by which a generator finds the page, or its layout."""
+    return tuple(f"{line[1]}: {line[2]}" for line in _SETTING.finditer(front_matter))
 
 
 def _fields(block: str) -> tuple[str, Iterator[_Field]]:

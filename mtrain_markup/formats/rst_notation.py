@@ -18,6 +18,11 @@ from mtrain_markup.markup.target import Target
 _SPECIAL = re.compile(r"[*`|]|(?<=[^\W_])_(?!\w)")
 _LEFT_OVER = re.compile(r"`+|(?<![\w*])\*{1,2}(?=[^\s*])|\*\*(?=[^\s*])|(?<=[^\W\d_])\*{1,2}(?![\w*])")
 _GLUED_ADDRESS = re.compile(r"[^\s`<]{1,30}<[^<>`]+>`_")
+_SPELLED = re.compile(
+    r"""``[^`]{1,1000}`` | (?::[A-Za-z][A-Za-z:-]{0,60}:)? `[^`\s][^`]{0,1000}(?<!\s)` _{0,2}
+      | (\*\*?) [^*\s][^*]{0,1000} (?<!\s) \1""",
+    re.VERBOSE,
+)
 _STRUCTURE = re.compile(r"\s?::\Z|-->")  # before a literal block, and between the items of a menu
 _LIST_MARKER = re.compile(r"\A(?:[-+•]|\(?(?:\d+|[A-Za-z#])[.)]|\.\.)(?= )")
 _NO_SPACE = "\\ "  # It parts markup from a word, and shows as nothing.
@@ -71,6 +76,16 @@ class RstNotation(Notation):
             yield f"docutils reads no address in {quoted(glued[0])}; put a space before its <"
         else:
             yield from reference_differences(source, target)
+
+    def remedies(self, source: Segment, target: Segment) -> Iterator[tuple[int, int, str]]:
+        """Markup that touches a word is parted from it."""
+        written = target.render()
+        for match in _SPELLED.finditer(written) if len(_left_over(target)) > len(_left_over(source)) else ():
+            before, after = written[match.start() - 1 : match.start()], written[match.end() : match.end() + 1]
+            opening = _NO_SPACE if before and not rst.MAY_PRECEDE.match(before) else ""
+            closing = _NO_SPACE if after and not rst.MAY_FOLLOW.match(after) else ""
+            if opening or closing:
+                yield *match.span(), opening + match[0] + closing
 
 
 def _addresses(segment: Segment) -> dict[int, str]:

@@ -12,6 +12,7 @@ from mtrain_markup.formats.base import Change, Document, Entry, Languages
 from mtrain_markup.formats.documents import read_translated
 from mtrain_markup.formats.encoding import Encodings, choose_encoding
 from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.monolingual.document import PairedDocument
 from mtrain_markup.formats.output import open_output, refuse_replacing, version_before
 from mtrain_markup.formats.table import format_of
 from mtrain_markup.markup.checking.consumer import refused
@@ -192,6 +193,8 @@ class _FileRepair:
             for translation, each in zip(translations, segments, strict=True)
             if each.mended and translation.entry
         }
+        if isinstance(document, PairedDocument):
+            document.mend(each.fault for each in translations if each.fault)
         return segments, document.write(changes)
 
     def _repaired(

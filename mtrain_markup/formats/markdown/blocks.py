@@ -11,7 +11,7 @@ from typing import NamedTuple
 from markdown_it.token import Token
 
 from mtrain_markup.formats import left_prose
-from mtrain_markup.formats.front_matter import end_of_front_matter, read_front_matter
+from mtrain_markup.formats.front_matter import end_of_front_matter, read_front_matter, settings_of_page
 from mtrain_markup.formats.html.attributes import ATTRIBUTE
 from mtrain_markup.formats.html.page import read_fragment
 from mtrain_markup.formats.html.tokens import tokens_of
@@ -23,7 +23,7 @@ from mtrain_markup.formats.markdown.constructs import BlockSyntax, Construct, Ow
 from mtrain_markup.formats.markdown.dialects import UNKNOWN, dialect_with
 from mtrain_markup.formats.markdown.dialects.base import Dialect
 from mtrain_markup.formats.markdown.dialects.common import DEFINITION
-from mtrain_markup.formats.markdown.dialects.parameters import settings_in
+from mtrain_markup.formats.markdown.dialects.parameters import settings_in, values_in
 from mtrain_markup.formats.markdown.dialects.python_markdown import BAR_IN_CODE
 from mtrain_markup.formats.markdown.headings import Heading
 from mtrain_markup.formats.markdown.inline import MarkdownNotation
@@ -45,11 +45,15 @@ _IN_SYNTAX = "it stands in an expression, or in a parameter that is not known as
 
 
 class Keyword(NamedTuple):
-    """Its `settings` are what else a translation must repeat of the construct, such as type="tip"."""
+    """Its `settings` are what else a translation must repeat of the construct, such as type="tip".
+
+    Its `values` look like code, such as value="apple", so a translator will hardly mean to change them.
+    """
 
     offset: int
     name: str
     settings: tuple[str, ...] = ()
+    values: tuple[str, ...] = ()
 
 
 @dataclass(eq=False)
@@ -94,6 +98,8 @@ class _BlockReader:
     def read(self) -> MarkdownPage:
         page, kept = self._page, self._kept_ranges()
         page.slots, page.left = read_front_matter(self._text, self._start, page.dialect.title_keys)
+        if self._start:
+            page.keywords.append(Keyword(0, "the front matter", values=settings_of_page(self._text[: self._start])))
         for slot in self._all_slots():
             around = bisect_right(kept, (slot.start, len(self._text))) - 1
             if around < 0 or kept[around][1] <= slot.start:
@@ -197,11 +203,14 @@ class _BlockReader:
             page.code.append((start, end))
 
     def _keywords(self, construct: Construct, start: int, following: Sequence[Token]) -> None:
-        settings = [] if construct.is_code else list(settings_in(self._parsed.text[start : construct.end]))
+        syntax = self._parsed.text[start : construct.end]
+        settings = [] if construct.is_code else list(settings_in(syntax))
+        values = construct.values if construct.is_code or construct.values else list(values_in(syntax))
         if construct.indent > 0 and following[-1].type != "body_close":
             settings.append("its indented body")
         for index, name in enumerate(construct.keywords):
-            self._page.keywords.append(Keyword(self._at(start), name, () if index else tuple(settings)))
+            parts = () if index else (tuple(settings), tuple(values))
+            self._page.keywords.append(Keyword(self._at(start), name, *parts))
 
     def _own_text(self, text: OwnText) -> Iterator[Slot]:
         content = _WRAP.sub(" ", self._text[text.start : text.end])

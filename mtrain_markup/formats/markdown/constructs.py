@@ -27,7 +27,7 @@ class Construct(NamedTuple):
     `keywords` are what a translation must repeat, such as `:::tip`. Its body is Markdown. That either is indented
     by `indent`, or reaches to the `closing` line. Most bodies need neither, and just follow as further blocks.
     In `unread`, there may be prose that is not translated. `label` is an id that links can lead to.
-    If it `is_tab`, an id may be made of its title.
+    If it `is_tab`, an id may be made of its title. `values` are code that a translator will hardly mean to change.
     """
 
     end: int
@@ -39,6 +39,7 @@ class Construct(NamedTuple):
     is_code: bool = False
     label: str = ""
     is_tab: bool = False
+    values: Sequence[str] = ()
 
 
 def one_line(match: re.Match[str], scanner: Scanner) -> Construct:

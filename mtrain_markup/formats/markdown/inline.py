@@ -17,6 +17,7 @@ from mtrain_markup.formats.markdown.dialect_markup import masked
 from mtrain_markup.formats.markdown.dialects import UNKNOWN, common, shortcodes
 from mtrain_markup.formats.markdown.dialects.base import COMMONMARK, Dialect
 from mtrain_markup.formats.markdown.dialects.parameters import AS_REFERENCES, WITH_BACKSLASHES, readable_parameters
+from mtrain_markup.formats.markdown.scanner import Range
 from mtrain_markup.formats.markdown.tokens import References, markup_in
 from mtrain_markup.markup.assembling import edited
 from mtrain_markup.markup.checking.kinds import quoted
@@ -36,6 +37,7 @@ _EMPHASIS = re.compile(r"[*_~]+")
 _SPELLED_EMPHASIS = re.compile(
     r"(\*\*|~~)[^*~]{1,500}\1|\*(?=\S)[^*]{1,500}(?<=\S)\*|(?<![A-Za-z0-9_])(__?)[^\s_][^_]{0,500}\2"
 )
+_WITH_STOP = re.compile(r"(?P<marks>[*_~]{1,2})(?P<words>.+?)(?P<stop>[ .,:;!?。、，：；！？]{0,4})(?P=marks)")
 _EMPHASIS_REMEDY = "use asterisks inside a word, and put punctuation and spaces outside them"
 _BLOCK_MARKER = re.compile(r"\d*([!-/:-@\[-`{-~])")
 _OF_COMMONMARK = ("em", "strong", "s", "link", "image")
@@ -121,15 +123,25 @@ class MarkdownNotation(WithAttributes):
     def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
         yield from reference_differences(source, target)
         if len(theirs := self._unread_emphases(target)) > len(self._unread_emphases(source)):
-            yield f"Markdown reads no emphasis in {quoted(theirs[0])}, and shows its marks; {_EMPHASIS_REMEDY}"
+            shown = quoted(target.render()[slice(*theirs[0])])
+            yield f"Markdown reads no emphasis in {shown}, and shows its marks; {_EMPHASIS_REMEDY}"
 
-    def _unread_emphases(self, segment: Segment) -> list[str]:
+    def remedies(self, source: Segment, target: Segment) -> Iterator[tuple[int, int, str]]:
+        """Emphasis that is not read gets asterisks, and a stop or a space at its end is put after it."""
+        content = target.render()
+        for start, end in () if self._unread_emphases(source) else self._unread_emphases(target):
+            parts = _WITH_STOP.fullmatch(content, start, end)
+            if parts and any(_EMPHASIS.fullmatch(tag.markup) for tag in source.tags):
+                marks = parts["marks"].replace("_", "*")
+                yield start, end, marks + parts["words"] + marks + parts["stop"]
+
+    def _unread_emphases(self, segment: Segment) -> list[Range]:
         """What is spelled as emphasis, but is text to CommonMark, as _Datei_en and **注意：**門 are."""
         content = segment.render()
         if not _EMPHASIS.search(segment.text) and not any(_EMPHASIS.fullmatch(tag.markup) for tag in segment.tags):
             return []
         prose = masked(content, self.markup_in(content))
-        return [content[slice(*match.span())] for match in _SPELLED_EMPHASIS.finditer(prose)]
+        return [match.span() for match in _SPELLED_EMPHASIS.finditer(prose)]
 
     def _markup(self, content: str, types: tuple[str, ...]) -> Iterator[str]:
         return (content[start:end] for kind, start, end in self.markup_in(content) if kind.endswith(types))

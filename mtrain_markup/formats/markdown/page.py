@@ -18,6 +18,7 @@ from mtrain_markup.formats.markdown.anchors import Destination, PagePair, follow
 from mtrain_markup.formats.markdown.blocks import MarkdownPage, parse_page
 from mtrain_markup.formats.markdown.dialects import dialect_at, mkdocs
 from mtrain_markup.formats.markdown.dialects.base import Dialect
+from mtrain_markup.formats.markdown.heading_labels import followed_labels
 from mtrain_markup.formats.markdown.keywords import keyword_faults
 from mtrain_markup.formats.monolingual.layout import Layout
 from mtrain_markup.formats.site_pages import PageOrigin, open_page
@@ -44,7 +45,7 @@ class _WholePage:
     path: Path | None
 
     def finished(self, translation: str, *, is_new: bool) -> str:
-        if not self.page.headings or not (self.page.dialect.is_known or "#" in translation):
+        if not self.page.headings or not (self.page.dialect.is_known or "#" in translation or "][" in translation):
             return translation
         file = replace(self.page.file, text=translation)
         pair = PagePair(self.page, parse_page(file, self.page.dialect))
@@ -57,7 +58,7 @@ class _WholePage:
         if edits and inbound and self.page.dialect.tab_ids_name_heading:  # These edits change the ids of tabs.
             file, edits = replace(file, text=file.edited(edits)), []
             pair = PagePair(self.page, parse_page(file, self.page.dialect))
-        return file.edited([*edits, *followed_links(pair, destination)])
+        return file.edited([*edits, *followed_links(pair, destination), *followed_labels(pair)])
 
     def _kept_address(self, translation: TextFile) -> Iterator[Edit]:
         """Material's blog makes a post's address of its title, unless the front matter has a slug."""
@@ -74,6 +75,10 @@ class _WholePage:
         assert isinstance(other, _WholePage)
         yield from keyword_faults(self.page, other.page)
         pair = PagePair(self.page, other.page)
+        for own, heading in zip(self.page.headings, other.page.headings, strict=True) if pair.is_alike else ():
+            if own.own_id and not pair.target.has(own.own_id):
+                message = f"the heading has lost its id #{own.own_id}, to which other sites may link"
+                yield Fault(other.page.file.line_at(heading.end), "", message, "changed-address")
         for link, destination, original in killed_links(pair, _on_disk(pair, self.path, other.path)):
             is_mendable = destination is pair and pair.is_alike and not link.path
             is_mendable = is_mendable and original is not None and pair.source.heading_for(original) is not None

@@ -15,6 +15,7 @@ from mtrain_markup.formats.monolingual.layout import Counterparts, Layout, Pairi
 from mtrain_markup.formats.monolingual.matching import Drafts
 from mtrain_markup.formats.monolingual.removal import without
 from mtrain_markup.formats.text_document import TextDocument
+from mtrain_markup.formats.text_file import Edit
 from mtrain_markup.markup.context import Notes
 from mtrain_markup.markup.target import Target
 from mtrain_markup.text.languages import closeness
@@ -91,6 +92,7 @@ class PairedDocument(TextDocument):
         else:
             self._pairing = ByStructure(source, target, drafts)
         self._origins: dict[Entry, Counterparts] = {}
+        self._mendings: list[Edit] = []
 
     @property
     def layout(self) -> Layout:
@@ -151,6 +153,10 @@ class PairedDocument(TextDocument):
             return self._source.whole.faults(self._target)
         return faults_in(self._target, self._pairing.pairs) if self._target else ()
 
+    def mend(self, faults: Iterable[Fault]) -> None:
+        """Has `write` make the edits of these faults. Without this, it leaves them as a person wrote them."""
+        self._mendings = [edit for fault in faults for edit in fault.edits]
+
     def tagging_task(self, entry: Entry) -> Task | None:
         task = super().tagging_task(entry)
         return Task(task.source, refuse_unsure_pair) if task and entry.is_unsure else task
@@ -162,7 +168,7 @@ class PairedDocument(TextDocument):
         if is_translated and target_language and closeness(source.language or "", target_language) != 3:
             marks = [mark.edit(target_language) for mark in source.language_marks]
         file = (self._target or source).file
-        text = file.edited(self._pairing.edits(texts, marks))
+        text = file.edited([*self._pairing.edits(texts, marks), *self._mendings])
         if source.whole and text != source.file.text:
             text = source.whole.finished(text, is_new=self._is_update and not self._target)
         return file.encode(source.completed(file, text, target_language if self._is_update else None))

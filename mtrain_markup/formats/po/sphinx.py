@@ -1,7 +1,7 @@
 """The messages that Sphinx extracts from a site. They are reStructuredText, or else MyST."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from mtrain_markup.formats.markdown.dialects import myst
@@ -47,6 +47,9 @@ class _BothConsumers(Consumer):
     def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
         yield from self.compiler.refusals(source, target)
         yield from self.sphinx.refusals(source, target)
+
+    def remedies(self, source: Segment, target: Segment) -> Iterable[tuple[int, int, str]]:
+        return self.sphinx.remedies(source, target)
 
     def comparable(self, source: Segment, target: Segment) -> Pair:
         return self.compiler.comparable(*self.sphinx.comparable(source, target))

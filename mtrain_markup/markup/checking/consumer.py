@@ -14,6 +14,10 @@ class Consumer:
         """Why the program would not take the target, each as a clause that names it: "msgfmt wants …"."""
         return ()
 
+    def remedies(self, source: Segment, target: Segment) -> Iterable[tuple[int, int, str]]:
+        """What would surely put a refusal right: ranges of the target as it is written, each with its replacement."""
+        return ()
+
     def comparable(self, source: Segment, target: Segment) -> Pair:
         """The two segments without those differences in their markup that the program ignores."""
         return source, target

@@ -25,7 +25,8 @@ from mtrain_markup.markup.target import Target
 from mtrain_markup.placement.repair import certainty, misspellings, placeholders, text_markup
 from mtrain_markup.placement.repair.additions import Additions
 from mtrain_markup.placement.repair.reassembly import Reassembly
-from mtrain_markup.placement.repair.revision import Correction, Read, Revision
+from mtrain_markup.placement.repair.revision import RESPELLED, Correction, Read, Revision
+from mtrain_markup.placement.repair.roles import restored_roles
 from mtrain_markup.placement.repair.swapped_pairs import may_be_swapped, swaps
 
 Place = Callable[[Sequence[Pair], Sequence[Pair]], Iterable[Target]]  # the pairs to tag, and others to align on
@@ -152,7 +153,7 @@ class _Repair:
     def start(self) -> None:
         source, caution = self.job.source, self.job.caution
         respellings: list[Step] = [text_markup.parted_escapes, text_markup.icu_heads, text_markup.icu_selectors]
-        respellings += (placeholders.turned_around, misspellings.respellings)
+        respellings += (restored_roles, self._remedies, placeholders.turned_around, misspellings.respellings)
         self._respelled, self.reassembly = self._after(respellings, self._accepted), None
         if caution and self._errors(self._respelled) and not self._is_stripped:
             self._doubt = (
@@ -175,6 +176,9 @@ class _Repair:
             revision = self._after([misspellings.markdown_as_tags], self._respelled)
             source = self.job.read(text_markup.with_branches_of(source, revision.segment)) if source.choices else source
             self.reassembly = Reassembly(source, revision, _indices_of(self._untouchable, revision.segment))
+
+    def _remedies(self, source: Segment, target: Segment) -> list[Correction]:
+        return [Correction(*edit, RESPELLED) for edit in self.job.consumer.remedies(source, target)]
 
     @property
     def _is_stripped(self) -> bool:

@@ -28,6 +28,7 @@ _OF_CODE = re.compile("mermaid|math|katex|(?:la)?tex|(?:plant)?uml|graphviz|e?ch
 _PARAMETERS = re.compile(r"""[ \t]*[\w-]+=["']""")  # as Microsoft's :::image has them
 _PROPS = re.compile(r"\n[ \t]*---[ \t]*\n(?:.*\n){0,100}?[ \t]*---[ \t]*$", re.MULTILINE)  # of a component in Nuxt
 _BOX_OPTIONS = re.compile(r"(?:\n[ \t>]*(?:title|collapse|icon|color):.*)*")
+_CLASS_OR_ID = re.compile(r"(?<=[{: ])[.#][\w-]+")
 _WIDEST_MARKER = 4
 # Pandoc's citation is a key, and perhaps a locator such as "pp. 3-5".
 _LOCATOR = r",? [ ] (?:(?:[a-z]{1,5}\.|§§?)[ ]?)? (?:\d+|[ivx]+\b) (?:(?:[-–.:]{1,2}|,[ ]?)\d+){0,9} (?!\w)"
@@ -43,7 +44,8 @@ def _formula(match: re.Match[str], scanner: Scanner) -> Construct | None:
     is_fenced = not scanner.text[match.end() : scanner.end_of_line(match.end())].strip()
     if not rest or not (is_fenced or "\n\n" not in formula[0]):
         return None
-    return Construct(rest.end(), ["a formula"] if "\n" in formula[0] else [], is_code=True)
+    values = [] if formulas.has_words(formula[0]) else ["".join(formula[0].split()).replace(">", "")]
+    return Construct(rest.end(), ["a formula"] if "\n" in formula[0] else [], is_code=True, values=values)
 
 
 def _environment(match: re.Match[str], scanner: Scanner) -> Construct | None:
@@ -74,6 +76,7 @@ def _container(match: re.Match[str], scanner: Scanner) -> Construct:
     if title.startswith("[") and title.endswith("]"):
         texts.insert(0, OwnText(start + 1, end - 1))
     elif title.strip():
+        keywords[0] += "[" if title.startswith("[") else ""  # With its end lost, the box is shown as text.
         texts.insert(0, OwnText(end - len(title.lstrip()), end))
     if match["colons"] == "::" and (props := _PROPS.match(scanner.text, match.end())):
         return Construct(props.end(), keywords, [*texts, *readable_options(scanner.text, *props.span())])
@@ -105,7 +108,8 @@ def _footnote(match: re.Match[str], scanner: Scanner) -> Construct:
 
 
 def _attribute_line(match: re.Match[str], scanner: Scanner) -> Construct:
-    return Construct(match.end(), texts=list(readable_parameters(scanner.text, *match.span(), AS_REFERENCES)))
+    texts = list(readable_parameters(scanner.text, *match.span(), AS_REFERENCES))
+    return Construct(match.end(), ["a list of attributes"], texts, values=_CLASS_OR_ID.findall(match[0]))
 
 
 def _callout(match: re.Match[str], scanner: Scanner) -> Construct:
@@ -129,6 +133,7 @@ BLOCKS = (
     block("`~", r"(?P<fence>`{3,}|~{3,}) [ ]? (?P<keyword>admonish\b|ad-[\w-]+) .*", _fenced_box),  # mdBook, Obsidian
     block("+", r"\+ (?:[-=:]{2,}\+)+ [ \t]* (?:\n[ \t]*[|+].*){2,}", _grid_table, interrupts=False),
     DEFINITION,
+    block("#", r"\#[a-z][\w-]* [ \t]* (?=\n\S)", interrupts=False),  # a slot of Nuxt, or a tag of Obsidian
     block("[", rf"(?P<keyword>{_SPACED_FOOTNOTE}:)", _footnote),
     block(
         "[",

@@ -31,6 +31,7 @@ _OF_CODE = re.compile(
 _STATEMENT_EVENT = re.compile(
     r"""[{(\[\])] | `(?:[^`\\]|\\.)*` | "[^"\n]*" | (?<!\w)'[^'\n]*' | \n[ \t]*\n | \Z""", re.VERBOSE | re.DOTALL
 )
+_DECLARED = re.compile(r"""^(?:import[^"';]{1,1000}?(?=\bfrom\b)|export \w+ [\w$]+)""", re.MULTILINE)
 _MOST_PROPS = 200
 
 
@@ -100,7 +101,9 @@ def _statement(match: re.Match[str], scanner: Scanner) -> Construct | None:
         depth += (event[0] in "([") - (event[0] in ")]")
         position = (event[0] == "{" and scanner.end_of_braces(event.start())) or event.end()
     assert event
-    return Construct(match.start() + len(text[match.start() : event.start()].rstrip()), [match[0][: len("import")]])
+    statements = text[match.start() : event.start()].rstrip()
+    names = [name for clause in _DECLARED.findall(statements) for name in re.findall(r"[\w$]+", clause)]
+    return Construct(match.start() + len(statements), [match[0][: len("import")]], values=names)
 
 
 def _inline_tag(match: re.Match[str], scanner: Scanner) -> list[InlineMarkup]:

@@ -74,7 +74,9 @@ TAG_WITH_MARKDOWN = block(
     _tag_with_markdown,
 )
 # To MkDocs these words would be classes, but other programs show them.
-UNQUOTED_TITLE = block("!", r'(?P<keyword>!!! [ ]* \w+) [ ]+ (?P<title>[A-Z] (?:[^"\n]*[^\s"])?) [ \t]*$', _indented)
+UNQUOTED_TITLE = block(
+    "!", r'(?P<keyword>!!! [ ]* \w+) [ ]+ (?P<title>[^\W\d_a-z] (?:[^"\n]*[^\s"])?) [ \t]*$', _indented
+)
 BLOCKS = (
     block(
         "!?",

@@ -17,6 +17,7 @@ from mtrain_markup.formats.markdown.constructs import (
 )
 from mtrain_markup.formats.markdown.dialects import common, shortcodes
 from mtrain_markup.formats.markdown.dialects.base import Dialect, text_of
+from mtrain_markup.formats.markdown.dialects.parameters import readable_options
 from mtrain_markup.formats.markdown.dialects.rst_blocks import rst_paragraphs
 from mtrain_markup.formats.markdown.scanner import Scanner
 from mtrain_markup.markup.syntaxes import sphinx_roles
@@ -46,9 +47,7 @@ _WITH_TITLE_ONLY = _names("contents csv-table")
 _OPTIONS = re.compile(
     r"\n[ \t>]*---[ \t]*\n(?:.*\n){0,100}?[ \t>]*---[ \t]*$|(?:\n[ \t>]*:[\w-]+:(?:[ \t].*)?$)*", re.M
 )
-_READABLE_OPTION = re.compile(
-    r"""^[ \t>]*:?((?:\w+-)?alt|caption|title|subtitle):[ \t]+(["']?)(\w.*?)\2[ \t]*$""", re.MULTILINE
-)
+_READABLE_OPTION = re.compile(r"(?:\w+-)?alt|caption|title|subtitle")  # A `label` is an id here.
 _TOCTREE_ENTRY = re.compile(r"^[ \t]*(\w[^<>\n]*?)[ \t]*<[^<>\n]+>[ \t]*$", re.MULTILINE)
 _GLOSSARY_DEFINITION = re.compile(r"^(?:[ \t]*:[ \t]+|[ \t]{2,})(\S.*(?:\n[ \t]{2,}[^\s:].*)*)", re.MULTILINE)
 _CSV_HEADER = re.compile(r"^[ \t]*:header:(.*)", re.MULTILINE)
@@ -63,7 +62,7 @@ def _directive(match: re.Match[str], scanner: Scanner) -> Construct:
     body_end, end = closing.span() if closing else (len(text), len(text))
     options = _OPTIONS.match(text, match.end(), body_end)
     body = options.end() if options else match.end()
-    texts = [*_argument(match), *_options(text, match.end(), body)]
+    texts = [*_argument(match), *readable_options(text, match.end(), body, _READABLE_OPTION.fullmatch)]
     keywords = [f"{fence[:3]}{{{name}}}", *([f"the end of {{{name}}}"] if closing else [])]
     if _has_prose(name):
         return Construct(body, keywords, texts, closing=(body_end, end) if closing else None)
@@ -98,13 +97,6 @@ def _argument(match: re.Match[str]) -> Iterator[OwnText]:
         yield OwnText(start, end)
     elif name.startswith(("version", "deprecated")) and (words := _AFTER_VERSION.match(match["argument"] or "")):
         yield OwnText(start + words.start(1), end)
-
-
-def _options(text: str, start: int, end: int) -> Iterator[OwnText]:
-    """They may be read as YAML, in which a colon before a space, or a quotation mark, would end the value."""
-    for option in _READABLE_OPTION.finditer(text, start, end):
-        escapes = {"": (": ", " – "), '"': ('"', '\\"'), "'": ("'", "’")}[option[2]]
-        yield OwnText(*option.span(3), option[1], "plain", (escapes,))
 
 
 def _label(match: re.Match[str], scanner: Scanner) -> Construct:

@@ -1,7 +1,7 @@
 """The parameters that people read, in a shortcode, a component's tag or a list of attributes."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from mtrain_markup.formats.markdown.constructs import OwnText
 from mtrain_markup.markup.readable import is_readable, is_wording, names_text
@@ -32,6 +32,8 @@ _OPTION = re.compile(
 )
 _LONG_FENCE = re.compile(r":{4,}")  # Only its length tells it from the fences of the boxes inside it.
 _WITH_KEYWORD = frozenset({"type", "kind", "variant", "style", "theme", "color", "icon", "align", "class", "className"})
+_LOCALIZED = frozenset({"lang", "locale", "href", "link", "to", "url", "name", "content", "attr"})
+_LOWER_CASE_WORD = re.compile(r"[a-z][a-z\d_-]*")
 _QUOTES = "\"'"
 _LETTER = re.compile(r"[^\W\d_]")
 
@@ -46,10 +48,12 @@ def readable_parameters(
             yield from quoted_text(text, *match.span("value"), name.lower(), quotes)
 
 
-def readable_options(text: str, start: int, end: int) -> Iterator[OwnText]:
+def readable_options(
+    text: str, start: int, end: int, is_text: Callable[[str], object] = names_text
+) -> Iterator[OwnText]:
     """The words in lines such as `:alt: A jetty`. These may be read as YAML, where ": " or a quote ends a value."""
     for option in _OPTION.finditer(text, start, end):
-        if is_readable(option["name"], option["value"]):
+        if is_text(option["name"]) and is_wording(option["name"], option["value"]):
             escapes = {"": (": ", " – "), '"': ('"', '\\"'), "'": ("'", "’")}[option["quote"]]
             yield OwnText(*option.span("value"), option["name"], "plain", (escapes,))
 
@@ -72,6 +76,19 @@ def settings_in(syntax: str) -> Iterator[str]:
             yield f'{name}="{match["value"].strip(_QUOTES)}"'
         elif name and not names_text(name):
             yield f"its setting '{name}'"
+
+
+def values_in(syntax: str) -> Iterator[str]:
+    """The parameters whose value is one lower-case word, such as an id. A translator may well change an address."""
+    for match in _SETTING.finditer(syntax):
+        name, value = match["parameter"] or match["option"], (match["value"] or "").strip(_QUOTES)
+        is_free = not name or name in _WITH_KEYWORD or name in _LOCALIZED or names_text(name)
+        if (
+            not is_free
+            and _LOWER_CASE_WORD.fullmatch(value)
+            and syntax[match.end() : match.end() + 1] not in ("/", ".")
+        ):
+            yield f'{name}="{value}"'
 
 
 def readable_strings(text: str, start: int, end: int, prop: str) -> Iterator[OwnText]:

@@ -45,6 +45,7 @@ _OF_HTML = ("rawhtml", "raw-html", "html", "unsafe")
 _LANGUAGE = re.compile(r"""\b(?:code)?lang(?:uage)?=["']?\w|^\{\{<\s*text \w""")
 _CODE_LINE = re.compile(r"[;{}]$|^[$#] [a-z]|\w\(.*\)$| [:=]?= |-->|^[a-z_-]+:(?: \S+)?$| --?[a-z]")
 _SENTENCE = re.compile(r"[^a-z$#].*[.!?:。！？：]")
+_EARLY_QUOTE = re.compile(r'[^"`]*(?:"(?:[^"\\]|\\.)*"[^"`]*)*?"(?:[^"\\]|\\.)*"\w(?![\w-]*=)')
 _WITH_CAPTION = re.compile(r".*(?:figure|fig|image|img|picture|photo|screenshot|video)")
 _WITH_TITLE = re.compile(r"tab|details?|expand(?:er)?|collapsi?b?l?e|accordion.*|spoiler|card|step|panel|toggle")
 _WITH_TYPE_AND_TITLE = re.compile(r"notice|admonition|callout|alert|hint|box")
@@ -111,6 +112,7 @@ def _line_of_tags(match: re.Match[str], scanner: Scanner) -> Construct | None:
     unread, is_code = None, False
     while tag := _NEXT_TAG.match(text, end):
         keywords.append(_keyword(tag))
+        keywords += ["a quotation mark inside a value"] * bool(tag["name"] and _EARLY_QUOTE.match(tag["tag"]))
         texts += _texts(tag, text)
         end, closing = tag.end(), _closing(tag, scanner)
         if closing and _holds_code(tag, text[end : min(closing[0], end + _LONGEST_GUESS)]):
