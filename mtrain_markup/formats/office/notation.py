@@ -5,13 +5,19 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.notation import Notation, with_harmless_braces
+from mtrain_markup.formats.notation import Notation, with_copies, with_harmless_braces
 from mtrain_markup.formats.office.inline import ROLES
 from mtrain_markup.formats.office.paragraph import TAG, OfficeParagraph
 from mtrain_markup.markup.escaping import with_prose_replaced
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import XML, Segment, Tag
 from mtrain_markup.markup.target import Target
+
+# Office puts where a picture came from into its alt text. A path may have spaces, and ends with its file's name.
+PICTURE_ADDRESS = re.compile(
+    r"\A(?:(?:[A-Za-z]:|\\)\\|file:/)(?:.*?\.(?:png|jpe?g|gif|bmp|tiff?|[ew]mf|svg)\b|(?:.*\\)?\S*)|\A(?:\w+://|cid:)\S*",
+    re.IGNORECASE,
+)
 
 _BARE = re.compile(r"&(?!#?\w+;)|[<>]")
 _ESCAPES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
@@ -28,6 +34,9 @@ class OfficeNotation(Notation):
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
         segment = with_harmless_braces(parse(content, syntaxes, bare_native_code=True))
         return replace(segment, tags=tuple(map(_with_own_role, segment.tags))) if segment.tags else segment
+
+    def for_engine(self, source: Segment) -> Segment:
+        return source if self._paragraph else with_copies(source, PICTURE_ADDRESS, "value")
 
     def escaped(self, result: Target, source: Segment) -> Target:
         return with_prose_replaced(result, source, _BARE, lambda match: _ESCAPES[match.group()])

@@ -11,6 +11,7 @@ from mtrain_markup.formats.office import controls
 from mtrain_markup.formats.office.drawing import DrawingParagraph, placeholder_of
 from mtrain_markup.formats.office.elements import Element, ancestor, is_drawing, is_word, name_of, split_name
 from mtrain_markup.formats.office.fields import OpenFields
+from mtrain_markup.formats.office.notation import PICTURE_ADDRESS
 from mtrain_markup.formats.office.package import OfficePart, Package
 from mtrain_markup.formats.office.paragraph import OfficeParagraph, plain
 from mtrain_markup.formats.office.styles import WordStyles
@@ -36,7 +37,6 @@ _WANTED = [f"{{*}}{name}" for name in ("p", "sdtContent", "Choice", "Fallback", 
 _WITH_LABELS = ("strCache", "strLit", "multiLvlStrCache", "strDim", "dlblRangeCache", "tx", "cm")
 _STORIES = ("txbxContent", "footnote", "endnote", "comment", "docPartBody")
 _HEADING = re.compile("title|heading ([1-6])")
-_ADDRESS = re.compile(r"(?:[A-Za-z]:\\|\w+://|cid:).*", re.IGNORECASE)
 _FILE_NAME = re.compile(r".*\.(?:png|jpe?g|gif|bmp|tiff?|[ew]mf|svg)", re.IGNORECASE)
 
 
@@ -194,8 +194,8 @@ def _kind_of(holder: Holder, of_part: str) -> str:
 
 def _is_file_name(text: str) -> bool:
     """Whether alt text only says where its picture came from. A sentence may end in a file's name too."""
-    if _ADDRESS.fullmatch(text):
-        return True
+    if address := PICTURE_ADDRESS.match(text):
+        return not any(map(str.isalpha, text[address.end() :]))
     return bool(_FILE_NAME.fullmatch(text)) and not looks_like_prose(text.rsplit(maxsplit=1)[0])
 
 

@@ -349,3 +349,22 @@ def test_a_file_that_cannot_be_read_gets_its_cause(tmp_path, monkeypatch, name, 
 def test_alt_text_is_passed_over_only_if_it_is_no_more_than_a_file_name(tmp_path, alt, is_text):
     drawing = f'<w:r><w:drawing><wp:anchor><wp:docPr id="1" name="a" descr="{alt}"/></wp:anchor></w:drawing></w:r>'
     assert len(texts_of(translated(tmp_path, docx(paragraph(drawing, "Open"))))) == 1 + is_text
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "https://example.org/the/window.png",
+        "cid:image001.png@01D0",
+        r"C:\Users\Ann\Open the window\the window.png",
+        r"\\server\the window\the.PNG",
+        r"C:\the window\the",
+    ],
+)
+def test_alt_text_after_an_address_is_translated_and_the_address_is_not(tmp_path, address):
+    def alt_texts(alt):
+        drawing = f'<w:r><w:drawing><wp:anchor><wp:docPr id="1" name="a" descr="{alt}"/></wp:anchor></w:drawing></w:r>'
+        return texts_of(translated(tmp_path, docx(paragraph(drawing, "Open"))))[1:]
+
+    assert alt_texts(address) == []
+    assert alt_texts(f"{address} the window") == [f"{address} {alt_texts('the window')[0]}"]
