@@ -17,9 +17,9 @@ from mtrain_markup.markup.result import Placement, Problem, Result
 from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.project import local
 from mtrain_markup.project.entries import shares_mark
-from mtrain_markup.project.texts import numbered
 from mtrain_markup.workflows.problems import problems_of
 from mtrain_markup.workflows.review.edits import written_target
+from mtrain_markup.workflows.review.names import TextNames
 from mtrain_markup.workflows.review.texts import ReviewText, TextStore
 from mtrain_markup.workflows.review_page.pieces import Piece, pieces_of
 from mtrain_markup.workflows.review_page.rows import Note, Row, memory_remark, row_of
@@ -57,6 +57,7 @@ class ReviewedFile:
         self._protection, self._saves = protection, deque[_Save](maxlen=_MOST_UNDONE)
         self._cache_owner = None if is_temporary or store.is_recorded else store.written_paths[-1]
         self._accepted = local.read(self._cache_owner, _ACCEPTED) if self._cache_owner else {}  # versions, by name
+        self._naming = TextNames()
         self._take(store)
 
     def _take(self, store: TextStore) -> None:
@@ -65,8 +66,9 @@ class ReviewedFile:
         by_entry = {text.entry: text for text in store.texts}
         found = list(in_their_file(store.target, list(by_entry), store.language))
         texts = [by_entry[each.entry] for each in found if each.entry]
-        names = numbered(
-            hash_of(f"{text.entry.context}\n{each.source}") for text, each in zip(texts, found, strict=True)
+        sources = (hash_of(f"{text.entry.context}\n{each.source}") for text, each in zip(texts, found, strict=True))
+        names = self._naming.of(
+            list(zip(sources, ((each.entry.unit, each.entry.segment) for each in texts), strict=True))
         )
         self.texts = dict(zip(names, texts, strict=True))
         self._translations = dict(zip(names, found, strict=True))
