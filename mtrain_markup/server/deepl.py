@@ -29,7 +29,7 @@ router = APIRouter(dependencies=[Depends(_authorize)])
 
 
 @router.api_route("/v2/translate", methods=["GET", "POST"])
-async def translate(service: Served, given: Given) -> JSONResponse:
+async def translate(request: Request, service: Served, given: Given) -> JSONResponse:
     if given.is_set("glossary_id") or given.is_set("glossary_ids"):
         raise HTTPException(404, _NO_GLOSSARIES)
     texts = given.strings("text")
@@ -42,6 +42,7 @@ async def translate(service: Served, given: Given) -> JSONResponse:
         given.required("target_lang"),
         is_escaped=given.optional("tag_handling", ("xml", "html")) is not None,
         copy_elements=[name.strip() for name in ignored if name.strip()],
+        user_agent=request.headers.get("user-agent", ""),
     )
     replies = []
     for text, each in zip(texts, translations, strict=True):

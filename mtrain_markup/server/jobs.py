@@ -31,14 +31,14 @@ def translate_for_tool(
     pair: Pair, texts: Sequence[str], is_escaped: bool, copy_elements: Sequence[str], engines: Engines
 ) -> list[Result]:
     """For a CAT tool, whose tags may be in disguise. Unless the texts are XML or HTML, `&` is just a character."""
-    results = [Result(text, error="the engine lost a code") for text in texts]
+    results = [Result("", error="the engine lost a code")] * len(texts)
     waiting = {number: CodedText(text) for number, text in enumerate(texts)}
     for _ in range(CodedText.ATTEMPTS):
         shown = [each.shown() for each in waiting.values()]
         drafts = engines.translators[pair].translate_all(shown, copy_elements=copy_elements)
         for (number, codes), draft in zip(list(waiting.items()), drafts, strict=True):
             if draft.error:
-                results[number] = Result(texts[number], error=draft.error)
+                results[number] = Result("", error=draft.error)
             elif (translation := codes.restore(draft.text, is_confirmed=_has_approved_tags(draft))) is None:
                 continue
             else:

@@ -29,7 +29,9 @@ async def translate(request: Request, service: Served, given: Given) -> JSONResp
     texts, source = given.strings("q") if is_list else [given.required("q")], _source(given)
     is_html = given.optional("format", ("text", "html")) == "html"
     target, kept = given.required("target"), _KEPT_ELEMENTS if is_html else ()
-    translations = await service.translate(texts, source, target, is_escaped=is_html, copy_elements=kept)
+    translations = await service.translate(
+        texts, source, target, is_escaped=is_html, copy_elements=kept, user_agent=request.headers.get("user-agent", "")
+    )
     fields: dict[str, list[object]] = {"translatedText": [each.result.text for each in translations]}
     if source is None:
         fields["detectedLanguage"] = [

@@ -108,8 +108,12 @@ class Service:
         *,
         is_escaped: bool = False,
         copy_elements: Sequence[str] = (),
+        user_agent: str = "",
     ) -> list[Translation]:
-        """A text that fails comes back as it came, as from the `translate` command."""
+        """These protocols cannot mark a text as failed, so such a text fails its request.
+
+        Weblate would drop the whole batch and tell only its log. It gets an empty text, which it leaves untranslated.
+        """
         limits.check_texts(texts)
         if self._is_weblates_probe(texts, source, target):
             return [Translation("en", Result(texts[0]))]
@@ -122,6 +126,9 @@ class Service:
             results = await self.workers.run(partial(jobs.translate_for_tool, pair, own, is_escaped, copy_elements))
             found |= {number: Translation(pair.source, result) for number, result in zip(numbers, results, strict=True)}
         translations = [found[number] for number in range(len(texts))]
+        failures = [(number, each.result.error) for number, each in enumerate(translations, 1) if each.result.error]
+        if failures and (len(failures) == len(texts) or not user_agent.startswith("Weblate")):
+            raise HTTPException(400, _account_of(failures, len(texts)))
         if kinds := sorted({problem["kind"] for each in translations for problem in each.problems}):
             logger.warning("A reply has problems, which it lists: %s.", ", ".join(kinds))
         return translations
@@ -154,6 +161,15 @@ def language_name(code: str) -> str:
     if name is None:
         return code
     return f"{name} ({variant})" if variant else name
+
+
+def _account_of(failures: Sequence[tuple[int, str]], count: int) -> str:
+    """Each failure is a text's number, from 1, and the cause."""
+    (number, cause), others = failures[0], ", ".join(str(number) for number, _ in failures[1:])
+    if count == 1:
+        return f"The text could not be translated: {cause}."
+    more = f" Nor could text {others}." if others else ""
+    return f"Text {number} of {count} could not be translated: {cause}.{more} Correct it, or send the others again."
 
 
 def _fit(wanted: str | None, own: str) -> int:

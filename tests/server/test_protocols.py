@@ -48,10 +48,32 @@ def test_a_form_may_hold_bare_utf8(server):
     }
 
 
-def test_a_text_that_fails_is_kept_and_the_reply_says_so(server):
-    reply = server.translate([SOURCE, "Eine {Datei"]).json()
-    assert reply["translatedText"] == [TARGET, "Eine {Datei"]
+@pytest.mark.parametrize("agent", ["OmegaT", "Weblate/5.14.3"])
+def test_a_text_that_fails_is_an_error_in_each_protocol(server, agent):
+    text, headers = "Eine {Datei", {"User-Agent": agent}
+    for route, fields, message in [
+        ("/translate", {"q": text, "source": "de", "target": "en", "api_key": KEY}, "error"),
+        ("/translate", {"q": text, "langpair": "de|en", "key": KEY}, "responseDetails"),
+        ("/v2/translate", {"text": text, "target_lang": "EN-US", "auth_key": KEY}, "message"),
+    ]:
+        reply = server.post(route, data=fields, headers=headers)
+        assert (reply.status_code, reply.json()[message].split(":")[0]) == (400, "The text could not be translated")
+
+
+def test_a_batch_with_a_text_that_fails_is_refused_with_its_number(server):
+    reply = server.translate([SOURCE, "Eine {Datei", "Zwei {Dateien"])
+    assert reply.status_code == 400
+    assert reply.json()["error"].startswith("Text 2 of 3") and "Nor could text 3." in reply.json()["error"]
+
+
+def test_weblate_gets_the_rest_of_such_a_batch_and_no_source_as_a_translation(server):
+    texts, headers = [SOURCE, "Eine {Datei"], {"User-Agent": "Weblate/5.14.3"}
+    fields = {"q": texts, "source": "de", "target": "en", "api_key": KEY}
+    reply = server.post("/translate", json=fields, headers=headers).json()
+    assert reply["translatedText"] == [TARGET, ""]
     assert [[problem["kind"] for problem in each] for each in reply["problems"]] == [[], ["failed"]]
+    reply = server.post("/v2/translate", json={"text": texts, "target_lang": "EN", "auth_key": KEY}, headers=headers)
+    assert [each["text"] for each in reply.json()["translations"]] == [TARGET, ""]
 
 
 def test_weblate_can_add_a_server_that_lacks_english_to_german(server):
