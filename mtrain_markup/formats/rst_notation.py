@@ -79,8 +79,8 @@ class RstNotation(Notation):
 
     def remedies(self, source: Segment, target: Segment) -> Iterator[tuple[int, int, str]]:
         """Markup that touches a word is parted from it."""
-        written = target.render()
-        for match in _SPELLED.finditer(written) if len(_left_over(target)) > len(_left_over(source)) else ():
+        written, has_bare_marks = target.render(), bool(_left_over(source))  # as 2*3*4 has
+        for match in () if has_bare_marks else _SPELLED.finditer(written):
             before, after = written[match.start() - 1 : match.start()], written[match.end() : match.end() + 1]
             opening = _NO_SPACE if before and not rst.MAY_PRECEDE.match(before) else ""
             closing = _NO_SPACE if after and not rst.MAY_FOLLOW.match(after) else ""

@@ -17,6 +17,7 @@ _WITHOUT_PROSE = re.compile(
     r"|.*(?:author|copyright|generator|publisher|name|creator)"
 )
 _EXPRESSION = re.compile(r"\{\{[^{}]{1,2000}\}\}|\{%[^{}]{1,2000}%\}")
+_CDATA = re.compile(r"<!\[CDATA\[\s*(\w[^\]]*)")
 _SHOWN_AS_IS = ("textarea", "iframe", "noframes", "noembed")
 
 
@@ -28,6 +29,8 @@ def kept_prose(text: str, tokens: Sequence[HtmlToken]) -> Iterator[LeftProse]:
         if token.kind == "text":
             for code in _EXPRESSION.finditer(text, token.start, token.end):
                 yield from in_strings(text, *code.span(), "it stands in a template's code")
+        elif token.block == "text" and (words := _CDATA.match(text, token.start, token.end)):  # a label in SVG
+            yield LeftProse(token.start, short(words[1]), "it stands in a CDATA section")
         elif token.kind in ("start", "void") and token.name != "template":
             yield from _in_attributes(text[token.start : token.end], token.start)
     for tag, content in pairwise(tokens):

@@ -25,7 +25,7 @@ from mtrain_markup.markup.target import Target
 from mtrain_markup.placement.repair import certainty, misspellings, placeholders, text_markup
 from mtrain_markup.placement.repair.additions import Additions
 from mtrain_markup.placement.repair.reassembly import Reassembly
-from mtrain_markup.placement.repair.revision import RESPELLED, Correction, Read, Revision
+from mtrain_markup.placement.repair.revision import Correction, Read, Revision
 from mtrain_markup.placement.repair.roles import restored_roles
 from mtrain_markup.placement.repair.swapped_pairs import may_be_swapped, swaps
 
@@ -178,7 +178,7 @@ class _Repair:
             self.reassembly = Reassembly(source, revision, _indices_of(self._untouchable, revision.segment))
 
     def _remedies(self, source: Segment, target: Segment) -> list[Correction]:
-        return [Correction(*edit, RESPELLED) for edit in self.job.consumer.remedies(source, target)]
+        return [Correction(*edit) for edit in self.job.consumer.remedies(source, target)]
 
     @property
     def _is_stripped(self) -> bool:
