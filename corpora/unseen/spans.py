@@ -23,6 +23,7 @@ _HEADS = ("NOUN", "PROPN", "NUM")
 _OUTSIDE = ("ADP", "PUNCT", "CCONJ", "SCONJ", "PART", "AUX")  # No phrase starts or ends with one of these.
 _LONGEST = 10  # words
 _LINKED = 0.25
+_LAYERS = 8  # The set stays the same whatever the aligner's default is.
 
 
 class Word(NamedTuple):
@@ -39,7 +40,7 @@ class Sentence(NamedTuple):
 def spans(folder: Path, language: str) -> Iterator[Row]:
     english, translated = (_treebank(folder / "repos" / _TREEBANKS[code]) for code in ("en", language))
     names = [name for name in english if name in translated]
-    encoder = neural.load_encoder(None, None, "cpu", 1, SILENT)
+    encoder = neural.load_encoder(None, _LAYERS, "cpu", 1, SILENT)
     similarities = encoder.compare([(english[name].text, translated[name].text) for name in names])
     for name, similarity in zip(names, similarities, strict=True):
         sides = english[name], translated[name]

@@ -278,7 +278,10 @@ def add_neural(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
         help=f"for --aligner neural, a multilingual encoder (default: {neural.DEFAULT_ENCODER})",
     )
     group.add_argument(
-        "--encoder-layers", type=positive, metavar="N", help="how many of its layers to run (default: two thirds)"
+        "--encoder-layers",
+        type=positive,
+        metavar="N",
+        help="how many of its layers to run (default: 5 of LaBSE's, and two thirds of another's)",
     )
     group.add_argument("--device", choices=neural.DEVICES, default="auto", help="default: a GPU if there is one")
     return group

@@ -26,7 +26,8 @@ class Encoder:
         config = storage.read(AutoConfig, self.name)
         if config.is_encoder_decoder or not hasattr(config, "num_hidden_layers"):
             raise InputError(f"{name} is no text encoder, as bert-base-multilingual-cased and xlm-roberta-base are.")
-        self.layers = layers_to_run(name, config.num_hidden_layers, layers or getattr(config, "alignment_layers", None))
+        # DistilBERT's file has another name for the number of layers.
+        self.layers = layers_to_run(name, config.to_dict() | {"num_hidden_layers": config.num_hidden_layers}, layers)
         config.num_hidden_layers = config.alignment_layers = self.layers
         self._tokenizer = storage.read_tokenizer(self.name, config)
         self._frame: list[int] = self._tokenizer("")["input_ids"]

@@ -1,7 +1,8 @@
 """What an encoder reads, whichever library runs it: a text's pieces, in windows, in batches of like length."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple, Protocol, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -11,7 +12,11 @@ from mtrain_markup.text.characters import as_read
 
 _WINDOW = 254  # pieces; a longer text is read in windows that overlap by half
 _LAYER_SHARE = 2 / 3  # the later layers specialize in the language at hand
+# LaBSE has learned from translations, and aligns as well after five layers as after eight.
+# The size of its vocabulary tells it from other encoders, in a folder as well as on the hub.
+_LABSE_PIECES, _LABSE_LAYERS = 501_153, 5
 _BATCH_PIECES = 768
+_MOST_PADDING = 16  # pieces in a batch; more would take longer than starting another batch
 _MOST_PIECES = 2048  # of a text; long pairs are cut well below this, so only a monstrous word exceeds it
 
 Tokenize = Callable[[str], tuple[list[int], Sequence[tuple[int, int]]]]  # gives the pieces' ids and ranges
@@ -34,8 +39,11 @@ class Window(NamedTuple):
     kept: range
 
 
-def layers_to_run(name: str, depth: int, wanted: int | None) -> int:
-    layers = wanted or max(round(_LAYER_SHARE * depth), 1)
+def layers_to_run(name: str, config: Mapping[str, Any], wanted: int | None) -> int:
+    """`config` is the encoder's config.json. That of a model of ours names the layers that it was trained with."""
+    depth: int = config["num_hidden_layers"]
+    usual = _LABSE_LAYERS if config.get("vocab_size") == _LABSE_PIECES else round(_LAYER_SHARE * depth)
+    layers = wanted or config.get("alignment_layers") or min(usual, depth)
     if not 1 <= layers <= depth:
         raise InputError(f"{name} has {depth} layers, so it cannot run {layers}.")
     return layers
@@ -65,7 +73,9 @@ def read_in_windows(
     pending.sort(key=lambda entry: -len(entry[1].read))
     parts: list[dict[int, _Vectors]] = [{} for _ in texts]
     while pending:
-        count = max(_BATCH_PIECES // (len(pending[0][1].read) + 2), 1)
+        width = len(pending[0][1].read)
+        fitting = pending[: max(_BATCH_PIECES // (width + 2), 1)]
+        count = sum(padding <= _MOST_PADDING for padding in accumulate(width - len(read) for _, (read, _) in fitting))
         batch, pending = pending[:count], pending[count:]
         rows = [[frame[0], *texts[number][read.start : read.stop], frame[1]] for number, (read, _) in batch]
         for row, (number, (read, kept)) in zip(run(rows), batch, strict=True):

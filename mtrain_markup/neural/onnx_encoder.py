@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 import onnxruntime
-from huggingface_hub import hf_hub_download
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
@@ -37,10 +37,9 @@ class OnnxEncoder:
         try:
             config = json.loads(_file(location, "config.json").read_bytes())
             _check_kind(config)
-            depth = config["num_hidden_layers"]
         except Exception as error:  # The hub and the tokenizers each have their own.
             raise unloadable(location, error) from None
-        self.layers = layers_to_run(name, depth, layers or config.get("alignment_layers"))
+        self.layers = layers_to_run(name, config, layers)
         try:
             self._load(location, config, threads)
         except KeyError as error:
@@ -64,6 +63,8 @@ class OnnxEncoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = threads, 4
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # The optimizer would fuse the sums and norms into SkipLayerNormalization, which takes six times as long.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         if _products_overflow():  # The remedy takes three times as long.
             options.add_session_config_entry("session.x64quantprecision", "1")
         model = _EncoderGraph(tensors, config).model(self.layers)
@@ -100,7 +101,7 @@ class _EncoderGraph:
         self._heads, self._epsilon = config["num_attention_heads"], float(config.get("layer_norm_eps", 1e-12))
 
     def model(self, layers: int) -> bytes:
-        states = self._graph.add("LayerNormalization", "vectors", *self._norm("embeddings"), epsilon=self._epsilon)
+        states = self._normalized("embeddings", "vectors")
         for number in range(layers):
             states = self._layer(f"encoder.layer.{number}", states)
         return self._graph.model(states)
@@ -118,9 +119,7 @@ class _EncoderGraph:
 
     def _output(self, name: str, inner: str, residual: str) -> str:
         (product,), bias = self._products(inner, f"{name}.dense"), self._floats(f"{name}.dense.bias")
-        return self._graph.add(
-            "com.microsoft.SkipLayerNormalization", product, residual, *self._norm(name), bias, epsilon=self._epsilon
-        )
+        return self._normalized(name, self._graph.add("Add", self._graph.add("Add", product, bias), residual))
 
     def _products(self, vectors: str, *layers: str) -> list[str]:
         """Each vector has a scale of its own, so a text's result does not depend on the others in its batch."""
@@ -136,8 +135,9 @@ class _EncoderGraph:
             products.append(add("Mul", product, largest))
         return products
 
-    def _norm(self, name: str) -> tuple[Floats, Floats]:
-        return self._floats(f"{name}.LayerNorm.weight"), self._floats(f"{name}.LayerNorm.bias")
+    def _normalized(self, name: str, states: str) -> str:
+        weights, bias = self._floats(f"{name}.LayerNorm.weight"), self._floats(f"{name}.LayerNorm.bias")
+        return self._graph.add("LayerNormalization", states, weights, bias, epsilon=self._epsilon)
 
     def _floats(self, name: str) -> Floats:
         return np.asarray(self._tensors[name], np.float32)
@@ -154,12 +154,16 @@ def _products_overflow() -> bool:
 
 def _check_kind(config: dict[str, Any]) -> None:
     is_plain = config.get("hidden_act") == "gelu" and config.get("position_embedding_type", "absolute") == "absolute"
-    if config.get("model_type") not in _KINDS or not is_plain:
+    if config.get("model_type") not in _KINDS or not is_plain or "num_hidden_layers" not in config:
         raise ValueError("without the 'neural' extra, only encoders of BERT's or XLM-R's kind can run")
 
 
 def _file(location: str, name: str) -> Path:
-    return Path(location, name) if Path(location).is_dir() else Path(hf_hub_download(location, name))
+    """The hub is asked only for a file that was never downloaded, so later runs need no network."""
+    if Path(location).is_dir():
+        return Path(location, name)
+    cached = try_to_load_from_cache(location, name)
+    return Path(cached if isinstance(cached, str) else hf_hub_download(location, name))
 
 
 def mapped_tensors(path: Path) -> Tensors:

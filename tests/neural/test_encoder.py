@@ -115,3 +115,29 @@ def test_a_gpu_that_is_not_there_is_named(bert, monkeypatch):
 def test_a_gpu_finds_the_same_cosines(bert):
     ours, theirs = (load(bert, device=device, exact=True).compare([PAIR])[0].cosines for device in ("cpu", "cuda"))
     assert np.allclose(ours, theirs, atol=0.01)
+
+
+@pytest.mark.parametrize(
+    ("config", "wanted", "expected"),
+    [
+        ({"num_hidden_layers": 12, "vocab_size": 501_153}, None, 5),
+        ({"num_hidden_layers": 12, "vocab_size": 501_153}, 9, 9),
+        ({"num_hidden_layers": 12, "vocab_size": 119_547}, None, 8),
+        ({"num_hidden_layers": 8, "vocab_size": 501_153, "alignment_layers": 8}, None, 8),
+        ({"num_hidden_layers": 1}, None, 1),
+    ],
+)
+def test_labse_runs_five_layers_unless_a_model_was_trained_with_others(config, wanted, expected):
+    assert encoder_input.layers_to_run("name", config, wanted) == expected
+
+
+def test_short_texts_are_not_padded_to_the_length_of_long_ones():
+    batches = []
+
+    def run(rows):
+        batches.append([len(row) - 2 for row in rows])
+        return rows
+
+    texts = [[7] * length for length in (3, 60, 2, 58, 3)]
+    assert encoder_input.read_in_windows(texts, (0, 1), 512, run) == [[text] for text in texts]
+    assert batches == [[60, 58], [3, 3, 2]]
