@@ -9,8 +9,10 @@ import regex
 from mtrain_markup.engines.outside.answer_checks import Vetted
 from mtrain_markup.engines.outside.untranslated import plain_words
 from mtrain_markup.markup.checking.kinds import problem
+from mtrain_markup.placement.built_in.dictionary import dictionary_between, lexicon_for, stems_in
 from mtrain_markup.text.languages import base_language, english_name, read_code
 
+_STAND_IN = regex.compile(r"\W*(?:[A-Z]+\d+)?\W*")
 _FEW_WORDS = 4
 _SURE, _SURE_OF_FEW = 0.99, 0.9  # probabilities; a few words seldom reach the first
 _SURE_OF_THIRD = 0.8
@@ -26,7 +28,7 @@ def with_language_checked(source: str, answer: Vetted, languages: tuple[str, str
     """The answer, with a doubt if it is not in the target's language."""
     if any(each.kind == "doubtful-answer" for each in answer.problems):
         return answer
-    if _is_in_source_language(answer.text, languages):
+    if _is_in_source_language(answer.text, languages) or _repeats_common_words(source, answer.text, languages):
         where = "the source's language"
     elif _is_in_other_script(source, answer.text, languages[1]):
         where = f"a script that is not that of {english_name(languages[1])}"
@@ -71,6 +73,17 @@ def _is_in_source_language(text: str, languages: tuple[str, str]) -> bool:
         return False
     language, probability = identifier.classify(" ".join(words if is_short else lower_case).lower())
     return bool(language == source and probability >= (_SURE_OF_FEW if is_short else _SURE))
+
+
+def _repeats_common_words(source: str, text: str, languages: tuple[str, str]) -> bool:
+    """Whether the answer is the source's word or title, though the lexicon shows that none of it is a name."""
+    words = plain_words(text)
+    if not words or [word.lower() for word in words] != [word.lower() for word in plain_words(source)]:
+        return False
+    if sum(not _STAND_IN.fullmatch(word) for word in text.split()) > len(words):  # The rest may be translated.
+        return False
+    dictionary = dictionary_between(*map(lexicon_for, languages))
+    return all(len(stem) > 1 and dictionary.is_usually_translated(stem) for stem in stems_in(" ".join(words)))
 
 
 def _is_in_other_script(source: str, text: str, language: str) -> bool:

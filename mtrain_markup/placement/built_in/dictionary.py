@@ -2,19 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Set
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
 from mtrain_markup.alignment.soft import word_id
 from mtrain_markup.alignment.word_counts import WordCounts
 from mtrain_markup.markup.segment import Segment
-from mtrain_markup.placement.built_in.languages import counts_between
+from mtrain_markup.placement.built_in.languages import ENGLISH, LEXICONS, counts_between
+from mtrain_markup.text.languages import closeness
 from mtrain_markup.text.subwords import Subwords, split_words
 
 _STEMMER = Subwords(b"", by_script=True)
 _LEAST_STRENGTH = 0.1  # of a link: the geometric mean of its shares among the links of its two stems
 _COMMONEST = 0.002  # of a text, which a stem makes up; one that is commoner is a word of grammar
+_FEWEST_LINKS, _MOST_COPIED = 3, 0.2  # of a stem that counts as translated: a number, and a share
 
 
 def stems_in(text: str) -> list[str]:
@@ -37,6 +39,19 @@ class Dictionary:
         """The source stems that these may translate or repeat."""
         own = set(map(word_id, target_stems))
         return own.union(*(self._sources.get(stem, ()) for stem in own))
+
+    def is_usually_translated(self, source_stem: str) -> bool:
+        """Whether translators have met the stem, and have seldom copied it, as they would a name."""
+        return word_id(source_stem) in self._translated
+
+    @cached_property
+    def _translated(self) -> Set[int]:
+        if not (counts := self._counts):
+            return frozenset()
+        links, size = counts.links.astype(np.float32), len(counts.source_words)
+        is_copy = counts.source_words[counts.rows] == counts.target_words[counts.columns]
+        total, copied = np.bincount(counts.rows, links, size), np.bincount(counts.rows, links * is_copy, size)
+        return frozenset(counts.source_words[(total >= _FEWEST_LINKS) & (copied <= _MOST_COPIED * total)].tolist())
 
     @cached_property
     def _grammar(self) -> Set[int]:
@@ -62,3 +77,11 @@ class Dictionary:
 def dictionary_between(source: str | None, target: str | None) -> Dictionary:
     """The languages are named as the lexicons are. None is one that is not built in."""
     return Dictionary(counts_between(source, target) if source and target and source != target else None)
+
+
+@cache
+def lexicon_for(language: str) -> str | None:
+    """The name of the lexicon for a language's code, if it has one."""
+    names = [ENGLISH, *sorted(path.stem for path in LEXICONS.glob("*.npz"))]
+    best = max(names, key=lambda name: closeness(name, language))
+    return best if closeness(best, language) else None
