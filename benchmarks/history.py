@@ -3,7 +3,7 @@
 python -m benchmarks.history REPOSITORY PATH [--commits 30] [--until REVISION]
 
 PATH is a source file or folder. The engine accents every word, and an edit appends a signature to a translation.
-After each commit, each changed file's translation without its signatures must equal one made from scratch,
+After each commit, each file without its signatures must equal that of the whole project translated from scratch,
 and every signature must still be in a translation or in the record.
 """
 
@@ -18,17 +18,22 @@ import subprocess
 import tarfile
 import tempfile
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import mtrain_markup
 from mtrain_markup.progress import SILENT
-from mtrain_markup.project.entries import open_files
+from mtrain_markup.project.entries import entries_in
+from mtrain_markup.project.file_plan import PlanOptions
+from mtrain_markup.project.files import FilePair
+from mtrain_markup.project.plan import Plan
 from mtrain_markup.project.project_file import Project
-from mtrain_markup.workflows.sync import LanguageSync, SyncChoices
+from mtrain_markup.workflows.sync import FileOutcome, LanguageSync, SyncChoices
 
 LANGUAGES = "en", "de"
 EDITS_PER_COMMIT = 4
+SCRATCH = Path("scratch")
+WORD = re.compile(r"\w+é")  # of prose, which the engine has accented
 SIGNATURE = re.compile(r"ß[a-j]+ß")
 
 
@@ -58,29 +63,35 @@ def check_out(files: dict[Path, bytes]) -> None:
 class Replay:
     def __init__(self, translator: mtrain_markup.Translator) -> None:
         self.translator, self.random, self.signatures, self.counts = translator, random.Random(1), [], Counter()
+        self.differences = set()  # One that stays through several commits counts once.
 
-    def from_scratch(self, source: Path) -> list[str]:
-        output = Path("scratch", source.name)
-        mtrain_markup.translate_document(self.translator, source, output)
-        words = output.read_text().split()
-        shutil.rmtree("scratch")
-        return words
+    def run(self, pairs: Sequence[FilePair]) -> Iterable[FileOutcome]:
+        return LanguageSync(pairs, LANGUAGES, lambda: self.translator, SyncChoices(), SILENT).run().values()
 
-    def sync(self, untouched: Collection[Path] = (), *, is_compared: bool = False) -> None:
-        """To save time, the files that a commit leaves `untouched` are left out."""
-        pairs = [pair for pair in Project.here().pairs("de") if pair.source not in untouched]
-        for outcome in LanguageSync(pairs, LANGUAGES, lambda: self.translator, SyncChoices(), SILENT).run().values():
-            self.counts += outcome.changes + Counter(translated=len(outcome.results), refused=bool(outcome.error))
-        for pair in (pair for pair in pairs if pair.source and is_compared):
-            found, expected = (
-                SIGNATURE.sub("", pair.target.read_text()).split(),
-                self.from_scratch(pair.source),
-            )
+    def compare(self) -> None:
+        """The folder is translated as a whole, since a page's links and ids depend on the other pages."""
+        shutil.rmtree(SCRATCH, ignore_errors=True)
+        shutil.copytree("en", SCRATCH / "en")
+        shutil.copy("mtrain-markup.toml", SCRATCH)
+        self.run(Project.around(SCRATCH).pairs("de"))
+        for pair in (pair for pair in Project.here().pairs("de") if pair.source):
+            found = SIGNATURE.sub("", pair.target.read_text()).split()
+            expected = (SCRATCH / os.path.relpath(pair.target)).read_text().split()
             if pair.source.suffix == ".json":  # The order of keys means nothing.
                 found, expected = (sorted(word.rstrip(",") for word in each) for each in (found, expected))
-            if found != expected:
-                self.counts["files that differ from a fresh translation"] += 1
-                print(pair.target, Counter(found) - Counter(expected), Counter(expected) - Counter(found))
+            extra, lacking = Counter(found) - Counter(expected), Counter(expected) - Counter(found)
+            if (
+                found != expected
+                and (difference := f"{pair.target}: {[*extra]} for {[*lacking]}") not in self.differences
+            ):
+                self.differences.add(difference)
+                is_stale = WORD.findall(" ".join(found)) != WORD.findall(" ".join(expected))
+                self.counts["differences in words" if is_stale else "differences in markup"] += 1
+                print(difference)
+
+    def sync(self) -> None:
+        for outcome in self.run(Project.here().pairs("de")):
+            self.counts += outcome.changes + Counter(translated=len(outcome.results), refused=bool(outcome.error))
         texts = [
             "".join(each.read_text() for each in Path(folder).rglob("*") if each.is_file())
             for folder in ("de", ".mtrain-markup")
@@ -90,11 +101,13 @@ class Replay:
 
     def edit(self, changing: dict[Path, str]) -> None:
         """Most edits are to entries that the next commit changes. `changing` has that commit's version of each file."""
+        pairs = {Path(os.path.relpath(pair.source)): pair for pair in Project.here().pairs("de") if pair.source}
         for source in self.random.sample(sorted(changing), min(2, len(changing))):
             target = Path("de", source.relative_to("en"))
-            if not target.exists():
+            if source not in pairs:
                 continue
-            entries = [each.entry for each in open_files(source, target, LANGUAGES).entries.values()]
+            (plan,) = Plan([pairs[source]], PlanOptions(LANGUAGES)).files
+            entries = [each.entry for each in entries_in(plan)]
             doomed = [each for each in entries if each.source.render() not in changing[source]]
             chosen = [*self.random.sample(doomed, min(EDITS_PER_COMMIT // 2, len(doomed))), self.random.choice(entries)]
             for text in (each.written_target for each in chosen):
@@ -128,10 +141,10 @@ def main() -> None:
             after = files_at(repository, commit, args.path)
             changing = (path for path in before if after.get(path) != before[path])
             replay.edit({path: after.get(path, b"").decode(errors="replace") for path in changing})
-            untouched = {path for path in before if after.get(path) == before[path]}
-            replay.sync(untouched)
+            replay.sync()
             check_out(before := after)
-            replay.sync(untouched, is_compared=True)
+            replay.sync()
+            replay.compare()
             edits = f"{len(replay.signatures)} edits, {replay.in_files} in the files, {replay.lost} lost"
             print(f"After {number} commits, at {commit[:9]}: {edits}; {dict(replay.counts)}", flush=True)
 

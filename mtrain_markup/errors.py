@@ -16,7 +16,7 @@ class EngineError(MtrainMarkupError):
 
 
 class SegmentError(InputError):
-    """An outside engine gave no usable answer for one segment. The others go on."""
+    """An engine gave no usable answer for one segment. The others go on."""
 
 
 class ChangedOutputError(InputError):

@@ -19,10 +19,9 @@ from mtrain_markup.engines.estimate import CountsTokens, Workload
 from mtrain_markup.engines.interface import Engine, Part
 from mtrain_markup.engines.outside.alphabet import with_foreign_words
 from mtrain_markup.engines.parts import Parts
-from mtrain_markup.errors import EngineError, InputError, SegmentError
-from mtrain_markup.markup.checking import check
+from mtrain_markup.errors import EngineError, InputError
 from mtrain_markup.markup.checking.kinds import errors_in
-from mtrain_markup.markup.checking.results import checked
+from mtrain_markup.markup.checking.results import checked, refuse_damage
 from mtrain_markup.markup.codes import fixed_predecessors, obey_hints
 from mtrain_markup.markup.context import Context
 from mtrain_markup.markup.limits import check_limits, syntax_fault
@@ -102,7 +101,10 @@ class Pipeline:
         return view
 
     def translate(self, units: Iterable[Unit]) -> Iterator[Target]:
-        """A target for each unit, in order, as soon as it is ready. One that fails is its source, with an `error`."""
+        """A target for each unit, in order, as soon as it is ready. One that fails is its source, with an `error`.
+
+        A target is yet to be finished and refused if it is damaged: by its format's task, or else by `as_line`.
+        """
         waiting = deque[list[_Lookup]]()
 
         def missed() -> Iterator[list[Unit]]:
@@ -116,9 +118,13 @@ class Pipeline:
                 yield _or_kept(lookup.unit, _attempt(self._completed, lookup, own))
 
     def translate_one(self, unit: Unit) -> Target:
-        """Raises where `translate` would keep the source, unless the source's own syntax is broken."""
+        """A finished line. It raises where `as_line` would keep the source, unless the source's syntax is broken."""
         lookup = self._look_up(unit)
-        return self._completed(lookup, self._stages.translate(self._shown(lookup)))
+        return self._finished_line(unit, self._completed(lookup, self._stages.translate(self._shown(lookup))))
+
+    def as_line(self, unit: Unit, target: Target) -> Target:
+        """The target as a segment that no format finishes. If that is damaged, it is the source, with an `error`."""
+        return _or_kept(unit, _attempt(self._finished_line, unit, target))
 
     def estimate(self, units: Iterable[Unit]) -> Workload:
         """What `translate` would send for these. The engine is asked nothing."""
@@ -138,6 +144,14 @@ class Pipeline:
         self.engine.close()
         if self.memory:
             self.memory.close()
+
+    def _finished_line(self, unit: Unit, target: Target) -> Target:
+        if target.error or not self.engine.profile.places_tags:
+            return target
+        if fixed_predecessors(unit.source):
+            target = self._checked_afresh(unit, unit.source, obey_hints(unit.source, target))
+        refuse_damage(target, unit.source, self._stages.protection_of(unit))
+        return target
 
     def _look_up(self, unit: Unit) -> _Lookup:
         try:
@@ -171,7 +185,7 @@ class Pipeline:
         found = memory.match(source, context, protection, self.options.syntaxes, is_xml=unit.is_xml)
         if not found:
             return None
-        match = self._checked_match(unit, source, self.options.handling.without_uncertain(found, source))
+        match = self._checked_afresh(unit, source, self.options.handling.without_uncertain(found, source))
         if errors_in(match.findings):  # A new placeholder can merge with the letters beside it, as $user does.
             return None
         if self.options.terms:
@@ -215,7 +229,7 @@ class Pipeline:
         if lookup.match is not None:
             target = _or_raised(lookup.match)
         elif lookup.sentences:
-            target = self._checked_match(unit, unit.source, lookup.sentences.assemble(targets))
+            target = self._checked_afresh(unit, unit.source, lookup.sentences.assemble(targets))
         else:
             (target,) = targets
         return replace(target, near_matches=tuple(unit.matches)) if targets and unit.matches else target
@@ -231,7 +245,7 @@ class Pipeline:
                 return replace(target, made_by="engine")
         return _or_raised(self._stages.translate([unit])[0])
 
-    def _checked_match(self, unit: Unit, source: Segment, target: Target) -> Target:
+    def _checked_afresh(self, unit: Unit, source: Segment, target: Target) -> Target:
         as_read = reader({*self.options.syntaxes, *notation_of(source)})(target.render())
         protection = self._stages.protection_of(unit).without_labels()
         return checked(target, source, as_read, protection, may_drop=self.may_drop)
@@ -333,24 +347,16 @@ class EngineStages:
                 replace(tag, confidence=_PUT_BACK, status="repaired") if tag.tag in moved else tag
                 for tag in target.tags
             )
-        if self._profile.places_tags and fixed_predecessors(divided.unit.source):
-            target = obey_hints(divided.unit.source, target)
         is_worded = self._profile.takes_hints and divided.unit.context.notes.plural is not None
         return self._checked(divided, replace(target, made_by="engine", is_worded_form=is_worded))
 
     def _checked(self, divided: _DividedUnit, target: Target) -> Target:
-        """The output is read afresh, as its consumer will read it. One that would damage the markup is refused."""
+        """The output is read afresh, as its consumer will read it."""
         source, protection = divided.unit.source, self.protection_of(divided.unit)
         as_read = parse(target.render(), self._options.syntaxes)
         if self._options.terms:
             target = target.with_problems(self._options.terms.doubts(divided.protected, as_read))
-        target = checked(target, source, as_read, protection, may_drop=self.may_drop)
-        if self._profile.places_tags and not divided.unit.is_escaped_later and (errors := errors_in(target.findings)):
-            # Some sources have errors of their own.
-            own = {each.kind for each in check(source, parse(source.render(), self._options.syntaxes), protection)}
-            if error := next((each for each in errors if each.kind not in own), None):
-                raise SegmentError(f"the engine's answer would damage the markup: {error.message}")
-        return target
+        return checked(target, source, as_read, protection, may_drop=self.may_drop)
 
 
 class _StagesInWorker:

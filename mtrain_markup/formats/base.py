@@ -1,6 +1,6 @@
 """All that a workflow sees of a file with structure, whatever its format."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, runtime_checkable
 
@@ -108,21 +108,29 @@ class Finish(Protocol):
     def __call__(self, result: Target, /, *subflows: Target) -> Target: ...
 
 
+class ReadBack(NamedTuple):
+    """How a finished translation is judged: it is `read` as its file will be, and compared with this source."""
+
+    source: Segment
+    read: Callable[[str], Segment]
+    consumer: Consumer = ANY_CONSUMER
+
+
 @dataclass(frozen=True)
 class Task:
     """The source as an engine or a placer should see it, and the way from its result to the file's own notation.
 
-    `finish` escapes, obeys the format's rules on tags, and raises InputError rather than damage the file.
+    `finish` escapes, obeys the format's rules on tags, and raises InputError if the file cannot hold the result.
+    `read_back` is None for placing tags in a person's text, which is never refused for what it had wrong before.
     `subflows` are texts inside the source's tags, whose finished translations `finish` takes too.
     `match` is a finished translation that the file brought along, so that no engine is needed.
-    With `checks_itself`, `finish` also checks the markup, after it has escaped what would seem damaged before.
     """
 
     source: Segment
     finish: Finish
+    read_back: ReadBack | None = None
     subflows: Sequence["Task"] = ()
     match: Target | None = None
-    checks_itself: bool = False
 
 
 @dataclass(frozen=True)

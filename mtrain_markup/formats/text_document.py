@@ -4,15 +4,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.base import Entry, Task
+from mtrain_markup.formats.base import Entry, ReadBack, Task
 from mtrain_markup.formats.missing_codes import complete
 from mtrain_markup.formats.notation import Notation
 from mtrain_markup.markup import codes, entities
-from mtrain_markup.markup.checking.consumer import refused
 from mtrain_markup.markup.checking.elements import may_be_prose
-from mtrain_markup.markup.checking.kinds import errors_in, problem, short
+from mtrain_markup.markup.checking.kinds import problem, short
 from mtrain_markup.markup.checking.matching import counterparts
-from mtrain_markup.markup.checking.results import checked
 from mtrain_markup.markup.editing import only_tags
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import XML, Segment, Tag
@@ -48,11 +46,11 @@ class TextDocument:
                 result = notation.finished(notation.escaped(result, source), source)
             result = notation.with_subflows(result, source, dict(zip(subflows, texts, strict=True)))
             result = replace(result, is_approved_form=is_approved)
-            _refuse_damage(result, source, notation.read(result.render(), self._syntaxes), notation)
             return result if is_worded else replace(result, problems=(*result.problems, *problems))
 
         inner = [self._translation_task(own.read(text, self._syntaxes), own) for text, own in subflows.items()]
-        return Task(notation.for_engine(source), finish, inner, checks_itself=True)
+        read_back = ReadBack(source, lambda written: notation.read(written, self._syntaxes), notation)
+        return Task(notation.for_engine(source), finish, read_back, inner)
 
     def tagging_task(self, entry: Entry) -> Task | None:
         target = entry.target
@@ -89,14 +87,3 @@ def _words(content: str) -> list[str]:
 def _is_optional(tag: Tag) -> bool:
     """A comment, or a word in angle brackets that a translator words anew, as in `copy <file>`."""
     return not codes.is_code(tag) or (tag.syntax == XML and tag.partner is None and may_be_prose(tag.markup))
-
-
-def _refuse_damage(result: Target, source: Segment, target: Segment, notation: Notation) -> None:
-    """These files go into a build as they are, where no translation is better than a broken one."""
-    if source.text.strip() and not target.text.strip():
-        raise InputError("the translation is empty")
-    errors = errors_in(checked(result, source, target, may_drop=True, consumer=notation).result().problems)
-    # What the compiler refuses in the source too is the developer's to mend, and no damage.
-    inherited = refused(notation.refusals(source, source)) if errors else []
-    if errors := [each for each in errors if each not in inherited]:
-        raise InputError(f"the translation would be damaged: {'; '.join(each.message for each in errors)}")

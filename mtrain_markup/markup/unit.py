@@ -15,7 +15,6 @@ class Unit:
     `matches` are approved pairs with a similar source, the best first. The pipeline adds those of its memories.
     `copy_elements` name elements whose content is copied in this text, besides those of the pipeline's options.
     With `is_xml`, a bare & or < may not stand in the translation.
-    With `is_escaped_later`, its format escapes the translation, and only then can tell whether that is damaged.
     """
 
     source: Segment
@@ -23,4 +22,3 @@ class Unit:
     matches: Sequence[NearMatch] = ()
     copy_elements: Sequence[str] = ()
     is_xml: bool = False
-    is_escaped_later: bool = False

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from mtrain_markup import system
 from mtrain_markup.errors import ChangedOutputError, InputError
-from mtrain_markup.formats.base import Change, Document, Entry, Languages
+from mtrain_markup.formats.base import Change, Document, Entry
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.record import target_hash
 from mtrain_markup.markup.segment import Segment
@@ -26,7 +25,7 @@ class RecordedEntry:
 
     `entry` has the source, the notes, and the text that stands in the target, which a stale entry has too.
     Its line is the target's, or the source's if the target lacks it.
-    `earlier` is a person's text from before the source was reworded, and `earlier_source` that source, if it is known.
+    `earlier` is a person's text from before the source was reworded.
     `doubt` is "tags" if the place of a tag was doubtful, and "source" if text and source were changed together.
     """
 
@@ -35,7 +34,6 @@ class RecordedEntry:
     state: EntryState
     doubt: str
     earlier: str
-    earlier_source: str
     step: PlanStep = field(repr=False)
 
 
@@ -83,12 +81,6 @@ class RecordedFile:
         return replace(self.pair, source=source.path) if isinstance(source, Snapshot) and source.path else self.pair
 
 
-def open_files(source: Path, target: Path, languages: Languages, stated_format: str | None = None) -> RecordedFile:
-    """A source with its translation, and with the record of their project or their own. A bilingual file is both."""
-    pair = pair_for(Snapshot.of(Input(source, stated_format=stated_format)), target, languages[1])
-    return RecordedFile(_only_file(Plan([pair], PlanOptions(languages))))
-
-
 def recorded_plan(source: Input, target: Input, options: PlanOptions) -> FilePlan | None:
     """The plan for two files that a record knows as a source and its translation. The inputs are not used up."""
     if not (source.path and source.path.is_file() and target.path and target.path.is_file()):
@@ -117,15 +109,13 @@ def recorded_blocks(source: Input, target: Input, options: PlanOptions) -> list[
 def entries_in(plan: FilePlan) -> Iterator[RecordedEntry]:
     kept = examples.kept_rows(plan)
     earlier = {step: row for step in plan.steps if step.state != "person" and (row := examples.earlier_row(step, kept))}
-    sources = examples.old_sources(plan) if earlier else {}
     for step in plan.steps:
         entry, held, row = step.entry, step.held, earlier.get(step)
         if held and held.entry and plan.document and not (held.row.state == "failed" and plan.frames):
             target = entry.target if entry.written_target == held.text else plan.document.read_target(entry, held.text)
             entry = replace(entry, line=held.line, target=target, written_target=held.text, is_translated=True)
         doubt = held.row.doubt if held and step.action == "keep" else ""
-        texts = (row.text, sources.get(row.source, "")) if row else ("", "")
-        yield RecordedEntry(step.key, entry, step.state, doubt, *texts, step)
+        yield RecordedEntry(step.key, entry, step.state, doubt, row.text if row else "", step)
 
 
 def _only_file(plan: Plan) -> FilePlan:

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.base import UNPAIRED, Change, Document, Entry, Languages, Task
+from mtrain_markup.formats.base import UNPAIRED, Change, Document, Entry, Languages, ReadBack, Task
 from mtrain_markup.markup.checking import NO_PATTERNS, check
 from mtrain_markup.markup.checking.kinds import OF_ANSWERS, errors_in
-from mtrain_markup.markup.checking.results import checked
+from mtrain_markup.markup.checking.results import checked, refuse_damage
 from mtrain_markup.markup.context import Context
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Problem, Result
@@ -54,26 +54,9 @@ class DocumentSummary:
 
 def units_of(task: Task, context: Context) -> Iterator[Unit]:
     """The task's source, and then those of its subflows. A format's `finish` takes text that is escaped as XML."""
-    yield Unit(task.source, context, is_xml=True, is_escaped_later=task.checks_itself)
+    yield Unit(task.source, context, is_xml=True)
     for subflow in task.subflows:
         yield from units_of(subflow, context.of_subflow())
-
-
-def _finished(task: Task, results: Iterator[Target]) -> Target:
-    """Takes a result for each of the task's units. If one of them failed, the task has."""
-    own = next(results)
-    subflows = [_finished(subflow, results) for subflow in task.subflows]
-    try:
-        finished = next((each for each in (own, *subflows) if each.error), None) or task.finish(own, *subflows)
-    except InputError as failure:
-        return Target.failure(own.segment, failure)
-    return replace(
-        finished,
-        problems=(*own.problems, *finished.problems),
-        made_by=own.made_by,
-        score=own.score,
-        near_matches=own.near_matches,
-    )
 
 
 def check_stated_languages(name: str, entries: Iterable[Entry], wanted: Languages, complaint: str) -> None:
@@ -88,8 +71,18 @@ def check_stated_languages(name: str, entries: Iterable[Entry], wanted: Language
 class DocumentWork:
     """The changes to a document, and the account of them."""
 
-    def __init__(self, name: str, threshold: float | None, strict: bool, *, is_machine: bool) -> None:
+    def __init__(
+        self,
+        name: str,
+        threshold: float | None,
+        strict: bool,
+        protection: Protection = NO_PATTERNS,
+        *,
+        is_machine: bool,
+        may_drop: bool,
+    ) -> None:
         self._name, self._threshold, self._strict, self._is_machine = name, threshold, strict, is_machine
+        self._protection, self._may_drop = protection, may_drop
         self._targets: dict[Entry, Target] = {}
         self._results: dict[Entry, Result] = {}
         self._skipped: Counter[str] = Counter()
@@ -103,16 +96,40 @@ class DocumentWork:
         return not reason
 
     def accept(self, entry: Entry, task: Task, results: Iterator[Target]) -> None:
-        result = replace(task.match, made_by="memory", score=100) if task.match else _finished(task, results)
+        result = replace(task.match, made_by="memory", score=100) if task.match else self._finished(task, results)
         if result.error is not None:
             fate = "left untranslated" if self._is_machine else "kept as it came"
             report_failure(self._place(entry), result.error, self._strict, fate)
             result = replace(Target.plain(entry.written_target), error=result.error)
         self._targets[entry] = result
 
-    def changes(
-        self, document: Document, entries: Sequence[Entry], protection: Protection = NO_PATTERNS, *, may_drop: bool
-    ) -> dict[Entry, Change]:
+    def _finished(self, task: Task, results: Iterator[Target]) -> Target:
+        """Takes a result for each of the task's units. If one of them failed, the task has."""
+        own = next(results)
+        subflows = [self._finished(subflow, results) for subflow in task.subflows]
+        try:
+            finished = next((each for each in (own, *subflows) if each.error), None) or task.finish(own, *subflows)
+            if task.read_back and not finished.error:
+                self._refuse_damage(finished, task.read_back)
+        except InputError as failure:
+            return Target.failure(own.segment, failure)
+        return replace(
+            finished,
+            problems=(*own.problems, *finished.problems),
+            made_by=own.made_by,
+            score=own.score,
+            near_matches=own.near_matches,
+        )
+
+    def _refuse_damage(self, finished: Target, read_back: ReadBack) -> None:
+        source, read, consumer = read_back
+        as_read = read(finished.render())
+        if source.text.strip() and not as_read.text.strip():
+            raise InputError("the translation is empty")
+        target = checked(finished, source, as_read, self._protection, may_drop=self._may_drop, consumer=consumer)
+        refuse_damage(target, source, self._protection, consumer)
+
+    def changes(self, document: Document, entries: Sequence[Entry]) -> dict[Entry, Change]:
         """Check what the file will hold, as `check` would, and so learn what to tell its reviewer."""
         future = {}  # each entry as it will be, and as it was
         for entry in entries:
@@ -126,7 +143,7 @@ class DocumentWork:
                 if entry.is_translated and not self._is_machine:
                     self._check_untouched(entry, translation.pair)
                 continue
-            target = checked(self._targets[entry], *translation.pair, protection, may_drop=may_drop)
+            target = checked(self._targets[entry], *translation.pair, self._protection, may_drop=self._may_drop)
             result = replace(target.result(translation.source, self._threshold), syntaxes=translation.syntaxes)
             self._results[entry] = result
             report_errors(self._place(entry), result.problems)

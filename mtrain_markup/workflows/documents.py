@@ -155,7 +155,7 @@ def tag_document(
     if languages:
         complaint = f"--langs says {' '.join(languages)}. Correct it, or leave it out."
         check_stated_languages(source.name, entries, languages, complaint)
-    work = DocumentWork(source.name, threshold, strict, is_machine=False)
+    work = DocumentWork(source.name, threshold, strict, is_machine=False, may_drop=True)
     due: dict[Entry, Task] = {}
     others = []
     for entry in entries:
@@ -171,7 +171,7 @@ def tag_document(
             results = iter(place(TaggingJob(*(languages or named_languages(entries)), pairs, others)))
             for entry, task in due.items():
                 work.accept(entry, task, results)
-        content = file.write(work.changes(file, entries, may_drop=True), languages[1] if languages else None)
+        content = file.write(work.changes(file, entries), languages[1] if languages else None)
         note_rewriting(source, destination, content, languages, encodings.of_corpus()[1])
         stream.write(content)
     return work.summary()

@@ -214,12 +214,14 @@ class LanguageSync:
     def _translate(self, work: _FileWork, results: Iterator[Target], advance: Advance) -> None:
         plan, pipeline = work.plan, self._translator().pipeline
         assert plan.document
-        account = DocumentWork(plan.pair.source_name, pipeline.threshold, self._choices.strict, is_machine=True)
+        name, protection = plan.pair.source_name, Protection(pipeline.options.patterns, pipeline.options.copy_elements)
+        account = DocumentWork(
+            name, pipeline.threshold, self._choices.strict, protection, is_machine=True, may_drop=pipeline.may_drop
+        )
         for step, task in work.tasks.items():
             account.accept(step.entry, task, results)
             advance(1)
-        protection = Protection(pipeline.options.patterns, pipeline.options.copy_elements)
-        changes = account.changes(plan.document, plan.entries, protection, may_drop=pipeline.may_drop)
+        changes = account.changes(plan.document, plan.entries)
         self._outcomes[plan.pair].results += account.summary().results
         for step in work.tasks:
             if change := changes.get(step.entry):

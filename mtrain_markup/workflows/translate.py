@@ -18,6 +18,7 @@ from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Result
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import check_syntaxes
+from mtrain_markup.markup.target import Target
 from mtrain_markup.markup.unit import Unit
 from mtrain_markup.memory.lookup import Memory
 from mtrain_markup.parallel import count_threads
@@ -69,14 +70,18 @@ class Translator:
 
 def results_of(pipeline: Pipeline, sources: Iterable[Segment], copy_elements: Sequence[str] = ()) -> Iterator[Result]:
     """The public result for each source, as soon as it is ready."""
-    waiting = deque[Segment]()
+    waiting = deque[Unit]()
 
     def units() -> Iterator[Unit]:
         for source in sources:
-            waiting.append(source)
-            yield Unit(source, copy_elements=copy_elements)
+            waiting.append(unit := Unit(source, copy_elements=copy_elements))
+            yield unit
 
-    return (target.result(waiting.popleft().render(), pipeline.threshold) for target in pipeline.translate(units()))
+    def result_of(target: Target) -> Result:
+        unit = waiting.popleft()
+        return pipeline.as_line(unit, target).result(unit.source.render(), pipeline.threshold)
+
+    return (result_of(target) for target in pipeline.translate(units()))
 
 
 def load(

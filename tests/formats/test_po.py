@@ -73,7 +73,7 @@ def test_a_template_gets_the_plural_forms_of_the_target_language(tmp_path, langu
 def test_a_translation_that_would_break_the_program_is_not_written(tmp_path, caplog):
     content = po(message("Open {0} now", before="#, python-brace-format\n"))
     assert translation(tmp_path, "a.po", content, using=engine(now="a{1}b")) == content
-    assert "(line 7): the translation would be damaged" in caplog.text
+    assert "(line 7): the translation would damage the markup" in caplog.text
 
 
 def test_fuzzy_finished_and_obsolete_messages_stay(tmp_path):

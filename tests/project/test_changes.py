@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 
 import mtrain_markup
+from mtrain_markup.project.examples import old_sources
+from mtrain_markup.project.project_file import Project
 from tests.faults.commands import run
-from tests.project.support import adopted, array, edit, entries, project, read, record, states, write
+from tests.project.support import adopted, array, edit, entries, open_project, project, read, record, states, write
 
 
 def test_reworded_renamed_and_removed_keys(engine):
@@ -17,10 +19,8 @@ def test_reworded_renamed_and_removed_keys(engine):
     assert (run("status"), states()) == (3, ["stale", "missing"])
     assert (engine.sync(), engine.asked) == (0, ["Delete the file"])
     assert read("de.json") == {"del": "Deleteé theé fileé", "save2": "Warenkorb sichern"}
-    assert [(each.state, each.earlier, each.earlier_source) for each in entries()] == [
-        ("machine", "Datei behalten", "Keep the file"),
-        ("person", "", ""),
-    ]
+    assert [(each.state, each.earlier) for each in entries()] == [("machine", "Datei behalten"), ("person", "")]
+    assert "Keep the file" in old_sources(next(open_project(Project.here())).plan).values()
     assert "Ende" in record() and "Warenkorb" not in record()
     write("en.json", source)
     assert (engine.sync(), engine.starts, states()) == (0, 0, ["person"] * 3)

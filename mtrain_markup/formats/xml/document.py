@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.base import Change, Entry, Finish, Task
+from mtrain_markup.formats.base import Change, Entry, Finish, ReadBack, Task
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.missing_codes import complete
 from mtrain_markup.formats.xliff.repair_rules import check_fixed_order, with_own_pair_numbers, with_text_in_runs
@@ -72,7 +72,7 @@ class XmlDocument(ABC):
             return self._as_content(result, cdata.sections_for(result.segment.text, content, source))
 
         inner = [self._translation_task(unit, read_content(each.content, syntaxes), each.content) for each in subflows]
-        return Task(runs.segment, finish, inner)
+        return Task(runs.segment, finish, ReadBack(source, partial(read_content, syntaxes=syntaxes)), inner)
 
     def _as_content(self, result: Target, sections: Sequence[cdata.Section]) -> Target:
         result = cdata.with_sections(result, sections, self._reader.encoding)

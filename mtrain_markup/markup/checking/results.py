@@ -3,10 +3,11 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from mtrain_markup.errors import SegmentError
 from mtrain_markup.markup.checking import NO_PATTERNS, check
 from mtrain_markup.markup.checking.consumer import ANY_CONSUMER, Consumer
 from mtrain_markup.markup.checking.dates import is_date_pattern
-from mtrain_markup.markup.checking.kinds import problem, short
+from mtrain_markup.markup.checking.kinds import errors_in, problem, short
 from mtrain_markup.markup.checking.placeholders import holds_prose
 from mtrain_markup.markup.editing import only_tags
 from mtrain_markup.markup.protection import Protection
@@ -37,6 +38,19 @@ def checked(
     if target.made_by == "engine":
         findings += _untranslated_placeholders(source, as_read)
     return target if findings == target.findings else replace(target, findings=findings)
+
+
+def refuse_damage(
+    target: Target, source: Segment, protection: Protection = NO_PATTERNS, consumer: Consumer = ANY_CONSUMER
+) -> None:
+    """Raises if a checked translation has an error that its source does not. No translation is better than that."""
+    if not (errors := errors_in(target.findings)):
+        return
+    own = check(source, source, protection, consumer=consumer)
+    # One kind stands for all that a compiler refuses, so only the very same refusal is the source's own.
+    kinds = {each.kind for each in own} - {"refused"}
+    if causes := dict.fromkeys(each.message for each in errors if each not in own and each.kind not in kinds):
+        raise SegmentError(f"the translation would damage the markup: {'; '.join(causes)}")
 
 
 def _untranslated_placeholders(source: Segment, target: Segment) -> tuple[Problem, ...]:
