@@ -133,7 +133,14 @@ class AttributeNotation(Notation):
         return result
 
 
-ATTRIBUTE = AttributeNotation()
+class _ParameterNotation(AttributeNotation):
+    """A program escapes the value of a parameter, so a reference in it would be shown as it is spelled."""
+
+    def escaped(self, result: Target, source: Segment) -> Target:
+        return Notation.escaped(self, result, source)
+
+
+ATTRIBUTE, PARAMETER = AttributeNotation(), _ParameterNotation()
 
 
 @dataclass(frozen=True, eq=False)

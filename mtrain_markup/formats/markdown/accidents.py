@@ -1,6 +1,7 @@
 """To CommonMark, a dialect's syntax is text. So a translation's words must not form it by accident."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 from mtrain_markup.formats.markdown.block_parser import parse_blocks
@@ -26,7 +27,25 @@ def escaped(target: Target, source: Segment, dialect: Dialect) -> Target:
         target = with_prose_replaced(target, source, opening, lambda match: _plain(match.group()))
     if target.segment.text.count("$") > max(1, source.text.count("$")):
         target = with_prose_replaced(target, source, _DOLLAR, lambda match: _plain(match.group()))
-    return _with_whole_arguments(target)
+    return _with_free_marks(_with_whole_arguments(target), source)
+
+
+def _with_free_marks(target: Target, source: Segment) -> Target:
+    """PyMdown reads no ==mark== that touches a word, as it would in Chinese."""
+    text, edits = target.segment.text, list[tuple[int, int, Target]]()
+    if any(_touched_letters(source)):
+        return target
+    for at, is_before in _touched_letters(target.segment):
+        if not edits or edits[-1][0] != at:
+            edits.append((at, at + 1, Target.plain(f"{text[at]} " if is_before else f" {text[at]}")))
+    return edited(target, edits)
+
+
+def _touched_letters(segment: Segment) -> Iterator[tuple[int, bool]]:
+    for tag in segment.tags:
+        at = tag.offset - (tag.kind == "open")
+        if tag.markup in ("==", "^^") and segment.text[at : at + 1].isalnum():
+            yield at, tag.kind == "open"
 
 
 def _with_whole_arguments(target: Target) -> Target:

@@ -12,7 +12,7 @@ from markdown_it.token import Token
 
 from mtrain_markup.formats import left_prose
 from mtrain_markup.formats.front_matter import end_of_front_matter, read_front_matter, settings_of_page
-from mtrain_markup.formats.html.attributes import ATTRIBUTE
+from mtrain_markup.formats.html.attributes import PARAMETER
 from mtrain_markup.formats.html.page import read_fragment
 from mtrain_markup.formats.html.tokens import tokens_of
 from mtrain_markup.formats.left_prose import LeftProse
@@ -37,6 +37,8 @@ _LONE_TAG = re.compile(r"\s*</?[A-Za-z][^<>]*>\s*")
 _DEFINED_TITLE = re.compile(r"""\s(["'])((?:(?!\1)[^\\]|\\.)+)\1\s*\Z""")
 _WRAP = re.compile(r"[ \t]*(?:\r\n?|\n)[ \t>]*")
 _TITLE_IN_BRACKETS = re.compile(r" \[([^\[\]]{1,200})\]")
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_ANCHOR_AT_END = re.compile(r'(?<=.)<a id="[^"<>]*"></a>\Z')
 _LONGEST_SUFFIX = 500
 _RST = RstNotation()
 _OF_CODE = "it is the title of a block of code"
@@ -182,7 +184,15 @@ class _BlockReader:
         self._page.left += (each._replace(offset=offset + each.offset) for each in left)
         for slot in slots:
             spell = (lambda text, spell=slot.spell: LINE_END.sub(" ", spell(text))) if is_quoted else slot.spell
-            yield replace(slot, start=offset + slot.start, end=offset + slot.end, spell=spell)
+            own = replace(slot, start=offset + slot.start, end=offset + slot.end, spell=spell)
+            yield self._html_heading(own) if self._page.dialect is UNKNOWN and own.kind in _HEADINGS else own
+
+    def _html_heading(self, slot: Slot) -> Slot:
+        """GitHub gives an id to a heading in HTML too. An anchor that keeps it is no part of the text."""
+        content = _ANCHOR_AT_END.sub("", slot.content)
+        end = slot.end - len(slot.content) + len(content)
+        self._add_heading(int(slot.kind[1]), content, (slot.start, end), slot.end)
+        return replace(slot, content=content, end=end)
 
     def _construct(self, construct: Construct, start: int) -> Iterator[Slot]:
         page, end = self._page, self._at(construct.end)
@@ -217,7 +227,7 @@ class _BlockReader:
         if text.notation == "markdown":
             slot = slot_of(content, text.start, text.end, self._notations["cell"], text.kind)
         else:
-            slot = Slot(text.start, text.end, content, _RST if text.notation == "rst" else ATTRIBUTE, str, text.kind)
+            slot = Slot(text.start, text.end, content, _RST if text.notation == "rst" else PARAMETER, str, text.kind)
         if any(map(str.isalpha, content)):
             spell = partial(_on_one_line, slot.spell, text.escapes)
             yield replace(slot, spell=partial(_quoted_unless_a_word, spell) if text.is_unquoted else spell)

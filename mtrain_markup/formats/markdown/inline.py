@@ -94,7 +94,11 @@ class MarkdownNotation(WithAttributes):
 
     def escaped(self, result: Target, source: Segment) -> Target:
         """Special characters are escaped only where they would be markup, since a backslash is ugly."""
-        result, original = _with_tight_emphasis(super().escaped(result, source)), source.render()
+        has_html = any(tag.syntax == XML for tag in source.tags)  # Beside that, & stays escaped.
+        result, original = (
+            _with_tight_emphasis(result if has_html else super().escaped(result, source)),
+            source.render(),
+        )
         has_new_code = Counter(self._markup(result.render(), _CODE)) - Counter(self._markup(original, _CODE))
         if has_new_code or not self._is_read_as_meant(result, source):
             result = _with_backslashes(result, source)
@@ -181,7 +185,7 @@ class _ShortcodeParameter(Attribute):
     def spelled(self, text: str) -> str:
         if not self.quote and text.isalpha():
             return text
-        quote = self.quote or '"'
+        quote, text = self.quote or '"', text if "&amp;" in self.value else text.replace("&amp;", "&")
         return quote + re.sub(rf"(?<!\\){quote}", lambda _: WITH_BACKSLASHES[quote], text) + quote
 
 

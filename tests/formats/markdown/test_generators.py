@@ -4,7 +4,7 @@ import pytest
 
 from mtrain_markup.cli.main import main
 from mtrain_markup.formats.markdown.dialects import dialect_at
-from tests.formats.accenting import accenting, assert_translates
+from tests.formats.accenting import accenting, assert_translates, findings
 from tests.formats.developer import replacing, translation
 from tests.formats.documents import saved
 
@@ -114,6 +114,60 @@ def test_keys_and_references_are_kept(tmp_path, caplog, page):
     assert "damaged" not in caplog.text
 
 
+@pytest.mark.parametrize(
+    "page",
+    [
+        '<Hero ctaText="«Start»" img-alt="«A pier»" heading="h2" header="true" textColor="red" title="a.js" />\n',
+        "<Card\n  // a comment\n  title={`«Quick» «start»`}\n/>\n\n«Click» <Icon>home</Icon> «or» <TeX>mass</TeX>.\n",
+        "---\nheroText: «Grow»\nfig-cap: «Pods»\nlabel: intro\nheader:\n  teaser: beans-small\n---\n",
+        '«See» {{< figure src=a.png alt=«Jetty» >}} «and» {{< a title="«One»" alt="«Two»" >}} «now».\n',
+        '{{< figure "a.png" "«A jetty»" "wide" >}}\n\n{{< qr text="secret" alt="«Code»" />}}\n',
+        '{{< img caption="«By» [«the club»](more/boats), <b>«at dawn»</b>" >}}\n',
+        "{{< columns >}}\n«Use the» --force «option».\n<--->\n«Right»\n{{< /columns >}}\n",
+        ':material-help:{ title="«More»" } «or» :smile:{ title="«Happy»" .big }\n',
+        '![«Pier»|100x145](a.png){#fig-pier fig-alt="«A grey one»" fig-align="left"}\n',
+        "::card\n---\nicon: some icon\ntitle: «Nice»\n---\n«Body»\n\n#footer\n«More»\n::\n",
+        ':::image type="content" source="a.png" alt-text="«A jetty»":::\n\n::: mermaid\ngraph LR\n  a --> b\n:::\n',
+        '> [!div class="next"]\n> [«Next»](a.md)\n\n[!INCLUDE [intro](a.md)]\n\n> [!my own] «Title»\n> «Body»\n',
+        '```admonish warning title="«Loss»"\n«Body»\n```\n\n```ad-note\ntitle: «Care»\ncollapse: open\n\n«Body»\n```\n',
+        "::: tabs#fruit\n@tab «Apple»\n«Sweet.»\n:::\n\n%% a comment\n\nthat goes on %%\n",
+    ],
+)
+def test_text_is_told_from_settings_and_code(tmp_path, caplog, page):
+    assert_translates(tmp_path, "a.md", page)
+    assert "damaged" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        '<p data-if="a > b" {{ "on" if seen > limit }} data-id="one">«Text»</p>',
+        "<a ${ seen > limit ? 'on' : '' } [% IF seen > limit %]hidden[% END %]>«Text»</a>",
+        '<li <c:if test="${seen > limit}">class="wide"</c:if>>«Text»</li>',
+        "{#if seen > limit}<p on:click={() => seen > limit}>«Text»</p>{/if}",
+        "@foreach ($all as $one)\n<p><input @if($seen > $limit) checked @endif> «Text»</p>\n@endforeach",
+        '<p><ion-icon>heart</ion-icon> <i class="icon">search</i> «or» <span class="icon">«Go home»</span></p>',
+        '<div class="nav-icon">menu</div><div class="mermaid">graph LR</div><p class="math">«Algebra»</p>',
+        '<svg><text systemLanguage="fr">Bonjour</text><text aria-valuetext="«half»">«Hello»</text></svg>',
+    ],
+)
+def test_code_in_html_is_kept(tmp_path, caplog, page):
+    assert_translates(tmp_path, "a.html", page)
+    assert "left untranslated" not in caplog.text
+
+
+def test_a_link_by_the_words_of_a_heading_follows_it(tmp_path):
+    found = translation(tmp_path, "a.md", "See [Pack up][] or `][Pack up]`.\n\n## Pack up\n", using=accenting())
+    assert found == "Séé [Páck úp][Páck úp] ór `][Pack up]`.\n\n## Páck úp\n"
+
+
+def test_a_heading_in_html_keeps_the_id_that_github_gives_it(tmp_path):
+    source = '[Go](#pack-up)\n\n<h2 align="center">Pack up</h2>\n'
+    found = translation(tmp_path, "a.md", source, using=accenting())
+    assert '<h2 align="center">Páck úp<a id="pack-up"></a></h2>' in found
+    assert findings(tmp_path, source, found) == []
+
+
 def test_a_key_in_a_vault_may_have_several_words(tmp_path):
     (tmp_path / ".obsidian").mkdir()
     assert_translates(tmp_path, "a.md", "Date read:: «today»\nnext step::\n")
@@ -150,6 +204,13 @@ def test_a_formula_that_starts_in_a_sentence_has_no_list(tmp_path, opening, clos
     "page",
     [
         "% Shut the door.\n",
+        "{% note info Shut the door now %}\n",
+        '{{ figure(src="a.png", alt="Door") }}\n',
+        "+-----+---+\n| Shut the door. |\n+-----+---+\n",
+        "```sh [With the other tool]\nmake\n```\n",
+        "<textarea>Shut the door.</textarea>\n",
+        '<div data-confirm="Shut the door?" class="Big Box" data-id="some thing">«Go»</div>\n',
+        '<script type="application/ld+json">{"description": "Shut the door."}</script>\n',
         "```{own-box}\nShut the door.\n```\n",
         "\\begin{theorem}\nAll is well.\n\\end{theorem}\n",
         '«See» <Hint more="Shut the door" title="«Two words»">«this»</Hint>.\n',
@@ -208,6 +269,10 @@ def test_a_term_keeps_its_entry_in_the_glossary(tmp_path):
     ("name", "source", "words", "expected"),
     [
         ("a.md", "{{< figure alt=WORD >}}", 'b "a"', '{{< figure alt="b \\"a\\"" >}}'),
+        ("a.md", "A {{< b alt=WORD >}} c", "b & a", 'A {{< b alt="b & a" >}} c'),
+        ("a.md", '{{< b alt="WORD" >}}', "b & a", '{{< b alt="b & a" >}}'),
+        ("a.mdx", "WORD <Badge />", "b & a", "b &amp; a <Badge />"),
+        ("a.md", "!!! tip WORD", 'B "a"', "!!! tip B &quot;a&quot;"),
         ("a.mdx", "See WORD here", "a <b", "See a &#60;b here"),
         ("a.md", '{{< figure alt="WORD" >}}', 'b "a"', '{{< figure alt="b \\"a\\"" >}}'),
         ("a.md", 'See {{< badge text="a WORD b" >}} here', '"a"', 'See {{< badge text="a \\"a\\" b" >}} here'),

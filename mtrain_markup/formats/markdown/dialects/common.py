@@ -153,13 +153,15 @@ INLINE = (
         "[", r"\[![\w-]{1,40} [ ]? \[[^\[\]]{0,200}\] \([^()]{1,500}\) \]", "value"
     ),  # Microsoft's [!INCLUDE [a](b)]
     inline("|", r"\| \d{1,4} (?:x\d{1,4})? (?=\]\()", "boundary"),  # a picture's size
-    inline(":", r"(?<![\w:]) :[a-z][\w+-]{0,80}: (?=\{)", "value"),  # an emoji with attributes
+    inline(":", r"(?<![A-Za-z0-9:]) :[a-z][\w+-]{0,80}: (?=\{)", "value"),  # an emoji with attributes
     inline("[", rf"{_SPACED_FOOTNOTE} (?![(\[])", "value"),
     inline("[", rf"(?<!\]) \[ {_CITATION} (?:;[ ]?{_CITATION}){{0,30}} \] (?![(\[{{])", "value"),
     inline("-@", rf"(?<=[\[\s;]) {_CITATION} (?=[^\[\]]{{0,300}}\](?![(\[]))", "value"),  # among words in brackets
     inline("@", r"(?<![^\s(]) @[A-Za-z]{1,80} (?::\w[\w-]{0,80}){1,9}", "value"),  # as in @fig:plot
     inline_pair("[", rf"(?<![\]!]) \[ (?P<words>[^\[\]]{{1,500}}) \] {ATTRIBUTES}"),
-    inline_pair(":", r"(?<![\w:]) :[a-z][\w-]{0,40} \[ (?P<words>[^\[\]]{1,500}) \] (?:\{[^{}]{0,500}\}|(?![(\[]))"),
+    inline_pair(
+        ":", r"(?<![A-Za-z0-9:]) :[a-z][\w-]{0,40} \[ (?P<words>[^\[\]]{1,500}) \] (?:\{[^{}]{0,500}\}|(?![(\[]))"
+    ),
     inline_pair("^", r"\^\[ (?P<words>[^\[\]]{1,1000}) \] (?![(\[])", "footnote"),
-    inline_pair("=", r"(?<![=\w]) == (?P<words>[^\s=](?:[^=]{0,500}[^\s=])?) == (?!=)"),
+    inline_pair("=", r"(?<![=A-Za-z0-9_]) == (?P<words>[^\s=](?:[^=]{0,500}[^\s=])?) == (?!=)"),
 )

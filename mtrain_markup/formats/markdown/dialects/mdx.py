@@ -21,7 +21,7 @@ from mtrain_markup.markup.segment import attributes
 
 _TAG_START = re.compile(r"[ \t]*<(?P<slash>/?)(?P<name>[A-Za-z][\w.-]*(?=[\s/>])|(?=>))")
 _PROP = re.compile(
-    r"""\s*(?://.*|/\*.{0,500}?\*/|[\w:@#.\[\]-]+(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s<>"'{]+|(?=\{)))?|(?=\{))"""
+    r"""\s*(?://.{0,200}\n|/\*.{0,500}?\*/|[\w:@#.\[\]-]+(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s<>"'{]+|(?=\{)))?|(?=\{))"""
 )
 _TAG_END = re.compile(r"\s*/?>")
 _END_TAG = re.compile(r"</([\w.-]+)\s*>")

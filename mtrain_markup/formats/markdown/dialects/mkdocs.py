@@ -44,6 +44,12 @@ def _indented(match: re.Match[str], scanner: Scanner) -> Construct:
     return one_line(match, scanner)._replace(indent=_INDENT, is_tab=match["keyword"] == "===")
 
 
+def _unquoted(match: re.Match[str], scanner: Scanner) -> Construct:
+    """A quotation mark in its title would start another."""
+    construct = _indented(match, scanner)
+    return construct._replace(texts=[text._replace(escapes=(('"', "&quot;"),)) for text in construct.texts])
+
+
 def _slashed(match: re.Match[str], scanner: Scanner) -> Construct:
     """Options are indented right below its first line."""
     construct = one_line(match, scanner)
@@ -75,7 +81,7 @@ TAG_WITH_MARKDOWN = block(
 )
 # To MkDocs these words would be classes, but other programs show them.
 UNQUOTED_TITLE = block(
-    "!", r'(?P<keyword>!!! [ ]* \w+) [ ]+ (?P<title>[^\W\d_a-z] (?:[^"\n]*[^\s"])?) [ \t]*$', _indented
+    "!", r'(?P<keyword>!!! [ ]* \w+) [ ]+ (?P<title>[^\W\d_a-z] (?:[^"\n]*[^\s"])?) [ \t]*$', _unquoted
 )
 BLOCKS = (
     block(
@@ -94,7 +100,7 @@ BLOCKS = (
 )
 _KEY = r"""(?:[\w-]+|"[^"]{1,80}"|'[^']{1,80}')"""
 INLINE = (
-    inline("+", rf"(?<![+\w]) \+\+ {_KEY} (?:\+{_KEY}){{0,9}} \+\+", "code_inline"),
+    inline("+", rf"(?<![+A-Za-z0-9_]) \+\+ {_KEY} (?:\+{_KEY}){{0,9}} \+\+", "code_inline"),
     inline(":", r":(?:material|octicons|fontawesome|simple|lucide)-[\w-]{1,80}:", "value"),
     inline("[", r"(?<!\]) \[ `?[A-Za-z_]\w*(?:\.\w+)+`? \]\[\]", "code_inline"),  # a cross-reference of mkdocstrings
     inline_pair("[", r"(?<![\]!]) \[ (?P<words>[^\[\]]{1,300}) \]\[\]", "link"),  # one to a heading of any page

@@ -34,7 +34,7 @@ BLOCKS = (
 )
 INLINE = (
     inline("![", WIKILINK, _link),
-    inline("%", r"(?<![%\w]) %% (?:[^%]|%(?!%)){1,2000} %%", "code_inline"),
+    inline("%", r"(?<![%A-Za-z0-9_]) %% (?:[^%]|%(?!%)){1,2000} %%", "code_inline"),
     inline("^", r"(?<=\s) \^[A-Za-z0-9-]+ \Z", "boundary"),
     inline_pair("[", r"\[ \w[\w /-]{0,60} :: [ ]+ (?P<words>[^\[\]]{1,500}) \] (?![(\[])"),
     inline_pair("(", r"(?<!\]) \( \w[\w-]{0,60} :: [ ]+ (?P<words>[^()]{1,500}) \)"),

@@ -35,6 +35,7 @@ _WITH_KEYWORD = frozenset({"type", "kind", "variant", "style", "theme", "color",
 _LOCALIZED = frozenset({"lang", "locale", "href", "link", "to", "url", "name", "content", "attr"})
 _LOWER_CASE_WORD = re.compile(r"[a-z][a-z\d_-]*")
 _QUOTES = "\"'"
+_ESCAPED_LETTER = re.compile(r"\\\w")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -95,7 +96,7 @@ def readable_strings(text: str, start: int, end: int, prop: str) -> Iterator[Own
     """The words in the JavaScript of a prop, as in title={"Start"} and values={[{label: "Start"}]}."""
     for match in _OF_EXPRESSION.finditer(text, start, end):
         name, value = match["key"] or (prop if match.start() == start else ""), match["value"] or ""
-        if is_readable(name, value[1:-1]) and "\\" not in value:
+        if is_readable(name, value[1:-1]) and not _ESCAPED_LETTER.search(value):
             yield from quoted_text(text, *match.span("value"), name.lower(), _IN_JAVASCRIPT)
 
 

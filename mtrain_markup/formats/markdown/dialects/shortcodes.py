@@ -27,8 +27,9 @@ ARGUMENT = "argument"  # the name of a pair that is a shortcode around the words
 PAIR = "shortcode"  # the name of a pair that is a shortcode and its end
 
 _NAME = r"[\w./-]"
+_STRING = r'"(?:[^"\\\n]|\\.)*" | `[^`]*`'
 _TAG = rf"""(?: \{{\{{[<%] \s* (?P<slash>/(?!\*))? \s* (?P<name>{_NAME}*)
-                (?: "(?:[^"\\\n]|\\.)*" | `[^`]*` | (?![>%]\}}\}}|\{{\{{[<%]) [\s\S] ){{0,2000}}? [>%]\}}\}}
+                (?: {_STRING} | (?![>%]\}}\}}|\{{\{{[<%]|{_STRING}) [\s\S] ){{0,2000}}? [>%]\}}\}}
               | \{{%[-+]? \s* (?P<statement>/?[\w-]+) (?:(?!%\}}|\{{%) [\s\S]){{0,4000}} %\}} )"""
 _NEXT_TAG = re.compile(rf"[ \t]*(?P<tag>{_TAG})", re.VERBOSE)
 _FOLLOWING_TAG = re.compile(r"\s*\{(?:\{[<%]|%)")
@@ -50,6 +51,7 @@ _WITH_CAPTION = re.compile(r".*(?:figure|fig|image|img|picture|photo|screenshot|
 _WITH_TITLE = re.compile(r"tab|details?|expand(?:er)?|collapsi?b?l?e|accordion.*|spoiler|card|step|panel|toggle")
 _WITH_TYPE_AND_TITLE = re.compile(r"notice|admonition|callout|alert|hint|box")
 _ALSO_READABLE = {"tab": ("name",), "badge": ("content",), "include": ("content",), "figure": ("attr",)}
+_IN_SENTENCE = ("text", "linktext", "label", "content")  # Any other parameter is a text of its own.
 _LONGEST_GUESS = 5000  # characters of a body that are looked at
 
 
@@ -150,7 +152,7 @@ def _inline_tag(tag: re.Match[str], scanner: Scanner) -> list[InlineMarkup]:
         if tag["name"]:
             return around(PAIR, (start, closing[1]), (end, closing[0]))
     texts = sorted(_texts(tag, scanner.text))
-    if len(texts) == 1 and not texts[0].is_unquoted:
+    if len(texts) == 1 and texts[0].kind in _IN_SENTENCE and not texts[0].is_unquoted:
         return around(ARGUMENT, (start, end), texts[0][:2], is_markdown=False)
     if texts:
         return [InlineMarkup("value", start, end)]
