@@ -15,7 +15,7 @@ _LAYER_SHARE = 2 / 3  # the later layers specialize in the language at hand
 # LaBSE has learned from translations, and aligns as well after five layers as after eight.
 # The size of its vocabulary tells it from other encoders, in a folder as well as on the hub.
 _LABSE_PIECES, _LABSE_LAYERS = 501_153, 5
-_BATCH_PIECES = 768
+_BATCH_PIECES = 384  # More would not stay in the processor's cache.
 _MOST_PADDING = 16  # pieces in a batch; more would take longer than starting another batch
 _MOST_PIECES = 2048  # of a text; long pairs are cut well below this, so only a monstrous word exceeds it
 
