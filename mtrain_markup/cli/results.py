@@ -163,8 +163,6 @@ class Account:
         if wrong := round(self._wrong_among_rest):
             rest = counts["tags"] - counts["doubtful"]
             logger.info("Of the %d tags that are not doubtful, expect about %d to be misplaced.", rest, wrong)
-        if self._reports.advice and counts["doubtful"] >= max(_MANY_DOUBTFUL, _LARGE_SHARE * counts["tags"]):
-            logger.info("%s", self._reports.advice)
         if counts["error"] or counts["warning"]:
             logger.info(
                 "Of those done, %d with errors in their markup and %d with only warnings; %s lists them.",
@@ -172,6 +170,8 @@ class Account:
                 counts["warning"],
                 where,
             )
+        if self._reports.advice and counts["doubtful"] >= max(_MANY_DOUBTFUL, _LARGE_SHARE * counts["tags"]):
+            logger.info("%s", self._reports.advice)
 
 
 def _record(result: Result) -> dict[str, object]:

@@ -24,6 +24,10 @@ DEFAULT_TRANSLATOR = "google-t5/t5-small"
 DEVICES = ("auto", "cpu", "cuda")
 INSTALL_COMMAND = "pip install '.[neural]'"
 INSTALL_ALIGNER = "pip install '.[aligner]'"
+GETTING_THE_ALIGNER = (
+    "It needs the 'aligner' extra, and by default downloads a model of 1.9 GB. "
+    f"In mtrain-markup's source folder, run: {INSTALL_ALIGNER}"
+)
 USUAL_MINUTES = 50.0  # This is the default time limit for fine-tuning.
 
 Name = str | PathLike[str] | None
@@ -41,9 +45,7 @@ def has_aligner() -> bool:
 def load_aligner(name: Name, layers: int | None, device: str, threads: int, progress: Progress) -> "Compare":
     """Load the neural aligner's encoder. ONNX Runtime runs it, unless it takes PyTorch or a GPU may be at hand."""
     if not has_aligner():
-        raise EngineError(
-            f"The neural aligner needs the 'aligner' extra. In mtrain-markup's source folder, run: {INSTALL_ALIGNER}"
-        )
+        raise EngineError(f"The neural aligner is not installed. {GETTING_THE_ALIGNER}")
     wants_gpu = device == "cuda" or (device == "auto" and not missing() and shutil.which("nvidia-smi"))
     if _has_onnx() and not wants_gpu:
         try:

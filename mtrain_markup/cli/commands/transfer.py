@@ -67,8 +67,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _neural_advice() -> str:
-    first = "" if neural.has_aligner() else f"run {neural.INSTALL_ALIGNER}, and "
-    return f"With so many doubtful tags, the neural aligner would help much: {first}add --aligner neural."
+    advice = "With so many doubtful tags, the neural aligner would help much: add --aligner neural."
+    return advice if neural.has_aligner() else f"{advice} {neural.GETTING_THE_ALIGNER}"
 
 
 def _has_lines(path: Path, stated_format: str | None) -> bool:
