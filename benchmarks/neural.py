@@ -1,14 +1,12 @@
-"""The systems of Zenkel et al. side by side, and the neural ones' speed. It takes hours on two cores."""
+"""The systems of Zenkel et al. side by side, and the cost of training them. It takes hours on two cores."""
 
 import time
 
 from benchmarks.measuring import COMMAND, Cost, kept, lines, measure, new_parser, print_table
 from benchmarks.transfer import SALESFORCE, accuracy, calibration_error, judged, tag_all
-from mtrain_markup import Tagger, neural
+from mtrain_markup import Tagger
 from mtrain_markup.external import programs
-from mtrain_markup.markup.parsing import parse
 from mtrain_markup.placement.methods import SEARCHES, UNSUPERVISED
-from mtrain_markup.progress import SILENT
 
 THREADS = 2
 ENCODERS = ("FacebookAI/xlm-roberta-base", "google-bert/bert-base-multilingual-cased")
@@ -61,28 +59,6 @@ class Benchmark:
         systems |= {name: {"model": self.trained(name)[0]} for name in MODELS if name != "seq2seq"}
         return {name: self.on_german(name, **options) for name, options in systems.items()}
 
-    def encoder_speed(self):
-        """Pairs a second for the encoder alone, on segments that all have tags."""
-        texts = ([parse(line).text for line in lines(self.data / f"{DOCS}.{side}")] for side in ("en", "de"))
-        pairs, rates = list(zip(*texts, strict=True))[::4], {}
-        variants = {"12 layers, one pair at a time": (12, True, 1), "8 layers": (8, True, 1)}
-        variants |= {"and batches by length": (8, True, 128), "and int8": (8, False, 128)}
-        for name, (layers, exact, size) in variants.items():
-            encoder = neural.load_encoder(None, layers, "cpu", THREADS, SILENT, exact=exact)
-            encoder.compare(pairs[:8])
-            started = time.perf_counter()
-            for first in range(0, len(pairs), size):
-                encoder.compare(pairs[first : first + size])
-            rates[name] = len(pairs) / (time.perf_counter() - started)
-        return rates
-
-    def command_speed(self):
-        """Segments a second for the whole command, its start included."""
-        test = self.data / DOCS
-        command = [*COMMAND, "transfer", f"{test}.en", f"{test}.de", "--strip-tags", "--threads", THREADS]
-        count = len(lines(f"{test}.en"))
-        return {name: count / measure([*command, "--aligner", name]).wall for name in ("in-process", "neural")}
-
 
 def main():
     arguments = new_parser(__doc__).parse_args()
@@ -95,10 +71,6 @@ def main():
     costs = {name: benchmark.trained(name)[1] for name in MODELS}
     rows = [[name, cost.wall / 60, cost.cpu / 60, cost.gigabytes] for name, cost in costs.items()]
     print_table(["training", "minutes", "CPU minutes", "GB"], rows)
-    for measured in (benchmark.encoder_speed, benchmark.command_speed):
-        rates = kept(arguments.work, measured.__name__, measured)
-        first = next(iter(rates.values()))
-        print_table(["", "a second", "ratio"], [[name, rate, f"{rate / first:.2f}"] for name, rate in rates.items()])
 
 
 if __name__ == "__main__":
