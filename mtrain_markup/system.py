@@ -62,6 +62,14 @@ def cores() -> int:
 # Replacing files
 
 
+def from_here(path: Path) -> Path:
+    """An absolute path as a message gives it, which is from the working folder."""
+    try:
+        return Path(os.path.relpath(path, real_path(Path())))
+    except ValueError:  # It is on another drive.
+        return path
+
+
 def real_path(path: Path) -> Path:
     """`Path.resolve`, which treats a loop differently from one release of Python to the next."""
     try:

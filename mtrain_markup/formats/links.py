@@ -51,6 +51,14 @@ def is_there(path: Path | str) -> bool:
     return os.path.exists(path)  # noqa: PTH110
 
 
+def folders_above(page: Path) -> Iterator[Path]:
+    """The page's folder, and those above it in its repository."""
+    for folder in absolute(page).parents:
+        yield folder
+        if is_there(folder / ".git"):
+            return
+
+
 def links_in(text: str, code: Sequence[tuple[int, int]] = ()) -> Iterator[SiteLink]:
     """The links outside the ranges of `code`, which are in order."""
     for match in _LINK.finditer(text):

@@ -39,7 +39,7 @@ class Project:
         """The project in this folder, or in the nearest one above it within the same repository."""
         for each in (real := system.real_path(folder), *real.parents):
             if (each / PROJECT_FILE).is_file():
-                return cls(_from_here(each) / PROJECT_FILE)
+                return cls(system.from_here(each) / PROJECT_FILE)
             if (each / ".git").exists():
                 break
         return None
@@ -88,7 +88,7 @@ class Project:
                         f"{files.place}: both {pairs[name].source} and {source} would be translated into {target}. "
                         "Give each a target of its own."
                     )
-                roots = self.root / files.source, self._target_of(files, language)
+                roots = self.root / files.source, _folder_of(self._target_of(files, language))
                 pair = FilePair(source, target, record, name, files.skip, stated_format=self._format_of(files))
                 pairs[name] = replace(pair, folders=roots) if roots[0] in source.parents else pair
         self._refuse_replacing(list(pairs.values()), language)
@@ -274,10 +274,3 @@ def _translation_of(source: Path, target: Path) -> Path | None:
 
 def _is_below(path: Path, pattern: str) -> bool:
     return any(fnmatchcase(each.as_posix(), pattern.rstrip("/")) for each in (path, *path.parents[:-1]))
-
-
-def _from_here(folder: Path) -> Path:
-    try:
-        return Path(os.path.relpath(folder, system.real_path(Path())))
-    except ValueError:  # It is on another drive.
-        return folder

@@ -10,10 +10,9 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from mtrain_markup import system
-from mtrain_markup.formats.links import absolute, is_there
 from mtrain_markup.formats.markdown.dialects import dialect_at
 from mtrain_markup.formats.source_folder import SourceFolder
-from mtrain_markup.project.files import Snapshot
+from mtrain_markup.project import site_settings
 from mtrain_markup.project.notices import Notice
 from mtrain_markup.project.update import FileUpdate
 
@@ -25,9 +24,6 @@ _GENERATED = frozenset({"node_modules", "site", "_site", "_build", "build", "dis
 # No other hidden file is copied, since one such as .env may hold secrets.
 _HIDDEN = (".pages", ".nav.yml", ".meta.yml", ".authors.yml", ".nojekyll", ".gitbook", ".snippets", ".vitepress")
 _PAGES = (".rst", ".adoc", ".asciidoc", ".ipynb", ".qmd", ".rmd", ".org", ".mdoc", ".astro")
-_NAVIGATION = re.compile(r"_category_\.\w+|_meta\.\w+|\.pages|\.nav\.yml|_toc\.yml|mkdocs\.ya?ml")
-_TITLE = re.compile(r"""(?:label|title|caption|description|site_name)["']?\s*:|^\s*- [A-Z][^:\n]*:""", re.MULTILINE)
-_INCLUDED = re.compile(r"""(?:8<-+|\{include\}|include(?:-markdown|_relative|:)?|\bfrom)\s+["']?([\w./-]+\.mdx?)\b""")
 _MOST_NAMED = 5
 
 
@@ -54,7 +50,8 @@ def _completed(root: Path, output: Path, pages: Sequence[FileUpdate], language: 
     is_site = any(dialect_at(source.path).is_known for source in sources[:1] + sources[-1:])
     if is_site and not system.real_path(output).is_relative_to(real_root):
         named.update(path for path in others if _GENERATED.isdisjoint(path.relative_to(root).parts[:2]))
-    yield from _included_pages(sources)
+    if is_site and not all(page.plan.target for page in pages):
+        yield from site_settings.words_around(root)
     copied, differing = 0, list[str]()
     for path in sorted(named):
         copy = output / path.relative_to(root)
@@ -102,28 +99,7 @@ def _named(files: Sequence[Path], pages: Iterable[bytes]) -> set[Path]:
         pages = [path.read_bytes() for path in new if path.suffix.lower() in _REFERRING]
 
 
-def _included_pages(sources: Sequence[Snapshot]) -> Iterator[Notice]:
-    """A page may show the text of a file from outside its folder, such as the project's README."""
-    names = {source.path.name for source in sources if source.path}
-    for source in sources:
-        text = source.content.decode(errors="replace")
-        for included in _INCLUDED.finditer(text):
-            if Path(included[1]).name not in names and _is_near(source.path, included[1]):
-                line = text.count("\n", 0, included.start()) + 1
-                place = f"{source.name}, line {line}"
-                yield Notice(f"{place}: {included[1]} is included, but lies outside and is not translated.", prose=1)
-
-
-def _is_near(page: Path | None, name: str) -> bool:
-    """Whether the name is a file's, seen from the page or from a folder above it, unlike that in an example."""
-    return page is not None and any(is_there(folder / name) for folder in absolute(page).parents)
-
-
 def _prose_in(path: Path) -> Iterator[Notice]:
     if path.suffix.lower() in _PAGES:
         yield Notice(f"{path}, line 1: this page is copied untranslated, since its format cannot be read.", prose=1)
-    elif _NAVIGATION.fullmatch(path.name):
-        text = path.read_text("utf-8", "replace")
-        if lines := [str(text.count("\n", 0, title.end()) + 1) for title in _TITLE.finditer(text)]:
-            message = f"{path}, line {', '.join(lines)}: the titles of this navigation are copied untranslated."
-            yield Notice(message, prose=len(lines))
+    yield from site_settings.words_in(path)

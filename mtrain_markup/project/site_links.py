@@ -3,22 +3,24 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
+from mtrain_markup.formats.includes import includes_in
 from mtrain_markup.formats.links import SiteLink, absolute, is_there, links_in, page_at
 from mtrain_markup.formats.markdown.anchors import Destination, PagePair, followed_links, kept_ids, killed_links
 from mtrain_markup.formats.markdown.dialects.base import HTML_ANCHOR
 from mtrain_markup.formats.markdown.page import markdown_page_in
 from mtrain_markup.formats.monolingual.document import PairedDocument
 from mtrain_markup.formats.monolingual.layout import Layout
-from mtrain_markup.formats.record import target_hash
+from mtrain_markup.formats.record import RecordRow, target_hash
 from mtrain_markup.formats.text_file import Edit
 from mtrain_markup.project.frames import frame_hashes
 from mtrain_markup.project.notices import Notice
+from mtrain_markup.project.site_includes import Inclusion, generated_text, inclusions, lost_headings
 from mtrain_markup.project.update import FileUpdate
 
 _KEPT_ANCHOR = re.compile(HTML_ANCHOR.format('([^"<>]+)'))
@@ -31,6 +33,22 @@ class _SitePage:
     def __init__(self, update: FileUpdate, source: Layout, path: Path) -> None:
         self.update, self.source, self.path = update, source, absolute(path)
         self.edits: list[Edit] = []
+        self.included: list[Inclusion] = []
+
+    def follow_includes(self, run: Mapping[Path, FileUpdate]) -> None:
+        markdown = markdown_page_in(self.source)
+        self.included = list(inclusions(self.update, markdown, run)) if markdown else []
+        if paths := {each.include.path: each.path for each in self.included if each.path != each.include.path}:
+            layout = self.translation()[0]
+            if self.update.changes_file or {*frame_hashes(layout)} <= {*map(_written_frame, self.update.rows)}:
+                found = (each for each in includes_in(layout.file.text) if each.path in paths)
+                self.edits += (Edit(each.start, each.start + len(each.path), paths[each.path]) for each in found)
+
+    def notices(self) -> Iterator[Notice]:
+        """Prose that is left is named when the page is written."""
+        if self.update.changes_file and (markdown := markdown_page_in(self.source)):
+            yield from (each.notice for each in self.included if each.notice)
+            yield from generated_text(self.update, markdown)
 
     def translation(self) -> tuple[Layout, list[str]]:
         """Its layout as it is to be saved, and the hashes of its blocks."""
@@ -52,16 +70,23 @@ class _SitePage:
             if old != new
         }
         for index, row in enumerate(self.update.rows):
-            written = row.written_frame or (row.source if row.state == "end" else row.frame)
-            frame, target = frames.get((row.target, written), row.written_frame), blocks.get(row.target, row.target)
+            frame = frames.get((row.target, _written_frame(row)), row.written_frame)
+            target = blocks.get(row.target, row.target)
             if row.state != "kept":
                 self.update.rows[index] = row._replace(target=target, written_frame=frame)
 
 
+def _written_frame(row: RecordRow) -> str:
+    return row.written_frame or (row.source if row.state == "end" else row.frame)
+
+
 def mend_links(updates: Sequence[FileUpdate]) -> list[tuple[FileUpdate, Notice]]:
-    """Changes the updates so that their links work as the sources' do. The notices name those that still do not."""
+    """Changes the updates so that their links and includes work as the sources' do. The notices name the others."""
     pages = {page.path.as_posix(): page for page in _pages(updates)}
-    if not any(page.update.changes_file for page in pages.values()):
+    run = {page.path: page.update for page in pages.values()}
+    for page in pages.values():
+        page.follow_includes(run)
+    if not any(page.update.changes_file or page.edits for page in pages.values()):
         return []
     by_name = {page.path.stem.lower(): name for name, page in pages.items()}
 
@@ -87,11 +112,17 @@ def mend_links(updates: Sequence[FileUpdate]) -> list[tuple[FileUpdate, Notice]]
             for anchor in _KEPT_ANCHOR.findall(old.content.decode(errors="replace")):
                 inbound[name].append(SiteLink("", anchor, 0, 0, False))
 
+    for name, page in pages.items():  # The headings of an included page are also those of the page that shows it.
+        for each in page.included:
+            if each.translation:
+                own = (link for link in links_in(page.source.file.text) if link.fragment and not link.path)
+                inbound[each.original.as_posix()] += [*inbound[name], *own]
+
     def destination(origin: str) -> Destination:
         return lambda link: pair_of(name) if (name := name_for(link, origin)) else None
 
     for name, page in pages.items():
-        if name in inbound and (pair := pair_of(name)):
+        if inbound[name] and (pair := pair_of(name)):
             page.edits += kept_ids(pair, inbound[name], only_linked=True)
         if name in linking and (pair := pair_of(name)):
             page.edits += followed_links(pair, destination(name))
@@ -100,7 +131,14 @@ def mend_links(updates: Sequence[FileUpdate]) -> list[tuple[FileUpdate, Notice]]
         pair_of.cache_clear()
     for page in edited:
         page.apply_edits()
-    return [
+    notices = [(page.update, notice) for page in pages.values() for notice in page.notices()]
+    notices += (
+        (page.update, notice)
+        for page in pages.values()
+        for each in page.included
+        for notice in lost_headings(each, page.path, inbound[each.original.as_posix()], run)
+    )
+    return notices + [
         (pages[name].update, _dead_link(pages[name].update, pair, link))
         for name in linking
         if (pair := pair_of(name))
@@ -109,7 +147,7 @@ def mend_links(updates: Sequence[FileUpdate]) -> list[tuple[FileUpdate, Notice]]
 
 
 def _dead_link(update: FileUpdate, pair: PagePair, link: SiteLink) -> Notice:
-    place = f"{update.plan.pair.target}, line {pair.target.page.file.line_at(link.start)}"
+    place = f"{update.plan.pair.target or 'the translation'}, line {pair.target.page.file.line_at(link.start)}"
     return Notice(
         f"{place}: the link to {link.path}#{link.fragment} finds no heading. "
         "Give the heading the source's id, or correct the link.",
@@ -123,7 +161,7 @@ def _pages(updates: Sequence[FileUpdate]) -> Iterator[_SitePage]:
         layout = plan.document.layout if isinstance(plan.document, PairedDocument) else None
         if plan.format.kind != "page" or plan.is_left:
             continue
-        if layout and plan.source and plan.source.path and plan.pair.target and update.content:
+        if layout and plan.source and plan.source.path and update.content:
             yield _SitePage(update, layout, plan.source.path)
 
 

@@ -103,9 +103,3 @@ def test_prose_that_is_left_is_named_and_counted(tmp_path, capsys, name, page, s
     assert translate(name, f"de.{name}") == status
     messages = capsys.readouterr().err
     assert f"{name}, line 3: " in messages and "1 left untranslated" in messages
-
-
-def test_a_page_that_is_included_from_outside_is_named(tmp_path, capsys):
-    write(tmp_path, {"README.md": "Words", "en/a.md": 'Go\n\n--8<-- "README.md"\n'})
-    assert translate() == 0
-    assert "a.md, line 3: README.md is included" in capsys.readouterr().err

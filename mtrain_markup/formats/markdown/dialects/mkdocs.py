@@ -10,6 +10,7 @@ from typing import Any
 
 from markdown_it.common.utils import normalizeReference
 
+from mtrain_markup.formats.links import absolute, is_there
 from mtrain_markup.formats.markdown.constructs import (
     LINE_END,
     Construct,
@@ -35,6 +36,7 @@ _DOCS_FOLDER = re.compile(r"""^docs_dir *[:=] *["']?([^"'\n#]+)""", re.MULTILINE
 _HAS_ATTRIBUTES = re.compile(r"^[^#\n]*\b(?:attr_list|(?:extensions|pymdownx)\.extra|- extra)\b", re.MULTILINE)
 _SETTINGS = r"(?m)^( *)(?:- )?(?:markdown\.extensions\.|pymdownx\.)?(?:{}):.*((?:\n\1  .*|\n)*)"  # of an extension
 _APPENDED = re.compile(r"auto_append *[:=].*(?:\n *- [^:\n]*$)*", re.MULTILINE)
+_BASE_PATH = re.compile(r"base_path *[:=](.*(?:\n *- [^:\n]*$)*)", re.MULTILINE)
 _DEFINED_LABEL = re.compile(r"^ *\[([^\]\n^]+)\]:", re.MULTILINE)
 _ATTRIBUTE_ID = " {{ #{} }}"  # Without the spaces, the plugin for macros would read it as a comment.
 
@@ -147,9 +149,8 @@ DIALECT = Dialect(
 
 def configured(configuration: Path, page: Path) -> Dialect | None:
     text = text_of(configuration)
-    folder = match[1].strip() if (match := _DOCS_FOLDER.search(text)) else "docs"
     # A translation stands beside the folder of the source, but the project's README is no part of the site.
-    if page.parent == configuration.parent and folder.strip("./"):
+    if page.parent == configuration.parent and _docs_folder(text).strip("./"):
         return None
     toc, tabs = (
         match[2] if (match := re.search(_SETTINGS.format(name), text)) else ""
@@ -160,7 +161,7 @@ def configured(configuration: Path, page: Path) -> Dialect | None:
         tab_slug=_slug_named_in(tabs),
         tab_ids_name_heading=bool(re.search("combine_header_slug: *[Tt]rue", tabs)),
         heading_id=_ATTRIBUTE_ID if _HAS_ATTRIBUTES.search(text) else HTML_ANCHOR,
-        shared_labels=_appended_labels(configuration.parent, folder, text),
+        shared_labels=_appended_labels(configuration),
     )
 
 
@@ -172,12 +173,27 @@ def _slug_named_in(settings: str) -> Callable[[str], str] | None:
     return pymdown_slug if re.search(r"case: *.?(?:lower|fold)|uslugify(?!_cased)", settings) else _cased_pymdown_slug
 
 
-def _appended_labels(root: Path, folder: str, configuration: str) -> tuple[str, ...]:
-    """The labels of the links that Snippets defines at the end of every page."""
-    appended = _APPENDED.search(configuration)
-    names = re.findall(r"\w[\w/-]*\.\w+", appended[0]) if appended else ()
-    bases = (root, root / folder, *(root / base for base in re.findall(r"base_path:\W*(\w[\w/.-]*)", configuration)))
-    texts = (text_of(base / name) for name in names for base in bases)
+def snippet_folders(configuration: Path) -> list[Path]:
+    """Where Snippets looks for a file."""
+    stated = _BASE_PATH.search(text_of(configuration))
+    names = re.findall(r"(?<![\w!$./-])[\w.][\w/.-]*", stated[1]) if stated else ()
+    return [*(absolute(configuration.parent / name) for name in names), configuration.parent]
+
+
+def appended_files(configuration: Path) -> list[Path]:
+    """The files that Snippets adds to the end of every page."""
+    appended = _APPENDED.search(text_of(configuration))
+    names = re.findall(r"[\w.][\w/.-]*\.\w+", appended[0]) if appended else ()
+    bases = [*snippet_folders(configuration), configuration.parent / _docs_folder(text_of(configuration))]
+    return [path for name in names for path in [base / name for base in bases if is_there(base / name)][:1]]
+
+
+def _docs_folder(settings: str) -> str:
+    return match[1].strip() if (match := _DOCS_FOLDER.search(settings)) else "docs"
+
+
+def _appended_labels(configuration: Path) -> tuple[str, ...]:
+    texts = map(text_of, appended_files(configuration))
     return tuple(normalizeReference(label) for text in texts for label in _DEFINED_LABEL.findall(text))
 
 
