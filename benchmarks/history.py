@@ -22,6 +22,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import mtrain_markup
+from mtrain_markup.markup.memo import Memo
 from mtrain_markup.progress import SILENT
 from mtrain_markup.project.entries import entries_in
 from mtrain_markup.project.file_plan import PlanOptions
@@ -63,10 +64,12 @@ def check_out(files: dict[Path, bytes]) -> None:
 class Replay:
     def __init__(self, translator: mtrain_markup.Translator) -> None:
         self.translator, self.random, self.signatures, self.counts = translator, random.Random(1), [], Counter()
+        self.memo = Memo()
         self.differences = set()  # One that stays through several commits counts once.
 
     def run(self, pairs: Sequence[FilePair]) -> Iterable[FileOutcome]:
-        return LanguageSync(pairs, LANGUAGES, lambda: self.translator, SyncChoices(), SILENT).run().values()
+        with self.memo.in_use():
+            return LanguageSync(pairs, LANGUAGES, lambda: self.translator, SyncChoices(), SILENT).run().values()
 
     def compare(self) -> None:
         """The folder is translated as a whole, since a page's links and ids depend on the other pages."""

@@ -1,4 +1,4 @@
-"""How `status` and a `sync` with nothing to do grow with a project's strings.
+"""How `status` and `sync` grow with a project's strings: when it is finished, after a merge, and after one change.
 
 python -m benchmarks.project_scale [--strings 500 5000] [--languages 30] [--format json]
 
@@ -19,6 +19,7 @@ LANGUAGES = "de fr es it pt nl sv da fi nb pl cs sk hu ro bg el tr ru uk ja ko z
 WORDS = "open close save delete the a file folder account message settings new your all with from to now".split()  # noqa: SIM905
 BLOCKS_OF_PAGE = 50
 SYNC = ("sync", "command:false")
+NEEDS_A_PERSON = 3  # as an exit status
 
 
 def content(kind: str, texts: list[str], language: str) -> str:
@@ -60,7 +61,7 @@ def measured(root: Path, cache: Path, *command: str) -> str:
         [sys.executable, "-m", "mtrain_markup", *command], cwd=root, env=environment, stdout=subprocess.DEVNULL
     ) as process:
         _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    if os.waitstatus_to_exitcode(status) not in (0, NEEDS_A_PERSON):
         raise SystemExit(f"{command[0]} failed.")
     return f"{usage.ru_utime + usage.ru_stime:6.2f} CPU s {usage.ru_maxrss / 1024:5.0f} MB"
 
@@ -87,6 +88,10 @@ def main() -> None:
             for stamp in root.glob(".mtrain-markup/*.finished"):
                 stamp.unlink()
             show("status without stamps", ("status",))
+            source = root / "en" / f"0.{args.format}"
+            source.write_text(source.read_text().replace(" 7", " again 7", 1))
+            show("status after a change", ("status",))
+            show("sync after a change", ("sync", "command:cat"))
 
 
 if __name__ == "__main__":

@@ -28,7 +28,6 @@ class OpenOptions:
     The translation is read without its `dropped` entries, each named by its `unit`, and so loses them.
     With `is_recorded`, a record says that the two files belong together, even if they have no key in common.
     `translate` may be asked for some blocks of a page, to tell which of them the translation lacks.
-    Whoever opens one source for many languages gives a dict for its `layouts`, so that it is read once.
     A translation that is opened alone is read as its `original` is, whose site tells the dialect of Markdown.
     """
 
@@ -39,7 +38,6 @@ class OpenOptions:
     translate: Callable[[Sequence[Segment]], Iterable[Target]] | None = None
     dropped: Collection[str] = ()
     is_recorded: bool = False
-    layouts: dict[object, Any] | None = None
     original: Path | None = None
 
 

@@ -21,7 +21,6 @@ RECORD_FOLDER, RECORD_SUFFIX = ".mtrain-markup", ".record"  # of a project
 HIDDEN_SUFFIX = ".mtrain-markup"  # of a file without a project
 
 RowState = Literal["person", "machine", "draft", "unpaired", "failed", "copied", "extra", "kept", "end", "value"]
-BareRows = dict[str, dict[str, tuple[str, str, str]]]  # by file and key
 Shape = tuple[tuple[int, str], ...]
 
 _HEADER = "# mtrain-markup record, version "
@@ -57,6 +56,16 @@ class RecordRow(NamedTuple):
         return self.state in ("person", "draft", "unpaired", "extra")
 
 
+class BareRow(NamedTuple):
+    """As much of a row as tells whether its text is up to date."""
+
+    state: str
+    source: str
+    target: str
+    frame: str = ""
+
+
+BareRows = dict[str, dict[str, BareRow]]  # by file and key
 Rows = Mapping[str, Iterable[RecordRow]]  # by the name of their file
 
 
@@ -120,19 +129,20 @@ def content_of(path: Path) -> bytes:
 
 
 def bare_rows(path: Path) -> BareRows | None:
-    """The state and the hashes of each key, read quickly. None unless the record is as a finished run leaves it."""
+    """Each key's row, read quickly, or None if that fails. A file that has several rows for a key gets none."""
     header, *lines = content_of(path).replace(b"\r", b"").split(b"\n\n")
     files: BareRows = {}
+    doubled = set()
     try:
-        rows = [row for row in json.loads(b"[" + b",".join(lines) + b"]") if row[2] != "kept"]
-        for name, key, state, source, target, _ in rows:
-            files.setdefault(name, {})[key] = str(state), str(source), str(target)
-    except (ValueError, TypeError, LookupError):
+        for name, key, state, source, target, details in json.loads(b"[" + b",".join(lines) + b"]"):
+            if state != "kept":
+                if key in (own := files.setdefault(name, {})):
+                    doubled.add(name)
+                own[key] = BareRow(str(state), str(source), str(target), str(details.get("frame", "")))
+    except (ValueError, TypeError, AttributeError):
         return None
-    is_plain = sum(map(len, files.values())) >= sum(bool(row[1]) for row in rows) + sum(
-        "" in own for own in files.values()
-    )
-    return files if is_plain and header.strip() in (b"", f"{_HEADER}{FORMAT_VERSION}".encode()) else None
+    is_known = header.strip() in (b"", f"{_HEADER}{FORMAT_VERSION}".encode())
+    return files | {name: {} for name in doubled} if is_known else None
 
 
 def names_in(path: Path) -> set[str]:

@@ -8,7 +8,7 @@ from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.xml.document import XmlDocument
 from mtrain_markup.formats.xml.editing import Editor, element
-from mtrain_markup.formats.xml.reading import XmlElement
+from mtrain_markup.formats.xml.reading import UnitTree, XmlElement
 from mtrain_markup.formats.xml.units import Changes, XmlEntry, XmlUnit, new_notes
 from mtrain_markup.text.languages import best_two, closeness
 
@@ -52,7 +52,7 @@ class TmxUnit(XmlUnit):
 
 class _TmxDocument(XmlDocument):
     def __init__(self, source: Input, languages: Languages | None) -> None:
-        super().__init__(source)
+        super().__init__(UnitTree.of(source))
         self._name, self._languages = source.name, languages
 
     def _units(self, replaced: bool) -> Sequence[XmlUnit]:

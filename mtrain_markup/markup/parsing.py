@@ -11,6 +11,7 @@ from mtrain_markup.markup import syntaxes as known
 from mtrain_markup.markup.editing import after_tags, before_tags
 from mtrain_markup.markup.html import RAW_TEXT
 from mtrain_markup.markup.limits import MOST_CHARACTERS, MOST_TAGS, UNCLOSED_BRACE
+from mtrain_markup.markup.memo import memo_in_use
 from mtrain_markup.markup.roles import is_spaced_like_a_word, with_roles
 from mtrain_markup.markup.segment import Choice, Segment, Span, Tag
 from mtrain_markup.markup.syntaxes import addresses, escaped_html, icu, printf, xml
@@ -46,6 +47,13 @@ def read_text(
 
     `certain` is what a format's own parser has found in that text.
     """
+    if memo := memo_in_use():
+        key = segment.text, segment.tags, segment.spans, frozenset(syntaxes), is_wrapped, *certain
+        return memo.recall(key, lambda: _read_text(segment, syntaxes, is_wrapped, certain))
+    return _read_text(segment, syntaxes, is_wrapped, certain)
+
+
+def _read_text(segment: Segment, syntaxes: Collection[str], is_wrapped: bool, certain: Sequence[Found]) -> Segment:
     if len(segment.text) > MOST_CHARACTERS or len(segment.tags) > MOST_TAGS:  # it is about to be refused
         return segment
     found, choices = _find(segment, syntaxes, is_wrapped, certain)

@@ -8,6 +8,7 @@ from mtrain_markup.errors import ChangedOutputError, InputError
 from mtrain_markup.formats.base import Change, Document, Entry
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.record import target_hash
+from mtrain_markup.markup.memo import Memo
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.project import examples
 from mtrain_markup.project.file_plan import FilePlan, PlanOptions
@@ -45,6 +46,7 @@ class RecordedFile:
 
     def __init__(self, plan: FilePlan) -> None:
         self.pair, self.languages = plan.pair, plan.options.languages
+        self._memo = Memo()
         self._take(plan)
 
     def _take(self, plan: FilePlan) -> None:
@@ -64,6 +66,10 @@ class RecordedFile:
 
         Raises ChangedOutputError if the target or this entry's source has changed on disk, and then writes nothing.
         """
+        with self._memo.in_use():
+            self._save(key, text)
+
+    def _save(self, key: str, text: str) -> None:
         before, fresh = self.entries[key].step, Plan([self._fresh_pair()], self.plan.options)
         plan = _only_file(fresh)
         step = next((step for step in plan.steps if step.key == key), None)

@@ -180,9 +180,9 @@ def _layout_of(page: Page | None) -> tuple[Layout | None, dict[Entry, Slot]]:
     return page[0].layout, dict(zip(page[1], page[0].layout.slots, strict=True))
 
 
-def frame_hashes(page: Layout) -> list[str]:
-    """The hash of what stands before each block, and of what ends the page."""
-    return list(map(hash_of, _between(page, page.slots)))
+def frame_hashes(page: Layout, blocks: Sequence[Slot] | None = None) -> list[str]:
+    """The hash of what stands before each block, or each of these, and of what ends the page."""
+    return list(map(hash_of, _between(page, page.slots if blocks is None else blocks)))
 
 
 def _words_in(frame: str) -> list[str]:

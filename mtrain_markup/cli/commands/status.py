@@ -38,18 +38,20 @@ def parser() -> argparse.ArgumentParser:
 
 
 def run(args: argparse.Namespace) -> int:
+    from mtrain_markup.markup.memo import Memo
     from mtrain_markup.project.glance import Glancer
     from mtrain_markup.project.project_file import Project
     from mtrain_markup.project.status import UNFINISHED, status_of
 
     project, glancer = Project.here(), None if args.report else Glancer()
-    counts, refused = {}, set[str]()
+    counts, refused, memo = {}, set[str](), Memo()
     with ExitStack() as stack:
         if args.report:
             refuse_replacing([("--report", args.report)], project.all_files())
         report = stack.enter_context(open_output(args.report)) if args.report else None
         for language in project.languages(args.lang):
-            status = status_of(project, language, glancer)
+            with memo.in_use():
+                status = status_of(project, language, glancer)
             counts[language] = status.counts
             _describe(language, status, refused)
             for file in status.plan.files if report and status.plan else ():

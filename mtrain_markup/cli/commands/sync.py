@@ -59,6 +59,7 @@ def run(args: argparse.Namespace) -> int:
     from mtrain_markup.cli.console import Bars
     from mtrain_markup.cli.project_engines import NoEngineError, ProjectEngines
     from mtrain_markup.cli.results import Reports
+    from mtrain_markup.markup.memo import Memo
     from mtrain_markup.project import local
     from mtrain_markup.project.glance import Glancer
     from mtrain_markup.project.project_file import Project
@@ -74,15 +75,15 @@ def run(args: argparse.Namespace) -> int:
     choices = SyncChoices(
         ignore_languages=args.ignore_languages, syntaxes=args.syntax, instructions=settings.instructions
     )
-    tally, glancer = _Tally(), Glancer()
+    tally, glancer, memo = _Tally(), Glancer(), Memo()
     with ExitStack() as run_stack:
         for language in () if args.dry_run else files:
             run_stack.enter_context(local.syncing(project.record_of(language), language))
         for language, pairs in files.items():
             mark = FinishedMark(project, language, pairs)
-            if is_finished(mark, pairs, (settings.source, language), glancer):
-                continue
-            with ExitStack() as stack:
+            with memo.in_use(), ExitStack() as stack:
+                if is_finished(mark, pairs, (settings.source, language), glancer):
+                    continue
 
                 def open_translator(stack: ExitStack = stack, language: str = language) -> "Translator":
                     return stack.enter_context(engines.opened(language))

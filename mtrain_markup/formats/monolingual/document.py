@@ -17,6 +17,7 @@ from mtrain_markup.formats.monolingual.removal import without
 from mtrain_markup.formats.text_document import TextDocument
 from mtrain_markup.formats.text_file import Edit
 from mtrain_markup.markup.context import Notes
+from mtrain_markup.markup.memo import memo_in_use, read_once
 from mtrain_markup.markup.target import Target
 from mtrain_markup.text.languages import closeness
 
@@ -52,16 +53,14 @@ def drafts_from(options: OpenOptions) -> Drafts | None:
 def reading_once(
     read: Callable[[Input, Encoding], Layout], source: Input, options: OpenOptions
 ) -> Callable[[Input, Encoding], Layout]:
-    """A reader that takes the source from the options' `layouts`, if they have it."""
-    known = options.layouts
+    """A reader that takes the source from the memo in use, if that has it."""
 
     def read_or_recall(file: Input, encoding: Encoding) -> Layout:
-        if known is None or file is not source:
+        if file is not source or not memo_in_use():
             return read(file, encoding)
-        if (name := (file.name, content := file.whole())) not in known:
-            known[name] = read(file.with_content(content), encoding)
-        layout: Layout = known[name]
-        return layout
+        content, language = file.whole(), options.languages[0] if options.languages else None
+        key = file.name, file.stated_format, content, encoding, language, options.original
+        return read_once(key, lambda: read(file.with_content(content), encoding))
 
     return read_or_recall
 

@@ -15,7 +15,7 @@ from mtrain_markup.formats.xliff.updating import counterparts, with_new_units
 from mtrain_markup.formats.xliff.version1 import Xliff1Unit
 from mtrain_markup.formats.xml.document import XmlDocument
 from mtrain_markup.formats.xml.editing import Editor
-from mtrain_markup.formats.xml.reading import XmlElement, XmlReader
+from mtrain_markup.formats.xml.reading import UnitTree, XmlElement
 from mtrain_markup.formats.xml.units import Changes, XmlUnit, new_notes
 from mtrain_markup.markup.checking.forms import hides_number
 from mtrain_markup.markup.target import Target
@@ -23,20 +23,20 @@ from mtrain_markup.markup.target import Target
 
 def open_document(source: Input, existing: Input | None, options: OpenOptions) -> Document:
     if not existing:
-        return _XliffDocument(source, options.languages)
-    reader = XmlReader(source, keep=True)
+        return _XliffDocument(UnitTree.shared(source), options.languages)
+    tree = UnitTree.shared(source)
     if existing.xml_root() != "xliff":
         raise InputError(
             f"{existing.name} is not XLIFF, so it cannot be updated. Give -o another name, or --overwrite."
         )
-    updated = with_new_units(XmlReader(existing, keep=True), reader, options)
-    return _XliffDocument(Input(updated, existing.name), options.languages, reader.root)
+    updated = with_new_units(UnitTree.shared(existing), tree, options)
+    return _XliffDocument(UnitTree.of(Input(updated, existing.name)), options.languages, tree.root)
 
 
 class _XliffDocument(XmlDocument):
-    def __init__(self, file: Input, languages: Languages | None, source: XmlElement | None = None) -> None:
+    def __init__(self, tree: UnitTree, languages: Languages | None, source: XmlElement | None = None) -> None:
         """If the file was updated from a `source`, only the units of that are entries, and have their lines in it."""
-        super().__init__(file)
+        super().__init__(tree)
         self._languages = languages
         self._reworded: set[Entry] = set()  # plural forms whose source is that of the general form
         if source:

@@ -10,7 +10,7 @@ from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.xliff.units import xliff_unit
 from mtrain_markup.formats.xml.cdata import as_escaped
 from mtrain_markup.formats.xml.editing import Editor, element
-from mtrain_markup.formats.xml.reading import XmlElement, XmlReader
+from mtrain_markup.formats.xml.reading import UnitTree, XmlElement
 from mtrain_markup.formats.xml.units import TOOL
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.segment import attributes, element_name
@@ -24,7 +24,7 @@ _EMPTY_PAIR = re.compile(r"<([\w.:-]+)((?:\s[^<>]*)?)(?<!/)></\1>")
 _REMEDY = "Give -o another name, and reuse this file with --memory; or add --overwrite."
 
 
-def with_new_units(existing: XmlReader, source: XmlReader, options: OpenOptions) -> bytes:
+def with_new_units(existing: UnitTree, source: UnitTree, options: OpenOptions) -> bytes:
     """The existing file, in which each unit of the source stands with its present text. No translation is lost.
 
     A unit is known by its file, groups and id. A translation follows its source to another id, and one whose source
@@ -34,11 +34,10 @@ def with_new_units(existing: XmlReader, source: XmlReader, options: OpenOptions)
 
 
 class _Update:
-    def __init__(self, existing: XmlReader, source: XmlReader, options: OpenOptions) -> None:
-        self._names = existing.name, source.name
-        self._editor = Editor(existing)
-        old, new = list(existing.units()), list(source.units())
-        assert existing.root and source.root
+    def __init__(self, existing: UnitTree, source: UnitTree, options: OpenOptions) -> None:
+        self._names = existing.reader.name, source.reader.name
+        self._editor = Editor(existing.reader)
+        old, new = existing.units, source.units
         self._old_root, self._new_root = existing.root, source.root
         self._counterparts = dict(counterparts(source.root, existing.root))
         self._kept = {unit for unit in new if self._is_unchanged(unit)}

@@ -8,7 +8,6 @@ from functools import partial
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.base import Change, Entry, Finish, ReadBack, Task
-from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.missing_codes import complete
 from mtrain_markup.formats.xliff.repair_rules import check_fixed_order, with_own_pair_numbers, with_text_in_runs
 from mtrain_markup.formats.xliff.runs import Runs
@@ -16,7 +15,7 @@ from mtrain_markup.formats.xliff.subflows import doubt_copied_subflows, find_sub
 from mtrain_markup.formats.xml import cdata
 from mtrain_markup.formats.xml.content import protected_by, read_content
 from mtrain_markup.formats.xml.editing import Editor
-from mtrain_markup.formats.xml.reading import XmlReader, has_control_character, is_well_formed
+from mtrain_markup.formats.xml.reading import UnitTree, has_control_character, is_well_formed
 from mtrain_markup.formats.xml.units import Changes, XmlEntry, XmlUnit
 from mtrain_markup.markup import codes
 from mtrain_markup.markup.checking.matching import counterparts
@@ -26,11 +25,8 @@ from mtrain_markup.markup.target import Target
 
 
 class XmlDocument(ABC):
-    def __init__(self, source: Input) -> None:
-        self._reader = XmlReader(source, keep=True)
-        self._nodes = list(self._reader.units())
-        assert self._reader.root
-        self._root = self._reader.root
+    def __init__(self, tree: UnitTree) -> None:
+        self._reader, self._root, self._nodes = tree
         self._origins: dict[Entry, tuple[XmlUnit, XmlEntry]] = {}
         self._syntaxes: Collection[str] = ()
         self._moved_in: dict[XmlUnit, Counter[Hashable]] = {}

@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import NamedTuple
 from xml.parsers import expat
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.encoding import choose_xml_encoding
 from mtrain_markup.formats.input import Input, decoded
 from mtrain_markup.markup.limits import LONGEST_ENTITY
+from mtrain_markup.markup.memo import memo_in_use, read_once
 
 _ROOTS_WITH_UNITS = ("xliff", "tmx")
 _UNITS = ("trans-unit", "unit", "tu")
@@ -40,17 +42,15 @@ class XmlElement:
     end_event: int = 0
     children: list["XmlElement"] = field(default_factory=list)
     local_name: str = field(init=False)
+    namespace: str = field(init=False)
 
     def __post_init__(self) -> None:
-        self.local_name = self.name.rpartition(":")[2]
+        prefix, colon, self.local_name = self.name.rpartition(":")
+        self.namespace = self.namespaces.get(prefix + colon, "")
 
     @property
     def prefix(self) -> str:
         return self.name[: self.name.find(":") + 1]
-
-    @property
-    def namespace(self) -> str:
-        return self.namespaces.get(self.prefix, "")
 
     @property
     def start_tag(self) -> str:
@@ -62,7 +62,7 @@ class XmlElement:
 
     @property
     def is_empty_tag(self) -> bool:
-        return self.start_tag.endswith("/>")
+        return not self.children and self.start_tag.endswith("/>")
 
     @property
     def content_end(self) -> int:
@@ -94,7 +94,10 @@ class XmlElement:
         return named and [child for child in named if child.namespace == wanted]
 
     def find(self, name: str, namespace: str | None = None) -> "XmlElement | None":
-        return next(iter(self.find_all(name, namespace=namespace)), None)
+        for child in self.children:
+            if child.local_name == name and child.namespace == (self.namespace if namespace is None else namespace):
+                return child
+        return None
 
     def lineage(self) -> Iterator["XmlElement"]:
         """This element, its parent, and so on up to the root."""
@@ -285,3 +288,26 @@ def is_well_formed(content: str, *, has_own_entities: bool = False) -> bool:
     except (expat.ExpatError, UnicodeError):
         return False
     return True
+
+
+class UnitTree(NamedTuple):
+    """The whole of an XLIFF or TMX file, read for editing."""
+
+    reader: XmlReader
+    root: XmlElement
+    units: Sequence[XmlElement]
+
+    @classmethod
+    def of(cls, source: Input) -> "UnitTree":
+        reader = XmlReader(source, keep=True)
+        units = list(reader.units())
+        assert reader.root
+        return cls(reader, reader.root, units)
+
+    @classmethod
+    def shared(cls, source: Input) -> "UnitTree":
+        """The memo in use may give the same tree to others, so it must not be changed."""
+        if not memo_in_use():
+            return cls.of(source)
+        content = source.whole()
+        return read_once(("units", source.name, content), lambda: cls.of(source.with_content(content)))
