@@ -14,7 +14,7 @@ from mtrain_markup.formats.monolingual.layout import Slot
 from mtrain_markup.formats.notation import Notation, with_harmless_braces
 from mtrain_markup.formats.yaml.scalars import ScalarStyle, needs_quotes
 from mtrain_markup.markup.checking.kinds import short
-from mtrain_markup.markup.readable import is_wording, names_text
+from mtrain_markup.markup.readable import is_readable, is_wording, names_text
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import formulas, markdown
 
@@ -32,6 +32,7 @@ _META_LINES = re.compile(
 _YAML_PROPERTIES = re.compile(r"(?:[&!]\S*\s+)*")  # an anchor and a tag
 _READABLE_PATH = re.compile(r"banner\.content|menus?\..*name|.*\.description lang=.*")
 _SETTING = re.compile(r"""^(id|layout|template|type)[ \t]*[:=][ \t]*["']?([\w./-]+)""", re.MULTILINE)
+_KEY_AND_WORDS = re.compile(r"^[ \t-]*([\w-]+)[ \t]*[:=][ \t]*(?:[|>][-+]?\s+)?(\S.*)", re.MULTILINE)
 _KEPT_BELOW = frozenset({"head", "kernelspec", "jupytext", "resources", "build", "_build"})
 _NAMES = re.compile(r".*(?:authors?|names?|tags|categories|keywords|series|class(?:es)?|date|aliases)")
 _TOML_LINE = re.compile(
@@ -90,7 +91,13 @@ def read_front_matter(text: str, end: int, title_keys: Collection[str] = ()) -> 
         elif looks_like_prose(field.value) and not _NAMES.fullmatch(key.lower()):
             left.append(LeftProse(field.start, short(field.value), f"'{key}' of the front matter is not known as text"))
     rest = re.sub(r"(?<!\S)#.*", lambda comment: " " * len(comment[0]), inner)
-    return slots, [*left, *in_lines(rest, done, len(rest), "the front matter cannot be read from here on")]
+    cause = "the front matter cannot be read from here on"
+    unread = [
+        LeftProse(line.start(2), short(line[2]), cause)
+        for line in _KEY_AND_WORDS.finditer(rest, done)
+        if is_readable(line[1], line[2])
+    ]
+    return slots, [*left, *(unread or in_lines(rest, done, len(rest), cause))]
 
 
 def settings_of_page(front_matter: str) -> tuple[str, ...]:

@@ -29,13 +29,13 @@ def kept_prose(text: str, tokens: Sequence[HtmlToken]) -> Iterator[LeftProse]:
         if token.kind == "text":
             for code in _EXPRESSION.finditer(text, token.start, token.end):
                 yield from in_strings(text, *code.span(), "it stands in a template's code")
-        elif token.block == "text" and (words := _CDATA.match(text, token.start, token.end)):  # a label in SVG
-            yield LeftProse(token.start, short(words[1]), "it stands in a CDATA section")
         elif token.kind in ("start", "void") and token.name != "template":
             yield from _in_attributes(text[token.start : token.end], token.start)
     for tag, content in pairwise(tokens):
         if tag.kind == "start" and content.kind == "text" and not (tag.is_kept or tag.is_foreign or tag.is_unclosed):
             yield from _in_content(text, tag, content)
+        elif tag.name in ("text", "tspan") and (words := _CDATA.match(text, content.start, content.end)):
+            yield LeftProse(content.start, short(words[1]), "it stands in a CDATA section")
 
 
 def _in_attributes(tag: str, offset: int) -> Iterator[LeftProse]:
@@ -44,7 +44,7 @@ def _in_attributes(tag: str, offset: int) -> Iterator[LeftProse]:
     found, translated = find_attributes(tag), readable_attributes(tag)
     for name, each in found.items():
         subject = (found.get("name") or found.get("property") or each).value if name == "content" else name
-        if each in translated or _WITHOUT_PROSE.fullmatch(subject) or "{" in each.value:
+        if each in translated or _WITHOUT_PROSE.fullmatch(subject.lower()) or "{" in each.value:
             continue
         if (is_readable(each.name, each.value) and not LIGATURE.fullmatch(each.value)) or looks_like_prose(each.value):
             yield LeftProse(offset + each.start, short(each.value), f"the attribute '{name}' is not known as text")

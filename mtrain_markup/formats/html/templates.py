@@ -33,9 +33,11 @@ _STATEMENT = re.compile(
 _RAZOR_STATEMENT = rf"@(?:if|for|foreach|while|switch|case|defer|using|lock)[ ]?{_CONDITION}\s*\{{"
 _HAS_RAZOR = re.compile(rf"(?<!\w){_RAZOR_STATEMENT}|^@(?:model[ ][A-Z]|page[ ]\"|\{{\s|\*)", re.MULTILINE)
 _RAZOR = re.compile(
-    rf"""(?<![\w@]) (?: {_RAZOR_STATEMENT} | @section[ ]\w+\s*\{{ | @\* (?:(?!@\*)[\s\S]){{0,5000}}? \*@
+    rf"""(?<![\w@]) (?: {_RAZOR_STATEMENT} | @(?:section[ ]\w+|try|do)\s*\{{ | @\* (?:(?!@\*)[\s\S]){{0,5000}}? \*@
            | @(?:code\s*|functions\s*)? \{{\s (?:(?!</)[^{{}}]|\{{[^{{}}]{{0,2000}}\}}){{0,5000}} \}} )
        | (?:\}} \s* (?:@?else|@empty|@placeholder|@loading) | @default) (?:[ ]if[ ]?{_CONDITION})? \s* \{{
+       | (?:^|(?<=[ \t])) (?<![\w,.>][ ]) (?: case[ ][^\n:<]{{1,80}}: | default: | break;
+           | (?:\w+[ ])?[\w.]+ (?:[ ][-+]?=[ ][^\n<]{{1,200}}|\+\+|\([^\n<]{{0,200}}\)) ; ) (?=[ \t]*\r?$)
        | ^@(?:model|using|inject|page|inherits|implements|layout|namespace|addTagHelper) [ ] [^\r\n]+""",
     re.VERBOSE | re.MULTILINE,
 )

@@ -27,7 +27,7 @@ from mtrain_markup.formats.markdown.dialects.parameters import settings_in, valu
 from mtrain_markup.formats.markdown.dialects.python_markdown import BAR_IN_CODE
 from mtrain_markup.formats.markdown.headings import Heading
 from mtrain_markup.formats.markdown.inline import MarkdownNotation
-from mtrain_markup.formats.markdown.paragraphs import parted_at_fields, runs_of, slot_of, wrapped_slot
+from mtrain_markup.formats.markdown.paragraphs import cells_of, parted_at_fields, runs_of, slot_of, wrapped_slot
 from mtrain_markup.formats.markdown.scanner import Range
 from mtrain_markup.formats.monolingual.layout import Slot
 from mtrain_markup.formats.rst_notation import RstNotation
@@ -257,6 +257,9 @@ class _BlockReader:
 
     def _paragraph(self, token: Token, kind: str, has_terms: bool) -> Iterator[Slot]:
         lines = self._lines(token)
+        if (cells := cells_of(self._text, lines)) is not None:
+            yield from (slot for cell in cells for slot in self._slot([cell], "td", "cell"))
+            return
         if box := TASK_BOX.match(self._text, *lines[0]):
             lines[0] = box.end(), lines[0][1]
         for part in parted_at_fields(self._text, lines, self._page.dialect.field_key):

@@ -14,6 +14,7 @@ _WHOLE_ELEMENT = re.compile(
     r"<(?P<name>[A-Z][\w.]*|summary|p|li|t[dhr]|d[dt]|h\d|div|figcaption)[\s>].*</(?P=name)>"
     r"|\{\{[<%] *(?P<shortcode>[\w/-]+) .*/(?P=shortcode) *[>%]\}\}"
 )
+_CELL = re.compile(r"(?=\S)(?:`[^`]{1,500}`|\{\{[^{}]{1,200}\}\}|\[\[[^\[\]]{1,300}\]\]|\\.|[^|])+")
 _SHORT_LINK_END = re.compile(r"\](?:\[\])?(?=\{|\Z)")
 
 
@@ -28,6 +29,14 @@ def runs_of(text: str, lines: Sequence[Range], *, has_terms: bool) -> Iterator[S
 
     cuts = [index for index, (first, second) in enumerate(pairwise(lines), 1) if is_apart(first, second)]
     return (lines[start:end] for start, end in pairwise([0, *cuts, len(lines)]))
+
+
+def cells_of(text: str, lines: Sequence[Range]) -> list[Range] | None:
+    """The cells of lines that all start with a bar, as in kramdown's table without a header and in Pandoc's verse."""
+    if len(lines) < 2 or any(text[start] != "|" for start, _ in lines):
+        return None
+    cells = (cell for line in lines for cell in _CELL.finditer(text, *line))
+    return [(cell.start(), cell.start() + len(cell[0].rstrip())) for cell in cells if any(map(str.isalpha, cell[0]))]
 
 
 def parted_at_fields(text: str, lines: Sequence[Range], key: re.Pattern[str] | None) -> Iterator[Sequence[Range]]:

@@ -22,7 +22,7 @@ FORMULA = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _OPENING = re.compile(r"\$|\\(?:[\\(\[]|begin)")
-_TEX = re.compile(r"\\[A-Za-z]|[=^]|(?<!\\)_[{\w]|[\w)] ?[+*] ?[\w(]|[\w)] [-<>/] [\w(]")
+_TEX = re.compile(r"\\[A-Za-z%,;]|[=^]|(?<!\\)_[{\w]|[\w)] ?[+*] ?[\w(]|[\w)] [-<>/] [\w(]")
 _TEXT_COMMAND = re.compile(r"\\(?:text|mathrm|mbox)")
 _WORD = re.compile(r"[^\W\d_]{3}|[^\x00-\u2fff]")
 _OUTER_PUNCTUATION = "/:,;-(["

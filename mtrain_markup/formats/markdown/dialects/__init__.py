@@ -38,7 +38,7 @@ UNKNOWN = Dialect(
     ),
     tab_slug=mkdocs.pymdown_slug,
     is_known=False,
-    field_key=obsidian.ONE_WORD_KEY,
+    field_key=obsidian.SHORT_KEY,
 )
 _LIKE_MDX = replace(mdx.DIALECT, blocks=(docusaurus.FENCED_MDX, *mdx.DIALECT.blocks))
 _LIKE_MYST = replace(myst.DIALECT, is_known=False)

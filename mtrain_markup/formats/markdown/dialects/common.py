@@ -23,6 +23,7 @@ _END_OF_ENVIRONMENT = re.compile(r"\\end\{(\w+\*?)\}")
 _AFTER_FORMULA = re.compile(r"[ \t]*(?:\([\w:.-]+\)|\{[^{}\n]*\}|[.,;])?[ \t]*$", re.MULTILINE)  # such as its label
 _SPACED_FOOTNOTE = r"\[\^ [^\s\[\]]{1,100} [ ] [^\[\]\n]{1,100} \]"  # The plugin for footnotes takes no such label.
 CLOSING_FENCE = re.compile(r"^[ \t]*(`{3,}|~{3,})[ \t]*$", re.MULTILINE)
+_END_OF_EXTENSION = re.compile(r"\{:/\w*\}")  # of kramdown
 _CONTAINER_END = re.compile(r"^[ \t>]*:{3,}[ \t]*$", re.MULTILINE)
 _OF_CODE = re.compile("mermaid|math|katex|(?:la)?tex|(?:plant)?uml|graphviz|e?charts?|chartjs|flow")
 _PARAMETERS = re.compile(r"""[ \t]*[\w-]+=["']""")  # as Microsoft's :::image has them
@@ -94,6 +95,11 @@ def _fenced_box(match: re.Match[str], scanner: Scanner) -> Construct | None:
     return Construct(options.end(), [match["keyword"]], texts, closing=closing)
 
 
+def _raw_html(match: re.Match[str], scanner: Scanner) -> Construct | None:
+    end = scanner.search(_END_OF_EXTENSION, match.end())
+    return Construct(end.end(), unread=(match.end(), end.start()), is_code=True) if end else None
+
+
 def _grid_table(match: re.Match[str], scanner: Scanner) -> Construct:
     """A translation would put its borders out of line."""
     return Construct(match.end(), unread=match.span(), is_code=True)
@@ -141,7 +147,8 @@ BLOCKS = (
         _callout,
     ),
     block("[", rf"\[{{1,2}} _?(?i:toc)_? \]{{1,2}} {LINE_END}"),
-    block("{", r"\{::(?:comment|nomarkdown)\}", until(r"\{:/\w*\}")),
+    block("{", r"\{::comment\}", until(_END_OF_EXTENSION.pattern)),
+    block("{", r"\{::nomarkdown\}", _raw_html),
     block("{", rf"{ATTRIBUTES} {LINE_END}", _attribute_line),
     block("*", rf"(?P<keyword>\*\[ [^\]\n]+ \]) [ ]?: [ ]* (?P<title>\S(?:.*\S)?)? {LINE_END}"),  # an abbreviation
     block("@<", rf"(?: @\[\w[^\]\n]*\]\(.*\) | <<<.* ) {LINE_END}"),  # code from a file, in VuePress and VitePress

@@ -132,7 +132,7 @@ INLINE_COMPONENT = inline("<", r"</? [A-Z]\w*[a-z]", _inline_tag)
 INLINE_COMMENT = inline("{", r"\{/\*", _expression)
 
 BLOCKS = (
-    block("ie", r"(?:import|export) [\s{*]", _statement, interrupts=False),
+    block("ie", r"(?:import|export) (?![\w ,]*[.!?]$) [\s{*]", _statement, interrupts=False),
     block("<", "<!--", until("-->")),
     block("<{", r"<|\{(?!\#)", _line_of_tags),
 )

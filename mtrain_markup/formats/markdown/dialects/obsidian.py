@@ -11,9 +11,9 @@ from mtrain_markup.formats.markdown.scanner import Scanner
 CONFIGURATIONS = (".obsidian",)
 WIKILINK = r"!?\[\[ (?P<address>[^\[\]|\n]{1,300}?) (?:\\?\|(?P<words>[^\[\]\n]{1,300}))? \]\] (?!\()"
 
-# Dataview's queries name the keys of its fields. Outside a vault, only a single word before a value counts as one.
+# Dataview's queries name the keys of its fields. Outside a vault, only a few words before a value count as one.
 _FIELD_KEY = re.compile(r"[*_]{0,2}\w[\w /-]{0,60}[*_]{0,2}::(?:[ \t]+|$)")
-ONE_WORD_KEY = re.compile(r"[*_]{0,2}\w[\w-]{0,60}[*_]{0,2}::[ \t]+")
+SHORT_KEY = re.compile(r"[*_]{0,2}\w[\w-]{0,60}(?: [\w-]{1,60}){0,2}[*_]{0,2}::[ \t]+")
 
 
 def _link(match: re.Match[str], scanner: Scanner) -> list[InlineMarkup]:
