@@ -15,7 +15,7 @@ from mtrain_markup.text.languages import base_language
 from mtrain_markup.text.plurals import OTHER
 
 _SUFFIX = "_plural"
-_COUNT = re.compile(r"\{\s*count\b|__count__")
+_COUNT = re.compile(r"\{\s*(?:count|[a-z]+Count)\b|__count__")
 _INDENTATION = re.compile(r"(?:\r\n?|\n)?[ \t]*\Z")
 # Where i18next counts otherwise than a new catalog of gettext.
 _OWN_RULES = {

@@ -172,7 +172,7 @@ def mark_plural_forms(group: Node) -> None:
         stem, general = match[1], other.slot.content
         # Among the keys of a menu, "other" is just one more.
         if _COUNT.search(general) or (f"{stem}one" in group.children and (stem or _ARGUMENT.search(general))):
-            node.plural = PluralForm(stem, match[2], is_ordinal=stem.endswith("_ordinal_"))
+            node.plural = PluralForm(stem, match[2], stem.endswith("_ordinal_"), follows_cldr=bool(stem))
 
 
 def _spelled(original: str, escapes_all: bool, text: str) -> str:

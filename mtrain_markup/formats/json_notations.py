@@ -8,9 +8,9 @@ from mtrain_markup.formats.notation import Notation, read_with_literals, with_co
 from mtrain_markup.markup.assembling import edited
 from mtrain_markup.markup.checking.forms import count_numbers
 from mtrain_markup.markup.checking.icu_grammar import icu_fault
-from mtrain_markup.markup.checking.spellings import is_used_again, with_arguments, with_signs_as_prose
+from mtrain_markup.markup.checking.spellings import with_arguments, with_signs_as_prose
 from mtrain_markup.markup.escaping import with_prose_replaced
-from mtrain_markup.markup.segment import LITERAL, Pair, Segment, Span, Tag
+from mtrain_markup.markup.segment import LITERAL, Pair, Segment, Span
 from mtrain_markup.markup.syntaxes import argument_of
 from mtrain_markup.markup.target import Target
 
@@ -35,6 +35,7 @@ _VUE_SPECIAL = re.compile("[@|]")
 class _JsonNotation(Notation):
     """Messages for an unknown library, which may be FormatJS, i18next or another."""
 
+    is_catalog = falls_back = True
     fills_braces = False  # if so, a % or a $ before {name} is prose
     bar = "｜"  # as text
 
@@ -42,9 +43,6 @@ class _JsonNotation(Notation):
         """To these libraries, `{ name }` is `{name}`."""
         source, target = (with_arguments(each, _without_padding) for each in super().comparable(source, target))
         return with_signs_as_prose(source, target, fills_braces=self.fills_braces)
-
-    def renders(self, source: Segment, added: Tag) -> bool:
-        return is_used_again(source, added)
 
     def for_engine(self, source: Segment) -> Segment:
         """To ICU, '{name}' is text, and with other quotation marks it would be an argument."""

@@ -50,6 +50,7 @@ class FormatStringNotation(Notation):
     reader: str
     signs: Mapping[str, re.Pattern[str]]
     access_keys: AccessKeys
+    is_catalog = True
 
     def _kind(self, text: str) -> str | None:
         return next((name for name, sign in self.signs.items() if sign.search(text)), None)

@@ -18,12 +18,14 @@ class PluralNote(NamedTuple):
     """Which form of a plural message a text is. The forms of one message have the same `message`.
 
     A file names either CLDR's `category` or, as gettext does, the `numbers` that take the form.
+    Rails and some libraries for JSON count as in English unless they are set up, so they may not follow CLDR.
     """
 
     message: str
     category: str = ""
     numbers: tuple[int, ...] = ()
     is_ordinal: bool = False
+    follows_cldr: bool = True
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from mtrain_markup.formats.base import UNPAIRED, Entry
 from mtrain_markup.markup import checking
@@ -9,12 +10,15 @@ from mtrain_markup.markup.checking import forms
 from mtrain_markup.markup.checking.consumer import refused
 from mtrain_markup.markup.checking.kinds import errors_in, problem
 from mtrain_markup.markup.checking.marks import marks_of
+from mtrain_markup.markup.context import PluralNote
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Problem
-from mtrain_markup.markup.segment import Pair
+from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.text import plural_checks
 from mtrain_markup.text.plurals import OTHER, locale_of, numbers_of, plural_categories
 from mtrain_markup.workflows.translations import ExistingTranslation
+
+_NOT_IN_ENGLISH = frozenset({"two", "few", "many"})
 
 
 def problems_of(
@@ -45,7 +49,11 @@ def _of_entry(
     translation: ExistingTranslation, entry: Entry, protection: Protection, ignored: Collection[str]
 ) -> list[Problem]:
     pair, language = translation.pair, translation.language
-    found = checking.check(*pair, protection, is_plural_form=entry.is_plural_form, consumer=entry.consumer)
+    check = partial(checking.check, protection=protection, is_plural_form=entry.is_plural_form, consumer=entry.consumer)
+    found = check(*pair)
+    if translation.forms and errors_in(found):
+        attempts = (check(*each) for each in _other_readings(entry, translation.forms, language))
+        found = next((each for each in attempts if not errors_in(each)), found)
     found = with_language(found, pair, language)
     if translation.forms and any(form.is_translated for form in translation.forms):
         found = _as_plural_form(found, entry, translation.forms, language)
@@ -59,6 +67,32 @@ def _of_entry(
     return found
 
 
+def _other_readings(entry: Entry, group: Sequence[Entry], language: str | None) -> Iterator[Pair]:
+    """Other sources that a plural form may translate, since a program gives all forms the same arguments."""
+    plural, general = entry.notes.plural, _general_source(group)
+    assert plural
+    if entry.source is not general:
+        yield general, entry.target
+    if not (number := forms.number_in(general, [form.source for form in group])):
+        return
+    # Rails and the libraries for JSON know the number as `count`, whatever the source shows in its place.
+    knows_count = entry.consumer.falls_back or not plural.follows_cldr
+    shown = forms.without_value(entry.target, "count") if knows_count else entry.target
+    is_for_one = not plural_checks.hidden_number("", _numbers(plural, language)) and plural.category != OTHER
+    if shown is not entry.target or (is_for_one and len(group) > 1 and entry is not group[-1]):
+        yield forms.without_value(entry.source, number), shown
+
+
+def _general_source(group: Sequence[Entry]) -> Segment:
+    return next((form for form in group if _category(form) == OTHER), group[-1]).source
+
+
+def _numbers(plural: PluralNote, language: str | None) -> Collection[int]:
+    if plural.category and language and locale_of(language):
+        return numbers_of(plural.category, language, ordinal=plural.is_ordinal)
+    return plural.numbers
+
+
 def _as_plural_form(found: list[Problem], entry: Entry, group: Sequence[Entry], language: str | None) -> list[Problem]:
     """The problems of one form of a message that has been translated. Its first such form names the missing ones."""
     plural = entry.notes.plural
@@ -66,29 +100,39 @@ def _as_plural_form(found: list[Problem], entry: Entry, group: Sequence[Entry], 
     language = language if language and locale_of(language) else None
     if not entry.is_translated:
         return [] if plural.category and (language or plural.category == OTHER) else found
-    general = next((form for form in group if _category(form) == OTHER), group[-1]).source
-    numbers: Collection[int] = plural.numbers
+    numbers = _numbers(plural, language)
     if plural.category and language:
-        numbers = numbers_of(plural.category, language, ordinal=plural.is_ordinal)
-        # i18next uses `zero` in every language.
-        if plural.category not in (*plural_categories(language, ordinal=plural.is_ordinal), OTHER, "zero"):
-            found = [each if each.kind == "refused" else replace(each, severity="warning") for each in found]
-    if not errors_in(found) and forms.lacks_number(entry.target, general):
+        used = (*plural_categories(language, ordinal=plural.is_ordinal), OTHER, "zero")  # i18next always uses `zero`
+        found = found if plural.category in used else _as_warnings(found)
+    if not errors_in(found) and forms.lacks_number(entry.target, _general_source(group)):
         name = f"the form '{plural.category}'" if plural.category else "this form"
         is_general = plural.category == OTHER and len(numbers) < 2
         hidden = [problem("hidden-number", f"{name} is the general one, so it must show the number")]
-        found = found + (hidden if is_general else plural_checks.hidden_number(name, numbers))
+        hidden = hidden if is_general else plural_checks.hidden_number(name, numbers)
+        # Only a form that English lacks shows that such a program counts by the language.
+        is_sure = is_general or plural.follows_cldr or not _NOT_IN_ENGLISH.isdisjoint(_translated_categories(group))
+        found = found + (hidden if is_sure else _as_warnings(hidden))
     if plural.category and entry is next(form for form in group if form.is_translated):
         found = found + list(_missing_forms(group, language, ordinal=plural.is_ordinal))
     return found
 
 
+def _as_warnings(problems: Sequence[Problem]) -> list[Problem]:
+    return [each if each.kind == "refused" else replace(each, severity="warning") for each in problems]
+
+
+def _translated_categories(group: Sequence[Entry]) -> set[str]:
+    return {_category(form) for form in group if form.is_translated}
+
+
 def _missing_forms(group: Sequence[Entry], language: str | None, *, ordinal: bool) -> Iterator[Problem]:
-    present = {_category(form) for form in group if form.is_translated}
+    present = _translated_categories(group)
     lacking = plural_checks.lacking_categories(present, language, ordinal=ordinal) if language else []
     if OTHER not in present and OTHER in map(_category, group):
         if language and not numbers_of(OTHER, language, ordinal=ordinal) and not lacking:  # it is only for fractions
             lacking.append(OTHER)
+        elif group[0].consumer.falls_back:
+            yield problem("missing-form", f"the plural has no form '{OTHER}', so the program shows another text")
         else:
             yield problem("missing", f"the plural has no form '{OTHER}', on which a program falls back")
     if lacking and language:

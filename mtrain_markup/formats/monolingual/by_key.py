@@ -96,7 +96,7 @@ class ByKey:
             if not node.plural:
                 yield node
                 continue
-            _, category, is_ordinal = node.plural
+            _, category, is_ordinal, _ = node.plural
             if category == OTHER:
                 needed = added_categories(source_language or "en", language, ordinal=is_ordinal) if language else ()
                 for each in CATEGORIES:
@@ -118,7 +118,7 @@ class ByKey:
         general = group.children.get(_sibling_key(node, OTHER), node) if node.plural else node
         if general is node or not node.plural or not hides_number(_read(node), _read(general)):
             return node
-        (source_language, language), (_, category, is_ordinal) = self._languages, node.plural
+        (source_language, language), (_, category, is_ordinal, _) = self._languages, node.plural
         is_new = self._is_update or not translation
         if is_new and language and holds_other_numbers(category, source_language or "en", language, ordinal=is_ordinal):
             return general
@@ -248,8 +248,9 @@ class ByKey:
 def _plural_note(node: Node, path: str) -> PluralNote | None:
     if not node.plural:
         return None
-    stem, category, is_ordinal = node.plural
-    return PluralNote(".".join(filter(None, [path, stem.rstrip("_")])), category, is_ordinal=is_ordinal)
+    stem, category, is_ordinal, follows_cldr = node.plural
+    message = ".".join(filter(None, [path, stem.rstrip("_")]))
+    return PluralNote(message, category, is_ordinal=is_ordinal, follows_cldr=follows_cldr)
 
 
 def _shifted(text: str, shift: int) -> str:

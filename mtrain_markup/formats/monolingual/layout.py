@@ -37,6 +37,7 @@ class PluralForm(NamedTuple):
     stem: str
     category: str
     is_ordinal: bool = False
+    follows_cldr: bool = True
 
 
 @dataclass(eq=False)

@@ -11,14 +11,16 @@ from mtrain_markup.formats.po.flags import format_names
 from mtrain_markup.formats.po.header import PluralForms
 from mtrain_markup.markup.checking.consumer import Consumer
 from mtrain_markup.markup.checking.kinds import short
-from mtrain_markup.markup.checking.spellings import as_html, is_used_again, with_signs_as_prose
-from mtrain_markup.markup.html import INLINE
+from mtrain_markup.markup.checking.spellings import as_html, with_signs_as_prose
+from mtrain_markup.markup.html import HTML_NAMES, INLINE
 from mtrain_markup.markup.segment import XML, Pair, Segment, Tag
 from mtrain_markup.markup.syntaxes import po4a
 
 _EDGES = (("start", str.startswith), ("end", str.endswith))
 _OFTEN = 5  # numbers; a form for fewer may leave out arguments
 _ESCAPE = re.compile(r"""\\(?:[ntrabfv"\\0-7]|x[0-9a-fA-F]|(.))""")
+_ONLY_IN_HTML = frozenset({"a", "br", "strong", "div", "li", "abbr", "kbd"})
+_WEB_FILE = re.compile(r"\.(?:html?|erb|haml|slim|rb|php|phtml|[jt]sx|vue|twig|tt|jinja2?|j2|hbs|mako|pt)(?::|\s|$)")
 _ELABORATE_IN_QT = re.compile(r"%(?:L\d|\d\d)")
 
 
@@ -29,6 +31,7 @@ class Msgfmt(Consumer):
     message: Message
     forms: PluralForms | None
     form: int
+    is_catalog = True
 
     def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
         yield from self.refusals_of(target.render())
@@ -56,7 +59,20 @@ class Msgfmt(Consumer):
     def renders(self, source: Segment, added: Tag) -> bool:
         """HTML, Qt and Pango all know these, and a source with a pair shows that one of them reads it."""
         is_rich = any(tag.syntax == XML and tag.partner is not None and tag.name in INLINE for tag in source.tags)
-        return is_used_again(source, added) or (is_rich and added.markup in ("<b>", "<i>", "<u>"))
+        return super().renders(source, added) or (is_rich and added.markup in ("<b>", "<i>", "<u>"))
+
+    def reads_html(self, source: Segment) -> bool:
+        """Pango's markup and Mallard share some names with HTML, so it takes another, or a web program's file."""
+        names = {tag.name for tag in source.tags if tag.syntax == XML and tag.kind != "open"}
+        if not names or not names <= HTML_NAMES or "c-format" in self.message.flags:
+            return False
+        return not names.isdisjoint(_ONLY_IN_HTML) or self._is_for_the_web()
+
+    def parses_xml(self, source: Segment) -> bool:
+        return not (self.reads_html(source) or self._is_for_the_web())
+
+    def _is_for_the_web(self) -> bool:
+        return any(each.value.startswith("#:") and _WEB_FILE.search(each.value) for each in self.message.comments)
 
     def _is_often(self) -> bool:
         if "msgid_plural" not in self.message.fields:

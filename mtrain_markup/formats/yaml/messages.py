@@ -37,14 +37,21 @@ _DESCRIBING_FIELDS = frozenset({"id", "description", "hash", "leftDelim", "right
 _HTML_KEY = re.compile(r"(?:\A|[._])html(?:\.(?:zero|one|two|few|many|other))?\Z")
 
 
-class _HtmlNotation(Notation):
+class _RailsNotation(Notation):
+    is_catalog = True
+
+
+class _HtmlNotation(_RailsNotation):
     """Rails does not escape a message whose key ends in _html, so a new & stays &amp; there."""
 
     def escaped(self, result: Target, source: Segment) -> Target:
         return result
 
+    def reads_html(self, source: Segment) -> bool:
+        return True
 
-_RAILS, _RAILS_HTML = Notation(), _HtmlNotation()
+
+_RAILS, _RAILS_HTML = _RailsNotation(), _HtmlNotation()
 
 
 def read(source: Input, encoding: Encoding) -> Layout:
@@ -179,7 +186,7 @@ def _mark_forms(group: Node, keys: Set[str]) -> None:
     mark_plural_forms(group)
     if {"one", OTHER} <= keys <= _FORMS and all(group.children[key].slot for key in keys):
         for key in keys:
-            group.children[key].plural = PluralForm("", key)
+            group.children[key].plural = PluralForm("", key, follows_cldr=False)
 
 
 def _completed(originals: Sequence[YamlValue], is_rails: bool, base: TextFile, text: str, language: str | None) -> str:

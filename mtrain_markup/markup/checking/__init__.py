@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.markup.checking import choices, dates, forms, prose, quantities, spellings, structure
 from mtrain_markup.markup.checking.consumer import ANY_CONSUMER, Consumer, refused
 from mtrain_markup.markup.checking.differences import differences
-from mtrain_markup.markup.checking.kinds import errors_in, problem, short
+from mtrain_markup.markup.checking.kinds import errors_in, problem
 from mtrain_markup.markup.checking.marks import Mark, marks_of
 from mtrain_markup.markup.checking.matching import compare
+from mtrain_markup.markup.checking.tolerances import tolerated
 from mtrain_markup.markup.editing import only_tags
 from mtrain_markup.markup.limits import BROKEN_CHOICE, DEEP_CHOICE, MALFORMED, check_limits
 from mtrain_markup.markup.protection import Protection
@@ -18,6 +20,12 @@ from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.markup.syntaxes import printf
 
 NO_PATTERNS = Protection()
+
+
+class _Rules(NamedTuple):
+    protection: Protection
+    is_plural_form: bool
+    consumer: Consumer
 
 
 def check(
@@ -39,10 +47,11 @@ def check(
     try:
         check_limits(source)
         check_limits(target)
-        found = list(dict.fromkeys(_problems(source, target, protection, is_plural_form)))
+        rules = _Rules(protection, is_plural_form, consumer)
+        found = _distinct_problems(source, target, rules)
         # Most translations have no such problem, and are spared the second look.
         if errors_in(found) or any(each.kind == "changed-address" for each in found):
-            found = _second_look(source, target, consumer, protection, is_plural_form)
+            found = _second_look(source, target, rules)
     except InputError as refusal:
         return [problem("too-large", str(refusal).rstrip("."))]
     if not errors_in(found):
@@ -50,22 +59,26 @@ def check(
     return sorted(found, key=lambda each: each.severity)
 
 
-def _second_look(
-    source: Segment, target: Segment, consumer: Consumer, protection: Protection, is_plural_form: bool
-) -> list[Problem]:
+def _second_look(source: Segment, target: Segment, rules: _Rules) -> list[Problem]:
     """The problems without the differences that do no harm, be it to any program or to this one."""
     added = spellings.added_for_script(source, target)
-    source, target = consumer.comparable(
+    source, target = rules.consumer.comparable(
         source, only_tags(target, lambda index: index not in added).segment if added else target
     )
     source, target = spellings.with_signs_as_prose(source, target)
-    found = list(dict.fromkeys(_problems(source, target, protection, is_plural_form)))
-    styles = spellings.added_tags(source, target, lambda tag: tag.kind == "open" and consumer.renders(source, tag))
-    if styles and errors_in(found):
-        plain = only_tags(target, lambda index: index not in styles).segment
-        if not errors_in(rest := list(dict.fromkeys(_problems(source, plain, protection, is_plural_form)))):
-            rest = [each for each in rest if each.kind != "nesting"]  # of two equal pairs, either may be the added one
-            return [problem("added-style", f"{short(target.tags[min(styles)].markup)} was added"), *rest]
+    found = _distinct_problems(source, target, rules)
+    if not errors_in(found):
+        return found
+    if rules.consumer.reads_html(source):
+        source, target = spellings.as_a_browser_reads(source), spellings.as_a_browser_reads(target)
+        if not errors_in(rest := _distinct_problems(source, target, rules)):
+            return rest
+    warnings = []
+    for pair, warning in tolerated(source, target, rules.consumer):
+        warnings.append(warning)
+        if not errors_in(rest := _distinct_problems(*pair, rules)):
+            # Of two equal pairs, either may be the added one.
+            return warnings + [each for each in rest if each.kind != "nesting"]
     return found
 
 
@@ -97,22 +110,26 @@ def _without(segment: Segment, marks: Sequence[Mark], moved: Counter[Hashable]) 
     return only_tags(segment, lambda index: index not in gone).segment if gone else segment
 
 
-def _problems(source: Segment, target: Segment, protection: Protection, is_plural_form: bool) -> Iterator[Problem]:
+def _distinct_problems(source: Segment, target: Segment, rules: _Rules) -> list[Problem]:
+    return list(dict.fromkeys(_problems(source, target, rules)))
+
+
+def _problems(source: Segment, target: Segment, rules: _Rules) -> Iterator[Problem]:
     if dates.is_date_pattern(source) and not source.tags:
         yield from dates.of_pattern(source, target)
         return
     source, target = quantities.with_percentages_of_pair(source, target)
     yield from prose.parted_escapes(source, target)
     if source.tags or source.spans or target.tags or target.spans:
-        yield from _of_markup(source, target, is_plural_form)
+        yield from _of_markup(source, target, rules)
     elif "&" in source.text:
-        yield from prose.stray_characters(source, target, ())
-    yield from prose.copied_text(source, target, protection)
+        yield from prose.stray_characters(source, target, (), rules.consumer.parses_xml(source))
+    yield from prose.copied_text(source, target, rules.protection)
     yield from prose.numbers(source, target)
     yield from prose.edges(source, target)
 
 
-def _of_markup(source: Segment, target: Segment, is_plural_form: bool) -> Iterator[Problem]:
+def _of_markup(source: Segment, target: Segment, rules: _Rules) -> Iterator[Problem]:
     fault, source_fault = _icu_fault(target), _icu_fault(source)
     if fault or source_fault:  # nothing in it could be read
         if not source_fault:
@@ -126,7 +143,7 @@ def _of_markup(source: Segment, target: Segment, is_plural_form: bool) -> Iterat
         ours, theirs = ([mark for mark in marks if mark.written[0] != "%"] for marks in (ours, theirs))
     if "%%" not in source.text and any(mark.written[0] == "%" for mark in ours):  # "percent" may become %%
         theirs = [mark for mark in theirs if mark.written != "%%"]
-    if is_plural_form:
+    if rules.is_plural_form:
         ours, theirs = forms.without_number(ours, theirs)
     found: list[Problem] = []
     if source.choices or target.choices:
@@ -142,7 +159,7 @@ def _of_markup(source: Segment, target: Segment, is_plural_form: bool) -> Iterat
         found = _of_marks(source, target, ours, theirs)
     yield from found
     if not errors_in(found):  # or else they are what is left of a damaged tag
-        yield from prose.stray_characters(source, target, ours)
+        yield from prose.stray_characters(source, target, ours, rules.consumer.parses_xml(source))
     yield from prose.addresses_and_code(source, target)
     yield from quantities.amounts(source, target)
     yield from prose.accelerator(source, target)
@@ -185,6 +202,11 @@ def _in_each_variant(source: Segment, target: Segment, ours: list[Mark], theirs:
         if errors_in(own):
             attempts = (against(original, selection) for original in choices.alternatives(selection, counted))
             own = next((attempt for attempt in attempts if not errors_in(attempt)), own)
+        if errors_in(own) and counted:  # a program gives all branches the same arguments
+            marks = choices.shown_marks(source, ours, selection), choices.shown_marks(target, theirs, selection)
+            lent = marks[0], forms.without_borrowed(marks[1], marks[0], source)
+            rest = _of_marks(source, target, *choices.without_numbers(*lent, counted, selection))
+            own = own if errors_in(rest) else rest
         found += own
     return found
 

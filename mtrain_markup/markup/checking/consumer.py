@@ -3,12 +3,16 @@
 from collections.abc import Iterable
 
 from mtrain_markup.markup.checking.kinds import problem
+from mtrain_markup.markup.html import HTML_NAMES, INLINE
 from mtrain_markup.markup.result import Problem
-from mtrain_markup.markup.segment import Pair, Segment, Tag
+from mtrain_markup.markup.segment import XML, Pair, Segment, Tag, attributes
 
 
 class Consumer:
     """The compiler or the library that takes a translation. Nothing is known of this one; a format subclasses it."""
+
+    is_catalog = False  # if so, each text is a program's whole message, and no XML parser need read it
+    falls_back = False  # whether a plural's lacking form is taken from elsewhere, such as from the source language
 
     def refusals(self, source: Segment, target: Segment) -> Iterable[str]:
         """Why the program would not take the target, each as a clause that names it: "msgfmt wants …"."""
@@ -23,8 +27,23 @@ class Consumer:
         return source, target
 
     def renders(self, source: Segment, added: Tag) -> bool:
-        """Whether the program is sure to show a pair that the translation adds as a style, and not as text."""
-        return False
+        """Whether the program is sure to show an element that the translation adds as a style, and not as text.
+
+        It knows the source's own pairs, and another word order may part a style's words in two.
+        """
+        if self.is_catalog and added.name and any(tag.markup == added.markup for tag in source.tags):
+            return added.partner is not None or added.name == "br"
+        return added.syntax == XML and (added.name in INLINE or added.name == "br") and self.reads_html(source)
+
+    def reads_html(self, source: Segment) -> bool:
+        """Whether the text is sure to reach a browser as HTML. Bare tags may be the program's own components."""
+        return self.is_catalog and any(
+            tag.syntax == XML and tag.name in HTML_NAMES and any(attributes(tag.markup).values()) for tag in source.tags
+        )
+
+    def parses_xml(self, source: Segment) -> bool:
+        """Whether a text with tags may have to be well-formed, so that a bare & breaks it."""
+        return not self.is_catalog
 
 
 ANY_CONSUMER = Consumer()

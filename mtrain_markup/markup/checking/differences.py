@@ -84,9 +84,9 @@ def _forgive_readings(source: Segment, target: Segment, comparison: Corresponden
     written = source.render(), target.render()
 
     def is_on_both_sides(mark: Mark) -> bool:
-        return not (mark.is_xml and mark.is_certain) and written[0].count(mark.written) == written[1].count(
-            mark.written
-        )
+        # A doubled % does make text of an argument with a name.
+        texts = (each.replace("%%", "") for each in written) if mark.written.startswith("%(") else written
+        return not (mark.is_xml and mark.is_certain) and len({each.count(mark.written) for each in texts}) == 1
 
     for marks in (comparison.missing, comparison.surplus):
         # Numbered by their position, arguments can differ though they are spelled alike.

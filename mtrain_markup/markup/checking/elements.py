@@ -24,7 +24,7 @@ _HAS_VALUE = re.compile(r"""\s[\w:.-]+=""")
 # Elements of HTML that a usage line would call an argument.
 _ALSO_WORDS = frozenset(
     {"area", "base", "body", "code", "col", "entry", "form", "head", "header", "input", "link", "main", "mark"}
-    | {"meta", "param", "row", "section", "source", "summary", "table", "title", "track", "var"}
+    | {"meta", "param", "row", "section", "select", "source", "summary", "table", "title", "track", "var"}
 )
 
 

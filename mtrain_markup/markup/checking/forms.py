@@ -1,18 +1,22 @@
 """Plural forms outside ICU: those parted by |, as in Laravel and Vue I18n, and those with a unit each."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
+from itertools import chain
 
 from mtrain_markup.markup.checking.marks import Mark, marks_of
 from mtrain_markup.markup.checking.matching import compare
 from mtrain_markup.markup.editing import between, excerpt, of_text
-from mtrain_markup.markup.segment import Argument, Segment
+from mtrain_markup.markup.segment import Argument, Segment, Span
 from mtrain_markup.markup.syntaxes import icu
 
 _MOST_FORMS = 10
 _LONGEST_COMPARED = 300  # letters
 _LEAST_LIKENESS = 0.5  # of "person" and "people"
 _COUNT = re.compile(r"n|\d+|.*(?:count|num|total|amount|quantity).*", re.IGNORECASE)
+_PLURAL_NOUN = re.compile(r" (?:[a-z]+(?<!ed) )??[A-Za-z]+s\b")  # as in {n} files and {n} new files
 _NAME = re.compile(r"[%$]?\{*-? ?\$?L?(\w+) ?(?:,[^{}]*)?\}*[%$]?")  # in {{count}}, %{count}, $COUNT$ or %1
 
 
@@ -70,6 +74,30 @@ def without_number(ours: list[Mark], theirs: list[Mark]) -> tuple[list[Mark], li
     if comparison.surplus and any(mark.key == unmatched[0].key for mark in ours):  # a second %d has no argument
         return ours, theirs
     return [mark for mark in ours if mark not in unmatched], [mark for mark in theirs if mark not in unmatched]
+
+
+def number_in(general: Segment, sources: Sequence[Segment]) -> str | None:
+    """The name of the argument that a plural counts. Its name tells it, or else an English plural after it."""
+    named = {name: span for span in general.spans if (name := _name_of(general, span))}
+
+    def is_before_plural(span: Span) -> bool:
+        noun = _PLURAL_NOUN.match(general.text, span.end)
+        return bool(noun and any(noun[0] not in each.text for each in sources))
+
+    by_name = (name for name in named if not name.isdigit() and _COUNT.fullmatch(name))
+    return next(chain(by_name, (name for name, span in named.items() if is_before_plural(span))), None)
+
+
+def without_value(segment: Segment, name: str) -> Segment:
+    """The segment in which the placeholders of this name are text, or the same object if it has none."""
+    kept = tuple(span for span in segment.spans if _name_of(segment, span) != name)
+    return segment if len(kept) == len(segment.spans) else replace(segment, spans=kept)
+
+
+def _name_of(segment: Segment, span: Span) -> str | None:
+    if span.argument:
+        return span.argument.name
+    return found[1] if span.name == "placeholder" and (found := _NAME.fullmatch(segment.written(span))) else None
 
 
 def without_borrowed(theirs: list[Mark], ours: list[Mark], message: Segment) -> list[Mark]:

@@ -16,7 +16,9 @@ from mtrain_markup.markup.syntaxes import formulas, marks_access_key
 
 _MOST_SOUGHT = 1000  # spans; each search reads the whole text
 _BARE = {"<": re.compile("<"), "&": re.compile(r"&(?!#\d+;|#[xX][0-9a-fA-F]+;|[^\W\d][\w.:-]*;)")}
+_BARE_IN_HTML = {"<": re.compile("<[A-Za-z/]")}
 _ESCAPED = re.compile("&(?:amp|lt);")
+_EXAMPLE = re.compile(r"example@|(?:[^@/]*@|\w+://(?:[\w-]+\.)*)example\.(?:com|net|org)\b")
 _DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"\d+(?:[.,'’ \xa0\u202f]\d+)*")
 _DIGITS = re.compile(r"\d+")
@@ -60,7 +62,7 @@ def addresses_and_code(source: Segment, target: Segment) -> Iterator[Problem]:
     text = decode(target.text) if source.spans else ""
     for span in source.spans[:_MOST_SOUGHT]:
         if span.name in ("url", "email"):
-            if (address := decode(source.written(span))) not in text:
+            if (address := decode(source.written(span))) not in text and not _is_translated_example(address, target):
                 yield problem("changed-address", f"{quoted(address)} is not in the target")
         elif span.name == "code":
             written = decode(source.written(span))
@@ -69,6 +71,13 @@ def addresses_and_code(source: Segment, target: Segment) -> Iterator[Problem]:
                 yield problem("changed-code", f"{quoted(code.group())} is not in the target")
             elif written not in text and formulas.FORMULA.fullmatch(written) and not formulas.has_words(written):
                 yield problem("changed-code", f"{quoted(written)} is not in the target")
+
+
+def _is_translated_example(address: str, target: Segment) -> bool:
+    """Whether the address is only an example, such as joe@example.com, and the target has one of its own."""
+    example = _EXAMPLE.match(address)
+    has_own = any(span.name in ("url", "email") for span in target.spans)
+    return bool(example and has_own and example[0] not in target.text)
 
 
 def parted_escapes(source: Segment, target: Segment) -> Iterator[Problem]:
@@ -123,11 +132,11 @@ def _without(segment: Segment, spans: Sequence[Span]) -> str:
     return "\x1f".join(segment.text[start:end] for start, end in zip(starts, ends, strict=True))
 
 
-def stray_characters(source: Segment, target: Segment, marks: Sequence[Mark]) -> Iterator[Problem]:
+def stray_characters(source: Segment, target: Segment, marks: Sequence[Mark], parses_xml: bool) -> Iterator[Problem]:
     """A character that means something in the source's syntax, and stands alone only in the target."""
     if "<" in target.text or "&" in target.text:
         is_xml = any(mark.is_xml and mark.is_certain for mark in marks) or _ESCAPED.search(source.text)
-        for character, bare in _BARE.items() if is_xml else ():
+        for character, bare in (_BARE if parses_xml else _BARE_IN_HTML).items() if is_xml else ():
             if bare.search(target.text) and not bare.search(source.text):
                 yield problem("ill-formed", f"a {character} is neither escaped nor part of markup")
     families = {mark.key.family for mark in marks if isinstance(mark.key, Argument)}
@@ -138,10 +147,14 @@ def stray_characters(source: Segment, target: Segment, marks: Sequence[Mark]) ->
 
 
 def _has_stray(segment: Segment, character: str) -> bool:
-    rest = _without(
-        segment, [span for span in segment.spans if span.name not in (UNCLOSED_BRACE, LONE_BRACE, "amount")]
-    )
+    rest = without_values(segment)
     return "%" in rest if character == "%" else "{" in rest or "}" in rest
+
+
+def without_values(segment: Segment) -> str:
+    """The prose, with any brace that is part of no placeholder."""
+    spans = [span for span in segment.spans if span.name not in (UNCLOSED_BRACE, LONE_BRACE, "amount")]
+    return _without(segment, spans)
 
 
 def edges(source: Segment, target: Segment) -> Iterator[Problem]:
@@ -152,7 +165,9 @@ def edges(source: Segment, target: Segment) -> Iterator[Problem]:
             yield problem("spacing", f"the line break at the {where} is {'missing' if ours else 'not in the source'}")
     if "  " in target.text and "  " not in source.text and "\n" not in target.text:
         doubled = (tag for tag in target.tags if target.text[tag.offset - 1 : tag.offset + 1] == "  ")
-        if tag := next((tag for tag in doubled if tag.partner is not None), None):
+        halves = (tag for tag in doubled if tag.partner is not None)
+        # An empty pair stands for a word, which the program puts into it.
+        if tag := next((tag for tag in halves if target.tags[tag.partner or 0].offset != tag.offset), None):
             yield problem("spacing", f"{short(tag.markup)} has a space on both sides")
 
 

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from html import escape
 
 from mtrain_markup.markup.editing import as_text
+from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.html import HTML_NAMES, VOID
 from mtrain_markup.markup.segment import XML, Pair, Segment, Span, Tag, attributes
 from mtrain_markup.markup.syntaxes import argument_of
@@ -12,6 +14,9 @@ from mtrain_markup.markup.syntaxes import argument_of
 _SIGNED = re.compile(r"[$%#@]\{.*\}", re.DOTALL)
 _CURRENCY = re.compile(r"\}\s\$|[€£¥₹₽元]")
 _DIRECTION = re.compile(r"direction\s*:|unicode-bidi|\b(?:ltr|rtl)\b", re.IGNORECASE)
+_START_TAG_OF_HTML = re.compile(
+    r"""<\w+(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[\w/#{}%()$.:?&@-]+(?![^\s>])))+\s*/?>"""
+)
 _OF_A_SCRIPT = frozenset({"bdi", "bdo", "wbr", "nobr", "ruby", "rb", "rt", "rp", "sup"})
 
 
@@ -78,23 +83,40 @@ def added_tags(source: Segment, target: Segment, is_meant: Callable[[Tag], bool]
     return found
 
 
-def is_used_again(source: Segment, added: Tag) -> bool:
-    """Whether it opens an element that the source has too. Another word order may part a style's words in two."""
-    return bool(added.name) and any(tag.markup == added.markup and tag.partner is not None for tag in source.tags)
-
-
 def as_html(segment: Segment, is_html: Callable[[Tag], bool]) -> Segment:
-    """The segment with one spelling for those of its tags that a browser reads, to which <BR> is <br/>."""
+    """The segment with one spelling for those of its tags that a browser reads, to which <BR> and </br> are <br/>."""
 
     def respelled(tag: Tag) -> Tag:
         name = tag.name.lower()
         if name not in HTML_NAMES or not is_html(tag):
             return tag
+        if tag.markup == "</br>":
+            return replace(tag, markup="<br>", kind="point")
         markup = re.sub(r"""(?<=[</;\s])[A-Za-z][A-Za-z\d]*(?=\s*=\s*["'])""", lambda each: each[0].lower(), tag.markup)
         markup = markup.replace(tag.name, name, 1)
         return replace(tag, markup=re.sub(r"\s*/>$", ">", markup) if name in VOID and tag.syntax == XML else markup)
 
     return replace(segment, tags=tuple(map(respelled, segment.tags)))
+
+
+def as_a_browser_reads(segment: Segment) -> Segment:
+    """The segment with one spelling for tags that are valid HTML but no XML, as `<a href=/a>` is."""
+
+    def respelled(tag: Tag) -> Tag:
+        if tag.name not in HTML_NAMES or not _START_TAG_OF_HTML.fullmatch(tag.markup):
+            return tag
+        found = ((name, _plain_value(name, value)) for name, value in attributes(tag.markup).items())
+        written = "".join(f' {name}="{value}"' for name, value in found)
+        return replace(tag, markup=f"<{tag.name}{written}{'/' * tag.markup.endswith('/>')}>")
+
+    return replace(segment, tags=tuple(map(respelled, segment.tags)))
+
+
+def _plain_value(attribute: str, value: str) -> str:
+    value = " ".join(decode(value).split())
+    if attribute == "style":
+        value = re.sub(r" ?([:;]) ?", r"\1", value).rstrip(";")
+    return escape(value, quote=False).replace('"', "&quot;")
 
 
 def with_arguments(segment: Segment, reading: Callable[[Span, str], Span]) -> Segment:

@@ -22,7 +22,7 @@ from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.markup.spacing.changes import out_of_pairs
 from mtrain_markup.markup.target import Target
-from mtrain_markup.placement.repair import certainty, misspellings, placeholders, text_markup
+from mtrain_markup.placement.repair import brackets, certainty, misspellings, placeholders, text_markup
 from mtrain_markup.placement.repair.additions import Additions
 from mtrain_markup.placement.repair.reassembly import Reassembly
 from mtrain_markup.placement.repair.revision import Correction, Read, Revision
@@ -153,7 +153,8 @@ class _Repair:
     def start(self) -> None:
         source, caution = self.job.source, self.job.caution
         respellings: list[Step] = [text_markup.parted_escapes, text_markup.icu_heads, text_markup.icu_selectors]
-        respellings += (restored_roles, self._remedies, placeholders.turned_around, misspellings.respellings)
+        respellings += (restored_roles, self._remedies, placeholders.turned_around, brackets.end_tags)
+        respellings += (brackets.around_names, misspellings.respellings)
         self._respelled, self.reassembly = self._after(respellings, self._accepted), None
         if caution and self._errors(self._respelled) and not self._is_stripped:
             self._doubt = (
@@ -165,8 +166,9 @@ class _Repair:
                 return
         names = partial(placeholders.restored_names, foreign=caution.placeholders if caution else ())
         copies = partial(text_markup.changed_copies, protection=self._protection)
-        steps: list[Step] = [misspellings.lost_line_breaks, text_markup.retyped_arguments, names]
-        self._respelled = self._after([*steps, placeholders.filled_gap, copies], self._respelled)
+        retyped = partial(text_markup.retyped_arguments, may_guess=not caution)
+        steps: list[Step] = [misspellings.lost_line_breaks, retyped, names, placeholders.filled_gap, copies]
+        self._respelled = self._after(steps, self._respelled)
         kinds = {each.kind for each in self._errors(self._respelled)}
         if not kinds - _NOT_OF_TAGS or "broken-icu" in kinds or self._has_own_plural(self._respelled.segment):
             return
@@ -204,7 +206,8 @@ class _Repair:
             ):
                 attempts.insert(0, rebuilt)
         self.reassembly = None
-        steps: list[Step] = [text_markup.stray_characters, text_markup.edge_line_breaks, placeholders.numbered_in_order]
+        escapes = partial(text_markup.stray_characters, parses_xml=self.job.consumer.parses_xml(self.job.source))
+        steps: list[Step] = [escapes, text_markup.edge_line_breaks, placeholders.numbered_in_order]
         steps += [text_markup.numbered_arguments] if self._may_number else []
         steps = [] if self._doubt else steps
         for attempt in attempts:
@@ -240,16 +243,18 @@ class _Repair:
         return RepairOutcome(target.with_problems(problems), itemized.with_problems(problems), mended)
 
     def _is_whole(self) -> bool:
-        """Whether the repair has left no error. Outside a catalog, a translator's own link may remain."""
+        """Whether the repair has left no error and no flaw. Outside a catalog, a translator's own link may remain."""
         assert self.job.caution
         if self._errors(self._accepted) or (
             self.job.caution.is_catalog and errors_in(self._check(self.target, self.job.free))
         ):
             return False
-        if not self._is_stripped and certainty.has_guessed_names(self._accepted):
-            self._doubt = "only their order would tell which of several names is which"
-            return False
-        return True
+        if self._is_stripped:
+            return True
+        before, after = (self._check(each.segment, self.job.free) for each in (self._original, self._accepted))
+        source, is_catalog = self.job.source, self.job.caution.is_catalog
+        self._doubt = certainty.flaw_of(source, self._accepted, before, after, is_catalog=is_catalog)
+        return not self._doubt
 
     def _after(self, steps: Iterable[Step], revision: Revision) -> Revision:
         """The revision after these steps, each of which is taken only while there is an error."""

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 
 from mtrain_markup.markup.checking import prose
 from mtrain_markup.markup.checking.kinds import short
-from mtrain_markup.markup.result import DOUBTFUL_BELOW
+from mtrain_markup.markup.checking.marks import marks_of
+from mtrain_markup.markup.checking.tolerances import lone_halves
+from mtrain_markup.markup.result import DOUBTFUL_BELOW, Problem
 from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.placement.repair.placeholders import unmatched
 from mtrain_markup.placement.repair.revision import Revision
@@ -18,6 +20,8 @@ _SHORTEST_COMPARED = 30  # letters
 _MOST_UNEQUAL, _MOST_WITH_OTHER_SENTENCES = 2.2, 1.5  # times the other's length
 _WIDE_LETTER = 2.6  # Latin letters
 _SENTENCE_END = re.compile(r"(?:[^\W\d]{2}|\W)[.!?।؟]\W*\s+(?=[^\W\da-z])|[。！？](?=\s*\w)")
+_AMOUNT = re.compile(r"\d\s?[%$]|[%$]\d")
+_PART_OF_TAG = re.compile(r"""=\s?["']|</|<\w""")
 _QUOTATION_MARK = re.compile('["„“”«»「]')
 _OPEN_ON_THE_LEFT, _OPEN_ON_THE_RIGHT = re.compile(r"""[\s("'„“‘«「（]"""), re.compile(r"""[\s)"'“”’»」）.,;:!?]""")
 
@@ -83,6 +87,8 @@ def doubtful_tags(source: Segment, before: Segment, after: Revision, *, keeps_ad
             return f"the translator may have meant {short(each.tag)}, or an older source had it"
     if keeps_added_tags and sum(each.tag in own for each in after.removed) > 1:
         return f"the translator may have meant the second {short(after.removed[0].tag)}"
+    if _has_halves_of_other_pairs(source, before):
+        return "an end tag follows its words and a start tag precedes others, so they are no reversed pair"
     segment, values = after.segment, {tag.markup for tag in source.tags if tag.role == "value"}
     has_new_value = len(segment.tags) > len(before.tags)
     for index, tag in enumerate(segment.tags):
@@ -99,7 +105,48 @@ def doubtful_tags(source: Segment, before: Segment, after: Revision, *, keeps_ad
     return None
 
 
-def has_guessed_names(revision: Revision) -> bool:
+def _has_halves_of_other_pairs(source: Segment, target: Segment) -> bool:
+    """Whether a pair is torn apart as in `one</b> two <b>three`, where trading places would mark the wrong words."""
+    written, lone = target.render(), {mark.written for mark in lone_halves(target)}
+    pairs = ((tag.markup, source.tags[tag.partner].markup) for tag in source.tags if tag.kind == "open" and tag.partner)
+    return any(
+        re.search(rf"\w{re.escape(closing)}\s[^<>]*\s{re.escape(opening)}\w", written)
+        for opening, closing in pairs
+        if {opening, closing} <= lone
+    )
+
+
+def flaw_of(
+    source: Segment, repaired: Revision, before: Sequence[Problem], after: Sequence[Problem], *, is_catalog: bool
+) -> str | None:
+    """Why a repair that leaves no error is not right all the same. The problems are those before it and after it."""
+    if _has_guessed_names(repaired):
+        return "only their order would tell which of several names is which"
+    if remains := _remains(source, repaired):
+        return f"a {remains} would be left over, which may be part of the damage"
+    if is_catalog and (lone := lone_halves(repaired.segment)):
+        return f"the source's {short(lone[0].written)} has no other half, so the fault may be the source's"
+    if odd := next((each for each in after if each.kind in ("nesting", "emptied") and each not in before), None):
+        return f"afterwards, {odd.message}"
+    return None
+
+
+def _remains(source: Segment, repaired: Revision) -> str | None:
+    """A sign of the repaired markup that stands in the prose more often than in the source's, as in `%.%{name}`."""
+    segment = repaired.segment
+    places = filter(None, map(repaired.layout.of_mark, marks_of(segment)))
+    ranges = [place for place in places if repaired.confidence(*place) is not None]
+    markup = "".join(repaired.text[start:end] for start, end in ranges)
+    beside = "".join(repaired.text[start - 1 : start] + repaired.text[end : end + 1] for start, end in ranges)
+    ours, theirs = (_AMOUNT.sub("", prose.without_values(each)) for each in (source, segment))
+    signs = [sign for sign in "%${}<>" if sign in markup and theirs.count(sign) > ours.count(sign)]
+    # Prose has angle brackets too, as in File > Open.
+    signs = [sign for sign in signs if sign not in "<>" or sign in beside or _PART_OF_TAG.search(theirs)]
+    is_unbalanced = abs(theirs.count("(") - theirs.count(")")) > abs(ours.count("(") - ours.count(")"))
+    return signs[0] if signs else "parenthesis" if is_unbalanced and "(" in markup else None
+
+
+def _has_guessed_names(revision: Revision) -> bool:
     """Whether a repair in the text, such as that of ICU's selectors, is in doubt."""
     tags = {revision.layout.of_tag(index)[0] for index in range(len(revision.segment.tags))}
     return any(confidence < DOUBTFUL_BELOW for at, confidence in revision.repairs if at not in tags)

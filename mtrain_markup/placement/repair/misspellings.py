@@ -17,6 +17,7 @@ from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import argument_of, markdown
 from mtrain_markup.markup.syntaxes.base import GAP
 from mtrain_markup.placement.repair.revision import LIKELY, RESPELLED, Correction, TaggedOffsets
+from mtrain_markup.scripts import is_spaced_letter
 
 _QUOTES = "\"'„“”‘’«»"
 _QUOTE = rf"(?:\\?[{_QUOTES}]|&(?:amp;)?(?:quot|apos|#34|#39);)"
@@ -64,9 +65,17 @@ def respellings(source: Segment, target: Segment) -> list[Correction]:
                 if lacking[markup] and not is_prose and match.group() != markup and GAP not in match.group():
                     end = match.end() + (not is_whole and _is_wrong_bracket(written, match))
                     edits.append(Correction(match.start(), end, with_translations(markup, match.group()), RESPELLED))
+                    if _has_taken_the_space(source, markup, match):
+                        edits.append(Correction(match.start(), match.start(), " "))
                     written = _blanked(written, *match.span())
                     lacking[markup] -= 1
     return edits
+
+
+def _has_taken_the_space(source: Segment, markup: str, damaged: re.Match[str]) -> bool:
+    """An engine that takes the % for a percentage makes `by% s` of `by %s`."""
+    before = damaged.string[: damaged.start()][-1:]
+    return damaged.group().startswith("% ") and f" {markup}" in source.text and is_spaced_letter(before)
 
 
 def _is_wrong_bracket(text: str, beginning: re.Match[str]) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mtrain_markup.markup.checking.marks import Mark, marks_of
 from mtrain_markup.markup.checking.matching import compare
+from mtrain_markup.markup.checking.prose import without_values
 from mtrain_markup.markup.segment import Argument, Segment
 from mtrain_markup.markup.syntaxes.printf import is_date_format
 from mtrain_markup.placement.repair.revision import LIKELY, RESPELLED, Correction, TaggedOffsets
@@ -15,12 +16,14 @@ from mtrain_markup.placement.repair.text_markup import numbered
 
 _LEAST_LIKENESS = 0.8  # of a name and its misspelling
 _MOST_COMPARED = 20  # placeholders
+_MOST_WORDS, _FARTHEST_GAP = 8, 0.15  # the second is a share of the text
 _GAP = re.compile(
     r"""(?<=\S )(?= \S)|(?<=[„“‚‘«»「『(（])(?=[“”‘’«»」』)）])|(?<=« )(?= »)|(?<=(?<!\S)["'])(?=["'](?!\w))"""
 )
 _DIRECTIVE = re.compile(r"%(?:(\d)\$)?([a-z@]|\d)")
 _DISORDERS = "s$1% 1$s% s%1$ $s%1 %$1s %s$1 %1s$ $1%s %s1$ 1%$s %1s %1%s $1$s 1$s %1$S %1&s"  # of %1$s
 _PERCENT = "[%％٪]"
+_BARE_PERCENT = r"(?<![\d%])(?<!\d\s)%(?:с(?!\w)|(?=$|[.,:!?)\"'’”»]|\s(?![A-Za-z]\b|\d)))"  # or with a Cyrillic с
 
 
 class Unmatched(NamedTuple):
@@ -67,12 +70,15 @@ def turned_around(source: Segment, target: Segment) -> list[Correction]:
         either = "|".join(re.escape(each).replace("%", _PERCENT) for each in [*spellings, written])
         found = list(re.finditer(rf"(?<![A-Za-z0-9%$])(?:{either})(?![A-Za-z0-9$%])", target.text))
         found = [each for each in found if each.group() != written and each.group() not in source.text]
+        if not found and not number and letter.isalpha() and not re.search(_BARE_PERCENT, without_values(source)):
+            found = list(re.finditer(_BARE_PERCENT, target.text))
         if len(found) == missing.count(written):
             edits += (Correction(*layout.of_text(*each.span()), written, RESPELLED) for each in found)
-    return _apart(edits)
+    return apart(edits)
 
 
-def _apart(edits: Sequence[Correction]) -> list[Correction]:
+def apart(edits: Sequence[Correction]) -> list[Correction]:
+    """The edits in order, or none if two overlap."""
     ordered = sorted(edits)
     return [] if any(one.end > other.start for one, other in pairwise(ordered)) else ordered
 
@@ -96,16 +102,25 @@ def restored_names(source: Segment, target: Segment, foreign: Collection[str] = 
     if (
         len(lacking) == len(spare) == 1
         and spare[0] not in foreign
+        and sum(_is_positional(mark.key) for mark in marks_of(source)) < 2  # or else the order may have changed
         and _is_renaming(missing, surplus, lacking[0], spare[0])
     ):
         names[spare[0]] = lacking[0]
     layout, written = TaggedOffsets(target), target.render()
     edits = []
     for mark in (each for each in surplus if each.written in names):
+        if _has_lost_its_end(mark, names[mark.written], target):
+            return []
         if not (place := layout.of_mark(mark)) and written.count(mark.written) == 1:  # it stands in an attribute
             place = written.index(mark.written), written.index(mark.written) + len(mark.written)
         edits += [Correction(*place, names[mark.written], LIKELY)] if place else []
     return edits
+
+
+def _has_lost_its_end(mark: Mark, own: str, target: Segment) -> bool:
+    """Whether the next letter may belong to it, as in `%(name)en`, where `%(name)e` reads as a placeholder."""
+    following = target.text[mark.span.end : mark.span.end + 1] if mark.span else ""
+    return mark.written[-1] != own[-1] and own[-1].isalpha() and following.isascii() and following.isalpha()
 
 
 def _is_shaped_like(mark: Mark, others: Sequence[str]) -> bool:
@@ -138,8 +153,13 @@ def filled_gap(source: Segment, target: Segment) -> list[Correction]:
     missing, surplus = unmatched(source, target)
     if len(missing) != 1 or surplus or not missing[0].span or source.choices or _gaps(source):
         return []
-    gaps = _gaps(target)
-    return [Correction(gaps[0], gaps[0], missing[0].written, LIKELY)] if len(gaps) == 1 else []
+    if len(gaps := _gaps(target)) != 1:
+        return []
+    # In a long text, two spaces are as likely a slip of the finger, unless they stand about where the value does.
+    written, (gap,) = target.render(), gaps
+    distance = abs(gap / len(written) - missing[0].offset / len(source.text))
+    is_slip = written[gap - 1 : gap + 1] == "  " and len(written.split()) > _MOST_WORDS and distance > _FARTHEST_GAP
+    return [] if is_slip else [Correction(gap, gap, missing[0].written, LIKELY)]
 
 
 def _gaps(segment: Segment) -> list[int]:

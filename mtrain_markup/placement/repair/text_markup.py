@@ -9,6 +9,7 @@ from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.protection import COPIED_ELEMENT, Protection
 from mtrain_markup.markup.segment import Argument, Choice, Segment, Span
 from mtrain_markup.placement.repair.revision import DOUBTFUL, LIKELY, RESPELLED, Correction, TaggedOffsets
+from mtrain_markup.scripts import has_caseless_letter
 
 _ICU_HEAD = re.compile(r"\{\s*([^\s{},]{1,100})\s*[,，、]\s*([^\s{},，、]{1,30})\s*[,，、](?=[^{}]{1,100}\{)")
 _PLURAL_SELECTOR = re.compile(r"zero|one|two|few|many|other|=\d+")
@@ -102,10 +103,14 @@ def _positional(segment: Segment) -> list[Mark]:
     return [mark for mark, key in keys if isinstance(key, Argument) and key.family == "%" and key.is_positional]
 
 
-def retyped_arguments(source: Segment, target: Segment) -> list[Correction]:
-    """A program fills in positional arguments in order, so each has the type of the source's in that position."""
+def retyped_arguments(source: Segment, target: Segment, *, may_guess: bool) -> list[Correction]:
+    """A program fills in positional arguments in order, so each has the type of the source's in that position.
+
+    Among several, another type may be all that shows another order. That is likely in Chinese, Hindi and the like.
+    """
     ours, theirs, layout = _positional(source), _positional(target), TaggedOffsets(target)
-    if len(ours) != len(theirs) or source.choices or _types(ours) == _types(theirs):
+    is_guess = len(ours) > 1 and not may_guess and has_caseless_letter(target.text)
+    if len(ours) != len(theirs) or source.choices or _types(ours) == _types(theirs) or is_guess:
         return []
     return [
         Correction(*place, own.written, LIKELY)
@@ -168,10 +173,10 @@ def _copies(segment: Segment, protection: Protection) -> dict[str, Span]:
     return {" ".join(decode(segment.written(span)).split()): span for span in spans}
 
 
-def stray_characters(source: Segment, target: Segment) -> list[Correction]:
+def stray_characters(source: Segment, target: Segment, *, parses_xml: bool) -> list[Correction]:
     """The prose's &, < and % are escaped as the source would have them."""
     is_xml = any(mark.is_xml and mark.is_certain for mark in marks_of(source)) or "&amp;" in source.text
-    escapes = [(_BARE_AMPERSAND, "&amp;"), (_BARE_BRACKET, "&lt;")] if is_xml else []
+    escapes = [(_BARE_AMPERSAND, "&amp;"), (_BARE_BRACKET, "&lt;")] if is_xml and parses_xml else []
     layout = TaggedOffsets(target)
     edits = [
         Correction(*layout.of_text(*match.span()), escaped)

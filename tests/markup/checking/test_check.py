@@ -215,6 +215,7 @@ def test_every_kind_that_needs_no_option_has_an_example():
     assert {kind for _, _, kind in DAMAGED} == KINDS.keys() - {
         *("term", "term-form", "adapted", "ambiguous", "chatter", "doubtful-answer", "lost-value"),
         "accelerator",
+        "broken-source",
         "too-long",
         "unpaired",
         "plural-form",

@@ -1,0 +1,64 @@
+"""Differences in a catalog's tags that ship and work. Each is a warning in place of an error."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from mtrain_markup.markup.checking.consumer import Consumer
+from mtrain_markup.markup.checking.kinds import problem, short
+from mtrain_markup.markup.checking.marks import Mark, marks_of
+from mtrain_markup.markup.checking.spellings import added_tags
+from mtrain_markup.markup.editing import only_tags
+from mtrain_markup.markup.html import VOID
+from mtrain_markup.markup.result import Problem
+from mtrain_markup.markup.segment import Pair, Segment
+
+_HALF = re.compile(r"</?([\w:.-]+)(\s[^<>]*)?(?<!/)>")
+_OPENING_OF_LINK = re.compile(r"""\s(?:target|rel)=(?:"[\w ]*"|'[\w ]*')""")
+
+
+def tolerated(source: Segment, target: Segment, consumer: Consumer) -> Iterator[tuple[Pair, Problem]]:
+    """Each such difference with its warning, and the two segments without it and those before it."""
+    if consumer.is_catalog and (lone := lone_halves(source)):
+        names = {_name(mark) for mark in lone} - {_name(mark) for mark in lone_halves(target)}
+        if mended := [mark for mark in lone if _name(mark) in names]:
+            source, target = _without_bare(source, names), _without_bare(target, names)
+            reason = f"the source's {short(mended[-1].written)} has no other half, and the target does not copy that"
+            yield (source, target), problem("broken-source", reason)
+    if styles := added_tags(source, target, lambda tag: tag.kind != "close" and consumer.renders(source, tag)):
+        warning = problem("added-style", f"{short(target.tags[min(styles)].markup)} was added")
+        target = only_tags(target, lambda index: index not in styles).segment
+        yield (source, target), warning
+    if consumer.reads_html(source) and _openings_of_links(source) != _openings_of_links(target):
+        warning = problem("changed-address", "a link has another target or rel, so it opens in another way")
+        yield (_with_plain_links(source), _with_plain_links(target)), warning
+
+
+def lone_halves(segment: Segment) -> list[Mark]:
+    """The start and end tags that lack their other half, as both do in `<b>Save<b>`."""
+    marks = (mark for mark in marks_of(segment) if mark.is_certain and not mark.partner)
+    return [mark for mark in marks if (name := _name(mark)) and name not in VOID]
+
+
+def _name(mark: Mark) -> str:
+    return half[1].lower() if (half := _HALF.fullmatch(mark.written)) else ""
+
+
+def _without_bare(segment: Segment, names: set[str]) -> Segment:
+    """Tags with attributes stay, so that those are still compared."""
+
+    def is_kept(written: str) -> bool:
+        half = _HALF.fullmatch(written)
+        return not half or bool(half[2]) or half[1].lower() not in names
+
+    segment = replace(segment, spans=tuple(span for span in segment.spans if is_kept(segment.written(span))))
+    return only_tags(segment, lambda index: is_kept(segment.tags[index].markup)).segment
+
+
+def _openings_of_links(segment: Segment) -> list[str]:
+    return sorted(each for tag in segment.tags for each in _OPENING_OF_LINK.findall(tag.markup))
+
+
+def _with_plain_links(segment: Segment) -> Segment:
+    tags = (replace(tag, markup=_OPENING_OF_LINK.sub("", tag.markup)) for tag in segment.tags)
+    return replace(segment, tags=tuple(tags))

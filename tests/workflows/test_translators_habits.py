@@ -1,0 +1,114 @@
+"""What people do to the markup of a catalog: that which works, their slips, and what only they can mend."""
+
+import json
+
+import pytest
+
+import mtrain_markup
+from tests.workflows.test_gate import message, messages, po, saved  # noqa: F401 (a fixture)
+
+LINK = 'Read <a href="/terms">the terms</a>'
+ROOMS = {"one": "One room", "other": "%(count)s rooms"}
+RUSSIAN_ROOMS = ROOMS | {"few": "%(count)s", "many": "%(count)s"}
+POSTS = {"a_one": "{{shownCount}} post", "a_other": "{{shownCount}} posts"}
+
+
+def catalog(source, target, above=""):
+    return {"de.po": po(message(source, target, above))}
+
+
+def plural(singular, general, *forms):
+    translations = "".join(f"\nmsgstr[{number}] {json.dumps(form)}" for number, form in enumerate(forms))
+    return {"de.po": po(f"msgid {json.dumps(singular)}\nmsgid_plural {json.dumps(general)}{translations}")}
+
+
+def rails(source, target):
+    return {f"{code}.yml": f"{code}:\n  {text}\n" for code, text in (("en", source), ("de", target))}
+
+
+@pytest.mark.parametrize(
+    ("files", "problems"),
+    [
+        (catalog(LINK, "Lies <a href=/terms>dies</a> & das, < 5"), []),
+        (catalog(LINK, 'Lies <a href="/terms?a&b">dies</a>'), ["warning changed-address"]),
+        (catalog(LINK, 'Lies <a href="/terms" target="_blank">dies</a>'), ["warning changed-address"]),
+        (catalog(LINK, 'Lies <em>bitte</em><br><a href="/terms">dies</a>'), ["warning added-style"]),
+        (catalog(LINK, 'Lies <script>x</script><a href="/terms">dies</a>'), ["error invented"]),
+        (catalog(LINK, 'Lies <a href="/terms">dies</a> <b mehr'), ["error ill-formed"]),
+        (catalog("<b>A</b> and B", "<b>A</b> & B", "#: main.ui:1"), ["error ill-formed"]),
+        (catalog("<b>A</b> and B", "<b>A</b> & B", "#: views/main.html:1"), []),
+        (catalog("<b>A</b> B", "<b>A</b><br>B"), ["error invented"]),
+        (catalog("<gui>A</gui><br/> and B", "<gui>A</gui><br/> & B"), ["error ill-formed"]),
+        (catalog('<p style="color: red;">A</p><br>', '<p style="color:red">A</p><br>'), []),
+        (catalog("<b>Save<b>", "<b>Speichern</b>"), ["warning broken-source"]),
+        (catalog('See <a href="%s">this<a>', 'Siehe <a href="%s">dies</a>'), ["warning broken-source"]),
+        (catalog('See <a href="%s">this<a>', "Siehe dies"), ["error missing"] * 3),
+        (messages("<1>Add one<1>", "<1>Neu</1>"), ["warning broken-source"]),
+        (messages("<a>A</a> and B", "<a>A</a> & B"), []),
+        (messages("<a>A</a> B", "<a>A</a> <em>B</em>"), ["error invented"]),
+        (messages("joe@example.com", "erika@beispiel.de"), []),
+        (messages("Approved by <1></1>", "Von <1></1> genehmigt"), []),
+        (messages("A</br>B", "A<br/>B"), []),
+        (messages("Hi %(name)s", "Hi %%(name)s"), ["error mangled"]),
+        (rails("a_html: Hi", "a_html: <em>Hallo</em>"), ["warning added-style"]),
+        (rails("a: Hi", "a: <em>Hallo</em>"), ["error invented"]),
+        (plural("One host", "%{hosts} hosts", "%{hosts} Host", "%{hosts} Hosts"), []),
+        (plural("{years} year", "{years} years", "Ein Jahr", "{years} Jahre"), []),
+        (plural("{years} year", "{years} years", "Ein Jahr", "Jahre"), ["error missing"]),
+        (plural("{who} added a file", "{who} added files", "Eine Datei", "{who}: Dateien"), ["error missing"]),
+        (messages(POSTS, {"a_one": "{{count}} Beitrag", "a_other": "{{count}} Beiträge"}), []),
+        (messages(POSTS, {"a_one": "{{shownCount}} Beitrag"}), ["warning missing-form"]),
+        (messages(*["{n, plural, one {{file}} other {#}}", "{n, plural, one {{file}} other {# {file}}}"]), []),
+        (messages({"a": ROOMS}, {"a": ROOMS}, "is"), ["warning hidden-number"]),
+        (messages({"a": ROOMS}, {"a": RUSSIAN_ROOMS}, "ru"), ["error hidden-number"]),
+    ],
+)  # fmt: skip
+def test_what_ships_and_works_is_no_error(saved, files, problems):  # noqa: F811
+    checked = mtrain_markup.check_files(*saved(files))
+    assert [f"{each.severity} {each.kind}" for segment in checked for each in segment.result.problems] == problems
+
+
+SLIPS = {
+    "%(name)s": "(name)s %name)s (%name)s %(names %{name}s $(name)s s(name)% %s(name) %(name)% %(name}s",
+    "{{name}}": "((name)) {{name]] {{name name}} }}name{{",
+    "%{name}": "%.{name} {name} ％{name} %(name)",
+    "%s": "% %с",
+    "<b>x</b>": "<b>x<b> <b>x<b/> <b>x<\\b> <b>x>/b>",
+    "<1>x</1>": "<1>x<1> <1>x<1/>",
+}
+
+
+@pytest.mark.parametrize(("markup", "slip"), [(markup, slip) for markup in SLIPS for slip in SLIPS[markup].split()])
+def test_a_slip_is_respelled_and_leaves_nothing_behind(markup, slip):
+    source = f"Invite {markup} now"
+    result = mtrain_markup.repair(source, f"Lade {slip} ein")
+    assert (result.text, result.problems) == (f"Lade {markup} ein", ())
+    assert mtrain_markup.repair(source, f"Lade ({slip}) ein").text in (f"Lade ({markup}) ein", f"Lade ({slip}) ein")
+
+
+def test_a_space_that_an_engine_has_moved_goes_back():
+    assert mtrain_markup.repair("List of %s.", "Lista de% s.").text == "Lista de %s."
+
+
+@pytest.mark.parametrize(
+    ("source", "target"),
+    [
+        ("Remove the %{type} now", "Quita los % conflictivos{type} ya"),
+        ("Equal to %{count}", "Egal cu {count}}"),
+        ("Invite %(name)s now", "Lade %(name))s ein"),
+        ("Invite %(name)s now", "Lade %(name)en ein"),
+        ("%d edits by %s", "由 %d 編輯 %d"),
+        ("Done: %s", "Zu 50 % fertig"),
+        ("<1>Log in</1> or <2>Register</2>", "<1>Log in oder Register</1>"),
+        ("Just <b>check this</b> for an answer", "Bunu kontrol et</b> bir cevap <b>bulmak için"),
+        ("We could not save your settings for %s", "Wir  konnten die Werte für die Seite leider nicht sichern"),
+    ],
+)  # fmt: skip
+def test_a_repair_that_would_only_hide_the_fault_is_not_made(source, target):
+    result = mtrain_markup.repair(source, target)
+    assert result.text == target and result.problems[0].severity == "error"
+
+
+def test_repair_does_not_copy_a_fault_of_the_source(saved):  # noqa: F811
+    (segment,) = mtrain_markup.repair_files(*saved(catalog("<b>A<b> %s", "<b>A %S")), output="out.po")
+    assert not segment.mended
