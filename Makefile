@@ -4,6 +4,7 @@ INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 SOURCES = setup.cfg setup.py $(wildcard mtrain_markup/native/*.* mtrain_markup/native/*/*)
 # Debian's names for the programs that some tests need, and skip without.
 TEST_PROGRAMS = aapt apertium apertium-eng-spa chromium firefox-esr gettext
+TEST_PARSERS = @formatjs/icu-messageformat-parser@3.5.23 @intlify/message-compiler@11.4.2
 
 .PHONY: demo test test-neural test-programs lint clean
 
@@ -22,6 +23,8 @@ test-programs:
 	@dpkg -s $(TEST_PROGRAMS) >/dev/null 2>&1 || { \
 		echo "Installing $(TEST_PROGRAMS)"; \
 		apt-get update -qq && apt-get install -y -qq --no-install-recommends $(TEST_PROGRAMS) >/dev/null; }
+	@if command -v npm >/dev/null; then \
+		npm install --silent --no-save --ignore-scripts --prefix build/oracles $(TEST_PARSERS); fi
 
 # mypy checks the neural code against torch's own types.
 lint: .venv/installed-neural

@@ -1,162 +1,149 @@
-"""Whether `check` has an error wherever msgfmt or aapt2 refuses a randomly damaged copy of a real catalog.
+"""Whether `check` has an error wherever msgfmt, aapt2 or Chromium refuses a randomly damaged excerpt of a catalog.
 
-python -m benchmarks.compilers [--most N] [--show N] FILE.po... | values/strings.xml values-*/strings.xml
+python -m benchmarks.compilers [--count N] [--seed N] [--show N] FILE.po... | SOURCE TRANSLATION...
 
-Each damaged entry is judged by itself. The tests use the same functions on catalogs that they make up.
+An excerpt is a file of its own, with a PO file's header and one entry. It counts if both accept it undamaged.
 """
 
 import argparse
+import json
 import random
 import re
-import subprocess
 import tempfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
-from xml.etree import ElementTree
 
 import mtrain_markup
-from mtrain_markup.formats.input import Input
-from mtrain_markup.formats.po.catalog import Catalog, quoted
+from benchmarks import consumers
+from benchmarks.catalog_damage import damaged_file
 
-_MARKUP = re.compile(r"%(?:\d\$|\(\w+\))?[-+#0-9.]*l*\w|\{[^{}]*\}|\$\w+|~\w|\\.|\n|\"")
-_INSERTIONS = (*"%{}$\n'\"\\~", "%s", "%d", "%1$s", "%2$d", "%(x)s", "{0}", "{x}", " % ", "%1", "\\u12", "%ld", "%%")
-_STRING = re.compile(r'<string name="([^"]+)"([^>]*)(?<!/)>(.*?)</string>', re.DOTALL)
-_RESOURCES = '<resources xmlns:xliff="urn:oasis:names:tc:xliff:document:1.2" xmlns:tools="t">\n{}\n</resources>\n'
+_RESOURCE = re.compile(r'<(string|plurals|string-array) name="([^"]+)"[^>]*(?<!/)>.*?</\1>', re.DOTALL)
+_REFERENCE = re.compile(r"^#[:.].*\n", re.MULTILINE)
+# These break when the app is linked or runs, which the oracles do not try.
+_FAILS_LATER = re.compile("String.format|for a reference|would not show")
+_HAS_MARKUP = re.compile(r"""-format|msgid_plural|<item|placeholders|%[\d(sd]|\$\w|<[abi]\b|\\'|\w\\n\w""")
+
+
+class Excerpt(NamedTuple):
+    """The text of a translated file, and of its source unless it is PO."""
+
+    translation: str
+    source: str = ""
 
 
 class Verdict(NamedTuple):
-    """`kinds` are those of the errors that `check` has for a damaged entry."""
+    """`errors` are those of `check`. A file that it cannot read at all, with the status 2, `is_rejected`."""
 
-    entry: str
+    excerpt: Excerpt
     is_refused: bool
-    kinds: frozenset[str]
+    errors: Sequence[mtrain_markup.Problem]
+    is_rejected: bool = False
+
+    @property
+    def is_missed(self) -> bool:
+        return self.is_refused and not (self.errors or self.is_rejected)
+
+    @property
+    def is_falsely_refused(self) -> bool:
+        claims = (each.message for each in self.errors if each.kind in ("refused", "unreadable"))
+        return not self.is_refused and (self.is_rejected or not all(map(_FAILS_LATER.search, claims)))
 
 
-def damaged(text: str, chance: random.Random) -> str:
-    """The text with a piece of markup lost, doubled, respelled or moved, or with a sign put in anywhere."""
-    pieces = list(_MARKUP.finditer(text))
-    if not pieces or chance.random() < 0.35:
-        at = chance.choice([0, len(text), chance.randint(0, len(text))])
-        return text[:at] + chance.choice(_INSERTIONS) + text[at:]
-    piece = chance.choice(pieces)
-    written, at = piece.group(), chance.randrange(len(piece.group()))
-    changes = ["", written * 2, written[::-1], written.upper(), written[:-1] + chance.choice("sdufxcl")]
-    changes += (written[:at] + written[at + 1 :], f"{written[:at]} {written[at:]}", re.sub(r"\d\$", "", written))
-    new = chance.choice([*changes, None])
-    return text[: piece.start()] + (new or "") + text[piece.end() :] + (written if new is None else "")
+class Oracle(NamedTuple):
+    """`names` are those of a source, if there is one, and of its translation. `refuses` gets the translations."""
+
+    names: Sequence[str]
+    refuses: Callable[[Sequence[Path]], Sequence[bool]]
 
 
-def po_message(flags: str, sources: Sequence[str], targets: Sequence[str]) -> str:
-    lines = [f"msgid {quoted(sources[0])}"]
-    if len(sources) == 1:
-        lines.append(f"msgstr {quoted(targets[0])}")
-    else:
-        lines += (
-            f"msgid_plural {quoted(sources[1])}",
-            *(f"msgstr[{n}] {quoted(each)}" for n, each in enumerate(targets)),
-        )
-    return "\n".join([f"#, {flags}", *lines])
+MSGFMT = Oracle(["de.po"], consumers.msgfmt_refuses)
+AAPT2 = Oracle(["values/strings.xml", "values-de/strings.xml"], consumers.aapt2_refuses)
+CHROMIUM = Oracle(["_locales/en/messages.json", "_locales/de/messages.json"], consumers.chromium_refuses)
 
 
-def judged_by_msgfmt(messages: Sequence[str], plural_forms: str, folder: Path) -> list[Verdict]:
-    header = f'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\nPlural-Forms: {plural_forms}\\n"'
-    blocks = [each.replace("\nmsgid ", f'\nmsgctxt "{number}"\nmsgid ', 1) for number, each in enumerate(messages)]
-    path = folder / "damaged.po"
-    path.write_text("\n\n".join([header, *blocks]) + "\n", "utf-8")
-    owners = [-1] * 4 + [number for number, block in enumerate(blocks) for _ in range(block.count("\n") + 2)]
-    log = _run("msgfmt", "--check", "-o", folder / "damaged.mo", path)
-    refused = {owners[int(line)] for line in re.findall(r"damaged\.po:(\d+): (?!warning)", log)}
-    return _verdicts(messages, refused, owners, path)
-
-
-def judged_by_aapt2(pairs: Sequence[tuple[str, str]], folder: Path) -> list[Verdict]:
-    """Each pair is what follows the name of a <string> in the source and in the translation."""
-    paths = folder / "values" / "strings.xml", folder / "values-de" / "strings.xml"
-    for path, side in zip(paths, zip(*pairs, strict=True), strict=True):
-        path.parent.mkdir(exist_ok=True)
-        strings = (f'<string name="s{number}"{each}</string>'.replace("\n", " ") for number, each in enumerate(side))
-        path.write_text(_RESOURCES.format("\n".join(strings)), "utf-8")
-    owners = [-1, -1, *range(len(pairs))]
-    lines, rest, refused = paths[1].read_text("utf-8").split("\n"), paths[1].with_name("rest.xml"), set[int]()
-    while True:  # aapt2 names only its first 20 errors
-        rest.write_text("\n".join(lines), "utf-8")
-        numbers = set(map(int, re.findall(r"rest\.xml:(\d+): error", _run("aapt2", "compile", "-o", folder, rest))))
-        if not numbers:
-            break
-        refused |= {owners[number] for number in numbers}
-        lines = ["" if number in numbers else line for number, line in enumerate(lines, 1)]
-    return _verdicts(["\n".join(pair) for pair in pairs], refused, owners, *paths)
-
-
-def _run(*command: object) -> str:
-    return subprocess.run(list(map(str, command)), capture_output=True, check=False).stderr.decode(errors="replace")
-
-
-def _verdicts(entries: Sequence[str], refused: set[int], owners: Sequence[int], *paths: Path) -> list[Verdict]:
-    kinds: dict[int, set[str]] = {}
-    for each in mtrain_markup.check_files(*paths):
-        kinds.setdefault(owners[each.line], set()).update(p.kind for p in each.result.problems if p.severity == "error")
-    return [Verdict(each, number in refused, frozenset(kinds.get(number, ()))) for number, each in enumerate(entries)]
-
-
-def _of_po(path: Path, most: int, chance: random.Random, folder: Path) -> list[Verdict]:
-    catalog = Catalog.read(Input(path))
-    shipped = [each for each in catalog.messages if each.translations[0].value and "fuzzy" not in each.flags]
-    marked = [each for each in shipped if each.flags or "\n" in each.key[1]]
-    messages = []
-    for each in chance.sample(marked, min(most, len(marked))) + chance.sample(shipped, min(most // 5, len(shipped))):
-        targets = [field.value for field in each.translations]
-        form = chance.randrange(len(targets))
-        targets[form] = damaged(targets[form], chance)
-        sources = [each.fields[name].value for name in ("msgid", "msgid_plural") if name in each.fields]
-        messages.append(po_message(", ".join(each.flags), sources, targets))
-    return judged_by_msgfmt(messages, catalog.stated("Plural-Forms"), folder) if messages else []
-
-
-def _of_android(source: Path, path: Path, most: int, chance: random.Random, folder: Path) -> list[Verdict]:
-    ours = {each[1]: f"{each[2]}>{each[3]}" for each in _STRING.finditer(source.read_text("utf-8"))}
-    theirs = [each for each in _STRING.finditer(path.read_text("utf-8")) if each[1] in ours]
-    marked = [each for each in theirs if _MARKUP.search(each[3])]
-    chosen = chance.sample(marked, min(most, len(marked))) + chance.sample(theirs, min(most // 5, len(theirs)))
-    pairs = [(ours[each[1]], f"{each[2]}>{damaged(each[3], chance)}") for each in chosen]
-    pairs = [pair for pair in pairs if is_xml(pair[1])]  # or else neither program reads the rest of the file
-    return judged_by_aapt2(pairs, folder) if pairs else []
-
-
-def is_xml(string: str) -> bool:
-    try:
-        ElementTree.fromstring(_RESOURCES.format(f"<string{string}</string>"))
-    except ElementTree.ParseError:
-        return False
-    return True
-
-
-def _all_verdicts(files: Sequence[Path], most: int) -> Iterator[Verdict]:
-    chance = random.Random(1)
+def verdicts(oracle: Oracle, excerpts: Sequence[Excerpt]) -> list[Verdict]:
     with tempfile.TemporaryDirectory() as folder:
-        for path in files[1:] if files[0].suffix == ".xml" else files:
-            if path.suffix == ".xml":
-                yield from _of_android(files[0], path, most, chance, Path(folder))
-            else:
-                yield from _of_po(path, most, chance, Path(folder))
+        groups = [[Path(folder, str(number), name) for name in oracle.names] for number in range(len(excerpts))]
+        for paths, excerpt in zip(groups, excerpts, strict=True):
+            for path, text in zip(reversed(paths), excerpt, strict=False):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(text.encode())
+        return list(map(_verdict, excerpts, oracle.refuses([paths[-1] for paths in groups]), groups))
+
+
+def _verdict(excerpt: Excerpt, is_refused: bool, paths: Sequence[Path]) -> Verdict:
+    try:
+        shipped = [each for each in mtrain_markup.check_files(*paths) if not each.is_fuzzy]
+    except mtrain_markup.InputError:
+        return Verdict(excerpt, is_refused, (), is_rejected=True)
+    return Verdict(excerpt, is_refused, [p for each in shipped for p in each.result.problems if p.severity == "error"])
+
+
+def damaged_verdicts(oracle: Oracle, excerpts: Sequence[Excerpt], copies: int, chance: random.Random) -> list[Verdict]:
+    """For so many damaged copies of each excerpt that is sound."""
+    sound = [v.excerpt for v in verdicts(oracle, excerpts) if not (v.is_refused or v.errors or v.is_rejected)]
+    return verdicts(oracle, [Excerpt(damaged_file(text, chance), source) for text, source in sound * copies])
+
+
+def _of_po(path: Path) -> Iterator[Excerpt]:
+    header, *messages = re.split(r"\n{2,}", path.read_text("utf-8", "replace").strip())
+    header = re.sub(r'(?m)^(?:#|"(?!Content-Type|Language:|Plural-Forms)[\w-]+: .*\\n").*\n?', "", header).strip()
+    for message in messages if "utf-8" in header.lower() else ():
+        if not re.search(r'(?m)^#~|^#,.*fuzzy|^msgstr\S* ""\Z', message):
+            yield Excerpt(f"{header}\n\n{_REFERENCE.sub('', message)}\n")
+
+
+def _of_android(source: Path, path: Path) -> Iterator[Excerpt]:
+    ours, theirs = ({m[2]: m[0] for m in _RESOURCE.finditer(each.read_text("utf-8"))} for each in (source, path))
+    for name in sorted(ours.keys() & theirs.keys()):
+        yield Excerpt(resources(theirs[name]), resources(ours[name]))
+
+
+def resources(entry: str) -> str:
+    """With a neighbour, so that the two files have a key in common whatever the damage."""
+    root = '<resources xmlns:xliff="urn:oasis:names:tc:xliff:document:1.2" xmlns:tools="t">'
+    return f'{root}\n<string name="neighbour">A</string>\n{entry}\n</resources>\n'
+
+
+def _of_extension(source: Path, path: Path) -> Iterator[Excerpt]:
+    ours, theirs = (json.loads(each.read_text("utf-8-sig")) for each in (source, path))
+    for key in sorted(ours.keys() & theirs.keys()):
+        yield Excerpt(messages(key, theirs[key]), messages(key, ours[key]))
+
+
+def messages(key: str, entry: object) -> str:
+    return json.dumps({"neighbour": {"message": "A"}, key: entry}, indent=1, ensure_ascii=False) + "\n"
+
+
+def _sample(files: Sequence[Path], count: int, chance: random.Random) -> tuple[Oracle, list[Excerpt]]:
+    """Four of five have markup."""
+    if files[0].suffix == ".po":
+        oracle, found = MSGFMT, [each for path in files for each in _of_po(path)]
+    else:
+        oracle, read = (AAPT2, _of_android) if files[0].suffix == ".xml" else (CHROMIUM, _of_extension)
+        found = [each for path in files[1:] for each in read(files[0], path)]
+    marked = [each for each in found if _HAS_MARKUP.search(each.translation)]
+    return oracle, chance.choices(marked, k=count * 4 // 5) + chance.choices(found, k=count // 5)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("files", type=Path, nargs="+")
-    parser.add_argument("--most", type=int, default=100, metavar="N", help="entries with markup from each file")
-    parser.add_argument("--show", type=int, default=0, metavar="N", help="print this many misses")
-    args, counts = parser.parse_args(), Counter[str]()
-    for entry, is_refused, kinds in _all_verdicts(args.files, args.most):
-        counts.update(damaged=1, refused=is_refused, missed=is_refused and not kinds, others=bool(kinds) > is_refused)
-        if is_refused and not kinds and counts["missed"] <= args.show:
-            print(f"missed:\n{entry}\n")
-    print("| Damaged entries | Refused by the compiler | Of those, without an error | Errors that it lets pass |")
-    print(
-        f"|---|---|---|---|\n| {' | '.join(str(counts[key]) for key in ('damaged', 'refused', 'missed', 'others'))} |"
-    )
+    parser.add_argument("--count", type=int, default=250, metavar="N", help="excerpts, each damaged four times")
+    parser.add_argument("--seed", type=int, default=1, metavar="N")
+    parser.add_argument("--show", type=int, default=0, metavar="N", help="print this many disagreements")
+    args = parser.parse_args()
+    chance, counts = random.Random(args.seed), Counter[str]()
+    for each in damaged_verdicts(*_sample(args.files, args.count, chance), 4, chance):
+        counts.update(damaged=1, refused=each.is_refused, missed=each.is_missed, false=each.is_falsely_refused)
+        counts.update(rejected=each.is_refused and each.is_rejected)
+        if (each.is_missed or each.is_falsely_refused) and counts["missed"] + counts["false"] <= args.show:
+            print("missed:" if each.is_missed else f"accepted, but {each.errors}:", each.excerpt.translation, sep="\n")
+    print("| Damaged | Refused | Of those, with the status 2 | Of those, passed | Accepted, but said to be refused |")
+    row = " | ".join(str(counts[key]) for key in ("damaged", "refused", "rejected", "missed", "false"))
+    print(f"|---|---|---|---|---|\n| {row} |")
 
 
 if __name__ == "__main__":

@@ -11,6 +11,14 @@ class InputError(MtrainMarkupError, ValueError):
     """A file, segment or option that the user has to correct."""
 
 
+class UnreadableTranslation(InputError):
+    """A file has a slip of syntax on a `line`, for which its compiler refuses it. `check` takes that for a finding."""
+
+    def __init__(self, message: str, file: str = "", line: int = 1) -> None:
+        super().__init__(message)
+        self.file, self.line = file, line
+
+
 class EngineError(MtrainMarkupError):
     """A model that cannot be built, opened or run."""
 

@@ -12,7 +12,7 @@ from mtrain_markup.cli import annotations
 from mtrain_markup.cli.results import Reports, accounting
 from mtrain_markup.cli.tables import format_table
 from mtrain_markup.formats.output import open_output, write_line
-from mtrain_markup.markup.checking.kinds import errors_in
+from mtrain_markup.markup.checking.kinds import UNREADABLE, errors_in
 from mtrain_markup.workflows.baseline import Baseline
 from mtrain_markup.workflows.check import CheckedSegment
 
@@ -47,8 +47,11 @@ def write_problems(segments: Iterable[CheckedSegment], reports: Reports, gate: G
                 fuzzy_errors += bool(errors_in(found.result.problems))
                 continue
             each = gate.baseline.without_known(found) if gate.baseline else found
-            each = replace(each, result=replace(each.result, problems=())) if gate.update_baseline else each
-            row.update(("checked", _column_of(each, found)))
+            if gate.update_baseline:
+                kept = tuple(problem for problem in each.result.problems if problem.kind == UNREADABLE)
+                each = replace(each, result=replace(each.result, problems=kept))
+            row["checked"] += 1
+            row[_column_of(each, found)] += 1
             unit = {"unit": each.unit, "segment": each.segment} if each.unit is not None else {}
             account.add({"file": each.file, "line": each.line, **unit}, each.result)
             if each.result.problems:

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from mtrain_markup.formats.base import Fault
 from mtrain_markup.formats.json_notations import ExtensionNotation
+from mtrain_markup.formats.json_values import data_of
 from mtrain_markup.formats.monolingual.layout import Layout
-from mtrain_markup.markup.checking.kinds import short
+from mtrain_markup.markup.checking.kinds import changed, short
 from mtrain_markup.markup.segment import Pair, Segment
 
 _NAME = re.compile(r"[A-Za-z0-9_@]+")
 _VARIABLE = re.compile(rf"\$({_NAME.pattern})\$")
 _ARGUMENT = re.compile(rf"{_VARIABLE.pattern}|\$\$|\$([1-9])")
+_CODE = re.compile(r'\$[1-9]|</?\w*|=\s*["\']')
 _RESERVED = re.compile("@@(?:ui_locale|bidi_(?:dir|reversed_dir|start_edge|end_edge))", re.IGNORECASE)
 
 
@@ -28,6 +31,8 @@ class _MessageRules(ExtensionNotation):
 
     def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
         text = target.render()
+        if "$" not in text and "$" not in source.render():
+            return
         known = {*self.contents, *self.filled_otherwise}
         if undefined := [each.group() for each in _VARIABLE.finditer(text) if each[1].lower() not in known]:
             for variable in undefined:
@@ -53,21 +58,33 @@ class _MessageRules(ExtensionNotation):
 def _shown(message: str, contents: Mapping[str, str]) -> set[str]:
     """The numbers of the arguments that a message shows once its placeholders are replaced."""
     replaced = _VARIABLE.sub(lambda each: f" {contents.get(each[1].lower(), '')} ", message)
-    return {each[2] for each in _ARGUMENT.finditer(replaced) if each[2]}
+    return set(re.findall(r"\$\$|\$([1-9])", replaced)) - {""}
 
 
 def apply_rules(layout: Layout, messages: object, sources: object) -> None:
     """Gives each message of a file its own notation, and its faults. The two objects are the files' JSON."""
     assert layout.root
-    for key, reason in faults(messages):
+    for key, reason in faults(messages) if messages is not sources else ():
         node = layout.root.children.get(key, layout.root)
         node.faults += (reason,)
     for key, node in layout.root.children.items():
         if (text := node.children.get("message")) and text.slot:
-            theirs = _contents(sources, key)
-            used = frozenset(name.lower() for name in _VARIABLE.findall(str(_field(sources, key, "message"))))
+            theirs, original = _contents(sources, key), str(_field(sources, key, "message"))
+            used = frozenset(name.lower() for name in _VARIABLE.findall(original))
             rules = _MessageRules(_contents(messages, key), theirs, used.difference(theirs))
-            text.slot = replace(text.slot, notation=rules)
+            text.slot = text.slot.with_notation(rules)
+
+
+def changed_contents(source: Layout, translation: Layout) -> Iterator[Fault]:
+    """The placeholders whose content has other arguments or tags than in the source. Its words may be translated."""
+    assert translation.root
+    sources, messages = data_of(source.file), data_of(translation.file)
+    for key, node in translation.root.children.items():
+        ours = _contents(sources, key) if "placeholders" in node.children else {}
+        for name, content in _contents(messages, key).items() if ours else ():
+            if name in ours and _CODE.findall(ours[name]) != _CODE.findall(content):
+                reason = f"the content of ${short(name)}$ differs: {changed(ours[name], content)}"
+                yield Fault(translation.line_of(node.children["placeholders"]), key, reason, "misread")
 
 
 def faults(messages: object) -> Iterator[tuple[str, str]]:

@@ -1,25 +1,28 @@
 """Reading a translation in JSON for the library that its source shows, with that library's rules."""
 
-import json
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from mtrain_markup.formats import browser_extension, i18next, json_notations
 from mtrain_markup.formats.base import Document
 from mtrain_markup.formats.encoding import Encoding
 from mtrain_markup.formats.format import OpenOptions
 from mtrain_markup.formats.input import Input
+from mtrain_markup.formats.json_values import data_of
 from mtrain_markup.formats.monolingual.document import open_paired, reading_once
-from mtrain_markup.formats.monolingual.layout import Layout, Node, Slot
+from mtrain_markup.formats.monolingual.layout import Layout, Node
 from mtrain_markup.formats.notation import Notation
 
 _CHOICE = re.compile(r"\{\s*\w+\s*,\s*(?:plural|select|selectordinal)\s*,")
 _PLAIN_ARGUMENT, _OTHER_ARGUMENT = re.compile(r"(?<![{%$#])\{\w+\}"), re.compile(r"[{%$]\{\s*\w+\s*\}")
 
 
-def open_in_dialect(
-    read: Callable[[Input, Encoding], Layout], source: Input, existing: Input | None, options: OpenOptions
-) -> Document:
+# It takes the notation of all messages, if that is known.
+Reader = Callable[[Input, Notation | None], Layout]
+
+
+def open_in_dialect(read: Reader, source: Input, existing: Input | None, options: OpenOptions) -> Document:
     dialect = _JsonDialect(read, source, options)
     return open_paired(dialect.read, source, existing, options)
 
@@ -27,27 +30,29 @@ def open_in_dialect(
 class _JsonDialect:
     """A translation is read before its source, whose keys for plurals depend on those that the translation has."""
 
-    def __init__(self, read: Callable[[Input, Encoding], Layout], source: Input, options: OpenOptions) -> None:
+    def __init__(self, read: Reader, source: Input, options: OpenOptions) -> None:
         self._read, self._source, self._language = read, source, options.languages[1] if options.languages else None
-        self._original = reading_once(read, source, options)(source, options.encodings[0])
+        self._original = reading_once(lambda file, _: read(file, None), source, options)(source, options.encodings[0])
         self._notation = _notation_of(self._original)
-        self._messages = _data(self._original) if self._notation is json_notations.BROWSER_EXTENSION else None
+        self._messages = data_of(self._original.file) if self._notation is json_notations.BROWSER_EXTENSION else None
         self._is_extension = not any(browser_extension.faults(self._messages))
         self._translation: Layout | None = None
 
     def read(self, file: Input, encoding: Encoding) -> Layout:
-        if file is self._source:
-            layout = i18next.with_older_plurals(
-                self._original, self._translation, self._language, lambda rewritten: self._read(rewritten, encoding)
-            )
-        else:
-            layout = self._translation = self._read(file, encoding)
-        if self._is_extension:
-            browser_extension.apply_rules(layout, _data(layout), self._messages)
+        if file is not self._source:
+            layout = self._translation = self._read(file, self._notation)
+            if self._is_extension:
+                browser_extension.apply_rules(layout, data_of(layout.file), self._messages)
             return layout
+        layout = i18next.with_older_plurals(
+            self._original, self._translation, self._language, lambda rewritten: self._read(rewritten, self._notation)
+        )
+        if self._is_extension:
+            browser_extension.apply_rules(layout, self._messages, self._messages)
+            return replace(layout, faults_beside=browser_extension.changed_contents)
         for node in _texts(layout.root):
             if node.slot and node.slot.notation is not self._notation:
-                node.slot = Slot(**{**vars(node.slot), "notation": self._notation})  # `replace` is several times slower
+                node.slot = node.slot.with_notation(self._notation)
         return layout
 
 
@@ -67,7 +72,3 @@ def _notation_of(source: Layout) -> Notation:
 def _texts(node: Node | None) -> Iterator[Node]:
     for child in node.children.values() if node else ():
         yield from [child] if child.slot else _texts(child)
-
-
-def _data(layout: Layout) -> object:
-    return json.loads(layout.file.text, parse_int=float)

@@ -3,14 +3,12 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats import json_notations
 from mtrain_markup.formats.base import Document
-from mtrain_markup.formats.encoding import Encoding
 from mtrain_markup.formats.format import CodeStyle, OpenOptions
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.json_dialects import open_in_dialect
@@ -18,7 +16,7 @@ from mtrain_markup.formats.json_values import JsonValue, read_json
 from mtrain_markup.formats.monolingual.layout import LanguageMark, Layout, Node, PluralForm, Slot
 from mtrain_markup.formats.notation import Notation
 from mtrain_markup.formats.text_file import TextFile
-from mtrain_markup.markup.context import Notes, PlaceholderNote
+from mtrain_markup.markup.context import NO_NOTES, Notes, PlaceholderNote
 from mtrain_markup.text.plurals import CATEGORIES
 
 _ESCAPE = re.compile(r"(?i:\\ud[89ab]\w\w\\u\w{4}|\\u\w{4})|\\.")
@@ -41,13 +39,13 @@ def open_document(source: Input, existing: Input | None, options: OpenOptions) -
     return open_in_dialect(read, source, existing, options)
 
 
-def read(source: Input, encoding: Encoding) -> Layout:
+def read(source: Input, notation: Notation | None = None) -> Layout:
     file, top = read_json(source)
     if not top.bracket:
         raise InputError(f"{file.name} holds a single value, and no messages.")
     # Angular's files have their messages under "translations".
     locale = top.member("@@locale") or (top.member("locale") if top.member("translations") else None)
-    root = _MessageReader(file, top, locale).node(top, depth=0)
+    root = _MessageReader(file, top, locale, notation).node(top, depth=0)
     if not (locale and locale.text):
         return Layout(file, root, separator=",")
     mark = LanguageMark(locale.value_start, locale.end, '"{}"', "_" if locale.key == "@@locale" else "-")
@@ -60,13 +58,13 @@ def code_style_of(path: Path) -> CodeStyle:
 
 
 class _MessageReader:
-    def __init__(self, file: TextFile, top: JsonValue, locale: JsonValue | None) -> None:
+    def __init__(self, file: TextFile, top: JsonValue, locale: JsonValue | None, notation: Notation | None) -> None:
         self._file, self._locale = file, locale
         self._text_field = _text_field([each for each in top.members if not _is_metadata(each)])
-        self._notation = _notation(file, top, self._text_field)
+        self._notation = notation or _notation(file, top, self._text_field)
         self._escapes_all = file.text.isascii() and bool(re.search(r"\\u(?!00[0-7])", file.text))
 
-    def node(self, value: JsonValue, depth: int) -> Node:
+    def node(self, value: JsonValue, depth: int, described: JsonValue | None = None) -> Node:
         node = Node(value.key, value.start, value.end)
         written = self._file.text[value.value_start : value.end]
         if value is self._locale or _is_metadata(value):
@@ -82,7 +80,8 @@ class _MessageReader:
         elif value.text is not None:
             spell = partial(_spelled, written, self._escapes_all)
             is_whole = not _SURROGATE.search(value.text)
-            node.slot = Slot(value.value_start, value.end, value.text * is_whole, self._notation, spell, "", is_whole)
+            text, notes = value.text * is_whole, _notes(described) if described else NO_NOTES
+            node.slot = Slot(value.value_start, value.end, text, self._notation, spell, "", is_whole, notes)
         elif written != "null":
             node.value = value.value_start, value.end
         node.is_blank = written in ('""', "null")
@@ -90,17 +89,14 @@ class _MessageReader:
         return node
 
     def _children(self, value: JsonValue, depth: int) -> Iterator[Node]:
-        beside = {
-            found[found.lastindex or 0]: each for each in value.members if (found := _DESCRIBES.fullmatch(each.key))
-        }
+        describing = (each for each in value.members if each.key[:1] == "@" or each.key.endswith(".comment"))
+        beside = {found[found.lastindex or 0]: each for each in describing if (found := _DESCRIBES.fullmatch(each.key))}
         for member in value.members:
             if self._text_field and depth == 1 and member.key != self._text_field:
                 is_functional = member.key == "placeholders" and self._notation is json_notations.BROWSER_EXTENSION
                 yield _placeholder_node(member) if is_functional else Node(member.key, member.start, member.end)
                 continue
-            child = self.node(member, depth + 1)
-            if child.slot and (described := value if self._text_field and depth == 1 else beside.get(member.key)):
-                child.slot = replace(child.slot, notes=_notes(described))
+            child = self.node(member, depth + 1, value if self._text_field and depth == 1 else beside.get(member.key))
             if self._text_field and not depth and value.bracket == "[" and (name := member.member("id")):
                 child.key = name.text or child.key
             yield child
@@ -119,20 +115,28 @@ def _placeholder_node(value: JsonValue) -> Node:
 def _notes(described: JsonValue) -> Notes:
     """What a message's own object says of it, or ARB's `@key`, or a string under `key.comment`."""
 
-    def text(value: JsonValue, *keys: str) -> str:
-        members = (each for key in keys if (member := value.member(key)) for each in (member, *member.members))
-        return " ".join(each.text for each in members if each.text)
+    members = {each.key: each for each in reversed(described.members)}
 
-    declared, limit = described.member("placeholders"), described.member("character_limit")
-    placeholders = tuple(
-        PlaceholderNote(each.key, text(each, "description") or text(each, "type"), text(each, "example"))
-        for each in (declared.members if declared else ())
-    )
-    return Notes(
-        meaning=text(described, "meaning", "context"),
-        comment=described.text or text(described, "description", "comment", "comments", "developer_comment"),
-        max_length=limit.number if limit else None,
-        placeholders=placeholders,
+    def text(*keys: str) -> str:
+        return _text([members[key] for key in keys if key in members])
+
+    declared, limit = members.get("placeholders"), members.get("character_limit")
+    placeholders = [_placeholder_note(each) for each in declared.members] if declared else ()
+    comment = described.text or text("description", "comment", "comments", "developer_comment")
+    return Notes("", text("meaning", "context"), comment, limit.number if limit else None, tuple(placeholders))
+
+
+def _placeholder_note(declared: JsonValue) -> PlaceholderNote:
+    description, kind, example = (_text([declared.member(key)]) for key in ("description", "type", "example"))
+    return PlaceholderNote(declared.key, description or kind, example)
+
+
+def _text(values: list[JsonValue | None]) -> str:
+    """Each value is a string, or a list of them."""
+    return (
+        " ".join([each.text for value in values if value for each in (value, *value.members) if each.text])
+        if values
+        else ""
     )
 
 

@@ -21,6 +21,7 @@ _BRACE = re.compile("[{}]")
 _WIDE_BRACES = {"{": "｛", "}": "｝"}
 _BAR = re.compile(r"\|")
 _NEW_BRACE = "the translation has a brace, which a program would take for an argument"
+_ICU_SIGN = re.compile("[{<]")
 _TAG_START = re.compile("<[A-Za-z/]")
 _DOLLARS = re.compile(r"\$\$?")
 _ESCAPED_DOLLARS = re.compile(r"\$[A-Za-z_@][\w@]*\$|(\$\$+(?:\d+(?:[.,]\d+)*)?)")
@@ -28,7 +29,7 @@ _PADDED = re.compile(r"\{\s*(\w+)\s*\}")
 _QUOTED_BRACE = re.compile(r"(?<!')(?:'')*'\{\s*\w")
 _VUE_LITERAL = r"'(?:[^'\\\n]|\\[\\']|\\u[0-9a-fA-F]{4}|\\U[0-9a-fA-F]{6})*'"
 _VUE_PLACEHOLDER = rf"\{{[ \n]*(?:[A-Za-z_][A-Za-z0-9_$-]*|-?[0-9]+|{_VUE_LITERAL})[ \n]*\}}"
-_VUE_MARKUP = re.compile(rf"\\[\\@|{{}}]|@(?:\.[A-Za-z]+)?:(?=[^\s@|])|{_VUE_PLACEHOLDER}")
+_VUE_MARKUP = re.compile(rf"\\[\\@|{{}}]|@(?:\.[A-Za-z]+)?:(?=[^\s@|:.])|{_VUE_PLACEHOLDER}")
 _VUE_SPECIAL = re.compile("[@|]")
 
 
@@ -103,7 +104,7 @@ class _IcuNotation(_BraceNotation):
 
     def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
         original, text = source.render(), target.render()
-        if icu_fault(original, has_tags=False):
+        if not _ICU_SIGN.search(text) or icu_fault(original, has_tags=False):
             return
         if fault := icu_fault(text, has_tags=bool(source.tags) and not icu_fault(original)):
             yield f"an ICU parser refuses it: {fault}"
@@ -148,8 +149,7 @@ class _VueNotation(_BraceNotation):
     bar = "|"  # it is escaped below
 
     def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
-        ours, theirs = (_vue_fault(each.render()) for each in (source, target))
-        if theirs and not ours:
+        if (theirs := _vue_fault(target.render())) and not _vue_fault(source.render()):
             yield f"Vue I18n's compiler refuses it: {theirs}"
 
     def escaped(self, result: Target, source: Segment) -> Target:

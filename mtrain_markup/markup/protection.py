@@ -40,6 +40,7 @@ class Protection:
     ) -> None:
         self._given, self._labels = (dict(patterns or {}), tuple(elements)), labels
         self._patterns = {name: compile_pattern(name, source) for name, source in (patterns or {}).items()}
+        self.has_patterns = bool(patterns)
         self._selectors = set()
         for selector in elements:
             if not (match := _SELECTOR.fullmatch(selector)):

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from mtrain_markup.markup.checking import choices
+from mtrain_markup.markup.checking import choices, forms
 from mtrain_markup.markup.checking.kinds import problem
 from mtrain_markup.markup.checking.marks import marks_of
 from mtrain_markup.markup.result import Problem
@@ -24,8 +24,8 @@ def lacking_categories(
 
 
 def missing_forms(name: str, lacking: Collection[str], language: str) -> Problem:
-    forms = ", ".join(f"'{each}'" for each in lacking)
-    return problem("missing-form", f"{name} has no form {forms}, which the language {language} needs")
+    listed = ", ".join(f"'{each}'" for each in lacking)
+    return problem("missing-form", f"{name} has no form {listed}, which the language {language} needs")
 
 
 def hidden_number(name: str, numbers: Collection[int]) -> list[Problem]:
@@ -49,6 +49,13 @@ def of_icu_message(source: Segment, target: Segment, language: str) -> Iterator[
             yield missing_forms(choices.head(choice), lacking, language)
         if _shows_number(source, choice.argument, {}) and choice.kind == "plural":
             yield from _hidden_numbers(target, choice, language)
+
+
+def of_parted(source: Segment, target: Segment, language: str) -> Iterator[Problem]:
+    """For forms that are parted by |. They have no names, so all that is sure is that one will not do."""
+    is_flat = "|" not in target.text and forms.differ_in_number(source, target) and forms.count_numbers(source)
+    if is_flat and (lacking := lacking_categories((), language)):
+        yield missing_forms("the plural", lacking, language)
 
 
 def _hidden_numbers(target: Segment, choice: Choice, language: str) -> Iterator[Problem]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.output import open_output, write_line
-from mtrain_markup.markup.checking.kinds import short
+from mtrain_markup.markup.checking.kinds import UNREADABLE, short
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.workflows.check import CheckedSegment
 
@@ -43,6 +43,8 @@ class Baseline:
 
     def without_known(self, checked: CheckedSegment) -> CheckedSegment:
         """The segment with only its new problems. One that is there more often than the baseline says is new."""
+        if checked.result.problems and checked.result.problems[0].kind == UNREADABLE:
+            return checked  # so the file keeps its known problems
         self._name_of(checked.file)
         new = []
         for problem in checked.result.problems:

@@ -23,7 +23,6 @@ from mtrain_markup.markup.syntaxes import check_syntaxes
 from mtrain_markup.parallel import Workers, count_threads
 from mtrain_markup.system import Location
 from mtrain_markup.text.terms import Termbase
-from mtrain_markup.workflows.placers import check_languages
 from mtrain_markup.workflows.problems import problems_of, with_language
 from mtrain_markup.workflows.terms import load_terms
 from mtrain_markup.workflows.translations import (
@@ -172,6 +171,8 @@ def _with_missing_terms(
 
 def _with_misplaced(findings: Iterator[Finding], tagger: "Tagger") -> Iterator[Finding]:
     """Where the markup is intact, place it anew and compare. The other segments help to align the words."""
+    from mtrain_markup.workflows.placers import check_languages  # slow to import
+
     while batch := list(islice(findings, _ALIGNED_TOGETHER)):
         for languages in {each.entry.languages for each, _ in batch if each.entry}:
             check_languages(tagger.placer, languages)

@@ -8,7 +8,7 @@ from mtrain_markup.formats.base import UNPAIRED, Entry
 from mtrain_markup.markup import checking
 from mtrain_markup.markup.checking import forms
 from mtrain_markup.markup.checking.consumer import refused
-from mtrain_markup.markup.checking.kinds import errors_in, problem
+from mtrain_markup.markup.checking.kinds import UNREADABLE, errors_in, problem
 from mtrain_markup.markup.checking.marks import marks_of
 from mtrain_markup.markup.context import PluralNote
 from mtrain_markup.markup.protection import Protection
@@ -25,7 +25,7 @@ def problems_of(
     translation: ExistingTranslation, protection: Protection, ignored: Collection[str] = ()
 ) -> list[Problem]:
     """Errors first. Ignoring the kind of an error does not hide that the compiler refuses the translation for it."""
-    ignored = {*ignored, *translation.excused}
+    ignored = {*ignored, *translation.excused} - {UNREADABLE} if ignored or translation.excused else ()
     if translation.fault:
         found = [problem(translation.fault.kind, translation.fault.reason)]
     elif entry := translation.entry:
@@ -38,11 +38,13 @@ def problems_of(
 
 
 def with_language(problems: list[Problem], pair: Pair, language: str | None) -> list[Problem]:
-    """The problems, and those of the plurals of an ICU message that has no error."""
+    """The problems, and those of the plurals in a message that has no error."""
     source, target = pair
-    if not (language and (source.choices or target.choices) and target.text.strip()) or errors_in(problems):
+    has_forms = source.choices or target.choices or "|" in source.text
+    if not (language and has_forms and target.text.strip()) or errors_in(problems):
         return problems
-    return list(dict.fromkeys([*plural_checks.of_icu_message(source, target, language), *problems]))
+    found = *plural_checks.of_icu_message(source, target, language), *plural_checks.of_parted(source, target, language)
+    return list(dict.fromkeys([*found, *problems]))
 
 
 def _of_entry(
@@ -57,9 +59,12 @@ def _of_entry(
     found = with_language(found, pair, language)
     if translation.forms and any(form.is_translated for form in translation.forms):
         found = _as_plural_form(found, entry, translation.forms, language)
-    if ignored and errors_in(found) and all(each.kind in ignored for each in errors_in(found)):
-        found += refused(entry.consumer.refusals(*pair))
-    found = refused(entry.misspellings) + found + entry.length_problems(entry.target)
+    # The check has not asked the compiler beside another error, and has not seen what `pair` leaves out.
+    if (ignored and errors_in(found)) or pair[1] is not entry.target:
+        is_passing = all(each.kind in ignored for each in errors_in(found))
+        found += refused(entry.consumer.refusals(entry.source, entry.target)) if is_passing else ()
+    if entry.misspellings or entry.max_lengths:
+        found = refused(entry.misspellings) + found + entry.length_problems(entry.target)
     if entry.is_unsure:
         # What differs from the wrong source is no damage, so it is not named as such.
         is_suspect = errors_in(found) if entry.is_translated else marks_of(entry.source)

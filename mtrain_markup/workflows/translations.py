@@ -1,12 +1,12 @@
 """Reading translations that exist, beside their sources: in one file with them, or in a second."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, groupby, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
-from mtrain_markup.errors import InputError
+from mtrain_markup.errors import InputError, UnreadableTranslation
 from mtrain_markup.formats.base import Compiled, Document, Entry, Fault, Languages, named_languages
 from mtrain_markup.formats.documents import read_document, read_translated
 from mtrain_markup.formats.encoding import Encodings
@@ -16,12 +16,11 @@ from mtrain_markup.formats.monolingual.siblings import codes_in
 from mtrain_markup.formats.table import format_of
 from mtrain_markup.markup import codes
 from mtrain_markup.markup.checking import without_moved_tags
+from mtrain_markup.markup.checking.kinds import UNREADABLE
 from mtrain_markup.markup.editing import only_tags
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import XML, Pair, Segment
 from mtrain_markup.markup.syntaxes import OPTIONAL
-from mtrain_markup.project.entries import recorded_blocks
-from mtrain_markup.project.file_plan import ANY_LANGUAGES, PlanOptions
 from mtrain_markup.text.plurals import is_known_language
 from mtrain_markup.workflows.excuses import MARKER, excused_kinds
 
@@ -63,16 +62,20 @@ def read_translations(
         raise InputError("Name a source and a target file, or bilingual files.")
     opened = partial(Input, stated_format=stated_format)
     first, others = opened(paths[0]), map(opened, paths[1:])
+
+    def alone(file: Input) -> Iterator[ExistingTranslation]:
+        return of_document(file, read_document(file, languages), syntaxes, languages or languages_of(None, file.path))
+
     if holds_both_languages(first, len(paths)):
-        return chain.from_iterable(
-            of_document(file, read_document(file, languages), syntaxes, languages or languages_of(None, file.path))
-            for file in chain([first], others)
-        )
+        return chain.from_iterable(_or_its_fault(alone, file) for file in chain([first], others))
 
     def beside(source: Input, target: Input) -> Iterator[ExistingTranslation]:
         named = languages_of(source.path, target.path)
         own = (languages or named) if len(paths) == 2 else (named or languages)
         if not (found := format_of(source)) or found.kind == "page":
+            from mtrain_markup.project.entries import recorded_blocks  # slow to import
+            from mtrain_markup.project.file_plan import ANY_LANGUAGES, PlanOptions
+
             options = PlanOptions(languages or ANY_LANGUAGES, syntaxes, encodings.of_corpus()[1])
             if (blocks := recorded_blocks(source, target, options)) is not None:
                 return in_their_file(target, blocks, own[1] if own else None)
@@ -80,7 +83,26 @@ def read_translations(
             return of_document(target, document, syntaxes, own)
         return of_lines(source, target, syntaxes, encodings, own[1] if own else None)
 
-    return chain(beside(first, next(others)), chain.from_iterable(beside(opened(paths[0]), each) for each in others))
+    later = (_or_its_fault(partial(beside, opened(paths[0])), each) for each in others)
+    return chain(_or_its_fault(partial(beside, first), next(others)), chain.from_iterable(later))
+
+
+def _or_its_fault(
+    read: Callable[[Input], Iterator[ExistingTranslation]], translation: Input
+) -> Iterator[ExistingTranslation]:
+    """One translator's slip of syntax is a finding like any other, and does not keep the other files from a check."""
+    try:
+        return read(translation)
+    except UnreadableTranslation as error:
+        if error.file != translation.name:
+            raise
+        fault = Fault(error.line, "", str(error).removeprefix(error.file).partition(": ")[2].rstrip("."), UNREADABLE)
+        named = languages_of(None, translation.path)
+        return iter([_of_fault(translation, fault, named[1] if named else None)])
+
+
+def _of_fault(file: Input, fault: Fault, language: str | None) -> ExistingTranslation:
+    return ExistingTranslation(file.name, fault.line, "", "", (Segment(""), Segment("")), None, language, fault=fault)
 
 
 def holds_both_languages(first: Input, count: int) -> bool:
@@ -138,9 +160,8 @@ def of_document(
     entries = document.entries(syntaxes=syntaxes)
     language = named_languages(entries)[1] or (languages[1] if languages else None)
     yield from in_their_file(file, entries, language)
-    nothing = Segment(""), Segment("")
     for fault in document.faults() if isinstance(document, Compiled) else ():
-        yield ExistingTranslation(file.name, fault.line, "", "", nothing, language=language, fault=fault)
+        yield _of_fault(file, fault, language)
 
 
 def in_their_file(file: Input, entries: Sequence[Entry], language: str | None) -> Iterator[ExistingTranslation]:
@@ -152,10 +173,10 @@ def in_their_file(file: Input, entries: Sequence[Entry], language: str | None) -
         if plural := entry.notes.plural:
             forms[entry] = plurals.setdefault((entry.notes.meaning, plural.message, plural.is_ordinal), [])
             forms[entry].append(entry)
-    for each in of_entries(file.name, entries):
-        assert each.entry
-        own = each.entry.languages[1] or language
-        yield each._replace(language=own, forms=forms.get(each.entry, ()), excused=excused.get(each.entry, ()))
+    for entry, pair in _compared(entries):
+        place = file.name, entry.line, entry.source.render(), entry.written_target
+        own = entry.languages[1] or language
+        yield ExistingTranslation(*place, pair, entry, own, forms.get(entry, ()), excused.get(entry, ()))
 
 
 def _text_with_excuses(file: Input) -> str:
@@ -165,14 +186,19 @@ def _text_with_excuses(file: Input) -> str:
 
 
 def of_entries(name: str, entries: Iterable[Entry]) -> Iterator[ExistingTranslation]:
-    """The translations of the entries that are meant to be translated, and that share no target with others."""
+    for entry, pair in _compared(entries):
+        yield ExistingTranslation(name, entry.line, entry.source.render(), entry.written_target, pair, entry)
+
+
+def _compared(entries: Iterable[Entry]) -> Iterator[tuple[Entry, Pair]]:
+    """The entries that are meant to be translated and share no target with others, each with what to compare."""
     # Entries of one unit stand together, and only those have a `segment`.
     for _, group in groupby(entries, lambda entry: entry.unit if entry.segment else entry):
         unit = list(group)
         pairs = without_moved_tags([(_needed(entry.source), _needed(entry.target)) for entry in unit])
         for entry, pair in zip(unit, pairs, strict=True):
             if entry.is_translatable and entry.is_equivalent and not entry.is_filler:
-                yield ExistingTranslation(name, entry.line, entry.source.render(), entry.written_target, pair, entry)
+                yield entry, pair
 
 
 def _needed(segment: Segment) -> Segment:

@@ -3,15 +3,24 @@
 import json
 import os
 import random
+import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
-from benchmarks.compilers import damaged, is_xml, judged_by_aapt2, judged_by_msgfmt, po_message
+from benchmarks import compilers
+from benchmarks.catalog_damage import damaged
+from benchmarks.compilers import Excerpt
+from mtrain_markup import check_files
+from mtrain_markup.formats.json_notations import VUE
+from mtrain_markup.formats.po.catalog import quoted
 from mtrain_markup.formats.po.header import PluralForms
 from mtrain_markup.markup.checking.icu_grammar import icu_fault
+from mtrain_markup.markup.segment import Segment
 
+NODE_MODULES = Path(__file__).parents[2] / "build" / "oracles" / "node_modules"
 SAMPLES = {
     "c": ["%d of %s", "%2$s: %1$lu", "%.*f or %5ld%%", "%c %zu %<PRIu64>"],
     "objc": ["%@ has %d"],
@@ -62,10 +71,36 @@ def needs(program):
     return pytest.mark.skipif(not shutil.which(program), reason=f"needs {program}")
 
 
-def disagreements(verdicts):
-    """What is refused and has no error, or is said to be refused and is not."""
+def po_message(flags, sources, targets):
+    keywords = ["msgstr"] if len(sources) == 1 else [f"msgstr[{form}]" for form in range(len(targets))]
+    fields = [*zip(["msgid", "msgid_plural"], sources, strict=False), *zip(keywords, targets, strict=True)]
+    return "\n".join([f"#, {flags}", *(f"{keyword} {quoted(text)}" for keyword, text in fields)])
+
+
+def po_header(plural_forms):
+    return f'msgid ""\nmsgstr ""\n"Content-Type: text/plain; charset=UTF-8\\n"\n"Plural-Forms: {plural_forms}\\n"'
+
+
+def assert_agreement_with_msgfmt(messages, plural_forms, path):
+    """All messages are in one file, since msgfmt names the line of each that it refuses."""
+    blocks = [each.replace("\nmsgid ", f'\nmsgctxt "{number}"\nmsgid ', 1) for number, each in enumerate(messages)]
+    path.write_text("\n\n".join([po_header(plural_forms), *blocks]) + "\n", "utf-8")
+    owners = [""] * 6 + [block for block in blocks for _ in range(block.count("\n") + 2)]
+    log = subprocess.run(["msgfmt", "--check", "-o", os.devnull, path], capture_output=True, check=False).stderr
+    refused = {owners[int(line)] for line in re.findall(rb"\.po:(\d+): (?!warning)", log)}
+    problems = [(owners[each.line], problem) for each in check_files(path) for problem in each.result.problems]
+    assert len(messages) / 10 < len(refused) < len(messages)
+    assert refused <= {owner for owner, problem in problems if problem.severity == "error"}
+    assert refused >= {owner for owner, problem in problems if problem.kind == "refused"}
+
+
+def assert_no_miss(oracle, excerpts, copies):
+    """The other direction is not compared in full, since each program lets some slips of its syntax pass."""
+    verdicts = compilers.damaged_verdicts(oracle, excerpts, copies, random.Random(1))
+    assert len(verdicts) == copies * len(excerpts)
     assert len(verdicts) / 10 < sum(each.is_refused for each in verdicts) < len(verdicts)
-    return [each for each in verdicts if (not each.kinds if each.is_refused else "refused" in each.kinds)]
+    assert [each for each in verdicts if each.is_missed] == []
+    assert [each for each in verdicts if each.is_falsely_refused and "refused" in [p.kind for p in each.errors]] == []
 
 
 @needs("msgfmt")
@@ -78,7 +113,15 @@ def test_check_agrees_with_msgfmt_by_each_flag_and_for_every_plural_form(tmp_pat
             targets = [source] * (len(forms.numbers) if is_plural else 1)
             targets[chance.randrange(len(targets))] = damaged(source, chance)
             messages.append(po_message(f"{flag}-format", [source] * (1 + is_plural), targets))
-    assert disagreements(judged_by_msgfmt(messages, forms.declaration, tmp_path)) == []
+    assert_agreement_with_msgfmt(messages, forms.declaration, tmp_path / "damaged.po")
+
+
+@needs("msgfmt")
+def test_check_agrees_with_msgfmt_on_whole_files():
+    plural = po_message("c-format", ["%d file", "%d files"], ["%d plik", "%d pliki", "%d plików"])
+    messages = plural, po_message("no-wrap", ['A "b"\n'], ['C "d"\n'])
+    header = po_header(PluralForms.of("pl").declaration)
+    assert_no_miss(compilers.MSGFMT, [Excerpt(f"{header}\n\n{each}\n") for each in messages], 60)
 
 
 @needs("msginit")
@@ -93,28 +136,58 @@ def test_a_new_catalog_has_the_plural_forms_of_msginit(language):
 
 
 @needs("aapt2")
-def test_check_agrees_with_aapt2(tmp_path):
-    chance = random.Random(1)
-    sources = chance.choices(STRINGS, k=25 * int(os.environ.get("DAMAGED_PER_FLAG", 12)))
-    pairs = [(f">{each}", f">{damaged(each, chance)}") for each in sources]
-    verdicts = judged_by_aapt2([pair for pair in pairs if is_xml(pair[1])], tmp_path)
-    # String.format throws for more than aapt2 refuses, so only that direction is compared.
-    assert [each for each in disagreements(verdicts) if each.is_refused] == []
+def test_check_agrees_with_aapt2():
+    entries = [f'<string name="a">{each}</string>' for each in STRINGS]
+    entries.append(
+        '<plurals name="a">\n<item quantity="one">%d a</item>\n<item quantity="other">%d b</item>\n</plurals>'
+    )
+    assert_no_miss(compilers.AAPT2, [Excerpt(*[compilers.resources(each)] * 2) for each in entries], 20)
+
+
+@needs("chromium")
+def test_check_agrees_with_chromium():
+    placeholders = {"user": {"content": "$1"}, "end": {"content": "</b>"}}
+    entries = {"message": "To $USER$$END$ for $$5", "placeholders": placeholders}, {"message": "Page $1 of $2"}
+    assert_no_miss(compilers.CHROMIUM, [Excerpt(*[compilers.messages("a", each)] * 2) for each in entries], 60)
+
+
+def refused_in_node(package, parse, texts):
+    """`parse` is a function in JavaScript that throws for a text which the `library` refuses."""
+    script = f"""
+        const library = require("{package}"), parse = {parse};
+        const fails = text => {{ try {{ parse(text); return false }} catch {{ return true }} }};
+        console.log(JSON.stringify(JSON.parse(require("fs").readFileSync(0, "utf8")).map(fails)))"""
+    environment = {"NODE_PATH": str(NODE_MODULES), **os.environ}
+    done = subprocess.run(
+        ["node", "-e", script], input=json.dumps(texts), capture_output=True, text=True, env=environment, check=False
+    )
+    if "Cannot find module" in done.stderr:
+        pytest.skip(f"needs {package}, which 'make test-programs' installs")
+    refused = {text for text, fails in zip(texts, json.loads(done.stdout), strict=True) if fails}
+    assert len(texts) / 20 < len(refused) < len(set(texts))
+    return refused
+
+
+def with_slips(messages, signs):
+    chance, texts = random.Random(1), []
+    for message in chance.choices(messages, k=1500):
+        at = chance.randrange(len(message))
+        texts.append(message[:at] + chance.choice(["", "", *signs]) + message[at + chance.randrange(2) :])
+    return texts
 
 
 @needs("node")
 def test_the_grammar_of_icu_agrees_with_formatjs():
-    script = """
-        const {parse} = require("@formatjs/icu-messageformat-parser");
-        const fails = text => { try { parse(text); return false } catch { return true } };
-        console.log(JSON.stringify(JSON.parse(require("fs").readFileSync(0, "utf8")).map(fails)))"""
-    chance, texts = random.Random(1), []
-    for message in chance.choices(MESSAGES, k=1500):
-        at = chance.randrange(len(message))
-        texts.append(message[:at] + chance.choice(["", "", *"{}<>/'#, =x"]) + message[at + chance.randrange(2) :])
-    done = subprocess.run(["node", "-e", script], input=json.dumps(texts), capture_output=True, text=True, check=False)
-    if "Cannot find module" in done.stderr:
-        pytest.skip("needs @formatjs/icu-messageformat-parser on NODE_PATH")
-    assert [
-        text for text, fails in zip(texts, json.loads(done.stdout), strict=True) if fails != bool(icu_fault(text))
-    ] == []
+    texts = with_slips(MESSAGES, "{}<>/'#, =x")
+    assert refused_in_node("@formatjs/icu-messageformat-parser", "library.parse", texts) == set(
+        filter(icu_fault, texts)
+    )
+
+
+@needs("node")
+def test_what_the_compiler_of_vue_i18n_refuses_is_refused():
+    """The compiler lets some stray braces pass, so the other direction is not compared."""
+    texts = with_slips(["No file | {n} files of {0}", "See @:menu.open, @.lower:{'a'} or a{'@'}b"], "{}@|':. äx")
+    parse = "text => library.baseCompile(text, {onError: error => { throw error }})"
+    refused = refused_in_node("@intlify/message-compiler", parse, texts)
+    assert {text for text in refused if not list(VUE.refusals(Segment("A"), Segment(text)))} == set()

@@ -26,6 +26,9 @@ def in_po(tmp_path, flag, source, using):
     [
         ("Mail file{'@'}file.org a file", "Mail file{'@'}file.org a doc"),
         ('A $t(file, {"a": "file (x)"}) file', 'A $t(file, {"a": "file (x)"}) doc'),
+        ("Mail file{'@'}{host} a file", "Mail file{'@'}{host} a doc"),
+        ("See @:menu.open-file or :min-:file, a file", "See @:menu.open-file or :min-:file, a doc"),
+        ("{{PLURAL|one=a file|files}}", "{{PLURAL|one=a doc|docs}}"),
         ("$1 {{PLURAL:$1|one file|$1 files|0=no file}}", "$1 {{PLURAL:$1|one doc|$1 docs|0=no doc}}"),
     ],
 )
@@ -39,6 +42,25 @@ def test_the_pattern_of_a_date_is_copied(tmp_path):
     assert in_json(tmp_path, {"a": "MMM D [at] LT"}, replacing("MMM", "JJJ")) == {"a": "MMM D [at] LT"}
 
 
+@pytest.mark.parametrize("pattern", ["F j, Y", "g:i a", "Y-m-d", "h a", "yyyy-MM-dd'T'HH:mm:ss.SSSZ"])
+def test_other_patterns_of_dates_are_copied(tmp_path, pattern):
+    with load(
+        lambda texts: [text.swapcase() if "X1" not in text else text for text in texts], languages=("en", "de")
+    ) as engine:
+        assert in_json(tmp_path, {"a": pattern, "b": "N/A"}, engine) == {"a": pattern, "b": "n/a"}
+
+
+def test_the_intervals_of_i18next_are_copied(tmp_path):
+    found = in_json(tmp_path, {"a": "(1)[an inf];(2-inf)[many infs];"}, replacing("inf", "doc"))
+    assert found == {"a": "(1)[an doc];(2-inf)[many docs];"}
+
+
+def test_percent_signs_in_androids_addresses_are_no_new_arguments(tmp_path):
+    text = '<![CDATA[<a href="/a%20b">file</a> or <a href="/c%20d">that</a>]]>'
+    source = f'<resources><string name="a">{text}</string></resources>'
+    assert text.replace("file", "doc") in translation(tmp_path, "strings.xml", source, using=replacing("file", "doc"))
+
+
 def test_a_fault_of_the_source_does_not_keep_it_from_being_translated(tmp_path):
     source = '<resources><string name="a">file %d of %d</string></resources>'
     assert ">doc %d of %d<" in translation(tmp_path, "strings.xml", source, using=replacing("file", "doc"))
@@ -50,6 +72,7 @@ def test_a_fault_of_the_source_does_not_keep_it_from_being_translated(tmp_path):
         ("qt-format", "A %1ms file", "doc", "A %1ms doc"),
         ("java-printf-format", "A %(d file", "doc", "A %(d doc"),
         ("java-format", "{0,choice,1#a file|1<{0} files}", "l'a|b", "{0,choice,1#a l’a｜b|1<{0} l’a｜bs}"),
+        ("no-wrap", "B<file-2> or \\fIa file\\fR", "doc", "B<file-2> or \\fIa doc\\fR"),
         ("no-wrap", "Use I<a file>, C<file> or B<file>(1) E<lt>", "doc", "Use I<a doc>, C<file> or B<file>(1) E<lt>"),
     ],
 )

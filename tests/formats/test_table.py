@@ -29,7 +29,7 @@ def packed(parts):
 def open_bundle(source, existing, options):
     archives = [each.archive() for each in (source, existing) if each]
     ours, theirs = [*(Input(each.read(PART), PART) for each in archives), None][:2]
-    document = open_paired(json_messages.read, ours, theirs, options)
+    document = open_paired(lambda file, _: json_messages.read(file), ours, theirs, options)
     parts, write = {name: archives[0].read(name) for name in archives[0].namelist()}, document.write
     document.write = lambda *arguments: packed(parts | {PART: write(*arguments)})
     return document

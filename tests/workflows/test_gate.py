@@ -101,7 +101,26 @@ CATALOGS = [
     (extension(entry("To $who$", who="$1"), entry("An $WHO$", who="$1")), []),
     (extension(entry("To $who$", who="$1"), entry("An $WEN$", wen="$1")), []),
     (extension(entry("To $who$", who="$1"), {"message": "An $who$"}), ["refused"]),
-    (extension(entry("To $who$", who="$1"), entry("An $who$", who="$2")), ["refused"]),
+    (extension(entry("To $who$", who="$1"), entry("An $who$", who="$2")), ["misread", "refused"]),
+    (extension(entry("$b$A", b="<b>"), entry("$b$B", b="< b>")), ["misread"]),
+    (extension(entry("On $day$", day="Monday"), entry("Am $day$", day="Montag")), []),
+    ({"en/messages.json": '{"a": {"message": "A"}}', "de/messages.json": '{"a": /* b */ {"message": "//"}}'}, []),
+    ({"en/messages.json": '{"a": {"message": "A"}}', "de/messages.json": '{"a": {"message": "B",}}'}, ["unreadable"]),
+    (android(string("A"), string("B & C")), ["unreadable"]),
+    (android(string("A"), string("B&#1;")), ["refused"]),
+    (android(string("A"), '<string name="a" tools:ignore="Typos">B</string>'), ["refused"]),
+    (android(string("A"), string('Sag "B" laut')), ["misread"]),
+    (android(string("A\\nB"), string("C\\ nD")), ["mangled"]),
+    (android(string("@string/title"), string("@string/titel")), ["misread"]),
+    (android('<string name="a" translatable="false">dark</string>', string("dunkel")), ["misread"]),
+    (android(SONGS, plurals()), ["empty", "empty", "missing"]),
+    (android(*(f'<array name="a">{"<item>A</item>" * n}</array>' for n in (2, 1))), ["empty", "missing"]),
+    (messages("Hi :name", "Hallo :Name"), []),
+    (messages("F j, Y", "j \\d\\e F, Y年n月"), []),
+    (messages("One file | {n} files", "Eine Datei {n} Dateien"), ["missing-form"]),
+    ({"de.po": po('msgid "A"\nmsgstr "Sag "B" laut"')}, ["unreadable"]),
+    ({"de.po": po('msgid "A"\nmsgstr "B" "C"', '#~ msgid "A"\n#~ msgstr ""\n#~ "D"')}, ["refused"]),
+    ({"de.po": po(message("%(a)s", "%(a<!-- -->)s", "#, python-format"))}, ["refused"]),
     (extension(entry("To $who$"), entry("An $who$")), []),
     (messages({"a": entry("A")}, {"a": entry("B"), "old": entry("$X$")}, name="{}/messages.json"), ["refused"]),
     (messages({"a": entry("A")}, {"a": entry("B"), "@@bidi_dir": entry("C")}, name="{}/messages.json"), ["refused"]),
@@ -145,6 +164,19 @@ def run(capfd):
     return lambda *arguments: (main(list(arguments)), *capfd.readouterr())
 
 
+def test_an_unreadable_translation_always_fails_and_keeps_no_other_from_its_check(saved, run, tmp_path):
+    files = saved(android(string("%s"), string("B")) | android(string("%s"), string("C"), "fr"))
+    run("check", *files, "--baseline", "known.jsonl")
+    known = (tmp_path / "known.jsonl").read_text("utf-8")
+    saved(android(string("%s"), string("B & C")))
+    status, out, _ = run("check", *files, "--ignore", "unreadable")
+    assert status == 3 and "values-de/strings.xml:2: error: not well-formed" in out and "values-fr" in out
+    assert run("check", *files, "--baseline", "known.jsonl", "--update-baseline")[0] == 3
+    assert (tmp_path / "known.jsonl").read_text("utf-8") == known
+    saved(android(string("A & B"), string("B")))
+    assert run("check", *files)[0] == 2
+
+
 @pytest.mark.parametrize(("files", "kinds"), CATALOGS)
 def test_what_a_program_refuses_is_named_and_what_works_is_not(saved, files, kinds):
     checked = mtrain_markup.check_files(*saved(files))
@@ -154,7 +186,8 @@ def test_what_a_program_refuses_is_named_and_what_works_is_not(saved, files, kin
 @pytest.mark.parametrize("files", [files for files, _ in CATALOGS])
 def test_repair_passes_only_what_check_passes_then(saved, run, files):
     names = saved(files)
-    assert run("repair", *names, "-o", names[-1], "--threads", "1")[0] == run("check", *names)[0]
+    status, (checked, out, _) = run("repair", *names, "-o", names[-1], "--threads", "1")[0], run("check", *names)
+    assert status == (2 if "[unreadable]" in out else checked)
 
 
 def test_a_fuzzy_entry_is_counted_apart(saved, run):

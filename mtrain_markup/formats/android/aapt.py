@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from mtrain_markup.formats.format_strings import GRAMMARS, InvalidFormat, Name, Use, as_literals
-from mtrain_markup.formats.xml.reading import XmlElement
+from mtrain_markup.formats.xml.reading import XmlElement, has_control_character
 from mtrain_markup.markup.checking.kinds import short
 from mtrain_markup.markup.checking.spellings import as_html
 from mtrain_markup.markup.editing import only_tags
@@ -28,6 +28,7 @@ _SUBSTITUTION = re.compile(
 )
 _OF_DATES = frozenset("DFKMWZkmwyz")
 _NAME = re.compile(r"[^\W\d][\w.\-·]*")
+_XML_NAME = re.compile(r"[^\W\d][\w.-]*")
 _TYPE = re.compile(
     "add-resource|anim|animator|array|attr|bag|bool|color|configVarying|declare-styleable|dimen|drawable|eat-comment|"
     "font|fraction|id|integer|integer-array|interpolator|item|java-symbol|layout|macro|menu|mipmap|navigation|"
@@ -66,18 +67,22 @@ def with_backslashes(written: str) -> str:
     return f"\\{written}" if _QUESTION.fullmatch(written) else written
 
 
-def text_faults(element: XmlElement) -> Iterator[str]:
+def text_faults(element: XmlElement, content: str) -> Iterator[str]:
     """What is refused in a string or an item, and cannot be put right by spelling it anew."""
-    if "\\u" in element.content and any(_ESCAPE.findall(element.content)):
+    if "\\u" in content and any(_ESCAPE.findall(content)):
         yield "aapt2 wants four hexadecimal digits after \\u"
+    if has_control_character(content):
+        yield "aapt2 refuses a control character; write it with \\u"
     if element.attributes.get("formatted", "true").strip().lower() not in ("true", "false"):
         yield 'aapt2 wants "true" or "false" for formatted'
-    if any(each.local_name == "g" and each.find_all("g") for each in element.children):
+    if element.children and any(each.local_name == "g" and each.find_all("g") for each in element.children):
         yield "aapt2 refuses an <xliff:g> inside another"
 
 
 def resource_faults(element: XmlElement) -> Iterator[str]:
     """What is refused in a child of <resources>, its texts aside."""
+    if prefix := next(_undeclared_prefixes(element), None):
+        yield f"aapt2 refuses {short(prefix)} without xmlns:{short(prefix[:-1])} on <resources>"
     if not _TYPE.fullmatch(element.name):
         yield f"aapt2 knows no resource <{short(element.name)}>"
     elif element.name in ("string", "plurals", "string-array") and not _NAME.fullmatch(
@@ -97,9 +102,26 @@ def resource_faults(element: XmlElement) -> Iterator[str]:
             yield f"aapt2 refuses the quantity '{quantity}' twice"
 
 
+def _undeclared_prefixes(element: XmlElement) -> Iterator[str]:
+    """The prefixes of the names in an element that no namespace is declared for, as often happens to `xliff:`."""
+    waiting = [element]
+    for each in waiting:
+        waiting += each.children
+        for name in (each.name, *each.attributes):
+            if (prefix := name[: name.find(":") + 1]) and prefix not in ("xml:", "xmlns:", *each.namespaces):
+                yield prefix
+
+
+def root_faults(root: XmlElement) -> Iterator[str]:
+    for name in root.attributes:
+        prefix, colon, local = name.partition(":")
+        if colon and not (_XML_NAME.fullmatch(local) and f"{prefix}:" in ("xml:", "xmlns:", *root.namespaces)):
+            yield f"aapt2 refuses the attribute {short(name)}"
+
+
 def stray_text(between: str) -> Iterator[str]:
     """The fault of what stands between two resources."""
-    if text := _COMMENT.sub("", between).strip():
+    if not between.isspace() and (text := _COMMENT.sub("", between).strip()):
         yield f"aapt2 refuses text outside a resource: '{short(text)}'"
 
 

@@ -18,6 +18,7 @@ _WRITTEN = re.compile(
 _SPECIAL = re.compile(
     rf"{_TAG}|(?P<quote>{_QUOTE})|(?P<apostrophe>{_APOSTROPHE})|(?P<space>\A | \Z|(?<= ) )|\A[@?]|[^ -~]|\\", re.DOTALL
 )
+_ANY_SPECIAL = re.compile(r'[\\"&\t\r\n]|  ')
 _QUOTED = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"', re.DOTALL)
 _CONTROLS = {"n": "\n", "t": "\t"}
 _XML_SPELLING = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
@@ -25,6 +26,8 @@ _XML_SPELLING = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
 def unescaped(content: str) -> str:
     """The XML content that shows what Android would."""
+    if not _ANY_SPECIAL.search(content):
+        return content
     is_quoted = False
 
     def meaning(match: re.Match[str]) -> str:

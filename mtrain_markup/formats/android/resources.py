@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 
-from mtrain_markup.errors import InputError
-from mtrain_markup.formats.android import aapt, escapes
+from mtrain_markup.errors import InputError, UnreadableTranslation
+from mtrain_markup.formats.android import aapt, escapes, misreadings
 from mtrain_markup.formats.encoding import Encoding
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.monolingual.layout import Layout, Node, PluralForm, Slot
@@ -15,7 +15,7 @@ from mtrain_markup.formats.notation import Notation, with_harmless_braces
 from mtrain_markup.formats.text_file import TextFile
 from mtrain_markup.formats.xml import cdata, reading
 from mtrain_markup.markup.checking.marks import marks_of
-from mtrain_markup.markup.context import Notes, PlaceholderNote
+from mtrain_markup.markup.context import NO_NOTES, Notes, PlaceholderNote
 from mtrain_markup.markup.editing import merged
 from mtrain_markup.markup.escaping import with_prose_replaced
 from mtrain_markup.markup.html import INLINE
@@ -74,7 +74,7 @@ class _ResourceNotation(Notation):
         )
         if self.is_formatted and has_arguments:
             result = with_prose_replaced(result, source, _PERCENT, lambda match: "%%")
-        elif self.is_formatted and result.render().count("%") > max(1, source.text.count("%")):
+        elif self.is_formatted and result.render().count("%") > max(1, source.render().count("%")):
             raise InputError("Android would take the translation's percent signs for arguments")
         return result
 
@@ -82,6 +82,9 @@ class _ResourceNotation(Notation):
         if not reading.is_well_formed(escapes.escaped(result.render(), ""), has_own_entities=True):
             raise InputError("the new text would not be well-formed XML")
         return result
+
+
+_notation = cache(_ResourceNotation)
 
 
 def _with_copies(segment: Segment) -> Segment:
@@ -101,14 +104,20 @@ def _with_copies(segment: Segment) -> Segment:
 
 def read(source: Input, encoding: Encoding) -> Layout:
     reader = reading.XmlReader(source, keep=True, root="resources")
-    for _ in reader.units():
-        pass
+    try:
+        for _ in reader.units():
+            pass
+    except InputError as error:
+        raise (
+            UnreadableTranslation(str(error), source.name, reader.broken_line) if reader.broken_line else error
+        ) from None
     assert reader.root
     file = TextFile(source.name, reader.data.decode(), reader.bom, reader.encoding)
     if len(reader.root.children) > MOST_VALUES:
         raise too_many_values(file, len(reader.text(0, reader.root.children[MOST_VALUES].start)))
     namespaces = {prefix.removesuffix(":"): address for prefix, address in reader.root.namespaces.items() if prefix}
-    return Layout(file, _ResourceReader(file, reader).root(reader.root), namespaces=namespaces)
+    root = _ResourceReader(file, reader).root(reader.root)
+    return Layout(file, root, namespaces=namespaces, faults_beside=misreadings.faults)
 
 
 class _ResourceReader:
@@ -118,15 +127,16 @@ class _ResourceReader:
 
     def _at(self, position: int) -> int:
         """The offset in characters of a position in bytes, counted from the last that was asked for."""
-        first, last = sorted((position, self._bytes))
-        distance = len(self._data[first:last].decode())
-        self._characters += distance if position > self._bytes else -distance
+        if position >= self._bytes:
+            self._characters += len(self._data[self._bytes : position].decode())
+        else:
+            self._characters -= len(self._data[position : self._bytes].decode())
         self._bytes = position
         return self._characters
 
     def root(self, element: reading.XmlElement) -> Node:
         root = self._group(element, "")
-        done = element.content_start
+        root.faults, done = tuple(aapt.root_faults(element)), element.content_start
         for child, comment in _with_comments(element, element.children):
             name = child.attributes.get("name", "")
             name += f" ({child.attributes['product']})" if "product" in child.attributes else ""
@@ -162,19 +172,19 @@ class _ResourceReader:
         if not group.is_list and any(_ARGUMENT.search(slot.content) for slot in slots):
             for item in group.children.values():
                 if item.slot and isinstance(notation := item.slot.notation, _ResourceNotation):
-                    item.slot = replace(item.slot, notation=replace(notation, has_arguments=True))
+                    item.slot = item.slot.with_notation(replace(notation, has_arguments=True))
         return group
 
     def _text(self, element: reading.XmlElement, key: str, comment: str) -> Node:
-        node = Node(key, self._at(element.start), self._at(element.end))
-        content = element.content
+        content, first = element.content, self._at(element.start)
         start = self._at(element.content_start) + len(content) - len(content.lstrip(_XML_SPACE))
+        node = Node(key, first, self._at(element.end))
         written = content.strip(_XML_SPACE)
         misspellings = tuple(aapt.misspellings(written))
         is_text = bool(misspellings) or not _NO_TEXT.fullmatch(written)
         is_translatable = element.inherited("translatable") != "false" and is_text
         is_formatted = element.inherited("formatted") != "false"
-        notation = _ResourceNotation(is_formatted, is_formatted and is_translatable and element.name == "string")
+        notation = _notation(is_formatted, is_formatted and is_translatable and element.name == "string")
         text = escapes.unescaped(cdata.as_escaped(written)[0].strip(_XML_SPACE))
         spell = partial(_spelled, written, self._file.encoding)
         node.slot = Slot(
@@ -188,7 +198,7 @@ class _ResourceReader:
             _notes(element, comment),
             misspellings,
         )
-        node.faults = tuple(aapt.text_faults(element))
+        node.faults = tuple(aapt.text_faults(element, written))
         node.is_blank = not written
         node.value = None if is_text else (start, start + len(written))
         return node
@@ -204,6 +214,9 @@ def _with_comments(
     ends = [*(child.start for child in children), parent.content_end]
     gaps = [parent.reader.text(start, end) for start, end in zip(starts, ends, strict=True)]
     for child, before, after in zip(children, gaps, gaps[1:], strict=False):
+        if "<" not in before and "<" not in after:
+            yield child, ""
+            continue
         is_last = child is children[-1]
         behind = _COMMENT_BEHIND.match(after + "\n" * is_last)
         if child is not children[0] and (of_previous := _COMMENT_BEHIND.match(before)):
@@ -215,6 +228,8 @@ def _with_comments(
 
 def _notes(element: reading.XmlElement, comment: str) -> Notes:
     """An <xliff:g> names its placeholder, and Android's own comments state a limit as in [CHAR LIMIT=20]."""
+    if not (comment or element.children or "description" in element.attributes):
+        return NO_NOTES
     placeholders = tuple(
         PlaceholderNote(each.content.strip(), each.attributes.get("id", ""), each.attributes.get("example", ""))
         for each in element.children

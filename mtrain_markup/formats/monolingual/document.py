@@ -16,7 +16,7 @@ from mtrain_markup.formats.monolingual.matching import Drafts
 from mtrain_markup.formats.monolingual.removal import without
 from mtrain_markup.formats.text_document import TextDocument
 from mtrain_markup.formats.text_file import Edit
-from mtrain_markup.markup.context import Notes
+from mtrain_markup.markup.context import NO_NOTES, Notes
 from mtrain_markup.markup.memo import memo_in_use, read_once
 from mtrain_markup.markup.target import Target
 from mtrain_markup.text.languages import closeness
@@ -145,12 +145,13 @@ class PairedDocument(TextDocument):
         if not self._source.root:
             return replace(pair.source.notes, block=pair.source.kind or "p")
         plural = pair.plural or pair.source.notes.plural
-        return replace(pair.wording.notes, key=plural.message if plural else pair.name, plural=plural)
+        key, notes = plural.message if plural else pair.name, pair.wording.notes
+        return Notes(key, plural=plural) if notes is NO_NOTES else replace(notes, key=key, plural=plural)
 
     def faults(self) -> Iterable[Fault]:
         if self._target and self._source.whole:
             return self._source.whole.faults(self._target)
-        return faults_in(self._target, self._pairing.pairs) if self._target else ()
+        return faults_in(self._target, self._source, self._pairing.pairs) if self._target else ()
 
     def mend(self, faults: Iterable[Fault]) -> None:
         """Has `write` make the edits of these faults. Without this, it leaves them as a person wrote them."""

@@ -1,4 +1,4 @@
-"""What the compiler of a keyed file refuses in it, be it in an entry of the source's or not."""
+"""What the compiler of a keyed file refuses in it, or its program would misread, outside the texts' markup."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,7 +6,7 @@ from mtrain_markup.formats.base import Fault
 from mtrain_markup.formats.monolingual.layout import Counterparts, Layout, Node
 
 
-def faults_in(target: Layout, pairs: Sequence[Counterparts]) -> Iterator[Fault]:
+def faults_in(target: Layout, source: Layout, pairs: Sequence[Counterparts]) -> Iterator[Fault]:
     """The faults of all nodes, and the refusals of those texts that are not checked as a translation."""
     checked = {
         pair.target
@@ -14,14 +14,22 @@ def faults_in(target: Layout, pairs: Sequence[Counterparts]) -> Iterator[Fault]:
         if pair.target and pair.source.is_translatable and pair.target.is_translatable and pair.wording.content.strip()
     }
 
-    def below(node: Node, name: str) -> Iterator[Fault]:
+    def below(group: Node, path: str) -> Iterator[Fault]:
+        for node in group.children.values():
+            if node.faults or (node.slot and node.slot not in checked):
+                yield from of_node(node, f"{path}{node.key}")
+            if node.children:
+                yield from below(node, f"{path}{node.key}.")
+
+    def of_node(node: Node, name: str) -> Iterator[Fault]:
         reasons = list(node.faults)
         if (slot := node.slot) and slot not in checked:
             text = slot.notation.read(slot.content, ())
             reasons += (*slot.misspellings, *slot.notation.refusals(text, text))
         for reason in reasons:
-            yield Fault(target.file.line_at(node.slot.start if node.slot else node.start), name, reason)
-        for child in node.children.values():
-            yield from below(child, f"{name}.{child.key}" if name else child.key)
+            yield Fault(target.line_of(node), name, reason)
 
-    return below(target.root, "") if target.root else iter(())
+    if target.root:
+        yield from of_node(target.root, "")
+        yield from below(target.root, "")
+        yield from source.faults_beside(source, target)

@@ -30,6 +30,12 @@ class Slot:
     misspellings: tuple[str, ...] = ()
     is_added_form: bool = False  # a plural form that the reader has made from the source's general one
 
+    def with_notation(self, notation: Notation) -> "Slot":
+        """A copy that takes a fraction of the time of `replace`, since a reader may need one of each slot."""
+        copy = object.__new__(Slot)
+        vars(copy).update(vars(self), notation=notation)
+        return copy
+
 
 class PluralForm(NamedTuple):
     """The forms of one message are siblings with the same `stem`."""
@@ -111,6 +117,11 @@ class Layout:
     whole: "WholePage | None" = None
     # A source's last step: from a translation's file, its edited text and a new language to the text that is saved.
     completed: Callable[[TextFile, str, str | None], str] = lambda file, text, language: text
+    # A keyed source's own rules for a translation, which get the two of them.
+    faults_beside: Callable[["Layout", "Layout"], Iterable[Fault]] = lambda source, translation: ()
+
+    def line_of(self, node: Node) -> int:
+        return self.file.line_at(node.slot.start if node.slot else node.start)
 
     def named_nodes(self) -> Iterator[tuple[str, Node, Node]]:
         """Each node below the root, with its name before it and its group after it."""

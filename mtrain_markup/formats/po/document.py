@@ -48,7 +48,7 @@ def _updated(template: Input, existing: Input, languages: Languages) -> Document
         raise InputError(f"{template.name} is for {language}, so it cannot update {existing.name}. Give the POT file.")
     lines = {message.key: _line(source, message) for message in source.messages}
     catalog = Catalog.read(existing)
-    forms = PluralForms.parse(catalog.stated("Plural-Forms")) or PluralForms.of(languages[1])
+    forms = PluralForms.parse(catalog.plural_forms) or PluralForms.of(languages[1])
     return _PoDocument(merged(catalog, source, len(forms.numbers)), languages, lines)
 
 
@@ -76,7 +76,7 @@ class _PoDocument(TextDocument):
         super().__init__()
         self._catalog, self._lines = catalog, lines
         self._language = _language(catalog, languages)
-        self._stated_forms = PluralForms.parse(catalog.stated("Plural-Forms"))
+        self._stated_forms = PluralForms.parse(catalog.plural_forms)
         self._forms = self._plural_forms(self._language or (languages[1] if languages else None))
         self._origins: dict[Entry, tuple[Message, int]] = {}
 
@@ -97,7 +97,8 @@ class _PoDocument(TextDocument):
             if self._lines is not None and message.key not in self._lines:
                 continue
             flags, (context, name) = frozenset(message.flags), message.key
-            notation = site.notation_of(message) or message_notation(flags, keys.is_in(name), po4a.is_in(name))
+            of_site = site.notation_of(message)
+            notation = of_site or message_notation(flags, keys.is_in(name), po4a.is_in(name))
             is_plural = "msgid_plural" in message.fields
             unit = short(f"{context}|{name}" if context else name)
             previous = message.previous_sources(catalog.file.encoding) if "fuzzy" in flags else []
@@ -118,7 +119,7 @@ class _PoDocument(TextDocument):
                     is_draft="fuzzy" in flags,
                     is_fuzzy="fuzzy" in flags,
                     has_previous_source=bool(previous) and source not in previous,
-                    consumer=with_sphinx(Msgfmt(message, self._stated_forms, form), notation),
+                    consumer=with_sphinx(Msgfmt(message, self._stated_forms, form), of_site),
                     context=f"{context or ''}[{form}]" if is_plural else context or "",
                     notes=self._notes(message, form),
                 )
@@ -198,7 +199,7 @@ class _PoDocument(TextDocument):
         if not re.search(r"charset=(?!CHARSET|(?:US-)?ASCII)", catalog.stated("Content-Type"), re.IGNORECASE):
             fields["Content-Type"] = "text/plain; charset=UTF-8"
         has_plurals = any("msgid_plural" in message.fields for message in catalog.messages)
-        if self._forms != self._stated_forms and (has_plurals or catalog.stated("Plural-Forms")):
+        if self._forms != self._stated_forms and (has_plurals or catalog.plural_forms):
             fields["Plural-Forms"] = self._forms.declaration
         return fields
 

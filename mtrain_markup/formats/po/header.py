@@ -10,7 +10,7 @@ from mtrain_markup.formats.po.catalog import Catalog, quoted
 from mtrain_markup.formats.text_file import Edit
 from mtrain_markup.text.languages import base_language
 
-_PLURAL_FORMS = re.compile(r"nplurals\s*=\s*([1-9]\d?)\s*;\s*plural\s*=\s*([^;]+)")
+_PLURAL_FORMS = re.compile(r"nplurals\s*=\s*([1-9]\d?)[\s;,]+plural\s*=\s*([^;]+)")
 _SAMPLE = range(200)
 
 # The rules that msginit writes. They are spelled as it spells them, so that a diff shows no change.

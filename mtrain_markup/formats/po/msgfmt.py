@@ -146,7 +146,7 @@ def catalog_faults(catalog: Catalog) -> Iterator[Fault]:
     """What is refused outside the translations of single forms. A template is never compiled."""
     if not any(message.is_translated for message in catalog.messages):
         return
-    forms = PluralForms.parse(catalog.stated("Plural-Forms"))
+    forms = PluralForms.parse(catalog.plural_forms)
     for reason in _header_faults(catalog, forms):
         yield Fault(catalog.file.line_at(catalog.header.fields["msgid"].start) if catalog.header else 1, "", reason)
     seen: set[Key] = {message.key for message in catalog.obsolete}
@@ -159,8 +159,10 @@ def catalog_faults(catalog: Catalog) -> Iterator[Fault]:
 
 
 def _header_faults(catalog: Catalog, forms: PluralForms | None) -> Iterator[str]:
-    stated = catalog.stated("Plural-Forms")
+    stated = catalog.plural_forms
     has_plurals = any("msgid_plural" in each.fields and each.translations[0].value for each in catalog.messages)
+    if catalog.header:
+        yield from _misspellings(catalog, catalog.header)
     if not catalog.header_text:
         yield "msgfmt --check wants a header"
     elif not forms and "plural=" in stated and "nplurals=" in stated:
@@ -171,21 +173,27 @@ def _header_faults(catalog: Catalog, forms: PluralForms | None) -> Iterator[str]
         yield f"msgfmt refuses the header's Plural-Forms, which choose a form beyond its {len(forms.numbers)}"
 
 
-def _message_faults(catalog: Catalog, message: Message, forms: PluralForms | None) -> Iterator[str]:
+def _misspellings(catalog: Catalog, message: Message) -> Iterator[str]:
     fields = message.fields
-    start = next(iter(fields.values())).start
-    for escape in _ESCAPE.finditer(catalog.file.text, start, message.end):
+    for escape in _ESCAPE.finditer(catalog.file.text, next(iter(fields.values())).start, message.end):
         if escape[1]:
             yield f"msgfmt knows no escape {escape.group()}; write \\\\ for a backslash"
             break
-    keywords = [keyword for keyword in fields if keyword.startswith("msgstr")]
-    is_plural = "msgid_plural" in fields
-    if keywords != ([f"msgstr[{form}]" for form in range(len(keywords))] if is_plural else ["msgstr"]):
-        yield "msgfmt wants msgstr[0], msgstr[1] and so on after a msgid_plural, and otherwise one msgstr"
+    if any("\4" in field.value for field in fields.values()):
+        yield "msgfmt refuses the character \\4, with which it parts a context from its message"
+    if "msgid_plural" in fields or "msgstr" not in fields or len(message.translations) > 1:
+        keywords = [keyword for keyword in fields if keyword.startswith("msgstr")]
+        if "msgid_plural" not in fields or keywords != [f"msgstr[{form}]" for form in range(len(keywords))]:
+            yield "msgfmt wants msgstr[0], msgstr[1] and so on after a msgid_plural, and otherwise one msgstr"
+
+
+def _message_faults(catalog: Catalog, message: Message, forms: PluralForms | None) -> Iterator[str]:
+    yield from _misspellings(catalog, message)
     if not message.translations[0].value:
         return
-    if is_plural and forms and len(keywords) != len(forms.numbers):
-        yield f"msgfmt wants {len(forms.numbers)} plural forms, as the header says, and not {len(keywords)}"
+    count = len(message.translations)
+    if "msgid_plural" in message.fields and forms and count != len(forms.numbers):
+        yield f"msgfmt wants {len(forms.numbers)} plural forms, as the header says, and not {count}"
     is_no_text = CREDITS.fullmatch(message.key[1]) or not message.key[1].strip()
     for form, field in enumerate(message.translations) if "fuzzy" not in message.flags else ():
         if is_no_text or not field.value.strip():  # so it is not checked as a translation

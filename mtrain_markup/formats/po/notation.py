@@ -8,7 +8,6 @@ from functools import cached_property, lru_cache
 from operator import methodcaller
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.markdown.inline import MarkdownNotation
 from mtrain_markup.formats.notation import Notation, read_with_literals, with_harmless_braces
 from mtrain_markup.formats.po.flags import APOSTROPHE, FormatFlag, format_flags
 from mtrain_markup.markup.editing import as_text, is_covered, merged
@@ -19,7 +18,6 @@ from mtrain_markup.markup.syntaxes import accelerators, argument_of, markdown, p
 from mtrain_markup.markup.syntaxes.base import Found
 from mtrain_markup.markup.target import Target
 
-_MARKDOWN = MarkdownNotation({}, "paragraph")
 _LABEL = re.compile(r"(?:\w+ ){0,3}([_&~])[A-Z][a-z]+(?: \w+){0,3}(?:\.\.\.|…|:)?")
 _WORD = re.compile(r"\w+")
 _ANGLE = re.compile("[<>]")
@@ -64,7 +62,10 @@ class MessageNotation(Notation):
 
     def escaped(self, result: Target, source: Segment) -> Target:
         if "markdown-text" in self.flags:
-            result = _MARKDOWN.within_block(_MARKDOWN.escaped(result, source), source)
+            from mtrain_markup.formats.markdown.inline import MarkdownNotation  # slow to import
+
+            notation = MarkdownNotation({}, "paragraph")
+            result = notation.within_block(notation.escaped(result, source), source)
         else:
             result = super().escaped(result, source)
         if self.has_po4a_codes and not _ANGLE.search(prose_of(Target.of(source), source)):

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
-from mtrain_markup.formats.markdown.dialects import myst
-from mtrain_markup.formats.markdown.inline import MarkdownNotation
 from mtrain_markup.formats.notation import Notation
 from mtrain_markup.formats.po.catalog import Message
 from mtrain_markup.formats.rst_notation import RstNotation
@@ -36,7 +35,14 @@ def _named_links(text: str) -> list[str]:
 
 
 _RST = _RstMessageNotation()
-_MYST = MarkdownNotation({}, "paragraph", myst.DIALECT)
+
+
+@cache
+def _myst() -> Notation:
+    from mtrain_markup.formats.markdown.dialects import myst  # slow to import
+    from mtrain_markup.formats.markdown.inline import MarkdownNotation
+
+    return MarkdownNotation({}, "paragraph", myst.DIALECT)
 
 
 @dataclass(frozen=True)
@@ -55,9 +61,9 @@ class _BothConsumers(Consumer):
         return self.compiler.comparable(*self.sphinx.comparable(source, target))
 
 
-def with_sphinx(compiler: Consumer, notation: Notation) -> Consumer:
+def with_sphinx(compiler: Consumer, notation: Notation | None) -> Consumer:
     """A message of a site must suit Sphinx as well as the compiler of its catalog."""
-    return _BothConsumers(compiler, notation) if notation is _RST or notation is _MYST else compiler
+    return _BothConsumers(compiler, notation) if notation else compiler
 
 
 class SphinxMessages:
@@ -66,9 +72,9 @@ class SphinxMessages:
     def __init__(self, messages: Sequence[Message]) -> None:
         unplaced = [each.key[1] for each in messages if not _places(each)]
         self._default: Notation | None = None
-        for notation, sign in ((_RST, _SURELY_RST), (_MYST, _SURELY_MYST)):
+        for notation, sign in ((lambda: _RST, _SURELY_RST), (_myst, _SURELY_MYST)):
             if sum(bool(sign.search(text)) for text in unplaced) > _LEAST_SHARE * len(unplaced):
-                self._default = notation
+                self._default = notation()
 
     def notation_of(self, message: Message) -> Notation | None:
         """None for a program's message. Its flags are no guide, since tools guess them from any percent sign."""
@@ -76,7 +82,7 @@ class SphinxMessages:
         if "rst-text" in message.flags or _FROM_RST.search(places):
             return _RST
         if _FROM_MYST.search(places) or (".md:" in places and _SURELY_MYST.search(message.key[1])):
-            return _MYST
+            return _myst()
         if "markdown-text" in message.flags:
             return None
         if places:  # Sphinx names a docstring's place as "module.function:1 of".

@@ -43,6 +43,7 @@ class XmlElement:
     children: list["XmlElement"] = field(default_factory=list)
     local_name: str = field(init=False)
     namespace: str = field(init=False)
+    _content_start: int = field(default=0, init=False)
 
     def __post_init__(self) -> None:
         prefix, colon, self.local_name = self.name.rpartition(":")
@@ -58,7 +59,8 @@ class XmlElement:
 
     @property
     def content_start(self) -> int:
-        return self.reader.tag_end(self.start)
+        self._content_start = self._content_start or self.reader.tag_end(self.start)
+        return self._content_start
 
     @property
     def is_empty_tag(self) -> bool:
@@ -129,6 +131,7 @@ class XmlReader:
         self.name, self.bom = source.name, source.bom
         self.encoding = choose_xml_encoding(source.bom, source.beginning)
         self.root: XmlElement | None = None
+        self.broken_line: int | None = None  # where it is ill-formed, unless it is only cut off
         self.data = bytearray()
         self._source, self._keep = source, keep
         self._discarded = 0
@@ -188,6 +191,7 @@ class XmlReader:
         except expat.ExpatError as error:
             cause = "the file ends too early" if is_last else expat.ErrorString(error.code)
             remedy = "Correct the file, or export it again."
+            self.broken_line = None if is_last else error.lineno
             if not is_last and _BARE_AMPERSAND.search(self.data[: self._parser.ErrorByteIndex - self._discarded]):
                 cause, remedy = "there is an & that starts no reference", "Write it as &amp;, or export the file again."
             raise InputError(

@@ -1,5 +1,6 @@
 """What it means for a translation's markup to be intact. It takes no model."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
@@ -13,13 +14,15 @@ from mtrain_markup.markup.checking.marks import Mark, marks_of
 from mtrain_markup.markup.checking.matching import compare
 from mtrain_markup.markup.checking.tolerances import tolerated
 from mtrain_markup.markup.editing import only_tags
-from mtrain_markup.markup.limits import BROKEN_CHOICE, DEEP_CHOICE, MALFORMED, check_limits
+from mtrain_markup.markup.limits import BROKEN_CHOICE, DEEP_CHOICE, MALFORMED, MOST_CHARACTERS, check_limits
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.markup.syntaxes import printf
 
 NO_PATTERNS = Protection()
+
+_LOOKED_AT = re.compile(r"[\d&\\\n]")  # in prose: numbers, escapes and line breaks
 
 
 class _Rules(NamedTuple):
@@ -44,6 +47,8 @@ def check(
     """
     if not target.text.strip() and not target.tags:
         return [problem("empty", "there is no translation")] if source.text.strip() or source.tags else []
+    if _is_plain(source, target, protection):  # as most texts of a program are
+        return refused(consumer.refusals(source, target))
     try:
         check_limits(source)
         check_limits(target)
@@ -57,6 +62,14 @@ def check(
     if not errors_in(found):
         found += refused(consumer.refusals(source, target))
     return sorted(found, key=lambda each: each.severity)
+
+
+def _is_plain(source: Segment, target: Segment, protection: Protection) -> bool:
+    """Whether the two have nothing in them that any rule but their consumer's looks at."""
+    if source.tags or source.spans or target.tags or target.spans or protection.has_patterns:
+        return False
+    both = source.text + target.text
+    return len(both) <= MOST_CHARACTERS and not _LOOKED_AT.search(both)
 
 
 def _second_look(source: Segment, target: Segment, rules: _Rules) -> list[Problem]:

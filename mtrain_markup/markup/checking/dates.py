@@ -10,6 +10,8 @@ from mtrain_markup.markup.syntaxes import dates
 
 _STRFTIME = re.compile(r"%[-_0^#:]*\d*[EO]?(.?)", re.DOTALL)
 _STRFTIME_FIELDS = frozenset("aAbBcCdDeFfgGhHIjklLmMnNpPqrRsStTuUVvwWxXyYzZ%+")
+_PARTS = {"year": "YyGg", "month": "mbBh", "day": "dej", "minute": "MRTrX"}
+_WHOLE = "cxDFv+"  # fields that show several parts
 # A slip between these shows the minute for the month, the week's year for the year, or the year's day for the month's.
 _CONFUSED = {"M": "m", "y": "Y", "d": "D", "Y": "y", "D": "d", "m": "M"}
 
@@ -21,6 +23,9 @@ def is_date_pattern(segment: Segment) -> bool:
 def of_pattern(source: Segment, target: Segment) -> Iterator[Problem]:
     """For a source in CLDR's letters. Other scripts are text to a program, so 'yyyy年M月' needs no quotes."""
     bare = dates.unquoted(target.text)
+    if dates.is_for_php(source.text):
+        yield from _of_php_pattern(bare)
+        return
     ours, theirs = (set(re.findall("[A-Za-z]", each)) for each in (dates.unquoted(source.text), bare))
     kind = "changed-code" if dates.may_be_a_hint(source.text) else "broken-date"
     if unknown := sorted(theirs - dates.LETTERS - ours - ({"o"} if re.search("[dD]o", bare) else set())):
@@ -30,9 +35,19 @@ def of_pattern(source: Segment, target: Segment) -> Iterator[Problem]:
     elif not theirs:
         yield problem(kind, f"no field of {quoted(source.text)} is left")
     elif words := [word for word in re.findall("[A-Za-z]+", bare) if not dates.is_made_of_fields(word)]:
-        yield problem("changed-code", f"{quoted(words[0])} would be read as fields of a date; quote it")
+        kind = "changed-code" if ours.issuperset("".join(words)) else kind  # as `aaaa` is no year
+        yield problem(kind, f"{quoted(words[0])} would be read as fields of a date; quote it")
     elif lost := [each for each in sorted(ours - theirs) if _is_lost(each, theirs)]:
         yield problem("changed-code", f"the date's field '{lost[0]}' is not in the target")
+
+
+def _of_php_pattern(bare: str) -> Iterator[Problem]:
+    """PHP refuses no pattern, and a language may well join two fields, so these are only warnings."""
+    words = [word for word in re.findall("[A-Za-z]+", bare) if not dates.is_php_field(word)]
+    if words:
+        yield problem(
+            "changed-code", f"{quoted(words[0])} is no field of a date; put a \\ before each letter of a word"
+        )
 
 
 def _is_lost(field: str, theirs: set[str]) -> bool:
@@ -46,3 +61,5 @@ def of_strftime(source: Segment, target: Segment) -> Iterator[Problem]:
         yield problem("broken-date", f"'%{unknown[0]}' is no field of a date")
     elif not theirs:
         yield problem("missing", f"no field of {quoted(source.text)} is left")
+    elif lost := [part for part, fields in _PARTS.items() if ours & set(fields) and not theirs & set(fields + _WHOLE)]:
+        yield problem("changed-code", f"the date's {lost[0]} is not in the target")

@@ -20,6 +20,7 @@ _DIGITS = re.compile(r"\d+")
 _VARIABLE = re.compile(r"[:@!#^%|]\w|__\w")
 _LINK = re.compile(r"\$t\(|@(?:\.\w+)?:")  # to another message, whose words a translator may as well write out
 _DOLLAR_WORD = re.compile(r"\$\w+")
+_COLON_WORD = re.compile(r":[^\W\d]\w+")
 _MOST_SOUGHT = 50  # marks; each search reads the whole text
 
 
@@ -29,6 +30,7 @@ def differences(source: Segment, target: Segment, comparison: Correspondence) ->
         return
     _forgive_readings(source, target, comparison)
     yield from _repeated(comparison)
+    yield from _of_laravel(comparison)
     yield from _misspelled(target, comparison)
     yield from _exchanged(comparison)
     for mark in _leading(comparison.missing):
@@ -58,6 +60,13 @@ def differences(source: Segment, target: Segment, comparison: Correspondence) ->
             yield problem("doubled", f"{shown} is there more often than in the source")
         elif not (isinstance(mark.key, CodeKey) and mark.key.is_annotation):  # a translator's comment
             yield problem("invented", f"{shown} is not in the source")
+
+
+def _of_laravel(comparison: Correspondence) -> Iterator[Problem]:
+    """A `:name` may be prose, but not where another has taken its place. `:Name` only capitalizes the value."""
+    comparison.pair_off(lambda mark: bool(_COLON_WORD.fullmatch(mark.written)) and mark.written.lower())
+    for ours, theirs in comparison.pair_off(lambda mark: bool(_COLON_WORD.fullmatch(mark.written))):
+        yield _changed("changed-placeholder", ours, theirs)
 
 
 def _is_word_in_brackets(mark: Mark, comparison: Correspondence) -> bool:

@@ -21,8 +21,9 @@ ERRORS = {
     "swapped-arguments": "unnumbered arguments are in another order",
     "reordered": "codes that the file forbids to reorder are in another order",
     "broken-icu": "an ICU plural or select argument is damaged",
-    "broken-date": "the pattern of a date has a letter that is no field, or an open quotation",
+    "broken-date": "the pattern of a date has a word or a letter that is no field, or an open quotation",
     "refused": "the compiler or the library that reads the file refuses it",
+    "unreadable": "a translated file has a slip of syntax, so nothing in it was checked",
     "hidden-number": "a plural form that is for many numbers does not show its number",
     "changed-copy": "text that must be copied differs",
     "dead-link": "a link that works in the source finds no heading in the translation",
@@ -42,6 +43,7 @@ WARNINGS = {
     "changed-number": "a number, a currency or a unit differs",
     "changed-address": "a URL, an e-mail address or a link's destination differs",
     "changed-code": "what looks like code, an option or a variable differs",
+    "misread": "the program takes the file, but will hardly read this as it is meant",
     "accelerator": "the mark of an access key is lost or added",
     "too-long": "the target is longer than the file allows",
     "plural-form": "translate added plural forms as copies of `other`",
@@ -58,6 +60,7 @@ WARNINGS = {
     "misplaced": "a tag seems to be around the wrong words",
 }
 KINDS = ERRORS | WARNINGS
+UNREADABLE = "unreadable"  # nothing excuses it, since it hides all other problems of its file
 OF_ANSWERS = ("lost-value", "chatter", "doubtful-answer")  # no later check could find these
 
 _LONGEST_QUOTATION = 80

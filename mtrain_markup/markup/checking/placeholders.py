@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable
 
 from mtrain_markup.markup.segment import Argument
-from mtrain_markup.markup.syntaxes import argument_of, placeholders, printf
+from mtrain_markup.markup.syntaxes import argument_of, dates, placeholders, printf
 from mtrain_markup.markup.syntaxes.variants import MAGIC_WORD
 
 # Placeholders in an address, an attribute or quoted code.
@@ -24,6 +24,8 @@ _ALTERNATIVE = re.compile(rf"([?:]\s*){_LITERAL}|{_LITERAL}(?=\s+if\b)")
 # In i18next, each language passes its own words to a nesting, and has its own formats.
 _OPTION = re.compile(r"""(:\s*)(?:"[^"{]*"|'[^'{]*')""")
 _FORMATTED = re.compile(r"\{\{(-?\s*[\w.]+)\s*,[^{}|]*\}\}")
+_STYLE = re.compile(r"\{(?:\{[^,{}]+|[^,{}]+,\s*\w+\s*),\s*([^\W\d]+)\s*(?:\(.*\)\s*)?\}\}?")
+_STYLES = ("short", "medium", "long", "full", "integer", "percent", "currency", "number", "datetime", "relativetime")
 _WORD_IN_BRACKETS = re.compile(r"\[[a-z]{3,}\]")
 _CONDITION = re.compile(r"\?[^.?]|\sif\s.*\selse\s")
 
@@ -48,6 +50,14 @@ def _without_words(text: str) -> str:
     if _CONDITION.search(text):
         text = _ALTERNATIVE.sub(r"\1''", text)
     return _FALLBACK.sub(r"\1''", text)
+
+
+def change_of_style(ours: str, theirs: str) -> str | None:
+    """The kind of problem, if a library's own name for a format has become another word, as in {n, number, Prozent}."""
+    old, new = _STYLE.fullmatch(ours), _STYLE.fullmatch(theirs)
+    if not (old and new) or old[1] not in _STYLES or new[1] in _STYLES or dates.is_made_of_fields(new[1]):
+        return None
+    return "changed-code" if ours.startswith("{{") else "changed-placeholder"  # i18next lets a program add formats
 
 
 def holds_prose(text: str) -> bool:

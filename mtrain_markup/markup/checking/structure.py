@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from mtrain_markup.markup.checking import elements
+from mtrain_markup.markup.checking import elements, placeholders
 from mtrain_markup.markup.checking.elements import CodeKey, ElementKey
 from mtrain_markup.markup.checking.kinds import changed, problem, short
 from mtrain_markup.markup.checking.marks import Mark
@@ -22,6 +22,8 @@ _SPACE_BEFORE_STOP = re.compile(r" [.,](?:\s|$)")
 def respelled(comparison: Correspondence) -> Iterator[Problem]:
     """Counterparts need not be equal: a title is translated, and a link leads to the translated page."""
     for ours, theirs in comparison.counterparts.items():
+        if ours.is_placeholder and (kind := placeholders.change_of_style(ours.written, theirs.written)):
+            yield problem(kind, changed(ours.written, theirs.written))
         if ours.written == theirs.written or ours.is_placeholder or not ours.is_certain:
             continue
         change = changed(ours.written, theirs.written)

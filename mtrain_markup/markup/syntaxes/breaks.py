@@ -22,6 +22,8 @@ _read_breaks = table(
         Rule("%n", r"(?<=[\w.:!?]) (?:%n)+ (?=[^\W\d_a-z]|\Z)", "boundary", "line-break"),  # Java's, not Qt's count
         Rule("\t", r"\t", "boundary", "tab"),
         Rule("|", rf"{_NOT_QUOTED} \|+", "boundary", "bar"),
+        # The ranges of i18next's plurals by interval, as in (0)[none];(1-inf)[some];
+        Rule(")[", r"(?:\A|\];) \( \d{1,9} (?:-(?:\d{1,9}|inf))? \) \[ | (?<=[^\]]) \];\Z", "boundary", "interval"),
         # A Windows path, whose \n is no line break.
         Rule(
             "\\",

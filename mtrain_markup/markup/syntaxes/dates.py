@@ -1,4 +1,4 @@
-"""A text that is nothing but the pattern of a date, in CLDR's letters, as Java, Apple, ICU and date-fns read them."""
+"""A text that is nothing but a date's pattern: in CLDR's letters, as Java, Apple and date-fns read them, or PHP's."""
 
 import re
 from collections.abc import Iterator
@@ -7,25 +7,49 @@ from mtrain_markup.markup.syntaxes.base import Found
 
 NAME = "date-pattern"
 LETTERS = frozenset("GyYuUrQqMLwWdDFgEecabBhHkKmsSAzZOvVXx")
+PHP_LETTERS = frozenset("dDjlNSwzWFmMntLoXxYyaABgGhHisuveIOPpTZcrUbEf")  # with Django's
 
 _LONGEST = 60
-_QUOTED = re.compile(r"'[^']*'|\[[^\]]*\]")  # Moment.js and Day.js quote in square brackets
-_FIELD = r"(?:LTS?|[yY]{1,4}|M{1,5}|L{1,5}|E{1,6}|c{3,5}|[dD]{1,4}o?|[hHkKjmsw]{1,2}|S{1,3}|[zZvVXxGQ]{1,5}|a{1,3}|A)"
+_QUOTED = re.compile(r"'[^']*'|\[[^\]]*\]|\\.")  # Moment.js and Day.js quote in square brackets, and PHP by a backslash
+_FIELD = (
+    r"(?:LTS?|[yYu]{1,4}|M{1,5}|L{1,5}|E{1,6}|[cei]{3,5}|[dD]{1,4}o?"
+    r"|[hHkKjmsw]{1,2}|S{1,3}|[zZvVXxGQ]{1,5}|a{1,3}|[AB])"
+)
 _WORD = re.compile(r"[A-Za-z]+")
 _RUN = re.compile(r"LTS?|[dD]o|(.)\1*")
 _IS_FIELD = re.compile(_FIELD).fullmatch
-_HAS_FIELD = re.compile(r"yy|YY|MM|LLL|EEE|HH|[hHk]:mm|mm:ss|\bM/d\b|\bd/M\b")
-_SEPARATORS = re.compile(r"[A-Za-z\s,./:()·–年月日-]+")
+_HAS_FIELD = re.compile(r"yy|YY|MM|LLL|EEE|HH|SSS|[hHk]:mm|mm:ss|\bM/d\b|\bd/M\b|\Ahh? ?a\Z|\AE,? d\Z")
+_SEPARATORS = re.compile(r"[A-Za-z\s,./:()·•@|–年月日-]+")
 _ONLY_FOR_PROGRAMS = re.compile(r"MMM|LLL|EEE|dddd|(?=.*MM).*(?:yy|dd|\bd\b)|\b[hHk]{1,2}:mm.*a|HH:mm|\bM/d\b|\bd/M\b")
+# In PHP each letter is a field, so only their company tells them from initials.
+_PHP_FIELDS = re.compile(
+    r"\b[gGhH]:i|\b[FMN]\.? [jd]S?\b|\b[jd]S?\.? [FMN]\b|\b[FM],? Y\b|\bY[-/.]m[-/.]d\b|\b[jdmn][-/.][jdmn][-/.][Yy]\b"
+)
+_HAS_WORD = re.compile(
+    r"[a-z][nrtlpg]|[nrtlpg][a-hj-z]|[A-Z][ao][a-z]"
+)  # a quick look, which spares most texts the rest
+_PHP_WORD = re.compile(r"[jd]S|i[aA]|.")
 
 
 def is_pattern(text: str) -> bool:
     """Whether each word is made of fields, as in `EEE, d MMM` and `yyyyMMdd`. `MMM` alone may be a name."""
-    if len(text) > _LONGEST or not _HAS_FIELD.search(text) or not _SEPARATORS.fullmatch(bare := unquoted(text)):
+    if len(text) > _LONGEST or (_HAS_WORD.search(text) and not _QUOTED.search(text)):
+        return False
+    if not _SEPARATORS.fullmatch(bare := unquoted(text)):
         return False
     words = _WORD.findall(bare)
     is_distinct = len(set("".join(words))) > 1 or bare.strip() in ("yyyy", "MMMM", "LLLL", "EEEE", "EEE")
-    return is_distinct and all(map(is_made_of_fields, words)) and bool(_HAS_FIELD.search(bare))
+    return (is_distinct and bool(_HAS_FIELD.search(bare)) and all(map(is_made_of_fields, words))) or is_for_php(text)
+
+
+def is_for_php(text: str) -> bool:
+    """Whether the text is a pattern such as `F j, Y`, as WordPress and Django have."""
+    bare = unquoted(text)
+    return bool(_PHP_FIELDS.search(bare)) and all(map(is_php_field, _WORD.findall(bare)))
+
+
+def is_php_field(word: str) -> bool:
+    return bool(_PHP_WORD.fullmatch(word)) and PHP_LETTERS.issuperset(word)
 
 
 def is_made_of_fields(word: str) -> bool:
@@ -36,7 +60,7 @@ def is_made_of_fields(word: str) -> bool:
 
 def may_be_a_hint(pattern: str) -> bool:
     """Whether people may be meant to read it, as they read DD/MM/YYYY, which is TT.MM.JJJJ in German."""
-    return not _ONLY_FOR_PROGRAMS.search(pattern)
+    return not (_ONLY_FOR_PROGRAMS.search(pattern) or is_for_php(pattern))
 
 
 def unquoted(pattern: str) -> str:

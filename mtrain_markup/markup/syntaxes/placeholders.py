@@ -12,6 +12,7 @@ _IN_BRACES = r"(?:[^{}]|\{[^{}]{0,100}\})"
 _NAME = r"[^\W\d]\w{0,63}"
 # Not glued to a word, whether or not a tag stands between.
 _FREE = r"(?<![\w&/:.;@#!?%)\]}>-]) (?<!\w\x1f)"
+_LARAVEL = r"[a-z][A-Za-z_]{1,63}"
 _ARGUMENT = re.compile(
     r"\{(?P<name>(?:\w[\w.\[\]-]*)?)(?:,\s*-?\d+)?"
     r"(?:[!:][^{}]*|\s*,\s*(?P<type>number|date|time|spellout|ordinal|duration)\s*(?:,[^{}]*)?)?\}"
@@ -64,12 +65,13 @@ read = table(
         Rule("\\(", rf"\\\( {_NAME} (?:[\w.]|\([^()]{{0,60}}\)){{0,80}} \)"),  # Swift
         Rule("$", r"\$\( [A-Za-z_][\w. -]{0,63} \) | \$\[ \w{1,64} \]"),
         Rule("$", r"\$[A-Za-z_][A-Za-z0-9_]* (?:\$ | (?:->\w+|\.[a-z]\w+)*)"),
-        Rule("@", r"@(?:\.\w{1,20})?: (?:\w[\w.]{0,100}\w|\([\w.]{1,100}\))"),  # Vue I18n's links
+        Rule("@", r"@(?:\.\w{1,20})?: (?:\w[\w.-]{0,100}\w|\([\w.-]{1,100}\))"),  # Vue I18n's links
         # Razor's expressions and calls, such as @(count + 1) and @Html.Raw(body).
         Rule("@", rf"{_FREE} @ (?:[A-Z]\w{{0,63}}(?:\.\w{{1,63}}){{1,6}})? \( (?:[^()]|\([^()]{{0,80}}\)){{0,200}} \)"),
         Rule("#", rf"{_FREE} [A-Za-z0-9][A-Za-z0-9-]{{0,38}} / [\w.-]{{1,100}} \# \d{{1,9}} (?!\d)"),  # owner/repo#12
         # Laravel and Drupal, mentions and hashtags, emoji codes, and CMake's and RPM's macros.
         Rule(":", rf"{_FREE} : (?:[\w+-]{{2,40}}:(?!\w) | [A-Za-z_][A-Za-z0-9_]{{1,63}})"),
+        Rule(":", rf"{_FREE} (?: :{_LARAVEL} [-/x]? ){{1,4}} :{_LARAVEL} (?![\w:])"),  # as in :min-:max
         Rule("@", rf"{_FREE} @ {_NAME} (?:[./-]\w{{1,63}}){{0,6}} (?:@(?:\w[\w.-]{{0,80}}\w)?)?"),
         Rule("#", rf"{_FREE} \# (?: [0-9a-fA-F]{{6}}\b | (?![A-Z/]{{2,}}[!?]) {_NAME} (?:-\w{{1,63}}){{0,6}} \#? )"),
         Rule("!", rf"{_FREE} ! [a-z][a-z_]{{2,63}} \b"),

@@ -9,10 +9,11 @@ NAME = "po4a"
 ESCAPES = {"<": "E<lt>", ">": "E<gt>"}
 
 _CODE = re.compile(r"(?<![A-Za-z0-9])(?:[BCEFILRS]|CW)<(?![/=]|\s(?!.*\s>>))[^>]*>")
+_FONT_OR_GLYPH = re.compile(r"\\f[BI].*\\f[RP]|\\\((?:em|en|[lrcoad]q|bu|co|rg|tm|hy)(?![\w.]*\))")
 _TOKEN = re.compile(
     r"""(?P<entity>E<\#?\w{1,20}>)
       | (?P<value> E<[.'][^<>]{1,200}> | [XZ]<[^<>]{0,200}> | [CLF]<<+\s.{1,300}?\s>>+
-                 | [BI]<[\w.:+\\-]{1,60}>\\?\(\d\w{0,5}\) )
+                 | [BI]<[\w.:+\\-]{1,60}>\\?\(\d\w{0,5}\) | B<[a-z]{1,30}(?:[\d_.-]|\\-)[\w.\\-]{0,60}(?<!\.)> )
       | (?P<opening>(?:C[WBIR]|[BCFILRS])<(?:<+\s+)?)
       | (?P<closing>(?:\s+>+(?=>))?>)
       | (?P<troff>\\(?: f(?:\(..|\[\w*\]|\w) | \*?(?:\(..|\[[^\]]{1,20}\]) | \*\w | s[-+]?\d | [&e~|^%:,/] ))""",
@@ -22,7 +23,8 @@ _NO_PROSE = ("C", "F", "L")
 
 
 def is_in(text: str) -> bool:
-    return "<" in text and "</" not in text and bool(_CODE.search(text))
+    has_code = "<" in text and "</" not in text and _CODE.search(text)
+    return bool(has_code or ("\\" in text and _FONT_OR_GLYPH.search(text)))
 
 
 def has_stray_bracket(segment: Segment) -> bool:

@@ -10,9 +10,9 @@ from mtrain_markup.markup.syntaxes import message_format
 from mtrain_markup.markup.syntaxes.placeholders import CHOICE_FORMAT
 
 VARIANTS = "variants"  # the kind of such a Choice
-MAGIC_WORD = re.compile(r"\{\{\s*(PLURAL|GENDER|GRAMMAR)\s*:([^|]*)\|(.*)\}\}", re.DOTALL | re.IGNORECASE)
+MAGIC_WORD = re.compile(r"\{\{\s*(PLURAL|GENDER|GRAMMAR)\s*(?::|(?=\|))([^|]*)\|(.*)\}\}", re.DOTALL | re.IGNORECASE)
 
-_VARIANT = re.compile(r"\|(?:\d+=)?((?:\{\{.*?\}\}|\[\[.*?\]\]|[^|])*)", re.DOTALL)
+_VARIANT = re.compile(r"\|(?:(?:\d+|zero|one|two|few|many)=)?((?:\{\{.*?\}\}|\[\[.*?\]\]|[^|])*)", re.DOTALL)
 
 
 def branches_of(placeholder: str) -> list[Branch]:

@@ -10,7 +10,7 @@ read = table(
         # An address or a mention, as in help{'@'}example.org and {'@'}support.
         Rule(
             "'@'",
-            rf"(?<![A-Za-z0-9_.+-]) [A-Za-z0-9_.+-]{{0,64}} {_AT} [A-Za-z0-9_.-]{{0,200}}[A-Za-z0-9]",
+            rf"(?<![A-Za-z0-9_.+-]) [A-Za-z0-9_.+-]{{0,64}} {_AT} (?:[A-Za-z0-9_.-]{{0,200}}[A-Za-z0-9]|(?=\{{))",
             "copied",
             LITERAL,
         ),
