@@ -16,6 +16,7 @@ from mtrain_markup.text.plurals import OTHER
 
 _SUFFIX = "_plural"
 _COUNT = re.compile(r"\{\s*(?:count|[a-z]+Count)\b|__count__")
+_ARGUMENT = re.compile(rf"\{{\{{|{_COUNT.pattern}")
 _INDENTATION = re.compile(r"(?:\r\n?|\n)?[ \t]*\Z")
 # Where i18next counts otherwise than a new catalog of gettext.
 _OWN_RULES = {
@@ -90,12 +91,12 @@ def with_older_plurals(
 
 
 def _older_plurals(group: Node, path: tuple[str, ...]) -> Iterator[_OlderPlural]:
-    """Without a count, `name_plural` may be a label of its own, as in "Users" beside "User"."""
+    """Without an argument, `name_plural` may be a label of its own, as in "Users" beside "User"."""
     for key, node in group.children.items():
         plural = group.children.get(key + _SUFFIX)
         if not node.slot:
             yield from _older_plurals(node, (*path, key))
-        elif plural and plural.slot and _COUNT.search(plural.slot.content) and f"{key}_0" not in group.children:
+        elif plural and plural.slot and _ARGUMENT.search(plural.slot.content) and f"{key}_0" not in group.children:
             yield _OlderPlural(path, node, plural)
 
 
@@ -124,7 +125,7 @@ def _numbered(file: TextFile, older: _OlderPlural, numbers: Numbers) -> Iterator
     space = _INDENTATION.search(file.text, max(0, plural.start - 200), plural.start)
     forms = []
     for form, own in enumerate(numbers):
-        is_singular = own == (1,) or (1 in own and 2 not in own and _COUNT.search(singular.slot.content))
+        is_singular = own == (1,) or (1 in own and 2 not in own and _ARGUMENT.search(singular.slot.content))
         slot = singular.slot if is_singular else plural.slot
         forms.append(f"{json.dumps(f'{singular.key}_{form}', ensure_ascii=False)}: {file.text[slot.start : slot.end]}")
     first, second = sorted((singular, plural), key=lambda node: node.start)

@@ -42,7 +42,10 @@ def test_the_pattern_of_a_date_is_copied(tmp_path):
     assert in_json(tmp_path, {"a": "MMM D [at] LT"}, replacing("MMM", "JJJ")) == {"a": "MMM D [at] LT"}
 
 
-@pytest.mark.parametrize("pattern", ["F j, Y", "g:i a", "Y-m-d", "h a", "yyyy-MM-dd'T'HH:mm:ss.SSSZ"])
+@pytest.mark.parametrize(
+    "pattern",
+    ["F j, Y", "g:i a", "Y-m-d", "h a", "[Today at] LT", "hh:mm tt", "EEEE — d MMMM", "yyyy-MM-dd'T'HH:mm:ss.SSSZ"],
+)
 def test_other_patterns_of_dates_are_copied(tmp_path, pattern):
     with load(
         lambda texts: [text.swapcase() if "X1" not in text else text for text in texts], languages=("en", "de")
@@ -73,6 +76,7 @@ def test_a_fault_of_the_source_does_not_keep_it_from_being_translated(tmp_path):
         ("java-printf-format", "A %(d file", "doc", "A %(d doc"),
         ("java-format", "{0,choice,1#a file|1<{0} files}", "l'a|b", "{0,choice,1#a l’a｜b|1<{0} l’a｜bs}"),
         ("no-wrap", "B<file-2> or \\fIa file\\fR", "doc", "B<file-2> or \\fIa doc\\fR"),
+        ("no-wrap", "The file F</etc/file>", "doc", "The doc F</etc/file>"),
         ("no-wrap", "Use I<a file>, C<file> or B<file>(1) E<lt>", "doc", "Use I<a doc>, C<file> or B<file>(1) E<lt>"),
     ],
 )

@@ -10,6 +10,7 @@ from mtrain_markup.markup.syntaxes import dates
 
 _STRFTIME = re.compile(r"%[-_0^#:]*\d*[EO]?(.?)", re.DOTALL)
 _STRFTIME_FIELDS = frozenset("aAbBcCdDeFfgGhHIjklLmMnNpPqrRsStTuUVvwWxXyYzZ%+")
+_PRESET = re.compile("P{1,4} ?p{0,4}|p{1,4}|l{1,4}")  # a language's usual pattern, in date-fns and Moment.js
 _PARTS = {"year": "YyGg", "month": "mbBh", "day": "dej", "minute": "MRTrX"}
 _WHOLE = "cxDFv+"  # fields that show several parts
 # A slip between these shows the minute for the month, the week's year for the year, or the year's day for the month's.
@@ -25,6 +26,8 @@ def of_pattern(source: Segment, target: Segment) -> Iterator[Problem]:
     bare = dates.unquoted(target.text)
     if dates.is_for_php(source.text):
         yield from _of_php_pattern(bare)
+        return
+    if _PRESET.fullmatch(bare):
         return
     ours, theirs = (set(re.findall("[A-Za-z]", each)) for each in (dates.unquoted(source.text), bare))
     kind = "changed-code" if dates.may_be_a_hint(source.text) else "broken-date"

@@ -8,13 +8,13 @@ from mtrain_markup.markup.syntaxes.base import Found
 NAME = "po4a"
 ESCAPES = {"<": "E<lt>", ">": "E<gt>"}
 
-_CODE = re.compile(r"(?<![A-Za-z0-9])(?:[BCEFILRS]|CW)<(?![/=]|\s(?!.*\s>>))[^>]*>")
+_CODE = re.compile(r"(?<![A-Za-z0-9])(?:[BCEFILRS]|CW)<(?!=|\s(?!.*\s>>))[^>]*>")
 _FONT_OR_GLYPH = re.compile(r"\\f[BI].*\\f[RP]|\\\((?:em|en|[lrcoad]q|bu|co|rg|tm|hy)(?![\w.]*\))")
 _TOKEN = re.compile(
     r"""(?P<entity>E<\#?\w{1,20}>)
-      | (?P<value> E<[.'][^<>]{1,200}> | [XZ]<[^<>]{0,200}> | [CLF]<<+\s.{1,300}?\s>>+
+      | (?P<value> E<[.'][^<>]{1,200}> | [XZ]<[^<>]{0,200}> | [CLF]<<<+\s.{1,300}?\s>>>+ | [CLF]<<\s.{1,300}?\s>>
                  | [BI]<[\w.:+\\-]{1,60}>\\?\(\d\w{0,5}\) | B<[a-z]{1,30}(?:[\d_.-]|\\-)[\w.\\-]{0,60}(?<!\.)> )
-      | (?P<opening>(?:C[WBIR]|[BCFILRS])<(?:<+\s+)?)
+      | (?P<opening>(?:C[WBIR]|S[BM]|[BCFILRSU])<(?:<+\s+)?)
       | (?P<closing>(?:\s+>+(?=>))?>)
       | (?P<troff>\\(?: f(?:\(..|\[\w*\]|\w) | \*?(?:\(..|\[[^\]]{1,20}\]) | \*\w | s[-+]?\d | [&e~|^%:,/] ))""",
     re.VERBOSE | re.DOTALL,
@@ -23,8 +23,13 @@ _NO_PROSE = ("C", "F", "L")
 
 
 def is_in(text: str) -> bool:
-    has_code = "<" in text and "</" not in text and _CODE.search(text)
+    has_code = "<" in text and _CODE.search(text) and not _has_element(text)
     return bool(has_code or ("\\" in text and _FONT_OR_GLYPH.search(text)))
+
+
+def _has_element(text: str) -> bool:
+    """The B</b> of HTML is no code, but F</etc> is."""
+    return any(f"<{name}" in text for name in re.findall(r"</(\w{1,20})>", text)[:20])
 
 
 def has_stray_bracket(segment: Segment) -> bool:
