@@ -47,7 +47,7 @@ class Compiled(Protocol):
     def faults(self) -> Iterable[Fault]: ...
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)  # Nothing changes one, but a frozen class takes several times as long to make.
 class Entry:
     """One segment of a document, and its translation, which is empty if there is none."""
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from mtrain_markup.formats.base import Fault
 from mtrain_markup.formats.json_notations import ExtensionNotation
-from mtrain_markup.formats.json_values import data_of
 from mtrain_markup.formats.monolingual.layout import Layout
 from mtrain_markup.markup.checking.kinds import changed, short
 from mtrain_markup.markup.segment import Pair, Segment
@@ -55,6 +54,9 @@ class _MessageRules(ExtensionNotation):
         return super().comparable(source, target)
 
 
+_WITHOUT_PLACEHOLDERS = _MessageRules({}, {}, frozenset())
+
+
 def _shown(message: str, contents: Mapping[str, str]) -> set[str]:
     """The numbers of the arguments that a message shows once its placeholders are replaced."""
     replaced = _VARIABLE.sub(lambda each: f" {contents.get(each[1].lower(), '')} ", message)
@@ -69,22 +71,26 @@ def apply_rules(layout: Layout, messages: object, sources: object) -> None:
         node.faults += (reason,)
     for key, node in layout.root.children.items():
         if (text := node.children.get("message")) and text.slot:
-            theirs, original = _contents(sources, key), str(_field(sources, key, "message"))
-            used = frozenset(name.lower() for name in _VARIABLE.findall(original))
-            rules = _MessageRules(_contents(messages, key), theirs, used.difference(theirs))
-            text.slot = text.slot.with_notation(rules)
+            original = str(_field(sources, key, "message"))
+            if "$" not in original and "placeholders" not in node.children:
+                text.slot.notation = _WITHOUT_PLACEHOLDERS
+                continue
+            theirs, used = _contents(sources, key), frozenset(name.lower() for name in _VARIABLE.findall(original))
+            text.slot.notation = _MessageRules(_contents(messages, key), theirs, used.difference(theirs))
 
 
 def changed_contents(source: Layout, translation: Layout) -> Iterator[Fault]:
     """The placeholders whose content has other arguments or tags than in the source. Its words may be translated."""
     assert translation.root
-    sources, messages = data_of(source.file), data_of(translation.file)
     for key, node in translation.root.children.items():
-        ours = _contents(sources, key) if "placeholders" in node.children else {}
-        for name, content in _contents(messages, key).items() if ours else ():
-            if name in ours and _CODE.findall(ours[name]) != _CODE.findall(content):
-                reason = f"the content of ${short(name)}$ differs: {changed(ours[name], content)}"
-                yield Fault(translation.line_of(node.children["placeholders"]), key, reason, "misread")
+        text = node.children.get("message")
+        if text and text.slot and isinstance(rules := text.slot.notation, _MessageRules):
+            for name, content in rules.contents.items():
+                if (ours := rules.source_contents.get(name, content)) != content and _CODE.findall(
+                    ours
+                ) != _CODE.findall(content):
+                    reason = f"the content of ${short(name)}$ differs: {changed(ours, content)}"
+                    yield Fault(translation.line_of(node.children["placeholders"]), key, reason, "misread")
 
 
 def faults(messages: object) -> Iterator[tuple[str, str]]:

@@ -51,14 +51,16 @@ class _JsonDialect:
             browser_extension.apply_rules(layout, self._messages, self._messages)
             return replace(layout, faults_beside=browser_extension.changed_contents)
         for node in _texts(layout.root):
-            if node.slot and node.slot.notation is not self._notation:
-                node.slot = node.slot.with_notation(self._notation)
+            if node.slot:
+                node.slot.notation = self._notation
         return layout
 
 
 def _notation_of(source: Layout) -> Notation:
     """The reader's own finding, or else what the messages show."""
     slots = [node.slot for node in _texts(source.root) if node.slot]
+    if slots and isinstance(slots[0].notation, json_notations.ExtensionNotation):  # also if it was read before
+        return json_notations.BROWSER_EXTENSION
     if not slots or slots[0].notation is not json_notations.ANY:
         return slots[0].notation if slots else json_notations.ANY
     text = "\n".join(slot.content for slot in slots)

@@ -67,7 +67,7 @@ def data_of(file: TextFile) -> object:
 
 def _without_comments(file: TextFile) -> str:
     """A browser allows comments. Spaces take their place, so that all else stays where it is."""
-    if not (is_for_browser(file.name) and re.search(r"(?<!:)//|/\*", file.text)):
+    if not (is_for_browser(file.name) and ("/*" in file.text or file.text.count("//") > file.text.count("://"))):
         return file.text
     return _COMMENT.sub(lambda each: re.sub(r"[^\r\n]", " ", each[1]) if each[1] else each[0], file.text)
 

@@ -134,6 +134,9 @@ def _find(
             latest.sort()
             text = _blanked(text, latest)
             found += latest
+            if known.is_prose(text.replace(GAP, " ")):  # as after the placeholders of most messages
+                latest = []
+                break
         latest = _without_overlaps([each for read in readers for each in read(text)])
     found += latest
     last_closing = whole.rfind("}")

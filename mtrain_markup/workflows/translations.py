@@ -1,6 +1,7 @@
 """Reading translations that exist, beside their sources: in one file with them, or in a second."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from functools import partial
 from itertools import chain, groupby, zip_longest
 from pathlib import Path
@@ -18,6 +19,7 @@ from mtrain_markup.markup import codes
 from mtrain_markup.markup.checking import without_moved_tags
 from mtrain_markup.markup.checking.kinds import UNREADABLE
 from mtrain_markup.markup.editing import only_tags
+from mtrain_markup.markup.memo import Memo
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import XML, Pair, Segment
 from mtrain_markup.markup.syntaxes import OPTIONAL
@@ -69,6 +71,8 @@ def read_translations(
     if holds_both_languages(first, len(paths)):
         return chain.from_iterable(_or_its_fault(alone, file) for file in chain([first], others))
 
+    memo = Memo()  # So the source of several translations is read once.
+
     def beside(source: Input, target: Input) -> Iterator[ExistingTranslation]:
         named = languages_of(source.path, target.path)
         own = (languages or named) if len(paths) == 2 else (named or languages)
@@ -79,8 +83,9 @@ def read_translations(
             options = PlanOptions(languages or ANY_LANGUAGES, syntaxes, encodings.of_corpus()[1])
             if (blocks := recorded_blocks(source, target, options)) is not None:
                 return in_their_file(target, blocks, own[1] if own else None)
-        if document := read_translated([source, target], own, encodings):
-            return of_document(target, document, syntaxes, own)
+        with memo.in_use() if len(paths) > 2 else nullcontext():
+            if document := read_translated([source, target], own, encodings):
+                return iter(list(of_document(target, document, syntaxes, own)))
         return of_lines(source, target, syntaxes, encodings, own[1] if own else None)
 
     later = (_or_its_fault(partial(beside, opened(paths[0])), each) for each in others)

@@ -167,6 +167,13 @@ def run(capfd):
     return lambda *arguments: (main(list(arguments)), *capfd.readouterr())
 
 
+def test_each_translation_of_an_extension_has_its_own_placeholders(saved):
+    files = extension(entry("To $who$", who="$1"), entry("An $who$", who="$1"))
+    files["fr/messages.json"] = json.dumps({"a": {"message": "À $who$"}})
+    found = [[each.kind for each in checked.result.problems] for checked in mtrain_markup.check_files(*saved(files))]
+    assert found == [[], ["refused"]]
+
+
 def test_an_unreadable_translation_always_fails_and_keeps_no_other_from_its_check(saved, run, tmp_path):
     files = saved(android(string("%s"), string("B")) | android(string("%s"), string("C"), "fr"))
     run("check", *files, "--baseline", "known.jsonl")

@@ -172,7 +172,7 @@ class _ResourceReader:
         if not group.is_list and any(_ARGUMENT.search(slot.content) for slot in slots):
             for item in group.children.values():
                 if item.slot and isinstance(notation := item.slot.notation, _ResourceNotation):
-                    item.slot = item.slot.with_notation(replace(notation, has_arguments=True))
+                    item.slot.notation = _notation(notation.is_formatted, notation.is_counted, has_arguments=True)
         return group
 
     def _text(self, element: reading.XmlElement, key: str, comment: str) -> Node:

@@ -11,7 +11,7 @@ from mtrain_markup.formats.text_file import Edit, TextFile
 from mtrain_markup.markup.context import NO_NOTES, Notes, PluralNote
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)  # Only its reader changes one, but a frozen class takes several times as long to make.
 class Slot:
     """A range of the file that holds one text. `content` is that text in its notation, and `spell` is the way back.
 
@@ -29,12 +29,6 @@ class Slot:
     notes: Notes = NO_NOTES
     misspellings: tuple[str, ...] = ()
     is_added_form: bool = False  # a plural form that the reader has made from the source's general one
-
-    def with_notation(self, notation: Notation) -> "Slot":
-        """A copy that takes a fraction of the time of `replace`, since a reader may need one of each slot."""
-        copy = object.__new__(Slot)
-        vars(copy).update(vars(self), notation=notation)
-        return copy
 
 
 class PluralForm(NamedTuple):
@@ -143,7 +137,7 @@ class WholePage(Protocol):
         """What is wrong with the translation outside its slots."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Counterparts:
     """A text of the source, and its translation if there is one. A plural form may take the `wording` of another."""
 

@@ -64,7 +64,7 @@ class XmlElement:
 
     @property
     def is_empty_tag(self) -> bool:
-        return not self.children and self.start_tag.endswith("/>")
+        return self.reader.byte_at(self.content_start - 2) == ord("/")
 
     @property
     def content_end(self) -> int:
@@ -169,6 +169,9 @@ class XmlReader:
 
     def text(self, start: int, end: int) -> str:
         return self.data[start - self._discarded : end - self._discarded].decode()
+
+    def byte_at(self, position: int) -> int:
+        return self.data[position - self._discarded]
 
     def before(self, position: int) -> bytes:
         position -= self._discarded
