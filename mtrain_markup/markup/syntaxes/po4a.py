@@ -13,13 +13,14 @@ _FONT_OR_GLYPH = re.compile(r"\\f[BI].*\\f[RP]|\\\((?:em|en|[lrcoad]q|bu|co|rg|t
 _TOKEN = re.compile(
     r"""(?P<entity>E<\#?\w{1,20}>)
       | (?P<value> E<[.'][^<>]{1,200}> | [XZ]<[^<>]{0,200}> | [CLF]<<<+\s.{1,300}?\s>>>+ | [CLF]<<\s.{1,300}?\s>>
-                 | [BI]<[\w.:+\\-]{1,60}>\\?\(\d\w{0,5}\) | B<[a-z]{1,30}(?:[\d_.-]|\\-)[\w.\\-]{0,60}(?<!\.)> )
+                 | [BI]<[\w.:+\\-]{1,60}>\\?\(\d\w{0,5}\) )
       | (?P<opening>(?:C[WBIR]|S[BM]|[BCFILRSU])<(?:<+\s+)?)
       | (?P<closing>(?:\s+>+(?=>))?>)
       | (?P<troff>\\(?: f(?:\(..|\[\w*\]|\w) | \*?(?:\(..|\[[^\]]{1,20}\]) | \*\w | s[-+]?\d | [&e~|^%:,/] ))""",
     re.VERBOSE | re.DOTALL,
 )
 _NO_PROSE = ("C", "F", "L")
+_BOLD_NAME = re.compile(r"B<[a-z]{1,30}(?:[\d_.-]|\\-)[\w.\\-]{0,60}(?<!\.)>")  # as of a command
 
 
 def is_in(text: str) -> bool:
@@ -58,7 +59,7 @@ def find(text: str) -> list[Found]:
             if opening.group().count("<") == 1:  # only B<< … >> ends in spaces and several brackets
                 start = text.index(">", start)
                 position = start + 1
-            if opening.group().startswith(_NO_PROSE):
+            if opening.group().startswith(_NO_PROSE) or _BOLD_NAME.match(text, opening.start()):
                 found = [each for each in found if each.start <= opening.start()]
                 label, bar, _ = text[opening.end() : start].partition("|")
                 if bar and opening.group()[0] == "L" and "<" not in label:  # L<the words|address>
