@@ -34,7 +34,7 @@ def differences(source: Segment, target: Segment, comparison: Correspondence) ->
     yield from _misspelled(target, comparison)
     yield from _exchanged(comparison)
     for mark in _leading(comparison.missing):
-        if mark.written.startswith("$t(") and any(each.written == "$t" for each in comparison.surplus):
+        if mark.written.startswith("$t(") and target.text.count("$t") > target.text.count("$t("):
             yield problem("mangled", f"{short(mark.written)} has lost its parentheses")
         elif _LINK.match(mark.written):
             yield problem("changed-code", f"{short(mark.written)} is not in the target; see that its words are")

@@ -27,7 +27,7 @@ _PHP_FIELDS = re.compile(
     r"\b[gGhH]:i|\b[FMN]\.? [jd]S?\b|\b[jd]S?\.? [FMN]\b|\b[FM],? Y\b|\bY[-/.]m[-/.]d\b|\b[jdmn][-/.][jdmn][-/.][Yy]\b"
 )
 _HAS_WORD = re.compile(
-    r"[a-z][nrtlpg]|[nrtlpg][a-hj-z]|[A-Z][ao][a-z]"
+    r"[a-su-z][nrtlpg]|[nrlpg][a-hj-z]|[A-Z][ao][a-z]"
 )  # a quick look, which spares most texts the rest
 _PHP_WORD = re.compile(r"[jd]S|i[aA]|.")
 
