@@ -6,7 +6,7 @@ import sys
 OTHER_LETTERS = "--other-letters"  # MkDocs drops accents from an id, so that only other letters change it.
 
 _ACCENTS = str.maketrans("aeiouyAEIOUY", "áéíóúýÁÉÍÓÚÝ")
-_OTHERS = str.maketrans("áéíóúýÁÉÍÓÚÝ", "æəɨøʉɏÆƏƗØɄɎ")
+OTHERS = str.maketrans("áéíóúýÁÉÍÓÚÝ", "æəɨøʉɏÆƏƗØɄɎ")
 _PIECE = re.compile(r"(?P<kept>X\d+|&#?\w+;)|(?:(?!X\d)[A-Za-z])+")
 
 
@@ -20,4 +20,4 @@ def accented(text: str) -> str:
 
 if __name__ == "__main__":
     translation = accented(sys.stdin.buffer.read().decode())
-    sys.stdout.buffer.write((translation.translate(_OTHERS) if OTHER_LETTERS in sys.argv else translation).encode())
+    sys.stdout.buffer.write((translation.translate(OTHERS) if OTHER_LETTERS in sys.argv else translation).encode())

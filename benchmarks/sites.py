@@ -23,12 +23,12 @@ from urllib.parse import unquote, urljoin, urlsplit
 from lxml import html
 
 from benchmarks import pseudo_engine
-from mtrain_markup.formats.record import HIDDEN_SUFFIX
 
 BUILDS = {
     "mkdocs": "mkdocs build -d built",
     "docusaurus": "docusaurus build --no-minify --out-dir built",
     "hugo": "hugo --baseURL / -d built",
+    "mdbook": "mdbook build -d built",
     "myst": "sphinx-build -q -b html {pages} built",
     "sphinx": "sphinx-build -q -b html -D language=de -D locale_dirs=../locales -D gettext_compact=0 "
     "-D gettext_allow_fuzzy_translations=1 {pages} built",
@@ -39,6 +39,9 @@ _BLOCKS = re.compile("p|li|ul|ol|dt|dd|table|tr|t[dh]|blockquote|details|summary
 _INLINE = ("a", "em", "strong")
 _NO_PROSE = ["pre", "code", "kbd", "samp", "script", "style", "nav", "footer", "math", "button"]
 _NO_PROSE_CLASS = re.compile(r"arithmatex|math|katex|mermaid|headerlink|\bsig\b|footnote-backref")
+_SHOWN = re.compile(r"\w+(?: \w+)+")  # Sphinx sets the words of a link to a function as code.
+_WITH_TEXT = (".md", ".mdx", ".markdown", ".rst", ".html", ".txt", ".json", ".yml", ".yaml", ".ipynb")
+_FENCED_CODE = re.compile(r"(^ *(`{3,}) *[a-z].*\n)(?:.*\n)*? *\2$", re.MULTILINE)
 _WARNING = re.compile(r"WARN|ERROR|\bINFO\b.*(?:anchor|link)|-> linking to", re.IGNORECASE)
 _CAMEL_CASE = re.compile("^[a-z]+[A-Z]")
 _WORD = re.compile(r"(?<![\w./@:#-])[^\W\d_]{2,}(?![\w/@]|[.:-]+[\w/])")
@@ -117,7 +120,8 @@ def read_page(path: Path) -> BuiltPage:
     content = next((each for each in contents if each.tag == "article"), contents[0])
     blocks = [each.tag for each in content.iter("*") if _BLOCKS.fullmatch(each.tag)]
     code = Counter(each.text_content() for each in content.iter("pre"))
-    code.update(" ".join(each.text_content().split()) for each in content.iter("code"))
+    inline = ((" ".join(each.text_content().split()), each.get("class", "")) for each in content.iter("code"))
+    code.update("a link" if "xref" in kind and _SHOWN.fullmatch(text) else text for text, kind in inline)
     code.update(f"<{each.tag}>" for each in content.iter(*_INLINE) if each.text_content().strip())
     for each in list(content.iter("*")):
         if each is not content and (each.tag in _NO_PROSE or _NO_PROSE_CLASS.search(each.get("class", ""))):
@@ -166,8 +170,8 @@ def differences(ours: BuiltPage, theirs: BuiltPage | None) -> list[str]:
 
 def left_texts(pages: dict[str, BuiltPage], folder: Path) -> Iterator[LeftText]:
     """A block is the folder's if it is mostly translated, or if its longest run of text stands in a file there."""
-    files = (path.read_bytes() for path in folder.rglob("*") if path.is_file() and path.suffix != HIDDEN_SUFFIX)
-    written = _in_words(" ".join(content.decode(errors="replace") for content in files if b"\0" not in content))
+    files = (path for path in folder.rglob("*") if path.suffix in _WITH_TEXT and path.is_file())
+    written = _in_words(" ".join(_FENCED_CODE.sub(r"\1", path.read_text("utf-8", "replace")) for path in files))
     for name, page in pages.items():
         for runs in page.texts:
             words = _WORD.findall(text := " ".join(" ".join(runs).split()))
@@ -184,7 +188,8 @@ def _in_words(text: str) -> str:
 def judge(work: Path, pages: str) -> Verdict:
     source, target = work / "source", work / "target"
     ours, theirs = read_site(source / "built"), read_site(target / "built")
-    compared = {name: differences(page, theirs.get(name)) for name, page in ours.items() if page.blocks}
+    names = [name for name, page in ours.items() if page.blocks and name != "genindex.html"]  # That is sorted anew.
+    compared = {name: differences(ours[name], theirs.get(name)) for name in names}
     return Verdict(
         len(compared),
         {name: found for name, found in compared.items() if found},

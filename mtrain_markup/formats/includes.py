@@ -13,6 +13,7 @@ _INCLUDES = [
     re.compile(pattern, re.VERBOSE | re.MULTILINE)
     for pattern in (
         rf"""(?<![;-]) -+8<-+ [ ]+ ["'] {_PATH} (?P<rest>[^"'\n]*)""",  # Snippets
+        rf"""\{{! >? [ ]* {_PATH} (?P<rest>[^!\n]{{0,100}}) !\}}""",  # markdown-include
         rf"""(?: \{{(?:literal)?include\}} | \.\.[ ](?:literal)?include:: ) [ ]+ {_PATH} (?P<rest>{_OPTIONS})""",
         rf"""\{{%[-+]? \s* include(?:-markdown|_relative)? \s+ ["']? {_PATH} (?P<rest>[^%]{{0,500}})""",
         rf"""\{{\{{[<%] \s* (?:include|readfile) \s+ (?:file=)?" {_PATH} (?P<rest>)""",  # Hugo's themes
@@ -23,7 +24,7 @@ _INCLUDES = [
 ]
 _SNIPPET_LIST = re.compile(r"^[ \t>]*-+8<-+[ \t]*\r?\n(?P<lines>(?:(?!.*8<-).*\n){1,100})[ \t>]*-+8<-+", re.MULTILINE)
 _LISTED = re.compile(rf"^[ \t>]* {_PATH} (?P<rest>.*)", re.VERBOSE | re.MULTILINE)
-_BY_LINES = re.compile(r"\A:+\d|\A\{,?\d|\b(?:start-line|end-line|lines):")
+_BY_LINES = re.compile(r"\A:+\d|\A\{,?\d|\b(?:start-line|end-line|lines|ln):")
 _MARKER = re.compile(r"""\b(?:start|end)(?:=(["'])(.+?)\1|-(?:after|before): *(["']?)(.+?)\3\s*$)""", re.MULTILINE)
 _GENERATED = re.compile(
     r"""^[ \t>]* (?: (?:\#+[ ]*)? :::[ ]+ (?P<object>[\w.:/-]+)[ \t\r]*$
@@ -52,7 +53,7 @@ def includes_in(text: str) -> Iterator[Include]:
     """Also those in code, since most generators take the file in before they read the page."""
     listed = (each for block in _SNIPPET_LIST.finditer(text) for each in _LISTED.finditer(text, *block.span("lines")))
     for match in (*(each for pattern in _INCLUDES for each in pattern.finditer(text)), *listed):
-        is_rooted = bool(match["prefix"]) or match.re in (_INCLUDES[0], _LISTED)
+        is_rooted = bool(match["prefix"]) or match.re in (*_INCLUDES[:2], _LISTED)
         markers = tuple(each[2] or each[4] for each in _MARKER.finditer(match["rest"]))
         yield Include(match["path"], match.start("path"), is_rooted, markers, bool(_BY_LINES.search(match["rest"])))
 

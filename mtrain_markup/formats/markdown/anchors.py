@@ -15,7 +15,7 @@ from mtrain_markup.formats.text_file import Edit
 
 _STATED_ID = re.compile(r"""(?:\s(?:id|name)=["']?|\{[: ]*(?:\.[\w-]+ +)*#)([^\s"'<>{}]+)""")
 _USABLE_ID = re.compile(r"""[^\w\s"'<>&]*\w[^\s"'<>&]*""")
-_PLAIN_ID = re.compile(r"\w[\w-]*")
+_PLAIN_ID = re.compile(r"(?!.*(?<![^\W_])_.*_(?![^\W_]))\w[\w-]*")  # in which no underscores are read as emphasis
 _OPENING_OF_ATTRIBUTES = re.compile(r"\s*\\?\{(?!/\*):? *")
 
 

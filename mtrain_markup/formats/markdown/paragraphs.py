@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 
+from markdown_it.common.utils import normalizeReference
+
 from mtrain_markup.formats.markdown.inline import MarkdownNotation
 from mtrain_markup.formats.markdown.scanner import Range
 from mtrain_markup.formats.monolingual.layout import Slot
@@ -57,7 +59,7 @@ def wrapped_slot(text: str, lines: Sequence[Range], notation: MarkdownNotation, 
     for (_, before), (start, end) in pairwise(lines):
         gap, joint = text[before:start], " "
         has_backslash = (len(pieces[-1]) - len(pieces[-1].rstrip("\\"))) % 2
-        if gap.startswith("  ") or has_backslash:
+        if gap.startswith("  ") or has_backslash or notation.dialect.shows_line_ends:
             hard_break = gap.lstrip(" \t")
             joint = gap.removesuffix(hard_break) + "\n"
         else:
@@ -85,8 +87,10 @@ def _with_labels(content: str, notation: MarkdownNotation) -> tuple[str, dict[st
         elif kind in ("link_close", "image_close") and starts:
             label = content[starts.pop() : start]
             if (closing := _SHORT_LINK_END.match(content, start, end)) and not label.startswith("^"):
-                labels.append((start, closing.end(), label))
-                short[f"[{label}][{label}]"] = f"[{label}{closing[0]}"
+                is_heading = notation.dialect.has_autorefs and normalizeReference(label) not in notation.references
+                name = notation.dialect.slug(label) if is_heading else label
+                labels.append((start, closing.end(), name))
+                short[f"[{label}][{name}]"] = f"[{label}{closing[0]}"
     for start, end, label in reversed(labels):
         content = f"{content[:start]}][{label}]{content[end:]}"
     return content, short

@@ -2,7 +2,10 @@
 
 import pytest
 
+import mtrain_markup
+from benchmarks.pseudo_engine import OTHERS, accented
 from tests.formats.accenting import assert_translates
+from tests.formats.developer import translation
 
 
 @pytest.mark.parametrize(
@@ -15,8 +18,32 @@ from tests.formats.accenting import assert_translates
         "<div markdown>\n«Knead it».\n\n</div>\n- «Then» `bake`\n- «Eat»\n",
         '<div class="cards">\n\n    <p>«A dark loaf»</p>\n\n    <p>«A light one»</p>\n</div>\n\n    code stays\n',
         "<div>\n\n```sh\nbake now\n```\n\n</div>\n",
+        "1. «Bake it».\n        ```\n        bake now\n\n        wait\n        ```\n        «Then rest».\n2. «Eat».\n",
+        "«Shown as code»:\n\n    a fence\n    ```\n    bake now\n    ```\n    more code\n",
+        "* «Bake it».\n\n      1. «Use rye».\n      2. «Or wheat».\n\n* «Eat».\n\n        code stays\n",
+        "1. «Bake it»\n    2. «Use rye»\n",
+        '* «Bake it».\n{#bake}\n\n    === "«Rye»"\n\n        «Use rye».\n',
+        "{* src/users/__init__.py hl[2:3] *}\n\n«Bake»\n\n{!docs/some_part.md!}\n",
+        '=== ":x: «Burnt»"\n\n    [`ValueError`][]: «see» [TypeError][] «and» [-O][]\n',
     ],
 )
 def test_only_the_prose_changes(tmp_path, page):
     (tmp_path / "mkdocs.yml").write_text("docs_dir: .\n")
     assert_translates(tmp_path, "page.md", page)
+
+
+@pytest.mark.parametrize(
+    ("settings", "page", "expected"),
+    [
+        ("plugins: [autorefs]", "See [The oven][]\n", "Séé [Thé óvén][the-oven]\n"),
+        ("plugins: [autorefs]", "[The oven][]\n\n[the oven]: a\n", "[Thé óvén][The oven]\n\n[the oven]: a\n"),
+        ("markdown_extensions: [nl2br]", "- One loaf\n  Two buns\n", "- Óné lóáf\n  Twó búns\n"),
+        ("markdown_extensions: [attr_list]", "# An `__init__`\n", '# Án `__init__`<a id="an-__init__"></a>\n'),
+    ],
+)
+def test_what_the_extensions_need(tmp_path, settings, page, expected):
+    (tmp_path / "mkdocs.yml").write_text(f"docs_dir: .\n{settings}\n")
+    engine = mtrain_markup.load(
+        lambda texts: [accented(each).translate(OTHERS) for each in texts], languages=("en", "de")
+    )
+    assert translation(tmp_path, "page.md", page, using=engine) == expected.translate(OTHERS)

@@ -34,6 +34,8 @@ _WITHOUT_TITLE = re.compile(r"/+ *(?:html|fancylists|[\w-]*caption)")  # their a
 _OPTION = re.compile(r"\n[ \t]+(?:handler|options|selection|rendering|[a-z]+_\w+|members):")
 _DOCS_FOLDER = re.compile(r"""^docs_dir *[:=] *["']?([^"'\n#]+)""", re.MULTILINE)
 _HAS_ATTRIBUTES = re.compile(r"^[^#\n]*\b(?:attr_list|(?:extensions|pymdownx)\.extra|- extra)\b", re.MULTILINE)
+_HAS_AUTOREFS = re.compile(r"^[^#\n]*\b(?:autorefs|mkdocstrings)\b", re.MULTILINE)
+_HAS_NL2BR = re.compile(r"^[^#\n]*\bnl2br\b", re.MULTILINE)
 _SETTINGS = r"(?m)^( *)(?:- )?(?:markdown\.extensions\.|pymdownx\.)?(?:{}):.*((?:\n\1  .*|\n)*)"  # of an extension
 _APPENDED = re.compile(r"auto_append *[:=].*(?:\n *- [^:\n]*$)*", re.MULTILINE)
 _BASE_PATH = re.compile(r"base_path *[:=](.*(?:\n *- [^:\n]*$)*)", re.MULTILINE)
@@ -98,13 +100,15 @@ BLOCKS = (
     block(":#", rf"(?:\#{{1,6}}[ ]*)? (?P<keyword>:::[ ]+[\w.:/-]+) {LINE_END}", _docstrings),
     block("-", rf"-+8<-+ {LINE_END}", until(r"^[ \t>]*-+8<-+[ \t]*$")),
     block("-;", r"(?P<keyword>;*-+8<-+) .*"),
+    block("{", rf"(?P<keyword>\{{[*!]) .* [*!]\}} {LINE_END}"),  # a file that markdown-include or its like takes in
     TAG_WITH_MARKDOWN,
 )
 _KEY = r"""(?:[\w-]+|"[^"]{1,80}"|'[^']{1,80}')"""
+_NAME_IN_CODE = r"`[^`\[\]]{1,200}` | [A-Za-z_]\w*(?:\.\w+)+ | -+\w[\w-]* | [A-Za-z]*(?:[a-z][A-Z]|_)\w*"
 INLINE = (
     inline("+", rf"(?<![+A-Za-z0-9_]) \+\+ {_KEY} (?:\+{_KEY}){{0,9}} \+\+", "code_inline"),
     inline(":", r":(?:material|octicons|fontawesome|simple|lucide)-[\w-]{1,80}:", "value"),
-    inline("[", r"(?<!\]) \[ `?[A-Za-z_]\w*(?:\.\w+)+`? \]\[\]", "code_inline"),  # a cross-reference of mkdocstrings
+    inline("[", rf"(?<!\]) \[ (?: {_NAME_IN_CODE} ) \]\[\]", "code_inline"),  # a cross-reference of mkdocstrings
     inline_pair("[", r"(?<![\]!]) \[ (?P<words>[^\[\]]{1,300}) \]\[\]", "link"),  # one to a heading of any page
     inline("[", r"""\[= [\d./%\s]{1,20} (?:"[^"]{0,100}")? \]""", "value"),  # a progress bar
     inline_pair("{", r"\{(\+\+|--|==|~~) (?P<words>[^{}]{1,1000}?) \1\}"),  # Critic Markup
@@ -161,6 +165,8 @@ def configured(configuration: Path, page: Path) -> Dialect | None:
         tab_slug=_slug_named_in(tabs),
         tab_ids_name_heading=bool(re.search("combine_header_slug: *[Tt]rue", tabs)),
         heading_id=_ATTRIBUTE_ID if _HAS_ATTRIBUTES.search(text) else HTML_ANCHOR,
+        has_autorefs=bool(_HAS_AUTOREFS.search(text)),
+        shows_line_ends=bool(_HAS_NL2BR.search(text)),
         shared_labels=_appended_labels(configuration),
     )
 

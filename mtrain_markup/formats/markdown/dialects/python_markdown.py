@@ -3,12 +3,20 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Iterator
 
 from markdown_it import MarkdownIt, rules_block
 from markdown_it.rules_block import StateBlock
+from markdown_it.rules_core import StateCore
+
+from mtrain_markup.formats.markdown.dialects.common import ATTRIBUTES
 
 BAR_IN_CODE = "\0"  # stands for a bar in a cell's token, in which any other bar was written as \|
 
+_LEVEL = 4
+_FENCE = re.compile(r"`{3,}(?!.*`)|~{3,}")
+_LIST_MARKER = re.compile(r"(?:[-*+]|\d{1,9}\.) +")
+_ATTRIBUTE_LINE = re.compile(ATTRIBUTES, re.VERBOSE)
 _ESCAPE_OR_CODE = re.compile(r"\\.|(?<!`)(`{1,3})(?!`)(?:(?!\1).){1,500}\1(?!`)")
 _BLOCK_TAG = re.compile(
     r"<(?P<slash>/?)(?P<name>address|article|aside|blockquote|center|details|div|dl|figure|footer|form|h[1-6]|header"
@@ -17,9 +25,60 @@ _BLOCK_TAG = re.compile(
 _SWITCH_OR_FENCE = re.compile(r"<\w[^<>]*\smarkdown[=\s>]|^ *(?:```|~~~)", re.MULTILINE)
 
 
+class _PythonMarkdownState(StateBlock):
+    """Less is code than in CommonMark: a level is always four spaces, and a fence may stand at any depth."""
+
+    def __init__(self, core: StateCore) -> None:
+        super().__init__(core.src, core.md, core.env, core.tokens)
+        self._beside_fences = set(self._deep_fences())
+        for line in range(1, self.lineMax):  # Attributes belong to the block above, however they are indented.
+            if _ATTRIBUTE_LINE.fullmatch(self._written(line)) and not self.isEmpty(line - 1):
+                marker = _LIST_MARKER.match(self._written(line - 1))
+                self.sCount[line] = max(self.sCount[line], self.sCount[line - 1] + (marker.end() if marker else 0))
+
+    def is_code_block(self, line: int) -> bool:
+        levels = (self.blkIndent + 2) // _LEVEL
+        is_indented = self.sCount[line] >= max(levels * _LEVEL, self.blkIndent) + _LEVEL
+        return is_indented and line not in self._beside_fences
+
+    def _written(self, line: int) -> str:
+        return self.src[self.bMarks[line] + self.tShift[line] : self.eMarks[line]].rstrip()
+
+    def _deep_fences(self) -> Iterator[int]:
+        """The fences that follow a line of text without a blank one, and the lines that follow them in that way."""
+        opening, fence, text_depth = 0, "", None
+        for line in range(self.lineMax):
+            written, depth = self._written(line), self.sCount[line]
+            if fence and written == fence and depth == self.sCount[opening]:
+                fence = ""
+                if text_depth is not None and text_depth < depth:
+                    yield from (opening, line, line + 1)
+            elif fence and (not written or depth >= self.sCount[opening]):
+                continue
+            elif match := _FENCE.match(written):
+                opening, fence = line, match[0]
+            else:
+                fence, text_depth = "", None if not written else depth if text_depth is None else text_depth
+
+
 def python_markdown_plugin(parser: MarkdownIt) -> None:
+    parser.core.ruler.at("block", _blocks)
+    parser.block.ruler.at("list", _list, {"alt": ["paragraph", "reference", "blockquote"]})
     parser.block.ruler.at("table", _table, {"alt": ["paragraph", "reference"]})
     parser.block.ruler.at("html_block", _html_block, {"alt": ["paragraph", "reference", "blockquote"]})
+
+
+def _blocks(core: StateCore) -> None:
+    state = _PythonMarkdownState(core)
+    core.md.block.tokenize(state, 0, state.lineMax)
+
+
+def _list(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
+    """Inside a list, every marker starts an item, whatever its number and its depth."""
+    if silent and state.listIndent >= 0:
+        start = state.bMarks[line] + state.tShift[line]
+        return bool(_LIST_MARKER.match(state.src, start)) and not state.is_code_block(line)
+    return rules_block.list_block(state, line, end_line, silent)
 
 
 def _table(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
