@@ -1,7 +1,7 @@
 """Putting the tags of many sources into their translations, which together teach how their words align."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, islice
@@ -49,7 +49,8 @@ FEWEST_TO_ALIGN = 1000  # pairs, without a model or a built-in lexicon
 _BATCH = 64
 _WORDS_TO_A_PIECE = 4
 _TELLING_THE_LANGUAGE = 200  # pairs
-_ENCODED_TOGETHER = 128  # pairs
+_ENCODED_TOGETHER, _TRIED_TOGETHER = 128, 512  # pairs
+_SURE_WITHOUT_ENCODER = 0.98
 _MOST_KEPT_SPLIT = 10_000  # pairs, of about 15 KB; the rest are split into subwords twice
 
 GivenLinks = Sequence[Sequence[CharacterLink] | None]  # for each pair
@@ -64,6 +65,9 @@ class _Job(NamedTuple):
     split: SplitPair | None
     links: Sequence[CharacterLink] | None = None
     similarity: Similarity | None = None
+
+
+_Place = Callable[[_Job], Target]
 
 
 @dataclass
@@ -137,7 +141,11 @@ class Placer:
             method = LearnedPlacement(general=adapted_ranker())
         place = partial(_place, Proposer(model, method, self.compare), aligner, handling)
         if self.compare:  # its own threads use the cores
-            return map(place, _with_similarities(jobs, self.compare))
+            if self.model or not is_learned:
+                return map(place, _with_similarities(jobs, self.compare))
+            return _encoding_the_unsure(
+                partial(_place, Proposer(model, method), aligner, handling), place, jobs, self.compare
+            )
         if self.threads > 1:  # splitting a pair again is quicker than sending its tokens
             jobs = [job._replace(split=None) for job in jobs]
         return batched_map(place, jobs, self.threads, _BATCH)
@@ -219,6 +227,18 @@ def _place(proposer: Proposer, aligner: PairAligner, handling: Handling, job: _J
         return replace(result, fell_back=True) if proposed.fell_back else result
     except Exception as error:  # even a fault of ours must not cost the user the rest of the batch
         return Target.failure(target, error)
+
+
+def _encoding_the_unsure(alone: _Place, guided: _Place, jobs: Sequence[_Job], compare: Compare) -> Iterator[Target]:
+    """Placing a pair `alone` takes a tenth of the encoder's time, and where that is sure, the encoder agrees."""
+
+    def is_sure(result: Target) -> bool:
+        return not result.dropped and min(result.confidences, default=1) >= _SURE_WITHOUT_ENCODER
+
+    for start in range(0, len(jobs), _TRIED_TOGETHER):
+        tried = [(job, alone(job)) for job in jobs[start : start + _TRIED_TOGETHER]]
+        unsure = _with_similarities([job for job, result in tried if not is_sure(result)], compare)
+        yield from (result if is_sure(result) else guided(next(unsure)) for _, result in tried)
 
 
 def _with_similarities(jobs: Sequence[_Job], compare: Compare) -> Iterator[_Job]:

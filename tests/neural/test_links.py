@@ -13,6 +13,7 @@ from mtrain_markup.placement.evidence import Lexicon, split_pair
 from mtrain_markup.placement.finishing.finish import Handling, finish
 from mtrain_markup.placement.methods import UNSUPERVISED
 from mtrain_markup.placement.model import PlacementModel, method_named
+from mtrain_markup.placement.placer import Placer
 from mtrain_markup.placement.proposer import Proposer
 from mtrain_markup.text.subwords import Subwords
 
@@ -72,3 +73,18 @@ def test_a_long_pair_is_cut_where_the_encoder_sees_a_seam():
         source += "<a>{}</a> {} {} <b>{}</b> {}. ".format(*words)
         expected += "{4} {1} {2} <b>{3}</b> <a>{0}</a>. ".format(*(word[::-1] for word in words))
     assert tagged(source, parse(expected).text) == expected
+
+
+def test_without_a_model_the_encoder_reads_only_the_pairs_that_are_in_doubt():
+    read = []
+
+    def recording(pairs):
+        read.extend(source for source, _ in pairs)
+        return compare(pairs)
+
+    sources = ["Run <b>tool7</b> first.", "quenz <i>wumf</i> zirk blorp", "No tags."]
+    targets = ["Starte tool7 zuerst.", "prolb kriz zneuq fmuw", "Keine Tags."]
+    pairs = [(parse(source), parse(target)) for source, target in zip(sources, targets, strict=True)]
+    placed = [each.render() for each in Placer(compare=recording).place_all(pairs, Handling())]
+    assert placed == ["Starte <b>tool7</b> zuerst.", "prolb kriz zneuq <i>fmuw</i>", "Keine Tags."]
+    assert read == ["quenz wumf zirk blorp"]
