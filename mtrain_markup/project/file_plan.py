@@ -95,7 +95,8 @@ class FilePlan:
 
     def open_alone(self, target: Snapshot) -> tuple[Document, Sequence[Entry]]:
         """A translation by itself. If it has one language, its texts are the sources of its entries."""
-        languages = None if self.format.is_monolingual else self.options.languages
+        # A page's blocks may still be marked with the source's language. A keyed file must gain no plural forms.
+        languages = None if self.format.kind == "keyed" else self.options.languages
         options = OpenOptions(languages, self._opening.encodings, original=self.source.path if self.source else None)
         document = self.format.open(target.opened(), None, options)
         return document, document.entries(syntaxes=self.options.syntaxes)

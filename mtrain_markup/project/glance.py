@@ -61,7 +61,7 @@ def _glance(pair: FilePair, languages: Languages, record: BareRows) -> Glance | 
     if not (target and record.get(pair.name)) or pair.skip:
         return None
     ours = found.open(source.opened(), None, options)
-    theirs = found.open(target.opened(), None, OpenOptions(original=source.path))
+    theirs = found.open(target.opened(), None, OpenOptions(languages, original=source.path))
     if isinstance(ours, PairedDocument) and isinstance(theirs, PairedDocument):
         return _at_page(ours.layout, theirs.layout, record[pair.name])
     return None

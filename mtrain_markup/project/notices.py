@@ -72,6 +72,12 @@ def notices_of(update: FileUpdate) -> Iterator[Notice]:
             "left as it is here, since it may be the translation's own. Check it.",
             len(update.unsure_values),
         )
+    if update.unread:
+        yield Notice(
+            f"{name}: the translation for line {_listed(step.entry.line for step in update.unread)} of "
+            f"{plan.pair.source_name} is not found when the file is read again, and so counts as failed. Check it.",
+            len(update.unread),
+        )
     if update.backup:
         yield Notice(
             f"{name} had been laid out or commented on by a person, but its source has changed in more than its words. "

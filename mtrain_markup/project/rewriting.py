@@ -35,6 +35,6 @@ def note_rewriting(
 
 def _hashes(file: Snapshot, languages: Languages | None, encoding: Encoding) -> Sequence[str]:
     found = format_in(file)
-    options = OpenOptions(None if found.is_monolingual else languages, (encoding, encoding))
+    options = OpenOptions(None if found.kind == "keyed" else languages, (encoding, encoding))
     entries = found.open(file.opened(), None, options).entries()
     return [target_hash(each.source.render() if found.is_monolingual else each.written_target) for each in entries]

@@ -46,6 +46,7 @@ class FileUpdate:
     strangers: list[HeldText] = field(default_factory=list)
     backup: Path | None = None  # where the old file is kept
     doubts: dict[PlanStep, str] = field(default_factory=dict)  # about people's texts that were refitted
+    unread: list[PlanStep] = field(default_factory=list)  # they got a text, which the written file does not give back
     unsure_values: list[str] = field(default_factory=list)  # by name; they could not follow the source's
 
     @property
@@ -101,6 +102,7 @@ def updated(plan: FilePlan, texts: Mapping[PlanStep, NewText]) -> FileUpdate:
         return FileUpdate(plan, None, unplaced=unplaced, backup=_backup_name(plan))
     wanted = {step: text for step in plan.steps if (text := texts.get(step) or text_without_engine(step))}
     update = _updated_page(plan, wanted) if plan.frames else _updated_by_key(plan, wanted)
+    update.unread = [step for step in wanted if step in update.failed and step.action != "keep"]
     update.doubts = {step: text.change.doubt for step, text in texts.items() if step.donor and text.change.doubt}
     return update
 

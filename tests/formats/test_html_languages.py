@@ -30,6 +30,7 @@ def test_what_is_translated(tmp_path, page):
         ("he", '<html lang="en">', '<html dir="rtl" lang="he">'),
         ("ar", '<html lang="en" dir="ltr"><body dir="ltr">', '<html lang="ar" dir="rtl"><body dir="rtl">'),
         ("de", '<html lang="en" dir="ltr">', '<html lang="de" dir="ltr">'),
+        ("de", '<html><body lang="en">', '<html lang="de"><body lang="de">'),
         ("de", '<meta property="og:locale" content="en_US">', '<meta property="og:locale" content="de_DE">'),
         ("pt-PT", '<meta content="en_US" property="og:locale">', '<meta content="pt_PT" property="og:locale">'),
     ],

@@ -1,12 +1,14 @@
 """What `sync` does for each kind of change to a source or its translation."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import mtrain_markup
 from mtrain_markup.project.examples import old_sources
+from mtrain_markup.project.file_plan import FilePlan
 from mtrain_markup.project.project_file import Project
 from tests.faults.commands import run
 from tests.project.support import adopted, array, edit, entries, open_project, project, read, record, states, write
@@ -277,3 +279,17 @@ def test_a_machines_page_that_is_copied_with_its_source_stays_a_machines(engine)
     for language in ("en", "de"):
         shutil.copy(f"{language}/a.md", f"{language}/b.md")
     assert (engine.sync(), engine.asked, states()) == (0, [], ["machine"] * 4)
+
+
+def test_a_block_that_stays_marked_with_the_sources_language_counts_as_translated(engine):
+    adopted(engine, '<html lang="en"><p>Open</p><p lang="en-GB">Close</p>', "", ".html")
+    assert (states(), run("status"), engine.sync(), engine.asked) == (["machine"] * 2, 0, 0, [])
+
+
+def test_a_translation_that_the_written_file_does_not_give_back_is_named(engine, monkeypatch, capsys):
+    def without_last_block(plan, target, open_alone=FilePlan.open_alone):
+        return open_alone(plan, replace(target, content=target.content.replace("Closeé".encode(), b"")))
+
+    monkeypatch.setattr(FilePlan, "open_alone", without_last_block)
+    assert adopted(engine, "Open\n\nClose\n", "", ".md") == 3
+    assert "line 3 of en.md is not found when the file is read again" in capsys.readouterr().err

@@ -38,7 +38,7 @@ def _completed(language: str) -> Language:
 
 
 def find_language(text: str, tokens: Sequence[HtmlToken]) -> tuple[str | None, list[LanguageMark]]:
-    """The <html> element's language, and the places that follow it: there, in <meta>, and in blocks that repeat it."""
+    """The language of <html> or else <body>, and the places that follow it: there, in <meta>, and in blocks."""
     language, direction, marks = None, "ltr", list[LanguageMark]()
     for token in tokens:
         if token.kind not in ("start", "void") or token.name not in BLOCKS or token.is_kept or token.is_foreign:
@@ -52,6 +52,7 @@ def find_language(text: str, tokens: Sequence[HtmlToken]) -> tuple[str | None, l
             direction = stated or direction
             marks += _missing_marks(token.start + len("<html"), tag.lower())
         elif token.name == "body":
+            language = language or (codes[0].value if codes and LANGUAGE_CODE.fullmatch(codes[0].value) else None)
             direction = stated or direction
         repeats = (each for each in codes if each.value == language or (token.name == "html" and not each.value))
         marks += (_mark(LanguageMark, token, each) for each in repeats)
