@@ -4,6 +4,7 @@ The vocabulary's vectors are most of such a model. They stay on the disk, and on
 """
 
 import json
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,9 @@ from mtrain_markup.neural.model_names import locate, unloadable
 from mtrain_markup.neural.onnx_graph import OnnxGraph
 from mtrain_markup.neural.settings import ENCODER
 
+logger = logging.getLogger(__name__)
+
+_WEIGHTS = "model.safetensors"
 _KINDS = ("bert", "roberta", "xlm-roberta")
 _TYPES = {"F32": "<f4", "F16": "<f2"}
 _OLD_NAMES = {"LayerNorm.gamma": "LayerNorm.weight", "LayerNorm.beta": "LayerNorm.bias"}
@@ -36,9 +40,13 @@ class OnnxEncoder:
         location = locate(name, ENCODER)
         try:
             config = json.loads(_file(location, "config.json").read_bytes())
-            _check_kind(config)
         except Exception as error:  # The hub and the tokenizers each have their own.
             raise unloadable(location, error) from None
+        if not _is_supported(config):
+            raise EngineError(
+                f"{name} is no encoder of BERT's or XLM-R's kind, so it cannot run without the 'neural' extra. "
+                "Install that, or choose another encoder."
+            )
         self.layers = layers_to_run(name, config, layers)
         try:
             self._load(location, config, threads)
@@ -54,7 +62,7 @@ class OnnxEncoder:
         self._tokenizer.encode_special_tokens = True  # A text's own "[SEP]" is text.
         start, end = self._tokenizer.encode("").ids
         self._frame = start, end
-        tensors = mapped_tensors(_file(location, "model.safetensors"))
+        tensors = mapped_tensors(_file(location, _WEIGHTS))
         self._words = tensors["embeddings.word_embeddings.weight"]
         first = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
         positions = tensors["embeddings.position_embeddings.weight"][first:].astype(np.float32)
@@ -152,18 +160,25 @@ def _products_overflow() -> bool:
     return bool((sums != size * 127 * 255).any())
 
 
-def _check_kind(config: dict[str, Any]) -> None:
-    is_plain = config.get("hidden_act") == "gelu" and config.get("position_embedding_type", "absolute") == "absolute"
-    if config.get("model_type") not in _KINDS or not is_plain or "num_hidden_layers" not in config:
-        raise ValueError("without the 'neural' extra, only encoders of BERT's or XLM-R's kind can run")
+def _is_supported(config: object) -> bool:
+    return (
+        isinstance(config, dict)
+        and config.get("model_type") in _KINDS
+        and config.get("hidden_act") == "gelu"
+        and config.get("position_embedding_type", "absolute") == "absolute"
+        and "num_hidden_layers" in config
+    )
 
 
 def _file(location: str, name: str) -> Path:
     """The hub is asked only for a file that was never downloaded, so later runs need no network."""
     if Path(location).is_dir():
         return Path(location, name)
-    cached = try_to_load_from_cache(location, name)
-    return Path(cached if isinstance(cached, str) else hf_hub_download(location, name))
+    if isinstance(cached := try_to_load_from_cache(location, name), str):
+        return Path(cached)
+    if name == _WEIGHTS:
+        logger.info("Downloading %s from the Hugging Face hub. It is kept for later runs.", location)
+    return Path(hf_hub_download(location, name))
 
 
 def mapped_tensors(path: Path) -> Tensors:

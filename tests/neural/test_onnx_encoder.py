@@ -64,3 +64,22 @@ def test_a_file_that_is_cut_short_gets_a_message(tmp_path, bert, name):
 def test_there_are_no_more_layers_than_the_model_has(bert):
     with pytest.raises(InputError, match="has 3 layers"):
         OnnxEncoder(str(bert), 4, 1)
+
+
+def test_a_model_is_downloaded_once_and_with_a_word(bert, monkeypatch, caplog):
+    downloads = []
+
+    def download(model, name):
+        downloads.append(name)
+        return str(bert / name)
+
+    def cached(model, name):
+        return str(bert / name) if name in downloads else None
+
+    monkeypatch.setattr(onnx_encoder, "hf_hub_download", download)
+    monkeypatch.setattr(onnx_encoder, "try_to_load_from_cache", cached)
+    with caplog.at_level("INFO", "mtrain_markup"):
+        for _ in range(2):
+            OnnxEncoder("someone/encoder", None, 1)
+    assert downloads == ["config.json", "tokenizer.json", "model.safetensors"]
+    assert caplog.text.count("Downloading someone/encoder") == 1
