@@ -85,7 +85,9 @@ def resource_faults(element: XmlElement) -> Iterator[str]:
         yield f"aapt2 refuses {short(prefix)} without xmlns:{short(prefix[:-1])} on <resources>"
     if not _TYPE.fullmatch(element.name):
         yield f"aapt2 knows no resource <{short(element.name)}>"
-    elif element.name in ("string", "plurals", "string-array") and not _NAME.fullmatch(
+    elif element.name == "item" and "type" not in element.attributes:
+        yield "aapt2 wants a type on an <item> that is in no <plurals> or array"
+    elif element.name in ("string", "plurals", "string-array", "array", "item") and not _NAME.fullmatch(
         element.attributes.get("name", "").strip()
     ):
         yield "aapt2 wants a name of letters, digits, dots and underscores"
@@ -113,9 +115,11 @@ def _undeclared_prefixes(element: XmlElement) -> Iterator[str]:
 
 
 def root_faults(root: XmlElement) -> Iterator[str]:
-    for name in root.attributes:
+    for name, value in root.attributes.items():
         prefix, colon, local = name.partition(":")
-        if colon and not (_XML_NAME.fullmatch(local) and f"{prefix}:" in ("xml:", "xmlns:", *root.namespaces)):
+        if colon and not (
+            value and _XML_NAME.fullmatch(local) and f"{prefix}:" in ("xml:", "xmlns:", *root.namespaces)
+        ):
             yield f"aapt2 refuses the attribute {short(name)}"
 
 

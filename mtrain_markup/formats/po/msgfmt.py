@@ -39,7 +39,7 @@ class Msgfmt(Consumer):
             yield "po4a refuses a < or > that is no part of a code; write E<lt> or E<gt>"
 
     def refusals_of(self, text: str) -> Iterator[str]:
-        fields = self.message.fields
+        fields, text = self.message.fields, text.partition("\0")[0]  # There a string ends in C.
         singular = fields["msgid"].value
         for where, has in _EDGES if "\n" in singular or "\n" in text else ():
             if has(singular, "\n") != has(text, "\n"):

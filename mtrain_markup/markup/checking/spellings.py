@@ -17,7 +17,7 @@ _DIRECTION = re.compile(r"direction\s*:|unicode-bidi|\b(?:ltr|rtl)\b", re.IGNORE
 _START_TAG_OF_HTML = re.compile(
     r"""<\w+(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[\w/#{}%()$.:?&@-]+(?![^\s>])))+\s*/?>"""
 )
-_OF_A_SCRIPT = frozenset({"bdi", "bdo", "wbr", "nobr", "ruby", "rb", "rt", "rp", "sup"})
+_OF_A_SCRIPT = frozenset({"bdi", "bdo", "wbr", "nobr", "ruby", "rb", "rt", "rp", "sub", "sup"})
 
 
 def with_signs_as_prose(source: Segment, target: Segment, *, fills_braces: bool = False) -> Pair:
