@@ -103,3 +103,16 @@ def test_prose_that_is_left_is_named_and_counted(tmp_path, capsys, name, page, s
     assert translate(name, f"de.{name}") == status
     messages = capsys.readouterr().err
     assert f"{name}, line 3: " in messages and "1 left untranslated" in messages
+
+
+def test_a_shortcode_between_tags_is_translated(tmp_path, capsys):
+    page = '<div>\n{{% include a.html alt="{}" %}}\n<p>{}</p>\n{{{{< button text="{}" link="docs" >}}}}\n</div>\n'
+    write(tmp_path, {"en/a.md": page.format("A big loaf", "Go", "Get it")})
+    assert translate() == 0 and "left" not in capsys.readouterr().err
+    assert read(tmp_path / "de")["a.md"] == page.format("Á bíg lóáf", "Gó", "Gét ít")
+
+
+def test_numbered_ids_stay_with_their_headings(tmp_path):
+    write(tmp_path, {"hugo.toml": "", "content/a.md": "## `oven`\n\n## Oven\n\n## `oven`\n"})
+    assert translate("content") == 0
+    assert read(tmp_path / "de")["a.md"] == "## `oven`\n\n## Óvén {#oven-1}\n\n## `oven` {#oven-2}\n"

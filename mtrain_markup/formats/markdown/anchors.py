@@ -45,6 +45,10 @@ class Anchors:
     def has(self, name: str) -> bool:
         return name in self._by_id or name in self._others
 
+    def generated_for(self, name: str) -> int | None:
+        """The heading that has this id only by its words."""
+        return None if name in self._others else self._by_id.get(name)
+
     def serves(self, link: SiteLink) -> bool:
         return self.has(link.fragment) or self.has(link.fragment.lower()) or self.heading_for(link) is not None
 
@@ -97,13 +101,23 @@ def kept_ids(pair: PagePair, inbound: Collection[SiteLink], *, only_linked: bool
         if not link.is_wiki:
             wanted[source.heading_for(link)].append(link.fragment)
     in_use = {target.heading_for(link) for link in inbound if not source.serves(link)}
+    freed = set[str]()  # ids that headings have given up for the source's
     for index, (own, heading) in enumerate(zip(source.ids, target.page.headings, strict=True)):
         if heading.level < dialect.first_level or target.ids[index] == own:
             continue
         names = {own if fragment.lower() == own else fragment for fragment in wanted[index]}
         for name in sorted({own} if dialect.is_known and not only_linked else names):
-            if _USABLE_ID.fullmatch(name) and not target.has(name):
-                yield _with_id(heading, name, dialect, keeps_own=index in in_use or bool(heading.own_id))
+            # Headings of the same words are numbered, so another heading may have come by this one's id.
+            holder = target.generated_for(name)
+            is_free = (
+                not target.has(name)
+                or name in freed
+                or (holder is not None and holder > index and holder not in in_use)
+            )
+            if _USABLE_ID.fullmatch(name) and is_free:
+                edit = _with_id(heading, name, dialect, keeps_own=index in in_use or bool(heading.own_id))
+                freed.update(() if edit[2] == HTML_ANCHOR.format(name) else [target.ids[index]])
+                yield edit
 
 
 def _with_id(heading: Heading, name: str, dialect: Dialect, *, keeps_own: bool) -> Edit:

@@ -2,10 +2,11 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
+from operator import attrgetter
 from typing import NamedTuple
 
 from markdown_it.token import Token
@@ -20,7 +21,7 @@ from mtrain_markup.formats.markdown import headings
 from mtrain_markup.formats.markdown.accidents import TASK_BOX
 from mtrain_markup.formats.markdown.block_parser import CONSTRUCT, parse_blocks
 from mtrain_markup.formats.markdown.constructs import BlockSyntax, Construct, OwnText
-from mtrain_markup.formats.markdown.dialects import UNKNOWN, dialect_with
+from mtrain_markup.formats.markdown.dialects import UNKNOWN, dialect_with, shortcodes
 from mtrain_markup.formats.markdown.dialects.base import Dialect
 from mtrain_markup.formats.markdown.dialects.common import DEFINITION
 from mtrain_markup.formats.markdown.dialects.parameters import settings_in, values_in
@@ -32,11 +33,13 @@ from mtrain_markup.formats.markdown.scanner import Range
 from mtrain_markup.formats.monolingual.layout import Slot
 from mtrain_markup.formats.rst_notation import RstNotation
 from mtrain_markup.formats.text_file import LINE_END, TextFile
+from mtrain_markup.markup.checking.kinds import short
 
 _LONE_TAG = re.compile(r"\s*</?[A-Za-z][^<>]*>\s*")
 _DEFINED_TITLE = re.compile(r"""\s(["'])((?:(?!\1)[^\\]|\\.)+)\1\s*\Z""")
 _WRAP = re.compile(r"[ \t]*(?:\r\n?|\n)[ \t>]*")
-_TITLE_IN_BRACKETS = re.compile(r" \[([^\[\]]{1,200})\]")
+_CODE_TITLE = re.compile(r"""\b(?:title|caption)=(?:"(?P<words>[^"]+)"|'([^']+)')|\s\[([^\[\]]+)\]""")
+_IN_CODE_TITLE = re.compile(r"\w[./\\_]\w|\s--?\w|^\W|[=$<{]|\w\(")  # a file, a command or a call
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _ANCHOR_AT_END = re.compile(r'(?<=.)<a id="[^"<>]*"></a>\Z')
 _LONGEST_SUFFIX = 500
@@ -131,7 +134,7 @@ class _BlockReader:
             elif token.type == "footnote_reference_open" and token.map:
                 self._page.keywords.append(Keyword(self._line(token.map[0])[0], f"[^{token.meta['label']}]:"))
             elif token.type in ("fence", "code_block"):
-                self._code(token)
+                yield from self._code(token)
             elif token.type == "definition":
                 yield from self._link_title(token)
             elif token.type == "inline" and token.content:
@@ -181,8 +184,13 @@ class _BlockReader:
         html, offset = self._only(lines, lines[0][0]), lines[0][0]
         is_quoted = html != self._text[offset : offset + len(html)]
         slots, left = read_fragment(html, lines[0][1] - offset if is_alone else 0, self._language)
-        self._page.left += (each._replace(offset=offset + each.offset) for each in left)
-        for slot in slots:
+        texts = _outside(slots, shortcodes.texts_in_html(html))
+        starts = {text.start - 1 for text in texts}  # Prose that is left starts at its quotation mark.
+        self._page.left += (each._replace(offset=offset + each.offset) for each in left if each.offset not in starts)
+        for slot in sorted([*slots, *texts], key=attrgetter("start")):
+            if isinstance(slot, OwnText):
+                yield from self._own_text(slot._replace(start=offset + slot.start, end=offset + slot.end))
+                continue
             spell = (lambda text, spell=slot.spell: LINE_END.sub(" ", spell(text))) if is_quoted else slot.spell
             own = replace(slot, start=offset + slot.start, end=offset + slot.end, spell=spell)
             yield self._html_heading(own) if self._page.dialect is UNKNOWN and own.kind in _HEADINGS else own
@@ -232,16 +240,23 @@ class _BlockReader:
             spell = partial(_on_one_line, slot.spell, text.escapes)
             yield replace(slot, spell=partial(_quoted_unless_a_word, spell) if text.is_unquoted else spell)
 
-    def _code(self, token: Token) -> None:
+    def _code(self, token: Token) -> Iterator[Slot]:
         start, end = self._range(token)
         self._page.code.append((start, end))
         if token.type == "fence":
-            first_line = self._line(token.map[0]) if token.map else (start, start)
-            self._page.left += left_prose.in_strings(self._text, *first_line, _OF_CODE)
-            if (title := _TITLE_IN_BRACKETS.search(self._text, *first_line)) and left_prose.looks_like_prose(title[1]):
-                self._page.left.append(LeftProse(title.start(), title[1], _OF_CODE))
+            yield from self._code_title(*(self._line(token.map[0]) if token.map else (start, start)))
         elif all(map(left_prose.is_sentence, token.content.split("\n\n"))):
             self._page.left += islice(left_prose.in_lines(self._text, start, end, "its indentation makes it code"), 1)
+
+    def _code_title(self, start: int, end: int) -> Iterator[Slot]:
+        """One word is mostly a file's name. Only a site's generator shows a title at all."""
+        title = _CODE_TITLE.search(self._text, start, end)
+        if not title or " " not in (words := title[title.lastindex or 0]):
+            return
+        if title["words"] and self._page.dialect.is_known and not _IN_CODE_TITLE.search(words):
+            yield from self._own_text(OwnText(*title.span("words"), "title", "plain", (('"', "”"), ("`", "’"))))
+        elif left_prose.looks_like_prose(words):
+            self._page.left.append(LeftProse(title.start(), short(words), _OF_CODE))
 
     def _link_title(self, token: Token) -> Iterator[Slot]:
         """A definition such as [//]: # "…" is a comment."""
@@ -305,6 +320,13 @@ class _BlockReader:
                 found = left_prose.in_strings(slot.content, start, end, _IN_SYNTAX)
                 self._page.left += (each._replace(offset=min(slot.start + each.offset, slot.end)) for each in found)
         yield slot
+
+
+def _outside(slots: Sequence[Slot], texts: Iterable[OwnText]) -> list[OwnText]:
+    ends = [slot.end for slot in slots]
+    return [
+        text for text in texts if (at := bisect_right(ends, text.start)) == len(ends) or slots[at].start >= text.end
+    ]
 
 
 def _between(texts: Sequence[OwnText], start: int, end: int) -> Iterator[Range]:

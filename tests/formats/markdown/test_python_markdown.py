@@ -25,6 +25,7 @@ from tests.formats.developer import translation
         '* «Bake it».\n{#bake}\n\n    === "«Rye»"\n\n        «Use rye».\n',
         "{* src/users/__init__.py hl[2:3] *}\n\n«Bake»\n\n{!docs/some_part.md!}\n",
         '=== ":x: «Burnt»"\n\n    [`ValueError`][]: «see» [TypeError][] «and» [-O][]\n',
+        '```py title="«The old way»"\nbake()\n```\n\n```py title="Example: oven.py"\nbake()\n```\n',
     ],
 )
 def test_only_the_prose_changes(tmp_path, page):

@@ -32,6 +32,8 @@ _TAG = rf"""(?: \{{\{{[<%] \s* (?P<slash>/(?!\*))? \s* (?P<name>{_NAME}*)
                 (?: {_STRING} | (?![>%]\}}\}}|\{{\{{[<%]|{_STRING}) [\s\S] ){{0,2000}}? [>%]\}}\}}
               | \{{%[-+]? \s* (?P<statement>/?[\w-]+) (?:(?!%\}}|\{{%) [\s\S]){{0,4000}} %\}} )"""
 _NEXT_TAG = re.compile(rf"[ \t]*(?P<tag>{_TAG})", re.VERBOSE)
+_LINE_WITH_TAG = re.compile(r"^[ \t]*\{(?:\{[<%]|%)", re.MULTILINE)
+_WITH_VERBATIM = re.compile(r"<(?:!--|pre|code|script|style|textarea)|\{%-? *raw|translate=")
 _FOLLOWING_TAG = re.compile(r"\s*\{(?:\{[<%]|%)")
 _END_SHORTCODE = re.compile(rf"\{{\{{[<%]\s*/\s*({_NAME}+)\s*[>%]\}}\}}")
 _END_STATEMENT = re.compile(r"\{%[-+]?\s*(?:end_?|/)([\w-]+)\s*-?%\}")
@@ -50,7 +52,13 @@ _EARLY_QUOTE = re.compile(r'[^"`]*(?:"(?:[^"\\]|\\.)*"[^"`]*)*?"(?:[^"\\]|\\.)*"
 _WITH_CAPTION = re.compile(r".*(?:figure|fig|image|img|picture|photo|screenshot|video)")
 _WITH_TITLE = re.compile(r"tab|details?|expand(?:er)?|collapsi?b?l?e|accordion.*|spoiler|card|step|panel|toggle")
 _WITH_TYPE_AND_TITLE = re.compile(r"notice|admonition|callout|alert|hint|box")
-_ALSO_READABLE = {"tab": ("name",), "badge": ("content",), "include": ("content",), "figure": ("attr",)}
+_ALSO_READABLE = {
+    "card": ("tag",),
+    "tab": ("name",),
+    "badge": ("content",),
+    "include": ("content",),
+    "figure": ("attr",),
+}
 _IN_SENTENCE = ("text", "linktext", "label", "content")  # Any other parameter is a text of its own.
 _LONGEST_GUESS = 5000  # characters of a body that are looked at
 
@@ -142,6 +150,13 @@ def texts_in(markup: str) -> list[OwnText]:
     """The words in the parameters of a shortcode in a sentence."""
     tag = _NEXT_TAG.fullmatch(markup)
     return sorted(_texts(tag, markup)) if tag else []
+
+
+def texts_in_html(html: str) -> Iterator[OwnText]:
+    """The words in the parameters of the tags that start a line in a block of HTML."""
+    for line in () if _WITH_VERBATIM.search(html) else _LINE_WITH_TAG.finditer(html):
+        if tag := _NEXT_TAG.match(html, line.start()):
+            yield from sorted(_texts(tag, html))
 
 
 def _inline_tag(tag: re.Match[str], scanner: Scanner) -> list[InlineMarkup]:
