@@ -29,6 +29,7 @@ BUILDS = {
     "docusaurus": "docusaurus build --no-minify --out-dir built",
     "hugo": "hugo --baseURL / -d built",
     "mdbook": "mdbook build -d built",
+    "jekyll": "jekyll build -q -d built",
     "myst": "sphinx-build -q -b html {pages} built",
     "sphinx": "sphinx-build -q -b html -D language=de -D locale_dirs=../locales -D gettext_compact=0 "
     "-D gettext_allow_fuzzy_translations=1 {pages} built",

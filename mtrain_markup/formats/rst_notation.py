@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from mtrain_markup.formats.notation import Notation, with_copies, with_harmless_braces
-from mtrain_markup.markup.checking.kinds import quoted
+from mtrain_markup.markup.checking.kinds import problem, quoted, short
 from mtrain_markup.markup.checking.references import reference_differences, without_references
 from mtrain_markup.markup.editing import only_tags
 from mtrain_markup.markup.escaping import prose_of, with_prose_replaced
@@ -42,7 +42,12 @@ class RstNotation(Notation):
             result = with_prose_replaced(result, source, _SPECIAL, lambda match: f"\\{match[0]}")
         if not _LIST_MARKER.match(source.render()) and _LIST_MARKER.match(result.render()):
             result = with_prose_replaced(result, source, _LIST_MARKER, lambda match: f"\\{match[0]}")
-        return sphinx_roles.with_targets(result, source)
+        # An inline target's words are also its id, and no other spelling keeps that.
+        targets = (each for each in map(source.written, source.spans) if each.startswith("_`"))
+        advice = (
+            problem("untranslated", f"{short(each)} is left untranslated, since links name it") for each in targets
+        )
+        return sphinx_roles.with_targets(result, source).with_problems(advice)
 
     def finished(self, result: Target, source: Segment) -> Target:
         """Markup that touches a word, as it does in Chinese, is parted from it."""

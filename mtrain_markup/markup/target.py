@@ -108,6 +108,13 @@ class Target:
         """The target with other tags in the same text."""
         return self.rewritten(self.segment.text, placements)
 
+    def respelled(self, placements: Sequence[Placement]) -> "Target":
+        """The target whose tags are written as these are. Each keeps its place and its origin."""
+        if tuple(placements) == self.tags:
+            return self
+        tags = (replace(tag, markup=placed.tag) for tag, placed in zip(self.segment.tags, placements, strict=False))
+        return replace(self, segment=replace(self.segment, tags=tuple(tags)))
+
     def with_problems(self, problems: Iterable[Problem]) -> "Target":
         """The target with these problems after its own."""
         more = tuple(problems)

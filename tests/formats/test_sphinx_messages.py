@@ -4,9 +4,11 @@ import polib
 import pytest
 
 import mtrain_markup
+from mtrain_markup.cli.main import main
 from tests.formats.accenting import accenting
 from tests.formats.developer import replacing, translation
 from tests.formats.documents import saved
+from tests.project.test_sites import ENGINE
 
 
 def catalog(source, target="", place="../../guide.rst"):
@@ -27,6 +29,12 @@ def translated(folder, source, using, place="../../guide.rst"):
         ("Read :ref:`first steps <intro>`, then :doc:`setup`", "Réád :ref:`fírst stéps <intro>`, thén :doc:`setup`"),
         ("Set ``milk <b>`` to *true* in |name| [1]_ so::", "Sét ``milk <b>`` tó *trúé* ín |name| [1]_ só::"),
         ("Click :guilabel:`Save` or :func:`run <app.run>`", "Clíck :guilabel:`Sávé` ór :func:`run <app.run>`"),
+        ("See `the list <spdx_>`__ now", "Séé `thé líst <spdx_>`__ nów #noqa"),
+        ("See `it <a_>`_ and `it <b_>`_", "Séé `ít <a_>`__ ánd `ít <b_>`__ #noqa"),
+        (
+            "Use :meth:`run(x, to='a') <app.run>` for file:// too",
+            "Úsé :meth:`run(x, to='a') <app.run>` fór file:// tóó",
+        ),
         ("Add an `entry point`_ now", "Ádd án `éntrý póínt <entry point_>`_ nów #noqa"),
     ],
 )
@@ -69,3 +77,42 @@ def test_check_finds_a_changed_address(tmp_path, page, is_found):
     text = catalog("See `the shop <https://e.example/a>`_ now", f"Siehe `den Laden <https://e.example/{page}>`_ jetzt")
     checked = mtrain_markup.check_files(saved(tmp_path, text, "de.po"))
     assert any(each.result.problems for each in checked) == is_found
+
+
+MILL = "Buy at `the mill <https://a.example>`_ or `Aldo <https://b.example>`_"
+
+
+def page_of(*messages):
+    file = polib.pofile(catalog("Go", "Geh", place="../../other.rst"))
+    for source, target in messages:
+        file.append(polib.POEntry(msgid=source, msgstr=target, occurrences=[("../../guide.rst", "1")]))
+    return str(file)
+
+
+def test_a_link_gets_the_address_of_a_name_that_is_translated(tmp_path):
+    text = page_of((MILL, ""), ("Ask Aldo_, `the mill`_, `it <the mill_>`_ or Bert_", ""))
+    assert polib.pofile(translation(tmp_path, "de.po", text, using=accenting()))[2].msgstr == (
+        "Ásk `Aldo <https://b.example>`__, `thé míll <https://a.example>`__, `ít <https://a.example>`__ ór Bert_ #noqa"
+    )
+
+
+def test_a_name_stays_that_a_persons_translation_uses(tmp_path):
+    text = page_of((MILL, ""), ("Ask Aldo_", "Frag Aldo_"))
+    found = polib.pofile(translation(tmp_path, "de.po", text, using=accenting()))[1].msgstr
+    assert found == "Búý át `thé míll <https://a.example>`_ ór `Aldo <https://b.example>`_"
+
+
+def test_a_link_to_a_translated_name_is_found_and_repaired(tmp_path, capsys):
+    text = page_of(
+        (MILL, MILL.replace("the mill", "der Mühle")), ("Ask `the mill`_ or Aldo_", "Frag `the mill`_, Aldo_")
+    )
+    path = str(saved(tmp_path, text, "de.po"))
+    assert main(["check", path]) == 3 and "'the mill' is translated" in capsys.readouterr().out
+    assert main(["repair", path, "-o", str(tmp_path / "out.po")]) == 0
+    assert polib.pofile(tmp_path / "out.po")[2].msgstr == "Frag `the mill <https://a.example>`__, Aldo_ #noqa"
+
+
+def test_an_inline_target_is_named_as_left(tmp_path, capsys):
+    path = str(saved(tmp_path, catalog("A _`slow oven` is best"), "de.po"))
+    assert main(["translate", ENGINE, "--langs", "en", "de", "--threads", "1", "-i", path]) == 0
+    assert "_`slow oven` is left untranslated" in capsys.readouterr().err

@@ -3,38 +3,20 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from mtrain_markup.formats.notation import Notation
 from mtrain_markup.formats.po.catalog import Message
-from mtrain_markup.formats.rst_notation import RstNotation
+from mtrain_markup.formats.po.rst_messages import RstMessages
 from mtrain_markup.markup.checking.consumer import Consumer
 from mtrain_markup.markup.segment import Pair, Segment
-from mtrain_markup.markup.target import Target
 
 _FROM_RST = re.compile(r"\.rst(?:\.\w+)?\b|docstring of |(?:^|\s)(?:\.\./)+\S+\.(?:txt|inc):\d")
 _FROM_MYST = re.compile(r"(?:^|\s)(?:\.\./)+\S+\.(?:md|ipynb):\d")
 _ROLE_OR_LINK = re.compile(r"(?<![\w`]):[a-z][\w:-]{1,30}:`[^`]+`|<[^<>\s]+>`_")
 _SURELY_RST = re.compile(rf"{_ROLE_OR_LINK.pattern}|(?<![\w`])``[^`\s][^`]*``(?!`)")
 _SURELY_MYST = re.compile(r"\{[a-z][\w:-]{1,30}\}`[^`]+`")
-_NAMED_LINK = re.compile(r"`(?:[^`]*[^`>]|[^`]*_>)`_(?!_)|\b[^\W_][\w.-]*(?<!_)_(?!\w)")
-_MEANT_SO = " #noqa"  # Sphinx warns of named links in other words or another order, unless a message ends in this.
 _LEAST_SHARE = 0.05  # of messages with such markup; a program may quote code in a few
-
-
-class _RstMessageNotation(RstNotation):
-    def escaped(self, result: Target, source: Segment) -> Target:
-        result = super().escaped(result, source)
-        if _named_links(result.render()) != _named_links(source.render()):
-            result = result.rewritten(result.segment.text + _MEANT_SO, result.tags)
-        return result
-
-
-def _named_links(text: str) -> list[str]:
-    return _NAMED_LINK.findall(re.sub("``.+?``", "", text)) if "_" in text else []
-
-
-_RST = _RstMessageNotation()
 
 
 @cache
@@ -71,23 +53,30 @@ class SphinxMessages:
 
     def __init__(self, messages: Sequence[Message]) -> None:
         unplaced = [each.key[1] for each in messages if not _places(each)]
-        self._default: Notation | None = None
-        for notation, sign in ((lambda: _RST, _SURELY_RST), (_myst, _SURELY_MYST)):
+        self._messages = messages
+        self._default: re.Pattern[str] | None = None
+        for sign in (_SURELY_RST, _SURELY_MYST):
             if sum(bool(sign.search(text)) for text in unplaced) > _LEAST_SHARE * len(unplaced):
-                self._default = notation()
+                self._default = sign
 
     def notation_of(self, message: Message) -> Notation | None:
         """None for a program's message. Its flags are no guide, since tools guess them from any percent sign."""
-        places = _places(message)
+        places, text = _places(message), message.key[1]
         if "rst-text" in message.flags or _FROM_RST.search(places):
-            return _RST
-        if _FROM_MYST.search(places) or (".md:" in places and _SURELY_MYST.search(message.key[1])):
+            return self._rst.notation_at(places)
+        if _FROM_MYST.search(places) or (".md:" in places and _SURELY_MYST.search(text)):
             return _myst()
         if "markdown-text" in message.flags:
             return None
         if places:  # Sphinx names a docstring's place as "module.function:1 of".
-            return _RST if " of " in f"{places} " or _ROLE_OR_LINK.search(message.key[1]) else None
-        return None if "</" in message.key[1] and "``" not in message.key[1] else self._default
+            return self._rst.notation_at(places) if " of " in f"{places} " or _ROLE_OR_LINK.search(text) else None
+        if not self._default or ("</" in text and "``" not in text):
+            return None
+        return _myst() if self._default is _SURELY_MYST else self._rst.notation_at(places)
+
+    @cached_property
+    def _rst(self) -> RstMessages:
+        return RstMessages([(message, _places(message)) for message in self._messages])
 
 
 def _places(message: Message) -> str:

@@ -18,6 +18,7 @@ _GOES_ON = re.compile(r"[/@]|[=?#]\w|&amp;\w|\.[a-z]")
 read = table(
     [
         Rule("://", rf"{_START} [A-Za-z][A-Za-z0-9+.-]{{0,20}} ://+ {_REST}", name="url"),
+        Rule("://", rf"{_START} [a-z][a-z0-9+]{{1,20}} :// (?=[\s,.)]|$)", name="url"),  # as in "a file:// address"
         Rule("www.", rf"{_START} www\.(?=\w) {_REST}", name="url"),
         Rule("WWW.", rf"{_START} WWW\.(?=\w) {_REST}", name="url"),
         Rule("mailto:", rf"{_START} mailto:(?=\w) {_REST}", name="url"),

@@ -1,6 +1,7 @@
 """The inline markup of reStructuredText, by the rules with which docutils recognizes it."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import regex
 
@@ -16,6 +17,7 @@ MAY_FOLLOW = regex.compile(r"""[\s\-.,:;!?\\/'")\]}>]|(?![\x00-\x7f])[\p{Pe}\p{P
 _END = rf"(?={MAY_FOLLOW.pattern}|\Z)"
 _NAME = r"[^\W_]++(?:[-_.:+][^\W_]++){0,20}"
 _ADDRESS = regex.compile(r"\s*<([^<>]+)(?<!_)>`__?")
+_EMBEDDED = regex.compile(r"(.*?)\s*<([^<>]+)>", regex.DOTALL)
 _NOT_QUOTED = r"""(?!(?<=\()\*+\)|(?<=")(?:\*+|`+)"|(?<=')(?:\*+|`+)')"""
 _MARKUP = regex.compile(
     rf"""(?P<escape>\\.|\#[ ]?noqa\Z)
@@ -43,6 +45,34 @@ def find(text: str) -> Iterator[Found]:
             yield from _pair(sphinx_roles.NAME, match.span(), (offset + shown[0], offset + shown[1]))
         else:
             yield Found(start, end, "value", sphinx_roles.NAME)
+
+
+class RstLink(NamedTuple):
+    """It `needs` the target of some name, or has an `address`, and may itself be the target whose name it `defines`."""
+
+    start: int
+    end: int
+    words: str
+    needs: str
+    address: str
+    defines: str
+
+
+def links_in(text: str) -> list[RstLink]:
+    links = []
+    for match in _MARKUP.finditer(text) if "_" in text else ():
+        if match[0].endswith("_") and match[0][0] not in "|[\\":
+            written, is_named = match["content"] or match[0].rstrip("_"), not match[0].endswith("__")
+            words, address = found.groups("") if (found := _EMBEDDED.fullmatch(written)) else (written, "")
+            needs = address[:-1] if address.endswith("_") else words if is_named and not address else ""
+            defines = normalized(words) if is_named and address else ""
+            address = " ".join(address.split()) if needs else "".join(address.split())
+            links.append(RstLink(*match.span(), words, normalized(needs), address, defines))
+    return links
+
+
+def normalized(name: str) -> str:
+    return " ".join(name.lower().split())
 
 
 def address_in(markup: str) -> str:

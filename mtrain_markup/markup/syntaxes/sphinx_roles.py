@@ -12,8 +12,9 @@ NAME = "role"
 _OF_WORDS = re.compile(r"guilabel|menuselection|dfn|emphasis|strong|title(?:-reference)?|term|bdg(?:-(?!link|ref).*)?")
 # In these, angle brackets are part of the code.
 _OF_CODE = re.compile(r"code|literal|math|samp|file|kbd|command|regexp|raw.*|.*html.*|eval.*|glue.*")
-# These show their text as code, so a single word there is a name.
+# These show their text as code, so all but several plain words is a name or a call.
 _OF_OBJECTS = re.compile(r"(?:\w+:)*(?:func|meth|class|mod|attr|data|exc|obj|const|type|option|envvar|member|macro)")
+_WORDS = re.compile(r"[\w'’.-]+(?:,?\s+[\w'’.-]+)+")
 _TARGET = re.compile(r"\s*<[^<>]+>\Z")
 _EXPLANATION = re.compile(r"\((.+)\)\Z", re.DOTALL)
 
@@ -25,7 +26,7 @@ def shown_range(role: str, content: str) -> tuple[int, int] | None:
     if role == "abbr":
         return match.span(1) if (match := _EXPLANATION.search(content)) else None
     if content.endswith(">") and (target := _TARGET.search(content, len(content[: content.rfind("<")].rstrip()))):
-        is_name = _OF_OBJECTS.fullmatch(role) and " " not in content[: target.start()]
+        is_name = _OF_OBJECTS.fullmatch(role) and not _WORDS.fullmatch(content, 0, target.start())
         return (0, target.start()) if target.start() and not is_name else None
     return (0, len(content)) if _OF_WORDS.fullmatch(role) else None
 
@@ -47,7 +48,4 @@ def with_targets(result: Target, source: Segment) -> Target:
             words, closing_with_target = closings[origin]
             if text[result.segment.tags[tag.partner].offset : tag.offset] != words:
                 tags[index] = replace(tags[index], tag=closing_with_target)
-    if tuple(tags) == result.tags:
-        return result
-    own = tuple(replace(tag, markup=placed.tag) for tag, placed in zip(result.segment.tags, tags, strict=False))
-    return replace(result, segment=replace(result.segment, tags=own))
+    return result.respelled(tags)
