@@ -37,7 +37,7 @@ def looks_like_prose(text: str) -> bool:
     text = " ".join(text.split())
     if _SENTENCE.search(text):
         return True
-    spaces = text.count(" ") if text.count("-") < text.count(" ") else 0
+    spaces = text.count(" ") if max(text.count("-"), text.count(";")) < text.count(" ") else 0
     return bool(spaces and _WORDS.fullmatch(text) and (text[0].isupper() or spaces + 1 >= _FEWEST_SMALL_WORDS))
 
 

@@ -39,6 +39,7 @@ class SiteLink(NamedTuple):
     end: int
     is_wiki: bool
     path_start: int | None = None
+    is_built: bool = False  # It has the address of the built page, such as a.html or ?tab=2, and not its source's name.
 
 
 def absolute(path: Path) -> Path:
@@ -74,8 +75,9 @@ def links_in(text: str, code: Sequence[tuple[int, int]] = ()) -> Iterator[SiteLi
             fragment = fragment.rpartition("#")[2]
             yield SiteLink(path.strip(), fragment, end - len(fragment), end, True)
         elif not _ELSEWHERE.match(path):
+            is_built = "?" in path or path.endswith((".html", "/"))
             path, path_start = unquote(unescape(path).partition("?")[0]), None if group == "ref" else match.start(group)
-            yield SiteLink(path, unquote(fragment), end - len(fragment), end, False, path_start)
+            yield SiteLink(path, unquote(fragment), end - len(fragment), end, False, path_start, is_built)
 
 
 def page_at(link: SiteLink, page: str, exists: Callable[[str], bool]) -> str | None:

@@ -116,3 +116,14 @@ def test_numbered_ids_stay_with_their_headings(tmp_path):
     write(tmp_path, {"hugo.toml": "", "content/a.md": "## `oven`\n\n## Oven\n\n## `oven`\n"})
     assert translate("content") == 0
     assert read(tmp_path / "de")["a.md"] == "## `oven`\n\n## Óvén {#oven-1}\n\n## `oven` {#oven-2}\n"
+
+
+def test_a_link_to_a_built_page_of_myst_gets_a_label(tmp_path):
+    write(
+        tmp_path,
+        {"en/myst.yml": "", "en/a.md": "[Go](b.html#big-one)", "en/b.md": "[Go](?x=1#two)\n\n# Big one\n\n# Two\n"},
+    )
+    for _ in range(2):
+        assert translate() == 0
+        assert read(tmp_path / "de")["a.md"] == "[Gó](b.html#big-one)"
+        assert read(tmp_path / "de")["b.md"] == "[Gó](?x=1#two)\n\n(big-one)=\n# Bíg óné\n\n(two)=\n# Twó\n"

@@ -94,6 +94,8 @@ def killed_links(pair: PagePair, destination: Destination) -> Iterator[tuple[Sit
 def kept_ids(pair: PagePair, inbound: Collection[SiteLink], *, only_linked: bool = False) -> Iterator[Edit]:
     """Gives the translation's headings the ids of the source's. `inbound` are the links to the page."""
     source, target, dialect = pair.source, pair.target, pair.source.page.dialect
+    if pair.is_alike and dialect.label:
+        yield from _labels_for(pair, inbound)
     if not (pair.is_alike and dialect.heading_id):
         return
     wanted = defaultdict[int | None, list[str]](list)
@@ -120,6 +122,16 @@ def kept_ids(pair: PagePair, inbound: Collection[SiteLink], *, only_linked: bool
                 yield edit
 
 
+def _labels_for(pair: PagePair, inbound: Collection[SiteLink]) -> Iterator[Edit]:
+    """A link to the built page is not looked up, so it cannot follow its heading by the slug."""
+    page = pair.target.page
+    for link in {link.fragment: link for link in inbound if link.is_built}.values():
+        if (index := pair.source.heading_for(link)) is not None and not pair.target.has(link.fragment):
+            start = page.file.line_starts[page.file.line_at(page.headings[index].end) - 1]
+            if page.file.text.startswith("#", start):
+                yield Edit(start, start, page.dialect.label.format(link.fragment) + page.file.newline)
+
+
 def _with_id(heading: Heading, name: str, dialect: Dialect, *, keeps_own: bool) -> Edit:
     """With `keeps_own`, the id that the heading has must go on working too."""
     attributes = _OPENING_OF_ATTRIBUTES.match(heading.suffix)
@@ -136,7 +148,8 @@ def followed_links(pair: PagePair, destination: Destination) -> Iterator[Edit]:
     for link, other, original in killed_links(pair, destination):
         index = other.source.heading_for(original) if original and other.is_alike else None
         dialect = other.source.page.dialect
-        may_get_id = dialect.heading_id and not link.is_wiki and original and original.fragment == link.fragment
+        may_get_id = dialect.heading_id or (dialect.label and link.is_built)
+        may_get_id = may_get_id and not link.is_wiki and original and original.fragment == link.fragment
         if index is None or (may_get_id and other.source.page.headings[index].level != TAB):
             continue
         name = other.target.ids[index]

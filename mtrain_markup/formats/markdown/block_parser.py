@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from markdown_it import MarkdownIt
+from markdown_it import MarkdownIt, rules_block
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
 from mtrain_markup.formats.markdown.constructs import ANY_DEPTH, BlockSyntax, Construct
 from mtrain_markup.formats.markdown.dialects.base import Dialect
+from mtrain_markup.formats.markdown.masking import on_masked_text
 from mtrain_markup.formats.markdown.scanner import Scanner
 from mtrain_markup.formats.markdown.tokens import References, commonmark
 from mtrain_markup.markup.syntaxes import formulas
@@ -24,6 +25,7 @@ _DEEPEST_NESTING = 100
 _CODE_INDENT = 4
 _UNDERLINE = re.compile(r"(?:-+|=+)[ \t]*")
 _CODE_OR_FORMULA = re.compile(r"`[^`]*`|\$\$|\\\\?\[")
+_TEMPLATE_TAG = re.compile(r"\{[{%][^{}\[\]\n]{1,500}[%}]\}")
 _SPACES = re.compile(r"[ \t]*")
 
 
@@ -40,6 +42,9 @@ def _parser(dialect: Dialect) -> MarkdownIt:
     footnote_plugin(parser, inline=False, move_to_end=False)
     for plugin in dialect.plugins:
         plugin(parser)
+    if dialect.blocks:  # A link's address may be a template's tag with spaces in it, such as {% link a.md %}.
+        definition = on_masked_text(rules_block.reference, _TEMPLATE_TAG, lambda tag: "_" * len(tag[0]))
+        parser.block.ruler.at("reference", definition)
     if dialect.is_mdx:
         parser.disable(["code", "html_block"])
     parser.block.ruler.before("table", CONSTRUCT, _ConstructRule(dialect.blocks), {"alt": ["paragraph", "blockquote"]})
@@ -100,7 +105,13 @@ def _read_body(state: StateBlock, construct: Construct, first: int, end_line: in
         # A body that is indented less than its start ends early, and the rest of it is read on this level.
         state.line = min(last + 1, end_line) if state.skipEmptyLines(state.line) >= last else max(state.line, line + 1)
     elif construct.indent > 0:
+        line_max, last = state.lineMax, line + 1
+        if construct.has_strict_indent:
+            while last < end_line and (state.isEmpty(last) or state.sCount[last] >= indent):
+                last += 1
+            state.lineMax = end_line = last
         _read_blocks(state, line + 1, end_line, indent)
+        state.lineMax = line_max
     elif construct.indent == ANY_DEPTH and (depth := _depth_at(state, line + 1, end_line)) >= indent + _CODE_INDENT:
         _read_blocks(state, line + 1, end_line, depth)
 

@@ -289,6 +289,9 @@ class _BlockReader:
             lines = [(start, start + len(token.content))]
         else:
             lines = self._lines(token)
+        if len(lines) > 1 and not self._page.dialect.has_wrapped_headings:  # Joined, they would become a heading.
+            yield from (slot for part in (lines[:1], lines[1:]) for slot in self._slot(part, "p", "paragraph"))
+            return
         start, end = lines[-1]
         suffix = headings.SUFFIX.search(self._text, max(start, end - _LONGEST_SUFFIX), end)
         assert suffix

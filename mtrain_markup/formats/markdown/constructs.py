@@ -39,6 +39,7 @@ class Construct(NamedTuple):
     is_code: bool = False
     label: str = ""
     is_tab: bool = False
+    has_strict_indent: bool = False  # so a line that is indented less does not continue a paragraph of its body
     values: Sequence[str] = ()
 
 

@@ -67,7 +67,8 @@ class _WholePage:
         if re.search("^date:", translation.text[:end], re.M) and not re.search("^slug:", translation.text[:end], re.M):
             own_end = end_of_front_matter(self.page.file.text)
             titles = (slot.content for slot in self.page.slots if slot.kind == "title" and slot.start < own_end)
-            slug, at = mkdocs.pymdown_slug(next(titles, self.page.headings[0].words)), translation.line_starts[1]
+            title = next(titles, self.page.headings[0].written)  # The blog takes it before it reads the Markdown.
+            slug, at = mkdocs.pymdown_slug(re.sub("<[^<>]*>|:", "", title)), translation.line_starts[1]
             yield Edit(at, at, f'slug: "{slug}"{translation.newline}')
 
     def faults(self, translation: Layout) -> Iterator[Fault]:

@@ -26,6 +26,9 @@ from tests.formats.developer import translation
         "{* src/users/__init__.py hl[2:3] *}\n\n«Bake»\n\n{!docs/some_part.md!}\n",
         '=== ":x: «Burnt»"\n\n    [`ValueError`][]: «see» [TypeError][] «and» [-O][]\n',
         '```py title="«The old way»"\nbake()\n```\n\n```py title="Example: oven.py"\nbake()\n```\n',
+        "!!! note\n    «Since May»\n«The oven is new».\n",
+        "1. «Bake it».\n```\nbake\n```\n«Then wait».\n2. «Eat».\n",
+        "---\n\n**«Note»**\n«The oven is new».\n---\n",
     ],
 )
 def test_only_the_prose_changes(tmp_path, page):
@@ -48,3 +51,17 @@ def test_what_the_extensions_need(tmp_path, settings, page, expected):
         lambda texts: [accented(each).translate(OTHERS) for each in texts], languages=("en", "de")
     )
     assert translation(tmp_path, "page.md", page, using=engine) == expected.translate(OTHERS)
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        '<div markdown="1">\n«Knead it».\n</div>\n```md\nKnead it.\n\nBake it.\n```\n',
+        "{% raw %}```\nbake now\n{% endraw %}```\n\n«Then»\n\n```\nwait now\n```\n",
+        '[«Go»][a] «or» [«stay»][b]\n\n[a]: {% link oven.md %}\n[b]: {{ site.url }}/mill "«The mill»"\n',
+        "«It is hot»![^1]\n\n[^1]: «Take care».\n",
+    ],
+)
+def test_kramdown_reads_some_alike(tmp_path, page):
+    (tmp_path / "_config.yml").write_text("")
+    assert_translates(tmp_path, "page.md", page)

@@ -41,6 +41,8 @@ class Dialect:
     first_level: int = 1
     is_known: bool = True
     shared_labels: tuple[str, ...] = ()  # of links that another file defines for every page
+    has_wrapped_headings: bool = True  # Otherwise several lines above --- are a paragraph and a rule.
+    label: str = ""  # gives the heading below an id for the whole site, with a {} for that
     has_autorefs: bool = False  # so [Some heading][] finds the slug of its words, but a stated label only itself
     shows_line_ends: bool = False  # of a paragraph, as breaks
     title_keys: tuple[str, ...] = ()  # of front matter, which name another page by its title

@@ -162,6 +162,7 @@ INLINE = (
     inline("|", r"\| \d{1,4} (?:x\d{1,4})? (?=\]\()", "boundary"),  # a picture's size
     inline(":", r"(?<![A-Za-z0-9:]) :[a-z][\w+-]{0,80}: (?=\{)", "value"),  # an emoji with attributes
     inline(":", r"(?<![\w:]) :[abmovx]: (?![\w:`])", "value"),  # an emoji of one letter
+    inline("[", r"(?<=!) \[\^ [^\s\[\]]{1,100} \] (?![(\[])", "value"),  # a footnote, and no picture
     inline("[", rf"{_SPACED_FOOTNOTE} (?![(\[])", "value"),
     inline("[", rf"(?<!\]) \[ {_CITATION} (?:;[ ]?{_CITATION}){{0,30}} \] (?![(\[{{])", "value"),
     inline("-@", rf"(?<=[\[\s;]) {_CITATION} (?=[^\[\]]{{0,300}}\](?![(\[]))", "value"),  # among words in brackets

@@ -45,7 +45,7 @@ _ATTRIBUTE_ID = " {{ #{} }}"  # Without the spaces, the plugin for macros would 
 
 def _indented(match: re.Match[str], scanner: Scanner) -> Construct:
     """An admonition or a tab. The plugin for admonitions lacks tabs, and ends a body at two blank lines."""
-    return one_line(match, scanner)._replace(indent=_INDENT, is_tab=match["keyword"] == "===")
+    return one_line(match, scanner)._replace(indent=_INDENT, has_strict_indent=True, is_tab=match["keyword"] == "===")
 
 
 def _unquoted(match: re.Match[str], scanner: Scanner) -> Construct:
@@ -147,6 +147,7 @@ DIALECT = Dialect(
     (python_markdown_plugin,),
     slug=_ascii_slug,
     repeat_joiner="_",
+    has_wrapped_headings=False,
     heading_id=_ATTRIBUTE_ID,
 )
 

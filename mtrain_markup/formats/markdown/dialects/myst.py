@@ -138,6 +138,7 @@ DIALECT = Dialect(
     (ROLE, *shortcodes.INLINE, *common.INLINE),
     (myst_block_plugin,),
     heading_id="",  # A label holds for the whole site, and no link to page.md#name finds it.
+    label="({})=",
 )
 
 

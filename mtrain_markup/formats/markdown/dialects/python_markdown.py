@@ -10,12 +10,14 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 
 from mtrain_markup.formats.markdown.dialects.common import ATTRIBUTES
+from mtrain_markup.formats.markdown.masking import on_masked_text
 
 BAR_IN_CODE = "\0"  # stands for a bar in a cell's token, in which any other bar was written as \|
 
 _LEVEL = 4
 _FENCE = re.compile(r"`{3,}(?!.*`)|~{3,}")
 _LIST_MARKER = re.compile(r"(?:[-*+]|\d{1,9}\.) +")
+_SMALL_NUMBER = re.compile(r"\d{1,2}\. ")
 _ATTRIBUTE_LINE = re.compile(ATTRIBUTES, re.VERBOSE)
 _ESCAPE_OR_CODE = re.compile(r"\\.|(?<!`)(`{1,3})(?!`)(?:(?!\1).){1,500}\1(?!`)")
 _BLOCK_TAG = re.compile(
@@ -64,7 +66,13 @@ class _PythonMarkdownState(StateBlock):
 def python_markdown_plugin(parser: MarkdownIt) -> None:
     parser.core.ruler.at("block", _blocks)
     parser.block.ruler.at("list", _list, {"alt": ["paragraph", "reference", "blockquote"]})
-    parser.block.ruler.at("table", _table, {"alt": ["paragraph", "reference"]})
+    elements_and_tables_plugin(parser)
+
+
+def elements_and_tables_plugin(parser: MarkdownIt) -> None:
+    """A block of HTML ends with its element, and a bar in code parts no cells. That holds for kramdown too."""
+    table = on_masked_text(rules_block.table, _ESCAPE_OR_CODE, _without_bars)
+    parser.block.ruler.at("table", table, {"alt": ["paragraph", "reference"]})
     parser.block.ruler.at("html_block", _html_block, {"alt": ["paragraph", "reference", "blockquote"]})
 
 
@@ -74,23 +82,15 @@ def _blocks(core: StateCore) -> None:
 
 
 def _list(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
-    """Inside a list, every marker starts an item, whatever its number and its depth."""
-    if silent and state.listIndent >= 0:
-        start = state.bMarks[line] + state.tShift[line]
+    """A marker starts an item whatever its number and its depth. The list may go on past code that is not indented."""
+    start = state.bMarks[line] + state.tShift[line]
+    if silent and (state.listIndent >= 0 or _SMALL_NUMBER.match(state.src, start)):
         return bool(_LIST_MARKER.match(state.src, start)) and not state.is_code_block(line)
     return rules_block.list_block(state, line, end_line, silent)
 
 
-def _table(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
-    """A bar in code parts no cells."""
-    text = state.src
-    if "masked" not in state.env:
-        state.env["masked"] = _ESCAPE_OR_CODE.sub(lambda it: it[0].replace("|", BAR_IN_CODE) if it[1] else it[0], text)
-    state.src = state.env["masked"]
-    try:
-        return rules_block.table(state, line, end_line, silent)
-    finally:
-        state.src = text
+def _without_bars(match: re.Match[str]) -> str:
+    return match[0].replace("|", BAR_IN_CODE) if match[1] else match[0]
 
 
 def _html_block(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
