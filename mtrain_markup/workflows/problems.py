@@ -10,10 +10,11 @@ from mtrain_markup.markup.checking import forms
 from mtrain_markup.markup.checking.consumer import refused
 from mtrain_markup.markup.checking.kinds import UNREADABLE, errors_in, problem
 from mtrain_markup.markup.checking.marks import marks_of
+from mtrain_markup.markup.checking.tolerances import lone_halves
 from mtrain_markup.markup.context import PluralNote
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Problem
-from mtrain_markup.markup.segment import Pair, Segment
+from mtrain_markup.markup.segment import Argument, Pair, Segment
 from mtrain_markup.text import plural_checks
 from mtrain_markup.text.plurals import OTHER, locale_of, numbers_of, plural_categories
 from mtrain_markup.workflows.translations import ExistingTranslation
@@ -56,6 +57,8 @@ def _of_entry(
     if translation.forms and errors_in(found):
         attempts = (check(*each) for each in _other_readings(entry, translation.forms, language))
         found = next((each for each in attempts if not errors_in(each)), found)
+        if _may_name_nothing(entry, language) and all(each.kind == "missing" for each in errors_in(found)):
+            found = _as_warnings(found) + refused(entry.consumer.refusals(*pair))
     found = with_language(found, pair, language)
     if translation.forms and any(form.is_translated for form in translation.forms):
         found = _as_plural_form(found, entry, translation.forms, language)
@@ -86,6 +89,19 @@ def _other_readings(entry: Entry, group: Sequence[Entry], language: str | None) 
     is_for_one = not plural_checks.hidden_number("", _numbers(plural, language)) and plural.category != OTHER
     if shown is not entry.target or (is_for_one and len(group) > 1 and entry is not group[-1]):
         yield forms.without_value(entry.source, number), shown
+
+
+def _may_name_nothing(entry: Entry, language: str | None) -> bool:
+    """Whether the form is for 0 alone, as "Nobody has replied" is for "%{names} have replied"."""
+    plural = entry.notes.plural
+    assert plural
+    numbers = set(_numbers(plural, language))
+    is_for_zero = numbers == {0} or (plural.category == "zero" and not (numbers and plural.follows_cldr))
+    keys = (mark.key for mark in marks_of(entry.source))
+    are_halves_lost = len(lone_halves(entry.target)) > len(lone_halves(entry.source))
+    return (
+        is_for_zero and not are_halves_lost and not any(isinstance(key, Argument) and key.is_positional for key in keys)
+    )
 
 
 def _general_source(group: Sequence[Entry]) -> Segment:

@@ -10,6 +10,7 @@ from tests.workflows.test_gate import message, messages, po, saved  # noqa: F401
 LINK = 'Read <a href="/terms">the terms</a>'
 ROOMS = {"one": "One room", "other": "%(count)s rooms"}
 RUSSIAN_ROOMS = ROOMS | {"few": "%(count)s", "many": "%(count)s"}
+REPLIES = "{one: '%{names} replies', other: '%{names} reply'}"
 POSTS = {"a_one": "{{shownCount}} post", "a_other": "{{shownCount}} posts"}
 
 
@@ -51,7 +52,12 @@ def rails(source, target):
         (messages("A</br>B", "A<br/>B"), []),
         (messages("Hi %(name)s", "Hi %%(name)s"), ["error mangled"]),
         (rails("a_html: Hi", "a_html: <em>Hallo</em>"), ["warning added-style"]),
-        (rails("a: Hi", "a: <em>Hallo</em>"), ["error invented"]),
+        (rails("a: <strong>Hi</strong>", "a: <b>Hallo</b>"), ["warning added-style"]),
+        (rails("a: <strong>Hi</strong>", "a: <b>Hallo</strong>"), ["error renamed"]),
+        (rails(f"a: {REPLIES}", f"a: {REPLIES.replace('{one', '{zero: Niemand, one')}"), ["warning missing"]),
+        (messages("<strong>Hi</strong>", "<b>Hallo</b>"), ["error renamed"]),
+        (catalog("Hi", "<b>Hallo</b>"), ["error invented"]),
+        (catalog("Hi", "<b>Hallo</b>", "#: views/main.html:1"), ["warning added-style"]),
         (plural("One host", "%{hosts} hosts", "%{hosts} Host", "%{hosts} Hosts"), []),
         (plural("{years} year", "{years} years", "Ein Jahr", "{years} Jahre"), []),
         (plural("{years} year", "{years} years", "Ein Jahr", "Jahre"), ["error missing"]),
@@ -98,6 +104,10 @@ def test_a_space_that_an_engine_has_moved_goes_back():
         ("Invite %(name)s now", "Lade %(name))s ein"),
         ("Invite %(name)s now", "Lade %(name)en ein"),
         ("%d edits by %s", "由 %d 編輯 %d"),
+        ("Sent by %{site}. Stop it here", "Von Mosaik gesendet.  Hier abbestellen"),
+        ("It is <b>public</b>.", "Es ist @@PH0@@ public @@PH1@@."),
+        ("<b>Status</b> pending", "1Status1 offen"),
+        ("Until {{end || 'Now'}}", "Bis {{end || 'Jetzt}}"),
         ("Done: %s", "Zu 50 % fertig"),
         ("<1>Log in</1> or <2>Register</2>", "<1>Log in oder Register</1>"),
         ("Just <b>check this</b> for an answer", "Bunu kontrol et</b> bir cevap <b>bulmak için"),

@@ -64,7 +64,7 @@ class Msgfmt(Consumer):
     def reads_html(self, source: Segment) -> bool:
         """Pango's markup and Mallard share some names with HTML, so it takes another, or a web program's file."""
         names = {tag.name for tag in source.tags if tag.syntax == XML and tag.kind != "open"}
-        if not names or not names <= HTML_NAMES or "c-format" in self.message.flags:
+        if not names <= HTML_NAMES or "c-format" in self.message.flags:
             return False
         return not names.isdisjoint(_ONLY_IN_HTML) or self._is_for_the_web()
 

@@ -40,15 +40,16 @@ _HTML_KEY = re.compile(r"(?:\A|[._])html(?:\.(?:zero|one|two|few|many|other))?\Z
 class _RailsNotation(Notation):
     is_catalog = True
 
+    def reads_html(self, source: Segment) -> bool:
+        """A view may pass any message on unescaped, whatever its key."""
+        return True
+
 
 class _HtmlNotation(_RailsNotation):
     """Rails does not escape a message whose key ends in _html, so a new & stays &amp; there."""
 
     def escaped(self, result: Target, source: Segment) -> Target:
         return result
-
-    def reads_html(self, source: Segment) -> bool:
-        return True
 
 
 _RAILS, _RAILS_HTML = _RailsNotation(), _HtmlNotation()

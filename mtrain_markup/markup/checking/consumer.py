@@ -27,7 +27,7 @@ class Consumer:
         return source, target
 
     def renders(self, source: Segment, added: Tag) -> bool:
-        """Whether the program is sure to show an element that the translation adds as a style, and not as text.
+        """Whether the program is taken to show an element that the translation adds as a style, and not as text.
 
         It knows the source's own pairs, and another word order may part a style's words in two.
         """
@@ -36,7 +36,7 @@ class Consumer:
         return added.syntax == XML and (added.name in INLINE or added.name == "br") and self.reads_html(source)
 
     def reads_html(self, source: Segment) -> bool:
-        """Whether the text is sure to reach a browser as HTML. Bare tags may be the program's own components."""
+        """Whether the text is taken for HTML that a browser reads. Bare tags may be the program's own components."""
         return self.is_catalog and any(
             tag.syntax == XML and tag.name in HTML_NAMES and any(attributes(tag.markup).values()) for tag in source.tags
         )

@@ -1,15 +1,16 @@
 """Differences in a catalog's tags that ship and work. Each is a warning in place of an error."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from mtrain_markup.markup.checking.consumer import Consumer
-from mtrain_markup.markup.checking.kinds import problem, short
+from mtrain_markup.markup.checking.kinds import changed, problem, short
 from mtrain_markup.markup.checking.marks import Mark, marks_of
 from mtrain_markup.markup.checking.spellings import added_tags
 from mtrain_markup.markup.editing import only_tags
-from mtrain_markup.markup.html import VOID
+from mtrain_markup.markup.html import LOOKS, VOID
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Pair, Segment
 
@@ -25,6 +26,10 @@ def tolerated(source: Segment, target: Segment, consumer: Consumer) -> Iterator[
             source, target = _without_bare(source, names), _without_bare(target, names)
             reason = f"the source's {short(mended[-1].written)} has no other half, and the target does not copy that"
             yield (source, target), problem("broken-source", reason)
+    if consumer.reads_html(source) and (exchanged := _look_alikes(source, target)):
+        warning = problem("added-style", changed(*(f"<{name}>" for name in next(iter(exchanged.items())))))
+        source, target = _renamed(source, exchanged), _renamed(target, exchanged)
+        yield (source, target), warning
     if styles := added_tags(source, target, lambda tag: tag.kind != "close" and consumer.renders(source, tag)):
         warning = problem("added-style", f"{short(target.tags[min(styles)].markup)} was added")
         target = only_tags(target, lambda index: index not in styles).segment
@@ -53,6 +58,23 @@ def _without_bare(segment: Segment, names: set[str]) -> Segment:
 
     segment = replace(segment, spans=tuple(span for span in segment.spans if is_kept(segment.written(span))))
     return only_tags(segment, lambda index: is_kept(segment.tags[index].markup)).segment
+
+
+def _look_alikes(source: Segment, target: Segment) -> dict[str, str]:
+    """For each element that the target lacks, a surplus one that looks the same, as <b> for <strong>."""
+    ours, theirs = (Counter(tag.name for tag in each.tags if tag.name in LOOKS) for each in (source, target))
+    return {own: other for own in ours - theirs for other in theirs - ours if LOOKS[own] == LOOKS[other]}
+
+
+def _renamed(segment: Segment, names: Mapping[str, str]) -> Segment:
+    """Only whole pairs, so that `<b>…</strong>` is still an error."""
+    tags = (
+        replace(tag, markup=tag.markup.replace(tag.name, names[tag.name], 1))
+        if tag.name in names and tag.partner is not None
+        else tag
+        for tag in segment.tags
+    )
+    return replace(segment, tags=tuple(tags))
 
 
 def _openings_of_links(segment: Segment) -> list[str]:

@@ -21,6 +21,7 @@ _MOST_UNEQUAL, _MOST_WITH_OTHER_SENTENCES = 2.2, 1.5  # times the other's length
 _WIDE_LETTER = 2.6  # Latin letters
 _SENTENCE_END = re.compile(r"(?:[^\W\d]{2}|\W)[.!?।؟]\W*\s+(?=[^\W\da-z])|[。！？](?=\s*\w)")
 _AMOUNT = re.compile(r"\d\s?[%$]|[%$]\d")
+_TRACE = re.compile(r"[@#*_{}\[\]\\^]|[0-9](?=[A-Za-zÀ-ɏЀ-ӿ]{3})|(?<=[a-zà-ɏа-ӿ]{3})[0-9]")
 _PART_OF_TAG = re.compile(r"""=\s?["']|</|<\w""")
 _QUOTATION_MARK = re.compile('["„“”«»「]')
 _OPEN_ON_THE_LEFT, _OPEN_ON_THE_RIGHT = re.compile(r"""[\s("'„“‘«「（]"""), re.compile(r"""[\s)"'“”’»」）.,;:!?]""")
@@ -91,6 +92,8 @@ def doubtful_tags(source: Segment, before: Segment, after: Revision, *, keeps_ad
         return "an end tag follows its words and a start tag precedes others, so they are no reversed pair"
     segment, values = after.segment, {tag.markup for tag in source.tags if tag.role == "value"}
     has_new_value = len(segment.tags) > len(before.tags)
+    if has_new_value and (trace := _trace_of_markup(source, segment)):
+        return f"the translation's {trace} may be what is left of the tags"
     for index, tag in enumerate(segment.tags):
         confidence = after.confidence(*after.layout.of_tag(index))
         if confidence is None:
@@ -103,6 +106,12 @@ def doubtful_tags(source: Segment, before: Segment, after: Revision, *, keeps_ad
         elif confidence < DOUBTFUL_BELOW:
             return f"the words do not make plain where {short(tag.markup)} belongs"
     return None
+
+
+def _trace_of_markup(source: Segment, target: Segment) -> str | None:
+    """Tools show a tag as a sign or a number, and a translator or an engine may copy that: `@@PH0@@`, `1Save1`."""
+    ours, theirs = (set(_TRACE.findall(prose.without_values(each))) for each in (source, target))
+    return min(theirs - ours, default=None)
 
 
 def _has_halves_of_other_pairs(source: Segment, target: Segment) -> bool:

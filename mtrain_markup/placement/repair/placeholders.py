@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mtrain_markup.markup.checking.marks import Mark, marks_of
 from mtrain_markup.markup.checking.matching import compare
+from mtrain_markup.markup.checking.placeholders import holds_prose
 from mtrain_markup.markup.checking.prose import without_values
 from mtrain_markup.markup.segment import Argument, Segment
 from mtrain_markup.markup.syntaxes.printf import is_date_format
@@ -18,7 +19,8 @@ _LEAST_LIKENESS = 0.8  # of a name and its misspelling
 _MOST_COMPARED = 20  # placeholders
 _MOST_WORDS, _FARTHEST_GAP = 8, 0.15  # the second is a share of the text
 _GAP = re.compile(
-    r"""(?<=\S )(?= \S)|(?<=[„“‚‘«»「『(（])(?=[“”‘’«»」』)）])|(?<=« )(?= »)|(?<=(?<!\S)["'])(?=["'](?!\w))"""
+    r"""(?<=[^\s.!?。।] )(?= \S)"""  # many people put two spaces after a sentence
+    r"""|(?<=[„“‚‘«»「『(（])(?=[“”‘’«»」』)）])|(?<=« )(?= »)|(?<=(?<!\S)["'])(?=["'](?!\w))"""
 )
 _DIRECTIVE = re.compile(r"%(?:(\d)\$)?([a-z@]|\d)")
 _DISORDERS = "s$1% 1$s% s%1$ $s%1 %$1s %s$1 %1s$ $1%s %s1$ 1%$s %1s %1%s $1$s 1$s %1$S %1&s"  # of %1$s
@@ -90,6 +92,9 @@ def restored_names(source: Segment, target: Segment, foreign: Collection[str] = 
     """
     missing, surplus = unmatched(source, target)
     if len(missing) + len(surplus) > _MOST_COMPARED:
+        return []
+    # A name cannot be restored without the source's words, where a placeholder has some for the reader.
+    if any(holds_prose(mark.written) and mark.written[0] != "[" for mark in missing):
         return []
     lacking = list(dict.fromkeys(mark.written for mark in missing))
     spare = list(dict.fromkeys(mark.written for mark in surplus if mark.is_certain or _is_shaped_like(mark, lacking)))
