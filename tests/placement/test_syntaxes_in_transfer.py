@@ -32,6 +32,13 @@ def tagger(request, sample_engine):
         ("<x/> öffnen?", "Open  now?", "Open <x/> now?"),
         ('Öffnen Sie "<x/>" in <y/> Ordnern.', 'In  folders open "".', 'In <y/> folders open "<x/>".'),
         ("Von <x/> nach <y/> kopieren", "Copy from  to ", "Copy from <x/> to <y/>"),
+        ("Löschen Sie <x/> Dateien.", "删除  个文件。", "删除 <x/> 个文件。"),
+        ("Öffnen Sie <x/>", " を開く", "<x/> を開く"),
+        ("Fehler: <x/>", "错误 ", "错误 <x/>"),
+        ("Öffnen Sie „<x/>“", "Ouvrir «\xa0\xa0»", "Ouvrir «\xa0<x/>\xa0»"),
+        ("<x/> öffnen?", "Ouvrir \xa0?", "Ouvrir <x/>\xa0?"),
+        ("in <x/>s", "in  s", "in <x/> s"),
+        ("Datei: <x/>", "File :", "File :<x/>"),
     ],
 )
 def test_places_that_the_texts_settle(tagger, source, translation, expected):

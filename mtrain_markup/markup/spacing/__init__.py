@@ -80,20 +80,20 @@ def spaced_clusters(
     for offset, group in groupby(positions, lambda position: position[1]):
         start, end = target.gap_at(offset)
         tags = [tag for tag, _ in group]
-        gap = text[start:end]
+        gap, cluster = text[start:end], [settings[tag] for tag in tags]
         slots = _slots(tags, settings, gap, *_neighbours(target, start, end))
-        if any(settings[tag].is_word for tag in tags):
-            _with_source_edges(slots, source.segment.text, start == 0, end == len(text))
-        if fixed_text:
-            slots = _share(gap, slots, _default_slot([settings[tag] for tag in tags]))
+        if any(setting.is_word or (fixed_text and setting.role == "point") for setting in cluster):
+            _with_source_edges(slots, source.segment, start == 0, end == len(text))
+        if fixed_text and "".join(slots) != gap:
+            slots = _share(gap, slots, cluster, start == 0, end == len(text))
         yield start, end, slots
 
 
-def _with_source_edges(slots: list[str], source: str, is_first: bool, is_last: bool) -> None:
+def _with_source_edges(slots: list[str], source: Segment, is_first: bool, is_last: bool) -> None:
     """A space at an edge where the source has none was left by a value, and goes between it and the words."""
-    if is_first and not source[:1].isspace():
+    if is_first and not source.text[: source.tags[0].offset][:1].isspace():
         slots[0] = ""
-    if is_last and not source[-1:].isspace():
+    if is_last and not source.text[source.tags[-1].offset :][-1:].isspace():
         slots[-1] = ""
 
 
@@ -238,13 +238,23 @@ def _keep_edges(slots: list[str], cluster: list[_Setting], gap: str, left: str, 
     slots[-1 if left else 0] = gap
 
 
-def _share(gap: str, wanted: list[str], default: int) -> list[str]:
-    """Deal exactly the gap's characters to the slots that want some."""
+def _share(gap: str, wanted: list[str], cluster: Sequence[_Setting], is_first: bool, is_last: bool) -> list[str]:
+    """Deal exactly the gap's characters to the slots that want some.
+
+    Spaces to spare show that the translator has set a value apart, as in `第  集` or `«  »`, so each side gets one.
+    """
     spaces = _ONE_SPACE.findall(gap)
+    counts = [len(_ONE_SPACE.findall(want)) for want in wanted]
+    if points := [place for place, setting in enumerate(cluster) if setting.role == "point"]:
+        sides = [(0, points[0])] * (not is_first) + [(points[-1] + 1, len(cluster))] * (not is_last)
+        bare = [(first, last) for first, last in sides if not any(counts[first : last + 1])]
+        for first, last in bare if len(bare) <= len(spaces) - sum(counts) else ():
+            counts[first + _default_slot(cluster[first:last])] = 1
     slots = []
-    for want in wanted:
-        count = len(_ONE_SPACE.findall(want))
+    for count in counts:
         slots.append("".join(spaces[:count]))
         del spaces[:count]
-    slots[max((slot for slot, want in enumerate(wanted) if want), default=default)] += "".join(spaces)
+    if spaces:
+        wanting = [slot for slot, count in enumerate(counts) if count]
+        slots[wanting[-1] if wanting else _default_slot(cluster)] += "".join(spaces)
     return slots

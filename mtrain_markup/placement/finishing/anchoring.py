@@ -12,11 +12,14 @@ _OUT_OF_ORDER = 0.3
 _QUOTE_OR_BRACKET = r"""(?:["'„“”‚‘’«»‹›(\[「（]|&quot;|&apos;)"""
 _CLOSING = r"""(?:["'“”‘’«»‹›)\]」）]|&quot;|&apos;)"""
 EMPTY_QUOTES = re.compile(
-    rf"[「『“](?=[」』”])|(?<!\w)(?!''){_QUOTE_OR_BRACKET}(?={_CLOSING}(?!\w))|(?<!\S)'(?='(?!\w))"
+    rf"[「『“](?=[」』”])|«\s(?=\s»)|(?<!\w)(?!''){_QUOTE_OR_BRACKET}(?={_CLOSING}(?!\w))|(?<!\S)'(?='(?!\w))"
 )
 # Each match ends where something was taken out.
-_GAP = re.compile(r"^(?= \S|[:,] |-\w)|(?<=\S) (?= \S)|(?<=\S) (?=$|[,)]|\.(?!\S)|-\w)|\((?= )")
-_GAP_BEFORE_MARK = re.compile(r"(?<=\S) (?=[?!:;%…])")  # in French, an ordinary space
+_SPACE = "[ \xa0\u202f]"
+_GAP = re.compile(
+    rf"^(?={_SPACE}\S|[:,] |-\w)|(?<=[^\s«]){_SPACE}(?={_SPACE}\S)|(?<=\S){_SPACE}(?=$|[,)。，、）]|\.(?!\S)|-\w)|\((?= )"
+)
+_GAP_BEFORE_MARK = re.compile(r"(?<=\S) (?=[?!:;%…])")  # French has such a space anyway.
 _MOST_OCCURRENCES = 8
 
 
@@ -71,7 +74,9 @@ def _in_gaps(bitext: Bitext, proposals: Proposals) -> Proposals:
     if len(in_quotes) != len(quoted):  # the translator added or left out quotation marks
         quoted, free, gaps = [], values, sorted(in_quotes + gaps)
     if len(gaps) < len(free):
-        gaps = sorted(gaps + [match.end() for match in _GAP_BEFORE_MARK.finditer(target)])
+        gap_at = bitext.target.gap_at
+        wished = {gap_at(proposals[tag].offset) for tag in free if tag in proposals}
+        gaps = sorted(gaps + [each.end() for each in _GAP_BEFORE_MARK.finditer(target) if gap_at(each.end()) in wished])
     found: Proposals = {}
     for tags, offsets in ((quoted, in_quotes), (free, gaps)):
         if len(tags) == len(offsets):
