@@ -41,8 +41,6 @@ from mtrain_markup.placement.finishing.finish import Handling
 from mtrain_markup.placement.placer import FEWEST_TO_ALIGN, Placer
 from mtrain_markup.text.terms import Termbase
 
-_PUT_BACK = 0.3  # This ranks a value that was put back. It is not a measured probability.
-
 _Arguments = ParamSpec("_Arguments")
 _Value = TypeVar("_Value")
 
@@ -294,7 +292,13 @@ class EngineStages:
             return Target.failure(unit.source, InputError(fault))
         protected = terms.unprotected(protected) if terms else protected
         shown = with_foreign_words(protected, profile.lacks) if profile.lacks else protected
-        division = Parts(shown, profile.languages, places_tags=profile.places_tags, words_forms=profile.takes_hints)
+        division = Parts(
+            shown,
+            profile.languages,
+            profile.value_rates,
+            places_tags=profile.places_tags,
+            words_forms=profile.takes_hints,
+        )
         parts, is_whole = [], len(division.segments) == 1 and not shown.choices
         for at, segment in enumerate(division.segments):
             found = terms.find(segment) if terms else []
@@ -342,9 +346,11 @@ class EngineStages:
         self, divided: _DividedUnit, placed: Sequence[tuple[Draft | Exception, Target | Exception]]
     ) -> Target:
         target = divided.division.assemble([_or_raised(target) for _, target in placed])
-        if moved := {markup for draft, _ in placed if isinstance(draft, Draft) for markup in draft.moved_values}:
+        if moved := dict(
+            each for draft, _ in placed if isinstance(draft, Draft) for each in draft.moved_values.items()
+        ):
             target = target.with_tags(
-                replace(tag, confidence=_PUT_BACK, status="repaired") if tag.tag in moved else tag
+                replace(tag, confidence=moved[tag.tag], status="repaired") if tag.tag in moved else tag
                 for tag in target.tags
             )
         is_worded = self._profile.takes_hints and divided.unit.context.notes.plural is not None

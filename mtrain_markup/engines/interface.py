@@ -9,6 +9,7 @@ from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.unit import Unit
 from mtrain_markup.placement.drafts import Draft
+from mtrain_markup.placement.rates import OUTSIDE_VALUES, ValueRates
 from mtrain_markup.text.terms import Occurrence
 
 
@@ -48,6 +49,7 @@ class Profile:
     lacks: Callable[[str], bool] | None = None  # A word with a character that it lacks is copied for it.
     takes_hints: bool = False  # It can be told of terms and near matches, and word each plural form.
     takes_frames: bool = False  # It can fill the gaps in an approved translation, which it gets as copied text.
+    value_rates: ValueRates = OUTSIDE_VALUES
     window: int = 1  # It is given the parts of up to so many units at once.
     threads: int = 1  # So many windows are under way at once.
     reopen: "Callable[[], Engine] | None" = None  # If a process can open its like, processes replace those threads.

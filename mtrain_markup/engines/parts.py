@@ -4,7 +4,8 @@ A part has no boundary and no ICU choice. Its only tags are pairs and markers: a
 each value tag and each choice.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
+from dataclasses import replace
 from typing import NamedTuple
 
 from mtrain_markup.engines.icu_quoting import Quoting
@@ -30,17 +31,19 @@ from mtrain_markup.markup.editing import (
     of_text,
     with_values,
 )
+from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.html import PICTURES, html_name
 from mtrain_markup.markup.letter_marks import narrowed, widened, with_doubled_marks
 from mtrain_markup.markup.segment import XML, Choice, Segment
 from mtrain_markup.markup.syntaxes import marks_access_key
 from mtrain_markup.markup.syntaxes.variants import VARIANTS
 from mtrain_markup.markup.target import Target
+from mtrain_markup.placement.rates import OUTSIDE_VALUES, ValueRates
 
 PICTURE = "_picture}"  # ends the stand-in for an icon
 
-# The engine chose a value's place as it chooses any word's. This ranks that; it is not a measured probability.
-_VALUE_CONFIDENCE = 0.9
+_BESIDE_A_VALUE = " \xa0\u202f\"'„“”‚‘’«»‹›「」『』"  # These do not set it apart from the words around it.
+_NEARBY = 20  # characters
 
 
 class ChosenBranch(NamedTuple):
@@ -60,7 +63,13 @@ class Parts:
     """
 
     def __init__(
-        self, segment: Segment, languages: tuple[str, str], *, places_tags: bool = True, words_forms: bool = False
+        self,
+        segment: Segment,
+        languages: tuple[str, str],
+        value_rates: ValueRates = OUTSIDE_VALUES,
+        *,
+        places_tags: bool = True,
+        words_forms: bool = False,
     ) -> None:
         self.segments: list[Segment] = []
         self.value_tags: list[dict[str, str]] = []
@@ -68,6 +77,7 @@ class Parts:
         self.branches: list[tuple[ChosenBranch, ...]] = []
         self._words_forms, self._within = words_forms, list[ChosenBranch]()
         self._source, self._languages, self._places_tags = segment, languages, places_tags
+        self._value_rates = value_rates
         spelled = [index for index, tag in enumerate(segment.tags) if tag.syntax != XML and not marks_access_key(tag)]
         whole = as_text(segment, () if places_tags else spelled)
         self._assemble = traced(whole, self._message(with_variants_opened(whole.segment), Quoting.of(segment)))
@@ -89,7 +99,8 @@ class Parts:
         values: list[tuple[Stretch, Choice | None]] = [
             (of_text(segment, choice.start, choice.end), choice) for choice in segment.outer_choices()
         ]
-        values += [(of_tag(segment, index), None) for index in value_tags(segment) if self._places_tags]
+        tags = set(value_tags(segment) if self._places_tags else ())
+        values += [(of_tag(segment, index), None) for index in tags]
         values.sort(key=lambda value: value[0])
         names = [
             name
@@ -115,8 +126,9 @@ class Parts:
                 inner[name] = self._choice(segment, choice, quoting)
             else:
                 tag = excerpt(segment, stretch)
-                inner[name] = traced(tag, constant(Target.of(tag.segment, confidence=_VALUE_CONFIDENCE)))
-        return filled(outer, inner)
+                inner[name] = traced(tag, constant(Target.of(tag.segment)))
+        step = filled(outer, inner)
+        return (lambda targets: _with_rated_values(step(targets), tags, self._value_rates)) if tags else step
 
     def _prose(self, segment: Segment, markups: dict[str, str], choices: dict[str, str], quoting: Quoting) -> Assemble:
         unquoted = quoting.for_engine(segment)
@@ -161,6 +173,20 @@ class Parts:
         for step, after in zip(steps, skeleton[1:], strict=True):
             row += [step, *_fixed(segment, after)]
         return in_a_row(row)
+
+
+def _with_rated_values(target: Target, values: Set[int], rates: ValueRates) -> Target:
+    """The `values` are the origins of those tags that the engine has placed like words."""
+    text = target.segment.text
+
+    def rate_at(offset: int) -> float:
+        if decode(text[max(0, offset - _NEARBY) : offset]).rstrip(_BESIDE_A_VALUE)[-1:].isalnum():
+            return rates.among_words
+        is_leading = decode(text[offset : offset + _NEARBY]).lstrip(_BESIDE_A_VALUE)[:1].isalnum()
+        return rates.leading if is_leading else rates.alone
+
+    rows = zip(target.segment.tags, target.origins, target.confidences, strict=True)
+    return replace(target, confidences=tuple(rate_at(tag.offset) if at in values else own for tag, at, own in rows))
 
 
 def _fixed(segment: Segment, stretch: Stretch) -> list[Assemble]:

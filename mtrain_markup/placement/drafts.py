@@ -54,7 +54,7 @@ class Draft:
     asks_placer: bool = False  # The placer is to propose the tags that have no proposal.
     contents: Callable[[Proposals], Mapping[int, str]] | None = None  # It gives `finish` the contents of pairs.
     final_tags: Sequence[Placement] | None = None  # A strategy that promises nothing leaves its tags like this.
-    moved_values: Collection[str] = ()  # The place of this markup is not the engine's choice.
+    moved_values: Mapping[str, float] = field(default_factory=dict)  # By markup, where the engine's place is lost.
     problems: Sequence[Problem] = ()
 
     @classmethod

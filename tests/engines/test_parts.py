@@ -172,3 +172,10 @@ def test_no_word_crosses_a_boundary(boundary, seed):
     left, right = translated(source, decoder=ChaoticDecoder(seed)).text.lower().split(boundary.strip(" "))
     assert not any(each in left for each in ("rechts", "<i>", "{0}"))
     assert not any(each in right for each in ("links", "<b>", "%s"))
+
+
+def test_a_value_that_a_phrase_based_engine_puts_before_the_words_is_doubtful():
+    made = translator(Reversing())
+    leading, following = (made.translate(source) for source in ("öffnen <x/>", "<x/> öffnen"))
+    assert (leading.text, following.text) == ("<x/> open", "open <x/>")
+    assert (leading.tags[0].doubtful, following.tags[0].doubtful) == (True, False)

@@ -13,12 +13,11 @@ from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.markup.target import Target
 from mtrain_markup.placement.drafts import Draft, with_own_tags
+from mtrain_markup.placement.rates import ENGINES_TAG
 from mtrain_markup.placement.repair import RepairJob, repair_all
 
 Place = Callable[[Sequence[Pair]], Iterable[Target]]
 
-# The engine chose the place as it chooses any word's. This ranks that; it is not a measured probability.
-_ENGINES_CHOICE = 0.9
 _CLOSING_PUNCTUATION = re.compile(r"[.,)](?!\w)")
 _WORD = re.compile(r"\w+")
 
@@ -40,7 +39,7 @@ def _with_short_tags(shown: Shown, result: Target) -> list[Piece]:
         pieces += shown.read(segment.text[done : tag.offset])
         done = tag.offset
         if tag.markup in numbers:
-            confidence = min(repairs.get(tag.markup, 1.0), _ENGINES_CHOICE)
+            confidence = min(repairs.get(tag.markup, 1.0), ENGINES_TAG)
             pieces.append(TagAt(numbers.pop(tag.markup), confidence, tag.markup in repairs))
         else:
             pieces.append(tag.markup)
@@ -49,7 +48,7 @@ def _with_short_tags(shown: Shown, result: Target) -> list[Piece]:
 
 def without_mask_spaces(pieces: list[Piece], source: Segment) -> list[Piece]:
     """A mask was spaced like a word, also where its tag stood between a word and a quotation mark."""
-    pieces = [piece._replace(confidence=_ENGINES_CHOICE) if isinstance(piece, TagAt) else piece for piece in pieces]
+    pieces = [piece._replace(confidence=ENGINES_TAG) if isinstance(piece, TagAt) else piece for piece in pieces]
     texts = [index for index, piece in enumerate(pieces) if not isinstance(piece, TagAt) and str(piece).strip()]
     for left, right in pairwise(texts):
         before, after = (

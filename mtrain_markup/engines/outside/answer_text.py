@@ -23,6 +23,7 @@ from mtrain_markup.markup.target import Target
 from mtrain_markup.placement.bitext import Proposal
 from mtrain_markup.placement.drafts import Draft, ValueRange
 from mtrain_markup.placement.finishing.terms import TermRange
+from mtrain_markup.placement.rates import PUT_BACK, SWAPPED_BACK
 from mtrain_markup.text.terms.rendering import with_capital
 
 _HARMLESS_BOUNDARIES = ("emoji", "arrow", "bar")
@@ -50,7 +51,7 @@ class AnswerText:
             elif isinstance(piece, Value):
                 self._warn("lost-value", f"the engine doubled {self._name(piece)}; the second was removed")
         self.lost = sorted(value for value in (*sentence.values, *sentence.terms) if value not in seen)
-        self.moved = list(self.lost)  # the values whose place is not the engine's
+        self.moved = dict.fromkeys(self.lost, PUT_BACK)  # the confidence in each place that is not the engine's
         self.segment = Segment("")
         self.value_offsets: dict[Value, int] = {}
         self.tag_offsets: dict[TagAt, int] = {}
@@ -147,8 +148,8 @@ class AnswerText:
         ordered = [value for value in self.sentence.values if keeps_order(value.markup)]
         if [self.pieces[index] for index in places] != ordered:
             for index, value in zip(places, ordered, strict=True):
-                self.pieces[index] = value
-            self.moved += ordered
+                if self.pieces[index] != value:
+                    self.pieces[index], self.moved[value] = value, SWAPPED_BACK
             names = short(", ".join(value.markup for value in ordered))
             self._warn("lost-value", f"the engine reordered {names}, which must keep their order; check the meaning")
             self._write()
@@ -172,7 +173,7 @@ class AnswerText:
             proposals=proposals,
             repaired=[*lost, *(index for index in proposals if answered[index].is_repaired)],
             asks_placer=True,
-            moved_values=[value.markup for value in self.moved],
+            moved_values={value.markup: confidence for value, confidence in self.moved.items()},
             problems=self.problems,
         )
 

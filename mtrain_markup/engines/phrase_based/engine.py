@@ -16,6 +16,7 @@ from mtrain_markup.engines.phrase_based.target_text import TargetWriter
 from mtrain_markup.engines.phrase_based.terms import with_terms
 from mtrain_markup.placement.drafts import Draft
 from mtrain_markup.placement.finishing.finish import Handling
+from mtrain_markup.placement.rates import PHRASE_BASED_VALUES
 
 
 class PhraseBasedEngine:
@@ -38,6 +39,7 @@ class PhraseBasedEngine:
             strategy.places_tags and strategy.handling.repair,
             preparer.tokenizer.protection,
             takes_frames=has_placement_model(strategy.name),
+            value_rates=PHRASE_BASED_VALUES,
             threads=threads,
             reopen=reopen,
         )

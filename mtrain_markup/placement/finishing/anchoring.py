@@ -3,11 +3,10 @@
 import re
 from itertools import groupby
 
+from mtrain_markup.placement import rates
 from mtrain_markup.placement.bitext import Bitext, Proposal, Proposals
 
-# These rank such places. They are not measured probabilities.
-_SETTLED, _LIKELY = 0.99, 0.9
-_OUT_OF_ORDER = 0.3
+_SURE = 0.9
 
 _QUOTE_OR_BRACKET = r"""(?:["'„“”‚‘’«»‹›(\[「（]|&quot;|&apos;)"""
 _CLOSING = r"""(?:["'“”‘’«»‹›)\]」）]|&quot;|&apos;)"""
@@ -17,7 +16,8 @@ EMPTY_QUOTES = re.compile(
 # Each match ends where something was taken out.
 _SPACE = "[ \xa0\u202f]"
 _GAP = re.compile(
-    rf"^(?={_SPACE}\S|[:,] |-\w)|(?<=[^\s«]){_SPACE}(?={_SPACE}\S)|(?<=\S){_SPACE}(?=$|[,)。，、）]|\.(?!\S)|-\w)|\((?= )"
+    rf"^(?={_SPACE}\S|[:,] |-\w)|(?<=[^\s«]){_SPACE}(?={_SPACE}\S)"
+    rf"|(?<=\S){_SPACE}(?=$|[,)。，、）]|\.(?!\S)|-\w)|\((?= )"
 )
 _GAP_BEFORE_MARK = re.compile(r"(?<=\S) (?=[?!:;%…])")  # French has such a space anyway.
 _MOST_OCCURRENCES = 8
@@ -32,7 +32,7 @@ def inside_enclosures(bitext: Bitext, proposals: Proposals) -> Proposals:
     settled = dict(proposals)
     for element in bitext.tree.descendants() if spans else ():
         if len(element.tags) == 2 and (span := spans.get(bitext.content(element))) and span[0] < span[1]:
-            settled |= {tag: Proposal(offset, _SETTLED) for tag, offset in zip(element.tags, span, strict=True)}
+            settled |= {tag: Proposal(offset, rates.ENCLOSURE) for tag, offset in zip(element.tags, span, strict=True)}
     return settled
 
 
@@ -55,7 +55,8 @@ def _around_symbols(bitext: Bitext) -> Proposals:
             [match.start() for match in re.finditer(re.escape(content), text)] for text in (source.text, target)
         )
         if len(ours) == len(theirs) <= _MOST_OCCURRENCES and element.start in ours:
-            start, confidence = theirs[ours.index(element.start)], _SETTLED if len(ours) == 1 else _LIKELY
+            start = theirs[ours.index(element.start)]
+            confidence = rates.ONLY_SYMBOL if len(ours) == 1 else rates.SYMBOLS_IN_ORDER
             found[element.tags[0]] = Proposal(start, confidence)
             found[element.tags[1]] = Proposal(start + len(content), confidence)
     return found
@@ -71,9 +72,11 @@ def _in_gaps(bitext: Bitext, proposals: Proposals) -> Proposals:
     quoted = [index for index in values if source.tags[index].offset in quoted_at]
     free = [index for index in values if index not in quoted]
     in_quotes, gaps = ([match.end() for match in pattern.finditer(target)] for pattern in (EMPTY_QUOTES, _GAP))
+    always_empty = {source.text[at - 1 : at + 1] for at in quoted_at - {source.tags[index].offset for index in quoted}}
+    in_quotes = [at for at in in_quotes if target[at - 1 : at + 1] not in always_empty]  # as in print()
     if len(in_quotes) != len(quoted):  # the translator added or left out quotation marks
         quoted, free, gaps = [], values, sorted(in_quotes + gaps)
-    if len(gaps) < len(free):
+    if 0 < len(gaps) < len(free):
         gap_at = bitext.target.gap_at
         wished = {gap_at(proposals[tag].offset) for tag in free if tag in proposals}
         gaps = sorted(gaps + [each.end() for each in _GAP_BEFORE_MARK.finditer(target) if gap_at(each.end()) in wished])
@@ -87,12 +90,21 @@ def _in_gaps(bitext: Bitext, proposals: Proposals) -> Proposals:
 def _shared_out(bitext: Bitext, proposals: Proposals, tags: list[int], offsets: list[int]) -> Proposals:
     """Values mostly keep their order. A method that would change it must be sure, or else only casts doubt."""
     if len(tags) == 1:
-        return {tags[0]: Proposal(offsets[0], _SETTLED)}
+        return {tags[0]: Proposal(offsets[0], rates.ONLY_GAP)}
+    gap_at = bitext.target.gap_at
     wishes = {tag: proposals.get(tag, Proposal(0, 0.0)) for tag in tags}
-    wished = sorted(tags, key=lambda tag: bitext.target.gap_at(wishes[tag].offset))
-    is_sure = all((wish.confidence or 0) >= _LIKELY for wish in wishes.values())
-    confidence = _LIKELY if wished == tags or is_sure else _OUT_OF_ORDER
-    return {tag: Proposal(offset, confidence) for tag, offset in zip(wished if is_sure else tags, offsets, strict=True)}
+    wished = sorted(tags, key=lambda tag: gap_at(wishes[tag].offset))
+    is_sure = all((wish.confidence or 0) >= _SURE for wish in wishes.values())
+    is_confirmed = is_sure and [gap_at(wishes[tag].offset) for tag in tags] == list(map(gap_at, offsets))
+    found: Proposals = {}
+    for tag, preferred, offset in zip(tags, wished, offsets, strict=True):
+        if tag == preferred:
+            found[tag] = Proposal(offset, rates.GAPS_CONFIRMED if is_confirmed else rates.GAPS_IN_ORDER)
+        elif is_sure:
+            found[preferred] = wishes[preferred]._replace(offset=offset)
+        else:
+            found[tag] = Proposal(offset, rates.GAPS_DISPUTED)
+    return found
 
 
 def _with_ordered_boundaries(bitext: Bitext, proposals: Proposals) -> Proposals:
@@ -106,7 +118,8 @@ def _with_ordered_boundaries(bitext: Bitext, proposals: Proposals) -> Proposals:
         row = list(group)
         proposed = [proposals[tag] for tag in row if tag in proposals]
         if start == 0 or end == len(source.segment.text):
-            rows.append((row, Proposal(bitext.after(len(bitext.target.tokens) - 1) if start else 0, _SETTLED)))
+            edge = bitext.after(len(bitext.target.tokens) - 1) if start else 0
+            rows.append((row, Proposal(edge, rates.BOUNDARY_AT_EDGE)))
         elif proposed:
             rows.append((row, max(proposed, key=lambda proposal: proposal.confidence or 0)))
     offsets = sorted(proposal.offset for _, proposal in rows)
@@ -119,8 +132,8 @@ def _with_ordered_boundaries(bitext: Bitext, proposals: Proposals) -> Proposals:
             if tag in ordered and not floor <= ordered[tag].offset <= offset:
                 nearest = min(max(ordered[tag].offset, floor), offset)
                 is_same_gap = bitext.target.gap_at(nearest) == bitext.target.gap_at(ordered[tag].offset)
-                ordered[tag] = Proposal(nearest, ordered[tag].confidence if is_same_gap else _OUT_OF_ORDER)
-        together = proposal if proposal.offset == offset else Proposal(offset, _OUT_OF_ORDER)
+                ordered[tag] = Proposal(nearest, ordered[tag].confidence if is_same_gap else rates.MOVED_FOR_BOUNDARY)
+        together = proposal if proposal.offset == offset else Proposal(offset, rates.MOVED_FOR_BOUNDARY)
         ordered |= {tag: together for tag in range(row[0], row[-1] + 1) if tag < len(tags)}
         floor, done = offset, row[-1] + 1
     return ordered

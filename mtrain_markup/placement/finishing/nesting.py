@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from mtrain_markup.markup.result import Status
 from mtrain_markup.markup.tree import Element
+from mtrain_markup.placement import rates
 from mtrain_markup.placement.bitext import Bitext, Proposals
 
 # Where a strategy gives no confidence, these rank the outcomes. They are not probabilities.
 _GUESSED = 0.2
-_PLACED_POINT, _AT_SAME_EDGE = 0.7, 0.95
 MOVED_AT_MOST = 0.45
 
 
@@ -151,7 +151,7 @@ def _wanted(bitext: Bitext, element: Element, proposals: Proposals, copies: list
         if not proposed:
             return _Extent(*_guess(bitext, content), _GUESSED, "guessed")
         if given is None:
-            given = _AT_SAME_EDGE if _is_at_same_edge(bitext, element, offsets[0]) else _PLACED_POINT
+            given = rates.POINT_AT_SAME_EDGE if _is_at_same_edge(bitext, element, offsets[0]) else rates.POINT
         return _Extent(offsets[0], offsets[0], given)
     if len(proposed) < len(element.tags):
         span = _Extent(*_guess(bitext, content), _GUESSED, "guessed")

@@ -7,6 +7,7 @@ import pytest
 import mtrain_markup
 from mtrain_markup import EngineError, InputError
 from mtrain_markup.engines.outside import engine as adapter
+from mtrain_markup.placement.rates import OUTSIDE_VALUES
 
 
 class Engine:
@@ -97,7 +98,23 @@ def test_a_form_that_the_engine_loses_is_given_up_after_a_few_sentences():
 def test_a_value_that_stays_lost_is_put_back_and_flagged():
     result = translated('Berlin <x id="1"/> Paris', Engine("Berlin Paris"))
     assert (result.text, kinds(result)) == ('Berlin <x id="1"/> Paris', ["lost-value"])
-    assert (result.tags[0].status, result.tags[0].confidence < 0.5) == ("repaired", True)
+    assert (result.tags[0].status, result.tags[0].doubtful) == ("repaired", True)
+
+
+def test_arguments_that_had_to_swap_back_are_probably_wrong():
+    first, second, third = (f'<x id="{number}" equiv-text="%s"/>' for number in range(3))
+    result = translated(f"Copy {first} from {second} to {third}", Engine("X1 nach X3 von X2 kopieren"))
+    assert result.text == f"{first} nach {second} von {third} kopieren"
+    assert [(tag.status, tag.confidence < 0.5) for tag in result.tags] == [("placed", False), *[("repaired", True)] * 2]
+
+
+@pytest.mark.parametrize(
+    ("answer", "rate"),
+    [("Datei: X1", "alone"), ("(„X1“) öffnen", "alone"), ("„X1“ öffnen", "leading"), ("Öffne „X1“.", "among_words")],
+)
+def test_a_value_is_rated_by_the_words_beside_it(answer, rate):
+    result = translated('<li>Open <x id="1"/></li>', Engine(answer))
+    assert [tag.confidence for tag in result.tags] == [1, getattr(OUTSIDE_VALUES, rate), 1]
 
 
 @pytest.mark.parametrize(
