@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mtrain_markup.errors import InputError, UnreadableTranslation
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.text_file import TextFile
+from mtrain_markup.markup.memo import read_once
 
 _STRING = r'"([^"\\\r\n]*(?:\\[^\r\n][^"\\\r\n]*)*)"'
 _STRINGS = re.compile(_STRING)
@@ -59,7 +60,7 @@ class Message:
 class Catalog:
     def __init__(self, file: TextFile) -> None:
         self.file = file
-        found = list(_CatalogParser(file).messages())
+        found = read_once(("catalog", file.text, file.encoding), lambda: list(_CatalogParser(file).messages()))
         self.header = next((each for each in found if each.fields and each.key == (None, "")), None)
         self.messages = [each for each in found if each.fields and each is not self.header]
         self.obsolete = [each for each in found if not each.fields]
