@@ -93,6 +93,13 @@ class FilePlan:
         document = self.format.open(self.source.opened(), target.opened() if target else None, options)
         return document, document.entries(replaced=self.options.overwrite, syntaxes=self.options.syntaxes)
 
+    def open_written(self, target: Snapshot) -> tuple[Document, Sequence[Entry]]:
+        """The source beside a translation that this run has made, which counts as one even if the two are equal."""
+        assert self.source
+        options = replace(self._opening, is_update=True, is_recorded=True)
+        document = self.format.open(self.source.opened(), target.opened(), options)
+        return document, document.entries(replaced=self.options.overwrite, syntaxes=self.options.syntaxes)
+
     def open_alone(self, target: Snapshot) -> tuple[Document, Sequence[Entry]]:
         """A translation by itself. If it has one language, its texts are the sources of its entries."""
         # A page's blocks may still be marked with the source's language. A keyed file must gain no plural forms.

@@ -52,7 +52,9 @@ class FileUpdate:
     @property
     def changes_file(self) -> bool:
         target = self.plan.target
-        return not target or target.path != self.plan.pair.target or target.content != self.content
+        if not target:  # The file may still be there, as a mere copy of its source.
+            return self.content is None or hashlib.sha256(self.content).digest() != self.plan.version
+        return target.path != self.plan.pair.target or target.content != self.content
 
     def version(self) -> bytes | None:
         """The target's version once this is saved."""
@@ -128,10 +130,9 @@ def _updated_by_key(plan: FilePlan, wanted: Mapping[PlanStep, NewText]) -> FileU
     _mend_between_texts(plan, update)
     written = _written(plan, update)
     found = {step.key: step for step in plan.steps}
-    if update.changes_file and plan.pair.record:
-        found = {
-            step.key: step for step in plan.steps_for((plan.open(written) if is_keyed else plan.open_alone(written))[1])
-        }
+    if (update.changes_file or not plan.target) and plan.pair.record:
+        entries = (plan.open_written(written) if is_keyed else plan.open_alone(written))[1]
+        found = {step.key: step for step in plan.steps_for(entries)}
     for step in plan.steps:
         now, text = found.get(step.key), wanted.get(step)
         if step.action == "leave":
@@ -178,9 +179,9 @@ def _mend_between_texts(plan: FilePlan, update: FileUpdate) -> None:
 
 
 def _written_layout(plan: FilePlan, update: FileUpdate) -> Layout:
-    document = plan.open(_written(plan, update))[0]
+    document = plan.open_written(_written(plan, update))[0]
     assert isinstance(document, PairedDocument)
-    return document.target_layout or document.layout  # A copy of the source is not read as a translation.
+    return document.target_layout or document.layout  # A file without room for entries has no layout.
 
 
 def _must_go(step: PlanStep, text: NewText | None) -> bool:

@@ -1,5 +1,6 @@
 """What `sync` does for each kind of change to a source or its translation."""
 
+import os
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +12,19 @@ from mtrain_markup.project.examples import old_sources
 from mtrain_markup.project.file_plan import FilePlan
 from mtrain_markup.project.project_file import Project
 from tests.faults.commands import run
-from tests.project.support import adopted, array, edit, entries, open_project, project, read, record, states, write
+from tests.project.support import (
+    adopted,
+    array,
+    edit,
+    entries,
+    open_project,
+    project,
+    read,
+    record,
+    states,
+    translate,
+    write,
+)
 
 
 def test_reworded_renamed_and_removed_keys(engine):
@@ -293,3 +306,18 @@ def test_a_translation_that_the_written_file_does_not_give_back_is_named(engine,
     monkeypatch.setattr(FilePlan, "open_alone", without_last_block)
     assert adopted(engine, "Open\n\nClose\n", "", ".md") == 3
     assert "line 3 of en.md is not found when the file is read again" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("existing", ["", {"a": "OK"}])
+def test_a_translation_that_equals_its_source_is_a_machines_and_follows_it(engine, existing):
+    assert (adopted(engine, {"a": "OK"}, existing), states()) == (0, ["machine"])
+    assert (engine.sync(), engine.starts, states()) == (0, 0, ["machine"])
+    write("en.json", {"a": "Done"})
+    assert (engine.sync(), read("de.json")) == (0, {"a": "Doneé"})
+
+
+def test_a_file_without_texts_is_written_once(engine):
+    write("en.resx", "<root><data name='a' type='b'><value>c</value></data></root>")
+    assert translate("en.resx", "de.resx") == 0
+    os.utime("de.resx", (0, 0))
+    assert (translate("en.resx", "de.resx"), Path("de.resx").stat().st_mtime) == (0, 0)

@@ -79,7 +79,7 @@ class PairedDocument(TextDocument):
         is_recorded: bool = False,
     ) -> None:
         super().__init__()
-        if is_update and target and _is_only_a_start(target, source):
+        if is_update and target and _is_only_a_start(target, source, is_recorded):
             target = None
         self._source, self._target, self._is_update = source, target, is_update
         stated = target.language if target else None
@@ -178,6 +178,7 @@ def refuse_unsure_pair(target: Target, /, *subflows: Target) -> Target:
     raise InputError(UNPAIRED.message)
 
 
-def _is_only_a_start(target: Layout, source: Layout) -> bool:
-    """Whether the file is a copy of the source or has no room for entries, so that it holds nobody's work."""
-    return target.file.text == source.file.text or (target.root is not None and target.root.inside is None)
+def _is_only_a_start(target: Layout, source: Layout, is_recorded: bool) -> bool:
+    """Whether the file holds nobody's work: it is an unrecorded copy of the source, or has no room for entries."""
+    is_copy = target.file.text == source.file.text and not is_recorded
+    return is_copy or (target.root is not None and target.root.inside is None)
