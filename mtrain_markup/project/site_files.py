@@ -101,5 +101,7 @@ def _named(files: Sequence[Path], pages: Iterable[bytes]) -> set[Path]:
 
 def _prose_in(path: Path) -> Iterator[Notice]:
     if path.suffix.lower() in _PAGES:
-        yield Notice(f"{path}, line 1: this page is copied untranslated, since its format cannot be read.", prose=1)
+        remedy = " Translate the PO files that Sphinx makes of the site." if path.suffix == ".rst" else ""
+        cause = "this page is copied untranslated, since its format cannot be read."
+        yield Notice(f"{path}, line 1: {cause}{remedy}", prose=1)
     yield from site_settings.words_in(path)

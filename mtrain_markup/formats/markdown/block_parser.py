@@ -12,9 +12,9 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
+from mtrain_markup.formats.markdown.block_rules import on_masked_text, start_of
 from mtrain_markup.formats.markdown.constructs import ANY_DEPTH, BlockSyntax, Construct
 from mtrain_markup.formats.markdown.dialects.base import Dialect
-from mtrain_markup.formats.markdown.masking import on_masked_text
 from mtrain_markup.formats.markdown.scanner import Scanner
 from mtrain_markup.formats.markdown.tokens import References, commonmark
 from mtrain_markup.markup.syntaxes import formulas
@@ -60,7 +60,7 @@ class _ConstructRule:
                 self._syntaxes[character].append(syntax)
 
     def __call__(self, state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
-        start = _start_of(state, line)
+        start = start_of(state, line)
         if state.is_code_block(line) and not silent:
             return False
         for syntax in self._syntaxes.get(state.src[start : start + 1], ()):
@@ -72,10 +72,6 @@ class _ConstructRule:
                     _read_body(state, construct, line, end_line)
                 return True
         return False
-
-
-def _start_of(state: StateBlock, line: int) -> int:
-    return state.bMarks[line] + state.tShift[line]
 
 
 def _line_at(state: StateBlock, position: int, first: int) -> int:
@@ -145,8 +141,8 @@ def _paragraph(state: StateBlock, first: int, end_line: int, silent: bool) -> bo
     enders = state.md.block.ruler.getRules("paragraph")
     parent, state.parentType = state.parentType, "paragraph"
     text, line, underline = state.src, first + 1, ""
-    formula_end = _end_of_formulas(text, _start_of(state, first), state.eMarks[first])
-    while line < state.lineMax and (start := _start_of(state, line)) < (end := state.eMarks[line]):
+    formula_end = _end_of_formulas(text, start_of(state, first), state.eMarks[first])
+    while line < state.lineMax and (start := start_of(state, line)) < (end := state.eMarks[line]):
         is_plain = text[start].isalpha() and text.find("|", start, end) < 0
         is_in_formula = start < formula_end and state.sCount[line] >= state.blkIndent
         if not (is_plain or is_in_formula) and state.sCount[line] >= 0:

@@ -57,6 +57,7 @@ def test_what_the_extensions_need(tmp_path, settings, page, expected):
     "page",
     [
         '<div markdown="1">\n«Knead it».\n</div>\n```md\nKnead it.\n\nBake it.\n```\n',
+        "<dl>\n<dt>«Rye»</dt>\n</dl>\n</div>\n- «Knead» `it`\n- «Bake»\n\n<span>\n```html\n<b>Rye</b>\n```\n",
         "{% raw %}```\nbake now\n{% endraw %}```\n\n«Then»\n\n```\nwait now\n```\n",
         '[«Go»][a] «or» [«stay»][b]\n\n[a]: {% link oven.md %}\n[b]: {{ site.url }}/mill "«The mill»"\n',
         "«It is hot»![^1]\n\n[^1]: «Take care».\n",

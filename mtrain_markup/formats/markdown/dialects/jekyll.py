@@ -5,10 +5,10 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt, rules_block
 
+from mtrain_markup.formats.markdown.block_rules import on_masked_text
 from mtrain_markup.formats.markdown.dialects import common, mkdocs, shortcodes
 from mtrain_markup.formats.markdown.dialects.base import ATTRIBUTE_ID, Dialect
 from mtrain_markup.formats.markdown.dialects.python_markdown import elements_and_tables_plugin
-from mtrain_markup.formats.markdown.masking import on_masked_text
 
 CONFIGURATIONS = ("_config.yml", "_config.yaml", "_config.toml")
 

@@ -9,8 +9,8 @@ from markdown_it import MarkdownIt, rules_block
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 
+from mtrain_markup.formats.markdown.block_rules import on_masked_text, start_of
 from mtrain_markup.formats.markdown.dialects.common import ATTRIBUTES
-from mtrain_markup.formats.markdown.masking import on_masked_text
 
 BAR_IN_CODE = "\0"  # stands for a bar in a cell's token, in which any other bar was written as \|
 
@@ -24,6 +24,7 @@ _BLOCK_TAG = re.compile(
     r"<(?P<slash>/?)(?P<name>address|article|aside|blockquote|center|details|div|dl|figure|footer|form|h[1-6]|header"
     r"|iframe|main|nav|[ou]l|p|section|summary|table|video)(?=[\s>])[^<>]*>[ \t]*"
 )
+_VERBATIM = re.compile(r"<(?:[!?]|pre|script|style|textarea)", re.IGNORECASE)
 _SWITCH_OR_FENCE = re.compile(r"<\w[^<>]*\smarkdown[=\s>]|^ *(?:```|~~~)", re.MULTILINE)
 
 
@@ -44,7 +45,7 @@ class _PythonMarkdownState(StateBlock):
         return is_indented and line not in self._beside_fences
 
     def _written(self, line: int) -> str:
-        return self.src[self.bMarks[line] + self.tShift[line] : self.eMarks[line]].rstrip()
+        return self.src[start_of(self, line) : self.eMarks[line]].rstrip()
 
     def _deep_fences(self) -> Iterator[int]:
         """The fences that follow a line of text without a blank one, and the lines that follow them in that way."""
@@ -83,7 +84,7 @@ def _blocks(core: StateCore) -> None:
 
 def _list(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
     """A marker starts an item whatever its number and its depth. The list may go on past code that is not indented."""
-    start = state.bMarks[line] + state.tShift[line]
+    start = start_of(state, line)
     if silent and (state.listIndent >= 0 or _SMALL_NUMBER.match(state.src, start)):
         return bool(_LIST_MARKER.match(state.src, start)) and not state.is_code_block(line)
     return rules_block.list_block(state, line, end_line, silent)
@@ -94,27 +95,28 @@ def _without_bars(match: re.Match[str]) -> str:
 
 
 def _html_block(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
-    """A block of HTML ends with its element, whether that is before a blank line or after one."""
     is_found = rules_block.html_block(state, line, end_line, silent)
-    if is_found and not silent and (last := _last_line(state, line, end_line)) is not None:
-        token, state.line = state.tokens[-1], last + 1
+    if is_found and not silent and not _VERBATIM.match(state.src, start_of(state, line)):
+        token, state.line = state.tokens[-1], _end_of_html(state, line, end_line)
         token.map, token.content = [line, state.line], state.getLines(line, state.line, state.blkIndent, True)
     return is_found
 
 
-def _last_line(state: StateBlock, line: int, end_line: int) -> int | None:
+def _end_of_html(state: StateBlock, first: int, end_line: int) -> int:
+    """The line after the block. CommonMark's is `state.line`, which is blank."""
     if "elements" not in state.env:
         state.env["elements"] = _ends_of_elements(state.src)
-    start = state.bMarks[line] + state.tShift[line]
-    if (end := state.env["elements"].get(start)) is None:
-        return None
-    last = bisect_left(state.eMarks, end, line)
-    if last >= end_line or end < state.eMarks[last]:
-        return None
-    if last + 1 < state.line:  # More tags may follow, at any depth.
-        return None if state.src.startswith("<", state.bMarks[last + 1] + state.tShift[last + 1]) else last
-    switch = state.env["scanner"].search(_SWITCH_OR_FENCE, start)
-    return None if state.level or (switch and switch.start() < end) else last
+    closed = first  # The elements that have been seen end before this line.
+    for line in range(first, state.line):
+        start = start_of(state, line)
+        if line > first and (_FENCE.match(state.src, start) or (line == closed and state.src[start] != "<")):
+            return line
+        if line == closed and (end := state.env["elements"].get(start)):
+            last = bisect_left(state.eMarks, end, line)
+            closed = last + 1 if last < end_line and end >= state.eMarks[last] else closed
+    switch = state.env["scanner"].search(_SWITCH_OR_FENCE, start_of(state, first))
+    is_raw = closed > state.line and not state.level and not (switch and switch.start() < state.eMarks[closed - 1])
+    return closed if is_raw else state.line
 
 
 def _ends_of_elements(text: str) -> dict[int, int]:

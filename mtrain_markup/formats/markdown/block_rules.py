@@ -1,4 +1,4 @@
-"""Showing one of markdown-it's rules for blocks another text than the page's, with all offsets the same."""
+"""What our rules for markdown-it's blocks share."""
 
 import re
 from collections.abc import Callable
@@ -6,6 +6,11 @@ from collections.abc import Callable
 from markdown_it.rules_block import StateBlock
 
 BlockRule = Callable[[StateBlock, int, int, bool], bool]
+
+
+def start_of(state: StateBlock, line: int) -> int:
+    """The offset of the line's first character after its indentation and its containers' markers."""
+    return state.bMarks[line] + state.tShift[line]
 
 
 def on_masked_text(rule: BlockRule, pattern: re.Pattern[str], mask: Callable[[re.Match[str]], str]) -> BlockRule:
