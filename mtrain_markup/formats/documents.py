@@ -56,6 +56,8 @@ def read_translated(files: Sequence[Input], languages: Languages | None, encodin
     for file, found in zip(files, formats, strict=True):
         if not found:
             refuse_unless_lines(file)
+            if (ours or theirs) and not file.beginning.strip():
+                raise InputError(f"{file.name} is empty. Export it again.")
         elif not found.is_monolingual:
             raise InputError(f"{file.name} holds both languages. Give it alone, and not in SOURCE TARGET.")
     if ours is not theirs:

@@ -58,6 +58,8 @@ class Input:
         """The name of the first element, if it starts as XML. This waits for no more than a pipe's first line."""
         while True:
             text = self.beginning_as_xml.lstrip("\ufeff")
+            if text.lstrip()[:1] not in "<":
+                return None
             rest = _COMMENT_OR_INSTRUCTION.sub("", text)
             if root := _ROOT.match(rest):
                 return root[1]

@@ -18,7 +18,7 @@ _CHOICE = re.compile(r"\{\s*\w+\s*,\s*(?:plural|select|selectordinal)\s*,")
 _PLAIN_ARGUMENT, _OTHER_ARGUMENT = re.compile(r"(?<![{%$#])\{\w+\}"), re.compile(r"[{%$]\{\s*\w+\s*\}")
 
 
-# It takes the notation of all messages, if that is known.
+# For a translation, it takes the notation of the source's messages.
 Reader = Callable[[Input, Notation | None], Layout]
 
 
@@ -45,7 +45,7 @@ class _JsonDialect:
                 browser_extension.apply_rules(layout, data_of(layout.file), self._messages)
             return layout
         layout = i18next.with_older_plurals(
-            self._original, self._translation, self._language, lambda rewritten: self._read(rewritten, self._notation)
+            self._original, self._translation, self._language, lambda rewritten: self._read(rewritten, None)
         )
         if self._is_extension:
             browser_extension.apply_rules(layout, self._messages, self._messages)

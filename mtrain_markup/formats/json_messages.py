@@ -40,6 +40,7 @@ def open_document(source: Input, existing: Input | None, options: OpenOptions) -
 
 
 def read(source: Input, notation: Notation | None = None) -> Layout:
+    """A translation is read in its source's `notation`, and without notes, since only the source's count."""
     file, top = read_json(source)
     if not top.bracket:
         raise InputError(f"{file.name} holds a single value, and no messages.")
@@ -61,6 +62,7 @@ class _MessageReader:
     def __init__(self, file: TextFile, top: JsonValue, locale: JsonValue | None, notation: Notation | None) -> None:
         self._file, self._locale = file, locale
         self._text_field = _text_field([each for each in top.members if not _is_metadata(each)])
+        self._has_notes = notation is None
         self._notation = notation or _notation(file, top, self._text_field)
         self._escapes_all = file.text.isascii() and bool(re.search(r"\\u(?!00[0-7])", file.text))
 
@@ -80,7 +82,7 @@ class _MessageReader:
         elif value.text is not None:
             spell = partial(_spelled, written, self._escapes_all)
             is_whole = not _SURROGATE.search(value.text)
-            text, notes = value.text * is_whole, _notes(described) if described else NO_NOTES
+            text, notes = value.text * is_whole, _notes(described) if described and self._has_notes else NO_NOTES
             node.slot = Slot(value.value_start, value.end, text, self._notation, spell, "", is_whole, notes)
         elif written != "null":
             node.value = value.value_start, value.end

@@ -137,6 +137,8 @@ class ExtensionNotation(_JsonNotation):
     """To a browser, $NAME$ and $1 are placeholders, and $$ is a dollar sign."""
 
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
+        if "$$" not in content:
+            return super().read(content, syntaxes)
         return read_with_literals(content, syntaxes, _ESCAPED_DOLLARS)
 
     def escaped(self, result: Target, source: Segment) -> Target:

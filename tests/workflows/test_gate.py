@@ -188,6 +188,8 @@ def test_an_unreadable_translation_always_fails_and_keeps_no_other_from_its_chec
     assert (tmp_path / "known.jsonl").read_text("utf-8") == known
     saved(android(string("A & B"), string("B")))
     assert run("check", *files)[0] == 2
+    saved(android(string("A"), "") | {files[1]: ""})
+    assert "is empty" in run("check", *files)[2]
 
 
 @pytest.mark.parametrize(("files", "kinds"), CATALOGS)

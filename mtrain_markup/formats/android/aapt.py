@@ -81,15 +81,16 @@ def text_faults(element: XmlElement, content: str) -> Iterator[str]:
 
 def resource_faults(element: XmlElement) -> Iterator[str]:
     """What is refused in a child of <resources>, its texts aside."""
+    name = element.attributes.get("name", "")
+    if element.name == "string" and len(element.attributes) == 1 and not element.children and _NAME.fullmatch(name):
+        return  # as for most
     if prefix := next(_undeclared_prefixes(element), None):
         yield f"aapt2 refuses {short(prefix)} without xmlns:{short(prefix[:-1])} on <resources>"
     if not _TYPE.fullmatch(element.name):
         yield f"aapt2 knows no resource <{short(element.name)}>"
     elif element.name == "item" and "type" not in element.attributes:
         yield "aapt2 wants a type on an <item> that is in no <plurals> or array"
-    elif element.name in ("string", "plurals", "string-array", "array", "item") and not _NAME.fullmatch(
-        element.attributes.get("name", "").strip()
-    ):
+    elif element.name in ("string", "plurals", "string-array", "array", "item") and not _NAME.fullmatch(name.strip()):
         yield "aapt2 wants a name of letters, digits, dots and underscores"
     if element.name not in ("plurals", "string-array"):
         return

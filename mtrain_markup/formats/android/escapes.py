@@ -12,7 +12,7 @@ _TAG = (
 _PAIR_OF_SURROGATES = r"(?i:\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})"
 _WRITTEN = re.compile(
     rf"{_TAG}|(?P<unicode>{_PAIR_OF_SURROGATES}|\\u[0-9a-fA-F]{{4}})|\\(?P<escaped>&\#?\w+;|[^<])"
-    rf"|(?P<quote>{_QUOTE})|(?P<space>[ \t\r\n]+)",
+    rf"|(?P<quote>{_QUOTE})|(?P<space>[ \t\r\n]{{2,}}|[\t\r\n])",
     re.DOTALL,
 )
 _SPECIAL = re.compile(

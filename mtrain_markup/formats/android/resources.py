@@ -136,7 +136,8 @@ class _ResourceReader:
 
     def root(self, element: reading.XmlElement) -> Node:
         root = self._group(element, "")
-        root.faults, done = tuple(aapt.root_faults(element)), element.content_start
+        done, end = root.inside or (0, 0)
+        root.faults = tuple(aapt.root_faults(element))
         for child, comment in _with_comments(element, element.children):
             name = child.attributes.get("name", "")
             name += f" ({child.attributes['product']})" if "product" in child.attributes else ""
@@ -146,12 +147,12 @@ class _ResourceReader:
                 node = self._items(child, f"{_GROUPS[child.name]}/{name}", comment)
             else:
                 node = Node(f"{child.name}/{name}", self._at(child.start), self._at(child.end))
-            node.faults += (*aapt.stray_text(self._data[done : child.start].decode()), *aapt.resource_faults(child))
+            node.faults += (*aapt.stray_text(self._file.text[done : node.start]), *aapt.resource_faults(child))
             if node.key in root.children and "name" in child.attributes and (node.slot or node.inside):
                 node.faults += ("aapt2 refuses a resource that is there twice",)
             root.add(node)
-            done = child.end
-        root.faults += tuple(aapt.stray_text(self._data[done : max(done, element.content_end)].decode()))
+            done = node.end
+        root.faults += tuple(aapt.stray_text(self._file.text[done:end]))
         return root
 
     def _group(self, element: reading.XmlElement, key: str) -> Node:
