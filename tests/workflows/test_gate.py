@@ -270,7 +270,7 @@ def test_repair_mends_what_it_can_know(saved, run, files, expected):
         messages("Listen on {service}", "Auf Radiola anhören"),
         messages("Copy {file} to {folder}", "In den {Ordner} die {Datei}"),
         messages({"a": "Hi {user}", "b": "{count} left"}, {"a": "Noch {count}", "b": "Noch {count}"}),
-        messages("Save it", "<b>Jetzt</b> speichern"),
+        messages("Save it", "<hint>Jetzt</hint> speichern"),
         messages("Template: <q>{name}</q>", "Vorlage: „{name}“"),
     ],
 )

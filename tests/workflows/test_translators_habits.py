@@ -5,9 +5,10 @@ import json
 import pytest
 
 import mtrain_markup
-from tests.workflows.test_gate import message, messages, po, saved  # noqa: F401 (a fixture)
+from tests.workflows.test_gate import android, message, messages, po, saved, string  # noqa: F401 (a fixture)
 
 LINK = 'Read <a href="/terms">the terms</a>'
+ESCAPED = "&lt;a href={}&gt;A&lt;/a&gt;"
 ROOMS = {"one": "One room", "other": "%(count)s rooms"}
 RUSSIAN_ROOMS = ROOMS | {"few": "%(count)s", "many": "%(count)s"}
 REPLIES = "{one: '%{names} replies', other: '%{names} reply'}"
@@ -46,7 +47,17 @@ def rails(source, target):
         (catalog('See <a href="%s">this<a>', "Siehe dies"), ["error missing"] * 3),
         (messages("<1>Add one<1>", "<1>Neu</1>"), ["warning broken-source"]),
         (messages("<a>A</a> and B", "<a>A</a> & B"), []),
-        (messages("<a>A</a> B", "<a>A</a> <em>B</em>"), ["error invented"]),
+        (messages("<a>A</a> B", "<a>A</a> <em>B</em>"), ["warning added-style"]),
+        (messages("<a>A</a> B", "<a>A</a> <hint>B</hint>"), ["error invented"]),
+        (messages("$1 {{PLURAL:$1|file|files}}", "$1 件", "ja"), ["warning missing-form"]),
+        (messages("$1 left", "$1 {{GENDER:$1|ушёл|ушла}}", "ru"), []),
+        (messages("$1 {{PLURAL:$1|file|files}}", "$1 {{meervoud:$1|map|mappen}}"), ["error changed-placeholder"]),
+        (android(string(ESCAPED.format('"/en"')), string(ESCAPED.format('\\"/de\\"'))), ["warning changed-address"]),
+        (messages("Set %open%a key%close%", "Setze %open%einen Key%close%"), []),
+        (messages("The first { } node", "Der erste {} Knoten"), []),
+        (catalog("Option :size is missing", "Die Option :Größe fehlt"), []),
+        ({"de.po": po(message("A", "B", "#: a.html:1"), message("Q&amp;A", "F&A", "#: a.py:1"))}, []),
+        ({"de.po": po(message("A", "B", "#: a.html:1"), message("Q&amp;A", "F&A", "#: a.ui:1"))}, ["error ill-formed"]),
         (messages("joe@example.com", "erika@beispiel.de"), []),
         (messages("Approved by <1></1>", "Von <1></1> genehmigt"), []),
         (messages("A</br>B", "A<br/>B"), []),
@@ -108,6 +119,8 @@ def test_a_space_that_an_engine_has_moved_goes_back():
         ("It is <b>public</b>.", "Es ist @@PH0@@ public @@PH1@@."),
         ("<b>Status</b> pending", "1Status1 offen"),
         ("Until {{end || 'Now'}}", "Bis {{end || 'Jetzt}}"),
+        ("Next &raquo;", "Weiter & raquo; 1;"),
+        ("In {parent.title}", "In {{documentName}}"),
         ("Done: %s", "Zu 50 % fertig"),
         ("<1>Log in</1> or <2>Register</2>", "<1>Log in oder Register</1>"),
         ("Just <b>check this</b> for an answer", "Bunu kontrol et</b> bir cevap <b>bulmak için"),
@@ -119,6 +132,13 @@ def test_a_repair_that_would_only_hide_the_fault_is_not_made(source, target):
     assert result.text == target and result.problems[0].severity == "error"
 
 
-def test_repair_does_not_copy_a_fault_of_the_source(saved):  # noqa: F811
-    (segment,) = mtrain_markup.repair_files(*saved(catalog("<b>A<b> %s", "<b>A %S")), output="out.po")
+@pytest.mark.parametrize(
+    "files",
+    [
+        catalog("<b>A<b> %s", "<b>A %S"),
+        android(string(ESCAPED.format('\\"%1$s\\"')), string(ESCAPED.format('\\"https://example.org/de\\"'))),
+    ],
+)
+def test_repair_neither_copies_a_fault_of_the_source_nor_drops_an_address(saved, files):  # noqa: F811
+    (segment,) = mtrain_markup.repair_files(*saved(files), output="out")
     assert not segment.mended

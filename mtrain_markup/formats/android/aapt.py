@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from mtrain_markup.formats.format_strings import GRAMMARS, InvalidFormat, Name, Use, as_literals
 from mtrain_markup.formats.xml.reading import XmlElement, has_control_character
@@ -155,7 +156,8 @@ def format_faults(source: Segment, target: Segment, has_arguments: bool) -> Iter
 def comparable(source: Segment, target: Segment) -> Pair:
     """aapt2 drops <xliff:g>, escaped HTML is read in any letter case, and %s takes an argument of any type."""
     source, target = (
-        as_html(_without_tags(each, _is_xliff), lambda tag: tag.syntax != XML) for each in (source, target)
+        as_html(_with_bare_quotes(_without_tags(each, _is_xliff)), lambda tag: tag.syntax != XML)
+        for each in (source, target)
     )
     ours = _arguments(source)
     try:
@@ -170,6 +172,12 @@ def comparable(source: Segment, target: Segment) -> Pair:
     if ours and is_alike and not (is_retyped and len(ours) > 1 and "$" not in target.text):
         return as_literals(source, "%"), as_literals(target, "%")
     return source, target
+
+
+def _with_bare_quotes(segment: Segment) -> Segment:
+    """In escaped HTML, aapt2 keeps a \\" and drops a bare ", and an attribute is read with or without quotes."""
+    tags = (tag if tag.syntax == XML else replace(tag, markup=tag.markup.replace('\\"', '"')) for tag in segment.tags)
+    return replace(segment, tags=tuple(tags))
 
 
 def _arguments(segment: Segment) -> dict[Name, Use]:

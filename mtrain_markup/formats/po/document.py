@@ -12,7 +12,7 @@ from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.notation import Notation
 from mtrain_markup.formats.po.catalog import CREDITS, Catalog, Key, Message, written_field
 from mtrain_markup.formats.po.header import PluralForms, header_edits
-from mtrain_markup.formats.po.msgfmt import Msgfmt, catalog_faults
+from mtrain_markup.formats.po.msgfmt import Msgfmt, catalog_faults, has_web_pages
 from mtrain_markup.formats.po.notation import AccessKeys, message_notation
 from mtrain_markup.formats.po.sphinx import SphinxMessages, with_sphinx
 from mtrain_markup.formats.po.updating import merged
@@ -77,6 +77,7 @@ class _PoDocument(TextDocument):
         self._catalog, self._lines = catalog, lines
         self._language = _language(catalog, languages)
         self._stated_forms = PluralForms.parse(catalog.plural_forms)
+        self._has_web_pages = has_web_pages(catalog)
         self._forms = self._plural_forms(self._language or (languages[1] if languages else None))
         self._origins: dict[Entry, tuple[Message, int]] = {}
 
@@ -119,7 +120,7 @@ class _PoDocument(TextDocument):
                     is_draft="fuzzy" in flags,
                     is_fuzzy="fuzzy" in flags,
                     has_previous_source=bool(previous) and source not in previous,
-                    consumer=with_sphinx(Msgfmt(message, self._stated_forms, form), of_site),
+                    consumer=with_sphinx(Msgfmt(message, self._stated_forms, form, self._has_web_pages), of_site),
                     context=f"{context or ''}[{form}]" if is_plural else context or "",
                     notes=self._notes(message, form),
                 )

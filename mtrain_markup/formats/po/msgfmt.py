@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mtrain_markup.formats.base import Fault
 from mtrain_markup.formats.format_strings import GRAMMARS, FormatGrammar, InvalidFormat, Name, Use, as_literals
@@ -19,8 +19,12 @@ from mtrain_markup.markup.syntaxes import po4a
 _EDGES = (("start", str.startswith), ("end", str.endswith))
 _OFTEN = 5  # numbers; a form for fewer may leave out arguments
 _ESCAPE = re.compile(r"""\\(?:[ntrabfv"\\0-7]|x[0-9a-fA-F]|(.))""")
+_SYMBOL = re.compile(r":\w+")
 _ONLY_IN_HTML = frozenset({"a", "br", "strong", "div", "li", "abbr", "kbd"})
-_WEB_FILE = re.compile(r"\.(?:html?|erb|haml|slim|rb|php|phtml|[jt]sx|vue|twig|tt|jinja2?|j2|hbs|mako|pt)(?::|\s|$)")
+_SIGN_OF_THE_WEB = re.compile(
+    r"\n#:.*\.(?:html?|erb|haml|slim|rb|php|phtml|[jt]sx|vue|twig|tt|jinja2?|j2|hbs|mako|pt)[:\s]|\nmsgid .*<strong>"
+)
+_PANGO_FILE = re.compile(r"\.(?:ui|glade|blp|c|cc|cpp|vala|xml|page)(?:\.h|\.in)*(?:[:\s]|$)|gtk", re.IGNORECASE)
 _ELABORATE_IN_QT = re.compile(r"%(?:L\d|\d\d)")
 
 
@@ -31,6 +35,7 @@ class Msgfmt(Consumer):
     message: Message
     forms: PluralForms | None
     form: int
+    has_web_pages: bool = False  # whether its catalog has messages for a browser
     is_catalog = True
 
     def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
@@ -62,7 +67,7 @@ class Msgfmt(Consumer):
         return super().renders(source, added) or (is_rich and added.markup in ("<b>", "<i>", "<u>"))
 
     def reads_html(self, source: Segment) -> bool:
-        """Pango's markup and Mallard share some names with HTML, so it takes another, or a web program's file."""
+        """Pango's markup and Mallard share some names with HTML, so it takes another, or a web program."""
         names = {tag.name for tag in source.tags if tag.syntax == XML and tag.kind != "open"}
         if not names <= HTML_NAMES or "c-format" in self.message.flags:
             return False
@@ -72,7 +77,9 @@ class Msgfmt(Consumer):
         return not (self.reads_html(source) or self._is_for_the_web())
 
     def _is_for_the_web(self) -> bool:
-        return any(each.value.startswith("#:") and _WEB_FILE.search(each.value) for each in self.message.comments)
+        """A program may have both pages and windows."""
+        is_for_pango = any(each.value[:2] == "#:" and _PANGO_FILE.search(each.value) for each in self.message.comments)
+        return self.has_web_pages and not is_for_pango and "c-format" not in self.message.flags
 
     def _is_often(self) -> bool:
         if "msgid_plural" not in self.message.fields:
@@ -92,6 +99,7 @@ class Msgfmt(Consumer):
                     signs += "".join(use.written[0] for use in ours.values())
         if not names and {"no-c-format", "no-python-format"} & set(self.message.flags):
             signs = "%"
+        source, target = _without_symbols(source), _without_symbols(target)
         if "c" not in names:  # Pango's markup is XML
             source, target = (
                 as_html(each, lambda tag: len(tag.name) > 1 or tag.name in "AaPp") for each in (source, target)
@@ -100,6 +108,16 @@ class Msgfmt(Consumer):
             source, target, fills_braces=bool({"python-brace", "java", "csharp"} & set(names))
         )
         return as_literals(source, signs), as_literals(target, signs)
+
+
+def _without_symbols(segment: Segment) -> Segment:
+    """In gettext, `:name` is a symbol of Ruby that the message talks about, and nothing fills it in."""
+    return replace(segment, spans=tuple(span for span in segment.spans if not _SYMBOL.fullmatch(segment.written(span))))
+
+
+def has_web_pages(catalog: Catalog) -> bool:
+    """Whether any message comes from a web program's file, or has a tag that only HTML has."""
+    return bool(_SIGN_OF_THE_WEB.search(catalog.file.text))
 
 
 def _arguments(grammar: FormatGrammar, text: str) -> dict[Name, Use] | None:

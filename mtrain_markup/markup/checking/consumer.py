@@ -27,13 +27,13 @@ class Consumer:
         return source, target
 
     def renders(self, source: Segment, added: Tag) -> bool:
-        """Whether the program is taken to show an element that the translation adds as a style, and not as text.
+        """Whether the program may well show an element that the translation adds as a style, and not as text.
 
         It knows the source's own pairs, and another word order may part a style's words in two.
         """
         if self.is_catalog and added.name and any(tag.markup == added.markup for tag in source.tags):
             return added.partner is not None or added.name == "br"
-        return added.syntax == XML and (added.name in INLINE or added.name == "br") and self.reads_html(source)
+        return added.syntax == XML and (added.name in INLINE or added.name == "br") and not self.parses_xml(source)
 
     def reads_html(self, source: Segment) -> bool:
         """Whether the text is taken for HTML that a browser reads. Bare tags may be the program's own components."""

@@ -14,6 +14,7 @@ from mtrain_markup.markup.html import INLINE, LOOKS
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Argument, Segment, element_name
 from mtrain_markup.markup.syntaxes import printf
+from mtrain_markup.markup.syntaxes.variants import MAGIC_WORD
 
 _SPACES_AND_QUOTES = re.compile(r"""[\s"'„“”‘’«»\\]""")
 _DIGITS = re.compile(r"\d+")
@@ -38,6 +39,8 @@ def differences(source: Segment, target: Segment, comparison: Correspondence) ->
             yield problem("mangled", f"{short(mark.written)} has lost its parentheses")
         elif _LINK.match(mark.written):
             yield problem("changed-code", f"{short(mark.written)} is not in the target; see that its words are")
+        elif MAGIC_WORD.fullmatch(mark.written):  # it only chooses among words
+            yield problem("missing-form", f"{short(mark.written)} is not in the target; see that its words suit all")
         elif mark.is_certain:
             yield problem("missing", f"{_shown(mark, comparison.missing)} is missing")
         elif _VARIABLE.match(mark.written):
@@ -51,6 +54,8 @@ def differences(source: Segment, target: Segment, comparison: Correspondence) ->
         if not mark.is_certain and (mark.written[0] not in initials or _is_word_in_brackets(mark, comparison)):
             continue
         if mark.written == "%%" and mark.key not in known:  # the only way to write "per cent" as a symbol
+            continue
+        if MAGIC_WORD.fullmatch(mark.written) or _is_quoted_from(source, mark):
             continue
         if mark.key in known and " copyOf=" in mark.written:  # XLIFF 2's way to use a code twice
             continue
@@ -69,6 +74,11 @@ def _of_laravel(comparison: Correspondence) -> Iterator[Problem]:
     comparison.pair_off(lambda mark: bool(_COLON_WORD.fullmatch(mark.written)) and mark.written.lower())
     for ours, theirs in comparison.pair_off(lambda mark: bool(_COLON_WORD.fullmatch(mark.written))):
         yield _changed("changed-placeholder", ours, theirs)
+
+
+def _is_quoted_from(source: Segment, mark: Mark) -> bool:
+    """Whether it is prose of the source without its spaces, as `{}` is for "the first { } node"."""
+    return mark.written[0] == "{" and mark.written not in source.text and mark.written in source.text.replace(" ", "")
 
 
 def _is_word_in_brackets(mark: Mark, comparison: Correspondence) -> bool:

@@ -26,12 +26,12 @@ def tolerated(source: Segment, target: Segment, consumer: Consumer) -> Iterator[
             source, target = _without_bare(source, names), _without_bare(target, names)
             reason = f"the source's {short(mended[-1].written)} has no other half, and the target does not copy that"
             yield (source, target), problem("broken-source", reason)
-    if consumer.reads_html(source) and (exchanged := _look_alikes(source, target)):
+    if consumer.reads_html(source) and (exchanged := _exchanged_styles(source, target)):
         warning = problem("added-style", changed(*(f"<{name}>" for name in next(iter(exchanged.items())))))
         source, target = _renamed(source, exchanged), _renamed(target, exchanged)
         yield (source, target), warning
     if styles := added_tags(source, target, lambda tag: tag.kind != "close" and consumer.renders(source, tag)):
-        warning = problem("added-style", f"{short(target.tags[min(styles)].markup)} was added")
+        warning = problem("added-style", f"{short(target.tags[min(styles)].markup)} was added; see that it is shown")
         target = only_tags(target, lambda index: index not in styles).segment
         yield (source, target), warning
     if consumer.reads_html(source) and _openings_of_links(source) != _openings_of_links(target):
@@ -60,10 +60,10 @@ def _without_bare(segment: Segment, names: set[str]) -> Segment:
     return only_tags(segment, lambda index: is_kept(segment.tags[index].markup)).segment
 
 
-def _look_alikes(source: Segment, target: Segment) -> dict[str, str]:
-    """For each element that the target lacks, a surplus one that looks the same, as <b> for <strong>."""
+def _exchanged_styles(source: Segment, target: Segment) -> dict[str, str]:
+    """For each style that the target lacks, a surplus one, as <b> for <strong>."""
     ours, theirs = (Counter(tag.name for tag in each.tags if tag.name in LOOKS) for each in (source, target))
-    return {own: other for own in ours - theirs for other in theirs - ours if LOOKS[own] == LOOKS[other]}
+    return dict(zip(ours - theirs, theirs - ours, strict=False))
 
 
 def _renamed(segment: Segment, names: Mapping[str, str]) -> Segment:

@@ -104,6 +104,7 @@ read = table(
         Rule("%%", r"%% [A-Za-z_]\w{1,63} %% | %%"),
         # Environment variables, Symfony and Boost.
         Rule("%", r"% (?:[A-Za-z_][A-Za-z0-9_.-]{0,62}[A-Za-z0-9_]|\d{1,2}) % (?![A-Za-z(\d])"),
+        Rule("%", r"% (?![sd]) [a-z][a-z_]{3,62} % (?=[A-Za-z]) (?![sd]\b)"),  # as in %link%the terms%end%
         Rule("%", r"%[A-Z][A-Z_]{2,63}\b"),
         # Drupal. In %shelp page%s, the word is not part of it.
         Rule("%", r"(?<![\d%]) % (?!s[^%]{1,300}[^\s%]%(?:\d\$)?s) [a-z][a-z_]{3,63} \b"),

@@ -28,8 +28,9 @@ class Additions:
 
     def __init__(self, source: Segment, target: Segment) -> None:
         ours, theirs = marks_of(source), marks_of(target)
-        known = contents_of(mark.written for mark in ours)
-        self._contents = contents_of(mark.written for mark in theirs) - known
+        # In Android, the quotation marks of escaped HTML have a backslash.
+        known, contents = (contents_of(mark.written.replace('\\"', '"') for mark in each) for each in (ours, theirs))
+        self._contents = contents - known
         self._links = [each for each in _MARKDOWN_LINK_END.findall(target.text) if content_of(each) - known]
         added = added_with_content(compare(ours, theirs)) if self._contents else ()
         self.markups = {mark.written for mark in added if content_of(mark.written)}

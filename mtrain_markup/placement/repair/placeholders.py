@@ -148,9 +148,8 @@ def _is_renaming(missing: Sequence[Mark], surplus: Sequence[Mark], own: str, oth
     )
     is_named = [sum(map(str.isalpha, each)) > 1 or not each.isascii() for each in (own, other)]
     is_numbered_alike = re.findall(r"\d", own) == re.findall(r"\d", other)
-    return (
-        len(ours) == len(theirs) and own[0] == other[0] and (all(is_named) or (is_numbered_alike and not any(is_named)))
-    )
+    is_framed_alike = own[0] == other[0] and own.count("{") == other.count("{")
+    return len(ours) == len(theirs) and is_framed_alike and (all(is_named) or (is_numbered_alike and not any(is_named)))
 
 
 def filled_gap(source: Segment, target: Segment) -> list[Correction]:

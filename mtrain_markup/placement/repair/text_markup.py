@@ -16,6 +16,7 @@ _PLURAL_SELECTOR = re.compile(r"zero|one|two|few|many|other|=\d+")
 _BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
 _BARE_BRACKET = re.compile(r"<(?=\s*\d|=|\s+[^/>]*$)")
 _BARE_PERCENT = re.compile(r"(?<=[\d)sdf])[ \xa0\u202f]?(%)(?=$|[\s.,;:!?)])")
+_NUMBER_AFTER = re.compile(r" ?(\d+)")
 _ADDRESS = re.compile(r"""://[^\s"'<>]+""")
 _ENCODED = re.compile(r"%%|(%)[0-9A-F]{2}")
 _EDGES = re.compile(r"(\n*).*?(\n*)", re.DOTALL)
@@ -26,7 +27,9 @@ def parted_escapes(source: Segment, target: Segment) -> list[Correction]:
     layout, edits = TaggedOffsets(target), []
     for match in find_parted_escapes(source, target):
         start, end = layout.of_text(*match.span())
-        if end - start == len(match.group()):  # no tag stands in it
+        # Some tools number what they protect, and `& nbsp; 1;` would leave that number behind.
+        number = _NUMBER_AFTER.match(target.text, match.end())
+        if end - start == len(match.group()) and not (number and number[1] not in source.text):  # no tag stands in it
             edits.append(Correction(start, end, match.group().replace(" ", ""), RESPELLED))
     return edits
 
