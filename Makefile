@@ -3,8 +3,10 @@ BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 SOURCES = setup.cfg setup.py $(wildcard mtrain_markup/native/*.* mtrain_markup/native/*/*)
 # Debian's names for the programs that some tests need, and skip without.
-TEST_PROGRAMS = aapt apertium apertium-eng-spa chromium firefox-esr gettext
+TEST_PROGRAMS = aapt apertium apertium-eng-spa chromium firefox-esr gettext hugo
 TEST_PARSERS = @formatjs/icu-messageformat-parser@3.5.23 @intlify/message-compiler@11.4.2
+# These get an environment of their own, since MyST would hold back our parser of Markdown.
+TEST_GENERATORS = 'mkdocs<2' 'mkdocs-material<10' 'mkdocs-autorefs<2' 'myst-parser<6' 'sphinx<10'
 
 .PHONY: demo test test-neural test-programs lint clean
 
@@ -14,6 +16,7 @@ demo: .venv/installed
 	@awk '{ getline translation < "demo-engine/demo.en"; print "\nde: " $$0 "\nen: " translation }' corpora/demo.de
 
 test: .venv/installed-dev
+	PATH="$$PATH:$(CURDIR)/build/generators/bin" \
 	$(BIN)/python -m pytest -q --numprocesses auto --maxprocesses 4 --dist worksteal --ignore tests/neural -m "not neural"
 
 test-neural: .venv/installed-neural
@@ -25,6 +28,8 @@ test-programs:
 		apt-get update -qq && apt-get install -y -qq --no-install-recommends $(TEST_PROGRAMS) >/dev/null; }
 	@if command -v npm >/dev/null; then \
 		npm install --silent --no-save --ignore-scripts --prefix build/oracles $(TEST_PARSERS); fi
+	@$(PYTHON) -m venv build/generators
+	@build/generators/bin/python -m pip install --quiet --disable-pip-version-check --no-compile $(TEST_GENERATORS)
 
 # mypy checks the neural code against torch's own types.
 lint: .venv/installed-neural

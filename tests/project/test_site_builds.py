@@ -8,6 +8,7 @@ import pytest
 
 import mtrain_markup
 from benchmarks import sites
+from benchmarks.pseudo_engine import OTHER_LETTERS
 from tests.project.test_sites import translate
 from tests.support import FIXTURES
 
@@ -28,11 +29,12 @@ def test_the_translation_has_every_file_and_passes_the_check(tmp_path, generator
 @pytest.mark.parametrize("generator", PAGES)
 def test_the_generator_builds_the_translation_like_the_source(tmp_path, generator):
     if not (program := shutil.which(sites.BUILDS[generator].split()[0])):
-        pytest.skip(f"needs {generator}")
+        pytest.skip(f"needs {generator}; 'make test-programs' installs all but Docusaurus")
     site = shutil.copytree(FIXTURES / "sites" / generator, tmp_path / "site")
     if generator == "docusaurus":
         (site / "node_modules").symlink_to(Path(program).parent.parent)
-    sites.build_both(generator, site, PAGES[generator], tmp_path)
+    sites.build_both(generator, site, PAGES[generator], tmp_path, engine_options=[OTHER_LETTERS])
     verdict = sites.judge(tmp_path, PAGES[generator])
     assert verdict.pages and not (verdict.unlike or verdict.new_warnings or verdict.new_dead_links)
-    assert not {"oven", "dough", "start", "bread"} & {word for each in verdict.left for word in each.words}
+    assert verdict.words > 10
+    assert {word for each in verdict.left if each.is_own for word in each.words} <= {"Aldo"}  # the name of a link
