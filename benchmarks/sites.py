@@ -102,7 +102,8 @@ def build_both(
     shutil.rmtree(target, ignore_errors=True)
     shutil.copytree(site, target, symlinks=True)
     if generator == "sphinx":
-        summary = translate(source, "messages", str((target / pages).with_name("locales") / "de/LC_MESSAGES"), engine_options)
+        catalogs = (target / pages).with_name("locales") / "de/LC_MESSAGES"
+        summary = translate(source, "messages", str(catalogs), engine_options)
     else:  # The translation gets nothing of the source's folder but what `translate` puts there.
         shutil.rmtree(target / pages)
         for path in also:
