@@ -14,7 +14,7 @@ from queue import SimpleQueue
 from typing import Any, Generic, TypeVar
 
 from mtrain_markup.errors import EngineError, InputError
-from mtrain_markup.system import cores, ignore_interrupts
+from mtrain_markup.system import collect_garbage_seldom, cores, ignore_interrupts
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -186,6 +186,7 @@ def _start_worker(function: Callable[[Any], Any], lifeline: Any) -> None:
     global _work
     _work = function
     ignore_interrupts()
+    collect_garbage_seldom()
     threading.Thread(target=_end_with_parent, args=(lifeline,), daemon=True).start()
 
 

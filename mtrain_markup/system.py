@@ -1,5 +1,6 @@
 """Every difference between operating systems: replacing files, streams, locks, mapped files, processes, signals."""
 
+import atexit
 import errno
 import gc
 import hashlib
@@ -90,6 +91,23 @@ def move(source: Path, destination: Path) -> None:
         gc.collect()
         time.sleep(seconds)
     source.replace(destination)
+
+
+def collect_garbage_seldom() -> None:
+    """For a process of our own. Tokens are many and form no cycles, and at the exit nothing needs collecting."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+
+
+@contextmanager
+def building_up() -> Iterator[None]:
+    """For a step that makes many objects to keep, in a process of our own. No collection ever looks at them."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def is_file(path: Location) -> bool:

@@ -16,7 +16,7 @@ Pairs = Iterable[tuple[Sequence[str], Sequence[str]]]
 
 class _Packed(dict[str, bytes]):
     def __missing__(self, word: str) -> bytes:
-        self[word] = packed = pack_word(word.lower(), False)
+        self[word] = packed = pack_word(word.lower())[0]
         return packed
 
 

@@ -2,15 +2,15 @@
 
 import struct
 import zlib
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Sequence
 from mmap import mmap
-from operator import eq
+from operator import add, eq, getitem, itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mtrain_markup import _native
+from mtrain_markup.markup.memo import WordCache
 from mtrain_markup.progress import Advance
 
 Floats = NDArray[np.float32]
@@ -21,24 +21,29 @@ _FROM_EARLIER_COUNTS = (True, True, True)
 PASSES = len(_FROM_NOTHING)
 
 
-@lru_cache(maxsize=400_000)
-def pack_word(form: str, continues: bool) -> bytes:
-    """Encode a word for the compiled aligner. Saved counts depend on these hashes."""
-    letters = 0
-    if len(form) > 3:
-        for index in range(len(form) - 1):
-            letters |= 1 << (zlib.crc32(form[index : index + 2].encode(errors="replace")) >> 7) % 64
-    return struct.pack("=IIQ", word_id(form), continues, letters)
+def pack_word(form: str) -> tuple[bytes, bytes]:
+    """Encode a word for the compiled aligner: as one that stands apart, and as one that continues the word before.
+
+    Saved counts depend on these hashes.
+    """
+    letters = sum(set(map(_BIGRAM_BITS.__getitem__, map(add, form, form[1:])))) if len(form) > 3 else 0
+    number = word_id(form)
+    return struct.pack("=IIQ", number, False, letters), struct.pack("=IIQ", number, True, letters)
+
+
+_BIGRAM_BITS = WordCache[str, int](lambda pair: 1 << (zlib.crc32(pair.encode(errors="replace")) >> 7) % 64, 100_000)
+_PACKED = WordCache(pack_word, 200_000)
+_FORM, _START, _END = map(itemgetter, range(3))
 
 
 def word_id(form: str) -> int:
     return max(zlib.crc32(form.encode(errors="replace")), _native.FIRST_WORD_ID)
 
 
-def pack(words: Iterable[tuple[str, int, int]]) -> bytes:
+def pack(words: Sequence[tuple[str, int, int]]) -> bytes:
     """Encode a sentence for the compiled aligner, given each word's form and character span."""
-    forms, starts, ends = tuple(zip(*words, strict=True)) or ((), (), ())
-    return b"".join(map(pack_word, forms, map(eq, starts, (-1, *ends))))
+    continues = map(eq, map(_START, words), [-1, *map(_END, words)])
+    return b"".join(map(getitem, map(_PACKED.__getitem__, map(_FORM, words)), continues))
 
 
 class SoftAligner:

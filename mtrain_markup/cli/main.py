@@ -1,7 +1,6 @@
 """Chooses the command, and turns failures into one message and an exit status."""
 
 import argparse
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -87,7 +86,7 @@ def parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     system.prepare_standard_streams()
-    gc.set_threshold(50_000)  # tokens are many and form no cycles, so frequent collections only cost
+    system.collect_garbage_seldom()
     arguments = list(sys.argv[1:] if argv is None else argv)
     if not arguments:
         parser().print_help(sys.stderr)

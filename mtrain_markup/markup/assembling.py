@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.markup.editing import Cursor, Excerpt, Stretch, after_tags, excerpt
@@ -11,6 +12,8 @@ from mtrain_markup.markup.target import Target, paired
 
 # A step takes from the targets of all the parts, in order, as many as it needs.
 Assemble = Callable[[Iterator[Target]], Target]
+
+_NATURE = attrgetter("kind", "role", "syntax", "may_drop", "argument")
 
 
 def constant(target: Target) -> Assemble:
@@ -41,14 +44,21 @@ def with_origins_in(part: Excerpt, target: Target) -> Target:
 def with_source_tags(target: Target, source: Segment) -> Target:
     """Each tag gets its kind, role and partner back, which it may have lacked while the source was divided."""
     own = target.segment.tags
-    if not own or own == source.tags:
+    if not own:
         return target
     tags = [
-        tag if origin is None or source.tags[origin].markup != tag.markup else source.tags[origin]
+        source.tags[origin] if origin is not None and _has_changed(tag, source.tags[origin]) else tag
         for tag, origin in zip(own, target.origins, strict=True)
     ]
     whole = paired(tags, [tag.offset for tag in own])
     return target if whole == own else replace(target, segment=replace(target.segment, tags=whole))
+
+
+def _has_changed(tag: Tag, original: Tag) -> bool:
+    """Whether the tag is the original, but differs from it in more than its place."""
+    return tag.markup == original.markup and (
+        _NATURE(tag) != _NATURE(original) or (tag.partner is None) != (original.partner is None)
+    )
 
 
 def filled(outer: Assemble, inner: Mapping[str, Assemble]) -> Assemble:

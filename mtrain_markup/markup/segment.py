@@ -31,7 +31,7 @@ _NAME = re.compile(r"<(?:\\?/)?([^\s/<>!?=\\][^\s/<>=\\]*)")
 _ATTRIBUTE = re.compile(r"""([^\s=<>/"']+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>]*)))?|>""")
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def element_name(markup: str) -> str:
     """The element's name as written, be the tag escaped or not. Comments and other spellings have none."""
     match = _NAME.match(_unescaped(markup))
@@ -97,6 +97,8 @@ class Tag:
 
     def at(self, offset: int, partner: int | None) -> "Tag":
         """The tag in another segment."""
+        if offset == self.offset and partner == self.partner:
+            return self
         return Tag(self.markup, self.kind, offset, partner, self.role, self.syntax, self.may_drop, self.argument)
 
     @property
@@ -110,9 +112,14 @@ class Tag:
     @property
     def label(self) -> str:
         """What tells one kind of element from another: `code`, `span.command` or `g.x-code`."""
-        found = attributes(self.markup)
-        kind = next((found[key] for key in _KIND_ATTRIBUTES if key in found), "")
-        return ".".join([self.name.lower(), *kind.split()[:1]])
+        return _label(self.markup)
+
+
+@lru_cache(maxsize=4096)
+def _label(markup: str) -> str:
+    found = attributes(markup)
+    kind = next((found[key] for key in _KIND_ATTRIBUTES if key in found), "")
+    return ".".join([element_name(markup).lower(), *kind.split()[:1]])
 
 
 class Span(NamedTuple):

@@ -20,20 +20,23 @@ class Element:
     end: int
     is_point: bool = False
     children: list["Element"] = field(default_factory=list)
+    tags: list[int] = field(init=False)
+    _descendants: tuple["Element", ...] | None = field(default=None, init=False)
 
-    @property
-    def tags(self) -> list[int]:
-        if self.opening is None:
-            return [] if self.closing is None else [self.closing]
-        return [self.opening] if self.closing is None else [self.opening, self.closing]
+    def __post_init__(self) -> None:
+        self.tags = [] if self.opening is None else [self.opening]
+        if self.closing is not None:
+            self.tags.append(self.closing)
 
-    def descendants(self) -> list["Element"]:
+    def descendants(self) -> tuple["Element", ...]:
         """Everything below this element in source order, parents before their children."""
-        found, pending = [], self.children[::-1]
-        while pending:
-            found.append(pending.pop())
-            pending += found[-1].children[::-1]
-        return found
+        if self._descendants is None:
+            found, pending = [], self.children[::-1]
+            while pending:
+                found.append(pending.pop())
+                pending += found[-1].children[::-1]
+            self._descendants = tuple(found)
+        return self._descendants
 
 
 def build_tree(segment: Segment) -> Element:
@@ -53,6 +56,7 @@ def build_tree(segment: Segment) -> Element:
                 path.pop().end = tag.offset
             element = path.pop()
             element.closing, element.end = index, tag.offset
+            element.tags.append(index)
         else:
             parent.children = [Element(None, index, parent.start, tag.offset, children=parent.children)]
     return root
@@ -61,6 +65,8 @@ def build_tree(segment: Segment) -> Element:
 def _nesting_tags(segment: Segment) -> set[int]:
     """Both halves of every pair that can nest. XML elements go first: well-formedness rests on them."""
     paired = [index for index, tag in enumerate(segment.tags) if tag.partner is not None]
+    if all(abs((segment.tags[index].partner or 0) - index) == 1 for index in paired):  # None can overlap another.
+        return set(paired)
     ranges = {index for index in paired if is_range_half(segment.tags[index])}
     nesting = _without_overlaps(segment, [index for index in paired if index not in ranges], set())
     return _without_overlaps(segment, sorted(nesting | ranges), nesting) if ranges else nesting

@@ -22,7 +22,8 @@ def with_words_as_text(source: Segment, target: Segment) -> Pair:
 
     The tags that the target has then are surely XML.
     """
-    source, target = (each.segment for each in keeping_spelled_tags(source, target))
+    if any(tag.syntax != XML for tag in source.tags + target.tags):
+        source, target = (each.segment for each in keeping_spelled_tags(source, target))
     if not target.tags:
         return source, target
     ours = [index for index, tag in enumerate(source.tags) if _is_word(tag)]
@@ -33,6 +34,8 @@ def with_words_as_text(source: Segment, target: Segment) -> Pair:
         for index, tag in enumerate(target.tags)
         if tag.markup not in markups and (_holds_words(tag) or (_is_word(tag) and tag.name not in names))
     ]
+    if not theirs:
+        return source, target
     # Each such word translates one of the source's: the same one, or else one of as many words.
     unused, translated = [target.tags[index].markup for index in theirs], list[int]()
     for key in (str, lambda written: " " in written, bool):

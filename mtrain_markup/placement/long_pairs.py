@@ -95,7 +95,7 @@ def _best_cut(
 def _part(
     source: Segment,
     target: Segment,
-    elements: list[Element],
+    elements: Sequence[Element],
     guide: Sequence[CharacterLink],
     start: tuple[int, int],
     end: tuple[int, int],

@@ -8,6 +8,7 @@ from operator import itemgetter
 
 import regex
 
+from mtrain_markup.markup.memo import WordCache
 from mtrain_markup.text.tokens import Token
 
 # In the order of `Trait` and `Sign` in native/place/fragments.h.
@@ -38,12 +39,14 @@ def hash_of(text: str) -> int:
 
 
 def spellings(tokens: Iterable[Token]) -> bytes:
-    return b"".join(map(_spelling, map(itemgetter(0), tokens)))
+    return b"".join(map(_SPELLINGS.__getitem__, map(itemgetter(0), tokens)))
 
 
-@lru_cache(maxsize=100_000)
 def _spelling(form: str) -> bytes:
     return struct.pack("=QQ", hash_of(form), _bits(form[:1] + "x" * (len(form) > 1)))
+
+
+_SPELLINGS = WordCache(_spelling, 100_000)
 
 
 @lru_cache(maxsize=20_000)

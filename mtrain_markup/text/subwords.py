@@ -1,14 +1,15 @@
 """Dividing text finely and alike in every language, so that a tag can land inside a compound."""
 
 import io
+import re
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
-from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import regex
 
 from mtrain_markup.errors import EngineError
+from mtrain_markup.markup.memo import WordCache
 from mtrain_markup.markup.parsing import find_values
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import addresses
@@ -25,6 +26,8 @@ _WORD = regex.compile(
     r"|(?:(?![\p{Han}\p{Hiragana}\p{Katakana}])\p{L}(?!(?<=\p{Ll})\p{Lu}))*"  # camelCase is two words
     r"(?![\p{Han}\p{Hiragana}\p{Katakana}])\p{L}|[^\s\x00-\x1f\x7f\u200b\ufeff]"
 )
+_PLAIN_WORD = re.compile(r"([A-ZÀ-ÖØ-Þ]?[a-zß-öø-ÿ]+)([.,:]?)")  # Most runs of text are one, and need no closer look.
+_AS_WRITTEN = re.compile(r"[^&\x80-\U0010ffff]+|[^&\\\xad\u0100-\u2012\u201f-\U0010ffff]+")  # no entity and no accent
 _BY_CHARACTER = regex.compile(r"[\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 _HANGUL = regex.compile(r"\p{Hangul}")
 _SYLLABLE = regex.compile(r"\p{Hangul}|\P{Hangul}+")
@@ -61,12 +64,11 @@ def split_words(segment: Segment, placeholders: Container[str] | None = None) ->
         if start in whole:
             words.append(Token(text[start:end].lower(), start, end))
             continue
-        words += [
-            new_token((form, shift + first, shift + last))
-            for chunk in CHUNK.finditer(text, start, end)
-            for shift in (chunk.start(),)
-            for form, first, last in _words_of(chunk[0])
-        ]
+        shift = start
+        for run in text[start:end].split(" "):
+            for form, first, last in _WORDS[run]:
+                words.append(new_token((form, shift + first, shift + last)))
+            shift += len(run) + 1
     return words
 
 
@@ -81,25 +83,35 @@ def has_hangul(text: str) -> bool:
 
 def count_words(texts: Iterable[str]) -> Counter[str]:
     """Count nearly the forms that `split_words` would give, which is enough to learn subwords from."""
-    chunks: Counter[str] = Counter()
-    for text in texts:
-        chunks.update(text.split())
-    words: Counter[str] = Counter()
-    for chunk, count in chunks.items():
-        for part in CHUNK.findall(chunk):
-            for word in _words_of(part):
-                words[word.form] += count
-    return words
+    words: dict[str, int] = {}
+    for run, count in Counter(chain.from_iterable(map(str.split, texts))).items():
+        for form, _, _ in _WORDS[run]:
+            words[form] = words.get(form, 0) + count
+    return Counter(words)
 
 
-@lru_cache(maxsize=200_000)
-def _words_of(chunk: str) -> tuple[Token, ...]:
-    if chunk.isascii() and "&" not in chunk:
-        return tuple(Token(match.group().lower(), *match.span()) for match in _WORD.finditer(chunk))
+def _words_of_run(run: str) -> tuple[tuple[str, int, int], ...]:
+    """For the text between two ordinary spaces."""
+    if plain := _PLAIN_WORD.fullmatch(run):
+        word = plain[1].lower(), 0, plain.end(1)
+        return (word, (plain[2], word[2], len(run))) if plain[2] else (word,)
+    return tuple(
+        (form, chunk.start() + start, chunk.start() + end)
+        for chunk in CHUNK.finditer(run)
+        for form, start, end in _words_of_chunk(chunk[0])
+    )
+
+
+def _words_of_chunk(chunk: str) -> list[tuple[str, int, int]]:
+    if _AS_WRITTEN.fullmatch(chunk):
+        return [(match[0].lower(), *match.span()) for match in _WORD.finditer(chunk)]
     characters = read_characters(chunk)
     matches = _WORD.finditer("".join(character.form[0] for character in characters))
     words = (join_characters(characters[match.start() : match.end()]) for match in matches)
-    return tuple(Token(form.lower(), start, end) for form, start, end in words)
+    return [(form.lower(), start, end) for form, start, end in words]
+
+
+_WORDS = WordCache(_words_of_run, 200_000)
 
 
 class Subwords:
@@ -117,7 +129,8 @@ class Subwords:
             self._processor = SentencePieceProcessor(model_proto=model) if model else None
         except (RuntimeError, OSError):
             raise EngineError("The subword model is damaged. Copy or train the model again.") from None
-        self._pieces = lru_cache(maxsize=200_000)(self._encode)
+        self._pieces = WordCache(self._encode, 200_000)
+        self._stems = WordCache(self._stems_of, 200_000)
 
     def __reduce__(self) -> tuple[object, ...]:  # for a worker
         return Subwords, (self.model, self.by_syllable, self.by_script)
@@ -147,9 +160,9 @@ class Subwords:
         return cls(model.getvalue())
 
     def split(self, words: Iterable[Token], text: str) -> list[Token]:
-        found = []
+        found, known = [], self._pieces
         for word in words:
-            pieces = self._pieces(word.form)
+            pieces = known[word[0]]
             if len(pieces) == 1:
                 found.append(word)
             else:
@@ -161,28 +174,36 @@ class Subwords:
 
         So is Korean, whose particles are attached to the word.
         """
-        found = []
+        found, known = [], self._stems
         for word in words:
-            form = word[0]
-            if self.by_script and "\u0600" <= form < "\u0e80":
-                stems = _stems_by_script(form)
-                found += _divide(word, text, stems) if len(stems) > 1 else [new_token((stems[0], word[1], word[2]))]
-            elif not form.isascii() and _BY_CHARACTER.match(form):
-                found += _divide(word, text, list(form))
-            elif self.by_syllable and not form.isascii() and form.isalpha() and has_hangul(form):
-                found += _divide(word, text, _SYLLABLE.findall(form))
-            elif len(form) > _STEM_LENGTH and form.isalpha():
-                found.append(new_token((form[:_STEM_LENGTH], word[1], word[2])))
-            else:
+            stems = known[word[0]]
+            if stems is None:
                 found.append(word)
+            elif isinstance(stems, str):
+                found.append(new_token((stems, word[1], word[2])))
+            else:
+                found += _divide(word, text, stems)
         return found
 
+    def _stems_of(self, form: str) -> str | Sequence[str] | None:
+        """The stem of a word, or the pieces that it is divided into, or None if it stays as it is."""
+        if not form.isascii():
+            if self.by_script and "\u0600" <= form < "\u0e80":
+                stems = _stems_by_script(form)
+                return stems if len(stems) > 1 else stems[0]
+            if _BY_CHARACTER.match(form):
+                return list(form)
+            if self.by_syllable and form.isalpha() and has_hangul(form):
+                return _SYLLABLE.findall(form)
+        return form[:_STEM_LENGTH] if len(form) > _STEM_LENGTH and form.isalpha() else None
+
     def _encode(self, word: str) -> Sequence[str]:
-        pieces = self._processor.encode(word, out_type=str) if self._processor and word.isalpha() else []
+        if self._processor is None or len(word) == 1 or not word.isalpha():
+            return [word]
+        pieces: list[str] = self._processor.encode(word, out_type=str)
         return pieces if "".join(pieces) == word else [word]
 
 
-@lru_cache(maxsize=100_000)
 def _stems_by_script(form: str) -> Sequence[str]:
     if form.isdecimal():
         return ["".join(str(int(digit)) for digit in form)]
@@ -196,14 +217,11 @@ def _stems_by_script(form: str) -> Sequence[str]:
 
 def _divide(word: Token, text: str, pieces: Sequence[str]) -> list[Token]:
     """Return the pieces of a word as tokens, or the whole word if they cannot be found in the text."""
-    starts: Sequence[int] = range(word.start, word.end + 1)
-    if word.end - word.start != len(word.form):
-        characters = read_characters(text[word.start : word.end])
-        if len(characters) != len(word.form):
-            return [word]
-        starts = [*(word.start + character.start for character in characters), word.end]
-    tokens, done = [], 0
-    for piece in pieces:
-        tokens.append(new_token((piece, starts[done], starts[done + len(piece)])))
-        done += len(piece)
-    return tokens
+    form, start, end = word
+    if end - start == len(form):
+        return [new_token((piece, start, start := start + len(piece))) for piece in pieces]
+    characters = read_characters(text[start:end])
+    if len(characters) != len(form):
+        return [word]
+    starts, done = [*(start + character.start for character in characters), end], 0
+    return [new_token((piece, starts[done], starts[done := done + len(piece)])) for piece in pieces]

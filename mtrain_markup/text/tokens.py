@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
+from operator import itemgetter
 from typing import NamedTuple
 
 from mtrain_markup.markup.segment import Segment
@@ -19,6 +20,7 @@ class Token(NamedTuple):
 
 # Token(form, start, end) from a tuple, in a third of the time.
 new_token: Callable[[tuple[str, int, int]], Token] = partial(tuple.__new__, Token)
+_START, _END = itemgetter(1), itemgetter(2)
 
 
 @dataclass(frozen=True)
@@ -31,11 +33,11 @@ class Tokenized:
 
     @cached_property
     def _starts(self) -> list[int]:
-        return [token.start for token in self.tokens]
+        return list(map(_START, self.tokens))
 
     @cached_property
     def _ends(self) -> list[int]:
-        return [token.end for token in self.tokens]
+        return list(map(_END, self.tokens))
 
     def tokens_before(self, offset: int) -> int:
         """Count the tokens that end at or before a character offset."""
@@ -43,12 +45,12 @@ class Tokenized:
 
     def tokens_touching(self, start: int, end: int) -> range:
         """Return the indices of the tokens that have a character in the range."""
-        first = self.tokens_before(start)
+        first = bisect_right(self._ends, start)
         return range(first, bisect_left(self._starts, end) if start < end else first)
 
     def gap_at(self, offset: int) -> tuple[int, int]:
         """Return the range of white space that an offset lies in or touches. Inside a token, the range is empty."""
-        following = self.tokens_before(offset)
+        following = bisect_right(self._ends, offset)
         end = self._starts[following] if following < len(self.tokens) else len(self.segment.text)
         if end < offset:
             return offset, offset

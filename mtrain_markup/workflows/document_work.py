@@ -17,7 +17,6 @@ from mtrain_markup.markup.segment import Pair
 from mtrain_markup.markup.target import Target
 from mtrain_markup.markup.unit import Unit
 from mtrain_markup.text.languages import closeness
-from mtrain_markup.workflows.translations import of_entries
 
 logger = logging.getLogger(__name__)
 
@@ -131,6 +130,8 @@ class DocumentWork:
 
     def changes(self, document: Document, entries: Sequence[Entry]) -> dict[Entry, Change]:
         """Check what the file will hold, as `check` would, and so learn what to tell its reviewer."""
+        from mtrain_markup.workflows.translations import of_entries  # It loads all that reads projects.
+
         future = {}  # each entry as it will be, and as it was
         for entry in entries:
             target = self._targets.get(entry)

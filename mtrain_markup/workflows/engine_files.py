@@ -9,7 +9,6 @@ from mtrain_markup.engines.phrase_based import engine_folder
 from mtrain_markup.engines.phrase_based.moses_formats.ini import read_ini
 from mtrain_markup.errors import MtrainMarkupError
 from mtrain_markup.formats.base import Languages
-from mtrain_markup.formats.corpus import corpus_files, paths_of
 from mtrain_markup.system import Location, is_file, split_command
 from mtrain_markup.workflows.training.ownership import MANIFESTS, own_files
 
@@ -32,6 +31,8 @@ def engine_files(engine: object, *others: object) -> list[Path]:
 
 
 def memory_files(memories: Location | Sequence[Location], languages: Languages) -> list[Path]:
+    from mtrain_markup.formats.corpus import corpus_files, paths_of  # It loads the readers of TMX and XLIFF.
+
     files = []
     for path in paths_of(memories):
         files += engine_files(None, path)

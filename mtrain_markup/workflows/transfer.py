@@ -20,7 +20,6 @@ from mtrain_markup.placement.placer import GivenLinks
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.system import Location
 from mtrain_markup.workflows.document_work import DocumentSummary
-from mtrain_markup.workflows.documents import TaggingJob, tag_document
 from mtrain_markup.workflows.engine_files import engine_files
 from mtrain_markup.workflows.given_links import links_of_words, read_links
 from mtrain_markup.workflows.placers import check_languages, open_placer
@@ -109,6 +108,7 @@ class Tagger:
 
         For a monolingual format, `document` is the source, and what is written is its `translation`.
         """
+        from mtrain_markup.workflows.documents import TaggingJob, tag_document  # Files of lines need no format.
 
         def place(job: TaggingJob) -> Iterator[Target]:
             check_languages(self.placer, (job.source_language, job.target_language))

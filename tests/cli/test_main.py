@@ -22,6 +22,13 @@ def test_help_loads_no_large_library(arguments):
     assert "mtrain_markup.cli.main" in modules and not modules & {"numpy", "sacremoses", "torch"}
 
 
+def test_tagging_lines_loads_no_reader_of_documents(tmp_path):
+    (tmp_path / "source").write_text("Open the <b>file</b>.\n")
+    (tmp_path / "target").write_text("Öffnen Sie die Datei.\n", "utf-8")
+    modules = modules_after("transfer", tmp_path / "source", tmp_path / "target")
+    assert "mtrain_markup.placement.placer" in modules and not modules & {"markdown_it", "yaml", "lxml", "xml.sax"}
+
+
 def test_every_command_is_listed_once_and_everyday_ones_first():
     listing = main.parser().format_help()
     assert listing.index("  translate ") < listing.index("  compare ") < listing.index("  prepare ")

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import mtrain_markup
-from mtrain_markup import neural
+from mtrain_markup import neural, system
 from mtrain_markup.cli import options
 from mtrain_markup.cli.console import Bars
 from mtrain_markup.errors import InputError
@@ -61,7 +61,9 @@ def run(args: argparse.Namespace) -> int:
 
     def results() -> Iterator[mtrain_markup.Result]:
         # The files are read only once the output is open, so that an edit at any later time is noticed.
-        yield from transfer_files(tagger, args.source, args.target, links, args.aligned_text, options.encodings(args))
+        with system.building_up():  # This reads and aligns all pairs.
+            placed = transfer_files(tagger, args.source, args.target, links, args.aligned_text, options.encodings(args))
+        yield from placed
 
     return write_results(results(), args.output, reports, args.strict, args.source)
 

@@ -5,6 +5,7 @@ A translator who adds a link or a picture has put work into the tag itself, so n
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from mtrain_markup.markup.checking.differences import squeezed
 from mtrain_markup.markup.checking.elements import ElementKey, key_of
@@ -21,7 +22,8 @@ _URL = re.compile(r"""\b\w{2,16}://[^\s"'<>]+""")
 _QUOTED = re.compile(r'"([^"]*)"')
 
 
-def content_of(markup: str) -> set[str]:
+@lru_cache(maxsize=4096)
+def content_of(markup: str) -> frozenset[str]:
     """The contents of a tag or a placeholder, each in a form that damage to its spelling does not change."""
     if enclosed := [each for groups in _ENCLOSED.findall(markup) for each in groups if each]:
         found = enclosed
@@ -34,7 +36,7 @@ def content_of(markup: str) -> set[str]:
         found = [value for name, value in attributes(markup).items() if name not in fixed]
     else:
         found = []
-    return {form for each in found if any(map(str.isalnum, form := _comparable(each)))}
+    return frozenset(form for each in found if any(map(str.isalnum, form := _comparable(each))))
 
 
 def contents_of(markups: Iterable[str]) -> set[str]:

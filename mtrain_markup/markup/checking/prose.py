@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from mtrain_markup.markup.checking.kinds import problem, quoted, short
 from mtrain_markup.markup.checking.marks import Mark
@@ -119,7 +120,8 @@ def _not_among(numbers: Sequence[str], others: Sequence[str]) -> list[str]:
     return [each for each in numbers if "".join(_groups(each)) not in known and not known.issuperset(_groups(each))]
 
 
-def _groups(number: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def _groups(number: str) -> Sequence[str]:
     if not number.isascii():
         number = "".join(str(unicodedata.digit(each, " ")) for each in number)
     whole = _DIGITS.findall(number)

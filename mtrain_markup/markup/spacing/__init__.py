@@ -8,9 +8,8 @@ sentence, and `seams` keeps words apart while their tags are away. They all ask 
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from mtrain_markup.markup.entities import REFERENCE
 from mtrain_markup.markup.segment import Kind, Segment
@@ -38,8 +37,7 @@ class DividedText(Protocol):
     def gap_at(self, offset: int) -> tuple[int, int]: ...
 
 
-@dataclass(frozen=True, slots=True)
-class _Setting:
+class _Setting(NamedTuple):
     """How a tag stands in the source. The tags of an element without words all have the role of a point."""
 
     role: Kind
@@ -81,12 +79,26 @@ def spaced_clusters(
         start, end = target.gap_at(offset)
         tags = [tag for tag, _ in group]
         gap, cluster = text[start:end], [settings[tag] for tag in tags]
+        if fixed_text and (slots := _evident_slots(cluster, gap, start > 0 and end < len(text))):
+            yield start, end, slots
+            continue
         slots = _slots(tags, settings, gap, *_neighbours(target, start, end))
         if any(setting.is_word or (fixed_text and setting.role == "point") for setting in cluster):
             _with_source_edges(slots, source.segment, start == 0, end == len(text))
         if fixed_text and "".join(slots) != gap:
             slots = _share(gap, slots, cluster, start == 0, end == len(text))
         yield start, end, slots
+
+
+def _evident_slots(cluster: list[_Setting], gap: str, is_between_words: bool) -> list[str] | None:
+    """The quick way for most clusters of a fixed text: there is no space, or half a pair has the source's."""
+    if not gap:
+        return [""] * (len(cluster) + 1)
+    only = cluster[0]
+    is_alone = len(cluster) == len(only.cluster) == 1 and only.role != "point"
+    if is_alone and is_between_words and only.left_word and only.right_word and only.before + only.after == gap:
+        return [only.before, only.after]
+    return None
 
 
 def _with_source_edges(slots: list[str], source: Segment, is_first: bool, is_last: bool) -> None:
@@ -110,19 +122,30 @@ def _is_word(form: str) -> bool:
     return len(form) > 3 or form[:1].isalnum() or form[-1:].isalnum()
 
 
-def _settings(source: DividedText) -> list[_Setting]:
-    text, tags = source.segment.text, source.segment.tags
+def _wordless_groups(source: DividedText) -> dict[int, int]:
+    """For each tag of an element without words, or inside one, the first tag of the outermost such element."""
     groups: dict[int, int] = {}
     for element in build_tree(source.segment).descendants():
         if element.tags[0] not in groups and not source.tokens_touching(element.start, element.end):
             inside = [tag for part in (element, *element.descendants()) for tag in part.tags]
             groups |= dict.fromkeys(inside, min(inside))
-    settings = []
+    return groups
+
+
+def _settings(source: DividedText) -> list[_Setting]:
+    text, tags = source.segment.text, source.segment.tags
+    groups = _wordless_groups(source)
+    settings: list[_Setting] = []
     for (start, end), group in groupby(range(len(tags)), lambda index: source.gap_at(tags[index].offset)):
         members = list(group)
         cluster = range(members[0], members[-1] + 1)
-        slots = [text[a:b] for a, b in pairwise([start, *(tags[index].offset for index in members), end])]
         left, right = _neighbours(source, start, end)
+        if len(members) == 1 and (index := members[0]) not in groups:  # as most tags are
+            tag = tags[index]
+            before, after = text[start : tag.offset], text[tag.offset : end]
+            settings.append(_Setting(tag.kind, index, before, after, cluster, left, right, False))
+            continue
+        slots = [text[a:b] for a, b in pairwise([start, *(tags[index].offset for index in members), end])]
         spaced = [slot for slot, space in enumerate(slots) if space]
         for group_id, indices in groupby(members, lambda index: groups.get(index, index)):
             places = [index - cluster.start for index in indices]

@@ -47,7 +47,9 @@ def read(line: str, *, bare_native_code: bool = False, is_markdown: bool = False
     no_tags: list[tuple[int, int]] = []
     if not bare_native_code and _OF_OTHER_SYNTAXES.search(line):  # in an XML file, every angle bracket is a tag's
         no_tags = [match.span() for match in (_IN_MARKDOWN if is_markdown else _IN_PLAIN_TEXT).finditer(line)]
-    return with_tags_at(line, _fold_native_code(line, list(_scan(line, no_tags)), bare_native_code))
+    spans = list(_scan(line, no_tags))
+    has_native_code = _NATIVE_CODE_END.search(line)
+    return with_tags_at(line, _fold_native_code(line, spans, bare_native_code) if has_native_code else spans)
 
 
 def with_tags_at(line: str, ranges: Iterable[tuple[int, int]]) -> Segment:
@@ -69,13 +71,16 @@ def is_range_half(tag: Tag) -> bool:
     return tag.kind != "point" and tag.syntax == XML and _is_whole_element(tag.markup)
 
 
+@lru_cache(maxsize=4096)
 def _is_whole_element(markup: str) -> bool:
     return markup.endswith("/>") or (markup[1] != "/" and markup.endswith(f"</{element_name(markup)}>"))
 
 
 def _scan(line: str, no_tags: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
     # Knowing each terminator's last place keeps many unclosed comments from taking quadratic time.
-    last = {terminator: line.rfind(terminator) for terminator in _TERMINATORS.values()}
+    last = (
+        {opener: line.rfind(closer) for opener, closer in _TERMINATORS.items()} if "<!" in line or "<?" in line else {}
+    )
     start, done = line.find("<"), 0
     while start >= 0:
         around = no_tags[bisect_right(no_tags, (start, len(line))) - 1] if no_tags else (0, 0)
@@ -83,9 +88,9 @@ def _scan(line: str, no_tags: list[tuple[int, int]]) -> Iterator[tuple[int, int]
             start = line.find("<", around[1])
             continue
         end = 0
-        for opener, terminator in _TERMINATORS.items() if line[start + 1 : start + 2] in "!?" else ():
-            if line.startswith(opener, start) and last[terminator] >= start + len(opener):
-                end = line.index(terminator, start + len(opener)) + len(terminator)
+        for opener in last:
+            if line.startswith(opener, start) and last[opener] >= start + len(opener):
+                end = line.index(_TERMINATORS[opener], start + len(opener)) + len(_TERMINATORS[opener])
         if not end and (match := _ELEMENT_TAG.match(line, start) or _SLOPPY_TAG.match(line, start)):
             end = match.end()
         if end:
@@ -109,7 +114,7 @@ def _fold_native_code(line: str, spans: list[tuple[int, int]], bare: bool) -> It
     """Merge each native-code element, with whatever it holds, into one span."""
     unclosed: defaultdict[str, list[int]] = defaultdict(list)
     element_end = {}
-    for start, end in spans if _NATIVE_CODE_END.search(line) else ():
+    for start, end in spans:
         markup = line[start:end]
         name = element_name(markup)
         if (name.rpartition(":")[2] if bare else name) not in _NATIVE_CODE or markup.endswith("/>"):
@@ -162,7 +167,7 @@ def _half_in_disguise(markup: str) -> tuple[Kind, str, str | None]:
     return "point", "", None
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _pair(markups: Sequence[str]) -> tuple[Sequence[Kind], Sequence[int | None]]:
     classes = [_classify(markup) for markup in markups]
     kinds = [kind for kind, _, _ in classes]

@@ -57,7 +57,8 @@ def arrange(bitext: Bitext, proposals: Proposals) -> list[Position]:
                 outer, inner = spans[parent], spans[child]
                 outer.move(min(outer.start, inner.start), max(outer.end, inner.end))
     for parent in (root, *elements):
-        _fit_children(bitext, parent, spans)
+        if parent.children:
+            _fit_children(bitext, parent, spans)
 
     def position(tag: int, offset: int, span: _Extent) -> Position:
         own = rated.get(tag) if span.status == "placed" else None
@@ -86,7 +87,7 @@ def _in_target_order(children: list[Element], spans: dict[Element, _Extent]) -> 
         edge = -1 if child.opening is None else int(child.closing is None and not child.is_point)
         return edge, spans[child].start, spans[child].end
 
-    return sorted(children, key=key)
+    return sorted(children, key=key) if len(children) > 1 else children
 
 
 class _Copy(NamedTuple):
@@ -146,7 +147,7 @@ def _wanted(bitext: Bitext, element: Element, proposals: Proposals, copies: list
     target, content = bitext.target, bitext.content(element)
     proposed = [proposals[tag] for tag in element.tags if tag in proposals]
     offsets = [target.gap_at(proposal.offset)[0] for proposal in proposed]
-    given = min((each.confidence for each in proposed if each.confidence is not None), default=None)
+    given = min([each.confidence for each in proposed if each.confidence is not None], default=None)
     if not content:
         if not proposed:
             return _Extent(*_guess(bitext, content), _GUESSED, "guessed")
@@ -205,7 +206,7 @@ def _fit_children(bitext: Bitext, parent: Element, spans: dict[Element, _Extent]
         is_isolated = len(child.tags) == 1 and not child.is_point
         return span.start == span.end, is_isolated, -span.confidence, span.end - span.start
 
-    for child in sorted(parent.children, key=priority):
+    for child in sorted(parent.children, key=priority) if len(parent.children) > 1 else parent.children:
         span = spans[child]
         start, end = (min(max(offset, outer.start), outer.end) for offset in (span.start, span.end))
         if parent.tags and bitext.content(child) and _shares_edges(bitext, parent, child):
@@ -228,6 +229,8 @@ def _shares_edges(bitext: Bitext, parent: Element, child: Element) -> bool:
 
 
 def _largest_free_part(start: int, end: int, taken: list[tuple[int, int]], child: Element) -> tuple[int, int]:
+    if not taken:
+        return start, end
     parts, position = [], start
     for left, right in taken[max(0, bisect_right(taken, (start, start)) - 1) :]:
         if left >= end:
