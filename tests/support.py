@@ -57,13 +57,16 @@ class ScriptedDecoder(Decoder):
 class ChaoticDecoder(ScriptedDecoder):
     """Reorders, loses, repeats and invents words and masks, and links them at random."""
 
-    def __init__(self, seed):
-        self.random = random.Random(seed)
+    def __init__(self, seed, keeps_first_word=False):
+        self.random, self.keeps_first_word = random.Random(seed), keeps_first_word
 
     def translate(self, request):
+        kept = next((word for word in request.words if word.isalnum()), None) if self.keeps_first_word else None
         junk = ["house", "the", ".", "(", ")", "&", "<", ">", '"', "]", "@-@", "__xml__", "__xml_0__", "__url__"]
 
         def translate_word(word):
+            if word == kept:
+                return [word]
             return [self.random.choice([word, word, self.random.choice(junk)]) for _ in range(self.random.randrange(3))]
 
         result = word_by_word(request, translate_word, self.random.shuffle)

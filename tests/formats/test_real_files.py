@@ -33,9 +33,8 @@ def all_but_targets(path):
 @pytest.mark.parametrize("path", [path for path in FILES if path.suffix != ".tmx"], ids=lambda path: path.name)
 def test_xliff_is_translated_without_loss(tmp_path, path):
     output = tmp_path / path.name
-    summary = translate_document(
-        translator(ChaoticDecoder(1)), path, output, overwrite=True, ignore_languages=True, strict=True
-    )
+    decoder = ChaoticDecoder(1, keeps_first_word=True)  # An answer without any word would be refused.
+    summary = translate_document(translator(decoder), path, output, overwrite=True, ignore_languages=True, strict=True)
     assert summary.results
     assert all_but_targets(output) == all_but_targets(path)
     for entry in read_document(Input(output)).entries():
@@ -69,7 +68,9 @@ def test_translate_toolkit_opens_the_results(tmp_path, name):
     if not FILES:
         pytest.skip("needs ../shared/files")
     path, output = SHARED / "files" / "okapi" / name, tmp_path / name
-    summary = translate_document(translator(ChaoticDecoder(1)), path, output, overwrite=True, ignore_languages=True)
+    summary = translate_document(
+        translator(ChaoticDecoder(1, keeps_first_word=True)), path, output, overwrite=True, ignore_languages=True
+    )
     reviewable = {unit.xmlelement.get("id") for unit in reader.parsefile(str(output)).units if unit.isreview()}
     assert reviewable == {each.unit for each in summary.results}
 
