@@ -19,6 +19,11 @@ _SENTENCE = re.compile(
     r"|[\u3040-\u9fff]{6}"
 )
 _KEY = re.compile(r"([\w-]+)(?:: *|=\{?)\Z")
+_CAPITALIZED = re.compile(r"[A-ZÀ-Þ][a-zß-ÿ]{2,}[.!?:…]?")
+_OF_NAME = re.compile(
+    r"(?:id|key|name|value|type|kind|variant|icon|class|style|colou?r|theme|lang(?:uage)?|author|component|font|os)\Z",
+    re.IGNORECASE,
+)
 _LINE = re.compile(r"\S.*")
 _FEWEST_SMALL_WORDS = 4  # fewer may be a list of classes, or a command
 
@@ -51,8 +56,13 @@ def in_strings(text: str, start: int, end: int, cause: str) -> Iterator[LeftPros
     """The prose in a range of code: between quotation marks, between tags, or bare in a template's tag."""
     for match in _STRING.finditer(text, start, end):
         words, key = match[match.lastindex or 0], _KEY.search(text, max(start, match.start() - 30), match.start())
-        if looks_like_prose(words) or (key and is_readable(key[1], words)):
+        if looks_like_prose(words) or (key and (is_readable(key[1], words) or _is_shown_word(key[1], words))):
             yield LeftProse(match.start(), short(words), cause)
+
+
+def _is_shown_word(key: str, value: str) -> bool:
+    """A setting is mostly in lower case, so status="Retired" may well be for the reader."""
+    return bool(_CAPITALIZED.fullmatch(value)) and not _OF_NAME.search(key)
 
 
 def in_lines(text: str, start: int, end: int, cause: str) -> Iterator[LeftProse]:

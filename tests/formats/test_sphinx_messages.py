@@ -116,3 +116,21 @@ def test_an_inline_target_is_named_as_left(tmp_path, capsys):
     path = str(saved(tmp_path, catalog("A _`slow oven` is best"), "de.po"))
     assert main(["translate", ENGINE, "--langs", "en", "de", "--threads", "1", "-i", path]) == 0
     assert "_`slow oven` is left untranslated" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "kinds"),
+    [
+        ("Ask the `tea shop`_", "Frag den `Teeladen`_", ["changed-address"]),
+        ("Ask the `tea shop`_", "Frag den `Teeladen <tea shop_>`_", []),
+        ("Ask the `tea shop`_", "Frag den `Teeladen`_ #noqa", []),
+        ("Run it so::", "Starte es so:", ["changed-code"]),
+        ("Run it so::", "Lancez-le ainsi ::", []),
+        ("Write E<lt>nameE<gt>", "Schreib E<kl>NameE<gt>", ["refused"]),
+        ("Write E<lt>nameE<gt>", "Schreib E<laquo>NameE<raquo>", []),
+    ],
+)
+def test_check_finds_a_changed_name_or_a_lost_sign(tmp_path, source, target, kinds):
+    text = catalog(source, target, place="brew.1" if "E<" in source else "guide.rst")
+    checked = mtrain_markup.check_files(saved(tmp_path, text, "de.po"))
+    assert [found.kind for each in checked for found in each.result.problems] == kinds

@@ -148,8 +148,8 @@ def followed_links(pair: PagePair, destination: Destination) -> Iterator[Edit]:
     for link, other, original in killed_links(pair, destination):
         index = other.source.heading_for(original) if original and other.is_alike else None
         dialect = other.source.page.dialect
-        may_get_id = dialect.heading_id or (dialect.label and link.is_built)
-        may_get_id = may_get_id and not link.is_wiki and original and original.fragment == link.fragment
+        has_ids = dialect.heading_id or (dialect.label and link.is_built)
+        may_get_id = has_ids and not link.is_wiki and original and original.fragment == link.fragment
         if index is None or (may_get_id and other.source.page.headings[index].level != TAB):
             continue
         name = other.target.ids[index]

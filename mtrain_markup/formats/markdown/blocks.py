@@ -23,23 +23,33 @@ from mtrain_markup.formats.markdown.block_parser import CONSTRUCT, parse_blocks
 from mtrain_markup.formats.markdown.constructs import BlockSyntax, Construct, OwnText
 from mtrain_markup.formats.markdown.dialects import UNKNOWN, dialect_with, shortcodes
 from mtrain_markup.formats.markdown.dialects.base import Dialect
-from mtrain_markup.formats.markdown.dialects.common import DEFINITION
+from mtrain_markup.formats.markdown.dialects.common import DEFINITION, WORD_AS_FORMULA
 from mtrain_markup.formats.markdown.dialects.parameters import settings_in, values_in
 from mtrain_markup.formats.markdown.dialects.python_markdown import BAR_IN_CODE
 from mtrain_markup.formats.markdown.headings import Heading
 from mtrain_markup.formats.markdown.inline import MarkdownNotation
-from mtrain_markup.formats.markdown.paragraphs import cells_of, parted_at_fields, runs_of, slot_of, wrapped_slot
+from mtrain_markup.formats.markdown.paragraphs import (
+    LETTERED_ITEM,
+    cells_of,
+    is_lettered_list,
+    parted_at_keys,
+    runs_of,
+    slot_of,
+    wrapped_slot,
+)
 from mtrain_markup.formats.markdown.scanner import Range
 from mtrain_markup.formats.monolingual.layout import Slot
 from mtrain_markup.formats.rst_notation import RstNotation
 from mtrain_markup.formats.text_file import LINE_END, TextFile
 from mtrain_markup.markup.checking.kinds import short
+from mtrain_markup.markup.syntaxes.formulas import has_bracketed_formula
 
 _LONE_TAG = re.compile(r"\s*</?[A-Za-z][^<>]*>\s*")
 _DEFINED_TITLE = re.compile(r"""\s(["'])((?:(?!\1)[^\\]|\\.)+)\1\s*\Z""")
 _WRAP = re.compile(r"[ \t]*(?:\r\n?|\n)[ \t>]*")
 _CODE_TITLE = re.compile(r"""\b(?:title|caption)=(?:"(?P<words>[^"]+)"|'([^']+)')|\s\[([^\[\]]+)\]""")
 _IN_CODE_TITLE = re.compile(r"\w[./\\_]\w|\s--?\w|^\W|[=$<{]|\w\(")  # a file, a command or a call
+_MATH_SETTING = re.compile(r"^[ \t]*(?:use_?)?(?:math|mathjax|katex) *[:=] *true", re.MULTILINE | re.IGNORECASE)
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _ANCHOR_AT_END = re.compile(r'(?<=.)<a id="[^"<>]*"></a>\Z')
 _LONGEST_SUFFIX = 500
@@ -91,6 +101,8 @@ class _BlockReader:
         self._parsed = TextFile(file.name, parsed)
         self._tokens, references = parse_blocks(parsed, dialect)
         references = {**{label: {"href": "", "title": ""} for label in dialect.shared_labels}, **references}
+        if dialect.has_formulas or _MATH_SETTING.search(file.text, 0, self._start) or has_bracketed_formula(parsed):
+            dialect = replace(dialect, inline=(WORD_AS_FORMULA, *dialect.inline))
         self._notations = {
             block: MarkdownNotation(references, block, dialect, language=language, is_in_page=True)
             for block in ("paragraph", "heading", "cell")
@@ -187,7 +199,7 @@ class _BlockReader:
         texts = _outside(slots, shortcodes.texts_in_html(html))
         starts = {text.start - 1 for text in texts}  # Prose that is left starts at its quotation mark.
         self._page.left += (each._replace(offset=offset + each.offset) for each in left if each.offset not in starts)
-        for slot in sorted([*slots, *texts], key=attrgetter("start")):
+        for slot in sorted(list[Slot | OwnText]((*slots, *texts)), key=attrgetter("start")):
             if isinstance(slot, OwnText):
                 yield from self._own_text(slot._replace(start=offset + slot.start, end=offset + slot.end))
                 continue
@@ -277,7 +289,8 @@ class _BlockReader:
             return
         if box := TASK_BOX.match(self._text, *lines[0]):
             lines[0] = box.end(), lines[0][1]
-        for part in parted_at_fields(self._text, lines, self._page.dialect.field_key):
+        key = LETTERED_ITEM if is_lettered_list(self._text, lines) else self._page.dialect.field_key
+        for part in parted_at_keys(self._text, lines, key):
             for run in runs_of(self._text, part, has_terms=has_terms):
                 yield from self._slot(run, kind, "paragraph")
 

@@ -9,12 +9,14 @@ from operator import attrgetter
 
 from mtrain_markup.formats.base import Fault
 from mtrain_markup.formats.markdown.blocks import Keyword, MarkdownPage, parse_page
+from mtrain_markup.formats.markdown.lost_closings import closing_edits
 from mtrain_markup.formats.text_file import Edit
 from mtrain_markup.markup.checking.kinds import short
 
 # The name of a box, a directive, a shortcode or a component. Labels are left out, since other places refer to them.
 _NAMED = re.compile(r"(?:[:!?/`~]{2,}\+?\{?|\[!|\{\{< /?|\{% |</?)(\w[\w.:/-]*)[]}%> ]*")
 _LONGEST_SYNTAX = 500
+_MOST_NAMED = 3  # lost parts of one construct
 _MOST_ALIGNED = 2000  # keywords of a page
 
 
@@ -23,6 +25,7 @@ def keyword_faults(source: MarkdownPage, target: MarkdownPage) -> Iterator[Fault
     ours, theirs = Counter(each.name for each in source.keywords), Counter(each.name for each in target.keywords)
     lost, added = ours - theirs, theirs - ours
     edits = _restorations(source, target) if lost and added else []
+    edits = edits or (closing_edits(source, target) if lost and not added else [])
     is_mendable = bool(edits)
     for old, new, offset in _differences(source.keywords, target.keywords) if lost or added else ():
         gone, come = list(_taken(old, lost)), list(_taken(new, added))
@@ -32,7 +35,8 @@ def keyword_faults(source: MarkdownPage, target: MarkdownPage) -> Iterator[Fault
             edits = []  # The first fault has those of all.
         for one in gone[len(come) :]:
             message = f"{one.name} from line {source.file.line_at(one.offset)} of the source is missing"
-            yield Fault(target.file.line_at(offset), "", message, "missing")
+            yield Fault(target.file.line_at(offset), "", message, "missing", is_mendable, edits)
+            edits = []
         for other in come[len(gone) :]:
             yield Fault(target.file.line_at(other.offset), "", f"{other.name} is not in the source", "invented")
     paired = [each for each in source.keywords if ours[each.name] == theirs[each.name]]
@@ -74,10 +78,13 @@ def _lost(
     lost = counted(ours) - counted(target.keywords)
     for keyword in ours if lost else ():
         other = counterparts[keyword.name].popleft()
+        kept, gone = set(parts_of(other)), []
         for part in parts_of(keyword):
-            if part not in parts_of(other) and lost[keyword.name, part] > 0:
+            if part not in kept and lost[keyword.name, part] > 0:
                 lost[keyword.name, part] -= 1
-                yield Fault(target.file.line_at(other.offset), "", f"{keyword.name} has lost {short(part)}", kind)
+                gone.append(part)
+        for part in gone[:_MOST_NAMED]:
+            yield Fault(target.file.line_at(other.offset), "", f"{keyword.name} has lost {short(part)}", kind)
 
 
 def _differences(

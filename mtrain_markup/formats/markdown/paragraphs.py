@@ -17,6 +17,7 @@ _WHOLE_ELEMENT = re.compile(
     r"|\{\{[<%] *(?P<shortcode>[\w/-]+) .*/(?P=shortcode) *[>%]\}\}"
 )
 _CELL = re.compile(r"(?=\S)(?:`[^`]{1,500}`|\{\{[^{}]{1,200}\}\}|\[\[[^\[\]]{1,300}\]\]|\\.|[^|])+")
+LETTERED_ITEM = re.compile(r"\(?(?P<letter>[^\W\d_]|[ivx]{2,4}|[IVX]{2,4}|\#)[.)][ \t]+(?=\S)")
 _SHORT_LINK_END = re.compile(r"\](?:\[\])?(?=\{|\Z)")
 
 
@@ -41,15 +42,28 @@ def cells_of(text: str, lines: Sequence[Range]) -> list[Range] | None:
     return [(cell.start(), cell.start() + len(cell[0].rstrip())) for cell in cells if any(map(str.isalpha, cell[0]))]
 
 
-def parted_at_fields(text: str, lines: Sequence[Range], key: re.Pattern[str] | None) -> Iterator[Sequence[Range]]:
-    """The value of each line that is a field, and the runs of other lines between them."""
-    done = 0
-    for index, (start, end) in enumerate(lines):
+def is_lettered_list(text: str, lines: Sequence[Range]) -> bool:
+    """Whether lines start with a. and b., or with (i) and (ii). One such line alone may start with an initial."""
+    letters = [match["letter"].lower() for line in lines if (match := LETTERED_ITEM.match(text, *line))]
+    return any(
+        len(first + second) > 2 or first == second == "#" or ord(second) == ord(first) + 1
+        for first, second in pairwise(letters)
+    )
+
+
+def parted_at_keys(text: str, lines: Sequence[Range], key: re.Pattern[str] | None) -> Iterator[Sequence[Range]]:
+    """What follows each key, and the runs of other lines. A field ends with its line, and a list's item runs on."""
+    run: list[Range] = []
+    for start, end in lines:
         if key and (match := key.match(text, start, end)):
-            yield from filter(None, (lines[done:index], [(match.end(), end)]))
-            done = index + 1
-    if lines[done:]:
-        yield lines[done:]
+            yield from filter(None, [run])
+            run = [(match.end(), end)]
+            if key is not LETTERED_ITEM:
+                yield run
+                run = []
+        else:
+            run.append((start, end))
+    yield from filter(None, [run])
 
 
 def wrapped_slot(text: str, lines: Sequence[Range], notation: MarkdownNotation, kind: str) -> Slot:

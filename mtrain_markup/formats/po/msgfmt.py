@@ -42,6 +42,8 @@ class Msgfmt(Consumer):
         yield from self.refusals_of(target.render())
         if po4a.is_in(self.message.key[1]) and not po4a.has_stray_bracket(source) and po4a.has_stray_bracket(target):
             yield "po4a refuses a < or > that is no part of a code; write E<lt> or E<gt>"
+        if "E<" in self.message.key[1] and not po4a.unknown_escapes(self.message.key[1]):
+            yield from (f"po4a knows no escape {each}" for each in po4a.unknown_escapes(target.render()))
 
     def refusals_of(self, text: str) -> Iterator[str]:
         fields, text = self.message.fields, text.partition("\0")[0]  # There a string ends in C.

@@ -9,13 +9,15 @@ from mtrain_markup.formats.notation import with_copies
 from mtrain_markup.formats.po.catalog import Message
 from mtrain_markup.formats.rst_notation import RstNotation
 from mtrain_markup.markup.assembling import edited
-from mtrain_markup.markup.checking.kinds import short
+from mtrain_markup.markup.checking.kinds import problem, short
+from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import rst
 from mtrain_markup.markup.target import Target
 
 _PAGE = re.compile(r"(\S+):\d+")
 _ALIAS = re.compile(r"(\s*)<([^<>]+)_>`__?")
+_BEFORE_LITERAL = re.compile(r"::\s*(?:#\s*noqa\s*)?\Z")
 _MEANT_SO = " #noqa"  # Sphinx warns of named links in other words or another order, unless a message ends in this.
 
 
@@ -71,6 +73,17 @@ class RstMessageNotation(RstNotation):
         yield from super().refusals(source, target)
         for link in self._dead_links(target):
             yield f"the link named '{short(link.needs)}' is translated, so this one is dead; write {self._direct(link)}"
+
+    def doubts(self, source: Segment, target: Segment) -> Iterator[Problem]:
+        """Sphinx guesses the target of a link whose name it does not know, and it keeps a literal block in any case."""
+        ours, theirs = source.render(), target.render()
+        if _BEFORE_LITERAL.search(ours) and not _BEFORE_LITERAL.search(theirs):
+            yield problem("changed-code", "the '::' that announces a block of code is not at the end of the target")
+        named = [link for link in rst.links_in(ours) if link.needs and link.needs not in self.addresses]
+        found = {link.needs for link in rst.links_in(theirs)} if named else set()
+        for link in (link for link in named if link.needs not in found and not theirs.endswith("noqa")):
+            name = short(link.needs)
+            yield problem("changed-address", f"no link leads to '{name}'; write `your words <{name}_>`_ to keep it")
 
     def remedies(self, source: Segment, target: Segment) -> Iterator[tuple[int, int, str]]:
         """Sphinx warns of a named link that has become a direct one, unless it is told that this is meant."""

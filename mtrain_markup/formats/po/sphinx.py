@@ -9,6 +9,7 @@ from mtrain_markup.formats.notation import Notation
 from mtrain_markup.formats.po.catalog import Message
 from mtrain_markup.formats.po.rst_messages import RstMessages
 from mtrain_markup.markup.checking.consumer import Consumer
+from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Pair, Segment
 
 _FROM_RST = re.compile(r"\.rst(?:\.\w+)?\b|docstring of |(?:^|\s)(?:\.\./)+\S+\.(?:txt|inc):\d")
@@ -35,6 +36,10 @@ class _BothConsumers(Consumer):
     def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
         yield from self.compiler.refusals(source, target)
         yield from self.sphinx.refusals(source, target)
+
+    def doubts(self, source: Segment, target: Segment) -> Iterator[Problem]:
+        yield from self.compiler.doubts(source, target)
+        yield from self.sphinx.doubts(source, target)
 
     def remedies(self, source: Segment, target: Segment) -> Iterable[tuple[int, int, str]]:
         return self.sphinx.remedies(source, target)

@@ -48,7 +48,7 @@ def check(
     if not target.text.strip() and not target.tags:
         return [problem("empty", "there is no translation")] if source.text.strip() or source.tags else []
     if _is_plain(source, target, protection):  # as most texts of a program are
-        return refused(consumer.refusals(source, target))
+        return [*refused(consumer.refusals(source, target)), *consumer.doubts(source, target)]
     try:
         check_limits(source)
         check_limits(target)
@@ -60,7 +60,7 @@ def check(
     except InputError as refusal:
         return [problem("too-large", str(refusal).rstrip("."))]
     if not errors_in(found):
-        found += refused(consumer.refusals(source, target))
+        found += (*refused(consumer.refusals(source, target)), *consumer.doubts(source, target))
     return sorted(found, key=lambda each: each.severity)
 
 

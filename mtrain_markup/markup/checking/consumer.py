@@ -18,6 +18,10 @@ class Consumer:
         """Why the program would not take the target, each as a clause that names it: "msgfmt wants …"."""
         return ()
 
+    def doubts(self, source: Segment, target: Segment) -> Iterable[Problem]:
+        """Warnings of what the program takes, but may show otherwise than it is meant."""
+        return ()
+
     def remedies(self, source: Segment, target: Segment) -> Iterable[tuple[int, int, str]]:
         """What would surely put a refusal right: ranges of the target as it is written, each with its replacement."""
         return ()

@@ -23,6 +23,8 @@ FORMULA = re.compile(
 )
 _OPENING = re.compile(r"\$|\\(?:[\\(\[]|begin)")
 _TEX = re.compile(r"\\[A-Za-z%,;]|[=^]|(?<!\\)_[{\w]|[\w)] ?[+*] ?[\w(]|[\w)] [-<>/] [\w(]")
+_SURELY_TEX = re.compile(r"\\[A-Za-z]{2}|\^| = ")
+ONE_WORD = re.compile(r"\\\([^\W\d_]{1,40}\\\)|\\\[[^\W\d_]{1,40}\\\]")  # or else, in Markdown, escaped brackets
 _TEXT_COMMAND = re.compile(r"\\(?:text|mathrm|mbox)")
 _WORD = re.compile(r"[^\W\d_]{3}|[^\x00-\u2fff]")
 _OUTER_PUNCTUATION = "/:,;-(["
@@ -43,6 +45,12 @@ def is_formula(match: re.Match[str]) -> bool:
     return True
 
 
+def has_bracketed_formula(text: str) -> bool:
+    r"""Whether the text surely uses \(…\) or \[…\] for TeX."""
+    matches = FORMULA.finditer(text) if "\\(" in text or "\\[" in text else ()
+    return any(_SURELY_TEX.search(match["round"] or match["square"] or "") for match in matches)
+
+
 def has_words(written: str) -> bool:
     r"""Whether this is a formula with words that a person may translate, as in \text{size}."""
     return bool(_TEXT_COMMAND.search(written) and FORMULA.fullmatch(written))
@@ -53,9 +61,11 @@ def _is_tex(text: str) -> bool:
 
 
 def read(text: str) -> Iterator[Found]:
+    """The formulas of a text in which no backslash escapes a bracket."""
     position = 0
     while opening := _OPENING.search(text, position):
         position = opening.start() + 1
-        if (match := FORMULA.match(text, opening.start())) and GAP not in match[0] and is_formula(match):
+        match = FORMULA.match(text, opening.start())
+        if match and GAP not in match[0] and (is_formula(match) or ONE_WORD.fullmatch(match[0])):
             yield Found(*match.span(), "copied", "code")
             position = match.end()

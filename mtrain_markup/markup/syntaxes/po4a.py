@@ -1,6 +1,7 @@
 """The codes that po4a writes for Perl's POD and for manual pages, such as B<bold>, C<code> and E<lt>."""
 
 import re
+from html.entities import name2codepoint
 
 from mtrain_markup.markup.segment import LITERAL, Segment
 from mtrain_markup.markup.syntaxes.base import Found
@@ -21,6 +22,7 @@ _TOKEN = re.compile(
 )
 _NO_PROSE = ("C", "F", "L")
 _BOLD_NAME = re.compile(r"B<[a-z]{1,30}(?:[\d_.-]|\\-)[\w.\\-]{0,60}(?<!\.)>")  # as of a command
+_ENTITY = re.compile(r"E<([^\W\d]\w{0,20})>")
 
 
 def is_in(text: str) -> bool:
@@ -38,6 +40,12 @@ def has_stray_bracket(segment: Segment) -> bool:
     text = segment.render()
     rest = _TOKEN.sub(lambda token: token.group() if token["opening"] or token["closing"] else "", text)
     return rest.count("<") != rest.count(">")
+
+
+def unknown_escapes(text: str) -> list[str]:
+    """An escape names a character as HTML does, or by one of POD's own few names."""
+    known = ("sol", "verbar", "apos", "lchevron", "rchevron")
+    return [match[0] for match in _ENTITY.finditer(text) if match[1] not in name2codepoint and match[1] not in known]
 
 
 def find(text: str) -> list[Found]:

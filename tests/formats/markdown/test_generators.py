@@ -1,7 +1,10 @@
 """What is translated in each generator's Markdown. The words between « and » are, and nothing else."""
 
+import re
+
 import pytest
 
+from benchmarks.pseudo_engine import accented
 from mtrain_markup.cli.main import main
 from mtrain_markup.formats.markdown.dialects import dialect_at
 from tests.formats.accenting import accenting, assert_translates, findings
@@ -227,6 +230,46 @@ def test_a_formula_that_starts_in_a_sentence_has_no_list(tmp_path, opening, clos
 def test_prose_that_is_left_is_named(tmp_path, caplog, page):
     assert_translates(tmp_path, "a.md", page)
     assert caplog.text.count("is left untranslated") == 1
+
+
+@pytest.mark.parametrize(("prop", "count"), [("status", 1), ("icon", 0)])
+def test_one_word_in_an_unknown_prop_is_named(tmp_path, caplog, prop, count):
+    assert_translates(tmp_path, "a.mdx", f'<Badge {prop}="Rocket" size="small" />\n\n«Text»\n')
+    assert caplog.text.count("is left untranslated") == count
+
+
+@pytest.mark.parametrize(
+    ("name", "page"),
+    [
+        ("a.md", "«So» \\(rate\\) «is» \\(a = b\\) \\[«sic»\\].\n\n\\[force\\]\n"),
+        ("a.md", "---\nmath: true\n---\n«So» \\(rate\\) «is».\n"),
+        ("a.md", "«A name» \\(«optional»\\) «is».\n"),
+        ("a.html", "<p>«So» \\(rate\\) «is» \\[force\\]</p>\n"),
+    ],
+)
+def test_one_word_is_a_formula_where_a_page_has_formulas(tmp_path, name, page):
+    assert_translates(tmp_path, name, page)
+
+
+def test_one_word_is_a_formula_where_a_site_has_formulas(tmp_path):
+    saved(tmp_path, "markdown_extensions:\n  - pymdownx.arithmatex\n", "mkdocs.yml")
+    assert_translates(tmp_path / "docs", "a.md", "«So» \\(rate\\) «is».\n")
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "a. «Wash it»\n   «well»\nb. «Dry it»\n",
+        "1. «Choose»\n   (i) «the red»\n   (ii) «the blue»\n",
+        "#. «Wash it»\n#. «Dry it»\n",
+        "«A. Miller met»\n«T. Baker there.»\n",
+    ],
+)
+def test_a_lettered_list_keeps_its_letters(tmp_path, page):
+    found = translation(tmp_path, "a.md", re.sub("[«»]", "", page), using=accenting())
+    expected = re.sub("«(.*?)»", lambda words: accented(words[1]), page)
+    assert found.split() == expected.split()
+    assert re.findall(r"(?m)^ *\(?[a-z#]+[.)]", found) == re.findall(r"(?m)^ *\(?[a-z#]+[.)]", page)
 
 
 def test_a_translated_parameter_is_no_damage(tmp_path, caplog):

@@ -77,3 +77,41 @@ def test_repair_restores_the_roles_of_a_message(tmp_path, source, target, expect
     file = saved(tmp_path, f'{header}#: guide.rst:1\nmsgid "{source}"\nmsgstr "{target}"\n', "de.po")
     mtrain_markup.repair_files(file, output=file)
     assert f'msgstr "{expected}"' in file.read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("theirs", "kinds"),
+    [("for Ding in Korb: say('Hi') # all", ["changed-code"]), ("for item in basket: say('Hallo') # alle", [])],
+)
+def test_changed_code_in_a_shortcode_is_found(tmp_path, theirs, kinds):
+    page = "A\n\n{{< highlight python >}}\n@\n{{< /highlight >}}\n"
+    found = findings(tmp_path, page.replace("@", "for item in basket: say('Hi') # all"), page.replace("@", theirs))
+    assert [kind for _, kind in found] == kinds
+
+
+@pytest.mark.parametrize(
+    ("page", "closing"),
+    [
+        (":::tip\n\n%\n\n@%\n", ":::\n\n"),
+        (":::tip\n%\n\n- %\n@", ":::\n"),
+        ("::::tip\n:::note\n%\n:::\n\n```\nrun\n```\n@## %\n", "::::\n\n"),
+        ("- %\r\n\r\n  :::tip\r\n  %\r\n\r\n@- %\r\n", "  :::\r\n\r\n"),
+        ("/// note | %\n\n%\n\n@%\n", "///\n\n"),
+    ],
+)
+def test_repair_puts_a_lost_closing_line_back(tmp_path, page, closing):
+    source, target = page.replace("%", "Hot").replace("@", closing), page.replace("%", "Heiß")
+    expected = target.replace("@", closing).replace("\r", "")
+    assert repaired(tmp_path, source, target.replace("@", "")) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "target"),
+    [
+        (":::tip\n\nHot\n\n:::\n\nCold\n", ":::tip\n\nHeiß\n\nWarm\n\nKalt\n"),
+        (":::tip\n\nHot\n\n:::\n\nCold\n", ":::tip\n\nHeiß :::\n\nKalt\n"),
+        (":::tip\n\nHot\n\n:::\n\n***\n\nCold\n", ":::tip\n\nHeiß\n\n***\n\nKalt\n"),
+    ],
+)
+def test_repair_does_not_guess_where_a_box_ends(tmp_path, source, target):
+    assert repaired(tmp_path, source, target) == target

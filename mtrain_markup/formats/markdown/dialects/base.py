@@ -44,6 +44,7 @@ class Dialect:
     has_wrapped_headings: bool = True  # Otherwise several lines above --- are a paragraph and a rule.
     label: str = ""  # gives the heading below an id for the whole site, with a {} for that
     has_autorefs: bool = False  # so [Some heading][] finds the slug of its words, but a stated label only itself
+    has_formulas: bool = False  # so \(rate\) is one, and no word in escaped brackets
     shows_line_ends: bool = False  # of a paragraph, as breaks
     title_keys: tuple[str, ...] = ()  # of front matter, which name another page by its title
     field_key: re.Pattern[str] | None = None  # starts a line of a paragraph that is a field, as `rating:: good` is

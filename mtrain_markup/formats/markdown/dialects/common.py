@@ -125,6 +125,9 @@ def _callout(match: re.Match[str], scanner: Scanner) -> Construct:
 # The plugin for definition lists knows neither several terms for one definition, nor a term of two lines.
 DEFINITION = block(":", r": [ \t]+ (?=\S)", _definition)
 
+# A bracket in a sentence needs its backslash, so \[force\] counts only as a whole paragraph.
+WORD_AS_FORMULA = inline("\\", rf"(?=\\\(|\A\S+\Z) (?:{formulas.ONE_WORD.pattern})", "code_inline")
+
 BLOCKS = (
     block("$\\", r"\$\$ | \\\\?\[", _formula),
     block("\\", r"\\begin\{(\w+\*?)\}", _environment),

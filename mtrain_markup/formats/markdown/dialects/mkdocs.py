@@ -35,6 +35,7 @@ _OPTION = re.compile(r"\n[ \t]+(?:handler|options|selection|rendering|[a-z]+_\w+
 _DOCS_FOLDER = re.compile(r"""^docs_dir *[:=] *["']?([^"'\n#]+)""", re.MULTILINE)
 _HAS_ATTRIBUTES = re.compile(r"^[^#\n]*\b(?:attr_list|(?:extensions|pymdownx)\.extra|- extra)\b", re.MULTILINE)
 _HAS_AUTOREFS = re.compile(r"^[^#\n]*\b(?:autorefs|mkdocstrings)\b", re.MULTILINE)
+_HAS_ARITHMATEX = re.compile(r"^[^#\n]*\b(?:arithmatex|mdx_math)\b", re.MULTILINE)
 _HAS_NL2BR = re.compile(r"^[^#\n]*\bnl2br\b", re.MULTILINE)
 _SETTINGS = r"(?m)^( *)(?:- )?(?:markdown\.extensions\.|pymdownx\.)?(?:{}):.*((?:\n\1  .*|\n)*)"  # of an extension
 _APPENDED = re.compile(r"auto_append *[:=].*(?:\n *- [^:\n]*$)*", re.MULTILINE)
@@ -167,6 +168,7 @@ def configured(configuration: Path, page: Path) -> Dialect | None:
         tab_ids_name_heading=bool(re.search("combine_header_slug: *[Tt]rue", tabs)),
         heading_id=_ATTRIBUTE_ID if _HAS_ATTRIBUTES.search(text) else HTML_ANCHOR,
         has_autorefs=bool(_HAS_AUTOREFS.search(text)),
+        has_formulas=bool(_HAS_ARITHMATEX.search(text)),
         shows_line_ends=bool(_HAS_NL2BR.search(text)),
         shared_labels=_appended_labels(configuration),
     )

@@ -44,6 +44,10 @@ _OF_CODE = re.compile(
     r"|schema|sql|json|yaml|toml|csv|pre|prism|output|kbd|qr)|code-?(?:toggle|block|snippet|sample).*|.*\.inline",
     re.IGNORECASE,
 )
+_OF_PROGRAM = re.compile(r"highlight|hl|code(?:-?block)?", re.IGNORECASE)  # A diagram's labels may be translated.
+_COMMENT_OR_STRING = re.compile(
+    r"""(?:\#|//|/\*|<!--|--\s|^[\s>]*[*;%]).* | "[^"]*" | '[^']*' | >[^<>]+<""", re.VERBOSE
+)
 _OF_HTML = ("rawhtml", "raw-html", "html", "unsafe")
 _LANGUAGE = re.compile(r"""\b(?:code)?lang(?:uage)?=["']?\w|^\{\{<\s*text \w""")
 _CODE_LINE = re.compile(r"[;{}]$|^[$#] [a-z]|\w\(.*\)$| [:=]?= |-->|^[a-z_-]+:(?: \S+)?$| --?[a-z]")
@@ -115,11 +119,16 @@ def _keyword(tag: re.Match[str]) -> str:
     return f"{{% {tag['statement']} %}}" if tag["statement"] else f"{{{{< {tag['slash'] or ''}{tag['name']} >}}}}"
 
 
+def _statements(code: str) -> Iterator[str]:
+    """The lines of a program, less the comments and strings, which a person may translate."""
+    return filter(None, (" ".join(_COMMENT_OR_STRING.sub("", line).split()) for line in code.split("\n")))
+
+
 def _line_of_tags(match: re.Match[str], scanner: Scanner) -> Construct | None:
     """Tags that fill their lines, or a tag with the code that it holds."""
     text, end = scanner.text, match.start()
     keywords, texts = list[str](), list[OwnText]()
-    unread, is_code = None, False
+    unread, is_code, code = None, False, list[str]()
     while tag := _NEXT_TAG.match(text, end):
         keywords.append(_keyword(tag))
         keywords += ["a quotation mark inside a value"] * bool(tag["name"] and _EARLY_QUOTE.match(tag["tag"]))
@@ -127,12 +136,13 @@ def _line_of_tags(match: re.Match[str], scanner: Scanner) -> Construct | None:
         end, closing = tag.end(), _closing(tag, scanner)
         if closing and _holds_code(tag, text[end : min(closing[0], end + _LONGEST_GUESS)]):
             is_code = bool(_OF_CODE.fullmatch(_name_of(tag)))
+            code += _statements(text[end : closing[0]]) if _OF_PROGRAM.fullmatch(_name_of(tag)) else ()
             unread, end = None if is_code else (end, closing[0]), closing[1]
     if not keywords or text[end : scanner.end_of_line(end)].strip():
         return None
     # Shortcodes are often indented inside one another, and that makes no code of them.
     indent = ANY_DEPTH if _FOLLOWING_TAG.match(text, end) else 0
-    return Construct(end, keywords, sorted(texts), indent, unread=unread, is_code=is_code)
+    return Construct(end, keywords, sorted(texts), indent, unread=unread, is_code=is_code, values=code)
 
 
 def _opening(match: re.Match[str], scanner: Scanner) -> Construct | None:
