@@ -3,6 +3,7 @@
 python -m benchmarks.real_catalogs PROJECT... [--errors 200] [--repairs 100] [--seed 1]
 
 Each PROJECT is a text file with a path on each line, relative to it: PO files, or a source and then its translations.
+An empty line comes before each further source.
 The draw goes round the projects, and in each round its messages, so that no project or message dominates.
 """
 
@@ -26,12 +27,17 @@ def errors_of(segment: CheckedSegment) -> list[str]:
     return [f"{each.message} [{each.kind}]" for each in segment.result.problems if each.severity == "error"]
 
 
+def inputs_of(project: Path) -> Iterator[list[Path]]:
+    """Each PO file, and each translation with its source."""
+    for block in project.read_text("utf-8").split("\n\n"):
+        paths = [project.parent / line for line in block.splitlines()]
+        yield from ([path] for path in paths) if paths[0].suffix == ".po" else ([paths[0], path] for path in paths[1:])
+
+
 def examine(project: Path) -> tuple[int, list[CheckedSegment], list[RepairedSegment]]:
     """The number of translations that ship, those with an error, and their repairs."""
-    paths = [project.parent / line for line in project.read_text("utf-8").splitlines()]
-    groups = [[path] for path in paths] if paths[0].suffix == ".po" else [[paths[0], path] for path in paths[1:]]
     count, errors, repairs = 0, list[CheckedSegment](), list[RepairedSegment]()
-    for files in groups:
+    for files in inputs_of(project):
         try:
             shipped = [each for each in mtrain_markup.check_files(*files) if not each.is_fuzzy]
         except mtrain_markup.InputError as refusal:
