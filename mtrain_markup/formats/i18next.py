@@ -17,6 +17,7 @@ from mtrain_markup.text.plurals import OTHER
 _SUFFIX = "_plural"
 _COUNT = re.compile(r"\{\s*(?:count|[a-z]+Count)\b|__count__")
 _ARGUMENT = re.compile(rf"\{{\{{|{_COUNT.pattern}")
+_OF_OTHER_LIBRARIES = re.compile(r"\{\w+[},]|%[sd\d]")
 _INDENTATION = re.compile(r"(?:\r\n?|\n)?[ \t]*\Z")
 # Where i18next counts otherwise than a new catalog of gettext.
 _OWN_RULES = {
@@ -41,6 +42,11 @@ class _OlderPlural(NamedTuple):
     singular: Node
     plural: Node
 
+    @property
+    def may_be_labels(self) -> bool:
+        """Without an argument, a program may ask for each key by itself, as for "User" and "Users"."""
+        return not (self.plural.slot and _ARGUMENT.search(self.plural.slot.content))
+
 
 @dataclass(frozen=True)
 class _RewrittenFile(TextFile):
@@ -63,18 +69,26 @@ def with_older_plurals(
     """The source with the keys that i18next reads in the language, and with notes that say which are plural forms.
 
     Where a translation has `key` but no numbered form, that is a person's work, and stays paired with the source's.
+    Two keys that may be labels stay beside the numbered ones, so that the program finds whichever it asks for.
     """
     assert source.root
     plurals, numbers = list(_older_plurals(source.root, ())), _numbers(language or "en")
+    if not plurals:
+        return source
     renamed = [each for each in plurals if len(numbers) != 2 and not _has_only_bare_key(target, each)]
+    if _OF_OTHER_LIBRARIES.search(source.file.text) and "{{" not in source.file.text:
+        renamed = [each for each in renamed if not each.may_be_labels]
     if renamed:
-        file, edits = source.file, sorted(edit for each in renamed for edit in _numbered(source.file, each, numbers))
+        file = source.file
+        edits = sorted(edit for each in renamed for edit in _numbered(file, each, numbers, _keeps_keys(target, each)))
         source = read(Input(file.edited(edits).encode(), file.name))
         source = replace(source, file=_RewrittenFile(file.name, source.file.text, file.bom, file.encoding, edits, file))
     for each in plurals:
         key, message = each.singular.key, ".".join([*each.path, each.singular.key])
-        if len(numbers) != 2 and not _has_only_bare_key(target, each):
+        if each in renamed:
             notes = {f"{key}_{form}": PluralNote(message, numbers=own) for form, own in enumerate(numbers)}
+        elif each.may_be_labels:
+            continue
         elif len(numbers) == 2:
             notes = {
                 key: PluralNote(message, numbers=numbers[0]),
@@ -91,12 +105,11 @@ def with_older_plurals(
 
 
 def _older_plurals(group: Node, path: tuple[str, ...]) -> Iterator[_OlderPlural]:
-    """Without an argument, `name_plural` may be a label of its own, as in "Users" beside "User"."""
     for key, node in group.children.items():
         plural = group.children.get(key + _SUFFIX)
         if not node.slot:
             yield from _older_plurals(node, (*path, key))
-        elif plural and plural.slot and _ARGUMENT.search(plural.slot.content) and f"{key}_0" not in group.children:
+        elif plural and plural.slot and f"{key}_0" not in group.children:
             yield _OlderPlural(path, node, plural)
 
 
@@ -118,20 +131,30 @@ def _has_only_bare_key(target: Layout | None, plural: _OlderPlural) -> bool:
     return bare and not numbered
 
 
-def _numbered(file: TextFile, older: _OlderPlural, numbers: Numbers) -> Iterator[Edit]:
+def _keeps_keys(target: Layout | None, plural: _OlderPlural) -> bool:
+    """A translation with only the numbered forms shows that they are no labels."""
+    present, key = _children(target, plural.path), plural.singular.key
+    return plural.may_be_labels and (key in present or f"{key}_0" not in present)
+
+
+def _numbered(file: TextFile, older: _OlderPlural, numbers: Numbers, keeps_keys: bool) -> Iterator[Edit]:
     """The first form takes the place of one entry, and the others that of the other. A lone form takes the plural's."""
     _, singular, plural = older
     assert singular.slot and plural.slot
     space = _INDENTATION.search(file.text, max(0, plural.start - 200), plural.start)
     forms = []
     for form, own in enumerate(numbers):
-        is_singular = own == (1,) or (1 in own and 2 not in own and _ARGUMENT.search(singular.slot.content))
+        suits_others = older.may_be_labels or _ARGUMENT.search(singular.slot.content)
+        is_singular = own == (1,) or (1 in own and 2 not in own and suits_others)
         slot = singular.slot if is_singular else plural.slot
         forms.append(f"{json.dumps(f'{singular.key}_{form}', ensure_ascii=False)}: {file.text[slot.start : slot.end]}")
     first, second = sorted((singular, plural), key=lambda node: node.start)
-    if len(forms) > 1:
+    joint = f",{space.group() if space else ''}"
+    if keeps_keys:
+        yield Edit(second.end, second.end, joint + joint.join(forms))
+    elif len(forms) > 1:
         yield Edit(first.start, first.end, forms[0])
-        yield Edit(second.start, second.end, f",{space.group() if space else ''}".join(forms[1:]))
+        yield Edit(second.start, second.end, joint.join(forms[1:]))
     else:
         rest = re.compile(r"\s*,\s*").match(file.text, first.end)
         yield Edit(first.start, rest.end() if rest else first.end, "")

@@ -27,6 +27,8 @@ INLINE = _names(
 # Elements that look alike, so that a translator or an engine is likely to write one for the other.
 _ALIKE = ("b strong", "i em cite dfn var", "s strike del", "u ins", "code tt kbd samp")
 LOOKS = {name: group for group in _ALIKE for name in group.split()}
+# Without one of these, a text would read otherwise.
+MORE_THAN_STYLE = _names("abbr br del ins q s strike")
 PICTURES = _names("img image media icon inlinemediaobject input")
 HTML_NAMES = VOID | BLOCKS | INLINE
 

@@ -14,7 +14,7 @@ from mtrain_markup.markup.limits import MOST_CHARACTERS, MOST_TAGS, UNCLOSED_BRA
 from mtrain_markup.markup.memo import memo_in_use
 from mtrain_markup.markup.roles import is_spaced_like_a_word, with_roles
 from mtrain_markup.markup.segment import Choice, Segment, Span, Tag
-from mtrain_markup.markup.syntaxes import addresses, escaped_html, icu, printf, xml
+from mtrain_markup.markup.syntaxes import addresses, escaped_html, icu, po4a, printf, xml
 from mtrain_markup.markup.syntaxes.base import GAP, Found
 from mtrain_markup.scripts import may_cling
 
@@ -36,6 +36,8 @@ def parse(
     `bare_native_code` is for the content of XLIFF and TMX files, where every <ph> holds native code.
     With `is_wrapped`, line breaks and tabs only wrap a paragraph, unless they are written as references.
     """
+    if po4a.is_surely_in(line):  # whose codes would be taken for tags
+        return read_text(Segment(line), syntaxes, is_wrapped=is_wrapped)
     segment = xml.read(line, bare_native_code=bare_native_code, is_markdown="markdown" in syntaxes)
     return read_text(segment, syntaxes, is_wrapped=is_wrapped)
 

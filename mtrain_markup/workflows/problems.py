@@ -131,7 +131,9 @@ def _as_plural_form(found: list[Problem], entry: Entry, group: Sequence[Entry], 
         hidden = [problem("hidden-number", f"{name} is the general one, so it must show the number")]
         hidden = hidden if is_general else plural_checks.hidden_number(name, numbers)
         # Only a form that English lacks shows that such a program counts by the language.
-        is_sure = is_general or plural.follows_cldr or not _NOT_IN_ENGLISH.isdisjoint(_translated_categories(group))
+        is_by_language = plural.follows_cldr or not _NOT_IN_ENGLISH.isdisjoint(_translated_categories(group))
+        is_for_fractions = is_general and language and not numbers and is_by_language
+        is_sure = (is_general or is_by_language) and not is_for_fractions
         found = found + (hidden if is_sure else _as_warnings(hidden))
     if plural.category and entry is next(form for form in group if form.is_translated):
         found = found + list(_missing_forms(group, language, ordinal=plural.is_ordinal))

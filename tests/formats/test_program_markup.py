@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from html import escape
 
 import polib
 import pytest
@@ -95,6 +96,23 @@ def test_po(tmp_path, flag, source, word, expected):
 def test_the_older_plurals_of_i18next_get_the_keys_that_it_reads(tmp_path, language, expected):
     source = {"a": "One file", "a_plural": "{{count}} files"}
     assert in_json(tmp_path, source, replacing("file", "doc", language)) == expected
+
+
+def test_keys_that_may_be_labels_stay_beside_the_numbered_forms(tmp_path):
+    found = in_json(tmp_path, {"a": "A file", "a_plural": "The files"}, replacing("file", "doc", "pl"))
+    assert found == {"a": "A doc", "a_plural": "The docs", "a_0": "A doc", "a_1": "The docs", "a_2": "The docs"}
+
+
+def test_a_library_with_other_arguments_gets_no_numbered_forms(tmp_path):
+    source = {"a": "A file", "a_plural": "The files", "b": "Hi {name}"}
+    assert in_json(tmp_path, source, replacing("file", "doc", "pl")).keys() == source.keys()
+
+
+@pytest.mark.parametrize("spelled", [str, escape])
+def test_the_codes_of_po4a_are_known_outside_po(spelled):
+    with replacing("file", "doc") as engine:
+        found = engine.translate(spelled("Use I<a file>, C<file> or B<file>(1)")).text
+    assert found == spelled("Use I<a doc>, C<file> or B<file>(1)")
 
 
 def test_a_percent_sign_is_doubled_in_each_form_of_an_android_plural(tmp_path):

@@ -11,6 +11,8 @@ LINK = 'Read <a href="/terms">the terms</a>'
 ESCAPED = "&lt;a href={}&gt;A&lt;/a&gt;"
 ROOMS = {"one": "One room", "other": "%(count)s rooms"}
 RUSSIAN_ROOMS = ROOMS | {"few": "%(count)s", "many": "%(count)s"}
+FOR_FRACTIONS = {"one": "%(count)s", "other": "комнаты"}
+COUNTS = "".join(f'\n<string name="n{number}">%d</string>' for number in range(3))
 REPLIES = "{one: '%{names} replies', other: '%{names} reply'}"
 POSTS = {"a_one": "{{shownCount}} post", "a_other": "{{shownCount}} posts"}
 
@@ -78,6 +80,20 @@ def rails(source, target):
         (messages(*["{n, plural, one {{file}} other {#}}", "{n, plural, one {{file}} other {# {file}}}"]), []),
         (messages({"a": ROOMS}, {"a": ROOMS}, "is"), ["warning hidden-number"]),
         (messages({"a": ROOMS}, {"a": RUSSIAN_ROOMS}, "ru"), ["error hidden-number"]),
+        (messages({"a": ROOMS}, {"a": RUSSIAN_ROOMS | FOR_FRACTIONS}, "ru"), ["warning hidden-number"]),
+        (messages({"a": ROOMS}, {"a": FOR_FRACTIONS}, "ru"), ["warning missing-form", "error hidden-number"]),
+        (android(string("As in {{Field}}") + COUNTS, string("Wie {{Feld}}") + COUNTS), ["warning changed-code"]),
+        (android(string("As in {{Field}}") + COUNTS, string("Wie hier") + COUNTS), ["error missing"]),
+        (android(string("Hi {name}"), string("Hallo {Name}")), ["error changed-placeholder"]),
+        (android(string(ESCAPED.format('"%s"')), string(ESCAPED.format("\\'%s\\'"))), []),
+        (android(string("A&lt;br/&gt;B"), string("A&lt;br/&gt;B&lt;br/&gt;C")), ["warning added-style"]),
+        (rails("a: See %{url}", "a: Siehe <a href='%{url}'>dies</a>"), ["warning added-style"]),
+        (rails("a: See this", "a: Siehe <a href='%{url}'>dies</a>"), ["error invented"] * 2),
+        (rails("a: Hi %{name}", "a: Hallo %{ name }"), ["error refused"]),
+        ({"en.yml": "en:\n  a: Hi %{b}", "de_formal.yml": "de_formal:\n  a: Guten Tag"}, ["error missing"]),
+        (catalog("Use E<lt>fileE<gt>", "Nutze E‹lt›DateiE<gt>"), ["error refused"]),
+        ({"a.en": "Use I<a file>", "a.de": "Nutze I<eine Datei>"}, []),
+        ({"a.en": "Use I<a file>", "a.de": "Nutze eine Datei"}, ["error missing"]),
     ],
 )  # fmt: skip
 def test_what_ships_and_works_is_no_error(saved, files, problems):  # noqa: F811
@@ -142,3 +158,19 @@ def test_a_repair_that_would_only_hide_the_fault_is_not_made(source, target):
 def test_repair_neither_copies_a_fault_of_the_source_nor_drops_an_address(saved, files):  # noqa: F811
     (segment,) = mtrain_markup.repair_files(*saved(files), output="out")
     assert not segment.mended
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (rails("a: Hi %{name}", "a: Hallo %{ name }"), "Hallo %{name}"),
+        (catalog("Use E<lt>fileE<gt> or I<this>", "E‹lt›DateiE‹gt› oder I«dies»"), "E<lt>DateiE<gt> oder I<dies>"),
+        ({"en.html": "<p>A <b>b</b></p>", "de.html": "<p>C<br>d <strong>e</strong></p>"}, "C<br>d <b>e</b>"),
+        ({"en.md": "Open it now", "de.md": "Öffne es<br>jetzt"}, "Öffne es<br>jetzt"),
+        ({"en.md": "A pull request", "fr.md": 'Une <i lang="en">PR</i>'}, 'Une <i lang="en">PR</i>'),
+    ],
+)
+def test_a_repair_mends_the_slip_and_keeps_what_the_translator_added(saved, files, expected):  # noqa: F811
+    (segment,) = mtrain_markup.repair_files(*saved(files), output="out")
+    assert segment.result.text == expected
+    assert all(each.severity == "warning" for each in segment.result.problems)

@@ -36,6 +36,7 @@ _TYPE = re.compile(
     "overlayable|plurals|public|public-group|raw|skip|staging-public-group|string|string-array|style|symbol|"
     "transition|xml|.+:.+"
 )
+_QUOTED_VALUE = re.compile(r"""=(\\?["']|\\?&quot;)(.*?)\1""")
 _COMMENT = re.compile(r"<!--.*?-->|<\?.*?\?>", re.DOTALL)
 _JAVA = GRAMMARS["java-printf"]
 
@@ -175,8 +176,11 @@ def comparable(source: Segment, target: Segment) -> Pair:
 
 
 def _with_bare_quotes(segment: Segment) -> Segment:
-    """In escaped HTML, aapt2 keeps a \\" and drops a bare ", and an attribute is read with or without quotes."""
-    tags = (tag if tag.syntax == XML else replace(tag, markup=tag.markup.replace('\\"', '"')) for tag in segment.tags)
+    """In escaped HTML, aapt2 keeps a \\" and drops a bare ", and an attribute is read with any quotes or none."""
+    tags = (
+        tag if tag.syntax == XML else replace(tag, markup=_QUOTED_VALUE.sub(r'="\2"', tag.markup))
+        for tag in segment.tags
+    )
     return replace(segment, tags=tuple(tags))
 
 

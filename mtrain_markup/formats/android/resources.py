@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 from mtrain_markup.errors import InputError, UnreadableTranslation
 from mtrain_markup.formats.android import aapt, escapes, misreadings
@@ -32,6 +32,7 @@ _CDATA_START = "<![CDATA["
 _BARE = re.compile(r"<|(?<=\]\])>|&(?!\#?\w[\w.-]*;)")
 _XML_SPELLING = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _ARGUMENT = re.compile(r"(?<![%\d])%(?:\d+\$)?,?[ds]")
+_RARE = 3  # texts with arguments for each with braces
 _PERCENT = re.compile("%%?")
 _COMMENT_ABOVE = re.compile(r"<!--(.*)-->[ \t]*(?:\r\n?|\n)?[ \t]*", re.DOTALL)
 _COMMENT_BEHIND = re.compile(r"[ \t]*<!--((?:[^-]|-(?!-))*)-->[ \t]*[\r\n]")
@@ -51,6 +52,7 @@ class _ResourceNotation(Notation):
     is_formatted: bool
     is_counted: bool = False
     has_arguments: bool = False
+    has_rare_braces: bool = False  # in a file whose other texts take their arguments from String.format
 
     def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
         faults = list(aapt.substitution_faults(target)) if self.is_counted else []
@@ -61,7 +63,13 @@ class _ResourceNotation(Notation):
 
     def renders(self, source: Segment, added: Tag) -> bool:
         """A real element becomes a style, or is dropped. Escaped HTML is read only where the source has some."""
-        return added.name in INLINE and (added.syntax == XML or any(tag.syntax == added.syntax for tag in source.tags))
+        if added.syntax == XML:
+            return added.name in INLINE
+        return (added.name in INLINE or added.name == "br") and any(tag.syntax == added.syntax for tag in source.tags)
+
+    def may_only_show(self, placeholder: str) -> bool:
+        """Android itself fills in no braces."""
+        return self.has_rare_braces and placeholder.startswith("{")
 
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
         segment = parse(content, syntaxes, bare_native_code=True)
@@ -125,6 +133,12 @@ class _ResourceReader:
         self._file, self._data = file, reader.data
         self._bytes = self._characters = 0
 
+    @cached_property
+    def _are_braces_rare(self) -> bool:
+        lines = self._file.text.splitlines()
+        with_arguments = sum(bool(_ARGUMENT.search(line)) for line in lines)
+        return with_arguments >= _RARE * sum("{" in line for line in lines)
+
     def _at(self, position: int) -> int:
         """The offset in characters of a position in bytes, counted from the last that was asked for."""
         if position >= self._bytes:
@@ -185,7 +199,8 @@ class _ResourceReader:
         is_text = bool(misspellings) or not _NO_TEXT.fullmatch(written)
         is_translatable = element.inherited("translatable") != "false" and is_text
         is_formatted = element.inherited("formatted") != "false"
-        notation = _notation(is_formatted, is_formatted and is_translatable and element.name == "string")
+        is_counted = is_formatted and is_translatable and element.name == "string"
+        notation = _notation(is_formatted, is_counted, has_rare_braces="{" in written and self._are_braces_rare)
         text = escapes.unescaped(cdata.as_escaped(written)[0].strip(_XML_SPACE))
         spell = partial(_spelled, written, self._file.encoding)
         node.slot = Slot(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mtrain_markup.formats.html.templates import with_code_in_tags_hidden, with_code_in_value_hidden
 from mtrain_markup.formats.notation import Notation, with_copies, with_harmless_braces
 from mtrain_markup.markup.editing import merged
+from mtrain_markup.markup.html import MORE_THAN_STYLE
 from mtrain_markup.markup.parsing import read_text
 from mtrain_markup.markup.readable import is_readable
 from mtrain_markup.markup.segment import LITERAL, XML, Segment, Span, Tag, attributes, element_name
@@ -156,6 +157,9 @@ class WithAttributes(Notation):
             if tag.kind == "open" and tag.partner and "lang" in tag.markup and self._is_foreign(tag)
         ]
         return with_copies(with_copied_contents(source, foreign), _NUMBERING, "boundary")
+
+    def renders(self, source: Segment, added: Tag) -> bool:
+        return added.syntax == XML and added.name.lower() in MORE_THAN_STYLE
 
     def texts_in(self, tag: Tag) -> list[Attribute]:
         return readable_attributes(tag.markup) if tag.syntax == XML else []

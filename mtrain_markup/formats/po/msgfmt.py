@@ -40,10 +40,18 @@ class Msgfmt(Consumer):
 
     def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
         yield from self.refusals_of(target.render())
-        if po4a.is_in(self.message.key[1]) and not po4a.has_stray_bracket(source) and po4a.has_stray_bracket(target):
+        if not po4a.is_in(self.message.key[1]):
+            return
+        for match, code in po4a.mistyped_codes(source.render(), target.render()):
+            yield f"po4a would not read {short(match.group())} as a code; write {short(code)}"
+        if not po4a.has_stray_bracket(source) and po4a.has_stray_bracket(target):
             yield "po4a refuses a < or > that is no part of a code; write E<lt> or E<gt>"
         if "E<" in self.message.key[1] and not po4a.unknown_escapes(self.message.key[1]):
             yield from (f"po4a knows no escape {each}" for each in po4a.unknown_escapes(target.render()))
+
+    def remedies(self, source: Segment, target: Segment) -> Iterator[tuple[int, int, str]]:
+        if po4a.is_in(self.message.key[1]):
+            yield from ((*match.span(), code) for match, code in po4a.mistyped_codes(source.render(), target.render()))
 
     def refusals_of(self, text: str) -> Iterator[str]:
         fields, text = self.message.fields, text.partition("\0")[0]  # There a string ends in C.

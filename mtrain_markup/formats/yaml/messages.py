@@ -1,7 +1,7 @@
 """The messages of a YAML file. In one of Rails's, they stand under a top key that is the language."""
 
 import re
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -34,6 +34,9 @@ _NOTHING = ("~", "null")
 _BARE_WORDS = re.compile(r"Yes|No|On|Off|:.*\s.*")
 # In Hugo's and go-i18n's files, a message is a mapping in which these fields describe the text.
 _DESCRIBING_FIELDS = frozenset({"id", "description", "hash", "leftDelim", "rightDelim"})
+_ARGUMENT = re.compile(r"%\{\s*(\w+)\s*\}")
+_OWN_LOCALE = re.compile(r"[a-z]{2,3}(?:[-_][A-Za-z\d]+)*")
+_ENGLISH_KEY = re.compile(rb"(?m)^\W?en\W?:")
 _HTML_KEY = re.compile(r"(?:\A|[._])html(?:\.(?:zero|one|two|few|many|other))?\Z")
 
 
@@ -43,6 +46,19 @@ class _RailsNotation(Notation):
     def reads_html(self, source: Segment) -> bool:
         """A view may pass any message on unescaped, whatever its key."""
         return True
+
+    def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
+        for match in _padded_arguments(source, target):
+            yield f"Rails would show {match.group()} as it is; write %{{{match[1]}}}"
+
+    def remedies(self, source: Segment, target: Segment) -> Iterator[tuple[int, int, str]]:
+        return ((*match.span(), f"%{{{match[1]}}}") for match in _padded_arguments(source, target))
+
+
+def _padded_arguments(source: Segment, target: Segment) -> Iterator[re.Match[str]]:
+    original = source.render()
+    found = _ARGUMENT.finditer(target.render()) if "%{" in original else ()
+    return (match for match in found if match.group() not in original and f"%{{{match[1]}}}" in original)
 
 
 class _HtmlNotation(_RailsNotation):
@@ -92,9 +108,18 @@ def _language_of(value: YamlValue) -> str:
 
 
 def _is_language(key: str, file_name: str) -> bool:
-    """A key of three letters, such as `sms`, is more often a word, unless the file is named so too."""
-    is_named = any(each.code == key for each in codes_in(Path(file_name)))
-    return bool(language_of_folder(key)) and (not key[2:3].isalpha() or is_named)
+    """A key of three letters, such as `sms`, is more often a word, unless the file is named so too.
+
+    A project may also have locales of its own, such as `de_formal`, each in a file of that name beside en.yml.
+    """
+    path = Path(file_name)
+    is_named = any(each.code == key for each in codes_in(path))
+    if language_of_folder(key) and (not key[2:3].isalpha() or is_named):
+        return True
+    if not _OWN_LOCALE.fullmatch(key) or path.stem.rpartition(".")[2] != key:
+        return False
+    english = path.with_stem(path.stem.removesuffix(key) + "en")
+    return english.is_file() and bool(_ENGLISH_KEY.search(english.read_bytes()))
 
 
 def _locale(file: TextFile, documents: Sequence[YamlValue]) -> YamlValue | None:

@@ -39,6 +39,10 @@ class Consumer:
             return added.partner is not None or added.name == "br"
         return added.syntax == XML and (added.name in INLINE or added.name == "br") and not self.parses_xml(source)
 
+    def may_only_show(self, placeholder: str) -> bool:
+        """Whether the program hardly fills in such a placeholder, so that it is an example for the reader."""
+        return False
+
     def reads_html(self, source: Segment) -> bool:
         """Whether the text is taken for HTML that a browser reads. Bare tags may be the program's own components."""
         return self.is_catalog and any(

@@ -7,7 +7,7 @@ from html import escape
 
 from mtrain_markup.markup.editing import as_text
 from mtrain_markup.markup.entities import decode
-from mtrain_markup.markup.html import HTML_NAMES, VOID
+from mtrain_markup.markup.html import HTML_NAMES, INLINE, VOID
 from mtrain_markup.markup.segment import XML, Pair, Segment, Span, Tag, attributes
 from mtrain_markup.markup.syntaxes import argument_of
 
@@ -18,6 +18,7 @@ _START_TAG_OF_HTML = re.compile(
     r"""<\w+(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[\w/#{}%()$.:?&@-]+(?![^\s>])))+\s*/?>"""
 )
 _OF_A_SCRIPT = frozenset({"bdi", "bdo", "wbr", "nobr", "ruby", "rb", "rt", "rp", "sub", "sup"})
+_WRAPPERS = INLINE - {"a"} | {"div", "p"}
 
 
 def with_signs_as_prose(source: Segment, target: Segment, *, fills_braces: bool = False) -> Pair:
@@ -55,8 +56,10 @@ def _unsigned(segment: Segment, other: Segment, is_prose: Callable[[str], bool])
 def is_for_script(tag: Tag) -> bool:
     """Whether the tag sets the direction or the language of its words, or is how it is written: 1<sup>er</sup>."""
     name, found = tag.name.lower(), attributes(tag.markup)
-    if name not in ("span", "div", "p", "font"):
-        return name in _OF_A_SCRIPT and tag.kind != "close"
+    if name in _OF_A_SCRIPT:
+        return tag.kind != "close"
+    if name not in _WRAPPERS:
+        return False
     styles = found.get("style", "") + " " + found.get("class", "")
     return bool(found.keys() & {"dir", "lang", "xml:lang"} or _DIRECTION.search(styles))
 

@@ -1,18 +1,19 @@
-"""Differences in a catalog's tags that ship and work. Each is a warning in place of an error."""
+"""Differences in a catalog's markup that ship and work. Each is a warning in place of an error."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 from mtrain_markup.markup.checking.consumer import Consumer
 from mtrain_markup.markup.checking.kinds import changed, problem, short
 from mtrain_markup.markup.checking.marks import Mark, marks_of
+from mtrain_markup.markup.checking.placeholders import EMBEDDED
 from mtrain_markup.markup.checking.spellings import added_tags
-from mtrain_markup.markup.editing import only_tags
+from mtrain_markup.markup.editing import of_tag, only_tags, with_values
 from mtrain_markup.markup.html import LOOKS, VOID
 from mtrain_markup.markup.result import Problem
-from mtrain_markup.markup.segment import Pair, Segment
+from mtrain_markup.markup.segment import Pair, Segment, Span
 
 _HALF = re.compile(r"</?([\w:.-]+)(\s[^<>]*)?(?<!/)>")
 _OPENING_OF_LINK = re.compile(r"""\s(?:target|rel)=(?:"[\w ]*"|'[\w ]*')""")
@@ -26,13 +27,21 @@ def tolerated(source: Segment, target: Segment, consumer: Consumer) -> Iterator[
             source, target = _without_bare(source, names), _without_bare(target, names)
             reason = f"the source's {short(mended[-1].written)} has no other half, and the target does not copy that"
             yield (source, target), problem("broken-source", reason)
+    ours, theirs = (
+        {span: written for span in each.spans if consumer.may_only_show(written := each.written(span))}
+        for each in (source, target)
+    )
+    if len(ours) == len(theirs) and (lost := Counter(ours.values()) - Counter(theirs.values())):
+        source, target = _without_spans(source, ours), _without_spans(target, theirs)
+        reason = f"{short(min(lost))} has another name in the target; see that it is only an example"
+        yield (source, target), problem("changed-code", reason)
     if consumer.reads_html(source) and (exchanged := _exchanged_styles(source, target)):
         warning = problem("added-style", changed(*(f"<{name}>" for name in next(iter(exchanged.items())))))
         source, target = _renamed(source, exchanged), _renamed(target, exchanged)
         yield (source, target), warning
     if styles := added_tags(source, target, lambda tag: tag.kind != "close" and consumer.renders(source, tag)):
         warning = problem("added-style", f"{short(target.tags[min(styles)].markup)} was added; see that it is shown")
-        target = only_tags(target, lambda index: index not in styles).segment
+        target = _without_styles(target, styles)
         yield (source, target), warning
     if consumer.reads_html(source) and _openings_of_links(source) != _openings_of_links(target):
         warning = problem("changed-address", "a link has another target or rel, so it opens in another way")
@@ -58,6 +67,16 @@ def _without_bare(segment: Segment, names: set[str]) -> Segment:
 
     segment = replace(segment, spans=tuple(span for span in segment.spans if is_kept(segment.written(span))))
     return only_tags(segment, lambda index: is_kept(segment.tags[index].markup)).segment
+
+
+def _without_spans(segment: Segment, spans: Collection[Span]) -> Segment:
+    return replace(segment, spans=tuple(span for span in segment.spans if span not in spans))
+
+
+def _without_styles(segment: Segment, indices: Collection[int]) -> Segment:
+    """A link leaves the placeholder of its address behind, which the source may show as text."""
+    found = ((index, EMBEDDED.search(segment.tags[index].markup)) for index in sorted(indices))
+    return with_values(segment, [(of_tag(segment, index), value[0] if value else "") for index, value in found]).segment
 
 
 def _exchanged_styles(source: Segment, target: Segment) -> dict[str, str]:

@@ -21,6 +21,7 @@ from mtrain_markup.markup.syntaxes import (
     markdown,
     phrase,
     placeholders,
+    po4a,
     printf,
     templates,
     vue,
@@ -51,6 +52,7 @@ class Syntax(NamedTuple):
 SYNTAXES = (
     Syntax({Round.FRAMES: dates.read}),
     Syntax({Round.FRAMES: formulas.read}, switch=formulas.SWITCH),
+    Syntax({Round.FRAMES: po4a.read}),
     Syntax({Round.FRAMES: fluent.read}),
     Syntax({Round.FRAMES: vue.read}),
     Syntax({Round.FRAMES: placeholders.read_nesting}),

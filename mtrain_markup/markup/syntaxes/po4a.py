@@ -1,6 +1,7 @@
 """The codes that po4a writes for Perl's POD and for manual pages, such as B<bold>, C<code> and E<lt>."""
 
 import re
+from collections.abc import Iterator
 from html.entities import name2codepoint
 
 from mtrain_markup.markup.segment import LITERAL, Segment
@@ -10,6 +11,9 @@ NAME = "po4a"
 ESCAPES = {"<": "E<lt>", ">": "E<gt>"}
 
 _CODE = re.compile(r"(?<![A-Za-z0-9])(?:[BCEFILRS]|CW)<(?!=|\s(?!.*\s>>))[^>]*>")
+# Outside a PO file it takes more, since C<T> may be a program's type, and B<x id="1"/> a letter before a tag.
+_SURE_CODE = re.compile(r"""(?<![^\s(\["'])[BCFIL]<[^\s<>=][^<>="\x1f]{0,200}[^\s<>=/]>|E<[lg]t>""")
+_MISTYPED = re.compile(r"([BCEFILS])(?:[‹«＜〈]|&lt;| <)([^<>‹›«»＜＞〈〉]{1,200}?)(?:[>›»＞〉]|&gt;)")
 _FONT_OR_GLYPH = re.compile(r"\\f[BI].*\\f[RP]|\\\((?:em|en|[lrcoad]q|bu|co|rg|tm|hy)(?![\w.]*\))")
 _TOKEN = re.compile(
     r"""(?P<entity>E<\#?\w{1,20}>)
@@ -20,6 +24,7 @@ _TOKEN = re.compile(
       | (?P<troff>\\(?: f(?:\(..|\[\w*\]|\w) | \*?(?:\(..|\[[^\]]{1,20}\]) | \*\w | s[-+]?\d | [&e~|^%:,/] ))""",
     re.VERBOSE | re.DOTALL,
 )
+_BREAKS = ("br", "hr", "wbr", "li")
 _NO_PROSE = ("C", "F", "L")
 _BOLD_NAME = re.compile(r"B<[a-z]{1,30}(?:[\d_.-]|\\-)[\w.\\-]{0,60}(?<!\.)>")  # as of a command
 _ENTITY = re.compile(r"E<([^\W\d]\w{0,20})>")
@@ -28,6 +33,26 @@ _ENTITY = re.compile(r"E<([^\W\d]\w{0,20})>")
 def is_in(text: str) -> bool:
     has_code = "<" in text and _CODE.search(text) and not _has_element(text)
     return bool(has_code or ("\\" in text and _FONT_OR_GLYPH.search(text)))
+
+
+def is_surely_in(text: str) -> bool:
+    """Whether a text of any format is one of po4a's, as in a PO file that was converted to XLIFF or to lines."""
+    if "<" not in text or not (codes := _SURE_CODE.findall(text)):
+        return False
+    return not _has_element(text) and not any(code[2:-1] in _BREAKS for code in codes)
+
+
+def read(text: str) -> list[Found]:
+    return find(text) if is_surely_in(text) else []
+
+
+def mistyped_codes(source: str, target: str) -> Iterator[tuple[re.Match[str], str]]:
+    """Codes that have got other brackets, as E‹lt› has, each with its right spelling."""
+    for match in _MISTYPED.finditer(target):
+        code = f"{match[1]}<{match[2]}>"
+        sought = code if match[1] == "E" else code[:2]
+        if match.group() not in source and source.count(sought) > target.count(sought):
+            yield match, code
 
 
 def _has_element(text: str) -> bool:
