@@ -11,7 +11,7 @@ _WORD = r"[^\W\d_](?:[^\W\d_]|['’-](?=\w)){0,40}"
 _WORDS = re.compile(rf"{_WORD}(?:[,;:.!?]? {_WORD}|[,;:.!?]? \d+)*[.!?:…]?")
 _STRING = re.compile(
     r""""([^"\n]{1,2000})" | (?<!\w)'([^'\n]{1,2000})' | `([^`<>]{1,2000})` | >([^<>{}]{1,2000})(?=<)
-      | \{(?:%|\{[<%\#]) [ \w-]{1,80}? [ ] ([A-Z][^"'`{}=|%>]{1,2000}) (?=[%>]?\})""",
+      | \{(?:%|\{[<%\#]) [ \w./-]{1,80}? [ ] ([A-Z][^"'`{}=|%>]{1,2000}) (?=[%>]?\})""",
     re.VERBOSE,
 )
 _SENTENCE = re.compile(
@@ -56,7 +56,15 @@ def in_strings(text: str, start: int, end: int, cause: str) -> Iterator[LeftPros
     """The prose in a range of code: between quotation marks, between tags, or bare in a template's tag."""
     for match in _STRING.finditer(text, start, end):
         words, key = match[match.lastindex or 0], _KEY.search(text, max(start, match.start() - 30), match.start())
-        if looks_like_prose(words) or (key and (is_readable(key[1], words) or _is_shown_word(key[1], words))):
+        if key and key[1].lower().endswith(("class", "classname", "classes")):
+            continue
+        # A comparison has a space before its >, and a tag has none.
+        is_content = match[4] and text[match.start() - 1] not in " =-" and _WORDS.fullmatch(words.strip())
+        if (
+            is_content
+            or looks_like_prose(words)
+            or (key and (is_readable(key[1], words) or _is_shown_word(key[1], words)))
+        ):
             yield LeftProse(match.start(), short(words), cause)
 
 

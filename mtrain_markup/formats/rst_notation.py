@@ -17,6 +17,8 @@ from mtrain_markup.markup.target import Target
 
 _SPECIAL = re.compile(r"[*`|]|(?<=[^\W_])_(?!\w)")
 _LEFT_OVER = re.compile(r"`+|(?<![\w*])\*{1,2}(?=[^\s*])|\*\*(?=[^\s*])|(?<=[^\W\d_])\*{1,2}(?![\w*])")
+_GLUED_EMPHASIS = re.compile(r"\*[^\W\d_][^*]{0,200}(?<!\s)\*")
+_UNCLOSED_ADDRESS = re.compile(r"<[^<>`]{1,1000}`_|`[^<>`]{1,1000}>`_")
 _GLUED_ADDRESS = re.compile(r"[^\s`<]{1,30}<[^<>`]+>`_")
 _SPELLED = re.compile(
     r"""``[^`]{1,1000}`` | (?::[A-Za-z][A-Za-z:-]{0,60}:)? `[^`\s][^`]{0,1000}(?<!\s)` _{0,2}
@@ -79,6 +81,8 @@ class RstNotation(Notation):
             yield f"docutils reads no markup in {place}; close it, and part it from a word by a space or by '\\ '"
         elif (glued := _GLUED_ADDRESS.search(target.render())) and not _GLUED_ADDRESS.search(source.render()):
             yield f"docutils reads no address in {quoted(glued[0])}; put a space before its <"
+        elif (unclosed := _UNCLOSED_ADDRESS.search(target.render())) and not _UNCLOSED_ADDRESS.search(source.render()):
+            yield f"docutils reads no address in {quoted(unclosed[0])}; put it between < and >"
         else:
             yield from reference_differences(source, target)
 
@@ -122,4 +126,5 @@ def _left_over(segment: Segment) -> list[int]:
     prose = list(written)
     for each in rst.find(written):
         prose[each.start : each.end] = " " * (each.end - each.start)
-    return [match.start() for match in _LEFT_OVER.finditer("".join(prose))]
+    rest = "".join(prose)
+    return [match.start() for match in [*_LEFT_OVER.finditer(rest)] or _GLUED_EMPHASIS.finditer(rest)]

@@ -12,6 +12,7 @@ from tests.formats.developer import translation
         '<svg><title>«Sales»</title><g><text x="2">«Sold»</text></g><style>.big{fill:red}</style></svg>',
         '<p><i class="material-symbols-outlined">home</i> «Go back» <mat-icon>search</mat-icon>',
         '<p>«Say» <span lang="fr" title="Salut">bonjour</span> «now»<p lang="fr">Bonjour<p lang="en-GB">«Hello»',
+        "<p <#if (a > b)>hidden</#if>>«Many»",
         '<li><a lang="en" href="/en">English</a>',
         '<a {% if a > b %}class="on"{% endif %} title="«Home»">«Go»</a><div <?php echo $a->b ?>>«Text»</div>',
         '<link rel="alternate" title="«News»" href="a.xml"><link rel="alternate stylesheet" title="Dark" href="a">',
@@ -32,6 +33,7 @@ def test_what_is_translated(tmp_path, page):
         ("de", '<html lang="en" dir="ltr">', '<html lang="de" dir="ltr">'),
         ("de", '<html><body lang="en">', '<html lang="de"><body lang="de">'),
         ("de", '<meta property="og:locale" content="en_US">', '<meta property="og:locale" content="de_DE">'),
+        ("de", '<meta name="language" content="en">', '<meta name="language" content="de">'),
         ("pt-PT", '<meta content="en_US" property="og:locale">', '<meta content="pt_PT" property="og:locale">'),
     ],
 )

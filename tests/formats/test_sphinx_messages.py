@@ -65,6 +65,10 @@ def test_markup_is_parted_from_a_word_that_it_touches(tmp_path):
         ("Set ``milk`` first", "请设置``milk``选项", True),
         ("Set ``milk`` first", "请设置\\ ``milk``\\ 选项", False),
         ("Set **milk** first", "请设置**牛奶**选项", True),
+        ("Set *milk* first", "请设置*牛奶*选项", True),
+        ("Take 2*3*4 cups", "取2*3*4杯", False),
+        ("See `it <https://a.example>`_ now", "Siehe `das <https://a.example`_", True),
+        ("See `it <https://a.example>`_ now", "Siehe `das https://a.example>`_", True),
     ],
 )
 def test_check(tmp_path, source, target, is_error):

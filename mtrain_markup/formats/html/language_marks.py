@@ -60,7 +60,7 @@ def find_language(text: str, tokens: Sequence[HtmlToken]) -> tuple[str | None, l
             marks.append(_mark(_DirectionMark, token, found["dir"]))
         if token.name == "meta" and "content" in found and LANGUAGE_CODE.fullmatch(found["content"].value):
             names = {each.value.lower() for each in found.values()}
-            if names & {"og:locale", "content-language"}:
+            if names & {"og:locale", "content-language", "language", "dc.language", "inlanguage"}:
                 marks.append(_mark(_LocaleMark if "og:locale" in names else LanguageMark, token, found["content"]))
     return language, marks
 

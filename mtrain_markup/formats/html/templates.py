@@ -14,7 +14,7 @@ _CODE_IN_VALUE = re.compile(_CODE, re.VERBOSE | re.DOTALL)
 _BEFORE_TAG = re.compile(rf"{_CODE} | (?P<tag><(?=[A-Za-z]))", re.VERBOSE | re.DOTALL)
 # Between attributes, single braces are code too, and so are the tags of JSP and FreeMarker.
 _IN_TAG = re.compile(
-    rf"""(?P<code>{_CODE} | {_BRACES} | </?(?:\w+:|\#)\w (?:"[^"]{{0,300}}"|[^<>"]){{0,300}} >)
+    rf"""(?P<code>{_CODE} | {_BRACES} | </?(?:\w+:|\#)\w (?:"[^"]{{0,300}}"|\([^()"]{{0,300}}\)|[^<>"]){{0,300}}+ >)
        | =\s*(?P<quote>["']) | > | <(?=[A-Za-z/])""",
     re.VERBOSE | re.DOTALL,
 )

@@ -23,7 +23,7 @@ from mtrain_markup.formats.markdown.block_parser import CONSTRUCT, parse_blocks
 from mtrain_markup.formats.markdown.constructs import BlockSyntax, Construct, OwnText
 from mtrain_markup.formats.markdown.dialects import UNKNOWN, dialect_with, shortcodes
 from mtrain_markup.formats.markdown.dialects.base import Dialect
-from mtrain_markup.formats.markdown.dialects.common import DEFINITION, WORD_AS_FORMULA
+from mtrain_markup.formats.markdown.dialects.common import DEFINITION, WORDS_AS_FORMULA
 from mtrain_markup.formats.markdown.dialects.parameters import settings_in, values_in
 from mtrain_markup.formats.markdown.dialects.python_markdown import BAR_IN_CODE
 from mtrain_markup.formats.markdown.headings import Heading
@@ -102,7 +102,7 @@ class _BlockReader:
         self._tokens, references = parse_blocks(parsed, dialect)
         references = {**{label: {"href": "", "title": ""} for label in dialect.shared_labels}, **references}
         if dialect.has_formulas or _MATH_SETTING.search(file.text, 0, self._start) or has_bracketed_formula(parsed):
-            dialect = replace(dialect, inline=(WORD_AS_FORMULA, *dialect.inline))
+            dialect = replace(dialect, inline=(WORDS_AS_FORMULA, *dialect.inline))
         self._notations = {
             block: MarkdownNotation(references, block, dialect, language=language, is_in_page=True)
             for block in ("paragraph", "heading", "cell")

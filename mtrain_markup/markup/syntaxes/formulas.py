@@ -23,8 +23,9 @@ FORMULA = re.compile(
 )
 _OPENING = re.compile(r"\$|\\(?:[\\(\[]|begin)")
 _TEX = re.compile(r"\\[A-Za-z%,;]|[=^]|(?<!\\)_[{\w]|[\w)] ?[+*] ?[\w(]|[\w)] [-<>/] [\w(]")
-_SURELY_TEX = re.compile(r"\\[A-Za-z]{2}|\^| = ")
-ONE_WORD = re.compile(r"\\\([^\W\d_]{1,40}\\\)|\\\[[^\W\d_]{1,40}\\\]")  # or else, in Markdown, escaped brackets
+_SURELY_TEX = re.compile(r"\\[A-Za-z]{2}|\^| = [^=]{1,80} [-+*/] ")
+# To CommonMark, these are words in escaped brackets.
+OF_WORDS = re.compile(r"\\\([^\\\n]{1,80}\\\)|\\\[[^\\\n]{1,80}\\\]")
 _TEXT_COMMAND = re.compile(r"\\(?:text|mathrm|mbox)")
 _WORD = re.compile(r"[^\W\d_]{3}|[^\x00-\u2fff]")
 _OUTER_PUNCTUATION = "/:,;-(["
@@ -66,6 +67,6 @@ def read(text: str) -> Iterator[Found]:
     while opening := _OPENING.search(text, position):
         position = opening.start() + 1
         match = FORMULA.match(text, opening.start())
-        if match and GAP not in match[0] and (is_formula(match) or ONE_WORD.fullmatch(match[0])):
+        if match and GAP not in match[0] and (is_formula(match) or OF_WORDS.fullmatch(match[0])):
             yield Found(*match.span(), "copied", "code")
             position = match.end()

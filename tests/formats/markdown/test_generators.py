@@ -211,6 +211,8 @@ def test_a_formula_that_starts_in_a_sentence_has_no_list(tmp_path, opening, clos
     "page",
     [
         "% Shut the door.\n",
+        "{% picture door.jpg --alt A wooden door %}\n",
+        "<Figure caption={<b>door</b>} wide={a > b && c < d} />\n",
         "{% note info Shut the door now %}\n",
         '{{ figure(src="a.png", alt="Door") }}\n',
         "+-----+---+\n| Shut the door. |\n+-----+---+\n",
@@ -241,9 +243,9 @@ def test_one_word_in_an_unknown_prop_is_named(tmp_path, caplog, prop, count):
 @pytest.mark.parametrize(
     ("name", "page"),
     [
-        ("a.md", "«So» \\(rate\\) «is» \\(a = b\\) \\[«sic»\\].\n\n\\[force\\]\n"),
+        ("a.md", "«So» \\(net rate\\) «is» \\(a = b / c\\) \\[«sic»\\].\n\n\\[force\\]\n"),
         ("a.md", "---\nmath: true\n---\n«So» \\(rate\\) «is».\n"),
-        ("a.md", "«A name» \\(«optional»\\) «is».\n"),
+        ("a.md", "«A name» \\(«optional»\\) «is» \\(size = 5\\).\n"),
         ("a.html", "<p>«So» \\(rate\\) «is» \\[force\\]</p>\n"),
     ],
 )
@@ -270,6 +272,11 @@ def test_a_lettered_list_keeps_its_letters(tmp_path, page):
     expected = re.sub("«(.*?)»", lambda words: accented(words[1]), page)
     assert found.split() == expected.split()
     assert re.findall(r"(?m)^ *\(?[a-z#]+[.)]", found) == re.findall(r"(?m)^ *\(?[a-z#]+[.)]", page)
+
+
+def test_a_list_of_classes_is_no_prose(tmp_path, caplog):
+    assert_translates(tmp_path, "a.md", '<div class="admonition info inline end" markdown>\n\n«Text»\n\n</div>\n')
+    assert "is left untranslated" not in caplog.text
 
 
 def test_a_translated_parameter_is_no_damage(tmp_path, caplog):

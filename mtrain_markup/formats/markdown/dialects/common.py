@@ -126,7 +126,7 @@ def _callout(match: re.Match[str], scanner: Scanner) -> Construct:
 DEFINITION = block(":", r": [ \t]+ (?=\S)", _definition)
 
 # A bracket in a sentence needs its backslash, so \[force\] counts only as a whole paragraph.
-WORD_AS_FORMULA = inline("\\", rf"(?=\\\(|\A\S+\Z) (?:{formulas.ONE_WORD.pattern})", "code_inline")
+WORDS_AS_FORMULA = inline("\\", rf"(?=\\\(|\A\\\[[^\\]*\\\]\Z) (?:{formulas.OF_WORDS.pattern})", "code_inline")
 
 BLOCKS = (
     block("$\\", r"\$\$ | \\\\?\[", _formula),
