@@ -12,7 +12,7 @@ from mtrain_markup.markup.segment import Pair, Segment
 
 _NAME = re.compile(r"[A-Za-z0-9_@]+")
 _VARIABLE = re.compile(rf"\$({_NAME.pattern})\$")
-_ARGUMENT = re.compile(rf"{_VARIABLE.pattern}|\$\$|\$([1-9])")
+_ARGUMENT = re.compile(rf"{_VARIABLE.pattern}|\$\$(?!{_NAME.pattern}\$)|\$([1-9])")
 _CODE = re.compile(r'\$[1-9]|</?\w*|=\s*["\']')
 _RESERVED = re.compile("@@(?:ui_locale|bidi_(?:dir|reversed_dir|start_edge|end_edge))", re.IGNORECASE)
 

@@ -4,14 +4,16 @@ import re
 from collections.abc import Collection, Iterator
 
 from mtrain_markup.errors import InputError
-from mtrain_markup.formats.notation import Notation, read_with_literals, with_copies
+from mtrain_markup.formats.notation import Notation, with_copies
 from mtrain_markup.markup.assembling import edited
 from mtrain_markup.markup.checking.forms import count_numbers
 from mtrain_markup.markup.checking.icu_grammar import icu_fault
 from mtrain_markup.markup.checking.spellings import with_arguments, with_signs_as_prose
 from mtrain_markup.markup.escaping import with_prose_replaced
+from mtrain_markup.markup.parsing import read_text
 from mtrain_markup.markup.segment import LITERAL, Pair, Segment, Span
-from mtrain_markup.markup.syntaxes import argument_of
+from mtrain_markup.markup.syntaxes import argument_of, xml
+from mtrain_markup.markup.syntaxes.base import Found
 from mtrain_markup.markup.target import Target
 
 _APOSTROPHE = re.compile("'")
@@ -24,7 +26,9 @@ _NEW_BRACE = "the translation has a brace, which a program would take for an arg
 _ICU_SIGN = re.compile("[{<]")
 _TAG_START = re.compile("<[A-Za-z/]")
 _DOLLARS = re.compile(r"\$\$?")
-_ESCAPED_DOLLARS = re.compile(r"\$[A-Za-z_@][\w@]*\$|(\$\$+(?:\d+(?:[.,]\d+)*)?)")
+_VARIABLE = r"\$\d*[A-Za-z_@][A-Za-z0-9_@]*\$"
+_OF_A_BROWSER = re.compile(rf"({_VARIABLE})|\$+?(?={_VARIABLE})|\$\$+(?:\d+(?:[.,]\d+)*)?")
+_UNUSUAL_DOLLAR = re.compile(r"\$(?:\$|\w*@|\d+[A-Za-z_])")
 _PADDED = re.compile(r"\{\s*(\w+)\s*\}")
 _QUOTED_BRACE = re.compile(r"(?<!')(?:'')*'\{\s*\w")
 _VUE_LITERAL = r"'(?:[^'\\\n]|\\[\\']|\\u[0-9a-fA-F]{4}|\\U[0-9a-fA-F]{6})*'"
@@ -137,9 +141,15 @@ class ExtensionNotation(_JsonNotation):
     """To a browser, $NAME$ and $1 are placeholders, and $$ is a dollar sign."""
 
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
-        if "$$" not in content:
+        """A browser fills in the names first, so `$$PRICE$` is a dollar sign and a placeholder."""
+        if "$" not in content or not _UNUSUAL_DOLLAR.search(content):
             return super().read(content, syntaxes)
-        return read_with_literals(content, syntaxes, _ESCAPED_DOLLARS)
+        segment = xml.read(content, is_markdown="markdown" in syntaxes)
+        found = [
+            Found(*match.span(), "value", "placeholder") if match[1] else Found(*match.span(), "copied", LITERAL)
+            for match in _OF_A_BROWSER.finditer(segment.text)
+        ]
+        return read_text(segment, syntaxes, certain=found)
 
     def escaped(self, result: Target, source: Segment) -> Target:
         return with_prose_replaced(super().escaped(result, source), source, _DOLLARS, lambda match: "$$")

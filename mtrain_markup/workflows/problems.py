@@ -88,7 +88,9 @@ def _other_readings(entry: Entry, group: Sequence[Entry], language: str | None) 
     shown = forms.without_value(entry.target, "count") if knows_count else entry.target
     is_for_one = not plural_checks.hidden_number("", _numbers(plural, language)) and plural.category != OTHER
     if shown is not entry.target or (is_for_one and len(group) > 1 and entry is not group[-1]):
-        yield forms.without_value(entry.source, number), shown
+        source = forms.without_value(entry.source, number)
+        if forms.count_numbers(shown) <= forms.count_numbers(source):  # or else the number has got another name
+            yield source, shown
 
 
 def _may_name_nothing(entry: Entry, language: str | None) -> bool:

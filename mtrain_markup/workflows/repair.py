@@ -18,6 +18,7 @@ from mtrain_markup.formats.table import format_of
 from mtrain_markup.markup.checking.consumer import refused
 from mtrain_markup.markup.checking.kinds import errors_in, short
 from mtrain_markup.markup.checking.spellings import added_tags
+from mtrain_markup.markup.html import MORE_THAN_STYLE
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Problem, Result
@@ -276,9 +277,9 @@ def _document_job(document: Document, translation: ExistingTranslation) -> Repai
     entry, (source, target) = _entry(translation), translation.pair
     free = set(_start_tags(entry.target) - _start_tags(target))
     if not entry.consumer.is_catalog:  # in a catalog, a repair removes no such tag anyway
-        own = {tag.name for tag in source.tags}
+        kept = MORE_THAN_STYLE.difference(tag.name for tag in source.tags)
         added = added_tags(source, target, lambda tag: tag.kind != "close" and entry.consumer.renders(source, tag))
-        free |= {tag.markup for index in added if (tag := target.tags[index]).name not in own}
+        free |= {tag.markup for index in added if (tag := target.tags[index]).name in kept}
     return RepairJob(
         source, entry.target, partial(document.read_target, entry), free, entry.is_plural_form, entry.consumer
     )

@@ -37,6 +37,12 @@ def test_json(tmp_path, source, expected):
     assert in_json(tmp_path, {"a": source}, replacing("file", "doc")) == {"a": expected}
 
 
+@pytest.mark.parametrize("name", ["$$$file$", "$$file$", "$file@a$", "$2file$"])
+def test_any_name_that_a_browser_fills_in_is_copied(tmp_path, name):
+    source = {"a": {"message": f"A file for {name}", "placeholders": {name.strip("$"): {"content": "$1"}}}}
+    assert in_json(tmp_path, source, replacing("file", "doc"))["a"]["message"] == f"A doc for {name}"
+
+
 def test_the_pattern_of_a_date_is_copied(tmp_path):
     found = in_json(tmp_path, {"a": "MMMM yyyy", "b": "yyyy means a year"}, replacing("yyyy", "jjjj"))
     assert found == {"a": "MMMM yyyy", "b": "jjjj means a year"}
@@ -45,7 +51,18 @@ def test_the_pattern_of_a_date_is_copied(tmp_path):
 
 @pytest.mark.parametrize(
     "pattern",
-    ["F j, Y", "g:i a", "Y-m-d", "h a", "[Today at] LT", "hh:mm tt", "EEEE — d MMMM", "yyyy-MM-dd'T'HH:mm:ss.SSSZ"],
+    [
+        "F j, Y",
+        "g:i a",
+        "Y-m-d",
+        "h a",
+        "[Today at] LT",
+        "hh:mm tt",
+        "h:mm AP",
+        "h:mm ap",
+        "EEEE — d MMMM",
+        "yyyy-MM-dd'T'HH:mm:ss.SSSZ",
+    ],
 )
 def test_other_patterns_of_dates_are_copied(tmp_path, pattern):
     with load(

@@ -1,6 +1,7 @@
 """What people do to the markup of a catalog: that which works, their slips, and what only they can mend."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +14,7 @@ ROOMS = {"one": "One room", "other": "%(count)s rooms"}
 RUSSIAN_ROOMS = ROOMS | {"few": "%(count)s", "many": "%(count)s"}
 FOR_FRACTIONS = {"one": "%(count)s", "other": "комнаты"}
 COUNTS = "".join(f'\n<string name="n{number}">%d</string>' for number in range(3))
+FLAT = ["error changed-placeholder", "warning missing-form"]
 REPLIES = "{one: '%{names} replies', other: '%{names} reply'}"
 POSTS = {"a_one": "{{shownCount}} post", "a_other": "{{shownCount}} posts"}
 
@@ -89,9 +91,25 @@ def rails(source, target):
         (android(string("A&lt;br/&gt;B"), string("A&lt;br/&gt;B&lt;br/&gt;C")), ["warning added-style"]),
         (rails("a: See %{url}", "a: Siehe <a href='%{url}'>dies</a>"), ["warning added-style"]),
         (rails("a: See this", "a: Siehe <a href='%{url}'>dies</a>"), ["error invented"] * 2),
+        (rails("a: Thu", "a: N"), []),
         (rails("a: Hi %{name}", "a: Hallo %{ name }"), ["error refused"]),
         ({"en.yml": "en:\n  a: Hi %{b}", "de_formal.yml": "de_formal:\n  a: Guten Tag"}, ["error missing"]),
         (catalog("Use E<lt>fileE<gt>", "Nutze E‹lt›DateiE<gt>"), ["error refused"]),
+        (android(string("Hi %1$s"), string("Hallo %1s$")), ["error mangled"]),
+        (android(string("Hi %1$s"), string("Hallo $1%s")), ["error mangled"]),
+        (android(string("Pay $%1$s"), string("Zahle %1$s$")), []),
+        (catalog("%1% done", "%%1 bitti"), []),
+        (catalog("%1% done", "%1 % fait"), []),
+        (catalog("Open %1% now", "Öffne %1 jetzt"), ["error missing"]),
+        (messages("{n} apple | {n} apples", "{n} 个 ｜ {n} 个", "zh"), ["error mangled", "warning repeated"]),
+        (rails("a: {one: A file, other: '%{count} files'}", "a: '%{n} Dateien'"), FLAT),
+        (rails("a: '%{count} files'", "a: {one: Eine, other: '%{count} Dateien'}"), []),
+        (rails("a: Files of %{who}", "a: {one: Eine, other: 'Dateien von %{who}'}"), ["error missing"]),
+        (messages("{{count}} files", {"a_one": "{{n}} Datei", "a_other": "{{count}}"}), ["error changed-placeholder"]),
+        ({"en.json": '{"a": "Hi {n}"}', "de.json": '{"a": "Hallo {n}", "a": "Tag"}'}, ["warning misread"]),
+        ({"en.json": '{"a": "Hi {n}"}', "de.json": '{"a": "Hallo {n}", "a": "Hallo {n}"}'}, []),
+        ({"en.md": "**Note:** a door", "zh.md": "<strong>注意：</strong>门"}, ["warning added-style"]),
+        ({"en.md": "**Note:** a door", "zh.md": "<u>注意：</u>门"}, ["error renamed"]),
         ({"a.en": "Use I<a file>", "a.de": "Nutze I<eine Datei>"}, []),
         ({"a.en": "Use I<a file>", "a.de": "Nutze eine Datei"}, ["error missing"]),
     ],
@@ -166,6 +184,12 @@ def test_repair_neither_copies_a_fault_of_the_source_nor_drops_an_address(saved,
         (rails("a: Hi %{name}", "a: Hallo %{ name }"), "Hallo %{name}"),
         (catalog("Use E<lt>fileE<gt> or I<this>", "E‹lt›DateiE‹gt› oder I«dies»"), "E<lt>DateiE<gt> oder I<dies>"),
         ({"en.html": "<p>A <b>b</b></p>", "de.html": "<p>C<br>d <strong>e</strong></p>"}, "C<br>d <b>e</b>"),
+        ({"en.md": "A pull request", "fr.md": "Une demande (*PR*)"}, "Une demande (*PR*)"),
+        (rails("a: {one: A, other: '%{count} As'}", "a: '%{Anzahl} B'"), "%{count} B"),
+        (
+            catalog("%(a)s http://a.org/b", "%(a)s http://a.org/%C3%B6", "#, python-format"),
+            "%(a)s http://a.org/%%C3%%B6",
+        ),
         ({"en.md": "Open it now", "de.md": "Öffne es<br>jetzt"}, "Öffne es<br>jetzt"),
         ({"en.md": "A pull request", "fr.md": 'Une <i lang="en">PR</i>'}, 'Une <i lang="en">PR</i>'),
     ],
@@ -173,4 +197,5 @@ def test_repair_neither_copies_a_fault_of_the_source_nor_drops_an_address(saved,
 def test_a_repair_mends_the_slip_and_keeps_what_the_translator_added(saved, files, expected):  # noqa: F811
     (segment,) = mtrain_markup.repair_files(*saved(files), output="out")
     assert segment.result.text == expected
+    assert expected in Path("out").read_text("utf-8")
     assert all(each.severity == "warning" for each in segment.result.problems)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mtrain_markup.formats.html.templates import with_code_in_tags_hidden, with_code_in_value_hidden
 from mtrain_markup.formats.notation import Notation, with_copies, with_harmless_braces
 from mtrain_markup.markup.editing import merged
-from mtrain_markup.markup.html import MORE_THAN_STYLE
+from mtrain_markup.markup.html import INLINE
 from mtrain_markup.markup.parsing import read_text
 from mtrain_markup.markup.readable import is_readable
 from mtrain_markup.markup.segment import LITERAL, XML, Segment, Span, Tag, attributes, element_name
@@ -24,6 +24,7 @@ _EVERYWHERE = frozenset(
 )
 _OF_ELEMENT = {"option": "label", "optgroup": "label", "track": "label", "table": "summary", "th": "abbr"}
 _DESCRIPTION = re.compile(r"(?:(?:og|twitter):)?(?:description|title|image:alt)|keywords", re.IGNORECASE)
+_SHOWN = INLINE - {"a"} | {"br"}
 _NUMBERING = re.compile(r"\A(?:\d{1,2}\.)+\d{0,2}(?:\s|&nbsp;|&#160;)+(?=[A-Z][a-z ])")  # of a heading
 _COMPONENT = re.compile(r"<(?:[A-Z]\w*[a-z]|\w+-\w)")
 _DRAWN_CLASS = re.compile(
@@ -159,7 +160,10 @@ class WithAttributes(Notation):
         return with_copies(with_copied_contents(source, foreign), _NUMBERING, "boundary")
 
     def renders(self, source: Segment, added: Tag) -> bool:
-        return added.syntax == XML and added.name.lower() in MORE_THAN_STYLE
+        """A browser shows any style. An added link is left to a person, who can tell where it leads."""
+        if added.syntax == XML:
+            return added.name.lower() in _SHOWN
+        return not added.markup.strip("*_")
 
     def texts_in(self, tag: Tag) -> list[Attribute]:
         return readable_attributes(tag.markup) if tag.syntax == XML else []

@@ -39,15 +39,16 @@ class ByKey:
         }
         self._left_out: set[Node] = set()  # the source's nodes that the translation must not get
         self._pairs: dict[Node, Counterparts] = {}
+        self._reshaped: list[Counterparts] = []  # of messages that are a plural on one side only
         self._pair(source.root, target.root if target else None, "")
-        self.pairs: Sequence[Counterparts] = list(self._pairs.values())
+        self.pairs: Sequence[Counterparts] = [*self._pairs.values(), *self._reshaped]
         if (
             target
             and target.root
             and self.pairs
             and not is_recorded
             and _has_text(target.root)
-            and not _share_a_key(source.root, target.root)
+            and not (self._reshaped or _share_a_key(source.root, target.root))
         ):
             raise InputError(
                 f"{target.file.name} has no key in common with {source.file.name}, so it is no translation of it. "
@@ -70,7 +71,9 @@ class ByKey:
             other = None if other and other.is_blank else other
             if other and other.as_text and node.slot and not node.as_text:
                 other.slot = other.as_text
-            if other and (bool(node.slot), bool(node.inside)) != (bool(other.slot), bool(other.inside)):
+            if reshaped := self._reshaped_pairs(node, group, other, present, path):
+                self._reshaped += reshaped
+            elif other and (bool(node.slot), bool(node.inside)) != (bool(other.slot), bool(other.inside)):
                 if (node.slot or node.inside) and not self._is_recorded:
                     self._warn(other, f"{name} is not built as in the source, so it is passed over")
             elif node.slot:
@@ -83,6 +86,37 @@ class ByKey:
                 )
             else:
                 self._pair(node, other, name, is_unsure)
+
+    def _reshaped_pairs(
+        self, node: Node, group: Node, other: Node | None, present: Mapping[str, Node], path: str
+    ) -> list[Counterparts]:
+        """A program takes a plural for a text, and a text for a plural. An update leaves those as they are."""
+        if self._is_update or self._is_recorded or node.plural or (node.slot and other and other.slot):
+            return []
+        name = f"{path}.{node.key}" if path else node.key
+        if node.slot:
+            if other:
+                forms, path = list(other.children.values()), name
+            elif (key := f"{node.key}_{OTHER}") not in present or key in group.children:
+                return []
+            else:  # as i18next names them
+                forms = [present[key] for each in (*CATEGORIES, OTHER) if (key := f"{node.key}_{each}") in present]
+            return [
+                Counterparts(
+                    f"{path}.{form.key}" if path else form.key,
+                    node.slot,
+                    form.slot,
+                    node.slot,
+                    is_plural_form=True,
+                    plural=_plural_note(form, path),
+                )
+                for form in forms
+                if form.slot and form.plural
+            ]
+        general = node.children.get(OTHER)
+        if not (other and other.slot and general and general.slot and general.plural):
+            return []
+        return [Counterparts(name, general.slot, other.slot, general.slot, True, plural=_plural_note(general, name))]
 
     def _warn(self, node: Node, message: str) -> None:
         assert self._target
@@ -129,6 +163,8 @@ class ByKey:
         assert layout.root
         self._left_out = {*self._elsewhere, *self._failed(self._root, texts)} if self._is_update else set()
         edits = list(self._edits(self._root, layout.root, layout.file, texts))
+        for pair in self._reshaped:
+            edits += respelled(pair.target, texts[pair]) if pair.target and pair in texts else ()
         return edits + (list(self._namespace_edits(layout, edits)) if self._target else list(source_edits))
 
     def _failed(self, group: Node, texts: Mapping[Counterparts, str]) -> Iterator[Node]:

@@ -15,6 +15,11 @@ def faults_in(target: Layout, source: Layout, pairs: Sequence[Counterparts]) -> 
     }
 
     def below(group: Node, path: str) -> Iterator[Fault]:
+        for key, count in group.repeats.items() if group.repeats else ():
+            first, last = group.children[key], group.children[f"{key} ({count})"]
+            if not (last.faults or last.slot in checked) and (first.children or _content(first) != _content(last)):
+                reason = f"the key is on line {target.line_of(first)} too; a program takes this one, which is unchecked"
+                yield Fault(target.line_of(last), path + key, reason, "misread")
         for node in group.children.values():
             if node.faults or (node.slot and node.slot not in checked):
                 yield from of_node(node, f"{path}{node.key}")
@@ -33,3 +38,7 @@ def faults_in(target: Layout, source: Layout, pairs: Sequence[Counterparts]) -> 
         yield from of_node(target.root, "")
         yield from below(target.root, "")
         yield from source.faults_beside(source, target)
+
+
+def _content(node: Node) -> str | None:
+    return node.slot.content if node.slot else None

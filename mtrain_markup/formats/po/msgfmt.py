@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from mtrain_markup.formats.base import Fault
 from mtrain_markup.formats.format_strings import GRAMMARS, FormatGrammar, InvalidFormat, Name, Use, as_literals
 from mtrain_markup.formats.po.catalog import CREDITS, Catalog, Key, Message
-from mtrain_markup.formats.po.flags import format_names
+from mtrain_markup.formats.po.flags import format_flags, format_names
 from mtrain_markup.formats.po.header import PluralForms
 from mtrain_markup.markup.checking.consumer import Consumer
 from mtrain_markup.markup.checking.kinds import short
 from mtrain_markup.markup.checking.spellings import as_html, with_signs_as_prose
 from mtrain_markup.markup.html import HTML_NAMES, INLINE
 from mtrain_markup.markup.segment import XML, Pair, Segment, Tag
-from mtrain_markup.markup.syntaxes import po4a
+from mtrain_markup.markup.syntaxes import po4a, printf
 
 _EDGES = (("start", str.startswith), ("end", str.endswith))
 _OFTEN = 5  # numbers; a form for fewer may leave out arguments
@@ -50,8 +50,11 @@ class Msgfmt(Consumer):
             yield from (f"po4a knows no escape {each}" for each in po4a.unknown_escapes(target.render()))
 
     def remedies(self, source: Segment, target: Segment) -> Iterator[tuple[int, int, str]]:
+        text = target.render()
+        if any(each.is_printf for each in format_flags(frozenset(self.message.flags))) and any(self.refusals_of(text)):
+            yield from ((at, at + 1, "%%") for at in printf.bare_percents_in_addresses(text))
         if po4a.is_in(self.message.key[1]):
-            yield from ((*match.span(), code) for match, code in po4a.mistyped_codes(source.render(), target.render()))
+            yield from ((*match.span(), code) for match, code in po4a.mistyped_codes(source.render(), text))
 
     def refusals_of(self, text: str) -> Iterator[str]:
         fields, text = self.message.fields, text.partition("\0")[0]  # There a string ends in C.

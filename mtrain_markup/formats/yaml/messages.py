@@ -148,7 +148,8 @@ class _YamlReader:
             node.referent = self._referents.get(value)
         else:
             slot = self._slot(value, path, is_in_flow, note)
-            if value.is_plain and not value.tag and needs_quotes(value.text):
+            is_letter = self._is_rails and value.text.lower() in ("y", "n")  # Ruby reads no truth value in these
+            if value.is_plain and not value.tag and needs_quotes(value.text) and not is_letter:
                 reason = f"without quotation marks, YAML may read {value.text} as something other than a text"
                 node.as_text = replace(slot, misspellings=(reason,))
             if not node.as_text or (not self._is_rails and _BARE_WORDS.fullmatch(value.text)):

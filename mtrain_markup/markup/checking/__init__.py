@@ -173,6 +173,7 @@ def _of_markup(source: Segment, target: Segment, rules: _Rules) -> Iterator[Prob
     yield from found
     if not errors_in(found):  # or else they are what is left of a damaged tag
         yield from prose.stray_characters(source, target, ours, rules.consumer.parses_xml(source))
+        yield from prose.mistyped_signs(source, target)
     yield from prose.addresses_and_code(source, target)
     yield from quantities.amounts(source, target)
     yield from prose.accelerator(source, target)

@@ -50,4 +50,4 @@ def holds_all(text: str, contents: Iterable[str]) -> bool:
 
 
 def _comparable(text: str) -> str:
-    return squeezed(EMBEDDED.sub("", text))
+    return squeezed(EMBEDDED.sub("", text).replace("%", ""))

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from mtrain_markup.markup.checking.forms import differ_in_number
 from mtrain_markup.markup.checking.kinds import problem, quoted, short
 from mtrain_markup.markup.checking.marks import Mark
 from mtrain_markup.markup.entities import decode
@@ -28,6 +29,8 @@ _PLAIN_CODE = re.compile(r"--[a-z][\w-]*|[\w.:]+\(\)|~?/[\w./-]+/[\w.-]+|[a-z][a
 _QUOTED_CODE = re.compile(r"`+([^`%{<]+)`+")  # placeholders in it are marks of their own
 _PARTED_ENTITY = re.compile(r"&(?:amp;)? ?(?:# ?)?\w{1,30} ?;")
 _PARTED_ESCAPE = re.compile(r"\\ [nrt]")
+_NUMBERED = re.compile(r"%\d\$[sd@]")
+_DISPLACED_NUMBER = re.compile(r"%[1-9][sd@]\$|(?<![%\d])(?:\$[1-9]|[1-9]\$)%[sd@]")
 _COMMON_ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|nbsp|#\d+|#x[\da-fA-F]+);")
 _LINE_BREAKS = ("\n", "\\n")
 
@@ -84,6 +87,16 @@ def _is_translated_example(address: str, target: Segment) -> bool:
 def parted_escapes(source: Segment, target: Segment) -> Iterator[Problem]:
     for match in find_parted_escapes(source, target):
         yield problem("mangled", f"{match.group().replace(' ', '')} has become {match.group()}")
+
+
+def mistyped_signs(source: Segment, target: Segment) -> Iterator[Problem]:
+    """Slips that leave a valid message, in which the program shows the sign as text."""
+    if "$" in target.text and (numbered := _NUMBERED.search(source.text)):
+        for match in _DISPLACED_NUMBER.finditer(target.text):
+            if match.group() not in source.text:
+                yield problem("mangled", f"{match.group()} is no numbered argument, as {numbered.group()} is")
+    if "｜" in target.text and "｜" not in source.text and "|" not in target.text and differ_in_number(source, target):
+        yield problem("mangled", "| has become ｜, which parts no plural forms")
 
 
 def find_parted_escapes(source: Segment, target: Segment) -> Iterator[re.Match[str]]:

@@ -8,10 +8,12 @@ from itertools import count, takewhile
 from mtrain_markup.markup.checking.kinds import changed, problem
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.result import Problem
-from mtrain_markup.markup.segment import Pair, Segment
+from mtrain_markup.markup.segment import Pair, Segment, Span
+from mtrain_markup.markup.syntaxes import argument_of
 
 _PERCENT_FIRST = re.compile(r"%(\d+)")
 _PERCENT_LAST = re.compile(r"(\d[\d.,–-]{0,20})\s?(?:[%％]|per ?cent|Prozent)")
+_BETWEEN_PERCENTS = re.compile(r"(%[1-9])%")
 _DIGITS = re.compile(r"\d+")
 _NOT_OF_UNIT = re.compile(r"""[\d\s.,'’"′″]""")
 _POSITIONAL = re.compile(r"\$[1-9]")
@@ -29,9 +31,24 @@ def with_percentages_of_pair(source: Segment, target: Segment) -> Pair:
     """A source's %1, %2 and so on are arguments. Where the target has 1%, it has turned one around."""
     if "%" not in source.text and "%" not in target.text:
         return source, target
+    source, target = _with_percent_of_argument(source, target), _with_percent_of_argument(target, source)
     numbers = set(_PERCENT_FIRST.findall(source.text))
     arguments = set(takewhile(numbers.__contains__, map(str, count(1))))
     return with_percentages(source, target, arguments), with_percentages(target, source)
+
+
+def _with_percent_of_argument(segment: Segment, other: Segment) -> Segment:
+    """`%1%` is Boost's argument, or else Qt's before a percent sign, which French writes as `%1 %`."""
+    if not _BETWEEN_PERCENTS.search(segment.text):
+        return segment
+
+    def read_anew(span: Span) -> Span:
+        match = _BETWEEN_PERCENTS.fullmatch(segment.written(span))
+        if not (match and re.search(rf"[%٪]\s?{match[1]}(?![\d%])|{match[1]}(?:\s%(?!\w)|\s?[％٪])", other.text)):
+            return span
+        return span._replace(end=span.end - 1, argument=argument_of(match[1]))
+
+    return replace(segment, spans=tuple(map(read_anew, segment.spans)))
 
 
 def with_percentages(segment: Segment, other: Segment, arguments: Collection[str] = ()) -> Segment:

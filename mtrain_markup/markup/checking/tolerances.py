@@ -13,9 +13,10 @@ from mtrain_markup.markup.checking.spellings import added_tags
 from mtrain_markup.markup.editing import of_tag, only_tags, with_values
 from mtrain_markup.markup.html import LOOKS, VOID
 from mtrain_markup.markup.result import Problem
-from mtrain_markup.markup.segment import Pair, Segment, Span
+from mtrain_markup.markup.segment import Pair, Segment, Span, Tag
 
 _HALF = re.compile(r"</?([\w:.-]+)(\s[^<>]*)?(?<!/)>")
+_EMPHASIS = {"**": "strong", "__": "strong", "*": "em", "_": "em"}
 _OPENING_OF_LINK = re.compile(r"""\s(?:target|rel)=(?:"[\w ]*"|'[\w ]*')""")
 
 
@@ -39,6 +40,9 @@ def tolerated(source: Segment, target: Segment, consumer: Consumer) -> Iterator[
         warning = problem("added-style", changed(*(f"<{name}>" for name in next(iter(exchanged.items())))))
         source, target = _renamed(source, exchanged), _renamed(target, exchanged)
         yield (source, target), warning
+    if (respelled := _with_emphasis_as_markdown(source, target, consumer)).tags != target.tags:
+        target = respelled
+        yield (source, target), problem("added-style", "Markdown's emphasis has become HTML")
     if styles := added_tags(source, target, lambda tag: tag.kind != "close" and consumer.renders(source, tag)):
         warning = problem("added-style", f"{short(target.tags[min(styles)].markup)} was added; see that it is shown")
         target = _without_styles(target, styles)
@@ -77,6 +81,20 @@ def _without_styles(segment: Segment, indices: Collection[int]) -> Segment:
     """A link leaves the placeholder of its address behind, which the source may show as text."""
     found = ((index, EMBEDDED.search(segment.tags[index].markup)) for index in sorted(indices))
     return with_values(segment, [(of_tag(segment, index), value[0] if value else "") for index, value in found]).segment
+
+
+def _with_emphasis_as_markdown(source: Segment, target: Segment, consumer: Consumer) -> Segment:
+    """Chinese and Japanese need <strong> where ** would not close, as after a full-width colon."""
+    written = {LOOKS[name]: tag for tag in source.tags if (name := _EMPHASIS.get(tag.markup))}
+    own = {tag.name for tag in source.tags}
+
+    def respelled(tag: Tag) -> Tag:
+        model = written.get(LOOKS.get(tag.name, ""))
+        if not model or tag.name in own or tag.partner is None or not consumer.renders(source, tag):
+            return tag
+        return replace(tag, markup=model.markup, syntax=model.syntax)
+
+    return replace(target, tags=tuple(map(respelled, target.tags))) if written else target
 
 
 def _exchanged_styles(source: Segment, target: Segment) -> dict[str, str]:

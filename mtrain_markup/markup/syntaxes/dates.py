@@ -13,10 +13,10 @@ _LONGEST = 60
 _QUOTED = re.compile(r"'[^']*'|\[[^\]]*\]|\\.")  # Moment.js and Day.js quote in square brackets, and PHP by a backslash
 _FIELD = (
     r"(?:LTS?|[yYu]{1,4}|M{1,5}|L{1,5}|E{1,6}|[cei]{3,5}|[dD]{1,4}o?"
-    r"|[hHkKjmsw]{1,2}|S{1,3}|[zZvVXxGQ]{1,5}|a{1,3}|[AB]|tt|f{2,7})"
+    r"|[hHkKjmsw]{1,2}|S{1,3}|[zZvVXxGQ]{1,5}|a{1,3}|[AB]|AP|ap|tt|f{2,7})"
 )
 _WORD = re.compile(r"[A-Za-z]+")
-_RUN = re.compile(r"LTS?|[dD]o|(.)\1*")
+_RUN = re.compile(r"LTS?|[dD]o|AP|ap|(.)\1*")
 _IS_FIELD = re.compile(_FIELD).fullmatch
 _HAS_FIELD = re.compile(r"yy|YY|MM|LLL|EEE|HH|SSS|dddd|[hHk]:mm|mm:ss|\bM/d\b|\bd/M\b|\Ahh? ?a\Z|\AE,? d\Z")
 _GLUED = re.compile("[aB]{1,3}[hHkK]{1,2}|(?:mm|ss)[aA]|[hH]{1,2}mm")
@@ -27,7 +27,7 @@ _PHP_FIELDS = re.compile(
     r"\b[gGhH]:i|\b[FMN]\.? [jd]S?\b|\b[jd]S?\.? [FMN]\b|\b[FM],? Y\b|\bY[-/.]m[-/.]d\b|\b[jdmn][-/.][jdmn][-/.][Yy]\b"
 )
 _HAS_WORD = re.compile(
-    r"[a-su-z][nrtlpg]|[nrlpg][a-hj-z]|[A-Z][ao][a-z]"
+    r"(?!\bap\b)[a-su-z][nrtlpg]|[nrlpg][a-hj-z]|[A-Z][ao][a-z]"
 )  # a quick look, which spares most texts the rest
 _PHP_WORD = re.compile(r"[jd]S|i[aA]|.")
 

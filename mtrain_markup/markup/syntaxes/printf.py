@@ -51,6 +51,8 @@ _NAMED_FIELD = re.compile(r"%[-_0^EO]?[aAbB](?![A-Za-z])")
 _ANY_FIELD = re.compile(r"%[-_0^EO]?[A-Za-z]|\b(?:at|of|on)\b")
 _WORD = re.compile(r"[^\W\d_]{2}")
 _STRING = re.compile(r"%(?:\d\$)?[s@]")
+_ADDRESS = re.compile(r"""https?://[^\s"'<>]+""")
+_ENCODED = re.compile("%%|%[2-9A-F][0-9A-F]")
 _LONGEST_DATE = 80
 
 
@@ -117,3 +119,9 @@ read = table(
     ],
     argument,
 )
+
+
+def bare_percents_in_addresses(text: str) -> Iterator[int]:
+    """The offsets of those percent signs that encode a character in a URL, and that a format string must double."""
+    for address in _ADDRESS.finditer(text):
+        yield from (each.start() for each in _ENCODED.finditer(text, *address.span()) if each.group() != "%%")
