@@ -114,7 +114,8 @@ def build_both(
 
 
 def read_page(path: Path) -> BuiltPage:
-    root = html.fromstring(path.read_bytes().decode().encode(), parser=html.HTMLParser(encoding="utf-8"))
+    written = path.read_bytes().replace(b"\0", b"")  # React 18 puts these into a page that is not ASCII.
+    root = html.fromstring(written.decode().encode(), parser=html.HTMLParser(encoding="utf-8"))
     ids, links = set(root.xpath("//@id | //a/@name")), root.xpath("//a/@href | //img/@src")
     contents = root.xpath(_CONTENT)
     if not contents:

@@ -6,6 +6,8 @@ from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from urllib.parse import quote
 
+import regex
+
 from mtrain_markup.formats.links import SiteLink, links_in
 from mtrain_markup.formats.markdown.blocks import MarkdownPage
 from mtrain_markup.formats.markdown.dialects.base import HTML_ANCHOR, Dialect
@@ -15,7 +17,8 @@ from mtrain_markup.formats.text_file import Edit
 
 _STATED_ID = re.compile(r"""(?:\s(?:id|name)=["']?|\{[: ]*(?:\.[\w-]+ +)*#)([^\s"'<>{}]+)""")
 _USABLE_ID = re.compile(r"""[^\w\s"'<>&]*\w[^\s"'<>&]*""")
-_PLAIN_ID = re.compile(r"(?!.*(?<![^\W_])_.*_(?![^\W_]))\w[\w-]*")  # in which no underscores are read as emphasis
+_PLAIN_ID = regex.compile(r"[\w-]+")
+_LIKE_EMPHASIS = re.compile(r"(?<![^\W_])_.*_(?![^\W_])")
 _OPENING_OF_ATTRIBUTES = re.compile(r"\s*\\?\{(?!/\*):? *")
 
 
@@ -136,8 +139,11 @@ def _with_id(heading: Heading, name: str, dialect: Dialect, *, keeps_own: bool) 
     """With `keeps_own`, the id that the heading has must go on working too."""
     attributes = _OPENING_OF_ATTRIBUTES.match(heading.suffix)
     is_spellable = _PLAIN_ID.fullmatch(name) and (dialect.name != "Jekyll" or re.fullmatch(r"[a-z][\w-]*", name, re.A))
+    if _LIKE_EMPHASIS.search(name) and dialect.name != "Docusaurus":  # That one's check of links knows no <a id>.
+        is_spellable = False
     if keeps_own or dialect.heading_id == HTML_ANCHOR or not is_spellable or (heading.suffix and not attributes):
         return Edit(heading.end, heading.end, HTML_ANCHOR.format(name))
+    name = name.replace("_", "\\_") if _LIKE_EMPHASIS.search(name) else name
     if attributes:
         return Edit(heading.end + attributes.end(), heading.end + attributes.end(), f"#{name} ")
     return Edit(heading.end, heading.end, dialect.heading_id.format(name))

@@ -34,7 +34,7 @@ class Heading(NamedTuple):
 
     @property
     def own_id(self) -> str:
-        match = _OWN_ID.search(self.suffix.rpartition("</a>")[2])
+        match = _OWN_ID.search(self.suffix.rpartition("</a>")[2].replace("\\_", "_"))
         return match[1] if match else ""
 
 

@@ -189,16 +189,25 @@ class _ShortcodeParameter(Attribute):
         return quote + re.sub(rf"(?<!\\){quote}", lambda _: WITH_BACKSLASHES[quote], text) + quote
 
 
+class _LinkTitle(Attribute):
+    def spelled(self, text: str) -> str:
+        """A quotation mark that has a backslash already is left, since that would make text of a reference."""
+        spelled = AS_REFERENCES[self.quote]
+        return self.quote + re.sub(rf"(\\.)|{self.quote}", lambda match: match[1] or spelled, text) + self.quote
+
+
 def _texts_in(markup: str) -> list[Attribute]:
     """The texts in a tag of HTML, in a shortcode, or in a link's title and list of attributes."""
     if markup.startswith("<"):
         return readable_attributes(markup)
     if markup.startswith(("{{", "{%")):
         return [_attribute(_ShortcodeParameter, markup, each) for each in shortcodes.texts_in(markup)]
-    texts = [OwnText(title.start(1) + 1, title.end(1) - 1)] if (title := _LINK_TITLE.match(markup)) else []
+    title = _LINK_TITLE.match(markup)
+    texts = [_attribute(_LinkTitle, markup, OwnText(title.start(1) + 1, title.end(1) - 1))] if title else []
     if _ATTRIBUTES_AT_END.search(markup):
-        texts += readable_parameters(markup, markup.rfind("{"), len(markup), AS_REFERENCES)
-    return [_attribute(Attribute, markup, each) for each in texts]
+        parameters = readable_parameters(markup, markup.rfind("{"), len(markup), AS_REFERENCES)
+        texts += (_attribute(Attribute, markup, each) for each in parameters)
+    return texts
 
 
 def _attribute(kind: type[Attribute], markup: str, text: OwnText) -> Attribute:

@@ -132,3 +132,14 @@ def test_a_post_of_materials_blog_keeps_its_address(tmp_path):
     saved(tmp_path, "", "mkdocs.yml")
     found = translation(tmp_path / "posts", "a.md", "---\ndate: 2020-01-01\n---\n# Big news\n", using=accenting())
     assert found == '---\nslug: "big-news"\ndate: 2020-01-01\n---\n# Bíg néws\n'
+
+
+@pytest.mark.parametrize(
+    ("words", "name"), [("🚀 Set", "-set"), ("⚠\ufe0f Set", "\ufe0f-set"), ("Set `__a__`", "set-\\_\\_a\\_\\_")]
+)
+def test_docusaurus_gets_every_id_in_the_spelling_that_its_check_of_links_knows(tmp_path, words, name):
+    saved(tmp_path, "", "docusaurus.config.js")
+    source = "## {}\n\n[Go](#{})\n".format(words, name.replace("\\", ""))
+    found = translation(tmp_path / "docs", "a.md", source, using=replacing("Set", "Setz"))
+    assert found == source.replace(words, f"{words.replace('Set', 'Setz')} {{#{name}}}")
+    assert not findings(tmp_path / "docs", source, found)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import regex
 from markdown_it import MarkdownIt
 
 from mtrain_markup.formats.markdown.constructs import BlockSyntax, InlineSyntax
@@ -12,8 +13,8 @@ from mtrain_markup.formats.markdown.constructs import BlockSyntax, InlineSyntax
 HTML_ANCHOR = '<a id="{}"></a>'
 ATTRIBUTE_ID = " {{#{}}}"
 
-# A combining mark is part of its word, though `\w` does not match it.
-_NOT_IN_SLUG = re.compile(r"[^\w \-\u0300-\u036f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e]")
+# A combining mark stays, even the selector after an emoji that goes.
+_NOT_IN_SLUG = regex.compile(r"[^\p{L}\p{M}\p{Nd}\p{Nl}_ -]")
 
 
 def github_slug(heading: str) -> str:

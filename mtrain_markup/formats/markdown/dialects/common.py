@@ -17,7 +17,9 @@ from mtrain_markup.formats.markdown.dialects.parameters import AS_REFERENCES, re
 from mtrain_markup.formats.markdown.scanner import Scanner
 from mtrain_markup.markup.syntaxes import formulas
 
-ATTRIBUTES = r"""\{ (?: : | [ ]*(?:[.\#]|data-)[\w-] | [ ]*(?:[\w-]+[ ]+)*[\w-]+=[^=\s] ) [^{}\n]{0,1000} \}"""
+ATTRIBUTES = (
+    r"""\{ (?: : | [ ]*(?:[.\#]|data-)(?:[\w\ufe0f-]|\\_) | [ ]*(?:[\w-]+[ ]+)*[\w-]+=[^=\s] ) [^{}\n]{0,1000} \}"""
+)
 
 _END_OF_ENVIRONMENT = re.compile(r"\\end\{(\w+\*?)\}")
 _AFTER_FORMULA = re.compile(r"[ \t]*(?:\([\w:.-]+\)|\{[^{}\n]*\}|[.,;])?[ \t]*$", re.MULTILINE)  # such as its label
