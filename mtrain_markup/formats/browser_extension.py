@@ -71,7 +71,7 @@ def apply_rules(layout: Layout, messages: object, sources: object) -> None:
         node.faults += (reason,)
     for key, node in layout.root.children.items():
         if (text := node.children.get("message")) and text.slot:
-            original = str(_field(sources, key, "message"))
+            original = text.slot.content if messages is sources else str(_field(sources, key, "message"))
             if "$" not in original and "placeholders" not in node.children:
                 text.slot.notation = _WITHOUT_PLACEHOLDERS
                 continue
@@ -101,7 +101,7 @@ def faults(messages: object) -> Iterator[tuple[str, str]]:
     for key, entry in messages.items():
         if not _NAME.fullmatch(key):
             yield key, "a browser wants a key of ASCII letters, digits and underscores"
-        if _RESERVED.fullmatch(key):
+        if key.startswith("@@") and _RESERVED.fullmatch(key):
             yield key, "a browser reserves this key for itself"
         if not isinstance(entry, dict) or not isinstance(entry.get("message"), str):
             yield key, 'a browser wants an object with a string under "message"'

@@ -73,6 +73,8 @@ class Format:
         """Whether a file's name or its first bytes are this format's. Either may be empty."""
         if self.xml_root and xml_root_of(beginning) == self.xml_root:
             return True
+        if not name:
+            return False
         suffix = suffix_of(Path(name))
         if self.is_vocabulary and suffix == XML_SUFFIX:
             return False

@@ -72,9 +72,9 @@ def with_older_plurals(
     Two keys that may be labels stay beside the numbered ones, so that the program finds whichever it asks for.
     """
     assert source.root
-    plurals, numbers = list(_older_plurals(source.root, ())), _numbers(language or "en")
-    if not plurals:
+    if f'{_SUFFIX}"' not in source.file.text:
         return source
+    plurals, numbers = list(_older_plurals(source.root, ())), _numbers(language or "en")
     renamed = [each for each in plurals if len(numbers) != 2 and not _has_only_bare_key(target, each)]
     if _OF_OTHER_LIBRARIES.search(source.file.text) and "{{" not in source.file.text:
         renamed = [each for each in renamed if not each.may_be_labels]

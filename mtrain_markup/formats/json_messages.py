@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -30,6 +29,7 @@ _DESCRIBING_FIELDS = frozenset(
     {"id", "description", "placeholders", "meaning", "context", "comment", "developer_comment", "character_limit"}
     | {"file", "start", "end", "line", "col", "origin", "comments"}
 )
+_USUAL_FIELDS = {"message", "description"}
 _VUE_LITERAL = re.compile(r"(?<!\{)\{ ?'[@|${}]' ?\}")
 _COUNT = re.compile(r"\{\s*count\b")
 _ARGUMENT = re.compile("[{%$]")
@@ -68,18 +68,17 @@ class _MessageReader:
 
     def node(self, value: JsonValue, depth: int, described: JsonValue | None = None) -> Node:
         node = Node(value.key, value.start, value.end)
-        written = self._file.text[value.value_start : value.end]
         if value is self._locale or _is_metadata(value):
             return node
         if value.bracket:
             node.inside, node.is_list = (value.value_start + 1, value.end - 1), value.bracket == "["
-            for child in self._children(value, depth):
-                node.add(child)
-            if self._text_field and not depth:
-                node.is_list = False
-            node.is_whole = depth == 1 and self._notation is json_notations.BROWSER_EXTENSION
-            mark_plural_forms(node)
-        elif value.text is not None:
+            if self._text_field and depth == 1:
+                self._add_fields(node, value)
+            else:
+                self._add_entries(node, value, depth)
+            return node
+        written = self._file.text[value.value_start : value.end]
+        if value.text is not None:
             spell = partial(_spelled, written, self._escapes_all)
             is_whole = not _SURROGATE.search(value.text)
             text, notes = value.text * is_whole, _notes(described) if described and self._has_notes else NO_NOTES
@@ -87,21 +86,31 @@ class _MessageReader:
         elif written != "null":
             node.value = value.value_start, value.end
         node.is_blank = written in ('""', "null")
-        node.is_needed = not value.bracket and not (value.text or "").strip()
+        node.is_needed = not (value.text or "").strip()
         return node
 
-    def _children(self, value: JsonValue, depth: int) -> Iterator[Node]:
-        describing = (each for each in value.members if each.key[:1] == "@" or each.key.endswith(".comment"))
+    def _add_fields(self, node: Node, message: JsonValue) -> None:
+        """For a message that is an object, in which one field is the text."""
+        node.is_whole = self._notation is json_notations.BROWSER_EXTENSION
+        for member in message.members:
+            if member.key == self._text_field:
+                node.add(self.node(member, 2, message))
+            elif member.key == "placeholders" and node.is_whole:
+                node.add(_placeholder_node(member))
+            else:
+                node.add(Node(member.key, member.start, member.end))
+
+    def _add_entries(self, node: Node, group: JsonValue, depth: int) -> None:
+        describing = (each for each in group.members if each.key[:1] == "@" or each.key.endswith(".comment"))
         beside = {found[found.lastindex or 0]: each for each in describing if (found := _DESCRIBES.fullmatch(each.key))}
-        for member in value.members:
-            if self._text_field and depth == 1 and member.key != self._text_field:
-                is_functional = member.key == "placeholders" and self._notation is json_notations.BROWSER_EXTENSION
-                yield _placeholder_node(member) if is_functional else Node(member.key, member.start, member.end)
-                continue
-            child = self.node(member, depth + 1, value if self._text_field and depth == 1 else beside.get(member.key))
-            if self._text_field and not depth and value.bracket == "[" and (name := member.member("id")):
+        has_ids = bool(self._text_field) and not depth and node.is_list
+        for member in group.members:
+            child = self.node(member, depth + 1, beside.get(member.key))
+            if has_ids and (name := member.member("id")):
                 child.key = name.text or child.key
-            yield child
+            node.add(child)
+        node.is_list = node.is_list and not has_ids
+        mark_plural_forms(node)
 
 
 def _placeholder_node(value: JsonValue) -> Node:
@@ -116,8 +125,11 @@ def _placeholder_node(value: JsonValue) -> Node:
 
 def _notes(described: JsonValue) -> Notes:
     """What a message's own object says of it, or ARB's `@key`, or a string under `key.comment`."""
-
     members = {each.key: each for each in reversed(described.members)}
+    if members.keys() == _USUAL_FIELDS and (description := members["description"].text):
+        return Notes(comment=description)
+    if members.keys() < _USUAL_FIELDS and "message" in members:
+        return NO_NOTES
 
     def text(*keys: str) -> str:
         return _text([members[key] for key in keys if key in members])
@@ -154,6 +166,8 @@ def _notation(file: TextFile, top: JsonValue, text_field: str | None) -> Notatio
 
 def _is_metadata(value: JsonValue) -> bool:
     """In ARB, `@open` describes the message `open`."""
+    if value.key[:1].isalpha() and "." not in value.key:  # as for most
+        return False
     return bool(_METADATA.fullmatch(value.key)) or (value.key.startswith("@") and value.bracket == "{")
 
 

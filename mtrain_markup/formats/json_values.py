@@ -83,7 +83,7 @@ def _values(file: TextFile, text: str) -> JsonValue:
             parent.end = token.end()
             stack = stack[:-1] or stack
             continue
-        name = _string(key) or "" if key else str(len(parent.members))
+        name = (_string(key) or "" if "\\" in key else key[1:-1]) if key else str(len(parent.members))
         value = JsonValue(name, token.start(), *token.span(2))
         parent.members.append(value)
         if (count := count + 1) > MOST_VALUES:

@@ -16,7 +16,7 @@ from mtrain_markup.formats.monolingual.matching import Drafts
 from mtrain_markup.formats.monolingual.removal import without
 from mtrain_markup.formats.text_document import TextDocument
 from mtrain_markup.formats.text_file import Edit
-from mtrain_markup.markup.context import NO_NOTES, Notes
+from mtrain_markup.markup.context import Notes
 from mtrain_markup.markup.memo import memo_in_use, read_once
 from mtrain_markup.markup.target import Target
 from mtrain_markup.text.languages import closeness
@@ -146,7 +146,7 @@ class PairedDocument(TextDocument):
             return replace(pair.source.notes, block=pair.source.kind or "p")
         plural = pair.plural or pair.source.notes.plural
         key, notes = plural.message if plural else pair.name, pair.wording.notes
-        return Notes(key, plural=plural) if notes is NO_NOTES else replace(notes, key=key, plural=plural)
+        return Notes(key, notes.meaning, notes.comment, notes.max_length, notes.placeholders, plural, notes.block)
 
     def faults(self) -> Iterable[Fault]:
         if self._target and self._source.whole:

@@ -12,7 +12,9 @@ ESCAPES = {"<": "E<lt>", ">": "E<gt>"}
 
 _CODE = re.compile(r"(?<![A-Za-z0-9])(?:[BCEFILRS]|CW)<(?!=|\s(?!.*\s>>))[^>]*>")
 # Outside a PO file it takes more, since C<T> may be a program's type, and B<x id="1"/> a letter before a tag.
-_SURE_CODE = re.compile(r"""(?<![^\s(\["'])[BCFIL]<[^\s<>=][^<>="\x1f]{0,200}[^\s<>=/]>|E<[lg]t>""")
+_SURE_CODE = re.compile(
+    r"""<(?: (?<=[BCFIL]<) (?<![^\s(\["'].<) ([^\s<>=] [^<>="\x1f]{0,200} [^\s<>=/]) | (?<=E<) [lg]t )>""", re.VERBOSE
+)
 _MISTYPED = re.compile(r"([BCEFILS])(?:[‹«＜〈]|&lt;| <)([^<>‹›«»＜＞〈〉]{1,200}?)(?:[>›»＞〉]|&gt;)")
 _FONT_OR_GLYPH = re.compile(r"\\f[BI].*\\f[RP]|\\\((?:em|en|[lrcoad]q|bu|co|rg|tm|hy)(?![\w.]*\))")
 _TOKEN = re.compile(
@@ -24,7 +26,7 @@ _TOKEN = re.compile(
       | (?P<troff>\\(?: f(?:\(..|\[\w*\]|\w) | \*?(?:\(..|\[[^\]]{1,20}\]) | \*\w | s[-+]?\d | [&e~|^%:,/] ))""",
     re.VERBOSE | re.DOTALL,
 )
-_BREAKS = ("br", "hr", "wbr", "li")
+_BREAKS = frozenset({"br", "hr", "wbr", "li"})
 _NO_PROSE = ("C", "F", "L")
 _BOLD_NAME = re.compile(r"B<[a-z]{1,30}(?:[\d_.-]|\\-)[\w.\\-]{0,60}(?<!\.)>")  # as of a command
 _ENTITY = re.compile(r"E<([^\W\d]\w{0,20})>")
@@ -39,7 +41,7 @@ def is_surely_in(text: str) -> bool:
     """Whether a text of any format is one of po4a's, as in a PO file that was converted to XLIFF or to lines."""
     if "<" not in text or not (codes := _SURE_CODE.findall(text)):
         return False
-    return not _has_element(text) and not any(code[2:-1] in _BREAKS for code in codes)
+    return not _has_element(text) and _BREAKS.isdisjoint(codes)
 
 
 def read(text: str) -> list[Found]:
