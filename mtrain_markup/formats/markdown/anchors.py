@@ -140,7 +140,7 @@ def _with_id(heading: Heading, name: str, dialect: Dialect, *, keeps_own: bool) 
     attributes = _OPENING_OF_ATTRIBUTES.match(heading.suffix)
     is_spellable = _PLAIN_ID.fullmatch(name) and (dialect.name != "Jekyll" or re.fullmatch(r"[a-z][\w-]*", name, re.A))
     if _LIKE_EMPHASIS.search(name) and dialect.name != "Docusaurus":  # That one's check of links knows no <a id>.
-        is_spellable = False
+        is_spellable = None
     if keeps_own or dialect.heading_id == HTML_ANCHOR or not is_spellable or (heading.suffix and not attributes):
         return Edit(heading.end, heading.end, HTML_ANCHOR.format(name))
     name = name.replace("_", "\\_") if _LIKE_EMPHASIS.search(name) else name

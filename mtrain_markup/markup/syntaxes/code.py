@@ -54,7 +54,7 @@ _read_punctuated = table(
         _code("/", rf"{_START} [\w-]+ (?:\.[\w-]+)* \.[a-z]{{2,6}} (?:/{_PART}+)+ /? {_PATH_END}"),  # example.com/help
         _code("[!", r"\[![A-Z]{2,20}\]"),  # an alert in GitHub's Markdown
         # --dry-run, --color=never and -v, but not the German "Name und -pfad".
-        _code("--", r"(?<![\w-]) -- (?:\[no-\])? [A-Za-z][\w-]* (?:=[\w./:,-]*\w|\[=[\w|]{1,40}\])? (?<!-)"),
+        _code("--", r"(?<![\w-]) -- [A-Za-z][\w-]* (?:=[\w./:,-]*\w|\[=[\w|]{1,40}\])? (?<!-)"),
         _code("-", rf"{_FREE} - (?:[A-Za-z]{{1,2}}|[b-df-hj-np-tv-z]{{3,5}}) (?![\w-])"),
         # close() and range(1, 5), but not file(s).
         _code("(", rf"{_START} {_NAME} (?:(?:\.|::|->){_NAME})* \(\)"),

@@ -26,7 +26,6 @@ MKDOCS = [
     "«Cheap.»[^the fare]\n\n[^the fare]:\n    «For children.»\n\n    - «And dogs.»\n",
     '«See» [«this»](a.md "«One»"){ .big } «or» [«that»](b.md){ title="«The tip»" rel="next" }.\n',
     '«See» [«this»](a.md "«The» \\"«old»\\" «pier»").\n',
-    "«Give» --[no-]bail «too».\n",
     "!!! tip «Quicker drying»\n\n    «Text»\n",
 ]
 MDX = [
