@@ -63,15 +63,15 @@ class Baseline:
         return sum(count for key, count in (self._known - self._found).items() if key.file in checked)
 
     def write(self) -> int:
-        """Makes the problems that were found the known ones, and gives their number. Other files keep theirs."""
+        """Makes the problems that were found the known ones, and counts all. Other files keep theirs."""
         checked = set(self._names.values())
-        kept = (
+        kept = [
             key for key in self._known.elements() if key.file not in checked and (self.path.parent / key.file).exists()
-        )
+        ]
         with open_output(self.path) as stream:
             for record in (_HEAD, *(key._asdict() for key in sorted([*kept, *self._found.elements()]))):
                 write_line(stream, json.dumps(record, ensure_ascii=False))
-        return self._found.total()
+        return len(kept) + self._found.total()
 
     def _key(self, checked: CheckedSegment, problem: Problem) -> _KnownProblem:
         source = checked.result.source

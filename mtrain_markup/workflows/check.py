@@ -30,6 +30,7 @@ from mtrain_markup.workflows.translations import (
     holds_both_languages,
     languages_of,
     read_translations,
+    with_source_first,
 )
 
 if TYPE_CHECKING:  # slow to import, and seldom needed
@@ -102,7 +103,7 @@ def check_files(
     encodings = Encodings(encoding) if isinstance(encoding, str) else encoding
     protection, chosen = Protection(patterns, copy_elements), check_syntaxes(syntaxes)
     work = _FileCheck(languages, chosen, encodings, format, protection, check_kinds(ignore), terms, tagger)
-    paths = [Path(file) for file in files]
+    paths = with_source_first([Path(file) for file in files], languages, format)
     workers = count_threads(threads)
     if workers > 1 and len(paths) > 1 and not tagger and (groups := _groups(paths, format)):
         return _in_workers(work, groups, workers)

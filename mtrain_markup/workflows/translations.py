@@ -1,5 +1,7 @@
 """Reading translations that exist, beside their sources: in one file with them, or in a second."""
 
+import logging
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import partial
@@ -13,7 +15,7 @@ from mtrain_markup.formats.documents import read_document, read_translated
 from mtrain_markup.formats.encoding import Encodings
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.lines import lines_of, read_lines
-from mtrain_markup.formats.monolingual.siblings import codes_in
+from mtrain_markup.formats.monolingual.siblings import Siblings, codes_in
 from mtrain_markup.formats.table import format_of
 from mtrain_markup.markup import codes
 from mtrain_markup.markup.checking import without_moved_tags
@@ -23,8 +25,11 @@ from mtrain_markup.markup.memo import Memo
 from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import XML, Pair, Segment
 from mtrain_markup.markup.syntaxes import OPTIONAL
+from mtrain_markup.text.languages import closeness
 from mtrain_markup.text.plurals import is_known_language
 from mtrain_markup.workflows.excuses import MARKER, excused_kinds
+
+logger = logging.getLogger(__name__)
 
 
 class ExistingTranslation(NamedTuple):
@@ -108,6 +113,24 @@ def _or_its_fault(
 
 def _of_fault(file: Input, fault: Fault, language: str | None) -> ExistingTranslation:
     return ExistingTranslation(file.name, fault.line, "", "", (Segment(""), Segment("")), None, language, fault=fault)
+
+
+def with_source_first(paths: Sequence[Path], languages: Languages | None, stated_format: str | None) -> list[Path]:
+    """A pattern such as locales/*.json lists the source among its translations, in the order of the alphabet."""
+    if len(paths) < 3 or not paths[0].is_file():
+        return list(paths)
+    source, wanted = paths[0], languages[0] if languages else "en"
+    if holds_both_languages(Input(source, stated_format=stated_format), len(paths)):
+        return list(paths)
+
+    is_listed = source in (min(paths, key=str), min(paths, key=lambda path: re.sub(r"[\W_]", "", str(path).lower())))
+    if is_listed and source not in paths[1:] and (named := languages_of(paths[1], source)):
+        found = None if closeness(named[1], wanted) else Siblings().counterpart(source, named[1], wanted)
+        if found and found in paths:
+            logger.info("%s is taken for the source. To choose another, add --langs.", found)
+            source = found
+    others = [path for path in paths if path != source]
+    return [source, *others] if others else list(paths)
 
 
 def holds_both_languages(first: Input, count: int) -> bool:

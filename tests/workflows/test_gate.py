@@ -1,6 +1,7 @@
 """`check` and `repair` on the catalogs of programs, as a team runs them in its build."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -277,3 +278,22 @@ def test_repair_mends_what_it_can_know(saved, run, files, expected):
 def test_repair_leaves_what_it_could_only_guess(saved, run, files):
     status, out, log = run("repair", *saved(files), "--threads", "1")
     assert (status, out) == (3, files["de.json"]) and "repair left it: " in log
+
+
+@pytest.mark.parametrize(
+    ("names", "languages", "checked"),
+    [
+        ("cs.json en.json ru.json", None, "cs.json ru.json"),
+        ("en.json cs.json en.json ru.json", None, "cs.json ru.json"),
+        ("ar/app.json en-GB/app.json en/app.json", None, "ar/app.json en-GB/app.json"),
+        ("values-af/app.json values-sk/app.json values/app.json", None, "values-af/app.json values-sk/app.json"),
+        ("cs.json de.json en.json", ("de", "cs"), "cs.json en.json"),
+        ("de.json en.json ru.json", ("de", "en"), "en.json ru.json"),
+        ("de.json cs.json en.json", None, "cs.json en.json"),
+        ("de.json en.json", None, "en.json"),
+    ],
+)
+def test_the_source_is_found_among_the_files_of_a_pattern(saved, names, languages, checked):
+    saved(dict.fromkeys(names.split(), '{"a": "A"}'))
+    found = mtrain_markup.check_files(*names.split(), languages=languages)
+    assert [Path(each.file).as_posix() for each in found] == checked.split()
