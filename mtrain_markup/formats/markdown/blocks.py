@@ -49,6 +49,7 @@ _DEFINED_TITLE = re.compile(r"""\s(["'])((?:(?!\1)[^\\]|\\.)+)\1\s*\Z""")
 _WRAP = re.compile(r"[ \t]*(?:\r\n?|\n)[ \t>]*")
 _CODE_TITLE = re.compile(r"""\b(?:title|caption)=(?:"(?P<words>[^"]+)"|'([^']+)')|\s\[([^\[\]]+)\]""")
 _IN_CODE_TITLE = re.compile(r"\w[./\\_]\w|\s--?\w|^\W|[=$<{]|\w\(")  # a file, a command or a call
+_REMARK_ON_FILE = re.compile(r"\S{0,200}\w[./]\w\S{0,200} \((?P<words>[^() ]+ [^()]+)\)")
 _MATH_SETTING = re.compile(r"^[ \t]*(?:use_?)?(?:math|mathjax|katex) *[:=] *true", re.MULTILINE | re.IGNORECASE)
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _ANCHOR_AT_END = re.compile(r'(?<=.)<a id="[^"<>]*"></a>\Z')
@@ -265,8 +266,10 @@ class _BlockReader:
         title = _CODE_TITLE.search(self._text, start, end)
         if not title or " " not in (words := title[title.lastindex or 0]):
             return
-        if title["words"] and self._page.dialect.is_known and not _IN_CODE_TITLE.search(words):
-            yield from self._own_text(OwnText(*title.span("words"), "title", "plain", (('"', "”"), ("`", "’"))))
+        remark = _REMARK_ON_FILE.fullmatch(self._text, *title.span("words")) if title["words"] else None
+        shown = remark or title
+        if shown["words"] and self._page.dialect.is_known and not _IN_CODE_TITLE.search(shown["words"]):
+            yield from self._own_text(OwnText(*shown.span("words"), "title", "plain", (('"', "”"), ("`", "’"))))
         elif left_prose.looks_like_prose(words):
             self._page.left.append(LeftProse(title.start(), short(words), _OF_CODE))
 

@@ -280,6 +280,11 @@ def test_a_list_of_classes_is_no_prose(tmp_path, caplog):
     assert "is left untranslated" not in caplog.text
 
 
+def test_a_remark_after_a_files_name_in_the_title_of_code_is_translated(tmp_path):
+    saved(tmp_path, "", "docusaurus.config.js")
+    assert_translates(tmp_path / "docs", "a.md", '```js title="app.config.js («for old ovens»)"\nheat()\n```\n')
+
+
 def test_a_translated_parameter_is_no_damage(tmp_path, caplog):
     assert_translates(tmp_path, "a.md", '{{< details "«More»" >}}«Text»{{< /details >}}\n\n[«Go»]{title="«There»"}\n')
     assert "damaged" not in caplog.text
