@@ -9,7 +9,9 @@ from mtrain_markup.markup.assembling import edited
 from mtrain_markup.markup.checking.forms import count_numbers
 from mtrain_markup.markup.checking.icu_grammar import icu_fault
 from mtrain_markup.markup.checking.spellings import with_arguments, with_signs_as_prose
+from mtrain_markup.markup.editing import only_tags
 from mtrain_markup.markup.escaping import with_prose_replaced
+from mtrain_markup.markup.html import INLINE
 from mtrain_markup.markup.parsing import read_text
 from mtrain_markup.markup.segment import LITERAL, Pair, Segment, Span
 from mtrain_markup.markup.syntaxes import argument_of, xml
@@ -19,6 +21,7 @@ from mtrain_markup.markup.target import Target
 _APOSTROPHE = re.compile("'")
 _QUOTING_APOSTROPHE = re.compile(r"'(?=\{(?!\{))")
 _QUOTED_ARGUMENT = re.compile(r"(?<!')'\{[^{}']*\}'(?!')")
+_QUOTED_ELEMENT = re.compile(r"(?<!')'<(\w+)>[^{}<>']*</\1>'")
 _BRACE = re.compile("[{}]")
 _WIDE_BRACES = {"{": "｛", "}": "｝"}
 _BAR = re.compile(r"\|")
@@ -81,6 +84,10 @@ def _without_padding(span: Span, written: str) -> Span:
     return span._replace(argument=argument_of(f"{{{padded[1]}}}")) if padded else span
 
 
+def _without_elements(segment: Segment, names: Collection[str]) -> Segment:
+    return only_tags(segment, lambda index: segment.tags[index].name not in names).segment if names else segment
+
+
 class _BraceNotation(_JsonNotation):
     """Messages whose arguments are plain {names}."""
 
@@ -102,8 +109,11 @@ class _IcuNotation(_BraceNotation):
     """Messages that all go through an ICU parser, also those without a plural."""
 
     def comparable(self, source: Segment, target: Segment) -> Pair:
-        """To FormatJS, <B> is not <b>."""
-        source, target = (with_arguments(each, _without_padding) for each in (source, target))
+        """To FormatJS, <B> is not <b>, and '<head>…</head>' is text, which a translation may word in its own way."""
+        quoted = set(_QUOTED_ELEMENT.findall(source.render())) - INLINE
+        source, target = (
+            with_arguments(_without_elements(each, quoted), _without_padding) for each in (source, target)
+        )
         return with_signs_as_prose(source, target, fills_braces=True)
 
     def refusals(self, source: Segment, target: Segment) -> Iterator[str]:

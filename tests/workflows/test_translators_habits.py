@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import mtrain_markup
-from tests.workflows.test_gate import android, message, messages, po, saved, string  # noqa: F401 (a fixture)
+from tests.workflows.test_gate import android, message, messages, plurals, po, saved, string  # noqa: F401 (a fixture)
 
 LINK = 'Read <a href="/terms">the terms</a>'
 ESCAPED = "&lt;a href={}&gt;A&lt;/a&gt;"
@@ -15,6 +15,7 @@ RUSSIAN_ROOMS = ROOMS | {"few": "%(count)s", "many": "%(count)s"}
 FOR_FRACTIONS = {"one": "%(count)s", "other": "комнаты"}
 COUNTS = "".join(f'\n<string name="n{number}">%d</string>' for number in range(3))
 FLAT = ["error changed-placeholder", "warning missing-form"]
+CHOICE = "{a, select, other {A}}"
 REPLIES = "{one: '%{names} replies', other: '%{names} reply'}"
 POSTS = {"a_one": "{{shownCount}} post", "a_other": "{{shownCount}} posts"}
 
@@ -92,6 +93,15 @@ def rails(source, target):
         (rails("a: See %{url}", "a: Siehe <a href='%{url}'>dies</a>"), ["warning added-style"]),
         (rails("a: See this", "a: Siehe <a href='%{url}'>dies</a>"), ["error invented"] * 2),
         (rails("a: Thu", "a: N"), []),
+        (rails("errors: {messages: {odd: is odd}}", "errors: {messages: {odd: '%{attribute} ist ungerade'}}"), []),
+        (rails("errors: {messages: {odd: is odd}}", "errors: {messages: {odd: '%{feld} ist so'}}"), ["error invented"]),
+        (rails("notes: {messages: {odd: is odd}}", "notes: {messages: {odd: '%{attribute} ist'}}"), ["error invented"]),
+        ({"de.po": po(message("A<br />B", "C<br />D"), message("E F", "G<br />H"))}, ["warning added-style"]),
+        (android(string("Give the % if known"), string("Varsa %\\'sini belirtin")), []),
+        (android(string("Give the % if known"), string("Gib %s an")), ["error invented"]),
+        (android(plurals(other="%d days"), plurals(other="x5%dtage"), "ja"), []),
+        (messages({"a": "Put it in '<head>…</head>'", "b": CHOICE}, {"a": "In den Kopf", "b": CHOICE}), []),
+        (messages({"a": "Find '<b>it</b>'", "b": CHOICE}, {"a": "Finde es", "b": CHOICE}), ["error missing"]),
         (rails("a: Hi %{name}", "a: Hallo %{ name }"), ["error refused"]),
         ({"en.yml": "en:\n  a: Hi %{b}", "de_formal.yml": "de_formal:\n  a: Guten Tag"}, ["error missing"]),
         (catalog("Use E<lt>fileE<gt>", "Nutze E‹lt›DateiE<gt>"), ["error refused"]),

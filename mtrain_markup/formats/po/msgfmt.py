@@ -22,7 +22,8 @@ _ESCAPE = re.compile(r"""\\(?:[ntrabfv"\\0-7]|x[0-9a-fA-F]|(.))""")
 _SYMBOL = re.compile(r":\w+")
 _ONLY_IN_HTML = frozenset({"a", "br", "strong", "div", "li", "abbr", "kbd"})
 _SIGN_OF_THE_WEB = re.compile(
-    r"\n#:.*\.(?:html?|erb|haml|slim|rb|php|phtml|[jt]sx|vue|twig|tt|jinja2?|j2|hbs|mako|pt)[:\s]|\nmsgid .*<strong>"
+    r"\n#:.*\.(?:html?|erb|haml|slim|rb|php|phtml|[jt]sx|vue|twig|tt|jinja2?|j2|hbs|mako|pt)[:\s]"
+    r"|\nmsgid .*<(?:strong|br|br /)>"
 )
 _PANGO_FILE = re.compile(r"\.(?:ui|glade|blp|c|cc|cpp|vala|xml|page)(?:\.h|\.in)*(?:[:\s]|$)|gtk", re.IGNORECASE)
 _ELABORATE_IN_QT = re.compile(r"%(?:L\d|\d\d)")

@@ -20,7 +20,7 @@ from mtrain_markup.formats.yaml.anchors import KeyPath, anchor_edits, referents_
 from mtrain_markup.formats.yaml.scalars import ScalarStyle, needs_quotes
 from mtrain_markup.formats.yaml.tree import YamlValue, documents_of
 from mtrain_markup.markup.context import Notes
-from mtrain_markup.markup.segment import Segment
+from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.markup.target import Target
 from mtrain_markup.text.plurals import CATEGORIES, OTHER
 
@@ -37,6 +37,10 @@ _DESCRIBING_FIELDS = frozenset({"id", "description", "hash", "leftDelim", "right
 _ARGUMENT = re.compile(r"%\{\s*(\w+)\s*\}")
 _OWN_LOCALE = re.compile(r"[a-z]{2,3}(?:[-_][A-Za-z\d]+)*")
 _ENGLISH_KEY = re.compile(rb"(?m)^\W?en\W?:")
+_VALIDATION_KEY = re.compile(
+    r"(?:(?:activerecord|activemodel|mongoid)\.)?errors\.(?:messages|models|attributes)\.(?!\w+_invalid)"
+)
+_ALWAYS_GIVEN = frozenset({"%{attribute}", "%{model}", "%{value}"})
 _HTML_KEY = re.compile(r"(?:\A|[._])html(?:\.(?:zero|one|two|few|many|other))?\Z")
 
 
@@ -68,7 +72,17 @@ class _HtmlNotation(_RailsNotation):
         return result
 
 
-_RAILS, _RAILS_HTML = _RailsNotation(), _HtmlNotation()
+class _ValidationNotation(_RailsNotation):
+    """Rails gives each error of a validation these names, since not every language can put the attribute first."""
+
+    def comparable(self, source: Segment, target: Segment) -> Pair:
+        source, target = super().comparable(source, target)
+        own = {source.written(span) for span in source.spans}
+        spans = (span for span in target.spans if target.written(span) not in _ALWAYS_GIVEN - own)
+        return source, replace(target, spans=tuple(spans))
+
+
+_RAILS, _RAILS_HTML, _VALIDATION = _RailsNotation(), _HtmlNotation(), _ValidationNotation()
 
 
 def read(source: Input, encoding: Encoding) -> Layout:
@@ -172,7 +186,8 @@ class _YamlReader:
         written = self._file.text[value.content_start : value.end]
         text = value.text.rstrip("\n") if written.startswith(("|", ">")) else value.text
         style = ScalarStyle(written, is_in_flow, value.text[len(text) :], self._file.newline)
-        notation = (_RAILS_HTML if _HTML_KEY.search(path) else _RAILS) if self._is_rails else json_notations.ANY
+        of_rails = _RAILS_HTML if _HTML_KEY.search(path) else _VALIDATION if _VALIDATION_KEY.match(path) else _RAILS
+        notation = of_rails if self._is_rails else json_notations.ANY
         remark = self._file.text[value.end : value.line_end].strip().lstrip("# ")
         notes = Notes(comment=" ".join(filter(None, [note, comment_above(self._file, value.start, "#"), remark])))
         return Slot(value.content_start, value.end, text, notation, style.spelled, notes=notes)

@@ -53,7 +53,11 @@ def hides_number(form: Segment, general: Segment) -> bool:
 
 def lacks_number(form: Segment, general: Segment) -> bool:
     """Whether what the form hides is a number."""
-    return count_numbers(form) < count_numbers(general) and hides_number(form, general)
+    if count_numbers(form) >= count_numbers(general) or not hides_number(form, general):
+        return False
+    # Between a digit and letters, as in 5%dx, a directive is not read as one, though a program fills it in.
+    ours, theirs = general.render(), form.render()
+    return any(theirs.count(mark.written) < ours.count(mark.written) for mark in marks_of(general))
 
 
 def _count_values(segment: Segment) -> int:

@@ -14,6 +14,8 @@ from mtrain_markup.markup.syntaxes import argument_of
 _PERCENT_FIRST = re.compile(r"%(\d+)")
 _PERCENT_LAST = re.compile(r"(\d[\d.,–-]{0,20})\s?(?:[%％]|per ?cent|Prozent)")
 _BETWEEN_PERCENTS = re.compile(r"(%[1-9])%")
+_PERCENT_AS_WORD = re.compile(r"(?<![^\s(])%(?![^\s).,])")
+_SUFFIXED = re.compile(r"%(?:['-][^\W\d_]|[^\W\d_]{2})")
 _DIGITS = re.compile(r"\d+")
 _NOT_OF_UNIT = re.compile(r"""[\d\s.,'’"′″]""")
 _POSITIONAL = re.compile(r"\$[1-9]")
@@ -31,10 +33,19 @@ def with_percentages_of_pair(source: Segment, target: Segment) -> Pair:
     """A source's %1, %2 and so on are arguments. Where the target has 1%, it has turned one around."""
     if "%" not in source.text and "%" not in target.text:
         return source, target
+    target = _with_suffixed_percents(source, target)
     source, target = _with_percent_of_argument(source, target), _with_percent_of_argument(target, source)
     numbers = set(_PERCENT_FIRST.findall(source.text))
     arguments = set(takewhile(numbers.__contains__, map(str, count(1))))
     return with_percentages(source, target, arguments), with_percentages(target, source)
+
+
+def _with_suffixed_percents(source: Segment, target: Segment) -> Segment:
+    """Where the source has the sign as a word, a language may inflect it, as in the Turkish %'si."""
+    if "%" not in source.text or source.text.count("%") != len(_PERCENT_AS_WORD.findall(source.text)):
+        return target
+    starts = {match.start() for match in _SUFFIXED.finditer(target.text)}
+    return replace(target, spans=tuple(span for span in target.spans if span.start not in starts))
 
 
 def _with_percent_of_argument(segment: Segment, other: Segment) -> Segment:
