@@ -12,12 +12,14 @@ import random
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import TypeVar
 
 import mtrain_markup
 from mtrain_markup import CheckedSegment, RepairedSegment
+from mtrain_markup.errors import UnreadableTranslation
 
 Item = TypeVar("Item")
 Found = TypeVar("Found", bound=CheckedSegment)
@@ -46,9 +48,9 @@ def examine(project: Path) -> tuple[int, list[CheckedSegment], list[RepairedSegm
         count += sum(bool(each.result.text) for each in shipped)
         if found := list(filter(errors_of, shipped)):
             errors += found
-            with tempfile.TemporaryDirectory() as folder:
+            with tempfile.TemporaryDirectory() as folder, suppress(UnreadableTranslation):
                 repaired = mtrain_markup.repair_files(*files, output=Path(folder, files[-1].name))
-            repairs += (each for each in repaired if each.mended and not each.is_fuzzy)
+                repairs += (each for each in repaired if each.mended and not each.is_fuzzy)
     return count, errors, repairs
 
 

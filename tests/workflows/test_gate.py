@@ -297,3 +297,10 @@ def test_the_source_is_found_among_the_files_of_a_pattern(saved, names, language
     saved(dict.fromkeys(names.split(), '{"a": "A"}'))
     found = mtrain_markup.check_files(*names.split(), languages=languages)
     assert [Path(each.file).as_posix() for each in found] == checked.split()
+
+
+def test_a_broken_neighbour_does_not_keep_an_android_file_from_its_check(saved):
+    files = saved(android(string("Hi %s"), string("Hallo")))
+    Path("values-de/other.xml").write_text('<resources><string name="b">A<br></string></resources>', "utf-8")
+    (checked,) = mtrain_markup.check_files(*files)
+    assert [each.kind for each in checked.result.problems] == ["missing"]

@@ -14,7 +14,7 @@ from mtrain_markup.system import real_path
 
 def open_document(source: Input, existing: Input | None, options: OpenOptions) -> Document:
     target = options.output or (existing.path if existing else None)
-    elsewhere = _keys_of_siblings(target, source.path) if target else ()
+    elsewhere = _keys_of_siblings(target, source.path, options.is_update) if target else ()
     return open_paired(reading_once(read, source, options), source, existing, options, elsewhere)
 
 
@@ -26,7 +26,7 @@ def has_text(file: Input) -> bool:
     return b"<string" in text or b"<plurals" in text
 
 
-def _keys_of_siblings(target: Path, source: Path | None) -> set[str]:
+def _keys_of_siblings(target: Path, source: Path | None, is_update: bool) -> set[str]:
     """Android joins all files of a folder such as values-de, and refuses a resource that two of them define."""
     folder, keys = real_path(target.parent), set[str]()
     if not folder.name.startswith("values") or (source and real_path(source.parent) == folder):
@@ -36,6 +36,8 @@ def _keys_of_siblings(target: Path, source: Path | None) -> set[str]:
             try:
                 root = read(file, UTF_8).root
             except InputError as error:
+                if not is_update:  # nothing is added, so nothing could be repeated
+                    continue
                 raise InputError(f"{error} It may hold strings that {target.name} must not repeat.") from None
             keys.update(root.children if root else ())
     return keys
