@@ -129,6 +129,7 @@ def test_an_inline_target_is_named_as_left(tmp_path, capsys):
         ("Ask the `tea shop`_", "Frag den `Teeladen <tea shop_>`_", []),
         ("Ask the `tea shop`_", "Frag den `Teeladen`_ #noqa", []),
         ("Run it so::", "Starte es so:", ["changed-code"]),
+        ("Run it so::", "这样运行：", []),
         ("Run it so::", "Lancez-le ainsi ::", []),
         ("Write E<lt>nameE<gt>", "Schreib E<kl>NameE<gt>", ["refused"]),
         ("Write E<lt>nameE<gt>", "Schreib E<laquo>NameE<raquo>", []),
@@ -138,3 +139,11 @@ def test_check_finds_a_changed_name_or_a_lost_sign(tmp_path, source, target, kin
     text = catalog(source, target, place="brew.1" if "E<" in source else "guide.rst")
     checked = mtrain_markup.check_files(saved(tmp_path, text, "de.po"))
     assert [found.kind for each in checked for found in each.result.problems] == kinds
+
+
+def test_a_block_of_code_is_left_empty(tmp_path):
+    prose = ["Start it so::", "Or so::", "Not shown::", "then it bakes.", "A loaf in\nthe oven"]
+    messages = [prose[0], "for loaf in oven:\n    bake(loaf)", prose[1], "make bread", *prose[2:], ">>> rise"]
+    text = page_of(*((each, "") for each in messages))
+    found = polib.pofile(translation(tmp_path, "de.po", text, using=accenting()))
+    assert [each.msgid for each in found[1:] if each.msgstr] == prose

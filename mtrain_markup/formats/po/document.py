@@ -114,7 +114,7 @@ class _PoDocument(TextDocument):
                     target,
                     languages,
                     is_translated=bool(target),
-                    is_translatable=not CREDITS.fullmatch(name),
+                    is_translatable=not (CREDITS.fullmatch(name) or (of_site and site.is_code(message))),
                     is_filler=not source.strip(),
                     is_plural_form=is_plural,
                     is_draft="fuzzy" in flags,

@@ -17,7 +17,7 @@ from mtrain_markup.markup.target import Target
 
 _PAGE = re.compile(r"(\S+):\d+")
 _ALIAS = re.compile(r"(\s*)<([^<>]+)_>`__?")
-_BEFORE_LITERAL = re.compile(r"::\s*(?:#\s*noqa\s*)?\Z")
+_BEFORE_LITERAL = re.compile(r"(?:::|[：。.])\s*(?:#\s*noqa\s*)?\Z")  # or the stop that a language has there
 _MEANT_SO = " #noqa"  # Sphinx warns of named links in other words or another order, unless a message ends in this.
 
 
@@ -77,7 +77,7 @@ class RstMessageNotation(RstNotation):
     def doubts(self, source: Segment, target: Segment) -> Iterator[Problem]:
         """Sphinx guesses the target of a link whose name it does not know, and it keeps a literal block in any case."""
         ours, theirs = source.render(), target.render()
-        if _BEFORE_LITERAL.search(ours) and not _BEFORE_LITERAL.search(theirs):
+        if ours.endswith("::") and not _BEFORE_LITERAL.search(theirs):
             yield problem("changed-code", "the '::' that announces a block of code is not at the end of the target")
         named = [link for link in rst.links_in(ours) if link.needs and link.needs not in self.addresses]
         found = {link.needs for link in rst.links_in(theirs)} if named else set()

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import pairwise
 
 from mtrain_markup.formats.notation import Notation
-from mtrain_markup.formats.po.catalog import Message
+from mtrain_markup.formats.po.catalog import Key, Message
 from mtrain_markup.formats.po.rst_messages import RstMessages
 from mtrain_markup.markup.checking.consumer import Consumer
 from mtrain_markup.markup.result import Problem
@@ -17,6 +18,9 @@ _FROM_MYST = re.compile(r"(?:^|\s)(?:\.\./)+\S+\.(?:md|ipynb):\d")
 _ROLE_OR_LINK = re.compile(r"(?<![\w`]):[a-z][\w:-]{1,30}:`[^`]+`|<[^<>\s]+>`_")
 _SURELY_RST = re.compile(rf"{_ROLE_OR_LINK.pattern}|(?<![\w`])``[^`\s][^`]*``(?!`)")
 _SURELY_MYST = re.compile(r"\{[a-z][\w:-]{1,30}\}`[^`]+`")
+_BY_SPHINX = re.compile(r"\s*(?:\.\./)+\S+\.(?:rst|md):\d")
+_PROMPT = re.compile(r">>> |\$ [a-z./]|\.\. image:: ")
+_ALT_TEXT = re.compile(r"[A-Z][a-z]*[ ,][\w\s,.'’()-]+")  # the only prose in which Sphinx keeps line ends
 _LEAST_SHARE = 0.05  # of messages with such markup; a program may quote code in a few
 
 
@@ -79,6 +83,17 @@ class SphinxMessages:
             return None
         return _myst() if self._default is _SURELY_MYST else self._rst.notation_at(places)
 
+    def is_code(self, message: Message) -> bool:
+        """With gettext_additional_targets, blocks of code are messages too. Left empty, they show as they are."""
+        return message.key in self._code
+
+    @cached_property
+    def _code(self) -> set[Key]:
+        own = [each.key for each in self._messages if _BY_SPHINX.match(_places(each)) and not _is_by_po4a(each)]
+        code = {key for key in own if _PROMPT.match(key[1]) or ("\n" in key[1] and not _ALT_TEXT.fullmatch(key[1]))}
+        announced = (key for before, key in pairwise(own) if before[1].endswith("::") and key[1][-1] not in ".:!?")
+        return code.union(key for key in announced if not _ALT_TEXT.fullmatch(key[1])) if code else code
+
     @cached_property
     def _rst(self) -> RstMessages:
         return RstMessages([(message, _places(message)) for message in self._messages])
@@ -86,3 +101,7 @@ class SphinxMessages:
 
 def _places(message: Message) -> str:
     return " ".join(comment.value[2:] for comment in message.comments if comment.value.startswith("#:"))
+
+
+def _is_by_po4a(message: Message) -> bool:
+    return any(comment.value.startswith("#. type: ") for comment in message.comments)
