@@ -1,7 +1,7 @@
 """Mending the markup in anyone's translation."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -219,7 +219,7 @@ class _FileRepair:
         caution = Caution(
             is_tagging_job([*others, *(translations[number].pair for number in due)], is_catalog=is_catalog),
             is_catalog,
-            {source.written(span) for source, _ in (each.pair for each in translations) for span in source.spans},
+            {source.written(span) for source in _sources(translations) for span in source.spans},
         )
         jobs = [
             replace(job_of(translations[number]), caution=replace(caution, is_stale=segments[number].is_fuzzy))
@@ -258,6 +258,14 @@ class _FileRepair:
             return replace(segment, result=replace(result, syntaxes=before.syntaxes), mended=mended)
         reasons = tuple(each for each in itemized.problems if each.kind == "guessed")
         return replace(segment, result=replace(before, problems=before.problems + reasons))
+
+
+def _sources(translations: Sequence[ExistingTranslation]) -> Iterator[Segment]:
+    """A PO message is named by its singular, which is the source of no form where `one` is also for 21."""
+    for each in translations:
+        yield each.pair[0]
+        if each.entry and each.entry.notes.plural:
+            yield parse(each.entry.notes.plural.message)
 
 
 def _entry(translation: ExistingTranslation) -> Entry:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import mtrain_markup
-from tests.workflows.test_gate import android, message, messages, plurals, po, saved, string  # noqa: F401 (a fixture)
+from tests.workflows.test_gate import RUSSIAN, android, message, messages, plurals, po, saved, string  # noqa: F401 (a fixture)
 
 LINK = 'Read <a href="/terms">the terms</a>'
 ESCAPED = "&lt;a href={}&gt;A&lt;/a&gt;"
@@ -93,6 +93,9 @@ def rails(source, target):
         (rails("a: See %{url}", "a: Siehe <a href='%{url}'>dies</a>"), ["warning added-style"]),
         (rails("a: See this", "a: Siehe <a href='%{url}'>dies</a>"), ["error invented"] * 2),
         (rails("a: Thu", "a: N"), []),
+        (catalog("No `%3Y` or '%' at the end", "Inget `%3Y`, '%' i slutet", "#, python-format"), []),
+        (catalog("Write `%something%`", "Schreibe `%etwas%`"), []),
+        (messages("Percent solved", "Ratkaistujen %-osuus"), []),
         (rails("errors: {messages: {odd: is odd}}", "errors: {messages: {odd: '%{attribute} ist ungerade'}}"), []),
         (rails("errors: {messages: {odd: is odd}}", "errors: {messages: {odd: '%{feld} ist so'}}"), ["error invented"]),
         (rails("notes: {messages: {odd: is odd}}", "notes: {messages: {odd: '%{attribute} ist'}}"), ["error invented"]),
@@ -209,3 +212,10 @@ def test_a_repair_mends_the_slip_and_keeps_what_the_translator_added(saved, file
     assert segment.result.text == expected
     assert expected in Path("out").read_text("utf-8")
     assert all(each.severity == "warning" for each in segment.result.problems)
+
+
+def test_the_name_in_a_singular_is_not_taken_for_the_number(saved):  # noqa: F811
+    forms = "".join(f'\nmsgstr[{form}] "{{{name}}} weg?"' for form, name in enumerate(["file", "count", "count"]))
+    catalog = po(f'msgid "Drop {{file}}?"\nmsgid_plural "Drop {{count}} files?"{forms}', language="ru", forms=RUSSIAN)
+    first, *_ = mtrain_markup.repair_files(*saved({"ru.po": catalog}), output="out")
+    assert (first.result.text, first.result.problems[0].severity) == ("{file} weg?", "error")

@@ -12,7 +12,7 @@ from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.notation import Notation
 from mtrain_markup.formats.po.catalog import CREDITS, Catalog, Key, Message, written_field
 from mtrain_markup.formats.po.header import PluralForms, header_edits
-from mtrain_markup.formats.po.msgfmt import Msgfmt, catalog_faults, has_web_pages
+from mtrain_markup.formats.po.msgfmt import Msgfmt, catalog_faults, has_web_pages, holding_flags
 from mtrain_markup.formats.po.notation import AccessKeys, message_notation
 from mtrain_markup.formats.po.sphinx import SphinxMessages, with_sphinx
 from mtrain_markup.formats.po.updating import merged
@@ -97,7 +97,7 @@ class _PoDocument(TextDocument):
         for message in catalog.messages:
             if self._lines is not None and message.key not in self._lines:
                 continue
-            flags, (context, name) = frozenset(message.flags), message.key
+            flags, (context, name) = holding_flags(message), message.key
             of_site = site.notation_of(message)
             notation = of_site or message_notation(flags, keys.is_in(name), po4a.is_in(name))
             is_plural = "msgid_plural" in message.fields

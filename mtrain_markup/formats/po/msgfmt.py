@@ -129,6 +129,13 @@ def _without_symbols(segment: Segment) -> Segment:
     return replace(segment, spans=tuple(span for span in segment.spans if not _SYMBOL.fullmatch(segment.written(span))))
 
 
+def holding_flags(message: Message) -> frozenset[str]:
+    """Babel flags any message with a % as python-format. Where the source is no such string, msgfmt ignores that."""
+    flags = frozenset(message.flags)
+    is_false = "python-format" in flags and _arguments(GRAMMARS["python"], message.key[1]) is None
+    return flags - {"python-format"} if is_false else flags
+
+
 def has_web_pages(catalog: Catalog) -> bool:
     """Whether any message comes from a web program's file, or has a tag that only HTML has."""
     return bool(_SIGN_OF_THE_WEB.search(catalog.file.text))

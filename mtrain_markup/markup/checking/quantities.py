@@ -14,8 +14,8 @@ from mtrain_markup.markup.syntaxes import argument_of
 _PERCENT_FIRST = re.compile(r"%(\d+)")
 _PERCENT_LAST = re.compile(r"(\d[\d.,–-]{0,20})\s?(?:[%％]|per ?cent|Prozent)")
 _BETWEEN_PERCENTS = re.compile(r"(%[1-9])%")
-_PERCENT_AS_WORD = re.compile(r"(?<![^\s(])%(?![^\s).,])")
-_SUFFIXED = re.compile(r"%(?:['-][^\W\d_]|[^\W\d_]{2})")
+_OTHER_PERCENT = re.compile(r"""(?<=[^\s('"])%|%(?![\s).,]|['"]\W|['"]?\Z)""")  # than one that is a word
+_SUFFIXED = re.compile(r"%(?:'|-[^\W\d_]|[^\W\d_]{2})")
 _DIGITS = re.compile(r"\d+")
 _NOT_OF_UNIT = re.compile(r"""[\d\s.,'’"′″]""")
 _POSITIONAL = re.compile(r"\$[1-9]")
@@ -41,8 +41,8 @@ def with_percentages_of_pair(source: Segment, target: Segment) -> Pair:
 
 
 def _with_suffixed_percents(source: Segment, target: Segment) -> Segment:
-    """Where the source has the sign as a word, a language may inflect it, as in the Turkish %'si."""
-    if "%" not in source.text or source.text.count("%") != len(_PERCENT_AS_WORD.findall(source.text)):
+    """Where the source has the sign as a word, or the word itself, it may be inflected, as in the Turkish %'si."""
+    if _OTHER_PERCENT.search(source.text) or not ("%" in source.text or "percent" in source.text.lower()):
         return target
     starts = {match.start() for match in _SUFFIXED.finditer(target.text)}
     return replace(target, spans=tuple(span for span in target.spans if span.start not in starts))

@@ -37,9 +37,9 @@ _JAVA_DIRECTIVE = _directive("(?P<name><)", r"[-+\#0,(\ ]", "[tT][A-Za-z] | [A-Z
 _USUAL_CONVERSION = re.compile(rf"{_LENGTH}?[diouxXeEfFgGaAcsSpnb]|[@rvqwBCOUht]|[tT][A-Za-z]?|<PRI\w+>")
 _SAME_TYPE = str.maketrans("iXoeEFgG", "dxxfffff")
 
-# In an address, an attribute or quoted code, %2C and %d0 are characters.
+# In an address, an attribute or quoted code, %2C and %d0 are characters, and %something% is a name.
 EMBEDDED = (
-    r"%%|%(?![0-9A-Fa-f]{2})(?:\d{1,3}\$|\(\w{1,64}\))?[-+#0,]?\d{0,3}(?:\.(?:\d{1,3}|\*))?"
+    r"%%|%(?![0-9A-Fa-f]{2}|[a-z]{4,64}%(?![\w(]))(?:\d{1,3}\$|\(\w{1,64}\))?[-+#0,]?\d{0,3}(?:\.(?:\d{1,3}|\*))?"
     r"(?:[lzh]{0,2}[diux]|[scrfpv@])"
 )
 # The angle brackets of Ruby's %<name>s and of gettext's %<PRIu64> are no tags.
@@ -114,7 +114,7 @@ read = table(
         Rule("%<PRI", r"% (?:\d{1,3}\$)? [-+\#0']{0,5} \d{0,4} <PRI\w{2,12}>"),  # gettext
         Rule("%", rf"{_NOT_A_WORD} % {_ARGUMENT} [-+\#0',]{{0,6}} {_SIZE} (?:[tT][A-Za-z]\b|[A-Za-z@])"),
         Rule("% ", rf"(?<!\d)(?<!\d\s) % [ ] [-+\#0']{{0,5}} {_SIZE} [diouxXeEfFgG] \b"),
-        Rule("%", rf"(?<!\d) % (?:\d{{1,3}}\$|\(\w{{1,64}}\)|[-+\#0']{{1,5}}) [ ] {_SIZE} [diouxXeEfFgG] \b"),
+        Rule("%", rf"(?<!\d) % (?:\d{{1,3}}\$|\(\w{{1,64}}\)|(?<!'%)[-+\#0']{{1,5}}) [ ] {_SIZE} [diouxXeEfFgG] \b"),
         Rule("%", r"(?<!\d) % L? \d{1,3} (?:![-+\#.*\w]{1,8}!|\b)"),  # Qt, and Windows's FormatMessage
     ],
     argument,
