@@ -168,6 +168,9 @@ def test_a_space_that_an_engine_has_moved_goes_back():
         ("Until {{end || 'Now'}}", "Bis {{end || 'Jetzt}}"),
         ("Next &raquo;", "Weiter & raquo; 1;"),
         ("In {parent.title}", "In {{documentName}}"),
+        ("Keep at most {{input}} pages for each tab", 'ab "{{Quelle}}"'),
+        ("The engine <b>%1$s</b> lacks <b>%2$s</b>", "Modul b&gt;%1$s&lt;/b&gt; ohne &lt;b&gt;%2$s&lt;/b&gt;"),
+        ("Key created %{value} ago", " Der  Schlüssel ist von"),
         ("Done: %s", "Zu 50 % fertig"),
         ("<1>Log in</1> or <2>Register</2>", "<1>Log in oder Register</1>"),
         ("Just <b>check this</b> for an answer", "Bunu kontrol et</b> bir cevap <b>bulmak için"),
@@ -183,6 +186,7 @@ def test_a_repair_that_would_only_hide_the_fault_is_not_made(source, target):
     "files",
     [
         catalog("<b>A<b> %s", "<b>A %S"),
+        messages("Use <0>DNSCrypt</0>", "Nutze <a href='https://example.org'>DNSCrypt</a>"),
         android(string(ESCAPED.format('\\"%1$s\\"')), string(ESCAPED.format('\\"https://example.org/de\\"'))),
     ],
 )

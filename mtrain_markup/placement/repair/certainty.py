@@ -18,6 +18,8 @@ _FEWEST_OF_A_PART, _LEAST_SHARE = 10, 0.1  # where other segments still have the
 _FEWEST_IN_CATALOG, _LEAST_SHARE_IN_CATALOG, _MOST_OUTDATED = 5, 0.8, 0.2
 _SHORTEST_COMPARED = 30  # letters
 _MOST_UNEQUAL, _MOST_WITH_OTHER_SENTENCES = 2.2, 1.5  # times the other's length
+_MOST_IF_SHORT = 5  # for texts of half that many letters
+_ODD = ("nesting", "emptied", "added-style")  # the last, as where a link of the translator's own is wrapped in another
 _WIDE_LETTER = 2.6  # Latin letters
 _SENTENCE_END = re.compile(r"(?:[^\W\d]{2}|\W)[.!?।؟]\W*\s+(?=[^\W\da-z])|[。！？](?=\s*\w)")
 _AMOUNT = re.compile(r"\d\s?[%$]|[%$]\d")
@@ -47,7 +49,8 @@ def outdated_words(source: Segment, target: Segment) -> str | None:
     shorter, longer = sorted((_length(source), _length(target)))
     counts = [len(_SENTENCE_END.findall(each.text)) for each in (source, target)]
     most_unequal = _MOST_UNEQUAL if counts[0] == counts[1] else _MOST_WITH_OTHER_SENTENCES
-    if longer >= _SHORTEST_COMPARED and longer > most_unequal * shorter and not (source.choices or target.choices):
+    most_unequal = most_unequal if longer >= _SHORTEST_COMPARED else _MOST_IF_SHORT
+    if longer >= _SHORTEST_COMPARED / 2 and longer > most_unequal * shorter and not (source.choices or target.choices):
         return "the translation is far shorter or longer than its source, so its words may be out of date"
     if next(prose.numbers(source, target), None):
         return "the translation has other numbers than its source, so its words may be out of date"
@@ -135,7 +138,7 @@ def flaw_of(
         return f"a {remains} would be left over, which may be part of the damage"
     if is_catalog and (lone := lone_halves(repaired.segment)):
         return f"the source's {short(lone[0].written)} has no other half, so the fault may be the source's"
-    if odd := next((each for each in after if each.kind in ("nesting", "emptied") and each not in before), None):
+    if odd := next((each for each in after if each.kind in _ODD and each not in before), None):
         return f"afterwards, {odd.message}"
     return None
 
@@ -151,6 +154,7 @@ def _remains(source: Segment, repaired: Revision) -> str | None:
     signs = [sign for sign in "%${}<>" if sign in markup and theirs.count(sign) > ours.count(sign)]
     # Prose has angle brackets too, as in File > Open.
     signs = [sign for sign in signs if sign not in "<>" or sign in beside or _PART_OF_TAG.search(theirs)]
+    signs += [each for each in ("&gt;", "&lt;") if ">" in markup and theirs.count(each) > ours.count(each)]
     is_unbalanced = abs(theirs.count("(") - theirs.count(")")) > abs(ours.count("(") - ours.count(")"))
     return signs[0] if signs else "parenthesis" if is_unbalanced and "(" in markup else None
 

@@ -162,7 +162,10 @@ def filled_gap(source: Segment, target: Segment) -> list[Correction]:
     # In a long text, two spaces are as likely a slip of the finger, unless they stand about where the value does.
     written, (gap,) = target.render(), gaps
     distance = abs(gap / len(written) - missing[0].offset / len(source.text))
-    is_slip = written[gap - 1 : gap + 1] == "  " and len(written.split()) > _MOST_WORDS and distance > _FARTHEST_GAP
+    is_far = len(written.split()) > _MOST_WORDS and distance > _FARTHEST_GAP
+    # A space at an end may be the gap just as well.
+    is_padded = written != written.strip(" ") and source.text == source.text.strip(" ")
+    is_slip = written[gap - 1 : gap + 1] == "  " and (is_far or is_padded)
     return [] if is_slip else [Correction(gap, gap, missing[0].written, LIKELY)]
 
 
