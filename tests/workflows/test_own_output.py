@@ -31,12 +31,21 @@ def test_tags_that_the_user_wanted_left_out_are_not_missed(choice):
     assert (result.text, result.problems) == ("the file", ())
 
 
-def test_a_document_gets_a_note_and_a_warning(tmp_path, caplog):
+def test_a_document_takes_no_damaged_translation_whatever_the_strategy(tmp_path, caplog):
     path = tmp_path / "a.xlf"
     path.write_text(XLIFF)
     summary = mtrain_markup.translate_document(losing_tags(), path, path)
-    assert [each.kind for each in summary.results[0].result.problems] == ["missing"]
-    assert "is missing.</note>" in path.read_text(encoding="utf-8")
+    assert '<g id="1">…</g> is missing' in summary.results[0].result.error
+    assert path.read_text(encoding="utf-8") == XLIFF
+    assert "unit u (line 1): the translation would damage the markup" in caplog.text
+
+
+def test_a_document_gets_a_note_and_a_warning(tmp_path, caplog):
+    path = tmp_path / "a.xlf"
+    path.write_text(XLIFF.replace("</source>", " %d</source><target>the file %s</target>"))
+    summary = mtrain_markup.Tagger().transfer_document(path, path)
+    assert [each.kind for each in summary.results[0].result.problems] == ["changed-placeholder"]
+    assert "%d has become %s.</note>" in path.read_text(encoding="utf-8")
     assert "unit u (line 1): the markup is damaged" in caplog.text
 
 
