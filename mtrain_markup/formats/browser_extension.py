@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 
 from mtrain_markup.formats.base import Fault
 from mtrain_markup.formats.json_notations import ExtensionNotation
 from mtrain_markup.formats.monolingual.layout import Layout
+from mtrain_markup.formats.notation import are_braces_rare
 from mtrain_markup.markup.checking.kinds import changed, short
 from mtrain_markup.markup.segment import Pair, Segment
 
@@ -27,6 +29,11 @@ class _MessageRules(ExtensionNotation):
     contents: Mapping[str, str]
     source_contents: Mapping[str, str]
     filled_otherwise: frozenset[str]
+    has_rare_braces: bool = False
+
+    def may_only_show(self, placeholder: str) -> bool:
+        """A browser fills in no braces."""
+        return self.has_rare_braces and placeholder.startswith("{")
 
     def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
         text = target.render()
@@ -69,14 +76,34 @@ def apply_rules(layout: Layout, messages: object, sources: object) -> None:
     for key, reason in faults(messages) if messages is not sources else ():
         node = layout.root.children.get(key, layout.root)
         node.faults += (reason,)
+    has_few_braces = cache(lambda: _are_braces_rare(sources))
     for key, node in layout.root.children.items():
         if (text := node.children.get("message")) and text.slot:
             original = text.slot.content if messages is sources else str(_field(sources, key, "message"))
-            if "$" not in original and "placeholders" not in node.children:
+            has_rare_braces = "{" in original and has_few_braces()
+            if "$" not in original and "placeholders" not in node.children and not has_rare_braces:
                 text.slot.notation = _WITHOUT_PLACEHOLDERS
                 continue
             theirs, used = _contents(sources, key), frozenset(name.lower() for name in _VARIABLE.findall(original))
-            text.slot.notation = _MessageRules(_contents(messages, key), theirs, used.difference(theirs))
+            text.slot.notation = _MessageRules(_contents(messages, key), theirs, used.difference(theirs), has_rare_braces)
+
+
+def _are_braces_rare(sources: object) -> bool:
+    texts = [str(_field(sources, key, "message")) for key in sources] if isinstance(sources, dict) else []
+    return are_braces_rare(texts, _ARGUMENT)
+
+
+def spell_keys_as_in(sources: object, layout: Layout, messages: object) -> object:
+    """Gives a translation's nodes the source's keys, since a browser ignores their case. Returns its JSON so keyed."""
+    assert layout.root
+    if not (isinstance(sources, dict) and isinstance(messages, dict)) or messages.keys() <= sources.keys():
+        return messages
+    lacking = {key.lower(): key for key in sources if key not in messages}
+    keys = {key: lacking.pop(key.lower()) for key in messages if key not in sources and key.lower() in lacking}
+    for node in layout.root.children.values():
+        node.key = keys.get(node.key, node.key)
+    layout.root.children = {node.key: node for node in layout.root.children.values()}
+    return {keys.get(key, key): entry for key, entry in messages.items()}
 
 
 def changed_contents(source: Layout, translation: Layout) -> Iterator[Fault]:

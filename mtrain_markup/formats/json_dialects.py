@@ -42,7 +42,8 @@ class _JsonDialect:
         if file is not self._source:
             layout = self._translation = self._read(file, self._notation)
             if self._is_extension:
-                browser_extension.apply_rules(layout, data_of(layout.file), self._messages)
+                messages = browser_extension.spell_keys_as_in(self._messages, layout, data_of(layout.file))
+                browser_extension.apply_rules(layout, messages, self._messages)
             return layout
         layout = i18next.with_older_plurals(
             self._original, self._translation, self._language, lambda rewritten: self._read(rewritten, None)

@@ -1,7 +1,7 @@
 """How a format spells one text: what is markup in it, and what a translation must escape."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from mtrain_markup.markup import entities
@@ -17,6 +17,7 @@ from mtrain_markup.markup.syntaxes.base import Found
 from mtrain_markup.markup.target import Target
 
 _XML_ESCAPE = re.compile("&(?:amp|lt|gt|quot);")
+_RARE = 3  # texts with arguments for each with braces
 
 
 class Notation(Consumer):
@@ -73,3 +74,8 @@ def with_harmless_braces(segment: Segment) -> Segment:
         return segment
     spans = (span._replace(name=LONE_BRACE) if span.name in MALFORMED else span for span in segment.spans)
     return replace(segment, spans=tuple(spans))
+
+
+def are_braces_rare(texts: Sequence[str], argument: re.Pattern[str]) -> bool:
+    """Whether a file's texts take the platform's own arguments so much more often that a `{name}` is hardly one."""
+    return sum(bool(argument.search(text)) for text in texts) >= _RARE * sum("{" in text for text in texts)

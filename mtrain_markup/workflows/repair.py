@@ -220,6 +220,7 @@ class _FileRepair:
             is_tagging_job([*others, *(translations[number].pair for number in due)], is_catalog=is_catalog),
             is_catalog,
             {source.written(span) for source in _sources(translations) for span in source.spans},
+            needs_landmarks=is_catalog and not self.tagger.placer.is_trained,
         )
         jobs = [
             replace(job_of(translations[number]), caution=replace(caution, is_stale=segments[number].is_fuzzy))

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 import mtrain_markup
+from mtrain_markup.markup.parsing import parse
+from mtrain_markup.placement.repair.landmarks import has_landmarks
 from tests.workflows.test_gate import RUSSIAN, android, message, messages, plurals, po, saved, string  # noqa: F401 (a fixture)
 
 LINK = 'Read <a href="/terms">the terms</a>'
@@ -27,6 +29,12 @@ def catalog(source, target, above=""):
 def plural(singular, general, *forms):
     translations = "".join(f"\nmsgstr[{number}] {json.dumps(form)}" for number, form in enumerate(forms))
     return {"de.po": po(f"msgid {json.dumps(singular)}\nmsgid_plural {json.dumps(general)}{translations}")}
+
+
+def extension(source, target, key="a", arguments=3):
+    others = {f"n{number}": {"message": "$1"} for number in range(arguments)}
+    sides = {"a": {"message": source}} | others, {key: {"message": target}} | others
+    return messages(*sides, name="{}/messages.json")
 
 
 def rails(source, target):
@@ -87,6 +95,10 @@ def rails(source, target):
         (messages({"a": ROOMS}, {"a": FOR_FRACTIONS}, "ru"), ["warning missing-form", "error hidden-number"]),
         (android(string("As in {{Field}}") + COUNTS, string("Wie {{Feld}}") + COUNTS), ["warning changed-code"]),
         (android(string("As in {{Field}}") + COUNTS, string("Wie hier") + COUNTS), ["error missing"]),
+        (extension("At /ipns/{domain}", "Unter /ipns/{fqdn}"), ["warning changed-code"]),
+        (extension("Hi {name}", "Hallo {Name}", arguments=0), ["error changed-placeholder"]),
+        (extension("Hi $1", "Hallo $1", key="A"), []),
+        (extension("Hi $1", "Hallo", key="A"), ["error refused", "warning changed-code"]),
         (android(string("Hi {name}"), string("Hallo {Name}")), ["error changed-placeholder"]),
         (android(string(ESCAPED.format('"%s"')), string(ESCAPED.format("\\'%s\\'"))), []),
         (android(string("A&lt;br/&gt;B"), string("A&lt;br/&gt;B&lt;br/&gt;C")), ["warning added-style"]),
@@ -223,3 +235,18 @@ def test_the_name_in_a_singular_is_not_taken_for_the_number(saved):  # noqa: F81
     catalog = po(f'msgid "Drop {{file}}?"\nmsgid_plural "Drop {{count}} files?"{forms}', language="ru", forms=RUSSIAN)
     first, *_ = mtrain_markup.repair_files(*saved({"ru.po": catalog}), output="out")
     assert (first.result.text, first.result.problems[0].severity) == ("{file} weg?", "error")
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "is_plain"),
+    [
+        ("<b>Note:</b> it is gone", "<b>Wichtiger Hinweis:</b> es ist weg", True),
+        ("Find <b>{name}</b> in the list", "Suche <b>{name}</b> in der Liste", True),
+        ("Use a <b>DHCP server</b> here", "Nutze <b>DHCP-Server</b> hier", True),
+        ("Track the status <b>here</b>", "Verfolgen Sie den <b>Status</b>", False),
+        ("Ranges or <b>ClientIDs</b>. Try it", "Bereiche oder <b>IP-Adressen</b>. Los", False),
+        ("Tell the tracker. <b>Needs an account</b>", "Dem Tracker <b>melden. Braucht ein Konto</b>", False),
+    ],
+)
+def test_a_lost_pair_of_a_catalog_goes_back_only_by_landmarks(source, target, is_plain):
+    assert has_landmarks(parse(source), 0, parse(target), 0) is is_plain

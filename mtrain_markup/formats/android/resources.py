@@ -11,7 +11,7 @@ from mtrain_markup.formats.encoding import Encoding
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.monolingual.layout import Layout, Node, PluralForm, Slot
 from mtrain_markup.formats.monolingual.limits import MOST_VALUES, too_many_values
-from mtrain_markup.formats.notation import Notation, with_harmless_braces
+from mtrain_markup.formats.notation import Notation, are_braces_rare, with_harmless_braces
 from mtrain_markup.formats.text_file import TextFile
 from mtrain_markup.formats.xml import cdata, reading
 from mtrain_markup.markup.checking.marks import marks_of
@@ -32,7 +32,6 @@ _CDATA_START = "<![CDATA["
 _BARE = re.compile(r"<|(?<=\]\])>|&(?!\#?\w[\w.-]*;)")
 _XML_SPELLING = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _ARGUMENT = re.compile(r"(?<![%\d])%(?:\d+\$)?,?[ds]")
-_RARE = 3  # texts with arguments for each with braces
 _PERCENT = re.compile("%%?")
 _COMMENT_ABOVE = re.compile(r"<!--(.*)-->[ \t]*(?:\r\n?|\n)?[ \t]*", re.DOTALL)
 _COMMENT_BEHIND = re.compile(r"[ \t]*<!--((?:[^-]|-(?!-))*)-->[ \t]*[\r\n]")
@@ -135,9 +134,7 @@ class _ResourceReader:
 
     @cached_property
     def _are_braces_rare(self) -> bool:
-        lines = self._file.text.splitlines()
-        with_arguments = sum(bool(_ARGUMENT.search(line)) for line in lines)
-        return with_arguments >= _RARE * sum("{" in line for line in lines)
+        return are_braces_rare(self._file.text.splitlines(), _ARGUMENT)
 
     def _at(self, position: int) -> int:
         """The offset in characters of a position in bytes, counted from the last that was asked for."""

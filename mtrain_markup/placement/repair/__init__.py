@@ -65,6 +65,7 @@ class Caution:
     is_tagging_job: bool = False
     is_catalog: bool = False
     placeholders: Collection[str] = ()
+    needs_landmarks: bool = False  # as where the words are aligned on nothing but a catalog's few short texts
     is_stale: bool = False
 
 
@@ -199,7 +200,8 @@ class _Repair:
         """Accept the best attempt of this round, and tell whether the segment has become better."""
         attempts = [self._respelled]
         if self.reassembly and proposal and not proposal.error:
-            rebuilt = self.reassembly.finish(proposal)
+            needs_landmarks = bool(self.job.caution and self.job.caution.needs_landmarks) and not self._is_stripped
+            rebuilt = self.reassembly.finish(proposal, needs_landmarks=needs_landmarks)
             # Were translate="no" put around translated words, they would be the next thing to be replaced.
             if not text_markup.changed_copies(self.job.source, rebuilt.segment, self._protection) and self._is_known(
                 rebuilt

@@ -15,6 +15,7 @@ from mtrain_markup.markup.spacing.changes import after_removal, respaced
 from mtrain_markup.markup.spacing.seams import Seams
 from mtrain_markup.markup.target import Target
 from mtrain_markup.placement.finishing.pinning import arrange_around, with_spaces_beside
+from mtrain_markup.placement.repair.landmarks import has_landmarks
 from mtrain_markup.placement.repair.misspellings import with_translations
 from mtrain_markup.placement.repair.pieces import MarkupPiece, take_apart
 from mtrain_markup.placement.repair.revision import DOUBTFUL, LIKELY, RESPELLED, Revision
@@ -32,7 +33,8 @@ class Reassembly:
         self._seams = Seams(self._target.text, self._target.segment.tags)
         self.pair: Pair = self._source.segment, self._seams.opened(self._target.segment)
 
-    def finish(self, proposal: Target) -> Revision:
+    def finish(self, proposal: Target, *, needs_landmarks: bool) -> Revision:
+        """With `needs_landmarks`, a lost pair is doubtful where only the placer speaks for its place."""
         source, ours, theirs = self._source.segment, self._source.pieces, self._target.pieces
         proposals = {
             ours[each.source_index]: replace(each, offset=self._seams.closed(each.offset))
@@ -47,6 +49,9 @@ class Reassembly:
         new = (_as_new(own, placement) for own, placement in proposals.items())
         pinned = self._pinned(chosen, removed, proposals)
         target = arrange_around(source, pinned, Target.placed(self._target.segment, new, source.tags))
+        if needs_landmarks:
+            lost = {own.index for own in ours if own.partner and own not in chosen and own.partner not in chosen}
+            target = _doubted_without_landmarks(source, target, lost)
         gone = [each.as_tag() for each in removed]
         target = replace(target, segment=respaced(target.segment, after_removal(target.segment, gone)))
         values = {own.index for own in ours if own.role == "value" and own not in chosen}
@@ -110,6 +115,17 @@ def _as_new(own: MarkupPiece, proposed: Placement) -> Placement:
     """A placeholder has no words to align, so its place is always in doubt."""
     confidence = min(proposed.confidence, DOUBTFUL) if own.is_placeholder else proposed.confidence
     return replace(proposed, confidence=confidence, status="repaired")
+
+
+def _doubted_without_landmarks(source: Segment, target: Target, lost: Collection[int | None]) -> Target:
+    def is_plain(index: int, origin: int | None) -> bool:
+        if origin is None or origin not in lost or target.segment.tags[index].partner is None:
+            return True
+        return has_landmarks(source, origin, target.segment, index)
+
+    rated = enumerate(zip(target.origins, target.confidences, strict=True))
+    confidences = (sure if is_plain(index, origin) else min(sure, DOUBTFUL) for index, (origin, sure) in rated)
+    return replace(target, confidences=tuple(confidences))
 
 
 def _has_rival(
