@@ -85,7 +85,9 @@ def apply_rules(layout: Layout, messages: object, sources: object) -> None:
                 text.slot.notation = _WITHOUT_PLACEHOLDERS
                 continue
             theirs, used = _contents(sources, key), frozenset(name.lower() for name in _VARIABLE.findall(original))
-            text.slot.notation = _MessageRules(_contents(messages, key), theirs, used.difference(theirs), has_rare_braces)
+            text.slot.notation = _MessageRules(
+                _contents(messages, key), theirs, used.difference(theirs), has_rare_braces
+            )
 
 
 def _are_braces_rare(sources: object) -> bool:

@@ -10,16 +10,19 @@ from mtrain_markup.formats.po.catalog import CREDITS, Catalog, Key, Message
 from mtrain_markup.formats.po.flags import format_flags, format_names
 from mtrain_markup.formats.po.header import PluralForms
 from mtrain_markup.markup.checking.consumer import Consumer
-from mtrain_markup.markup.checking.kinds import short
+from mtrain_markup.markup.checking.kinds import problem, short
 from mtrain_markup.markup.checking.spellings import as_html, with_signs_as_prose
 from mtrain_markup.markup.html import HTML_NAMES, INLINE
+from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import XML, Pair, Segment, Tag
 from mtrain_markup.markup.syntaxes import po4a, printf
 
 _EDGES = (("start", str.startswith), ("end", str.endswith))
 _OFTEN = 5  # numbers; a form for fewer may leave out arguments
 _ESCAPE = re.compile(r"""\\(?:[ntrabfv"\\0-7]|x[0-9a-fA-F]|(.))""")
-_SYMBOL = re.compile(r":\w+")
+_SYMBOL = re.compile(r":\w+")  # Ruby's, which a message talks about and nothing fills in
+_VARIABLE = re.compile(r"\$[^\W\d]\w*")
+_COMPILED_FILE = re.compile(r"\.(?:c|h|cc|cpp|cxx|vala|ui|glade|blp)(?:\.h|\.in)*(?:[:\s]|$)")
 _ONLY_IN_HTML = frozenset({"a", "br", "strong", "div", "li", "abbr", "kbd"})
 _SIGN_OF_THE_WEB = re.compile(
     r"\n#:.*\.(?:html?|erb|haml|slim|rb|php|phtml|[jt]sx|vue|twig|tt|jinja2?|j2|hbs|mako|pt)[:\s]"
@@ -49,6 +52,18 @@ class Msgfmt(Consumer):
             yield "po4a refuses a < or > that is no part of a code; write E<lt> or E<gt>"
         if "E<" in self.message.key[1] and not po4a.unknown_escapes(self.message.key[1]):
             yield from (f"po4a knows no escape {each}" for each in po4a.unknown_escapes(target.render()))
+
+    def doubts(self, source: Segment, target: Segment) -> Iterator[Problem]:
+        if "$" in source.text and self._has_no_variables():
+            lost = (each for each in _VARIABLE.findall(source.text) if each not in target.text)
+            yield from (problem("changed-code", f"{short(each)} is not in the target") for each in dict.fromkeys(lost))
+
+    def _has_no_variables(self) -> bool:
+        """Compiled programs fill in no `$name`. Their messages talk about the shell's."""
+        return "sh" not in format_names(self.message.flags) and self._comes_from(_COMPILED_FILE)
+
+    def _comes_from(self, file: re.Pattern[str]) -> bool:
+        return any(each.value[:2] == "#:" and file.search(each.value) for each in self.message.comments)
 
     def remedies(self, source: Segment, target: Segment) -> Iterator[tuple[int, int, str]]:
         text = target.render()
@@ -92,8 +107,7 @@ class Msgfmt(Consumer):
 
     def _is_for_the_web(self) -> bool:
         """A program may have both pages and windows."""
-        is_for_pango = any(each.value[:2] == "#:" and _PANGO_FILE.search(each.value) for each in self.message.comments)
-        return self.has_web_pages and not is_for_pango and "c-format" not in self.message.flags
+        return self.has_web_pages and not self._comes_from(_PANGO_FILE) and "c-format" not in self.message.flags
 
     def _is_often(self) -> bool:
         if "msgid_plural" not in self.message.fields:
@@ -113,7 +127,8 @@ class Msgfmt(Consumer):
                     signs += "".join(use.written[0] for use in ours.values())
         if not names and {"no-c-format", "no-python-format"} & set(self.message.flags):
             signs = "%"
-        source, target = _without_symbols(source), _without_symbols(target)
+        for pattern in (_SYMBOL, _VARIABLE) if self._has_no_variables() else (_SYMBOL,):
+            source, target = _as_prose(source, pattern), _as_prose(target, pattern)
         if "c" not in names:  # Pango's markup is XML
             source, target = (
                 as_html(each, lambda tag: len(tag.name) > 1 or tag.name in "AaPp") for each in (source, target)
@@ -124,9 +139,8 @@ class Msgfmt(Consumer):
         return as_literals(source, signs), as_literals(target, signs)
 
 
-def _without_symbols(segment: Segment) -> Segment:
-    """In gettext, `:name` is a symbol of Ruby that the message talks about, and nothing fills it in."""
-    return replace(segment, spans=tuple(span for span in segment.spans if not _SYMBOL.fullmatch(segment.written(span))))
+def _as_prose(segment: Segment, pattern: re.Pattern[str]) -> Segment:
+    return replace(segment, spans=tuple(span for span in segment.spans if not pattern.fullmatch(segment.written(span))))
 
 
 def holding_flags(message: Message) -> frozenset[str]:

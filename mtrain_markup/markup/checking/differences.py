@@ -22,6 +22,8 @@ _VARIABLE = re.compile(r"[:@!#^%|]\w|__\w")
 _LINK = re.compile(r"\$t\(|@(?:\.\w+)?:")  # to another message, whose words a translator may as well write out
 _DOLLAR_WORD = re.compile(r"\$\w+")
 _COLON_WORD = re.compile(r":[^\W\d]\w+")
+_PERCENT_WORD = re.compile(r"%[A-Za-z]{3,}")
+_FEWEST_DIRECTIVES = 2
 _MOST_SOUGHT = 50  # marks; each search reads the whole text
 
 
@@ -30,6 +32,7 @@ def differences(source: Segment, target: Segment, comparison: Correspondence) ->
     if not comparison.missing and not comparison.surplus:
         return
     _forgive_readings(source, target, comparison)
+    _forgive_glued_words(source, target, comparison)
     yield from _repeated(comparison)
     yield from _of_laravel(comparison)
     yield from _misspelled(target, comparison)
@@ -113,6 +116,25 @@ def _forgive_readings(source: Segment, target: Segment, comparison: Corresponden
         # Numbered by their position, arguments can differ though they are spelled alike.
         alike = [mark for mark in marks[:_MOST_SOUGHT] if comparison.keys[mark] == mark.key and is_on_both_sides(mark)]
         marks[:] = [mark for mark in marks if mark not in alike]
+
+
+def _forgive_glued_words(source: Segment, target: Segment, comparison: Correspondence) -> None:
+    """Among directives such as `%s`, `%mmode` is `%m` before a word, and no placeholder with a name."""
+    if (
+        sum(isinstance(mark.key, Argument) and mark.written[0] == "%" for mark in comparison.source)
+        < _FEWEST_DIRECTIVES
+    ):
+        return
+
+    def is_glued(mark: Mark) -> bool:
+        directive = mark.written[:2]
+        return bool(_PERCENT_WORD.fullmatch(mark.written)) and source.text.count(directive) == target.text.count(
+            directive
+        )
+
+    for marks in (comparison.missing, comparison.surplus):
+        glued = list(filter(is_glued, marks[:_MOST_SOUGHT]))
+        marks[:] = [mark for mark in marks if mark not in glued]
 
 
 def _repeated(comparison: Correspondence) -> Iterator[Problem]:

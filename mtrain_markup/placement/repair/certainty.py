@@ -138,9 +138,8 @@ def flaw_of(
         return f"a {remains} would be left over, which may be part of the damage"
     if is_catalog and (lone := lone_halves(repaired.segment)):
         return f"the source's {short(lone[0].written)} has no other half, so the fault may be the source's"
-    if odd := next((each for each in after if each.kind in _ODD and each not in before), None):
-        return f"afterwards, {odd.message}"
-    return None
+    odd = (each for each in after if each.kind == "repeated" or (each.kind in _ODD and each not in before))
+    return next((f"afterwards, {each.message}" for each in odd), None)
 
 
 def _remains(source: Segment, repaired: Revision) -> str | None:
@@ -148,7 +147,7 @@ def _remains(source: Segment, repaired: Revision) -> str | None:
     segment = repaired.segment
     places = filter(None, map(repaired.layout.of_mark, marks_of(segment)))
     ranges = [place for place in places if repaired.confidence(*place) is not None]
-    markup = "".join(repaired.text[start:end] for start, end in ranges)
+    markup = "".join(repaired.text[start:end] for start, end in ranges) + "{}" * bool(source.choices)
     beside = "".join(repaired.text[start - 1 : start] + repaired.text[end : end + 1] for start, end in ranges)
     ours, theirs = (_AMOUNT.sub("", prose.without_values(each)) for each in (source, segment))
     signs = [sign for sign in "%${}<>" if sign in markup and theirs.count(sign) > ours.count(sign)]
