@@ -33,7 +33,8 @@ class _JsonDialect:
     def __init__(self, read: Reader, source: Input, options: OpenOptions) -> None:
         self._read, self._source, self._language = read, source, options.languages[1] if options.languages else None
         self._original = reading_once(lambda file, _: read(file, None), source, options)(source, options.encodings[0])
-        self._notation = _notation_of(self._original)
+        texts = (node.slot.content for node in _texts(self._original.root) if node.slot)
+        self._notation = json_notations.with_counters(_notation_of(self._original), texts)
         self._messages = data_of(self._original.file) if self._notation is json_notations.BROWSER_EXTENSION else None
         self._is_extension = not any(browser_extension.faults(self._messages))
         self._translation: Layout | None = None

@@ -1,18 +1,21 @@
 """What is syntax in a JSON file's messages, which depends on the library that reads them."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.notation import Notation, with_copies
 from mtrain_markup.markup.assembling import edited
-from mtrain_markup.markup.checking.forms import count_numbers
+from mtrain_markup.markup.checking.forms import count_numbers, divided, number_in
 from mtrain_markup.markup.checking.icu_grammar import icu_fault
+from mtrain_markup.markup.checking.kinds import problem, short
 from mtrain_markup.markup.checking.spellings import with_arguments, with_signs_as_prose
 from mtrain_markup.markup.editing import only_tags
 from mtrain_markup.markup.escaping import with_prose_replaced
 from mtrain_markup.markup.html import INLINE
 from mtrain_markup.markup.parsing import read_text
+from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import LITERAL, Pair, Segment, Span
 from mtrain_markup.markup.syntaxes import argument_of, xml
 from mtrain_markup.markup.syntaxes.base import Found
@@ -37,6 +40,7 @@ _QUOTED_BRACE = re.compile(r"(?<!')(?:'')*'\{\s*\w")
 _VUE_LITERAL = r"'(?:[^'\\\n]|\\[\\']|\\u[0-9a-fA-F]{4}|\\U[0-9a-fA-F]{6})*'"
 _VUE_PLACEHOLDER = rf"\{{[ \n]*(?:[A-Za-z_][A-Za-z0-9_$-]*|-?[0-9]+|{_VUE_LITERAL})[ \n]*\}}"
 _VUE_MARKUP = re.compile(rf"\\[\\@|{{}}]|@(?:\.[A-Za-z]+)?:(?=[^\s@|:.])|{_VUE_PLACEHOLDER}")
+_OF_ANY_PLURAL = frozenset({"{n}", "{count}"})
 _VUE_SPECIAL = re.compile("[@|]")
 
 
@@ -88,21 +92,49 @@ def _without_elements(segment: Segment, names: Collection[str]) -> Segment:
     return only_tags(segment, lambda index: segment.tags[index].name not in names).segment if names else segment
 
 
+@dataclass(frozen=True)
 class _BraceNotation(_JsonNotation):
-    """Messages whose arguments are plain {names}."""
+    """Messages whose arguments are plain {names}. `counters` are those that the file's plurals show as their number."""
 
+    counters: frozenset[str] = frozenset()
     fills_braces = True
 
     def comparable(self, source: Segment, target: Segment) -> Pair:
-        """In plural forms parted by |, Vue I18n always knows the number as {n} and as {count}."""
+        """In plural forms parted by |, Vue I18n always knows the number as {n} and as {count}.
+
+        A program that formats its numbers passes them under a name of its own too, which a source need not use.
+        """
         source, target = super().comparable(source, target)
-        own = {span.argument for span in source.spans if span.argument}
-        if "|" in source.text and len(own) == 1 and count_numbers(source):
-            (number,) = own
-            target = with_arguments(
-                target, lambda span, written: span._replace(argument=number) if written in ("{n}", "{count}") else span
-            )
-        return source, target
+        if len(own := _arguments(source)) != 1:
+            return source, target
+        numbers = set(self.counters) if own <= _OF_ANY_PLURAL else set()
+        if "|" in source.text and (count_numbers(source) or own <= self.counters):
+            numbers |= _OF_ANY_PLURAL
+
+        def as_number(span: Span, written: str) -> Span:
+            return span._replace(argument=argument_of("{n}")) if written in numbers | own else span
+
+        return (with_arguments(source, as_number), with_arguments(target, as_number)) if numbers else (source, target)
+
+    def doubts(self, source: Segment, target: Segment) -> Iterator[Problem]:
+        if self.counters and "{" in target.text:
+            free = _OF_ANY_PLURAL if "|" in source.text else set()
+            for name in sorted(_arguments(target) & self.counters - _arguments(source) - free):
+                yield problem("changed-code", f"{short(name)} is not in the source; see that the program passes it")
+
+
+def _arguments(segment: Segment) -> set[str]:
+    return {segment.written(span).replace(" ", "") for span in segment.spans if span.argument}
+
+
+def with_counters(notation: Notation, messages: Iterable[str]) -> Notation:
+    """The notation for a file with these messages, which may show how its program names the number of a plural."""
+    if not isinstance(notation, _BraceNotation):
+        return notation
+    plurals = (divided(notation.read(each, ())) for each in messages if "|" in each)
+    names = (number_in(forms[-1], forms[-2:-1]) for forms in plurals if len(forms) > 1)
+    counters = frozenset(f"{{{name}}}" for name in names if name and not name.isdigit())
+    return replace(notation, counters=counters) if counters else notation
 
 
 class _IcuNotation(_BraceNotation):

@@ -19,6 +19,7 @@ COUNTS = "".join(f'\n<string name="n{number}">%d</string>' for number in range(3
 FLAT = ["error changed-placeholder", "warning missing-form"]
 CHOICE = "{a, select, other {A}}"
 REPLIES = "{one: '%{names} replies', other: '%{names} reply'}"
+ITEMS = {"a": "Show {v} new item|Show {v} new items"}
 POSTS = {"a_one": "{{shownCount}} post", "a_other": "{{shownCount}} posts"}
 
 
@@ -76,6 +77,10 @@ def rails(source, target):
         (catalog("Option :size is missing", "Die Option :Größe fehlt"), []),
         ({"de.po": po(message("A", "B", "#: a.html:1"), message("Q&amp;A", "F&A", "#: a.py:1"))}, []),
         ({"de.po": po(message("A", "B", "#: a.html:1"), message("Q&amp;A", "F&A", "#: a.ui:1"))}, ["error ill-formed"]),
+        (messages(ITEMS, {"a": "Nichts Neues|Ein Eintrag|{v} Einträge"}), []),
+        (messages(ITEMS | {"b": "In {n} days"}, ITEMS | {"b": "In {v} Tagen"}), ["warning changed-code"]),
+        (messages(ITEMS | {"b": "By {who}"}, ITEMS | {"b": "Von {v}"}), ["error changed-placeholder"]),
+        (messages("In {n} days", "In {v} Tagen"), ["error changed-placeholder"]),
         (messages("joe@example.com", "erika@beispiel.de"), []),
         (messages("Approved by <1></1>", "Von <1></1> genehmigt"), []),
         (messages("A</br>B", "A<br/>B"), []),
