@@ -74,6 +74,11 @@ def rails(source, target):
         (catalog("Play $title", "Spiele $Titel", "#: main.py:1"), ["error changed-placeholder"]),
         (catalog("%c of %s %mEOL: %t", "%c von %s %mfin: %t"), []),
         (catalog("%c of %s %mmode: %t", "%c von %s Modus: %t"), ["error missing"]),
+        (catalog("<b>View</b>", '<span weight="bold">Ansicht</span>'), []),
+        (catalog("50%", "%۵۰"), []),
+        (messages("Drop %{name}? |||| Drop %{smart_count} items?", "删除 %{smart_count} 项%{name}？", "zh"), []),
+        (catalog("Update %s albums", "<b>%s</b> Alben erneuern"), ["warning added-style"]),
+        (catalog("Update %s albums", "<b>%s Alben</b> erneuern"), ["error invented"]),
         (catalog("Option :size is missing", "Die Option :Größe fehlt"), []),
         ({"de.po": po(message("A", "B", "#: a.html:1"), message("Q&amp;A", "F&A", "#: a.py:1"))}, []),
         ({"de.po": po(message("A", "B", "#: a.html:1"), message("Q&amp;A", "F&A", "#: a.ui:1"))}, ["error ill-formed"]),
@@ -210,6 +215,8 @@ def test_a_repair_that_would_only_hide_the_fault_is_not_made(source, target):
     "files",
     [
         catalog("<b>A<b> %s", "<b>A %S"),
+        catalog("<b>Size</b>", "1"),
+        android(string("&lt;b&gt;Save&lt;b&gt; %1$s"), string("&lt;b&gt;Sichern&lt;b&gt; s$1%")),
         messages("Use <0>DNSCrypt</0>", "Nutze <a href='https://example.org'>DNSCrypt</a>"),
         android(string(ESCAPED.format('\\"%1$s\\"')), string(ESCAPED.format('\\"https://example.org/de\\"'))),
     ],
@@ -262,3 +269,9 @@ def test_the_name_in_a_singular_is_not_taken_for_the_number(saved):  # noqa: F81
 )
 def test_a_lost_pair_of_a_catalog_goes_back_only_by_landmarks(source, target, is_plain):
     assert has_landmarks(parse(source), 0, parse(target), 0) is is_plain
+
+
+@pytest.mark.parametrize(("source", "expected"), [("Cannot delete %B", "%s fehlt"), ("Cannot delete %d", "%d fehlt")])
+def test_a_rare_type_is_not_restored_over_that_of_another_source(saved, source, expected):  # noqa: F811
+    files = {"de.po": po(message(source, "%s fehlt"), message("%s is missing", "%s fehlt"))}
+    assert mtrain_markup.repair_files(*saved(files), output="out")[0].result.text == expected

@@ -29,6 +29,7 @@ _SIGN_OF_THE_WEB = re.compile(
     r"|\nmsgid .*<(?:strong|br|br /)>"
 )
 _PANGO_FILE = re.compile(r"\.(?:ui|glade|blp|c|cc|cpp|vala|xml|page)(?:\.h|\.in)*(?:[:\s]|$)|gtk", re.IGNORECASE)
+_PANGO_STYLE = re.compile(r"""<span (?:font_)?(?:weight|style)=["'](bold|italic)["']>""")
 _ELABORATE_IN_QT = re.compile(r"%(?:L\d|\d\d)")
 
 
@@ -129,6 +130,7 @@ class Msgfmt(Consumer):
             signs = "%"
         for pattern in (_SYMBOL, _VARIABLE) if self._has_no_variables() else (_SYMBOL,):
             source, target = _as_prose(source, pattern), _as_prose(target, pattern)
+        source, target = _as_pango_reads(source), _as_pango_reads(target)
         if "c" not in names:  # Pango's markup is XML
             source, target = (
                 as_html(each, lambda tag: len(tag.name) > 1 or tag.name in "AaPp") for each in (source, target)
@@ -137,6 +139,17 @@ class Msgfmt(Consumer):
             source, target, fills_braces=bool({"python-brace", "java", "csharp"} & set(names))
         )
         return as_literals(source, signs), as_literals(target, signs)
+
+
+def _as_pango_reads(segment: Segment) -> Segment:
+    """To Pango, `<b>` is short for `<span weight="bold">`."""
+    tags = list(segment.tags)
+    for index, tag in enumerate(segment.tags):
+        if tag.partner is not None and (style := _PANGO_STYLE.fullmatch(tag.markup)):
+            name = style[1][0]
+            tags[index] = replace(tag, markup=f"<{name}>")
+            tags[tag.partner] = replace(tags[tag.partner], markup=f"</{name}>")
+    return replace(segment, tags=tuple(tags))
 
 
 def _as_prose(segment: Segment, pattern: re.Pattern[str]) -> Segment:

@@ -106,7 +106,8 @@ def _name_of(segment: Segment, span: Span) -> str | None:
 
 def without_borrowed(theirs: list[Mark], ours: list[Mark], message: Segment) -> list[Mark]:
     """A program gives all forms the same named arguments, so a form may show one that only another has."""
-    named = {mark.key for mark in marks_of(message) if isinstance(mark.key, Argument) and not mark.key.is_positional}
+    named = {mark.key for mark in marks_of(message) if mark.is_placeholder}
+    named -= {key for key in named if isinstance(key, Argument) and key.is_positional}
     borrowed = named.difference(mark.key for mark in ours)
     return [mark for mark in theirs if mark.key not in borrowed]
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 
 from mtrain_markup.markup.checking.consumer import Consumer
 from mtrain_markup.markup.checking.kinds import changed, problem, short
@@ -13,9 +14,9 @@ from mtrain_markup.markup.checking.spellings import added_tags
 from mtrain_markup.markup.editing import of_tag, only_tags, with_values
 from mtrain_markup.markup.html import LOOKS, VOID
 from mtrain_markup.markup.result import Problem
-from mtrain_markup.markup.segment import Pair, Segment, Span, Tag
+from mtrain_markup.markup.segment import XML, Pair, Segment, Span, Tag
 
-_HALF = re.compile(r"</?([\w:.-]+)(\s[^<>]*)?(?<!/)>")
+_HALF = re.compile(r"(?:<|&lt;)/?([\w:.-]+)(\s[^<>]*)?(?<!/)(?:>|&gt;)")
 _EMPHASIS = {"**": "strong", "__": "strong", "*": "em", "_": "em"}
 _OPENING_OF_LINK = re.compile(r"""\s(?:target|rel)=(?:"[\w ]*"|'[\w ]*')""")
 
@@ -43,13 +44,24 @@ def tolerated(source: Segment, target: Segment, consumer: Consumer) -> Iterator[
     if (respelled := _with_emphasis_as_markdown(source, target, consumer)).tags != target.tags:
         target = respelled
         yield (source, target), problem("added-style", "Markdown's emphasis has become HTML")
-    if styles := added_tags(source, target, lambda tag: tag.kind != "close" and consumer.renders(source, tag)):
+    if styles := added_tags(source, target, partial(_may_be_shown, source, target, consumer)):
         warning = problem("added-style", f"{short(target.tags[min(styles)].markup)} was added; see that it is shown")
         target = _without_styles(target, styles)
         yield (source, target), warning
     if consumer.reads_html(source) and _openings_of_links(source) != _openings_of_links(target):
         warning = problem("changed-address", "a link has another target or rel, so it opens in another way")
         yield (_with_plain_links(source), _with_plain_links(target)), warning
+
+
+def _may_be_shown(source: Segment, target: Segment, consumer: Consumer, added: Tag) -> bool:
+    """A program that shows styles often puts that of a value into the value, where its source does not tell of it."""
+    if added.kind == "close":
+        return False
+    if consumer.is_catalog and added.syntax == XML and added.name in LOOKS and added.partner is not None:
+        inside = added.offset, target.tags[added.partner].offset
+        if any(span.role == "value" and (span.start, span.end) == inside for span in target.spans):
+            return True
+    return consumer.renders(source, added)
 
 
 def lone_halves(segment: Segment) -> list[Mark]:

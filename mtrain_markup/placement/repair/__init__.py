@@ -165,9 +165,14 @@ class _Repair:
             )
             if self._doubt:
                 return
-        names = partial(placeholders.restored_names, foreign=caution.placeholders if caution else ())
+        foreign = caution.placeholders if caution else ()
+        names = partial(placeholders.restored_names, foreign=foreign)
         copies = partial(text_markup.changed_copies, protection=self._protection)
-        retyped = partial(text_markup.retyped_arguments, may_guess=not caution)
+        retyped = partial(
+            text_markup.retyped_arguments,
+            may_guess=not caution,
+            foreign=foreign if caution and caution.is_catalog else (),
+        )
         steps: list[Step] = [misspellings.lost_line_breaks, retyped, names, placeholders.filled_gap, copies]
         self._respelled = self._after(steps, self._respelled)
         kinds = {each.kind for each in self._errors(self._respelled)}

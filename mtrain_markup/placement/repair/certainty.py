@@ -16,7 +16,7 @@ from mtrain_markup.placement.repair.revision import Revision
 _FEWEST_OF_A_JOB = 3  # segments; fewer that have lost all their tags may as well be out of date
 _FEWEST_OF_A_PART, _LEAST_SHARE = 10, 0.1  # where other segments still have their tags
 _FEWEST_IN_CATALOG, _LEAST_SHARE_IN_CATALOG, _MOST_OUTDATED = 5, 0.8, 0.2
-_SHORTEST_COMPARED = 30  # letters
+_SHORTEST_COMPARED, _SHORTEST_WORD = 30, 4  # letters; the second is compared with a text that has none
 _MOST_UNEQUAL, _MOST_WITH_OTHER_SENTENCES = 2.2, 1.5  # times the other's length
 _MOST_IF_SHORT = 5  # for texts of half that many letters
 _ODD = ("nesting", "emptied", "added-style")  # the last, as where a link of the translator's own is wrapped in another
@@ -50,7 +50,8 @@ def outdated_words(source: Segment, target: Segment) -> str | None:
     counts = [len(_SENTENCE_END.findall(each.text)) for each in (source, target)]
     most_unequal = _MOST_UNEQUAL if counts[0] == counts[1] else _MOST_WITH_OTHER_SENTENCES
     most_unequal = most_unequal if longer >= _SHORTEST_COMPARED else _MOST_IF_SHORT
-    if longer >= _SHORTEST_COMPARED / 2 and longer > most_unequal * shorter and not (source.choices or target.choices):
+    is_compared = longer >= _SHORTEST_COMPARED / 2 or (not shorter and longer >= _SHORTEST_WORD)
+    if is_compared and longer > most_unequal * shorter and not (source.choices or target.choices):
         return "the translation is far shorter or longer than its source, so its words may be out of date"
     if next(prose.numbers(source, target), None):
         return "the translation has other numbers than its source, so its words may be out of date"

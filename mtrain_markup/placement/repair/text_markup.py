@@ -1,7 +1,7 @@
 """Repairs of what stands in the text: ICU's keywords, arguments, copied text and characters that need escaping."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from mtrain_markup.markup.checking.marks import Mark, marks_of
 from mtrain_markup.markup.checking.prose import find_parted_escapes
@@ -106,20 +106,26 @@ def _positional(segment: Segment) -> list[Mark]:
     return [mark for mark, key in keys if isinstance(key, Argument) and key.family == "%" and key.is_positional]
 
 
-def retyped_arguments(source: Segment, target: Segment, *, may_guess: bool) -> list[Correction]:
+def retyped_arguments(
+    source: Segment, target: Segment, *, may_guess: bool, foreign: Collection[str] = ()
+) -> list[Correction]:
     """A program fills in positional arguments in order, so each has the type of the source's in that position.
 
     Among several, another type may be all that shows another order. That is likely in Chinese, Hindi and the like.
+    People mix up %s and %d. Any other that is `foreign`, as another source's is, has mostly come with that one's words.
     """
     ours, theirs, layout = _positional(source), _positional(target), TaggedOffsets(target)
     is_guess = len(ours) > 1 and not may_guess and has_caseless_letter(target.text)
     if len(ours) != len(theirs) or source.choices or _types(ours) == _types(theirs) or is_guess:
         return []
-    return [
-        Correction(*place, own.written, LIKELY)
-        for own, mark in zip(ours, theirs, strict=True)
-        if own.key != mark.key and (place := layout.of_mark(mark))
-    ]
+    retyped = [(own, mark) for own, mark in zip(ours, theirs, strict=True) if own.key != mark.key]
+    if any(mark.written in foreign and not _is_slip(own.written, mark.written) for own, mark in retyped):
+        return []
+    return [Correction(*place, own.written, LIKELY) for own, mark in retyped if (place := layout.of_mark(mark))]
+
+
+def _is_slip(own: str, other: str) -> bool:
+    return own.lower() == other.lower() or {own[-1], other[-1]} == {"s", "d"}
 
 
 def _types(marks: Sequence[Mark]) -> list[str]:
