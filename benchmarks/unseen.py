@@ -6,18 +6,25 @@ from benchmarks.measuring import kept, lines, new_parser, print_table
 from benchmarks.transfer import SALESFORCE, accuracy, most_confident, outcomes
 from mtrain_markup import Tagger
 
+
+def _unseen(name, languages):
+    return [(f"unseen/{name}-{code}.test", code) for code in languages.split()]
+
+
 GROUPS = {
     "business help": [(f"salesforce/en-{code}", code) for code in SALESFORCE],
-    "law": [("eurlex/eurlex", "de"), ("eurlex/glossary", "de")],
-    "web pages": [(f"web/en-{code}", code) for code in ("de", "ja", "ko", "zh")],
-    "web pages in other languages": [(f"web/en-{code}", code) for code in ("ar", "da", "el", "hu", "id", "ro", "uk")],
+    "an essay": _unseen("essay", "de el fa ja ko th uk vi"),
+    "articles": _unseen("w3c", "de hu uk") + _unseen("wai", "id ja ko"),
+    "web pages": _unseen("bitcoin", "ar da de el fa hi hu id ja ko ro uk"),
 }
-SYSTEMS = {"perfect-match": {"method": "perfect-match"}, "learned": {}, "learned-neural": {"aligner": "neural"}}
+MOST = 300  # pairs of a set from corpora.unseen
+SYSTEMS = {"learned": {}, "learned-neural": {"aligner": "neural"}}
 
 
 def figures(tagger, data, prefix, language):
     """Accuracy, the mean confidence, and the accuracy of the 70% most confident tags."""
-    found = outcomes(tagger, lines(data / f"{prefix}.en"), lines(data / f"{prefix}.{language}"))
+    most = MOST if prefix.startswith("unseen") else None
+    found = outcomes(tagger, *(lines(data / f"{prefix}.{side}")[:most] for side in ("en", language)))
     return accuracy(found), 100 * mean(confidence for confidence, _ in found), accuracy(most_confident(found, 0.7))
 
 

@@ -133,6 +133,7 @@ def count_table(slots: bytes, /) -> bytes: ...
 
 BASIC_COLUMNS: int
 CONTEXT_COLUMNS: int
+FAMILIARITY_COLUMNS: int
 LEXICAL_COLUMNS: int
 LEXICAL_SLOTS: int
 
@@ -146,8 +147,9 @@ def link_fragments(
     tokenizations: Sequence[Sequence[_Tokens]],
     guides: Sequence[bytes],
     least: float,
+    with_affinities: bool,
     /,
-) -> tuple[bytes, list[tuple[int, int]]]: ...
+) -> tuple[bytes, bytes, list[tuple[int, int]]]: ...
 
 class Concordance:
     def __init__(self, pairs: Sequence[tuple[str, str]], /) -> None: ...
@@ -167,7 +169,13 @@ class Fragments:
 
 class PairEvidence:
     def __init__(
-        self, source: Fragments, target: Fragments, probabilities: NDArray[Any], encoder_scores: NDArray[Any] | None, /
+        self,
+        source: Fragments,
+        target: Fragments,
+        probabilities: NDArray[Any],
+        affinities: NDArray[Any] | None,
+        encoder_scores: NDArray[Any] | None,
+        /,
     ) -> None: ...
     def describe(
         self,
@@ -187,8 +195,9 @@ class Ranker:
         second: NDArray[Any],
         output: NDArray[Any],
         columns: Sequence[int],
+        slots: int,
         /,
     ) -> None: ...
     def rank(
-        self, dense: NDArray[Any], lexical: NDArray[Any], rows: Sequence[int], most: int, /
+        self, dense: NDArray[Any], lexical: NDArray[Any], rows: Sequence[int], most: int, reach: float, /
     ) -> list[tuple[int, float]]: ...

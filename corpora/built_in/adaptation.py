@@ -1,79 +1,73 @@
-"""Adapting the manuals' ranker to prose and interface strings, and fitting the confidences on those."""
+"""The rankers that work without a model, and their confidences on projects that they have not seen.
 
-from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import NamedTuple
+Each scores again the shortlist that the manuals' ranker has drawn up, as a model's ranker would.
+"""
 
-import numpy as np
+from functools import cache
 
-from mtrain_markup.markup.parsing import parse
-from mtrain_markup.markup.segment import Pair, Segment
-from mtrain_markup.placement import confidence
-from mtrain_markup.placement.concordance import Concordance
-from mtrain_markup.placement.evidence import LONGEST_SIDE, Evidence, PairAligner, split_pair, texts_of
+from corpora.built_in.lessons import Lesson, evidence_in, lessons
+from corpora.built_in.rankers import Trial, coarse
+from corpora.built_in.workshop import Workshop
+from mtrain_markup.alignment.similarity import Compare
+from mtrain_markup.placement.built_in import built_in_ranker, ranker_name
+from mtrain_markup.placement.learned.features import ALONE
 from mtrain_markup.placement.learned.method import LearnedPlacement
 from mtrain_markup.placement.learned.ranker import Ranker
-from mtrain_markup.placement.placer import lexicon_of
 from mtrain_markup.placement.training.calibration import try_method
 from mtrain_markup.placement.training.examples import examples_of
-from mtrain_markup.placement.training.networks import Example, train_ranker
+from mtrain_markup.placement.training.networks import Example, Regime, train_ranker, untrained, with_layout
 
-_LANGUAGES = ("de", "fi", "fr", "hi", "hu", "ja", "ko", "pl", "uk")
-_MOST, _MOST_SPANS = 200, 500  # pairs of a set; running prose is what the manuals lack most
-_PRIOR_STRENGTH = 300  # The sets have few wrong tags, and a freer fit does worse on a set that it has not seen.
-_EPOCHS = 2
-_SHARE = 0.5  # The weights move only so far, which keeps what the manuals taught.
-
-
-class Case(NamedTuple):
-    """`half` says in which half of its set the pair stands."""
-
-    half: int
-    evidence: Evidence
-    pair: Pair
-    examples: list[Example]
+_TEMPER = 0.35  # The manuals' network is so sure that its own shortlist has too few rivals to learn from.
+_NETWORKS, _EPOCHS, _EPOCHS_WITH_ENCODER = 2, 3, 2
+_REGIME = Regime(0.002, 0.03, decay=0.2, blanked=0.2, dropout=0.2, noise=0.002, fewest=12, only_added=True)
+_WITH_ENCODER = _REGIME._replace(rate=0.001, lexical_rate=0)
+_ENCODED, _TRIED, _TRIED_WITH_ENCODER = 0.15, 0.25, 0.05  # shares of a lesson's pairs
+_SECOND_FOLD = ("fastapi", "telemetry", "react", "lilypond", "ubuntu", "course")
 
 
-def _development_sets(folder: Path) -> Iterator[list[Pair]]:
-    """The sets of corpora.unseen. Bitcoin.org's, and those in other languages, are left for measuring."""
-    for english in sorted(folder.glob("*.dev.en")):
-        name = english.name.partition(".")[0]
-        paths = english, english.with_suffix("." + name.partition("-")[2])
-        sides = (path.read_text("utf-8").split("\n")[:-1] for path in paths)
-        lines = list(zip(*sides, strict=True))[: _MOST_SPANS if name.startswith("spans") else _MOST]
-        if name.partition("-")[2] in _LANGUAGES and not name.startswith("bitcoin"):
-            yield [(parse(source), parse(target)) for source, target in lines]
+def trials_of(workshop: Workshop, lesson: Lesson, compare: Compare | None, threads: int) -> list[Trial]:
+    """How each tag fares with a ranker that has never seen its project."""
+
+    def try_out() -> list[Trial]:
+        method = LearnedPlacement(ranker_alone(workshop, _fold(lesson), compare, threads))
+        found = evidence_in(workshop, lesson, _TRIED_WITH_ENCODER if compare else _TRIED, compare)
+        return [trial for evidence, (_, reference) in found for trial in try_method(method, evidence, reference)]
+
+    return workshop.kept(f"trials.{ranker_name(compare is not None, True)}.{lesson.project}.{lesson.language}", try_out)
 
 
-def _cases_of(pairs: Sequence[Pair], ranker: Ranker) -> Iterator[Case]:
-    """The set is aligned as one job, as `transfer` would."""
-    bare = [(source, Segment(target.text)) for source, target in pairs]
-    lexicon = lexicon_of(bare, is_learned=True)
-    aligner = PairAligner(lexicon, Concordance(map(texts_of, bare)))
-    split = [split_pair(*pair, lexicon.subwords) for pair in bare]
-    for sides in split:
-        aligner.add(*sides)
-    aligner.learn()
-    for number in range(len(pairs)):
-        if all(0 < side.size <= LONGEST_SIDE for side in split[number]):
-            evidence = aligner.evidence(number, *split[number])
-            examples = list(examples_of(evidence, *pairs[number], ranker.columns, None))
-            yield Case(2 * number // len(pairs), evidence, pairs[number], examples)
+def _fold(lesson: Lesson) -> bool:
+    return lesson.project in _SECOND_FOLD
 
 
-def _adapted(start: Ranker, cases: Sequence[Case]) -> Ranker:
-    examples = [example for case in cases for example in case.examples]
-    tuned = train_ranker(start, [examples] * len(start.first), _EPOCHS, 1, 1, lambda networks: None)
-    arrays = zip(start.arrays().values(), tuned.arrays().values(), strict=True)
-    return Ranker(*((old + _SHARE * (new.astype(np.float32) - old)).astype(old.dtype) for old, new in arrays))
+@cache
+def _first_network(has_encoder: bool) -> Ranker:
+    ranker = with_layout(built_in_ranker(has_encoder).networks(slice(1)), ALONE[has_encoder])
+    return Ranker(ranker.lexical, ranker.first, ranker.second, ranker.output * _TEMPER)
 
 
-def adapted_to(folder: Path, start: Ranker, prior: confidence.Weights) -> tuple[Ranker, confidence.Weights]:
-    """The confidences are fitted on each half of the sets, as tagged by a ranker that was adapted to the other."""
-    cases = [case for pairs in _development_sets(folder) for case in _cases_of(pairs, start)]
-    halves, trials = [[case for case in cases if case.half == half] for half in (0, 1)], []
-    for taught, tried in (halves, halves[::-1]):
-        method = LearnedPlacement(general=_adapted(start, taught))
-        trials += (trial for case in tried for trial in try_method(method, case.evidence, case.pair[1]))
-    features, outcomes = zip(*trials, strict=True)
-    return _adapted(start, cases), confidence.fit(features, outcomes, prior, _PRIOR_STRENGTH)
+def ranker_alone(workshop: Workshop, without: bool | None, compare: Compare | None, threads: int) -> Ranker:
+    """It has not seen the fold `without`. Networks that read an encoder start from those that saw far more tags."""
+
+    def train() -> Ranker:
+        taught = (each for each in lessons(workshop) if each.is_manual or _fold(each) != without)
+        examples = [example for lesson in taught for example in _examples_in(workshop, lesson, compare)]
+        start, epochs, regime = untrained(ALONE[False], _NETWORKS, 1), _EPOCHS, _REGIME
+        if compare:
+            start = with_layout(ranker_alone(workshop, without, None, threads), ALONE[True])
+            epochs, regime = _EPOCHS_WITH_ENCODER, _WITH_ENCODER
+        return coarse(train_ranker(start, [examples] * _NETWORKS, epochs, 1, threads, lambda networks: None, regime))
+
+    return workshop.kept(f"{ranker_name(compare is not None, True)}.without-{without}", train)
+
+
+def _examples_in(workshop: Workshop, lesson: Lesson, compare: Compare | None) -> list[Example]:
+    """With the candidates that the first network lets through."""
+
+    def study() -> list[Example]:
+        first = _first_network(compare is not None)
+        found = evidence_in(workshop, lesson, _ENCODED if compare else 1, compare)
+        return [example for evidence, pair in found for example in examples_of(evidence, *pair, first.layout, first)]
+
+    name = ranker_name(compare is not None, True)
+    return workshop.kept(f"examples.{name}.{lesson.project}.{lesson.language}", study)

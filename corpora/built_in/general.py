@@ -11,6 +11,7 @@ from pathlib import Path
 import langcodes
 from lxml import etree
 
+from corpora.built_in.markdown import site_rows
 from corpora.built_in.word_vectors import common_english
 
 TextPairs = Iterator[tuple[str, str]]
@@ -24,6 +25,12 @@ PACKAGES = [
 ]
 
 _NTREX_NAMES = {"ar": "arb", "pt-BR": "por-BR", "sr": "srp-Cyrl", "zh-CN": "zho-CN", "zh-TW": "zho-TW"}
+_COURSES = {
+    "AZD-for-beginners": {"nb": "no"},
+    "edgeai-for-beginners": {"nb": "no"},
+    "Security-101": {"nb": "no", "pt-BR": "br", "zh-CN": "zh", "zh-TW": "tw"},
+}
+_LONGEST = 300  # characters
 _CLDR_NAMES = {"nb": "no", "pt-BR": "pt", "zh-CN": "zh", "zh-TW": "zh_Hant"}
 _CLDR_ELEMENTS = ("language", "territory", "month", "day", "exemplarCity", "displayName", "relative", "annotation")
 _BASE64 = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
@@ -48,6 +55,16 @@ def prose(folder: Path, language: str) -> TextPairs:
         for translator in (0, 1):
             prefix = f"{part}.{language}-en"
             yield from _line_pairs(articles / f"{prefix}.en.{translator}", articles / f"{prefix}.{language}")
+
+
+def courses(folder: Path, language: str) -> TextPairs:
+    """Three of Microsoft's courses for beginners, which a language model has translated."""
+    pairs = {}
+    for course, names in _COURSES.items():
+        pages = folder / "repos" / course / "translations"
+        rows = site_rows(pages / "en", pages / names.get(language, language))
+        pairs |= dict.fromkeys(row[1:] for row in rows if len(row.english) <= _LONGEST)
+    return iter(pairs)
 
 
 def words(folder: Path, language: str) -> TextPairs:

@@ -16,10 +16,11 @@ from mtrain_markup.placement.placer import subwords_of
 from mtrain_markup.placement.training.augmentation.training_set import compare_all
 from mtrain_markup.placement.training.examples import with_points
 from mtrain_markup.progress import SILENT
+from mtrain_markup.text.subwords import Subwords
 
 _SIZES = (1, 1, 20, 100, 100, 300, 300, 300, 1000, 1000)  # tagged pairs
 _SINGLES = 60  # jobs of one pair in a row
-_INTO_ENGLISH, _WITHOUT_LEXICON, _WITH_UNTAGGED, _BARE, _POINTS = 0.15, 0.25, 0.3, 0.6, 0.06  # shares
+_INTO_ENGLISH, _WITH_UNTAGGED, _BARE, _POINTS = 0.15, 0.3, 0.6, 0.06  # shares
 _WITH_MODEL = 0.2
 _COPIED = 0.3  # the share that is kept of pairs whose elements all stand verbatim in the translation
 
@@ -43,6 +44,7 @@ class Lexicons(NamedTuple):
 
     tables: tuple[bytes, bytes]
     model: Lexicon | None
+    withheld: float = 0.25  # the share of jobs that get no lexicon
 
 
 def jobs_of(rows: Sequence[Row], language: str, lexicons: Lexicons, most: int, chance: random.Random) -> Iterator[Job]:
@@ -52,7 +54,7 @@ def jobs_of(rows: Sequence[Row], language: str, lexicons: Lexicons, most: int, c
     pending = iter(sorted(rows, key=lambda row: order[row.page]))
     while most > 0:
         size, into_english = chance.choice(_SIZES), chance.random() < _INTO_ENGLISH
-        counts = b"" if chance.random() < _WITHOUT_LEXICON else lexicons.tables[into_english]
+        counts = b"" if chance.random() < lexicons.withheld else lexicons.tables[into_english]
         model = lexicons.model if not into_english and chance.random() < _WITH_MODEL else None
         is_bare = language[:2] in ("ja", "zh") and chance.random() < _BARE
         tagged: list[Pair] = []
@@ -85,10 +87,12 @@ def _is_telling(pair: tuple[Segment, Segment], chance: random.Random) -> bool:
     return not all(content in target.text for content in contents) or chance.random() < _COPIED
 
 
-def evidence_of(job: Job, compare: Compare | None) -> Iterator[tuple[Evidence, Pair]]:
-    """As the placer has it."""
+def evidence_of(job: Job, compare: Compare | None, is_alone: bool = False) -> Iterator[tuple[Evidence, Pair]]:
+    """As the placer has it: beside a model, or alone."""
     everything = [*job.pairs, *job.others]
-    lexicon = job.model or Lexicon(subwords_of(everything, in_proportion=True), (b"", job.counts))
+    lexicon = job.model or Lexicon(
+        Subwords(subwords_of(everything, in_proportion=True).model, by_script=is_alone), (b"", job.counts)
+    )
     aligner = PairAligner(lexicon, Concordance(map(texts_of, everything)))
     split = [split_pair(*pair, lexicon.subwords) for pair in everything]
     for sides in split:

@@ -28,7 +28,7 @@ _WORDS, _JUMPS = 20_000, 5_000  # the lexicon counts as this many words on each 
 _JUMP_SLOTS = 32
 _STEMMER = Subwords(b"", by_script=True)
 
-_MOST_BLENDED = 65_000  # links; their words are numbered in 16 bits
+_MOST_BLENDED = 80_000  # links; they have far fewer words, which are numbered in 16 bits
 
 Slots = NDArray[np.void]
 

@@ -13,12 +13,12 @@ from mtrain_markup.markup.segment import Pair
 from mtrain_markup.placement import confidence
 from mtrain_markup.placement.built_in import ranker_name
 from mtrain_markup.placement.evidence import LONGEST_SIDE, Evidence
-from mtrain_markup.placement.learned.features import BUILT_IN, BUILT_IN_WITH_ENCODER
+from mtrain_markup.placement.learned.features import BESIDE_A_MODEL
 from mtrain_markup.placement.learned.method import LearnedPlacement
 from mtrain_markup.placement.learned.ranker import Ranker
 from mtrain_markup.placement.training.calibration import try_method
 from mtrain_markup.placement.training.examples import examples_of
-from mtrain_markup.placement.training.networks import Example, train_ranker, untrained, with_columns
+from mtrain_markup.placement.training.networks import Example, train_ranker, untrained, with_layout
 
 _PAIRS, _PAIRS_OF_MAIN = 450, 2400  # of a source in one language
 _TRIALS, _TRIALS_OF_MAIN = 40, 300
@@ -36,13 +36,12 @@ Trial = tuple[confidence.Features, bool]
 
 def examples_in(workshop: Workshop, source: Source, language: str, compare: Compare | None) -> list[Example]:
     def study() -> list[Example]:
-        columns = BUILT_IN_WITH_ENCODER if compare else BUILT_IN
         most = (_PAIRS_OF_MAIN if language in MAIN_LANGUAGES else _PAIRS) * (2 if source.kind == OFFICE else 1)
         return [
             example
             for seed in range(_ROUNDS if source.name in _LINKED and language in (*MAIN_LANGUAGES, "nl") else 1)
             for evidence, pair in evidence_in(workshop, source, language, most, compare, seed)
-            for example in examples_of(evidence, *pair, columns, None)
+            for example in examples_of(evidence, *pair, BESIDE_A_MODEL[compare is not None], None)
         ]
 
     return workshop.kept(f"examples.{ranker_name(compare is not None)}.{source.name}.{language}", study)
@@ -73,9 +72,9 @@ def trained(workshop: Workshop, without: str | None, compare: Compare | None, th
             if source.kind != without
             for example in examples_in(workshop, source, language, compare)
         ]
-        start = untrained(BUILT_IN, _NETWORKS, 1)
+        start = untrained(BESIDE_A_MODEL[False], _NETWORKS, 1)
         if compare:
-            start = with_columns(trained(workshop, without, None, threads), BUILT_IN_WITH_ENCODER)
+            start = with_layout(trained(workshop, without, None, threads), BESIDE_A_MODEL[True])
         return coarse(train_ranker(start, [examples] * _NETWORKS, _EPOCHS, 1, threads, lambda networks: None))
 
     return workshop.kept(f"{ranker_name(compare is not None)}.without-{without}", train)

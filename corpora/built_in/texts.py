@@ -42,7 +42,7 @@ def read_source(usr: Path, source: Source, language: str, left_out: Container[st
     rows: dict[tuple[str, str], Row] = {}
     for page, path in files_of(usr, source, language).items():
         if path.suffix == ".mo":
-            pairs = _catalog_pairs(path)
+            pairs = catalog_pairs(path)
         elif page not in originals:
             continue
         elif path.suffix == ".json":
@@ -65,7 +65,7 @@ def usable_rows(page: str, pairs: Iterable[tuple[str, str]]) -> Iterator[Row]:
             yield from (Row(page, *sides) for sides in _sentences(*pair) if _is_usable(*sides))
 
 
-def _catalog_pairs(path: Path) -> Iterator[tuple[str, str]]:
+def catalog_pairs(path: Path) -> Iterator[tuple[str, str]]:
     for entry in polib.mofile(str(path)):
         if entry.msgstr:
             yield from_catalog(entry.msgid), from_catalog(entry.msgstr)

@@ -1,7 +1,7 @@
 """The folder in which the recipe keeps what it has worked out, so that a stopped run goes on where it was."""
 
 import pickle
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -16,7 +16,7 @@ from mtrain_markup.alignment.word_counts import WordCounts
 
 T = TypeVar("T")
 
-_OF_TEXT, _OF_DICTIONARY = Share(1, 0.45, 0.5), Share(1, 0.05, 0)
+_OF_TEXT, _OF_COURSES, _OF_DICTIONARY = Share(1, 0.45, 0.5), Share(1, 0.2, 0.3), Share(1, 0.05, 0)
 
 
 @dataclass(frozen=True)
@@ -46,15 +46,21 @@ class Workshop:
 
     def whole_lexicon(self, language: str) -> WordCounts:
         """The words of software, and general vocabulary."""
-        parts = [(self.lexicon(language, KINDS), _OF_TEXT)]
+        return blend([(self.lexicon(language, KINDS), _OF_TEXT), *self._general_parts(language)])
+
+    def general_lexicon(self, language: str) -> WordCounts:
+        """It has seen none of the manuals."""
+        return blend(list(self._general_parts(language)))
+
+    def _general_parts(self, language: str) -> Iterator[tuple[WordCounts, Share]]:
         for name, read, share in (
             ("general-prose", partial(general.prose, self.folder), _OF_TEXT),
+            ("courses", partial(general.courses, self.folder), _OF_COURSES),
             ("words", partial(general.words, self.folder), _OF_DICTIONARY),
             ("vectors", word_vectors.neighbours, _OF_DICTIONARY),
         ):
             if len(slots := self.kept(f"links.{name}.{language}", lambda read=read: align(read(language)))):
-                parts.append((merge([slots]), share))
-        return blend(parts)
+                yield merge([slots]), share
 
     def lexicons_for(self, source: Source, language: str) -> Lexicons:
         """None of them has seen the source's kind of text, as none will have seen a user's."""

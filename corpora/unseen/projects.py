@@ -1,7 +1,7 @@
 """Reading the English texts of several projects beside their translations. See corpora/README.md."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from html import escape
 from pathlib import Path
@@ -11,12 +11,15 @@ import yaml
 from lxml import etree
 from markdown_it import MarkdownIt
 
-from corpora.built_in.texts import Row, block_pairs, blocks_in, blocks_of, from_catalog, usable_rows
+from corpora.built_in.markdown import paragraph_pairs, site_rows
+from corpora.built_in.texts import Row, block_pairs, blocks_in, blocks_of, catalog_pairs, from_catalog, usable_rows
 
 _PLACEHOLDER = re.compile(r"%\{(\w+)\}")
 _RST = re.compile(r"(?::(\w+):)?(``|`|\*\*|\*)(?=\S)(.+?)(?<=\S)\2_{0,2}")
 _RST_NAMES = {"``": "code", "`": "a", "**": "strong", "*": "em"}
 _FRONT_MATTER = re.compile(r"\A---.*?\n---", re.DOTALL)
+
+Reader = Callable[[Path, str], Iterator[Row]]  # given the folder with usr/ and repos/, and a language
 
 
 def guide(folder: Path, language: str) -> Iterator[Row]:
@@ -93,6 +96,46 @@ def _markdown_blocks(path: Path) -> dict[str, str]:
 def bitcoin(folder: Path, language: str) -> Iterator[Row]:
     """The site Bitcoin.org."""
     return _marked_strings(folder / "repos/Bitcoin.org/_translations", language)
+
+
+def markdown_site(english: str, translated: str) -> Reader:
+    """Reads a site from two folders of `repos`. In `translated`, {} is the language."""
+    return lambda folder, language: site_rows(
+        folder / "repos" / english, folder / "repos" / translated.format(language)
+    )
+
+
+def html_site(english: str, translated: str) -> Reader:
+    """Reads pages by two patterns, in which * is a page's name. In `translated`, {} is the language."""
+
+    def read(folder: Path, language: str) -> Iterator[Row]:
+        ours, theirs = (_named(folder, pattern) for pattern in (english, translated.format(language)))
+        for name in sorted(ours.keys() & theirs.keys()):
+            yield from usable_rows(name, block_pairs(blocks_in(ours[name]), blocks_in(theirs[name])))
+
+    return read
+
+
+def accessibility(folder: Path, language: str) -> Iterator[Row]:
+    """The site of the W3C's Web Accessibility Initiative."""
+    for path in sorted(folder.glob(f"repos/wai-website/**/*.{language}.md")):
+        if (english := path.with_name(path.name.replace(f".{language}.", "."))).exists():
+            yield from usable_rows(str(path.relative_to(folder)), paragraph_pairs(english, path))
+
+
+def catalog(pattern: str) -> Reader:
+    """Reads a compiled gettext catalog. Each string counts as a page of its own."""
+
+    def read(folder: Path, language: str) -> Iterator[Row]:
+        for pair in catalog_pairs(folder / pattern.format(language)):
+            yield from usable_rows(pair[0], [pair])
+
+    return read
+
+
+def _named(folder: Path, pattern: str) -> dict[str, Path]:
+    start, end = pattern.partition("*")[0], pattern.rpartition("*")[2]
+    return {str(path.relative_to(folder)).removeprefix(start).removesuffix(end): path for path in folder.glob(pattern)}
 
 
 def _marked_strings(locales: Path, language: str) -> Iterator[Row]:

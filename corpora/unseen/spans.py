@@ -6,6 +6,7 @@ so the set is model-labelled, and easier for that aligner than people's tags are
 
 import random
 from collections.abc import Iterator
+from functools import cache
 from html import escape
 from pathlib import Path
 from typing import NamedTuple
@@ -37,15 +38,26 @@ class Sentence(NamedTuple):
     words: list[Word]
 
 
-def spans(folder: Path, language: str) -> Iterator[Row]:
+Sides = tuple[Sentence, Sentence]
+
+
+def spans(folder: Path, language: str, draw: str = "") -> Iterator[Row]:
+    """Each sentence with one phrase. Another `draw` mostly tags another."""
+    for name, sides, found in _sentences_with_phrases(folder, language):
+        yield Row(name[:6], *map(_tagged, sides, random.Random(name + draw).choice(found)))
+
+
+@cache
+def _sentences_with_phrases(folder: Path, language: str) -> list[tuple[str, Sides, list[tuple[range, range]]]]:
     english, translated = (_treebank(folder / "repos" / _TREEBANKS[code]) for code in ("en", language))
     names = [name for name in english if name in translated]
     encoder = neural.load_encoder(None, _LAYERS, "cpu", 1, SILENT)
     similarities = encoder.compare([(english[name].text, translated[name].text) for name in names])
-    for name, similarity in zip(names, similarities, strict=True):
-        sides = english[name], translated[name]
-        if found := list(_linked_phrases(*sides, similarity)):
-            yield Row(name[:6], *map(_tagged, sides, random.Random(name).choice(found)))
+    return [
+        (name, sides, found)
+        for name, similarity in zip(names, similarities, strict=True)
+        if (found := list(_linked_phrases(*(sides := (english[name], translated[name])), similarity)))
+    ]
 
 
 def _treebank(folder: Path) -> dict[str, Sentence]:

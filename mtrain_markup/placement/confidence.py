@@ -95,6 +95,8 @@ def _element_features(
     by_links = (min(reached), max(reached) + 1) if reached and is_pair else (-1, -1)  # as min-max would place it
     unlinked = len(set(range(gaps[0], gaps[-1])).difference(reached)) if is_pair else 0
     odds = [_log_odds(proposals[tag].confidence) for tag in element.tags]
+    # Most tags are all but certain, and only the last digits tell the safe ones from the rest.
+    fine_odds = [_log_odds(proposals[tag].confidence, 1e-6) / 3 for tag in element.tags]
     features = {}
     for edge, tag in enumerate(element.tags):
         gap, own_gap, offset = gaps[edge], own_gaps[edge], source.segment.tags[tag].offset
@@ -112,7 +114,7 @@ def _element_features(
             float(at_edge),
             float(not is_pair),
             float(not is_pair and is_vacant(target, gap)),
-            float(is_pair and is_vacant(target, gap)),
+            float(is_pair and is_vacant(target, gap) and not is_vacant(source, own_gap)),
             float(is_pair and (text[offset - edge : offset - edge + 1]).isspace()),
             float(is_inside_word(target, gap)),
             float(_surroundings(source, own_gap) == _surroundings(target, gap)),
@@ -126,12 +128,15 @@ def _element_features(
             math.log1p(unlinked),
             odds[edge] * (not is_pair) / 3,
             *unknown,
+            fine_odds[edge],
+            fine_odds[-1 - edge],
+            fine_odds[edge] * (not is_pair),
         ]
     return features
 
 
-def _log_odds(confidence: float | None) -> float:
-    return 0.0 if confidence is None else math.log((confidence + 1e-4) / (1 - confidence + 1e-4))
+def _log_odds(confidence: float | None, least: float = 1e-4) -> float:
+    return 0.0 if confidence is None else math.log((confidence + least) / (1 - confidence + least))
 
 
 def _is_spaced(text: Tokenized, gap: int) -> bool:

@@ -110,6 +110,8 @@ class Evidence:
     fragment comes from, then where each source fragment goes.
     `frequencies` counts, for each side and tokenization, how often each token has been seen.
     `encoder_scores` is `Judgement.encoder_scores` of the fragments, if an encoder has contributed to the probabilities.
+    `affinities` says for each tokenization how well two fragments translate each other, wherever they stand. Only the
+    rankers that work without a model read them, and a model's evidence has none.
     """
 
     bitext: Bitext
@@ -118,6 +120,7 @@ class Evidence:
     frequencies: Sequence[Sequence[bytes]]
     encoder_scores: Floats | None = None
     concordance: Concordance = NO_OTHERS
+    affinities: Floats | None = None
 
     @cached_property
     def compiled(self) -> _native.PairEvidence:
@@ -131,7 +134,7 @@ class Evidence:
                 (self.bitext.source, self.bitext.target), self.sides, self.frequencies, strict=True
             )
         )  # fmt: skip
-        return _native.PairEvidence(source, target, self.probabilities, self.encoder_scores)
+        return _native.PairEvidence(source, target, self.probabilities, self.affinities, self.encoder_scores)
 
 
 class PairAligner:
@@ -175,19 +178,22 @@ class PairAligner:
             ),
         )
         # A model's ranker has learned from links that know nothing of cognates.
-        has_cognates = self._subwords.by_script and not (is_in_latin(source.segment.text) and is_in_latin(text))
+        is_alone = self._subwords.by_script
+        has_cognates = is_alone and not (is_in_latin(source.segment.text) and is_in_latin(text))
         alike = list(cognates(source.words, target.words)) if has_cognates else []
         aligners = [aligner.compiled for aligner in self._aligners]
-        found, links = _native.link_fragments(
+        found, affine, links = _native.link_fragments(
             aligners,
             number,
             [side.tokens for side in fragments],
             [source.tokenizations, target.tokenizations],
             [_odds(source, target, tokenization, guide, judgement, alike) for tokenization in range(len(aligners))],
             _NEURAL_LINK_PROBABILITY if judgement else _LINK_PROBABILITY,
+            is_alone,
         )
         shape = len(aligners), 2, len(fragments[0].tokens), len(fragments[1].tokens)
         probabilities = np.frombuffer(found, np.float32).reshape(shape)
+        affinities = np.frombuffer(affine, np.float32).reshape(shape[1:]) if is_alone else None
         frequencies = [[aligner.frequencies(number, side) for aligner in aligners] for side in (False, True)]
         verbatim = tuple(
             (fragments[0].tokens_touching(start, end), first)
@@ -196,7 +202,8 @@ class PairAligner:
         )
         encoder_scores = judgement.encoder_scores(fragments[0].tokens, fragments[1].tokens) if judgement else None
         bitext = Bitext(*fragments, tuple(links), verbatim=verbatim)
-        return Evidence(bitext, (source, target), probabilities, frequencies, encoder_scores, self._concordance)
+        sides = source, target
+        return Evidence(bitext, sides, probabilities, frequencies, encoder_scores, self._concordance, affinities)
 
 
 def packed(source: SplitSegment, target: SplitSegment) -> Packed:

@@ -65,7 +65,9 @@ class PlacementModel:
     def weights_for(self, method: str, has_encoder: bool) -> Weights:
         if method in self.weights:
             return self.weights[method]
-        return UNSUPERVISED_WEIGHTS if method in UNSUPERVISED else built_in_weights(has_encoder)
+        if method in UNSUPERVISED:
+            return UNSUPERVISED_WEIGHTS
+        return built_in_weights(has_encoder, self.lexicon.subwords.by_script)
 
     def save(self, folder: Path, details: Mapping[str, Any]) -> None:
         """Write the model's files. The manifest comes last, and also lists the files that the folder had already."""

@@ -18,8 +18,7 @@ from mtrain_markup.markup.limits import check_limits, syntax_fault
 from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.markup.target import Target
 from mtrain_markup.parallel import batched_map
-from mtrain_markup.placement.built_in import adapted_ranker
-from mtrain_markup.placement.built_in.languages import OF_MANUALS, counts_for, language_of
+from mtrain_markup.placement.built_in.languages import counts_for
 from mtrain_markup.placement.concordance import Concordance
 from mtrain_markup.placement.evidence import (
     LONGEST_SIDE,
@@ -132,19 +131,12 @@ class Placer:
             jobs = [job._replace(links=links) for job, links in zip(jobs, given, strict=False)]
         if not self.model:
             model = replace(model, lexicon=aligner.lexicon())
-        method = self.method
-        if (
-            is_learned
-            and not self.is_trained
-            and language_of(_stems_of(everything, 1, model.lexicon.subwords)) not in OF_MANUALS
-        ):
-            method = LearnedPlacement(general=adapted_ranker())
-        place = partial(_place, Proposer(model, method, self.compare), aligner, handling)
+        place = partial(_place, Proposer(model, self.method, self.compare), aligner, handling)
         if self.compare:  # its own threads use the cores
             if self.model or not is_learned:
                 return map(place, _with_similarities(jobs, self.compare))
             return _encoding_the_unsure(
-                partial(_place, Proposer(model, method), aligner, handling), place, jobs, self.compare
+                partial(_place, Proposer(model, self.method), aligner, handling), place, jobs, self.compare
             )
         if self.threads > 1:  # splitting a pair again is quicker than sending its tokens
             jobs = [job._replace(split=None) for job in jobs]

@@ -8,6 +8,7 @@ from mtrain_markup.text.languages import rules_of
 _CLOSERS = dict(zip("([（「『«»‹›'”‘", ")]）」』»«›‹'”’", strict=True))
 _CLOSERS |= {"„": '“”"', "“": '”“"', '"': '"“”', "‚": "‘’", "<": ">"}
 BRACKETS = frozenset("()[]（）")
+CORNER_BRACKETS = frozenset("「」『』")
 APOSTROPHES = frozenset("'’")
 ANGLES = frozenset("<>")  # brackets only where they touch what they hold, as in <Enter>
 MARKS = frozenset(_CLOSERS).union(*_CLOSERS.values()) - ANGLES

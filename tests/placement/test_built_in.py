@@ -112,6 +112,17 @@ def test_places_that_links_do_not_settle(source, reference):
     assert tagged(source, reference) == reference
 
 
+@pytest.mark.parametrize("label", ["保存", "次へ", "レイヤーを追加", "Send (送信)"])
+def test_an_element_holds_both_brackets_or_neither(label):
+    result = Tagger().transfer("Click <b>Send</b>.", f"[{label}] をクリックします。").text
+    assert result.partition(" を")[0] in (f"[<b>{label}</b>]", f"<b>[{label}]</b>", "[<b>Send</b> (送信)]")
+
+
+def test_an_element_parts_brackets_where_the_source_has_it_so():
+    reference = "Lesen Sie <a>die Hilfe (auf Englisch</a> und Deutsch) zuerst."
+    assert tagged("Read <a>the help (in English</a> and German) first.", reference) == reference
+
+
 @pytest.mark.parametrize(
     ("source", "reference"),
     [
@@ -124,6 +135,12 @@ def test_a_tag_at_the_edge_stays_there_whatever_the_first_word(source, reference
     assert tagged(source, reference) == reference
 
 
+def test_spaces_that_the_source_has_too_raise_no_doubt():
+    reference = "<span> <a>2. Erste Schritte</a> </span>"
+    result = Tagger().transfer("<span> <a>2. First steps</a> </span>", parse(reference).text)
+    assert (result.text, [tag.doubtful for tag in result.tags]) == (reference, [False] * 4)
+
+
 def test_tags_that_other_targets_have_teach_a_label():
     pair = parse("Then open <b>Wirrel</b> and wait."), parse("Avaa sitten quonda zelbi mursk ja odota.")
     for label in ("quonda zelbi", "zelbi mursk"):
@@ -132,14 +149,15 @@ def test_tags_that_other_targets_have_teach_a_label():
         assert f"<b>{label}</b>" in result.render()
 
 
-def test_the_compiled_ranker_reckons_as_its_arrays_say():
-    subwords, ranker = Subwords(b""), built_in_ranker(False)
+@pytest.mark.parametrize("is_alone", [False, True])
+def test_the_compiled_ranker_reckons_as_its_arrays_say(is_alone):
+    subwords, ranker = Subwords(b"", by_script=is_alone), built_in_ranker(False, is_alone)
     evidence = evidence_alone(Lexicon(subwords), *split_pair(parse(ENGLISH), parse(TRANSLATIONS["de"]), subwords))
     candidates = describe(evidence, evidence.bitext.tree.children)[0]
-    probabilities = []
+    probabilities, (columns, slots) = [], ranker.layout
     for lexical, first, second, output in zip(*ranker.arrays().values(), strict=True):
-        values = lexical[candidates.lexical].astype(np.float32)
-        hidden = np.maximum(np.hstack([candidates.dense[:, ranker.columns], values]) @ first[:-1] + first[-1], 0)
+        values = lexical[candidates.lexical[:, :slots]].astype(np.float32)
+        hidden = np.maximum(np.hstack([candidates.dense[:, columns], values]) @ first[:-1] + first[-1], 0)
         scores = (np.maximum(hidden @ second[:-1] + second[-1], 0) @ output)[:, 0] + values.sum(axis=1)
         weights = np.exp(scores - scores.max())
         probabilities.append(weights / weights.sum())

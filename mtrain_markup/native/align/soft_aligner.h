@@ -31,7 +31,10 @@ public:
 
     // Two source-by-target matrices: each target word's distribution over the source words, then each
     // source word's over the target words. `guide`, if given, multiplies the odds of each link.
-    std::vector<float> posteriors(size_t pair, const float* guide = nullptr) const;
+    // `affinities`, if given, gets a third matrix: how well the two words translate each other wherever they stand,
+    // on a logarithmic scale from 0 for one time in a thousand to 1 for always.
+    std::vector<float> posteriors(size_t pair, const float* guide = nullptr,
+                                  std::vector<float>* affinities = nullptr) const;
 
     // For a range of pairs: each target word's likeliest link, then each source word's.
     // Unless `every_word` is set, a word that is likelier to translate nothing gets no link.

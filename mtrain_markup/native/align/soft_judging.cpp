@@ -10,6 +10,7 @@ constexpr float UNLINKED = 0.1f;       // the prior probability that a word tran
 constexpr float SMOOTHING = 1.0f;      // how many links' worth of trust the fallback gets
 constexpr float SAME_SPELLING = 0.3f;  // the fallback's probability that a word is copied
 constexpr float DIAGONAL_PULL = 4.0f;
+constexpr float FAINTEST = 1e-6f;  // the product of a link's two probabilities, below which it has no affinity
 
 // How much of the fallback probability goes to a word for looking like the other.
 ALWAYS_INLINE inline float likeness(const SoftWord& one, const SoftWord& other) {
@@ -195,7 +196,7 @@ void SoftAligner::judge(const Pair& pair, const float* guide, bool with_jumps, W
     infer(pair, with_jumps, work, seen);
 }
 
-std::vector<float> SoftAligner::posteriors(size_t index, const float* guide) const {
+std::vector<float> SoftAligner::posteriors(size_t index, const float* guide, std::vector<float>* affinities) const {
     const Pair& pair = pairs_.at(index);
     const size_t rows = pair.sizes[0], columns = pair.sizes[1];
     std::vector<float> both(2 * rows * columns);
@@ -205,6 +206,15 @@ std::vector<float> SoftAligner::posteriors(size_t index, const float* guide) con
     for (size_t i = 0; i < rows; ++i)
         for (size_t j = 0; j < columns; ++j) both[i * columns + j] = work.posterior[1][j * rows + i];
     std::copy(work.posterior[0].begin(), work.posterior[0].end(), both.begin() + rows * columns);
+    if (affinities) {
+        affinities->assign(rows * columns, 0);
+        for (size_t i = 0; i < rows; ++i) {
+            for (size_t j = 0; j < columns; ++j) {
+                const float product = work.emission[0][i * columns + j] * work.emission[1][j * rows + i];
+                if (product > FAINTEST) (*affinities)[i * columns + j] = 1 - std::log(product) / std::log(FAINTEST);
+            }
+        }
+    }
     return both;
 }
 

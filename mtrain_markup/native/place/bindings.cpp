@@ -61,9 +61,9 @@ Fragments fragments_of(const py::str& text, const py::sequence& tokens, std::str
                        const py::sequence& word_tokens, std::string_view word_spelling_bytes,
                        const TwoLists& tokenizations, const std::array<std::string_view, 2>& frequency_bytes) {
     std::u32string characters = characters_of(text);
-    const std::vector<Range> ranges = ranges_of(tokens);
+    const std::vector<Range> ranges = ranges_of(tokens), word_ranges = ranges_of(word_tokens);
     const auto spellings = items_of<Spelling>(spelling_bytes), word_spellings = items_of<Spelling>(word_spelling_bytes);
-    const std::vector<int> words = owners_of(ranges, ranges_of(word_tokens));
+    const std::vector<int> words = owners_of(ranges, word_ranges);
     if (ranges.empty()) throw Error("a side is empty");
     std::vector<Fragment> fragments(ranges.size());
     for (size_t i = 0; i < ranges.size(); ++i) {
@@ -72,6 +72,10 @@ Fragments fragments_of(const py::str& text, const py::sequence& tokens, std::str
         own.spelling = spellings.at(i);
         own.spelling.bits |= uint64_t(Py_UNICODE_ISUPPER(characters[ranges[i].start]) != 0) << UPPER;
         own.word = words[i], own.word_hash = word_spellings.at(words[i]).hash;
+        const Range word = range_of({word_ranges[own.word].start, word_ranges[own.word].end}, int(characters.size()));
+        for (int k : {0, 1})
+            for (int at = std::max(word.start, word.end - 2 - k); at < word.end; ++at)
+                own.endings[k] = own.endings[k] << 21 | characters[at];
     }
     for (int tokenization : {0, 1}) {
         const std::vector<Range> whole = ranges_of(tokenizations[tokenization]);
@@ -95,20 +99,21 @@ const Item* view_of(const py::buffer& array, size_t count) {
 }
 
 PairEvidence evidence_of(const Fragments& source, const Fragments& target, const py::buffer& probabilities,
-                         const std::optional<py::buffer>& encoder_scores) {
+                         const std::optional<py::buffer>& affinities, const std::optional<py::buffer>& encoder_scores) {
     const size_t cells = size_t(source.size) * target.size;
     return {source,
             target,
             {fold(source.text), fold(target.text)},
             view_of<float>(probabilities, 4 * cells),
+            affinities ? view_of<float>(*affinities, 2 * cells) : nullptr,
             encoder_scores ? view_of<float>(*encoder_scores, ENCODER_SCORES * cells) : nullptr};
 }
 
 py::tuple link_fragments(const std::array<const SoftAligner*, 2>& aligners, size_t number, const TwoLists& fragments,
                          const std::array<TwoLists, 2>& tokenizations, const std::array<std::string_view, 2>& guides,
-                         float least) {
+                         float least, bool with_affinities) {
     const std::vector<Range> source = ranges_of(fragments[0]), target = ranges_of(fragments[1]);
-    std::vector<float> probabilities;
+    std::vector<float> probabilities, affinities, of_tokens;
     probabilities.reserve(4 * source.size() * target.size());
     for (int tokenization : {0, 1}) {
         const SoftAligner& aligner = *aligners[tokenization];
@@ -116,11 +121,15 @@ py::tuple link_fragments(const std::array<const SoftAligner*, 2>& aligners, size
         const auto shape = aligner.shape(number);
         if (!guide.empty() && guide.size() != shape.first * shape.second)
             throw Error("the guide does not fit the pair");
-        spread(aligner.posteriors(number, guide.empty() ? nullptr : guide.data()), shape,
-               owners_of(source, ranges_of(tokenizations[0][tokenization])),
-               owners_of(target, ranges_of(tokenizations[1][tokenization])), probabilities);
+        const std::vector<int> rows = owners_of(source, ranges_of(tokenizations[0][tokenization]));
+        const std::vector<int> columns = owners_of(target, ranges_of(tokenizations[1][tokenization]));
+        spread(aligner.posteriors(number, guide.empty() ? nullptr : guide.data(), with_affinities ? &of_tokens : nullptr),
+               shape, rows, columns, probabilities);
+        if (with_affinities)
+            for (int row : rows)
+                for (int column : columns) affinities.push_back(of_tokens[row * shape.second + column]);
     }
-    return py::make_tuple(bytes_of(probabilities),
+    return py::make_tuple(bytes_of(probabilities), bytes_of(affinities),
                           likely_links(probabilities.data(), source.size(), target.size(), least));
 }
 
@@ -140,23 +149,24 @@ py::tuple describe_elements(const PairEvidence& pair, const Concordance& concord
 }
 
 Ranker ranker_of(const py::buffer& lexical, const py::buffer& first, const py::buffer& second, const py::buffer& output,
-                 const std::vector<int>& columns) {
-    const size_t networks = py::len(lexical), inputs = columns.size() + LEXICAL_COLUMNS;
+                 const std::vector<int>& columns, int slots) {
+    const size_t networks = py::len(lexical), inputs = columns.size() + slots;
     if (!networks) throw Error("a ranker has no network");
+    range_of({0, slots}, LEXICAL_COLUMNS);
     const Ranker::Weights weights{view_of<uint16_t>(lexical, networks * LEXICAL_SLOTS),
                                   view_of<float>(first, networks * (inputs + 1) * Ranker::FIRST),
                                   view_of<float>(second, networks * (Ranker::FIRST + 1) * Ranker::SECOND),
                                   view_of<float>(output, networks * Ranker::SECOND)};
-    return {weights, int(networks), columns};
+    return {weights, int(networks), columns, slots};
 }
 
 auto rank(const Ranker& ranker, const py::buffer& dense, const py::buffer& lexical, const std::vector<int>& rows,
-          size_t most) {
+          size_t most, float reach) {
     const size_t count = py::len(dense), width = dense.request().shape.at(1);
     if (int(width) < ranker.narrowest_row()) throw Error("the candidates lack columns that the ranker reads");
     for (int row : rows) range_of({row, row + 1}, int(count));
     return ranker.rank(view_of<float>(dense, count * width), width, view_of<uint32_t>(lexical, count * LEXICAL_COLUMNS),
-                       rows, most);
+                       rows, most, reach);
 }
 
 }  // namespace
@@ -164,6 +174,7 @@ auto rank(const Ranker& ranker, const py::buffer& dense, const py::buffer& lexic
 void bind_placement(py::module_& module) {
     module.attr("BASIC_COLUMNS") = BASIC_COLUMNS;
     module.attr("CONTEXT_COLUMNS") = CONTEXT_COLUMNS;
+    module.attr("FAMILIARITY_COLUMNS") = FAMILIARITY_COLUMNS;
     module.attr("LEXICAL_COLUMNS") = LEXICAL_COLUMNS;
     module.attr("LEXICAL_SLOTS") = LEXICAL_SLOTS;
     module.def("link_fragments", &link_fragments);

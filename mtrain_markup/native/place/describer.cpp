@@ -1,5 +1,7 @@
 #include "place/describer.h"
 
+#include <optional>
+
 #include "place/lexical.h"
 
 namespace mtrain {
@@ -32,6 +34,7 @@ public:
           depths_(source_.size),
           counts_{count_traits(source_), count_traits(target_)},
           reached_(target_.size + 1, source_.size) {
+        if (!pair.affinities.empty()) familiarity_.emplace(pair);
         for (Range content : contents)
             for (int i = content.start; i < content.end; ++i) ++depths_.at(i);
         for (int j = 0; j < target_.size; ++j) {
@@ -49,13 +52,15 @@ public:
         element_ = &element;
         relate_fragments();
         recurrence_.look_up(element);
+        if (familiarity_) familiarity_->look_at(element);
         std::vector<Range> suggested = element.copies;
         suggested.insert(suggested.end(), recurrence_.suggestions().begin(), recurrence_.suggestions().end());
         const auto candidates = element.is_point ? candidate_gaps(pair_, gains_, element.content.end)
                                                  : candidate_spans(target_, gains_, suggested);
         float best_merit = -HUGE_VALF;
         for (const Candidate& each : candidates) best_merit = std::max(best_merit, each.merit);
-        const size_t width = BASIC_COLUMNS + CONTEXT_COLUMNS + (pair_.encoder.empty() ? 0 : ENCODER_COLUMNS);
+        const size_t width =
+            BASIC_COLUMNS + CONTEXT_COLUMNS + FAMILIARITY_COLUMNS + (pair_.encoder.empty() ? 0 : ENCODER_COLUMNS);
         found.sizes.push_back(int(candidates.size()));
         found.dense.resize(found.dense.size() + width * candidates.size());
         RowWriter write{found.dense.data() + found.dense.size() - width * candidates.size()};
@@ -66,8 +71,12 @@ public:
             write_shape(span, best_merit - merit, write);
             write_setting(write);
             write_context(span, write);
+            if (familiarity_)
+                familiarity_->describe(span, write);
+            else
+                write.next += FAMILIARITY_COLUMNS;
             if (!pair_.encoder.empty()) write_encoder(span, write);
-            add_lexical_slots(source_, target_, element, span, found.lexical);
+            add_lexical_slots(source_, target_, element, span, gains_, found.lexical);
         }
     }
 
@@ -221,6 +230,7 @@ private:
     const PairEvidence& pair_;
     const Fragments &source_, &target_;
     Recurrence recurrence_;
+    std::optional<Familiarity> familiarity_;
     std::vector<int> depths_;  // how many elements enclose each source fragment
     std::array<Matrix, 2> counts_;
     Matrix reached_;  // running sums of the links over the target

@@ -4,16 +4,19 @@
 #pragma once
 
 #include "place/candidates.h"
+#include "place/familiarity.h"
 #include "place/recurrence.h"
 
 namespace mtrain {
 
-// A row has these blocks, in this order. The last is there only with an encoder.
+// A row has these blocks, in this order. The third is zero without affinities, and the last is there
+// only with an encoder.
 constexpr int BASIC_COLUMNS = 311;
 constexpr int CONTEXT_COLUMNS = 2 * (Recurrence::GAP_COLUMNS + 12) + Recurrence::SPAN_COLUMNS + 8;
+constexpr int FAMILIARITY_COLUMNS = Familiarity::COLUMNS;
 constexpr int ENCODER_COLUMNS = 44;
 
-constexpr int LEXICAL_COLUMNS = 31;
+constexpr int LEXICAL_COLUMNS = 49;
 constexpr uint32_t LEXICAL_SLOTS = 1 << 19;
 
 // The rows of several elements, one after the other. A point's spans are empty.

@@ -32,9 +32,9 @@ struct FoldedText {
 
 // Neither side is empty. The matrices have a row for each source fragment, and a column for each target fragment.
 struct PairEvidence {
-    // `probabilities` and `encoder_scores` are as in placement/evidence.py.
+    // `probabilities`, `affinity_values` and `encoder_scores` are as in placement/evidence.py.
     PairEvidence(Fragments source_side, Fragments target_side, std::array<FoldedText, 2> folded,
-                 const float* probabilities, const float* encoder_scores)
+                 const float* probabilities, const float* affinity_values, const float* encoder_scores)
         : source(std::move(source_side)),
           target(std::move(target_side)),
           folded(std::move(folded)),
@@ -53,6 +53,9 @@ struct PairEvidence {
                 }
             }
         }
+        for (int tokenization = 0; affinity_values && tokenization < 2; ++tokenization)
+            std::copy_n(affinity_values + tokenization * cells, cells,
+                        affinities.emplace_back(source.size, target.size)[0]);
         for (int score = 0; encoder_scores && score < ENCODER_SCORES; ++score)
             std::copy_n(encoder_scores + score * cells, cells, encoder.emplace_back(source.size, target.size)[0]);
     }
@@ -61,6 +64,7 @@ struct PairEvidence {
     const std::array<FoldedText, 2> folded;
     Matrix mean;
     std::array<Matrix, MODELS> mass;  // running sums over the source, which give any range's mass at once
+    std::vector<Matrix> affinities;   // empty beside a model
     std::vector<Matrix> encoder;      // empty without one
 };
 

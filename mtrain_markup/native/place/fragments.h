@@ -55,6 +55,7 @@ struct Fragment {
     Spelling spelling;
     int word = -1;
     uint64_t word_hash = 0, kind = 0;  // `kind` has a bit for each trait that is yes or no
+    std::array<uint64_t, 2> endings{};  // of its word: the last two characters, and the last three
     std::array<float, TRAITS> traits{};
     std::array<bool, 2> starts_token{};  // in each tokenization
     float stem_frequency = 0;

@@ -5,9 +5,9 @@
 
 namespace mtrain {
 
-// Appends LEXICAL_COLUMNS slots. The last eight depend on the tag's name.
+// Appends LEXICAL_COLUMNS slots. placement/learned/features.py knows which depend on the tag's name.
 inline void add_lexical_slots(const Fragments& source, const Fragments& target, const Element& element, Range span,
-                              std::vector<uint32_t>& slots) {
+                              const std::vector<float>& gains, std::vector<uint32_t>& slots) {
     const auto places = element.around(span), around = element.around(element.content);
     auto theirs = [&](int k) -> const Fragment& { return target[places[k]]; };
     auto ours = [&](int k) -> const Fragment& { return source[around[k]]; };
@@ -31,6 +31,16 @@ inline void add_lexical_slots(const Fragments& source, const Fragments& target, 
     add(theirs(0).word_hash * 8191 + theirs(3).word_hash);
     for (int k = 0; k < 4; ++k) add(joined(theirs(k).spelling.hash, element.label));
     for (int k = 0; k < 4; ++k) add(joined(theirs(k).kind, element.label));
+
+    // Only the rankers that work without a model read the rest. An ending tells the part of speech of an unknown word.
+    for (int k = 0; k < 4; ++k) add(theirs(k).endings[0]), add(theirs(k).endings[1]);
+    for (int k : {1, 2}) add(joined(theirs(k).endings[0], ours(k).endings[0]));
+    for (int j : {places[0] - 1, places[0], places[2] - 1, places[2]})
+        add(joined(joined(target[j].spelling.hash, target[j + 1].spelling.hash), target[j + 2].spelling.hash));
+    for (int j : places) {
+        const float gain = 0 <= j && j < target.size ? gains[j] : 0;
+        add(joined(target[j].word_hash, (gain > 0.3f) + 2 * (gain < -0.3f)));
+    }
 }
 
 }  // namespace mtrain

@@ -10,13 +10,14 @@ class Ranker {
 public:
     static constexpr int FIRST = 96, SECOND = 32;  // hidden units
 
-    // Views of the arrays, whose first axis runs over the networks. `columns` are the dense ones that they read.
+    // Views of the arrays, whose first axis runs over the networks. They read the dense `columns`, and the first
+    // `slots` of the lexical ones.
     struct Weights {
         const uint16_t* lexical;  // half precision
         const float *first, *second, *output;
     };
-    Ranker(Weights weights, int networks, std::vector<int> columns)
-        : weights_(weights), networks_(networks), columns_(std::move(columns)) {
+    Ranker(Weights weights, int networks, std::vector<int> columns, int slots)
+        : weights_(weights), networks_(networks), slots_(slots), columns_(std::move(columns)) {
         for (int column : columns_) {
             if (runs_.empty() || runs_.back().first + runs_.back().second != column) runs_.emplace_back(column, 0);
             ++runs_.back().second;
@@ -26,13 +27,13 @@ public:
     int narrowest_row() const { return 1 + *std::max_element(columns_.begin(), columns_.end()); }
 
     // The log probability of each of these rows of one element. With `most`, only a shortlist of them:
-    // the best by the first network, as far as they stand a chance.
+    // the best by the first network, as far as their log probability is within `reach` of the very best.
     std::vector<std::pair<int, float>> rank(const float* dense, size_t width, const uint32_t* lexical,
-                                            std::vector<int> rows, size_t most) const {
+                                            std::vector<int> rows, size_t most, float reach) const {
         std::vector<float> mean;
         for (int network = 0; network < networks_ && !rows.empty(); ++network) {
             std::vector<float> scores = score(network, dense, width, lexical, rows);
-            if (most && !network) keep_best(rows, scores, most);
+            if (most && !network) keep_best(rows, scores, most, reach);
             if (rows.size() == 1) return {{rows[0], 0.0f}};  // It has no rival, whatever the other networks say.
             const float top = *std::max_element(scores.begin(), scores.end());
             float total = 0;
@@ -46,8 +47,6 @@ public:
     }
 
 private:
-    static constexpr float HOPELESS = 13;  // in log probability, below the best
-
     static float widened(uint16_t half) {
         if (!(half & 0x7c00)) return 0;
         const uint32_t bits = uint32_t(half & 0x8000) << 16 | ((uint32_t(half & 0x7fff) << 13) + (112u << 23));
@@ -56,12 +55,12 @@ private:
         return value;
     }
 
-    static void keep_best(std::vector<int>& rows, std::vector<float>& scores, size_t most) {
+    static void keep_best(std::vector<int>& rows, std::vector<float>& scores, size_t most, float reach) {
         std::vector<std::pair<float, int>> order;
         for (size_t i = 0; i < rows.size(); ++i) order.emplace_back(-scores[i], rows[i]);
         std::sort(order.begin(), order.end());
         most = std::min(most, order.size());
-        while (order[most - 1].first > order[0].first + HOPELESS) --most;
+        while (order[most - 1].first > order[0].first + reach) --most;
         rows.resize(most), scores.resize(most);
         for (size_t i = 0; i < most; ++i) scores[i] = -order[i].first, rows[i] = order[i].second;
     }
@@ -84,7 +83,7 @@ private:
                                             const std::vector<int>& rows) const {
         constexpr float NEGLIGIBLE = 2e-3f;
         constexpr int GROUP = 8;
-        const int inputs = int(columns_.size()) + LEXICAL_COLUMNS;
+        const int inputs = int(columns_.size()) + slots_;
         const uint16_t* slots = weights_.lexical + size_t(network) * LEXICAL_SLOTS;
         const float* first = weights_.first + size_t(network) * (inputs + 1) * FIRST;
         const float* second = weights_.second + size_t(network) * (FIRST + 1) * SECOND;
@@ -92,7 +91,7 @@ private:
         std::vector<int> terms(values.size());
         scores.reserve(rows.size());
         for (int row : rows)
-            for (int k = 0; k < LEXICAL_COLUMNS; ++k)
+            for (int k = 0; k < slots_; ++k)
                 prefetch_address(slots + lexical[size_t(row) * LEXICAL_COLUMNS + k] % LEXICAL_SLOTS);
         float base_sums[FIRST], hidden[FIRST], top[SECOND];
         std::copy_n(first + size_t(inputs) * FIRST, FIRST, base_sums);
@@ -112,7 +111,7 @@ private:
         for (int row : rows) {
             float total = 0, *next = own.data();
             for (auto [start, count] : runs_) next = std::copy_n(dense + row * width + start, count, next);
-            for (int k = 0; k < LEXICAL_COLUMNS; ++k)
+            for (int k = 0; k < slots_; ++k)
                 total += * next++ = widened(slots[lexical[size_t(row) * LEXICAL_COLUMNS + k] % LEXICAL_SLOTS]);
             for (int i = 0; i < inputs; ++i) values[i] = own[i] - base[i];
             std::copy_n(base_sums, FIRST, hidden);
@@ -128,7 +127,7 @@ private:
     }
 
     Weights weights_;
-    int networks_;
+    int networks_, slots_;
     std::vector<int> columns_;
     std::vector<std::pair<int, int>> runs_;  // The same columns, as the start and the length of each unbroken run.
 };

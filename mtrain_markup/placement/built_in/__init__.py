@@ -9,25 +9,21 @@ from mtrain_markup.placement.learned.ranker import Ranker
 
 FOLDER = Path(__file__).parent
 CONFIDENCE_WEIGHTS = "confidence.json"
-ADAPTED_RANKER = "ranker-adapted"
 
 
-def ranker_name(has_encoder: bool) -> str:
-    return "ranker-neural" if has_encoder else "ranker"
-
-
-@cache
-def built_in_ranker(has_encoder: bool) -> Ranker:
-    """The manuals' ranker. Models have learned beside it, so a change to it changes their results."""
-    return Ranker.read((FOLDER / f"{ranker_name(has_encoder)}.npz").read_bytes())
+def ranker_name(has_encoder: bool, is_alone: bool = False) -> str:
+    return "ranker" + "-alone" * is_alone + "-neural" * has_encoder
 
 
 @cache
-def adapted_ranker() -> Ranker:
-    """The manuals' ranker, adapted to prose and interface strings. It works alone, and reads no encoder."""
-    return Ranker.read((FOLDER / f"{ADAPTED_RANKER}.npz").read_bytes())
+def built_in_ranker(has_encoder: bool, is_alone: bool = False) -> Ranker:
+    """Models have learned beside the manuals' ranker, so a change to it changes their results.
+
+    The one for work without a model, `is_alone`, has also learned from web pages, courses and apps.
+    """
+    return Ranker.read((FOLDER / f"{ranker_name(has_encoder, is_alone)}.npz").read_bytes())
 
 
 @cache
-def built_in_weights(has_encoder: bool) -> Weights:
-    return tuple(json.loads((FOLDER / CONFIDENCE_WEIGHTS).read_bytes())[ranker_name(has_encoder)])
+def built_in_weights(has_encoder: bool, is_alone: bool) -> Weights:
+    return tuple(json.loads((FOLDER / CONFIDENCE_WEIGHTS).read_bytes())[ranker_name(has_encoder, is_alone)])

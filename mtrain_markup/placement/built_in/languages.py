@@ -14,10 +14,6 @@ from mtrain_markup.placement.built_in import FOLDER
 
 LEXICONS = FOLDER / "lexicons"
 ENGLISH = "en"
-# The manuals' ranker has learned from these.
-OF_MANUALS = frozenset(
-    [ENGLISH, "cs", "de", "es", "fi", "fr", "it", "ja", "ko", "nl", "pl", "pt-BR", "ru", "sv", "tr", "zh-CN", "zh-TW"]
-)
 
 _UNKNOWN = 1e-6  # the probability of a stem that a language's lexicon lacks
 _LEAST_KNOWN = 0.4  # of a side's stems

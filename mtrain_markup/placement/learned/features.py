@@ -3,37 +3,63 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, islice, pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mtrain_markup._native import BASIC_COLUMNS, CONTEXT_COLUMNS, LEXICAL_COLUMNS
+from mtrain_markup._native import BASIC_COLUMNS, CONTEXT_COLUMNS, FAMILIARITY_COLUMNS, LEXICAL_COLUMNS
 from mtrain_markup.alignment.soft import Floats
 from mtrain_markup.markup.tree import Element
 from mtrain_markup.placement.bitext import Bitext
 from mtrain_markup.placement.evidence import Evidence, enclosed_text, occurrences
 from mtrain_markup.placement.spellings import hash_of
 
-LABEL_COLUMNS = 8  # the last lexical columns, which depend on the tag's name
+LABEL_SLOTS = slice(23, 31)  # the lexical columns that depend on the tag's name
 
 _MOST_COPIES, _MOST_OCCURRENCES = 8, 200  # a single letter occurs in many words
 
+
+class InputLayout(NamedTuple):
+    """A ranker reads these dense `columns`, in this order, and then the first `slots` of the lexical ones."""
+
+    columns: list[int]
+    slots: int = LABEL_SLOTS.stop
+
+    @property
+    def inputs(self) -> int:
+        return len(self.columns) + self.slots
+
+
+_BASIC = list(range(BASIC_COLUMNS))
+_IN_CONTEXT = list(range(BASIC_COLUMNS + CONTEXT_COLUMNS))
+_FAMILIAR = list(range(len(_IN_CONTEXT) + FAMILIARITY_COLUMNS))
 # The encoder's columns: 8 at each of the four edges, 8 for the span's contents, and 4 for its match as a whole.
-_ENCODER = range(BASIC_COLUMNS + CONTEXT_COLUMNS, BASIC_COLUMNS + CONTEXT_COLUMNS + 44)
+_ENCODER = range(len(_FAMILIAR), len(_FAMILIAR) + 44)
+# Without the bare cosines, whose level differs from one encoder to the next.
+_ANY_ENCODER = [column for k, column in enumerate(_ENCODER) if k >= 40 or k % 8 not in (5, 7)]
 _AT_AN_EDGE, _BEFORE_THE_SHAPE = 42, 197  # basic columns
 
-# Which dense columns a ranker reads, and in which order. Saved rankers depend on it, and are known by their count.
-OWN = list(range(BASIC_COLUMNS))
-OWN_WITH_ENCODER = [
-    *(column for k in range(4) for column in (*OWN[_AT_AN_EDGE * k :][:_AT_AN_EDGE], *_ENCODER[8 * k :][:8])),
-    *OWN[4 * _AT_AN_EDGE : _BEFORE_THE_SHAPE],
-    *_ENCODER[32:40],
-    *OWN[_BEFORE_THE_SHAPE:],
-]
-BUILT_IN = list(range(BASIC_COLUMNS + CONTEXT_COLUMNS))
-# Without the bare cosines, whose level differs from one encoder to the next.
-BUILT_IN_WITH_ENCODER = [*BUILT_IN, *(column for k, column in enumerate(_ENCODER) if k >= 40 or k % 8 not in (5, 7))]
-COLUMNS_BY_COUNT = {len(each): each for each in (OWN, OWN_WITH_ENCODER, BUILT_IN, BUILT_IN_WITH_ENCODER)}
+# A model's own ranker, the built-in one that works beside it, and the one that works alone. Each has a layout without
+# an encoder and one with it. Saved rankers depend on these, and are known by the number of their inputs.
+OWN = (
+    InputLayout(_BASIC),
+    InputLayout(
+        [
+            *(
+                column
+                for k in range(4)
+                for column in (*_BASIC[_AT_AN_EDGE * k :][:_AT_AN_EDGE], *_ENCODER[8 * k :][:8])
+            ),
+            *_BASIC[4 * _AT_AN_EDGE : _BEFORE_THE_SHAPE],
+            *_ENCODER[32:40],
+            *_BASIC[_BEFORE_THE_SHAPE:],
+        ]
+    ),
+)
+BESIDE_A_MODEL = InputLayout(_IN_CONTEXT), InputLayout(_IN_CONTEXT + _ANY_ENCODER)
+ALONE = InputLayout(_FAMILIAR, LEXICAL_COLUMNS), InputLayout(_FAMILIAR + _ANY_ENCODER, LEXICAL_COLUMNS)
+LAYOUTS = {each.inputs: each for each in (*OWN, *BESIDE_A_MODEL, *ALONE)}
 
 
 @dataclass(frozen=True)

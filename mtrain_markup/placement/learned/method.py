@@ -13,14 +13,15 @@ from mtrain_markup.placement.methods import LEARNED
 
 USUAL_TRUST = 0.65  # in a model's ranker, if its training has not measured how much it needs
 
+_REACH_ALONE = 37.0  # of the shortlist without a model, in log probability
 _MOST_TAGS = 200  # choosing among all their combinations takes quadratic time
 
 
 @dataclass(frozen=True)
 class LearnedPlacement:
-    """`own` is a model's ranker, whose scores are mixed with the built-in ranker's.
+    """`own` is a model's ranker, whose scores are mixed with those of the manuals' ranker.
 
-    `general` takes the built-in ranker's place, in a language that it has not learned or in training.
+    Without a model, a second built-in one stands in for it. `general` replaces the manuals' while that is being made.
     """
 
     own: Ranker | None = None
@@ -39,5 +40,9 @@ class LearnedPlacement:
         return choose(evidence.bitext, self.options(evidence))
 
     def options(self, evidence: Evidence) -> dict[Element, Options]:
-        general = self.general or built_in_ranker(evidence.encoder_scores is not None)
-        return options_of(evidence, Rankers(general, self.own, self.trust, self.has_own_shortlist))
+        has_encoder = evidence.encoder_scores is not None
+        general = self.general or built_in_ranker(has_encoder)
+        if evidence.affinities is None:
+            return options_of(evidence, Rankers(general, self.own, self.trust, self.has_own_shortlist))
+        own = self.own or built_in_ranker(has_encoder, is_alone=True)
+        return options_of(evidence, Rankers(general, own, self.trust, reach=_REACH_ALONE))

@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 
 from mtrain_markup import _native
 from mtrain_markup.alignment.soft import Floats
-from mtrain_markup.placement.learned.features import COLUMNS_BY_COUNT, Candidates
+from mtrain_markup.placement.learned.features import LAYOUTS, Candidates, InputLayout
 
 HIDDEN = (96, 32)
 SHORTLIST = 12  # candidates that the first network lets through to the others
+HOPELESS = 13.0  # in log probability, below the best
 
 
 @dataclass(frozen=True)
@@ -50,15 +51,16 @@ class Ranker:
         return Ranker(self.lexical[chosen], self.first[chosen], self.second[chosen], self.output[chosen])
 
     @property
-    def columns(self) -> list[int]:
-        return COLUMNS_BY_COUNT[self.first.shape[1] - 1 - _native.LEXICAL_COLUMNS]
+    def layout(self) -> InputLayout:
+        return LAYOUTS[self.first.shape[1] - 1]
 
-    def rank(self, candidates: Candidates, rows: Sequence[int] | None = None) -> list[tuple[int, float]]:
-        """Each of the given rows with its log probability, or else a shortlist of all."""
-        if rows is None:
-            return self._compiled.rank(candidates.dense, candidates.lexical, range(len(candidates.spans)), SHORTLIST)
-        return self._compiled.rank(candidates.dense, candidates.lexical, rows, 0)
+    def rank(
+        self, candidates: Candidates, rows: Sequence[int] | None = None, reach: float = HOPELESS
+    ) -> list[tuple[int, float]]:
+        """Each of the given rows with its log probability, or else a shortlist of those within `reach` of the best."""
+        chosen, most = (range(len(candidates.spans)), SHORTLIST) if rows is None else (rows, 0)
+        return self._compiled.rank(candidates.dense, candidates.lexical, chosen, most, reach)
 
     @cached_property
     def _compiled(self) -> _native.Ranker:
-        return _native.Ranker(self.lexical, self.first, self.second, self.output, self.columns)
+        return _native.Ranker(self.lexical, self.first, self.second, self.output, *self.layout)

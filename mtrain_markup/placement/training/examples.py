@@ -3,7 +3,7 @@
 import random
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +13,7 @@ from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.markup.tree import Element, build_tree
 from mtrain_markup.placement.evidence import Evidence
-from mtrain_markup.placement.learned.features import Candidates, acts_as_point, describe
+from mtrain_markup.placement.learned.features import Candidates, InputLayout, acts_as_point, describe
 from mtrain_markup.placement.learned.ranker import Ranker
 from mtrain_markup.placement.training.networks import Example
 
@@ -38,7 +38,7 @@ def rival_elements(source: Segment, target: Segment) -> list[tuple[list[Element]
 
 
 def examples_of(
-    evidence: Evidence, source: Segment, target: Segment, columns: Sequence[int], general: Ranker | None
+    evidence: Evidence, source: Segment, target: Segment, layout: InputLayout, general: Ranker | None
 ) -> Iterator[Example]:
     """Yield an example for each element whose place in the tagged target is among its candidates.
 
@@ -48,8 +48,8 @@ def examples_of(
         rivals = (row for row, _ in general.rank(candidates)) if general else range(len(candidates.spans))
         rows = [chosen, *(row for row in rivals if row != chosen)]
         if len(rows) > 1:
-            dense = candidates.dense[rows].take(columns, axis=1)
-            yield Example(dense.astype(np.float16), candidates.lexical[rows])
+            dense = candidates.dense[rows].take(layout.columns, axis=1)
+            yield Example(dense.astype(np.float16), candidates.lexical[rows, : layout.slots])
 
 
 def needs_own_shortlist(general: Ranker, trials: Iterable[tuple[Evidence, Pair]]) -> bool:
@@ -133,10 +133,10 @@ def with_points(source: Segment, target: Segment, chance: random.Random) -> tupl
         content = segment.text[element.start : element.end]
         middle = {"whole": _POINT, "opening": _POINT + content, "closing": content + _POINT}[manner]
         changed.append(parse(before + middle + after))
-    return changed[0], _tidied(changed[1]) if chance.random() < 0.5 else changed[1]
+    return changed[0], tidied(changed[1]) if chance.random() < 0.5 else changed[1]
 
 
-def _tidied(segment: Segment) -> Segment:
+def tidied(segment: Segment) -> Segment:
     """Remove the spaces that betray where the point was, as a translation made without tags has none."""
     if len(segment.tags) != 1:
         return segment

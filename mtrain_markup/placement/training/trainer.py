@@ -32,7 +32,7 @@ from mtrain_markup.placement.evidence import (
     split_pair,
     texts_of,
 )
-from mtrain_markup.placement.learned.features import OWN, OWN_WITH_ENCODER
+from mtrain_markup.placement.learned.features import OWN
 from mtrain_markup.placement.learned.glossary import Glossary
 from mtrain_markup.placement.learned.ranker import Ranker
 from mtrain_markup.placement.methods import FALLBACK_METHOD, LEARNED, SEQ2SEQ
@@ -43,7 +43,7 @@ from mtrain_markup.placement.training.augmentation.word_replacement import WordR
 from mtrain_markup.placement.training.calibration import calibrate, hold_out, needed_trust
 from mtrain_markup.placement.training.copied_elements import copied_labels
 from mtrain_markup.placement.training.examples import needs_own_shortlist, rival_elements, with_points
-from mtrain_markup.placement.training.networks import Example, train_ranker, with_columns
+from mtrain_markup.placement.training.networks import Example, train_ranker, with_layout
 from mtrain_markup.progress import SILENT, Progress
 from mtrain_markup.text.subwords import Subwords, count_words, split_words
 
@@ -199,7 +199,7 @@ class Trainer:
         rest = [example for number, example in numbered_examples if number not in held_out]
         if not rest:
             raise InputError(f"The corpus's tags teach nothing about their places. Use --method {FALLBACK_METHOD}.")
-        start = with_columns(built_in_ranker(has_encoder), OWN_WITH_ENCODER if has_encoder else OWN)
+        start = with_layout(built_in_ranker(has_encoder), OWN[has_encoder])
         example_sets = [everything] + [rest] * (_NETWORKS - 1)
         with self.progress.step("Learning where tags go", _NETWORKS) as advance:
             ranker = train_ranker(start, example_sets, _EPOCHS, self.seed, self.threads, advance)

@@ -11,7 +11,7 @@ from mtrain_markup.markup.segment import Pair
 from mtrain_markup.parallel import batched_map
 from mtrain_markup.placement.built_in import built_in_ranker
 from mtrain_markup.placement.evidence import Lexicon, PairAligner, evidence_alone, split_pair, texts_of
-from mtrain_markup.placement.learned.features import OWN, OWN_WITH_ENCODER
+from mtrain_markup.placement.learned.features import OWN
 from mtrain_markup.placement.training.augmentation.clear_spans import with_clear_span
 from mtrain_markup.placement.training.augmentation.terms import tagged_terms
 from mtrain_markup.placement.training.augmentation.word_replacement import WordReplacer
@@ -99,9 +99,9 @@ def _examples(
     evidence = (
         aligner.evidence(number, *sides, (), similarity) if aligner else evidence_alone(lexicon, *sides, (), similarity)
     )
-    columns = OWN_WITH_ENCODER if similarity else OWN
+    layout = OWN[similarity is not None]
     general = None if has_own_shortlist else built_in_ranker(similarity is not None)
-    return list(examples_of(evidence, *pair, columns, general))
+    return list(examples_of(evidence, *pair, layout, general))
 
 
 def compare_all(
