@@ -78,6 +78,7 @@ def rails(source, target):
         (catalog("50%", "%۵۰"), []),
         (messages("Drop %{name}? |||| Drop %{smart_count} items?", "删除 %{smart_count} 项%{name}？", "zh"), []),
         (catalog("Update %s albums", "<b>%s</b> Alben erneuern"), ["warning added-style"]),
+        (catalog("Update %(n)s", "<b>%(n)s</b> erneuern", "#, python-format"), ["warning added-style"]),
         (catalog("Update %s albums", "<b>%s Alben</b> erneuern"), ["error invented"]),
         (catalog("Option :size is missing", "Die Option :Größe fehlt"), []),
         ({"de.po": po(message("A", "B", "#: a.html:1"), message("Q&amp;A", "F&A", "#: a.py:1"))}, []),

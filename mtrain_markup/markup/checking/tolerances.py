@@ -14,7 +14,7 @@ from mtrain_markup.markup.checking.spellings import added_tags
 from mtrain_markup.markup.editing import of_tag, only_tags, with_values
 from mtrain_markup.markup.html import LOOKS, VOID
 from mtrain_markup.markup.result import Problem
-from mtrain_markup.markup.segment import XML, Pair, Segment, Span, Tag
+from mtrain_markup.markup.segment import LITERAL, XML, Pair, Segment, Span, Tag
 
 _HALF = re.compile(r"(?:<|&lt;)/?([\w:.-]+)(\s[^<>]*)?(?<!/)(?:>|&gt;)")
 _EMPHASIS = {"**": "strong", "__": "strong", "*": "em", "_": "em"}
@@ -59,7 +59,8 @@ def _may_be_shown(source: Segment, target: Segment, consumer: Consumer, added: T
         return False
     if consumer.is_catalog and added.syntax == XML and added.name in LOOKS and added.partner is not None:
         inside = added.offset, target.tags[added.partner].offset
-        if any(span.role == "value" and (span.start, span.end) == inside for span in target.spans):
+        # A consumer makes literals of the arguments that it has compared itself.
+        if any(span[:2] == inside and (span.role == "value" or span.name == LITERAL) for span in target.spans):
             return True
     return consumer.renders(source, added)
 
