@@ -25,7 +25,7 @@ from mtrain_markup.markup.checking.results import checked, refuse_damage
 from mtrain_markup.markup.codes import fixed_predecessors, obey_hints
 from mtrain_markup.markup.context import Context
 from mtrain_markup.markup.limits import check_limits, syntax_fault
-from mtrain_markup.markup.parsing import parse
+from mtrain_markup.markup.parsing import parse_like
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.markup.target import Target
@@ -237,7 +237,7 @@ class Pipeline:
         assert self.memory
         if isinstance(filled, Target) and not filled.error:
             (placed,) = self.memory.place([(unit.source, filled.segment.without_tags())], ())
-            as_read = parse(placed.render(), self.options.syntaxes)
+            as_read = parse_like(unit.source, placed.render(), self.options.syntaxes)
             target = checked(placed, unit.source, as_read, self._stages.protection_of(unit))
             if guidance.is_sound(target, unit.source):
                 return replace(target, made_by="engine")
@@ -359,7 +359,7 @@ class EngineStages:
     def _checked(self, divided: _DividedUnit, target: Target) -> Target:
         """The output is read afresh, as its consumer will read it."""
         source, protection = divided.unit.source, self.protection_of(divided.unit)
-        as_read = parse(target.render(), self._options.syntaxes)
+        as_read = parse_like(source, target.render(), self._options.syntaxes)
         if self._options.terms:
             target = target.with_problems(self._options.terms.doubts(divided.protected, as_read))
         return checked(target, source, as_read, protection, may_drop=self.may_drop)

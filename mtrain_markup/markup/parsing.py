@@ -42,6 +42,11 @@ def parse(
     return read_text(segment, syntaxes, is_wrapped=is_wrapped)
 
 
+def parse_like(source: Segment, line: str, syntaxes: Collection[str]) -> Segment:
+    """Read a translation. A <ph> without attributes holds native code if the source's does, as in a TMX file."""
+    return parse(line, syntaxes, bare_native_code=any(map(xml.is_bare_native_code, source.tags)))
+
+
 def read_text(
     segment: Segment, syntaxes: Collection[str] = (), *, is_wrapped: bool = False, certain: Sequence[Found] = ()
 ) -> Segment:

@@ -52,6 +52,11 @@ def read(line: str, *, bare_native_code: bool = False, is_markdown: bool = False
     return with_tags_at(line, _fold_native_code(line, spans, bare_native_code) if has_native_code else spans)
 
 
+def is_bare_native_code(tag: Tag) -> bool:
+    """Whether it is a whole element without attributes, which only `bare_native_code` reads as one tag."""
+    return tag.markup[1:].partition(">")[0] in _NATIVE_CODE and "</" in tag.markup[1:]
+
+
 def with_tags_at(line: str, ranges: Iterable[tuple[int, int]]) -> Segment:
     """The second half of `read`, for a format whose own parser says where the tags stand."""
     pieces, markups, offsets = [], [], []
