@@ -34,7 +34,10 @@ class Chat(BaseHTTPRequestHandler):
             self.server.meeting.wait()
         self.send_response(401 if text == "Refuse" else 200)
         self.end_headers()
-        reply = {"choices": [{"message": {"content": text}}], "error": self.headers["Authorization"]}
+        reply = {
+            "choices": [{"message": {"content": "Warten" if text == "Wait" else text}}],
+            "error": self.headers["Authorization"],
+        }
         self.wfile.write(json.dumps(reply).encode())
 
     def log_message(self, *arguments):
@@ -120,6 +123,6 @@ def test_a_language_model_that_is_slow_or_refuses_holds_up_no_other_request(clie
         chat.meeting.wait()
     assert refused.status_code == 502 and "OPENAI_API_KEY" in refused.text and CHAT_KEY not in refused.text
     assert [each.json()["translatedText"] for each in (slow.result(), quick)] == [
-        "Wait",
+        "Warten",
         "Save [X5X]all of it[X17X] now",
     ]

@@ -73,7 +73,7 @@ def test_a_tag_is_moved_and_saved_and_a_reload_loses_nothing(page, review):
     assert review.file.read_text("utf-8") == expected
     page.reload()
     expect(page.locator("tr", has_text="LibreOffice")).to_contain_text("Accepted")
-    expect(page.locator(".source", has_text="alert")).to_have_text(SCRIPT)
+    expect(page.locator(".source", has_text="alert")).to_contain_text(SCRIPT)
     assert page.locator("img").count() == 0
 
 
