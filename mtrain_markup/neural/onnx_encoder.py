@@ -73,8 +73,6 @@ class OnnxEncoder:
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         # The optimizer would fuse the sums and norms into SkipLayerNormalization, which takes six times as long.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        if _products_overflow():  # The remedy takes three times as long.
-            options.add_session_config_entry("session.x64quantprecision", "1")
         model = _EncoderGraph(tensors, config).model(self.layers)
         self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
 
@@ -107,6 +105,7 @@ class _EncoderGraph:
     def __init__(self, tensors: Tensors, config: dict[str, Any]) -> None:
         self._tensors, self._graph = tensors, OnnxGraph({"vectors": np.float32, "mask": np.int32})
         self._heads, self._epsilon = config["num_attention_heads"], float(config.get("layer_norm_eps", 1e-12))
+        self._largest_weight = 63 if _products_overflow() else 127  # Two products of 7 and 8 bits fit in 16.
 
     def model(self, layers: int) -> bytes:
         states = self._normalized("embeddings", "vectors")
@@ -137,7 +136,7 @@ class _EncoderGraph:
         products = []
         for layer in layers:
             weights = self._floats(f"{layer}.weight")
-            scales = np.maximum(abs(weights).max(axis=1), 1e-12) / 127
+            scales = np.maximum(abs(weights).max(axis=1), 1e-12) / self._largest_weight
             quantized = np.rint(weights / scales[:, None]).astype(np.int8).T
             product = add("com.microsoft.MatMulIntegerToFloat", integers, quantized, step, scales, zero)
             products.append(add("Mul", product, largest))
