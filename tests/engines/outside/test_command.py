@@ -112,7 +112,7 @@ def test_a_dying_program_leaves_the_output_alone_and_the_next_run_resumes(progra
 
 @pytest.mark.posix
 def test_a_killed_run_resumes(program, tmp_path):
-    kill = "\n        while open('kept').read().count('\\n') < 5: time.sleep(0.01)"
+    kill = "\n        while 'FOUR' not in open('kept').read(): time.sleep(0.01)"
     kill += "\n        os.kill(os.getppid(), 9); sys.exit()"
     command = [*arguments(logging_program(program, tmp_path, kill), tmp_path), "--answers", str(tmp_path / "kept")]
     assert subprocess.run([sys.executable, "-m", "mtrain_markup", *command], cwd=ROOT, timeout=120).returncode == -9
