@@ -8,7 +8,7 @@ from functools import cache
 from mtrain_markup.formats.base import Fault
 from mtrain_markup.formats.json_notations import ExtensionNotation
 from mtrain_markup.formats.monolingual.layout import Layout
-from mtrain_markup.formats.notation import are_braces_rare
+from mtrain_markup.formats.notation import BracelessNotation, are_braces_rare
 from mtrain_markup.markup.checking.kinds import changed, short
 from mtrain_markup.markup.segment import Pair, Segment
 
@@ -20,7 +20,7 @@ _RESERVED = re.compile("@@(?:ui_locale|bidi_(?:dir|reversed_dir|start_edge|end_e
 
 
 @dataclass(frozen=True)
-class _MessageRules(ExtensionNotation):
+class _MessageRules(ExtensionNotation, BracelessNotation):
     """The notation of one message. Both it and its source say what each name, in lower case, is replaced by.
 
     A name that the source file's own message leaves undefined is `filled_otherwise`, by the program.
@@ -29,11 +29,6 @@ class _MessageRules(ExtensionNotation):
     contents: Mapping[str, str]
     source_contents: Mapping[str, str]
     filled_otherwise: frozenset[str]
-    has_rare_braces: bool = False
-
-    def may_only_show(self, placeholder: str) -> bool:
-        """A browser fills in no braces."""
-        return self.has_rare_braces and placeholder.startswith("{")
 
     def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
         text = target.render()
@@ -86,7 +81,7 @@ def apply_rules(layout: Layout, messages: object, sources: object) -> None:
                 continue
             theirs, used = _contents(sources, key), frozenset(name.lower() for name in _VARIABLE.findall(original))
             text.slot.notation = _MessageRules(
-                _contents(messages, key), theirs, used.difference(theirs), has_rare_braces
+                _contents(messages, key), theirs, used.difference(theirs), has_rare_braces=has_rare_braces
             )
 
 

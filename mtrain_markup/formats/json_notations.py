@@ -36,6 +36,8 @@ _VARIABLE = r"\$\d*[A-Za-z_@][A-Za-z0-9_@]*\$"
 _OF_A_BROWSER = re.compile(rf"({_VARIABLE})|\$+?(?={_VARIABLE})|\$\$+(?:\d+(?:[.,]\d+)*)?")
 _UNUSUAL_DOLLAR = re.compile(r"\$(?:\$|\w*@|\d+[A-Za-z_])")
 _PADDED = re.compile(r"\{\s*(\w+)\s*\}")
+_SPACED_COMPONENT = re.compile(r"(</?\d+) +>")
+_EMPTY_COMPONENT = re.compile(r"<(\d+)(?: ?/>|></\1>)")
 _QUOTED_BRACE = re.compile(r"(?<!')(?:'')*'\{\s*\w")
 _VUE_LITERAL = r"'(?:[^'\\\n]|\\[\\']|\\u[0-9a-fA-F]{4}|\\U[0-9a-fA-F]{6})*'"
 _VUE_PLACEHOLDER = rf"\{{[ \n]*(?:[A-Za-z_][A-Za-z0-9_$-]*|-?[0-9]+|{_VUE_LITERAL})[ \n]*\}}"
@@ -53,6 +55,8 @@ class _JsonNotation(Notation):
 
     def comparable(self, source: Segment, target: Segment) -> Pair:
         """To these libraries, `{ name }` is `{name}`."""
+        if not self.fills_braces and (respelled := _as_i18next_reads(source, target)) != target.render():
+            target = self.read(respelled, ())
         source, target = (with_arguments(each, _without_padding) for each in super().comparable(source, target))
         return with_signs_as_prose(source, target, fills_braces=self.fills_braces)
 
@@ -81,6 +85,13 @@ class _JsonNotation(Notation):
         if source.choices and _TAG_START.search(result.segment.text) and not _TAG_START.search(source.text):
             raise InputError("the translation has a <, which FormatJS would take for a tag")
         return result
+
+
+def _as_i18next_reads(source: Segment, target: Segment) -> str:
+    """The target with the source's spelling of components: `</0 >` is `</0>`, and `<1/>` is `<1></1>`."""
+    empty = {match[1]: match[0] for match in _EMPTY_COMPONENT.finditer(source.render())}
+    text = _SPACED_COMPONENT.sub(r"\1>", target.render())
+    return _EMPTY_COMPONENT.sub(lambda match: empty.get(match[1], match[0]), text)
 
 
 def _without_padding(span: Span, written: str) -> Span:

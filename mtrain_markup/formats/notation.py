@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from mtrain_markup.markup import entities
 from mtrain_markup.markup.checking.consumer import Consumer
@@ -74,6 +74,16 @@ def with_harmless_braces(segment: Segment) -> Segment:
         return segment
     spans = (span._replace(name=LONE_BRACE) if span.name in MALFORMED else span for span in segment.spans)
     return replace(segment, spans=tuple(spans))
+
+
+@dataclass(frozen=True, kw_only=True)
+class BracelessNotation(Notation):
+    """For a platform that fills in no braces itself. In a file that `has_rare_braces`, a `{name}` is an example."""
+
+    has_rare_braces: bool = False
+
+    def may_only_show(self, placeholder: str) -> bool:
+        return self.has_rare_braces and placeholder.startswith("{")
 
 
 def are_braces_rare(texts: Sequence[str], argument: re.Pattern[str]) -> bool:

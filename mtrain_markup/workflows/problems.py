@@ -10,8 +10,9 @@ from mtrain_markup.markup.checking import forms
 from mtrain_markup.markup.checking.consumer import refused
 from mtrain_markup.markup.checking.kinds import UNREADABLE, errors_in, problem
 from mtrain_markup.markup.checking.marks import marks_of
-from mtrain_markup.markup.checking.tolerances import lone_halves
+from mtrain_markup.markup.checking.source_faults import lone_halves
 from mtrain_markup.markup.context import PluralNote
+from mtrain_markup.markup.parsing import parse
 from mtrain_markup.markup.protection import Protection
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Argument, Pair, Segment
@@ -55,10 +56,11 @@ def _of_entry(
     check = partial(checking.check, protection=protection, is_plural_form=entry.is_plural_form, consumer=entry.consumer)
     found = check(*pair)
     if translation.forms and errors_in(found):
-        attempts = (check(*each) for each in _other_readings(entry, translation.forms, language))
-        found = next((each for each in attempts if not errors_in(each)), found)
-        if _may_name_nothing(entry, language) and all(each.kind == "missing" for each in errors_in(found)):
-            found = _as_warnings(found) + refused(entry.consumer.refusals(*pair))
+        attempts = [check(*each) for each in _other_readings(entry, translation.forms, language)]
+        found = min(found, *attempts, key=_gravity) if attempts else found
+        are_lost = all(each.kind == "missing" for each in errors_in(found))
+        if entry.consumer.never_shows() or (are_lost and _may_name_nothing(entry, language)):
+            found = list(dict.fromkeys(_as_warnings(found) + refused(entry.consumer.refusals(*pair))))
     found = with_language(found, pair, language)
     if translation.forms and any(form.is_translated for form in translation.forms):
         found = _as_plural_form(found, entry, translation.forms, language)
@@ -75,12 +77,22 @@ def _of_entry(
     return found
 
 
+def _gravity(problems: Sequence[Problem]) -> tuple[bool, bool]:
+    """A reading that only the compiler refuses has the right source, and so names the real fault."""
+    errors = errors_in(problems)
+    return any(each.kind != "refused" for each in errors), bool(errors)
+
+
 def _other_readings(entry: Entry, group: Sequence[Entry], language: str | None) -> Iterator[Pair]:
     """Other sources that a plural form may translate, since a program gives all forms the same arguments."""
     plural, general = entry.notes.plural, _general_source(group)
     assert plural
     if entry.source is not general:
         yield general, entry.target
+    if 1 in plural.numbers:  # gettext's form for 1, 21 and so on may have the singular's markup
+        singular = parse(plural.message)
+        if _placeholders(general) <= {mark.written for mark in marks_of(singular)}:
+            yield singular, entry.target
     if not (number := forms.number_in(general, [form.source for form in group])):
         return
     # Rails and the libraries for JSON know the number as `count`, whatever the source shows in its place.
@@ -91,6 +103,10 @@ def _other_readings(entry: Entry, group: Sequence[Entry], language: str | None) 
         source = forms.without_value(entry.source, number)
         if forms.count_numbers(shown) <= forms.count_numbers(source):  # or else the number has got another name
             yield source, shown
+
+
+def _placeholders(segment: Segment) -> set[str]:
+    return {mark.written for mark in marks_of(segment) if mark.is_placeholder}
 
 
 def _may_name_nothing(entry: Entry, language: str | None) -> bool:

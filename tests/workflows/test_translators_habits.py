@@ -21,6 +21,10 @@ CHOICE = "{a, select, other {A}}"
 REPLIES = "{one: '%{names} replies', other: '%{names} reply'}"
 ITEMS = {"a": "Show {v} new item|Show {v} new items"}
 POSTS = {"a_one": "{{shownCount}} post", "a_other": "{{shownCount}} posts"}
+WITH_FRACTIONS = RUSSIAN.replace("=3", "=4")
+WITH_MILLIONS = WITH_FRACTIONS.replace("plural=", "plural=n==1000000?3:")
+SEATS = ["%(who)s: %(n)s"] * 5
+ONE_ROOM = ["In {n}1{/n} room", "In {n} rooms", "{n}1{/n} A", "{n} B", "{n} C", "{n} D"]
 
 
 def catalog(source, target, above=""):
@@ -30,6 +34,16 @@ def catalog(source, target, above=""):
 def plural(singular, general, *forms):
     translations = "".join(f"\nmsgstr[{number}] {json.dumps(form)}" for number, form in enumerate(forms))
     return {"de.po": po(f"msgid {json.dumps(singular)}\nmsgid_plural {json.dumps(general)}{translations}")}
+
+
+def russian(singular, general, *forms, above="", rule=WITH_FRACTIONS):
+    translations = "".join(f"\nmsgstr[{number}] {json.dumps(form)}" for number, form in enumerate(forms))
+    entry = f"{above}\nmsgid {json.dumps(singular)}\nmsgid_plural {json.dumps(general)}{translations}"
+    return {"ru.po": po(entry, language="ru", forms=rule)}
+
+
+def page(source, target):
+    return catalog(source, target, "#: views/main.html:1")
 
 
 def extension(source, target, key="a", arguments=3):
@@ -60,6 +74,24 @@ def rails(source, target):
         (catalog('See <a href="%s">this<a>', 'Siehe <a href="%s">dies</a>'), ["warning broken-source"]),
         (catalog('See <a href="%s">this<a>', "Siehe dies"), ["error missing"] * 3),
         (messages("<1>Add one<1>", "<1>Neu</1>"), ["warning broken-source"]),
+        (page("<p>A</p> <p>B</p>", "<p>C <p>D</p>"), []),
+        (page("<ul><li>A</li><li>B</li></ul>", "<ul><li>C<li>D</ul>"), []),
+        (page("<ul><li>A</li><li>B</li></ul>", "<ul><li>C D</ul>"), ["error missing"] * 2),
+        (page("<p>A</p><p>B</p>", "<p>C<p>D"), ["error missing"]),
+        (page("<p>A</p> <p>B</p>", "<p>C< /p> <p>D</p>"), ["error mangled"]),
+        (page("<p>A</p>", "<p>B<p>"), ["error missing", "error doubled"]),
+        (catalog("<p>A</p><gui>B</gui><p>C</p>", "<p>D<gui>B</gui><p>E</p>"), ["error missing"]),
+        (page("<b/>A</b>", "<b>B</b>"), ["warning broken-source"]),
+        (page("A<br>B</br>C", "D<br>E<br>F"), []),
+        (page('<a class="x y">A</a>', '<a class="y x">B</a>'), []),
+        (messages("<0>A</0> B<1></1>C<2/>D", "<0>E</0 > F<1/>G<2></2>H"), []),
+        (messages("<0>A</0> B", "<0/> C"), ["error missing", "error invented"]),
+        (catalog("<0>A</0> B", "<0>C</0 > D"), ["error mangled"]),
+        (russian(*SEATS, "D"), ["warning missing"] * 2),
+        (russian(*SEATS, "%(who)s %(n)s %(x)s", above="#, python-format"), ["error refused", "warning invented"]),
+        (russian(*SEATS, "D", rule=WITH_MILLIONS), ["error missing"] * 2),
+        (russian(*ONE_ROOM), []),
+        (russian(*ONE_ROOM, above="#, python-brace-format"), ["error refused"]),
         (messages("<a>A</a> and B", "<a>A</a> & B"), []),
         (messages("<a>A</a> B", "<a>A</a> <em>B</em>"), ["warning added-style"]),
         (messages("<a>A</a> B", "<a>A</a> <hint>B</hint>"), ["error invented"]),
@@ -160,6 +192,46 @@ def test_what_ships_and_works_is_no_error(saved, files, problems):  # noqa: F811
     assert [f"{each.severity} {each.kind}" for segment in checked for each in segment.result.problems] == problems
 
 
+BROKEN = {
+    "<b>x</b>": ["<b>x<b/>", "<b>x<b>", "<b>x</ b>", "<b>x</strong>"],
+    "<a href='/a'>x</a>": ["<a href='/a>x</a>", "<a href='/a' x</a>", "<ahref='/a'>x</a>", "<a href'/a'>x</a>"],
+    "{{name}}": ["{{name}", "{name}}", "{{name"],
+    "%{name}": ["%{name"],
+    "%(name)s": ["%(name)"],
+}
+
+
+def in_cdata(source, target):
+    return android(*(string(f"<![CDATA[{each}]]>".replace("'", '\\"')) for each in (source, target)))
+
+
+@pytest.mark.parametrize("files", [page, messages, in_cdata])
+@pytest.mark.parametrize(("whole", "broken"), [(whole, broken) for whole in BROKEN for broken in BROKEN[whole]])
+def test_a_translation_may_copy_or_mend_a_fault_of_its_source(saved, files, whole, broken):  # noqa: F811
+    def problems(markup):
+        (segment,) = mtrain_markup.check_files(*saved(files(f"Invite {broken}, then go", f"Lade {markup}, dann geh")))
+        return [each.kind for each in segment.result.problems if each.severity == "error" or "source" in each.kind]
+
+    assert (problems(broken), problems(whole)) == ([], ["broken-source"])
+
+
+@pytest.mark.parametrize(
+    ("source", "target"),
+    [
+        ("Hi name", "Hallo {name}"),
+        ("Hi {name}", "Hallo {{name}}"),
+        ("Hi %(name)d", "Hallo %(name)s"),
+        ("Hi {{name}", "Hallo {{user}}"),
+        ("<a href='/a>Go</a> to %s", "<a href='/a'>Los</a>"),
+        ("<b>Save<b/> <i>now</i>", "<b>Speichern</b> jetzt"),
+        ("<b>Save<b/> now", "<b>Speichern jetzt"),
+    ],
+)
+def test_a_fault_of_the_source_excuses_no_other(saved, source, target):  # noqa: F811
+    (segment,) = mtrain_markup.check_files(*saved(page(source, target)))
+    assert segment.result.problems[0].severity == "error"
+
+
 SLIPS = {
     "%(name)s": "(name)s %name)s (%name)s %(names %{name}s $(name)s s(name)% %s(name) %(name)% %(name}s",
     "{{name}}": "((name)) {{name]] {{name name}} }}name{{",
@@ -217,6 +289,8 @@ def test_a_repair_that_would_only_hide_the_fault_is_not_made(source, target):
     [
         catalog("<b>A<b> %s", "<b>A %S"),
         catalog("<b>Size</b>", "1"),
+        page('<a href="/a>Go</a>', '<a href="/a">Los</a>'),
+        messages("Hi {{name} and {{guest}}", "Hallo {{name}} und {{Gast}}"),
         android(string("&lt;b&gt;Save&lt;b&gt; %1$s"), string("&lt;b&gt;Sichern&lt;b&gt; s$1%")),
         messages("Use <0>DNSCrypt</0>", "Nutze <a href='https://example.org'>DNSCrypt</a>"),
         android(string(ESCAPED.format('\\"%1$s\\"')), string(ESCAPED.format('\\"https://example.org/de\\"'))),
@@ -233,6 +307,8 @@ def test_repair_neither_copies_a_fault_of_the_source_nor_drops_an_address(saved,
         (rails("a: Hi %{name}", "a: Hallo %{ name }"), "Hallo %{name}"),
         (catalog("Use E<lt>fileE<gt> or I<this>", "E‹lt›DateiE‹gt› oder I«dies»"), "E<lt>DateiE<gt> oder I<dies>"),
         ({"en.html": "<p>A <b>b</b></p>", "de.html": "<p>C<br>d <strong>e</strong></p>"}, "C<br>d <b>e</b>"),
+        (catalog("Number: ", "Nummer:\n"), "Nummer: "),
+        (catalog(" and more", "\nund mehr"), " und mehr"),
         ({"en.md": "A pull request", "fr.md": "Une demande (*PR*)"}, "Une demande (*PR*)"),
         (rails("a: {one: A, other: '%{count} As'}", "a: '%{Anzahl} B'"), "%{count} B"),
         (

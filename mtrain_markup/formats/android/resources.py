@@ -11,7 +11,7 @@ from mtrain_markup.formats.encoding import Encoding
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.monolingual.layout import Layout, Node, PluralForm, Slot
 from mtrain_markup.formats.monolingual.limits import MOST_VALUES, too_many_values
-from mtrain_markup.formats.notation import Notation, are_braces_rare, with_harmless_braces
+from mtrain_markup.formats.notation import BracelessNotation, are_braces_rare, with_harmless_braces
 from mtrain_markup.formats.text_file import TextFile
 from mtrain_markup.formats.xml import cdata, reading
 from mtrain_markup.markup.checking.marks import marks_of
@@ -41,7 +41,7 @@ _GROUPS = {"plurals": "plurals", "string-array": "array", "array": "array"}
 
 
 @dataclass(frozen=True)
-class _ResourceNotation(Notation):
+class _ResourceNotation(BracelessNotation):
     """XML content without Android's own escapes. CDATA is escaped text.
 
     aapt2 counts the substitutions only of a text that `is_counted`. All forms of a plural get the same arguments,
@@ -51,7 +51,7 @@ class _ResourceNotation(Notation):
     is_formatted: bool
     is_counted: bool = False
     has_arguments: bool = False
-    has_rare_braces: bool = False  # in a file whose other texts take their arguments from String.format
+    is_catalog = True
 
     def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
         faults = list(aapt.substitution_faults(target)) if self.is_counted else []
@@ -66,9 +66,11 @@ class _ResourceNotation(Notation):
             return added.name in INLINE
         return (added.name in INLINE or added.name == "br") and any(tag.syntax == added.syntax for tag in source.tags)
 
-    def may_only_show(self, placeholder: str) -> bool:
-        """Android itself fills in no braces."""
-        return self.has_rare_braces and placeholder.startswith("{")
+    def reads_html(self, source: Segment) -> bool:
+        return False
+
+    def parses_xml(self, source: Segment) -> bool:
+        return True
 
     def read(self, content: str, syntaxes: Collection[str]) -> Segment:
         segment = parse(content, syntaxes, bare_native_code=True)
@@ -184,7 +186,7 @@ class _ResourceReader:
         if not group.is_list and any(_ARGUMENT.search(slot.content) for slot in slots):
             for item in group.children.values():
                 if item.slot and isinstance(notation := item.slot.notation, _ResourceNotation):
-                    item.slot.notation = _notation(notation.is_formatted, notation.is_counted, has_arguments=True)
+                    item.slot.notation = replace(notation, has_arguments=True)
         return group
 
     def _text(self, element: reading.XmlElement, key: str, comment: str) -> Node:

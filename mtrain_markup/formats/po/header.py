@@ -12,6 +12,7 @@ from mtrain_markup.text.languages import base_language
 
 _PLURAL_FORMS = re.compile(r"nplurals\s*=\s*([1-9]\d?)[\s;,]+plural\s*=\s*([^;]+)")
 _SAMPLE = range(200)
+_LARGE = (1000, 10_000, 100_000, 1_000_000)  # French and Breton have a form for millions
 
 # The rules that msginit writes. They are spelled as it spells them, so that a diff shows no change.
 _OF_MSGINIT = {
@@ -61,6 +62,7 @@ class PluralForms:
     declaration: str
     numbers: tuple[tuple[int, ...], ...]
     is_within_count: bool = True  # or else the rule also chooses a form that there is not
+    unused: frozenset[int] = frozenset()  # forms that no whole number takes, such as one for fractions
 
     def is_general(self, form: int) -> bool:
         """Whether the form is the language's only one for several things, as the English plural is."""
@@ -76,10 +78,12 @@ class PluralForms:
             form_of = gettext.c2py(match[2])
             for number in _SAMPLE:
                 by_form[form_of(number)].append(number)
+            used = {*by_form, *map(form_of, _LARGE)}
         except (ValueError, ZeroDivisionError):
             return None
         forms = range(int(match[1]))
-        return cls(declaration, tuple(tuple(by_form[form]) for form in forms), all(each in forms for each in by_form))
+        numbers = tuple(tuple(by_form[form]) for form in forms)
+        return cls(declaration, numbers, all(each in forms for each in by_form), frozenset(forms) - used)
 
     @classmethod
     def of(cls, language: str) -> "PluralForms":

@@ -85,7 +85,8 @@ class Msgfmt(Consumer):
                 try:
                     reason = _difference(grammar, ours, grammar.arguments(text), self._is_often())
                 except InvalidFormat as fault:
-                    reason = str(fault)
+                    is_copied = _arguments(grammar, singular) is None
+                    reason = f"{fault}" + ", as in the source's singular, so the flag may be wrong" * is_copied
                 if name == "qt" and _ELABORATE_IN_QT.search(text) and not _ELABORATE_IN_QT.search(original):
                     reason = reason or "it has an L or two digits after a %, and the source has not"
                 if reason:
@@ -109,6 +110,9 @@ class Msgfmt(Consumer):
     def _is_for_the_web(self) -> bool:
         """A program may have both pages and windows."""
         return self.has_web_pages and not self._comes_from(_PANGO_FILE) and "c-format" not in self.message.flags
+
+    def never_shows(self) -> bool:
+        return bool(self.forms and self.form in self.forms.unused)
 
     def _is_often(self) -> bool:
         if "msgid_plural" not in self.message.fields:

@@ -83,7 +83,7 @@ def _second_look(source: Segment, target: Segment, rules: _Rules) -> list[Proble
     if not errors_in(found):
         return found
     if rules.consumer.reads_html(source):
-        source, target = spellings.as_a_browser_reads(source), spellings.as_a_browser_reads(target)
+        source, target = spellings.without_implied_ends(*map(spellings.as_a_browser_reads, (source, target)))
         if not errors_in(rest := _distinct_problems(source, target, rules)):
             return rest
     warnings = []

@@ -11,7 +11,7 @@ from mtrain_markup.markup.segment import XML, Pair, Segment, Tag, attributes
 class Consumer:
     """The compiler or the library that takes a translation. Nothing is known of this one; a format subclasses it."""
 
-    is_catalog = False  # if so, each text is a program's whole message, and no XML parser need read it
+    is_catalog = False  # if so, each text is a program's whole message
     falls_back = False  # whether a plural's lacking form is taken from elsewhere, such as from the source language
 
     def refusals(self, source: Segment, target: Segment) -> Iterable[str]:
@@ -38,6 +38,10 @@ class Consumer:
         if self.is_catalog and added.name and any(tag.markup == added.markup for tag in source.tags):
             return added.partner is not None or added.name == "br"
         return added.syntax == XML and (added.name in INLINE or added.name == "br") and not self.parses_xml(source)
+
+    def never_shows(self) -> bool:
+        """Whether the program has no use for the text, as for a plural form that no number takes."""
+        return False
 
     def may_only_show(self, placeholder: str) -> bool:
         """Whether the program hardly fills in such a placeholder, so that it is an example for the reader."""

@@ -38,7 +38,7 @@ WARNINGS = {
     "repeated": "a named placeholder is used more or less often",
     "lost-branch": "an ICU message lacks a branch such as `female` or `=0`",
     "added-style": "a style, a link or a line break is added, in a file whose program shows it",
-    "broken-source": "a catalog's source has half a pair, and the target has mended or dropped it",
+    "broken-source": "a catalog's source has half a pair or misspelled markup, and the target does not copy that",
     "missing-form": "a plural lacks a form that its language needs",
     "changed-number": "a number, a currency or a unit differs",
     "changed-address": "a URL, an e-mail address or a link's destination differs",

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from html import escape
+from itertools import zip_longest
 
-from mtrain_markup.markup.editing import as_text
+from mtrain_markup.markup.editing import as_text, only_tags
 from mtrain_markup.markup.entities import decode
-from mtrain_markup.markup.html import HTML_NAMES, INLINE, VOID
+from mtrain_markup.markup.html import BLOCKS, HTML_NAMES, INLINE, VOID
 from mtrain_markup.markup.segment import XML, Pair, Segment, Span, Tag, attributes
 from mtrain_markup.markup.syntaxes import argument_of
 
@@ -17,7 +18,15 @@ _DIRECTION = re.compile(r"direction\s*:|unicode-bidi|\b(?:ltr|rtl)\b", re.IGNORE
 _START_TAG_OF_HTML = re.compile(
     r"""<\w+(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[\w/#{}%()$.:?&@-]+(?![^\s>])))+\s*/?>"""
 )
+_ANGLE = re.compile("[<>＜＞]")
 _OF_A_SCRIPT = frozenset({"bdi", "bdo", "wbr", "nobr", "ruby", "rb", "rt", "rp", "sub", "sup"})
+# The start tags that end an element in HTML. The end tag of its parent does too.
+_ENDED_BY = {
+    "p": ("p", "ul", "ol", "dl", "div", "pre", "table", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"),
+    "li": ("li",),
+    **dict.fromkeys(("dt", "dd"), ("dt", "dd")),
+    **dict.fromkeys(("td", "th"), ("td", "th", "tr")),
+}
 _WRAPPERS = INLINE - {"a"} | {"div", "p"}
 
 
@@ -93,8 +102,8 @@ def as_html(segment: Segment, is_html: Callable[[Tag], bool]) -> Segment:
         name = tag.name.lower()
         if name not in HTML_NAMES or not is_html(tag):
             return tag
-        if tag.markup == "</br>":
-            return replace(tag, markup="<br>", kind="point")
+        if name == "br" and tag.kind != "point":  # both halves of <br></br> break the line
+            tag = replace(tag, markup=tag.markup.replace("</", "<"), kind="point", partner=None)
         markup = re.sub(r"""(?<=[</;\s])[A-Za-z][A-Za-z\d]*(?=\s*=\s*["'])""", lambda each: each[0].lower(), tag.markup)
         markup = markup.replace(tag.name, name, 1)
         return replace(tag, markup=re.sub(r"\s*/>$", ">", markup) if name in VOID and tag.syntax == XML else markup)
@@ -115,10 +124,34 @@ def as_a_browser_reads(segment: Segment) -> Segment:
     return replace(segment, tags=tuple(map(respelled, segment.tags)))
 
 
+def without_implied_ends(source: Segment, target: Segment) -> Pair:
+    """The two without those end tags that the target leaves to the browser, as in `<li>One<li>Two</ul>`."""
+    ours, theirs = (len(_ANGLE.findall(decode(each.text))) for each in (source, target))
+    if theirs > ours:  # what is left of a misspelled end tag would be shown
+        return source, target
+    blocks = [tag for tag in target.tags if tag.syntax == XML and tag.name in BLOCKS]
+    lone = [(tag, following) for tag, following in zip_longest(blocks, blocks[1:]) if tag.partner is None]
+    names = {tag.name for tag, _ in lone} - {tag.name for tag, following in lone if not _is_ended_by(tag, following)}
+
+    def without(segment: Segment) -> Segment:
+        ends = {index for index, tag in enumerate(segment.tags) if tag.kind == "close" and tag.name in names}
+        return only_tags(segment, lambda index: index not in ends).segment
+
+    return (without(source), without(target)) if names else (source, target)
+
+
+def _is_ended_by(tag: Tag, following: Tag | None) -> bool:
+    if tag.kind != "open" or tag.name not in _ENDED_BY or not following:
+        return False
+    return following.name in _ENDED_BY[tag.name] if following.kind == "open" else following.partner is not None
+
+
 def _plain_value(attribute: str, value: str) -> str:
     value = " ".join(decode(value).split())
     if attribute == "style":
         value = re.sub(r" ?([:;]) ?", r"\1", value).rstrip(";")
+    elif attribute == "class":
+        value = " ".join(sorted(value.split()))
     return escape(value, quote=False).replace('"', "&quot;")
 
 

@@ -8,27 +8,24 @@ from functools import partial
 
 from mtrain_markup.markup.checking.consumer import Consumer
 from mtrain_markup.markup.checking.kinds import changed, problem, short
-from mtrain_markup.markup.checking.marks import Mark, marks_of
 from mtrain_markup.markup.checking.placeholders import EMBEDDED
+from mtrain_markup.markup.checking.source_faults import without_lone_halves, without_misspelled
 from mtrain_markup.markup.checking.spellings import added_tags
-from mtrain_markup.markup.editing import of_tag, only_tags, with_values
-from mtrain_markup.markup.html import LOOKS, VOID
+from mtrain_markup.markup.editing import of_tag, with_values
+from mtrain_markup.markup.html import LOOKS
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import LITERAL, XML, Pair, Segment, Span, Tag
 
-_HALF = re.compile(r"(?:<|&lt;)/?([\w:.-]+)(\s[^<>]*)?(?<!/)(?:>|&gt;)")
 _EMPHASIS = {"**": "strong", "__": "strong", "*": "em", "_": "em"}
 _OPENING_OF_LINK = re.compile(r"""\s(?:target|rel)=(?:"[\w ]*"|'[\w ]*')""")
 
 
 def tolerated(source: Segment, target: Segment, consumer: Consumer) -> Iterator[tuple[Pair, Problem]]:
     """Each such difference with its warning, and the two segments without it and those before it."""
-    if consumer.is_catalog and (lone := lone_halves(source)):
-        names = {_name(mark) for mark in lone} - {_name(mark) for mark in lone_halves(target)}
-        if mended := [mark for mark in lone if _name(mark) in names]:
-            source, target = _without_bare(source, names), _without_bare(target, names)
-            reason = f"the source's {short(mended[-1].written)} has no other half, and the target does not copy that"
-            yield (source, target), problem("broken-source", reason)
+    for without in (without_misspelled, without_lone_halves) if consumer.is_catalog else ():
+        if mended := without(source, target):
+            source, target = mended[0]
+            yield mended
     ours, theirs = (
         {span: written for span in each.spans if consumer.may_only_show(written := each.written(span))}
         for each in (source, target)
@@ -63,27 +60,6 @@ def _may_be_shown(source: Segment, target: Segment, consumer: Consumer, added: T
         if any(span[:2] == inside and (span.role == "value" or span.name == LITERAL) for span in target.spans):
             return True
     return consumer.renders(source, added)
-
-
-def lone_halves(segment: Segment) -> list[Mark]:
-    """The start and end tags that lack their other half, as both do in `<b>Save<b>`."""
-    marks = (mark for mark in marks_of(segment) if mark.is_certain and not mark.partner)
-    return [mark for mark in marks if (name := _name(mark)) and name not in VOID]
-
-
-def _name(mark: Mark) -> str:
-    return half[1].lower() if (half := _HALF.fullmatch(mark.written)) else ""
-
-
-def _without_bare(segment: Segment, names: set[str]) -> Segment:
-    """Tags with attributes stay, so that those are still compared."""
-
-    def is_kept(written: str) -> bool:
-        half = _HALF.fullmatch(written)
-        return not half or bool(half[2]) or half[1].lower() not in names
-
-    segment = replace(segment, spans=tuple(span for span in segment.spans if is_kept(segment.written(span))))
-    return only_tags(segment, lambda index: is_kept(segment.tags[index].markup)).segment
 
 
 def _without_spans(segment: Segment, spans: Collection[Span]) -> Segment:

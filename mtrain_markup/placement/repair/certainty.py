@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from mtrain_markup.markup.checking import prose
 from mtrain_markup.markup.checking.kinds import short
 from mtrain_markup.markup.checking.marks import marks_of
-from mtrain_markup.markup.checking.tolerances import lone_halves
+from mtrain_markup.markup.checking.source_faults import copied_faults, lone_halves
 from mtrain_markup.markup.result import DOUBTFUL_BELOW, Problem
 from mtrain_markup.markup.segment import Pair, Segment
 from mtrain_markup.placement.repair.placeholders import unmatched
@@ -137,8 +137,8 @@ def flaw_of(
         return "only their order would tell which of several names is which"
     if remains := _remains(source, repaired):
         return f"a {remains} would be left over, which may be part of the damage"
-    if is_catalog and (lone := lone_halves(repaired.segment)):
-        return f"the source's {short(lone[0].written)} has no other half, so the fault may be the source's"
+    if is_catalog and (broken := copied_faults(source, repaired.segment)):
+        return f"the source's {short(broken[0].written)} is broken itself, so the fault may be the source's"
     odd = (each for each in after if each.kind == "repeated" or (each.kind in _ODD and each not in before))
     return next((f"afterwards, {each.message}" for each in odd), None)
 

@@ -19,7 +19,7 @@ _BARE_PERCENT = re.compile(r"(?<=[\d)sdf])[ \xa0\u202f]?(%)(?=$|[\s.,;:!?)])")
 _NUMBER_AFTER = re.compile(r" ?(\d+)")
 _ADDRESS = re.compile(r"""://[^\s"'<>]+""")
 _ENCODED = re.compile(r"%%|(%)[0-9A-F]{2}")
-_EDGES = re.compile(r"(\n*).*?(\n*)", re.DOTALL)
+_EDGES = re.compile(r"(?P<start>\n*)(?P<text>.*?)(?P<end>\n*)", re.DOTALL)
 
 
 def parted_escapes(source: Segment, target: Segment) -> list[Correction]:
@@ -205,7 +205,14 @@ def stray_characters(source: Segment, target: Segment, *, parses_xml: bool) -> l
 
 
 def edge_line_breaks(source: Segment, target: Segment) -> list[Correction]:
-    """The line breaks at either end become the source's, if only one side has any."""
+    """The line breaks at either end become the source's, if only one side has any.
+
+    One that stood for the source's space becomes that space, since a program joins such a text to another.
+    """
     ours, theirs = (_EDGES.fullmatch(each.render()) for each in (source, target))
     assert ours and theirs
-    return [Correction(*theirs.span(edge), ours[edge]) for edge in (1, 2) if bool(ours[edge]) != bool(theirs[edge])]
+    return [
+        Correction(*theirs.span(edge), ours[edge] or " " * (has(ours["text"], " ") and not has(theirs["text"], " ")))
+        for edge, has in (("start", str.startswith), ("end", str.endswith))
+        if bool(ours[edge]) != bool(theirs[edge])
+    ]
