@@ -67,7 +67,12 @@ def _read_text(segment: Segment, syntaxes: Collection[str], is_wrapped: bool, ce
     if not found:
         return with_roles(segment)
     found = _with_glued_pairs(segment.text, found)
-    return with_roles(_lifted(segment, found, _partners(segment, found), choices))
+    starts = {each.start for each in certain if each.kind}
+    halves = [index for index, each in enumerate(found) if each.kind in ("open", "close")]
+    # A pair that a format's parser has found wins over one that would cross it, as the asterisks in *[a*](b) would.
+    partners = _partners(segment, found, [index for index in halves if found[index].start in starts], {})
+    partners |= _partners(segment, found, [index for index in halves if index not in partners], partners)
+    return with_roles(_lifted(segment, found, partners, choices))
 
 
 def find_values(segment: Segment) -> list[Span]:
@@ -212,19 +217,21 @@ def _may_be_a_tag(text: str, value: Found) -> bool:
     return bool(_NAME_OR_NUMBER.fullmatch(text, value.start, value.end))
 
 
-def _partners(segment: Segment, found: Sequence[Found]) -> dict[int, int]:
-    """The other half of each found one that has one, unless the pair would cross another or an XML element."""
-    halves = [(each.start, 1, index) for index, each in enumerate(found) if each.kind in ("open", "close")]
+def _partners(
+    segment: Segment, found: Sequence[Found], halves: Sequence[int], paired: Collection[int]
+) -> dict[int, int]:
+    """The other half of each of these that has one, unless the pair would cross another or an XML element."""
     if not halves:
         return {}
     events = [(tag.offset, 0, index) for index, tag in enumerate(segment.tags) if tag.partner is not None]
+    events += [(found[index].start, 1, index) for index in (*halves, *paired)]
     partners: dict[int, int] = {}
-    # For each XML element that is open, the halves opened directly in it, and their places there by family.
+    # For each open XML element or earlier pair, the halves opened directly in it, and their places there by family.
     scopes: list[tuple[list[int], defaultdict[str, list[int]]]] = [([], defaultdict(list))]
-    for _, is_found, index in sorted(halves + events):
+    for _, is_found, index in sorted(events):
         opened, by_family = scopes[-1]
-        if not is_found:
-            if segment.tags[index].kind == "open":
+        if not is_found or index in paired:
+            if (found[index].kind if is_found else segment.tags[index].kind) == "open":
                 scopes.append(([], defaultdict(list)))
             elif len(scopes) > 1:
                 scopes.pop()

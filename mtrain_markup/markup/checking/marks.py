@@ -123,7 +123,7 @@ def _of_value(
 
 def _key(written: str, argument: Argument | None) -> Hashable:
     text = decode(written)
-    if text[0] == "[" and text[1].isalpha() and "=" in text:  # a shortcode has attributes as an element has
+    if text[0] == "[" and text[1:2].isalpha() and "=" in text:  # a shortcode has attributes as an element has
         name, _, rest = text[1:-1].partition("=")
         return elements.key_of(f"<{name}={rest}>" if " " in name else f"<{name} {name}={rest}>")
     return placeholders.key_of(text, argument)
