@@ -42,7 +42,9 @@ def _caution(name: str, results: Sequence[Result], skipped: Mapping[str, int], l
     sample = written[:: 1 + len(written) // _SAMPLE]
     sources = [word for each in sample for word in _words(each.source)]
     if not sources and len(sample) == len(written):
-        return None if any(skipped.values()) else f"{name} has no text to translate."
+        # A format may find words where a line of text has a placeholder, as Markdown does in [Start] and _Start_.
+        has_text = any(skipped.values()) or any(each.text != each.source for each in sample)
+        return None if has_text else f"{name} has no text to translate."
     kept = {word for each in sample for word in _words(each.text)}
     # The detector takes a second to load, so it is asked only if the engine has left most words as they were.
     if len("".join(sources)) < _FEWEST_LETTERS or 2 * sum(word in kept for word in sources) < len(sources):
