@@ -20,6 +20,7 @@ _LINK = re.compile(
       | ^[ \t>]* \[[^\]\n^][^\]\n]{0,300}\]: [ \t]+ <?(?P<defined>[^\s<>{}]+)
       | (?<![\w-]) (?:href|src|srcset|poster|data|link|to|url|image|file) \s*=\s*
         (?P<quote>["']) (?P<value>[^"'<>{}]{1,1000}) (?P=quote)
+      | ^[ \t>]* (?: [`:~]{3,}[ ]?\{button-link\} | :(?:link|target): ) [ \t]+ (?P<option>[^\s<>{}]+)
       | \[\[ (?P<wiki>[^\[\]|\n]{1,300}?) \\? (?:\||\]\])""",
     re.VERBOSE | re.MULTILINE,
 )
@@ -66,7 +67,7 @@ def links_in(text: str, code: Sequence[tuple[int, int]] = ()) -> Iterator[SiteLi
         around = bisect_right(code, (match.start(), len(text))) - 1
         if match["ticks"] or (around >= 0 and match.start() < code[around][1]):
             continue
-        group = next(name for name in ("ref", "spaced", "inline", "defined", "value", "wiki") if match[name])
+        group = next(name for name in ("ref", "spaced", "inline", "defined", "value", "option", "wiki") if match[name])
         path, _, fragment = match[group].partition("#")
         end = match.end(group)
         if match["after"]:

@@ -10,9 +10,12 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from mtrain_markup import system
+from mtrain_markup.formats.includes import base_of, includes_in
+from mtrain_markup.formats.links import absolute, is_there, links_in
 from mtrain_markup.formats.markdown.dialects import dialect_at
 from mtrain_markup.formats.source_folder import SourceFolder
 from mtrain_markup.project import site_settings
+from mtrain_markup.project.files import Snapshot
 from mtrain_markup.project.notices import Notice
 from mtrain_markup.project.update import FileUpdate
 
@@ -21,8 +24,10 @@ logger = logging.getLogger(__name__)
 _FILE_NAME = re.compile(r"""[^\s/\\"'`()<>\[\]|#?=:,;{}]+""")
 _REFERRING = (".css", ".scss", ".js", ".jsx", ".tsx", ".vue", ".svg")  # These name further files.
 _GENERATED = frozenset({"node_modules", "site", "_site", "_build", "build", "dist", "cache", "__pycache__", "venv"})
-# No other hidden file is copied, since one such as .env may hold secrets.
+# Another hidden file is copied only if a page shows it, since one such as .env may hold secrets.
 _HIDDEN = (".pages", ".nav.yml", ".meta.yml", ".authors.yml", ".nojekyll", ".gitbook", ".snippets", ".vitepress")
+_SECRET = re.compile(r"(?:^|/)(?:\.git/|\.env(?!.*(?:example|sample|template)$))")
+_PICTURE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|mp4|webm)\Z", re.IGNORECASE)
 _PAGES = (".rst", ".adoc", ".asciidoc", ".ipynb", ".qmd", ".rmd", ".org", ".mdoc", ".astro")
 _MOST_NAMED = 5
 
@@ -50,6 +55,12 @@ def _completed(root: Path, output: Path, pages: Sequence[FileUpdate], language: 
     is_site = any(dialect_at(source.path).is_known for source in sources[:1] + sources[-1:])
     if is_site and not system.real_path(output).is_relative_to(real_root):
         named.update(path for path in others if _GENERATED.isdisjoint(path.relative_to(root).parts[:2]))
+    for path in sorted({path for source in sources for path in _hidden_files_shown(source, root)}):
+        if _SECRET.search(path.relative_to(root).as_posix()):
+            if not (copy := output / path.relative_to(root)).exists():
+                yield Notice(f"A page includes {path}, which may hold secrets. If it is public, copy it to {copy}.")
+        elif system.real_path(path).is_relative_to(real_root):
+            named.add(path)
     if is_site and not all(page.plan.target for page in pages):
         yield from site_settings.words_around(root)
     copied, differing = 0, list[str]()
@@ -85,6 +96,20 @@ def _hidden_files(root: Path, output: Path) -> Iterator[Path]:
         if path.name in _HIDDEN and not system.real_path(path).is_relative_to(system.real_path(output)):
             files = (each for each in (path, *path.rglob("*")) if each.is_file() and each.name[:4] != ".env")
             yield from (each for each in files if _GENERATED.isdisjoint(each.relative_to(root).parts))
+
+
+def _hidden_files_shown(page: Snapshot, root: Path) -> Iterator[Path]:
+    """The folder's hidden files that the page publishes, since it includes them or shows them as pictures."""
+    assert page.path
+    text, top = page.content.decode(errors="replace"), absolute(root)
+    paths = [page.path.parent / link.path for link in links_in(text) if _PICTURE.search(link.path)]
+    for include in includes_in(text):
+        if base := base_of(include, page.path, site_settings.snippet_folders(absolute(page.path))):
+            paths.append(base / include.path)
+    for path in map(absolute, paths):
+        parts = path.relative_to(top).parts if path.is_relative_to(top) else ()
+        if any(part.startswith(".") for part in parts) and is_there(path) and path.is_file():
+            yield root.joinpath(*parts)
 
 
 def _named(files: Sequence[Path], pages: Iterable[bytes]) -> set[Path]:

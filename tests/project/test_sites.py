@@ -66,6 +66,25 @@ def test_a_folder_gets_the_files_that_its_pages_name(tmp_path):
     assert "![](../../logo.png)" in found["a.md"]
 
 
+def test_a_hidden_file_is_copied_if_a_page_shows_it(tmp_path, capsys):
+    shown = {".ci/build.yml": "", ".env.example": "", ".pictures/a.png": ""}
+    includes = "".join(f"```{{literalinclude}} {name}\n```\n" for name in (".ci/build.yml", ".env.example", ".env"))
+    write(tmp_path / "en", shown | {".env": "", ".npmrc": "", ".ci/other.yml": ""})
+    write(tmp_path, {"en/a.md": f"![](.pictures/a.png) [Go](.npmrc)\n\n{includes}"})
+    assert translate() == 0
+    assert read(tmp_path / "de").keys() == {"a.md", *shown}
+    assert ".env, which may hold secrets" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "link", [":::{button-link} b.html#big-one\nGo\n:::\n", ":::{card}\n:link: b.html#big-one\n:::\n"]
+)
+def test_a_directives_address_keeps_its_heading(tmp_path, link):
+    write(tmp_path, {"myst.yml": "", "en/a.md": link, "en/b.md": "# Big one\n"})
+    assert translate() == 0
+    assert read(tmp_path / "de")["b.md"] == "(big-one)=\n# Bíg óné\n"
+
+
 def test_a_generators_folder_gets_its_settings_unchanged_but_no_secret(tmp_path, capsys):
     files = {"_category_.json": '{"label": "Guides", "link": {"type": "doc"}}', "robots.txt": "Allow: all", "x.png": ""}
     write(tmp_path, {"docusaurus.config.js": "", "en/a.md": "Text", "en/.env": "KEY=1"})
