@@ -18,8 +18,9 @@ from mtrain_markup.markup.readable import is_readable, is_wording, names_text
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import formulas, markdown
 
+_FIRST_KEY = r"(?::?[\w\"'$][\w\"'./@$ -]*|<<)"  # Sphinx has :og:title:, and Ruby's symbols start with a colon too.
 _BLOCK = re.compile(
-    r"\s*(---|\+\+\+)[ \t]*\r?\n(?=(?:\s*#.*\n)*\s*(?:[\w\"'$][\w\"'. -]*[:=]|\[\[?\w|\1))"
+    rf"\s*(---|\+\+\+)[ \t]*\r?\n(?=(?:\s*#.*\n)*\s*(?:{_FIRST_KEY}[:=]|\[\[?\w|\{{\s*\"?\w+\"?:|\1))"
     r"(?s:.*?)^(?:\1|\.\.\.)[ \t]*(?=\r?$)",
     re.MULTILINE,
 )
@@ -83,7 +84,7 @@ def read_front_matter(text: str, end: int, title_keys: Collection[str] = ()) -> 
         return slots, left
     inner, fields = _fields(_LONE_CR.sub("\n", text[:end]))
     for field in fields:
-        done, key = field.end, field.keys[-1]
+        done, key = field.end, field.keys[-1].lstrip(":")
         is_text = key in title_keys or names_text(key) or _READABLE_PATH.fullmatch(".".join(field.keys).lower())
         is_label = field.keys == ("label",) and field.value.isalnum() and field.value.islower()  # as MyST refers to it
         if is_text and not is_label and _KEPT_BELOW.isdisjoint(field.keys) and is_wording(key, field.value):

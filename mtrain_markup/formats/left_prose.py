@@ -56,7 +56,7 @@ def in_strings(text: str, start: int, end: int, cause: str) -> Iterator[LeftPros
     """The prose in a range of code: between quotation marks, between tags, or bare in a template's tag."""
     for match in _STRING.finditer(text, start, end):
         words, key = match[match.lastindex or 0], _KEY.search(text, max(start, match.start() - 30), match.start())
-        if key and key[1].lower().endswith(("class", "classname", "classes")):
+        if key and key[1].lower().endswith(("class", "classname", "classes", "style")):
             continue
         # A comparison has a space before its >, and a tag has none.
         is_content = match[4] and text[match.start() - 1] not in " =-" and _WORDS.fullmatch(words.strip())

@@ -144,9 +144,11 @@ def _with_id(heading: Heading, name: str, dialect: Dialect, *, keeps_own: bool) 
     if keeps_own or dialect.heading_id == HTML_ANCHOR or not is_spellable or (heading.suffix and not attributes):
         return Edit(heading.end, heading.end, HTML_ANCHOR.format(name))
     name = name.replace("_", "\\_") if _LIKE_EMPHASIS.search(name) else name
+    # PyMdown's MagicLink would make a link to an issue of #12.
+    stated = f'id="{name}"' if dialect.name == "MkDocs" and name[0].isdigit() else f"#{name}"
     if attributes:
-        return Edit(heading.end + attributes.end(), heading.end + attributes.end(), f"#{name} ")
-    return Edit(heading.end, heading.end, dialect.heading_id.format(name))
+        return Edit(heading.end + attributes.end(), heading.end + attributes.end(), f"{stated} ")
+    return Edit(heading.end, heading.end, dialect.heading_id.format(name).replace(f"#{name}", stated))
 
 
 def followed_links(pair: PagePair, destination: Destination) -> Iterator[Edit]:

@@ -42,7 +42,7 @@ from mtrain_markup.formats.monolingual.layout import Slot
 from mtrain_markup.formats.rst_notation import RstNotation
 from mtrain_markup.formats.text_file import LINE_END, TextFile
 from mtrain_markup.markup.checking.kinds import short
-from mtrain_markup.markup.syntaxes.formulas import has_bracketed_formula
+from mtrain_markup.markup.syntaxes.formulas import has_bracketed_formula, may_have_word_as_formula
 
 _LONE_TAG = re.compile(r"\s*</?[A-Za-z][^<>]*>\s*")
 _DEFINED_TITLE = re.compile(r"""\s(["'])((?:(?!\1)[^\\]|\\.)+)\1\s*\Z""")
@@ -57,6 +57,8 @@ _LONGEST_SUFFIX = 500
 _RST = RstNotation()
 _OF_CODE = "it is the title of a block of code"
 _IN_UNKNOWN_BLOCK = "it stands in a block that is not known as prose"
+_MAY_BE_FORMULA = "it may be a formula"
+_OF_TERM = "it is a term of a glossary, to which roles refer by its words"
 _IN_SYNTAX = "it stands in an expression, or in a parameter that is not known as text"
 
 
@@ -102,10 +104,13 @@ class _BlockReader:
         self._parsed = TextFile(file.name, parsed)
         self._tokens, references = parse_blocks(parsed, dialect)
         references = {**{label: {"href": "", "title": ""} for label in dialect.shared_labels}, **references}
+        doubts = may_have_word_as_formula(parsed)
         if dialect.has_formulas or _MATH_SETTING.search(file.text, 0, self._start) or has_bracketed_formula(parsed):
-            dialect = replace(dialect, inline=(WORDS_AS_FORMULA, *dialect.inline))
+            dialect, doubts = replace(dialect, inline=(WORDS_AS_FORMULA, *dialect.inline)), False
         self._notations = {
-            block: MarkdownNotation(references, block, dialect, language=language, is_in_page=True)
+            block: MarkdownNotation(
+                references, block, dialect, language=language, is_in_page=True, doubts_formulas=doubts
+            )
             for block in ("paragraph", "heading", "cell")
         }
         self._done = 0  # of a table's row
@@ -223,6 +228,7 @@ class _BlockReader:
             yield from self._own_text(text)
         if construct.is_tab and page.dialect.tab_slug and texts:
             self._add_heading(headings.TAB, self._text[texts[0].start : texts[0].end], texts[0][:2], texts[0].end)
+        page.left += (LeftProse(self._at(at), self._parsed.text[at:last], _OF_TERM) for at, last in construct.terms)
         if construct.unread:
             for first, last in _between(texts, *map(self._at, construct.unread)):
                 page.left += left_prose.in_lines(self._text, first, last, _IN_UNKNOWN_BLOCK)
@@ -338,6 +344,8 @@ class _BlockReader:
             for start, end in notation.untranslated_syntax(slot.content):
                 found = left_prose.in_strings(slot.content, start, end, _IN_SYNTAX)
                 self._page.left += (each._replace(offset=min(slot.start + each.offset, slot.end)) for each in found)
+        for word in notation.doubtful_formulas(slot.content):
+            self._page.left.append(LeftProse(min(slot.start + word.start(), slot.end), word[0], _MAY_BE_FORMULA))
         yield slot
 
 

@@ -28,6 +28,7 @@ class Construct(NamedTuple):
     by `indent`, or reaches to the `closing` line. Most bodies need neither, and just follow as further blocks.
     In `unread`, there may be prose that is not translated. `label` is an id that links can lead to.
     If it `is_tab`, an id may be made of its title. `values` are code that a translator will hardly mean to change.
+    `terms` are words that must stay, since other pages refer to them.
     """
 
     end: int
@@ -41,6 +42,7 @@ class Construct(NamedTuple):
     is_tab: bool = False
     has_strict_indent: bool = False  # so a line that is indented less does not continue a paragraph of its body
     values: Sequence[str] = ()
+    terms: Sequence[Range] = ()
 
 
 def one_line(match: re.Match[str], scanner: Scanner) -> Construct:

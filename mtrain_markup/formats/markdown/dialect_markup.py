@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Container, Sequence
+from collections import ChainMap
+from collections.abc import Container, Mapping, Sequence
 from functools import lru_cache
 
 from markdown_it.common.utils import normalizeReference
@@ -13,6 +14,7 @@ from mtrain_markup.formats.markdown.scanner import Scanner
 _MASK = "§"  # It is punctuation, as the ends of such markup are, and may stand in a link's address.
 _BACKTICKS = re.compile("(`+)")
 _LABEL = re.compile(r"\[?\[([^\[\]]{1,999})\](?!\[\])")
+_BRACKETS = re.compile(r"\[([^\[\]]{1,999})\]")
 _TAKE_ATTRIBUTES = ("link_close", "image_close", "code_inline", "value")
 
 
@@ -64,6 +66,16 @@ def masked(content: str, pieces: Sequence[InlineMarkup]) -> str:
         parts += (content[done:start], _MASK * (end - start))
         done = end
     return "".join(parts) + content[done:]
+
+
+def with_masked_labels(references: Mapping[str, object], content: str, shown: str) -> Mapping[str, object]:
+    """A label may hold such markup, as [the $x$ axis] does. `shown` is the masked content, in which it is looked up."""
+    masked_labels = {
+        normalizeReference(shown[slice(*label.span(1))]): definition
+        for label in _BRACKETS.finditer(content)
+        if _MASK in shown[slice(*label.span(1))] and (definition := references.get(normalizeReference(label[1])))
+    }
+    return ChainMap(masked_labels, references) if masked_labels else references  # type: ignore[arg-type]
 
 
 def merged(common: Sequence[InlineMarkup], own: Sequence[InlineMarkup]) -> list[InlineMarkup]:

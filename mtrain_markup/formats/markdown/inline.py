@@ -19,6 +19,7 @@ from mtrain_markup.formats.markdown.dialects.base import COMMONMARK, Dialect
 from mtrain_markup.formats.markdown.dialects.parameters import AS_REFERENCES, WITH_BACKSLASHES, readable_parameters
 from mtrain_markup.formats.markdown.scanner import Range
 from mtrain_markup.formats.markdown.tokens import References, markup_in
+from mtrain_markup.formats.notation import with_copies
 from mtrain_markup.markup.assembling import edited
 from mtrain_markup.markup.checking.kinds import quoted
 from mtrain_markup.markup.checking.references import reference_differences, without_references
@@ -41,7 +42,7 @@ _WITH_STOP = re.compile(r"(?P<marks>[*_~]{1,2})(?P<words>.+?)(?P<stop>[ .,:;!?ã€
 _EMPHASIS_REMEDY = "use asterisks inside a word, and put punctuation and spaces outside them"
 _BLOCK_MARKER = re.compile(r"\d*([!-/:-@\[-`{-~])")
 _OF_COMMONMARK = ("em", "strong", "s", "link", "image")
-_LINK_TITLE = re.compile(r"""\]\(\s*\S+\s+(?P<value>"(?!:)(?:[^"\\]|\\.)+"|'(?!:)(?:[^'\\]|\\.)+')\s*\)""")
+_LINK_TITLE = re.compile(r"""\]\(\s*\S+\s+(?P<value>"(?!:)(?:[^"\\]|\\.)+"|'(?!:)(?:[^'\\]|\\.)+')\s*\)""", re.A)
 _ATTRIBUTES_AT_END = re.compile(rf"{common.ATTRIBUTES} \Z", re.VERBOSE)
 _FRAGMENT = re.compile(r"\A(\]\((?:[^\s:#()]*\.mdx?)?#)[^\s()]+")
 _WORD_IN_BRACKETS = re.compile(r"\[[a-z]{2,}\]")
@@ -54,12 +55,14 @@ class MarkdownNotation(WithAttributes):
     """`block` is `paragraph`, `heading` or `cell`. Only a hard break has a line feed.
 
     If it `is_in_page`, the page as a whole judges its links to headings.
+    If it `doubts_formulas`, one word in escaped brackets may be a formula, which only a person can tell.
     """
 
     references: References
     block: str
     dialect: Dialect = UNKNOWN
     is_in_page: bool = False
+    doubts_formulas: bool = False
 
     def markup_in(self, content: str) -> list[InlineMarkup]:
         return markup_in(content, self.references, self.dialect.inline)
@@ -77,6 +80,15 @@ class MarkdownNotation(WithAttributes):
         # Markdown has no shortcode such as [gallery], so that is a word in brackets.
         spans = tuple(span for span in segment.spans if not _is_word_in_brackets(segment, span))
         return as_in_a_page(with_boundaries(replace(segment, spans=spans), set(_pictures_apart(segment))))
+
+    def for_engine(self, source: Segment) -> Segment:
+        source = super().for_engine(source)
+        return with_copies(source, formulas.ONE_WORD) if self.doubts_formulas else source
+
+    def doubtful_formulas(self, content: str) -> Iterator[re.Match[str]]:
+        if self.doubts_formulas and "\\(" in content:
+            markup = [piece for piece in self.markup_in(content) if piece.type != "text_special"]
+            yield from formulas.ONE_WORD.finditer(masked(content, markup))
 
     def texts_in(self, tag: Tag) -> list[Attribute]:
         return _texts_in(tag.markup) if tag.syntax in (XML, markdown.NAME, shortcodes.PAIR, "span") else []
@@ -272,13 +284,9 @@ def _with_backslashes(result: Target, source: Segment) -> Target:
 
 def _emphases(result: Target) -> Iterator[tuple[int, int]]:
     """The indices of each pair's halves among the result's tags."""
-    opened: list[int] = []
-    for index, placed in enumerate(result.tags):
-        if placed.offset is not None and _EMPHASIS.fullmatch(placed.tag):
-            if opened and result.tags[opened[-1]].tag == placed.tag:
-                yield opened.pop(), index
-            else:
-                opened.append(index)
+    for index, tag in enumerate(result.segment.tags):
+        if tag.kind == "close" and tag.partner is not None and _EMPHASIS.fullmatch(tag.markup):
+            yield tag.partner, index
 
 
 def _with_tight_emphasis(result: Target) -> Target:

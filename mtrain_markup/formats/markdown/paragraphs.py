@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from markdown_it.common.utils import normalizeReference
 
+from mtrain_markup.formats.markdown.dialect_markup import masked
 from mtrain_markup.formats.markdown.inline import MarkdownNotation
 from mtrain_markup.formats.markdown.scanner import Range
 from mtrain_markup.formats.monolingual.layout import Slot
@@ -18,6 +19,7 @@ _WHOLE_ELEMENT = re.compile(
 )
 _CELL = re.compile(r"(?=\S)(?:`[^`]{1,500}`|\{\{[^{}]{1,200}\}\}|\[\[[^\[\]]{1,300}\]\]|\\.|[^|])+")
 LETTERED_ITEM = re.compile(r"\(?(?P<letter>[^\W\d_]|[ivx]{2,4}|[IVX]{2,4}|\#)[.)][ \t]+(?=\S)")
+_TWO_BRACKETS = re.compile(r"(?<!\\)\[(?!\^)(?P<words>[^\[\]]{1,999})\](?P<gap> ?)\[(?P<label>[^\[\]]{0,999})\]")
 _SHORT_LINK_END = re.compile(r"\](?:\[\])?(?=\{|\Z)")
 
 
@@ -93,7 +95,9 @@ def slot_of(content: str, start: int, end: int, notation: MarkdownNotation, kind
 
 def _with_labels(content: str, notation: MarkdownNotation) -> tuple[str, dict[str, str]]:
     """A [link] is its own label, so it becomes [link][link] before its words change. Also gives the way back."""
-    starts, labels, short = [], [], {}
+    starts, labels, short = [], [], dict[str, str]()
+    if notation.dialect.has_loose_links and notation.references and "[" in content:
+        content = _with_strict_links(content, notation, short)
     may_have_one = "][]" in content or (notation.references and "[" in content)
     for kind, start, end in notation.markup_in(content) if may_have_one else ():
         if kind in ("link_open", "image_open"):
@@ -108,6 +112,22 @@ def _with_labels(content: str, notation: MarkdownNotation) -> tuple[str, dict[st
     for start, end, label in reversed(labels):
         content = f"{content[:start]}][{label}]{content[end:]}"
     return content, short
+
+
+def _with_strict_links(content: str, notation: MarkdownNotation, short: dict[str, str]) -> str:
+    """Spells Python-Markdown's links so that CommonMark reads them alike, and adds the way back to `short`."""
+    code = [piece for piece in notation.markup_in(content) if piece.type in ("code_inline", "html_inline")]
+    for match in reversed(list(_TWO_BRACKETS.finditer(masked(content, code)))):
+        words, label = (content[slice(*match.span(group))] for group in ("words", "label"))
+        if match["gap"] and normalizeReference(label or words) in notation.references:
+            strict = f"[{words}][{label or words}]"
+        elif not match["gap"] and label.startswith("^") and normalizeReference(words) in notation.references:
+            strict = f"[{words}][{words}][{label}]"
+        else:
+            continue
+        short[strict] = content[slice(*match.span())]
+        content = content[: match.start()] + strict + content[match.end() :]
+    return content
 
 
 def _spelled(content: str, wraps: dict[int, str], hard_break: str, short: dict[str, str], text: str) -> str:

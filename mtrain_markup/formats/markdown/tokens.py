@@ -10,7 +10,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from mtrain_markup.formats.markdown.constructs import InlineMarkup, InlineSyntax
-from mtrain_markup.formats.markdown.dialect_markup import find_dialect_markup, masked, merged
+from mtrain_markup.formats.markdown.dialect_markup import find_dialect_markup, masked, merged, with_masked_labels
 from mtrain_markup.markup.limits import MOST_CHARACTERS
 
 References = Mapping[str, object]  # the link definitions of a file, as the parser has them
@@ -80,7 +80,9 @@ def markup_in(content: str, references: References, syntaxes: Sequence[InlineSyn
     if len(content) > MOST_CHARACTERS:
         return []
     own = find_dialect_markup(content, references, syntaxes)
-    content = masked(content, own)
+    written, content = content, masked(content, own)
+    if own and references:
+        references = with_masked_labels(references, written, content)
     if not _SPECIAL.search(content):
         return merged([], own)
     tokens = _INLINE_PARSER.inline.parse(content, _INLINE_PARSER, {"references": references}, [])

@@ -18,6 +18,7 @@ _MEDIA_TYPE = (
     r"(?:application|audio|font|image|multipart|text|video)/[a-z0-9.+-]*"
     r"(?:\d|ml|json|pdf|p[ne]g|gif|css|csv|plain|script|stream|data|zip)"
 )
+_OPTION_END = r"(?:=[\w./:,-]*\w|\[=[\w|]{1,40}\])? (?<!-)"
 _DOT_IN_WORD = re.compile(r"\.[a-z]")
 _CAPITAL_IN_WORD = re.compile(r"[a-z][A-Z]")
 
@@ -33,6 +34,8 @@ read_quoted = table(
         _code(
             "`", r"(?<![\w`]) (?: `` [^`]{1,300} `` | ` (?![^`]*?\w'\W[^`]*?\s`) [^`\s][^`]{0,200} ` (?:__?(?!\w))? )"
         ),
+        # The brackets of --[no-]color and --with[out]-docs would pass for a placeholder.
+        _code("--", rf"(?<![\w-]) -- (?:[a-z][\w-]*)? \[[a-z|-]{{1,20}}\] -?[A-Za-z][\w-]* {_OPTION_END}"),
     ]
 )
 
@@ -54,7 +57,7 @@ _read_punctuated = table(
         _code("/", rf"{_START} [\w-]+ (?:\.[\w-]+)* \.[a-z]{{2,6}} (?:/{_PART}+)+ /? {_PATH_END}"),  # example.com/help
         _code("[!", r"\[![A-Z]{2,20}\]"),  # an alert in GitHub's Markdown
         # --dry-run, --color=never and -v, but not the German "Name und -pfad".
-        _code("--", r"(?<![\w-]) -- [A-Za-z][\w-]* (?:=[\w./:,-]*\w|\[=[\w|]{1,40}\])? (?<!-)"),
+        _code("--", rf"(?<![\w-]) -- [A-Za-z][\w-]* {_OPTION_END}"),
         _code("-", rf"{_FREE} - (?:[A-Za-z]{{1,2}}|[b-df-hj-np-tv-z]{{3,5}}) (?![\w-])"),
         # close() and range(1, 5), but not file(s).
         _code("(", rf"{_START} {_NAME} (?:(?:\.|::|->){_NAME})* \(\)"),

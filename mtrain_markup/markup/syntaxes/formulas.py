@@ -26,6 +26,8 @@ _TEX = re.compile(r"\\[A-Za-z%,;]|[=^]|(?<!\\)_[{\w]|[\w)] ?[+*] ?[\w(]|[\w)] [-
 _SURELY_TEX = re.compile(r"\\[A-Za-z]{2}|\^| = [^=]{1,80} [-+*/] ")
 # To CommonMark, these are words in escaped brackets.
 OF_WORDS = re.compile(r"\\\([^\\\n]{1,80}\\\)|\\\[[^\\\n]{1,80}\\\]")
+ONE_WORD = re.compile(r"(?<![\w\\])\\\([A-Za-z]{3,40}\\\)")
+_PHRASE = re.compile(r"\\\([^\\\n]{0,200}[A-Za-z]{2} [A-Za-z]{2}")
 _TEXT_COMMAND = re.compile(r"\\(?:text|mathrm|mbox)")
 _WORD = re.compile(r"[^\W\d_]{3}|[^\x00-\u2fff]")
 _OUTER_PUNCTUATION = "/:,;-(["
@@ -50,6 +52,11 @@ def has_bracketed_formula(text: str) -> bool:
     r"""Whether the text surely uses \(…\) or \[…\] for TeX."""
     matches = FORMULA.finditer(text) if "\\(" in text or "\\[" in text else ()
     return any(_SURELY_TEX.search(match["round"] or match["square"] or "") for match in matches)
+
+
+def may_have_word_as_formula(text: str) -> bool:
+    r"""Whether \(rate\) may be one. A page with a phrase in such brackets is by a program that escapes them all."""
+    return "\\(" in text and bool(ONE_WORD.search(text)) and not _PHRASE.search(text)
 
 
 def has_words(written: str) -> bool:

@@ -15,7 +15,7 @@ PAGE = "## Set up\n\n## Set up\n\n## 2 `new` tools {.wide}\n\n## Own {#mine}\n"
 @pytest.mark.parametrize(
     ("configuration", "settings", "expected"),
     [
-        ("mkdocs.yml", "- attr_list", (" { #set-up }", " { #set-up_1 }", " {#2-new-tools .wide}")),
+        ("mkdocs.yml", "- attr_list", (" { #set-up }", " { #set-up_1 }", ' {id="2-new-tools" .wide}')),
         ("hugo.toml", "", (" {#set-up}", " {#set-up-1}", " {#2-new-tools .wide}")),
         ("docusaurus.config.js", "v4: true", (" \\{#set-up}", " \\{#set-up-1}", " {#2-new-tools .wide}")),
         (".vitepress", "", (" {#set-up}", " {#set-up-1}", " {#_2-new-tools .wide}")),

@@ -60,6 +60,8 @@ MYST = [
     "«Press» {kbd}`Ctrl+Del`, «see» {ref}`«the guide» <intro>` «and» {py:func}`open_it`.\n",
     "```{card}\n:img-alt: «A rocket»\n«Header»\n^^^\n«Body»\n```\n",
     '```{csv-table} «Treats»\n:header: "«Name»", «Cost»\n\n"«Frog, crunchy»", 3\n«Ice», «free»\n```\n',
+    '```{csv-table}\n:header: «Name»|«Cost»\n:delim: "|"\n\n«Frog, crunchy»| «The best one»\n```\n',
+    "```{csv-table}\n:delim: ;\n:header: «Name», «Cost»\n\n«Frog, crunchy»;«free»\n```\n",
     "```{eval-rst}\n.. note:: «Mind» ``this``.\n   :class: wide\n\n   - «See» :ref:`«it» <intro>`.\n   - «Run»::\n\n"
     "         make it\n\n     «Done.»\n\n.. autoclass:: one.Thing\n   :members: open,\n      close\n\n"
     ".. a comment\n   goes on\n\n.. tip::\n   «Right below.»\n\n>>> print it\nit\n\n"
@@ -77,6 +79,9 @@ FORMULAS = [
     "«Open» C:\\temp\\sample «or» docs\\notes «with this tool».\n",
 ]
 FRONT_MATTER = [
+    "---\n:og:description: «All about beans»\n:og:type: article\n---\n",
+    "---\ndc/id: first\ntitle: «Beans»\n---\n",
+    "---\n{title: «Beans», layout: home}\n---\n",
     "---\nhero:\n  tagline: '«Fast»'\n  actions:\n    - {text: «Start», link: go}\nlayout: home\ntags: [one]\n---\n",
     "---\ndescription: |\n  «Sow them.»\n  «Pick them.»\n\n  «Eat them.»\nslug: beans\n---\n",
     "\n---\ntitle: 🚀 «Launch»\nlabel: &own «Beans»\ntext: ./some/file\n---\n",
@@ -89,6 +94,9 @@ FRONT_MATTER = [
     '+++\nlinkTitle = "«Beans»"\n[params.cover]\n  alt = \'«A field»\'\n  file = "field"\n+++\n',
 ]
 LINKS = [
+    "«See» [«it»][the $x$ axis] «or» [«that»][@doe at home].\n\n[the $x$ axis]: a.md\n[@doe at home]: b.md\n",
+    "*[«Mind»*](a.md)\n",
+    '[«Go»](a.md\xa0"b")\n',
     '«See» [«this»](a.md "«The tip»") «and» [«that»][b].\n\n[b]: b.md "«The guide»"\n\n[//]: # "a comment"\n',
     "«Open the» [«main page»][elsewhere] «and» [«this»](a.md), «in» [«brackets»].\n",
 ]
@@ -102,6 +110,7 @@ def test_a_page_without_a_configuration(tmp_path, page):
 @pytest.mark.parametrize(
     "page",
     [
+        "«Use» --[no-]bail, --[no]color=never «or» --with[out]-docs -- [«see»] «below».\n",
         "«Fixed in» some-owner/the.repo#12 «and/or later».\n",
         "«Text»\nrating:: «good»\n**due-date**:: «soon»\n«More» [mood:: «fine»] «and» (place:: «home»).\n",
         "«True» [@doe:book, pp. 3-5; -@roe, chap. 2], «also» [«see» -@doe, p. 3 «and others»] «in» @fig:plot.\n",
@@ -162,6 +171,19 @@ def test_text_is_told_from_settings_and_code(tmp_path, caplog, page):
 def test_code_in_html_is_kept(tmp_path, caplog, page):
     assert_translates(tmp_path, "a.html", page)
     assert "left untranslated" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    "page", ["_«Mind» _«this»_ «now»_\n", "__«Mind», __«this»__, «now»__\n", "*«Mind» *«this»**\n"]
+)
+def test_emphasis_inside_its_like_stays_there(tmp_path, caplog, page):
+    assert_translates(tmp_path, "a.md", page)
+    assert "no text" not in caplog.text
+
+
+def test_a_label_with_a_generators_markup_still_finds_its_link(tmp_path):
+    page = "[The $x$ axis]\n\n[the $x$ axis]: a.md\n"
+    assert translation(tmp_path, "a.md", page, using=accenting()).startswith("[Thé $x$ áxís][The $x$ axis]\n")
 
 
 def test_a_link_by_the_words_of_a_heading_follows_it(tmp_path):
@@ -246,12 +268,23 @@ def test_one_word_in_an_unknown_prop_is_named(tmp_path, caplog, prop, count):
     [
         ("a.md", "«So» \\(net rate\\) «is» \\(a = b / c\\) \\[«sic»\\].\n\n\\[force\\]\n"),
         ("a.md", "---\nmath: true\n---\n«So» \\(rate\\) «is».\n"),
-        ("a.md", "«A name» \\(«optional»\\) «is» \\(size = 5\\).\n"),
+        ("a.md", "«A name» \\(«optional»\\) «is» \\(size = 5\\) \\(«see below»\\).\n"),
         ("a.html", "<p>«So» \\(rate\\) «is» \\[force\\]</p>\n"),
     ],
 )
 def test_one_word_is_a_formula_where_a_page_has_formulas(tmp_path, name, page):
     assert_translates(tmp_path, name, page)
+
+
+def test_one_word_that_may_be_a_formula_is_left_and_named_but_a_person_may_translate_it(tmp_path, caplog):
+    assert_translates(tmp_path, "a.md", "«So» `\\(code\\)`\n\n«So» \\(rate\\) «is».\n")
+    assert "line 3: '\\(rate\\)' is left untranslated: it may be a formula" in caplog.text and "code" not in caplog.text
+    assert findings(tmp_path, "A name \\(optional\\)\n", "Ein Name \\(nach Wahl\\)\n") == []
+
+
+def test_the_terms_of_a_glossary_are_named(tmp_path, caplog):
+    assert_translates(tmp_path, "a.md", "```{glossary}\n`oven.py`\n  «The code.»\n\nRye loaf\n  «A dark one.»\n```\n")
+    assert "line 5: 'Rye loaf' is left untranslated: it is a term of a glossary" in caplog.text
 
 
 def test_one_word_is_a_formula_where_a_site_has_formulas(tmp_path):
@@ -341,6 +374,12 @@ def test_a_term_keeps_its_entry_in_the_glossary(tmp_path):
         ("a.md", 'See {{< badge text="a WORD b" >}} here', '"a"', 'See {{< badge text="a \\"a\\" b" >}} here'),
         ("a.md", 'A {{< b title="WORD" >}}c{{< /b >}}', 'b "a"', 'A {{< b title="b \\"a\\"" >}}c{{< /b >}}'),
         ("a.md", "<Card title={'WORD'} />", "l'eau", "<Card title={'l\\'eau'} />"),
+        (
+            "a.md",
+            '```{csv-table}\n:delim: |\nA "WORD"|3\n```',
+            "a|b",
+            "```{csv-table}\n:delim: |\nA &quot;a&#124;b&quot;|3\n```",
+        ),
         ("a.md", "```{csv-table}\nWORD, 3\n```", "a, b", "```{csv-table}\na&#44; b, 3\n```"),
         ("a.md", '<Card title="WORD" />', 'b "a"', '<Card title="b &quot;a&quot;" />'),
         ("a.md", "---\na: {title: WORD}\n---\n", "a, b", '---\na: {title: "a, b"}\n---\n'),

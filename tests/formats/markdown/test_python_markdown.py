@@ -28,6 +28,8 @@ from tests.formats.developer import translation
         '```py title="«The old way»"\nbake()\n```\n\n```py title="Example: oven.py"\nbake()\n```\n',
         "!!! note\n    «Since May»\n«The oven is new».\n",
         "1. «Bake it».\n```\nbake\n```\n«Then wait».\n2. «Eat».\n",
+        "  1.  «Bake it».\n\n    - «Use rye»\n\n    «Then rest».\n\n        code stays\n",
+        "<!-- since 2.0 --> «See» [«the oven»][a] «and» `code`.\n\n[a]: a.md\n",
         "---\n\n**«Note»**\n«The oven is new».\n---\n",
     ],
 )
@@ -41,6 +43,10 @@ def test_only_the_prose_changes(tmp_path, page):
     [
         ("plugins: [autorefs]", "See [The oven][]\n", "Séé [Thé óvén][the-oven]\n"),
         ("plugins: [autorefs]", "[The oven][]\n\n[the oven]: a\n", "[Thé óvén][The oven]\n\n[the oven]: a\n"),
+        ("", "[The oven]\n[a] `[a] [a]`\n\n[a]: b\n", "[Thé óvén][a] `[a] [a]`\n\n[a]: b\n"),
+        ("", "[Bread][mill] [mill] [label]\n\n[mill]: b\n", "[Bréád][mill] [míll][mill] [lábél]\n\n[mill]: b\n"),
+        ("", "[Rye][^1]\n\n[rye]: b\n[^1]: Go\n", "[Rýé][Rye][^1]\n\n[rye]: b\n[^1]: Gó\n"),
+        ("markdown_extensions: [attr_list]", "# 2 buns\n", '# 2 búns { id="2-buns" }\n'),
         ("markdown_extensions: [nl2br]", "- One loaf\n  Two buns\n", "- Óné lóáf\n  Twó búns\n"),
         ("markdown_extensions: [attr_list]", "# An `__init__`\n", '# Án `__init__`<a id="an-__init__"></a>\n'),
     ],

@@ -43,6 +43,7 @@ class Dialect:
     is_known: bool = True
     shared_labels: tuple[str, ...] = ()  # of links that another file defines for every page
     has_wrapped_headings: bool = True  # Otherwise several lines above --- are a paragraph and a rule.
+    has_loose_links: bool = False  # so [words] [label] is one link, and [label][^1] a link before a footnote
     label: str = ""  # gives the heading below an id for the whole site, with a {} for that
     has_autorefs: bool = False  # so [Some heading][] finds the slug of its words, but a stated label only itself
     has_formulas: bool = False  # so \(rate\) is one, and no word in escaped brackets

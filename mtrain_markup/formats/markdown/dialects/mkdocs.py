@@ -141,6 +141,7 @@ DIALECT = Dialect(
         *BLOCKS,
         block(":", r"(?P<keyword>:::[ ]+\S+) .*"),
         block("#", r"\#{1,6} (?P<title>[^\W\d_](?:[^{\n]*[^\s{\#])?) .*", interrupts=False),
+        block("<", r"<!-- (?:(?!-->).){0,2000} --> (?=[ \t]*[^\s<])"),  # The rest of its line is Markdown.
         *shortcodes.BLOCKS,
         *common.BLOCKS,
     ),
@@ -149,6 +150,7 @@ DIALECT = Dialect(
     slug=_ascii_slug,
     repeat_joiner="_",
     has_wrapped_headings=False,
+    has_loose_links=True,
     heading_id=_ATTRIBUTE_ID,
 )
 

@@ -50,9 +50,10 @@ _OPTIONS = re.compile(
 _READABLE_OPTION = re.compile(r"(?:\w+-)?alt|caption|title|subtitle")  # A `label` is an id here.
 _TOCTREE_ENTRY = re.compile(r"^[ \t]*(\w[^<>\n]*?)[ \t]*<[^<>\n]+>[ \t]*$", re.MULTILINE)
 _GLOSSARY_DEFINITION = re.compile(r"^(?:[ \t]*:[ \t]+|[ \t]{2,})(\S.*(?:\n[ \t]{2,}[^\s:].*)*)", re.MULTILINE)
+_GLOSSARY_TERM = re.compile(r"^[^\W\d_].*", re.MULTILINE)
 _CSV_HEADER = re.compile(r"^[ \t]*:header:(.*)", re.MULTILINE)
-_CSV_SETTING = re.compile(r":(?:delim|quote|escape):")
-_CSV_CELL = re.compile(r""""((?:[^"]|"")*)"|([^\s,"](?:[^,\n]*[^\s,])?)""")
+_CSV_SETTING = re.compile(r"(?<![\w-])(?:delim|quote|escape):")
+_CSV_DELIMITER = re.compile(r"""(?<![\w-])delim:[ \t]*(["']?)([^\w\s"'&]|tab)\1[ \t]*$""", re.MULTILINE)
 _AFTER_VERSION = re.compile(r"\S+[ \t]+(\S.*)")
 
 
@@ -68,14 +69,18 @@ def _directive(match: re.Match[str], scanner: Scanner) -> Construct:
         return Construct(body, keywords, texts, closing=(body_end, end) if closing else None)
     if name == "toctree":
         texts += (OwnText(*entry.span(1), "entry", "plain") for entry in _TOCTREE_ENTRY.finditer(text, body, body_end))
-    elif name == "glossary" and not scanner.column(match.start()):  # its terms stay, since roles refer to them
+    elif name == "glossary" and not scanner.column(match.start()):
         texts += (OwnText(*each.span(1), "p") for each in _GLOSSARY_DEFINITION.finditer(text, body, body_end))
+        terms = [term.span() for term in _GLOSSARY_TERM.finditer(text, body, body_end)]
+        return Construct(end, keywords, texts, is_code=True, terms=terms)
     elif name == "eval-rst":
         texts += rst_paragraphs(text, body, body_end, _TITLED.__contains__, _has_prose)
-    elif name == "csv-table" and not _CSV_SETTING.search(text, match.end(), body):
+    elif name == "csv-table" and (delimiter := _delimiter(text[match.end() : body])):
         header = _CSV_HEADER.search(text, match.end(), body)
-        texts = sorted([*texts, *(_cells(text, *header.span(1)) if header else ()), *_cells(text, body, body_end)])
-    is_read = name in _OF_CODE or name in ("toctree", "glossary")
+        # Before Docutils 0.21, the header had commas whatever the delimiter.
+        titles = _cells(text, *header.span(1), delimiter if delimiter in header[1] else ",") if header else ()
+        texts = sorted([*texts, *titles, *_cells(text, body, body_end, delimiter)])
+    is_read = name in _OF_CODE or name == "toctree"
     return Construct(end, keywords, texts, unread=None if is_read else (body, body_end), is_code=True)
 
 
@@ -83,12 +88,25 @@ def _has_prose(name: str) -> bool:
     return name in _TITLED or name in _WITH_BODY or bool(re.match(r"(?:py|c|cpp|js|prf|std|http|rst):", name))
 
 
-def _cells(text: str, start: int, end: int) -> Iterator[OwnText]:
+def _delimiter(options: str) -> str | None:
+    """That of a table's cells, unless its options make these hard to read."""
+    stated = _CSV_DELIMITER.search(options)
+    if len(_CSV_SETTING.findall(options)) > bool(stated):
+        return None
+    return stated[2].replace("tab", "\t") if stated else ","
+
+
+def _cells(text: str, start: int, end: int, delimiter: str) -> Iterator[OwnText]:
     """Each cell is read as Markdown, so a character reference can spell what would end it."""
-    for cell in _CSV_CELL.finditer(text, start, end):
-        if '"' not in cell[0][1:-1] and "\n" not in cell[0]:
-            escapes = (('"', "&quot;"), *([(",", "&#44;")] if cell[2] else []))
-            yield OwnText(*cell.span(2 if cell[2] else 1), "td", escapes=escapes)
+    sign = re.escape(delimiter)
+    cells = re.compile(rf""""((?:[^"]|"")*)"|([^\s{sign}"](?:[^{sign}\n]*[^\s{sign}])?)""")
+    quoted, reference = (('"', "&quot;"),), f"&#{ord(delimiter)};"
+    bare: tuple[tuple[str, str], ...] = (*quoted, (f"\\{delimiter}", reference), (delimiter, reference))
+    if delimiter == ";":  # A reference itself ends in that.
+        bare = (('"', "”"), (";", ","))
+    for cell in cells.finditer(text, start, end):
+        if not re.search('["\n]', cell[1] or ""):
+            yield OwnText(*cell.span(2 if cell[2] else 1), "td", escapes=bare if cell[2] else quoted)
 
 
 def _argument(match: re.Match[str]) -> Iterator[OwnText]:

@@ -17,6 +17,7 @@ BAR_IN_CODE = "\0"  # stands for a bar in a cell's token, in which any other bar
 _LEVEL = 4
 _FENCE = re.compile(r"`{3,}(?!.*`)|~{3,}")
 _LIST_MARKER = re.compile(r"(?:[-*+]|\d{1,9}\.) +")
+_MARKER_AT_END = re.compile(rf"{_LIST_MARKER.pattern}\Z")
 _SMALL_NUMBER = re.compile(r"\d{1,2}\. ")
 _ATTRIBUTE_LINE = re.compile(ATTRIBUTES, re.VERBOSE)
 _ESCAPE_OR_CODE = re.compile(r"\\.|(?<!`)(`{1,3})(?!`)(?:(?!\1).){1,500}\1(?!`)")
@@ -67,6 +68,7 @@ class _PythonMarkdownState(StateBlock):
 def python_markdown_plugin(parser: MarkdownIt) -> None:
     parser.core.ruler.at("block", _blocks)
     parser.block.ruler.at("list", _list, {"alt": ["paragraph", "reference", "blockquote"]})
+    parser.block.ruler.before("table", "item", _item)
     elements_and_tables_plugin(parser)
 
 
@@ -88,6 +90,15 @@ def _list(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
     if silent and (state.listIndent >= 0 or _SMALL_NUMBER.match(state.src, start)):
         return bool(_LIST_MARKER.match(state.src, start)) and not state.is_code_block(line)
     return rules_block.list_block(state, line, end_line, silent)
+
+
+def _item(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
+    """What is indented to the next level belongs to an item, even if the item's first words stand further right."""
+    is_first = state.tokens and state.tokens[-1].type == "list_item_open"
+    if is_first and (marker := _MARKER_AT_END.search(state.src, state.bMarks[line], start_of(state, line))):
+        level = (state.sCount[line] - len(marker[0])) // _LEVEL
+        state.blkIndent = min(state.blkIndent, (level + 1) * _LEVEL)
+    return False
 
 
 def _without_bars(match: re.Match[str]) -> str:
