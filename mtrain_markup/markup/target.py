@@ -3,7 +3,7 @@
 It is rendered only at the edge, where `Target.result` makes the public Result of it.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -59,16 +59,20 @@ class Target:
         return cls(Segment(text))
 
     @classmethod
-    def placed(cls, text: Segment, placements: Iterable[Placement], known: Sequence[Tag] = ()) -> "Target":
-        """The text with these tags in place of its own. `known` tags, such as the source's, give kinds and roles."""
+    def placed(
+        cls,
+        text: Segment,
+        placements: Iterable[Placement],
+        known: Sequence[Tag] = (),
+        origins: Iterable[int | None] | None = None,
+    ) -> "Target":
+        """The text with these tags in place of its own. `known` tags give kinds and roles.
+
+        Those are the source's, unless they have `origins` in it.
+        """
         everything = list(placements)
         kept = [each for each in everything if each.offset is not None]
-        by_markup = {tag.markup: tag for tag in known}
-        tags = []
-        for each in kept:
-            index = each.source_index
-            is_own = index is not None and index < len(known) and known[index].markup == each.tag
-            tags.append(known[index or 0] if is_own else by_markup.get(each.tag) or Tag(each.tag, "point", 0))
+        tags = list(_recognized(kept, known, range(len(known)) if origins is None else origins))
         return cls(
             Segment(text.text, paired(tags, [each.offset or 0 for each in kept]), text.spans, text.choices),
             tuple([each.source_index for each in kept]),
@@ -94,7 +98,7 @@ class Target:
 
     def rewritten(self, text: str, placements: Iterable[Placement]) -> "Target":
         """The target with another text and other tags, given in order. All else that is known of it stays."""
-        new = Target.placed(with_text(self.segment, text), placements, self.segment.tags)
+        new = Target.placed(with_text(self.segment, text), placements, self.segment.tags, self.origins)
         return replace(
             self,
             segment=new.segment,
@@ -150,6 +154,21 @@ class Target:
             self.score,
             self.near_matches,
         )
+
+
+def _recognized(placements: Iterable[Placement], known: Sequence[Tag], origins: Iterable[int | None]) -> Iterator[Tag]:
+    """The known tag that each one is. Without an origin, markup that both opens and closes, as ** does, takes turns."""
+    by_origin = {origin: tag for origin, tag in zip(origins, known, strict=True) if origin is not None}
+    by_markup = {tag.markup: tag for tag in known}
+    starts = {tag.markup: tag for tag in known if tag.kind == "open" and by_markup[tag.markup].kind == "close"}
+    opened: set[str] = set()
+    for each in placements:
+        tag = None if each.source_index is None else by_origin.get(each.source_index)
+        if not tag or tag.markup != each.tag:
+            start = None if each.tag in opened else starts.get(each.tag)
+            tag = start or by_markup.get(each.tag) or Tag(each.tag, "point", 0)
+        (opened.add if tag.kind == "open" else opened.discard)(each.tag)
+        yield tag
 
 
 def _is_end_tag(markup: str) -> bool:

@@ -33,3 +33,17 @@ def test_a_failure_keeps_the_segment():
 def test_no_tag_lacks_an_origin():
     with pytest.raises(ValueError, match="origin"):
         Target(parse("a<x/>"))
+
+
+def test_halves_that_are_written_alike_keep_their_kinds_when_tags_have_changed_order():
+    source = parse("[one](a.md) **two**", ["markdown"])
+    places = [("**", 0, 2), ("**", 4, 3), ("[", 5, 0), ("](a.md)", 9, 1)]
+    placements = [Placement(tag, offset, 0.8, "placed", index) for tag, offset, index in places]
+    target = Target.placed(parse("zwei eins"), placements, source.tags)
+    assert target.with_tags(target.tags).segment == parse("**zwei** [eins](a.md)", ["markdown"])
+
+
+def test_halves_without_an_origin_take_turns():
+    source = parse("**one** and **two**", ["markdown"])
+    placements = [Placement("**", offset, 1.0, "placed") for offset in (0, 3, 8, 11)]
+    assert Target.placed(parse("one and two"), placements, source.tags).segment == source
