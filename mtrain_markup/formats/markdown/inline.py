@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
@@ -141,11 +141,15 @@ class MarkdownNotation(WithAttributes):
         if len(theirs := self._unread_emphases(target)) > len(self._unread_emphases(source)):
             shown = quoted(target.render()[slice(*theirs[0])])
             yield f"Markdown reads no emphasis in {shown}, and shows its marks; {_EMPHASIS_REMEDY}"
+        elif theirs := self._unclosed_emphases(source, target):
+            shown = quoted(target.render()[slice(*theirs[0])])
+            yield f"Markdown takes the end of {shown} for the start of another emphasis; {_EMPHASIS_REMEDY}"
 
     def remedies(self, source: Segment, target: Segment) -> Iterator[tuple[int, int, str]]:
         """Emphasis that is not read gets asterisks, and a stop or a space at its end is put after it."""
         content = target.render()
-        for start, end in () if self._unread_emphases(source) else self._unread_emphases(target):
+        unread = [] if self._unread_emphases(source) else self._unread_emphases(target)
+        for start, end in unread or self._unclosed_emphases(source, target):
             parts = _WITH_STOP.fullmatch(content, start, end)
             if parts and any(_EMPHASIS.fullmatch(tag.markup) for tag in source.tags):
                 marks = parts["marks"].replace("_", "*")
@@ -159,6 +163,23 @@ class MarkdownNotation(WithAttributes):
         prose = masked(content, self.markup_in(content))
         return [match.span() for match in _SPELLED_EMPHASIS.finditer(prose)]
 
+    def _unclosed_emphases(self, source: Segment, target: Segment) -> list[Range]:
+        """Where an end is read as a start, as in **「a」**と**b**. A source may nest its emphases on purpose."""
+        theirs = list(self._up_to_inner_emphases(target.render()))
+        return theirs if theirs and len(theirs) > len(list(self._up_to_inner_emphases(source.render()))) else []
+
+    def _up_to_inner_emphases(self, content: str) -> Iterator[Range]:
+        """From the start of an emphasis to that of another inside it which has the same marks."""
+        starts = defaultdict[str, list[int]](list)
+        for kind, start, end in self.markup_in(content) if len(_EMPHASIS.findall(content)) > 1 else ():
+            if _EMPHASIS.fullmatch(content, start, end):
+                opened = starts[content[start:end]]
+                if kind.endswith("_open"):
+                    yield from ((outer, end) for outer in opened[-1:])
+                    opened.append(start)
+                else:
+                    del opened[-1:]
+
     def _markup(self, content: str, types: tuple[str, ...]) -> Iterator[str]:
         return (content[start:end] for kind, start, end in self.markup_in(content) if kind.endswith(types))
 
@@ -167,12 +188,14 @@ class MarkdownNotation(WithAttributes):
 
         Some are text to it in the source too, such as a link whose label is defined in another file.
         """
-        placed = Counter(each.tag for each in result.tags if each.offset is not None)
-        found = Counter(self._markup(result.render(), _TAGS))
+        if self._unclosed_emphases(source, result.segment):
+            return False
+        placed = _counted(tag.markup for tag in result.segment.tags)
+        found = _counted(self._markup(result.render(), _TAGS))
         if found - placed or not (lost := placed - found):
             return not found - placed
-        read = Counter(self._markup(source.render(), _TAGS))
-        unread = Counter(tag.markup for tag in source.tags) - read
+        read = _counted(self._markup(source.render(), _TAGS))
+        unread = _counted(tag.markup for tag in source.tags) - read
         return (lost - unread).keys().isdisjoint(read)
 
     def within_block(self, result: Target, source: Segment) -> Target:
@@ -282,6 +305,11 @@ def _with_backslashes(result: Target, source: Segment) -> Target:
     return with_prose_replaced(result, source, _BANG, lambda match: "\\!" if match.end() in links else "!")
 
 
+def _counted(markup: Iterable[str]) -> Counter[str]:
+    """A source's _ may have become *, so the two count as one."""
+    return Counter(each.replace("_", "*") if _EMPHASIS.fullmatch(each) else each for each in markup)
+
+
 def _emphases(result: Target) -> Iterator[tuple[int, int]]:
     """The indices of each pair's halves among the result's tags."""
     for index, tag in enumerate(result.segment.tags):
@@ -304,7 +332,7 @@ def _with_tight_emphasis(result: Target) -> Target:
             replace(tags[first], offset=start, tag=delimiter),
             replace(tags[last], offset=end, tag=delimiter),
         )
-    return result.rewritten(text, tags)
+    return result.respelled(tags).rewritten(text, tags)
 
 
 def _with_flanked_emphasis(result: Target) -> Target:
