@@ -36,6 +36,7 @@ BUILDS = {
 }
 _EXTRACT = "sphinx-build -q -b gettext -D gettext_compact=0 {pages} messages"
 _CONTENT = "//article[not(ancestor::article)] | //*[@role='main'] | //main"
+_FORMULAS = ".//*[@class='arithmatex' or starts-with(@class, 'math ')]"
 _BLOCKS = re.compile("p|li|ul|ol|dt|dd|table|tr|t[dh]|blockquote|details|summary|div|figure|pre|img|h[1-6]")
 _INLINE = ("a", "em", "strong")
 _NO_PROSE = ["pre", "code", "kbd", "samp", "script", "style", "nav", "footer", "math", "button"]
@@ -49,7 +50,7 @@ _WORD = re.compile(r"(?<![\w./@:#-])[^\W\d_]{2,}(?![\w/@]|[.:-]+[\w/])")
 
 
 class BuiltPage(NamedTuple):
-    """`code` also counts the links and emphases. `texts` has the runs of text of each block, less its inner blocks."""
+    """`code` also counts formulas, links and emphases. `texts` has each block's runs of text, less its inner blocks."""
 
     blocks: list[str]
     code: Counter[str]
@@ -125,6 +126,7 @@ def read_page(path: Path) -> BuiltPage:
     code = Counter(each.text_content() for each in content.iter("pre"))
     inline = ((" ".join(each.text_content().split()), each.get("class", "")) for each in content.iter("code"))
     code.update("a link" if "xref" in kind and _SHOWN.fullmatch(text) else text for text, kind in inline)
+    code.update(" ".join(each.text_content().split()) for each in content.xpath(_FORMULAS))
     code.update(f"<{each.tag}>" for each in content.iter(*_INLINE) if each.text_content().strip())
     for each in list(content.iter("*")):
         if each is not content and (each.tag in _NO_PROSE or _NO_PROSE_CLASS.search(each.get("class", ""))):

@@ -59,12 +59,13 @@ _read_punctuated = table(
         # --dry-run, --color=never and -v, but not the German "Name und -pfad".
         _code("--", rf"(?<![\w-]) -- [A-Za-z][\w-]* {_OPTION_END}"),
         _code("-", rf"{_FREE} - (?:[A-Za-z]{{1,2}}|[b-df-hj-np-tv-z]{{3,5}}) (?![\w-])"),
-        # close() and range(1, 5), but not file(s).
+        # close() and range(1, 5), but not file(s), nor a remark that lacks(as this one does, here) its space.
         _code("(", rf"{_START} {_NAME} (?:(?:\.|::|->){_NAME})* \(\)"),
         _code(
             "(",
             rf"""{_START} [a-z_][A-Za-z0-9_]* (?:\.{_NAME})*
-                \( (?!(?:[^\W\d]{{1,3}}|-?innen|\w{{1,3}}/\w{{1,3}})\)) (?=[^()]*[\d,_"'=]|\w+\)) [^()]{{1,60}} \)""",
+                \( (?!(?:[^\W\d]{{1,3}}|-?innen|\w{{1,3}}/\w{{1,3}})\)) (?![^()"']{{0,60}}(?:[ ][a-z]{{2,}}){{4}})
+                (?=[^()]*[\d,_"'=]|\w+\)) [^()]{{1,60}} \)""",
         ),
         _code("_", r"(?<![\w.]) (?:[\w]+\.)* (?=\w*[^\W_]) [^\W_]* _ \w* (?:\.[A-Za-z_]\w*)*"),
         _code(":", rf"{_START} [a-z][a-z0-9-]+ : (?!innen\b|in\b) [a-z][a-z0-9-]{{2,}} (?<!-) \b"),

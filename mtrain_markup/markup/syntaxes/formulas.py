@@ -36,8 +36,10 @@ _OUTER_PUNCTUATION = "/:,;-(["
 def is_formula(match: re.Match[str]) -> bool:
     """Prices have dollar signs too, and Markdown escapes a bracket with a backslash."""
     if inner := match["dollars"]:
-        if inner[0].isspace() != inner[-1].isspace() or inner[-1] in _OUTER_PUNCTUATION:
+        if inner[0].isspace() != inner[-1].isspace():
             return False
+        if inner[-1] in _OUTER_PUNCTUATION:  # Some writers put a sentence's comma inside.
+            return inner[-1] in ",;:" and not inner[0].isdigit() and _is_tex(inner)
         if inner[0].isspace():
             return bool(_TEX.search(inner))
         return not (inner[0].isdigit() or inner[0] == "{") or _is_tex(inner)

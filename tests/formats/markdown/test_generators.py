@@ -70,6 +70,7 @@ MYST = [
     "```{versionadded} 3.0 «Now faster.»\n```\n\n```{math}\nforce = mass\n```\n",
 ]
 FORMULAS = [
+    "«For» $u \\in Set \\setminus \\{v\\},$ «and for» $a_i,$ «it holds, and costs» $5,$6 «or» $7 «there».\n",
     "«If» $a * b$, $2x + y$, $ a + b $, \\(mass * it\\) «or» $`size`$ «is» *«small»*.\n",
     "$$\nforce = mass\n\n- speed\n$$ (label)\n\n\\begin{align}\nfirst &= second\n\\end{align}\n",
     "$$\npull\n- drag\n$$.\n\n\\begin{tikzpicture}\n\\draw (first) circle;\n\\end{tikzpicture}\n",
@@ -111,6 +112,7 @@ def test_a_page_without_a_configuration(tmp_path, page):
     "page",
     [
         "«Use» --[no-]bail, --[no]color=never «or» --with[out]-docs -- [«see»] «below».\n",
+        "«It is numbered(mostly from» 1 «to» 6, «but not in this case) by» range(1, 7).\n",
         "«Fixed in» some-owner/the.repo#12 «and/or later».\n",
         "«Text»\nrating:: «good»\n**due-date**:: «soon»\n«More» [mood:: «fine»] «and» (place:: «home»).\n",
         "«True» [@doe:book, pp. 3-5; -@roe, chap. 2], «also» [«see» -@doe, p. 3 «and others»] «in» @fig:plot.\n",

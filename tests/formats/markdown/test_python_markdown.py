@@ -28,6 +28,7 @@ from tests.formats.developer import translation
         '```py title="«The old way»"\nbake()\n```\n\n```py title="Example: oven.py"\nbake()\n```\n',
         "!!! note\n    «Since May»\n«The oven is new».\n",
         "1. «Bake it».\n```\nbake\n```\n«Then wait».\n2. «Eat».\n",
+        '<meta name="a" content="b">\n# «Rye» {#rye}\n«A dark» `loaf`.\n\n<br/>\n- «Knead»\n- «Bake»\n',
         "  1.  «Bake it».\n\n    - «Use rye»\n\n    «Then rest».\n\n        code stays\n",
         "<!-- since 2.0 --> «See» [«the oven»][a] «and» `code`.\n\n[a]: a.md\n",
         "---\n\n**«Note»**\n«The oven is new».\n---\n",

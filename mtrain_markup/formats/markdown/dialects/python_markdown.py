@@ -23,7 +23,7 @@ _ATTRIBUTE_LINE = re.compile(ATTRIBUTES, re.VERBOSE)
 _ESCAPE_OR_CODE = re.compile(r"\\.|(?<!`)(`{1,3})(?!`)(?:(?!\1).){1,500}\1(?!`)")
 _BLOCK_TAG = re.compile(
     r"<(?P<slash>/?)(?P<name>address|article|aside|blockquote|center|details|div|dl|figure|footer|form|h[1-6]|header"
-    r"|iframe|main|nav|[ou]l|p|section|summary|table|video)(?=[\s>])[^<>]*>[ \t]*"
+    r"|iframe|main|nav|[ou]l|p|section|summary|table|video|(?P<void>br|hr|img|input|link|meta))(?=[\s/>])[^<>]*>[ \t]*"
 )
 _VERBATIM = re.compile(r"<(?:[!?]|pre|script|style|textarea)", re.IGNORECASE)
 _SWITCH_OR_FENCE = re.compile(r"<\w[^<>]*\smarkdown[=\s>]|^ *(?:```|~~~)", re.MULTILINE)
@@ -131,10 +131,12 @@ def _end_of_html(state: StateBlock, first: int, end_line: int) -> int:
 
 
 def _ends_of_elements(text: str) -> dict[int, int]:
-    """For the start of each tag of a block, where its element ends."""
+    """For the start of each tag of a block or of an empty element, where its element ends."""
     ends, opened = dict[int, int](), defaultdict[str, list[int]](list)
     for tag in _BLOCK_TAG.finditer(text):
-        if not tag["slash"]:
+        if tag["void"]:
+            ends[tag.start()] = tag.end()
+        elif not tag["slash"]:
             opened[tag["name"]].append(tag.start())
         else:
             ends[tag.start()] = tag.end()
