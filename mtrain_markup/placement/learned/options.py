@@ -44,6 +44,13 @@ class Rankers(NamedTuple):
     reach: float = HOPELESS
 
 
+class _Brackets(NamedTuple):
+    """The tokens that open and close each pair of brackets."""
+
+    source: list[Span]
+    target: list[Span]
+
+
 def options_of(evidence: Evidence, rankers: Rankers) -> dict[Element, Options]:
     bitext, elements = evidence.bitext, evidence.bitext.tree.descendants()
     options = {element: [(span, 0.0)] for element, span in settled_spans(bitext, bitext.tree)}
@@ -51,8 +58,9 @@ def options_of(evidence: Evidence, rankers: Rankers) -> dict[Element, Options]:
     # Corpora have few points but many pairs, so a point also asks where a pair around its word would open or close.
     words = {each: glued for each in free if acts_as_point(evidence, each) and (glued := _glued_word(evidence, each))}
     asked = [*free, *(word for word, _ in words.values())]
+    brackets = _Brackets(_bracket_pairs(bitext.source), _bracket_pairs(bitext.target))
     ranked = {
-        element: _ranked(evidence, element, candidates, rankers)
+        element: _ranked(evidence, element, candidates, rankers, brackets)
         for element, candidates in zip(asked, describe(evidence, asked), strict=True)
     }
     for element in free:
@@ -64,7 +72,9 @@ def options_of(evidence: Evidence, rankers: Rankers) -> dict[Element, Options]:
     return options
 
 
-def _ranked(evidence: Evidence, element: Element, candidates: Candidates, rankers: Rankers) -> Options:
+def _ranked(
+    evidence: Evidence, element: Element, candidates: Candidates, rankers: Rankers, brackets: _Brackets
+) -> Options:
     bitext, (general, own, trust, has_own_shortlist, reach) = evidence.bitext, rankers
     scores = dict(general.rank(candidates, reach=reach))
     vacant = _vacant_rows(bitext, candidates) if element.is_point and _stands_free(bitext, element) else []
@@ -81,7 +91,7 @@ def _ranked(evidence: Evidence, element: Element, candidates: Candidates, ranker
     for row in ruled_out:
         scores[row] = min(scores[row], ceiling)
     if len(scores) > 1 and not acts_as_point(evidence, element):
-        for row in _parting_rows(bitext, element, candidates, scores):
+        for row in _parting_rows(brackets, bitext.content(element), candidates, scores):
             scores[row] -= _PARTING
     best = max(scores.values())
     total = best + math.log(sum([math.exp(score - best) for score in scores.values()]))
@@ -96,14 +106,13 @@ def _vacant_rows(bitext: Bitext, candidates: Candidates) -> list[int]:
     return [row for row, (_, gap) in enumerate(candidates.spans) if gap in hollow or is_vacant(target, gap)]
 
 
-def _parting_rows(bitext: Bitext, element: Element, candidates: Candidates, rows: Iterable[int]) -> list[int]:
+def _parting_rows(brackets: _Brackets, content: range, candidates: Candidates, rows: Iterable[int]) -> list[int]:
     def parts(pairs: list[Span], start: int, end: int) -> bool:
         return any((start <= opening < end) != (start <= closing < end) for opening, closing in pairs)
 
-    pairs, content = _bracket_pairs(bitext.target), bitext.content(element)
-    if not pairs or parts(_bracket_pairs(bitext.source), content.start, content.stop):
+    if not brackets.target or parts(brackets.source, content.start, content.stop):
         return []
-    return [row for row in rows if parts(pairs, *candidates.spans[row])]
+    return [row for row in rows if parts(brackets.target, *candidates.spans[row])]
 
 
 def _bracket_pairs(side: Tokenized) -> list[Span]:
