@@ -82,6 +82,21 @@ def test_json_keeps_its_way_of_escaping(tmp_path):
     assert found == '{"a":"\\u00d6ffne \\u003cb\\u003eDatei\\u003c\\/b\\u003e \\u2026","n":1.50}'
 
 
+@pytest.mark.parametrize(
+    ("source", "word", "target"),
+    [
+        ('Open "it"', "l'eau", 'Öffne "l\'eau"'),
+        ("Open %1$d it", "%", "Öffne %1$d%"),
+        ("Open\\nit", "C:\\new", "Öffne\\nC:\\\\new"),
+        ("<![CDATA[Open <b>it</b>]]>", "l'eau", "<![CDATA[Öffne <b>l'eau</b>]]>"),
+    ],
+)
+def test_compose_multiplatform_escapes_no_quotes(tmp_path, source, word, target):
+    (folder := tmp_path / "composeResources").mkdir()
+    found = translation(folder, "strings.xml", resources(string("a", source)), using=engine(it=word))
+    assert found == resources(string("a", target))
+
+
 def test_an_apostrophe_never_quotes_an_argument(tmp_path):
     assert "l’{name}" in translation(tmp_path, "en.json", '{"a": "the {name}"}', using=replacing("the ", "l'", "fr"))
 

@@ -159,7 +159,7 @@ def saved(tmp_path, monkeypatch):
 
     def saved(files):
         for name, text in files.items():
-            (tmp_path / name).parent.mkdir(exist_ok=True)
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(text, "utf-8")
         return list(files)
 

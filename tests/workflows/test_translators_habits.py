@@ -42,6 +42,10 @@ def russian(singular, general, *forms, above="", rule=WITH_FRACTIONS):
     return {"ru.po": po(entry, language="ru", forms=rule)}
 
 
+def compose(source, target):
+    return {f"composeResources/{name}": text for name, text in android(string(source), string(target)).items()}
+
+
 def page(source, target):
     return catalog(source, target, "#: views/main.html:1")
 
@@ -91,6 +95,12 @@ def rails(source, target):
         (russian(*SEATS, "%(who)s %(n)s %(x)s", above="#, python-format"), ["error refused", "warning invented"]),
         (russian(*SEATS, "D", rule=WITH_MILLIONS), ["error missing"] * 2),
         (russian(*ONE_ROOM), []),
+        (compose("Open %1$s", 'Ouvre l\'eau "%1$s"'), []),
+        (compose("Open", "Ouvre l\\'eau"), ["warning misread"]),
+        (compose("Open %1$s", "Ouvre"), ["error missing"]),
+        (catalog("Drop a stray { or } and {} here", "Lösche { oder } hier"), ["warning changed-code"] * 2),
+        (catalog("Hi { name } of {team}", "Hallo { Name } von {team}"), ["error mangled"]),
+        (catalog("Hi %{ name }", "Hallo"), ["error missing"]),
         (russian(*ONE_ROOM, above="#, python-brace-format"), ["error refused"]),
         (messages("<a>A</a> and B", "<a>A</a> & B"), []),
         (messages("<a>A</a> B", "<a>A</a> <em>B</em>"), ["warning added-style"]),
@@ -273,6 +283,7 @@ def test_a_space_that_an_engine_has_moved_goes_back():
         ("Key created %{value} ago", " Der  Schlüssel ist von"),
         ("{n, plural, one {A} other {As}}", "{n, plural, un {B} alte {Bs}}}"),
         ("To <em>{{name}}</em>.", "An <em>{{name}}{{name}}__T."),
+        ("Ask on %{libera} (irc.libera.chat)", "Frag auf %{freenode} (irc.freenode.net)"),
         ("Done: %s", "Zu 50 % fertig"),
         ("<1>Log in</1> or <2>Register</2>", "<1>Log in oder Register</1>"),
         ("Just <b>check this</b> for an answer", "Bunu kontrol et</b> bir cevap <b>bulmak için"),
@@ -289,6 +300,12 @@ def test_a_repair_that_would_only_hide_the_fault_is_not_made(source, target):
     [
         catalog("<b>A<b> %s", "<b>A %S"),
         catalog("<b>Size</b>", "1"),
+        compose("Open", "Ouvre l'eau"),
+        catalog("Drop a stray { or } here", "Lösche { oder } hier"),
+        android(
+            string('Load <xliff:g id="n">%d</xliff:g> more'),
+            string('&lt;Xliff lade: g id="n"&gt;%d&lt;/xliff: g&gt; mehr'),
+        ),
         page('<a href="/a>Go</a>', '<a href="/a">Los</a>'),
         messages("Hi {{name} and {{guest}}", "Hallo {{name}} und {{Gast}}"),
         android(string("&lt;b&gt;Save&lt;b&gt; %1$s"), string("&lt;b&gt;Sichern&lt;b&gt; s$1%")),
@@ -307,6 +324,7 @@ def test_repair_neither_copies_a_fault_of_the_source_nor_drops_an_address(saved,
         (rails("a: Hi %{name}", "a: Hallo %{ name }"), "Hallo %{name}"),
         (catalog("Use E<lt>fileE<gt> or I<this>", "E‹lt›DateiE‹gt› oder I«dies»"), "E<lt>DateiE<gt> oder I<dies>"),
         ({"en.html": "<p>A <b>b</b></p>", "de.html": "<p>C<br>d <strong>e</strong></p>"}, "C<br>d <b>e</b>"),
+        (catalog("Start %{kind} %{name} now", "Starte %{kind}{name} jetzt"), "Starte %{kind} %{name} jetzt"),
         (catalog("Number: ", "Nummer:\n"), "Nummer: "),
         (catalog(" and more", "\nund mehr"), " und mehr"),
         ({"en.md": "A pull request", "fr.md": "Une demande (*PR*)"}, "Une demande (*PR*)"),

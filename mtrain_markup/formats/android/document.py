@@ -1,8 +1,10 @@
 """A file of Android's resources as a Document, with the rules of the folder that it stands in."""
 
+from functools import partial
 from pathlib import Path
 
 from mtrain_markup.errors import InputError
+from mtrain_markup.formats.android import compose
 from mtrain_markup.formats.android.resources import read
 from mtrain_markup.formats.base import Document
 from mtrain_markup.formats.encoding import UTF_8
@@ -15,7 +17,8 @@ from mtrain_markup.system import real_path
 def open_document(source: Input, existing: Input | None, options: OpenOptions) -> Document:
     target = options.output or (existing.path if existing else None)
     elsewhere = _keys_of_siblings(target, source.path, options.is_update) if target else ()
-    return open_paired(reading_once(read, source, options), source, existing, options, elsewhere)
+    reader = partial(read, is_compose=compose.holds(source))
+    return open_paired(reading_once(reader, source, options), source, existing, options, elsewhere)
 
 
 def has_text(file: Input) -> bool:

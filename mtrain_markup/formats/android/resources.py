@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 
 from mtrain_markup.errors import InputError, UnreadableTranslation
-from mtrain_markup.formats.android import aapt, escapes, misreadings
+from mtrain_markup.formats.android import aapt, compose, escapes, misreadings
 from mtrain_markup.formats.encoding import Encoding
 from mtrain_markup.formats.input import Input
 from mtrain_markup.formats.monolingual.layout import Layout, Node, PluralForm, Slot
@@ -93,7 +93,13 @@ class _ResourceNotation(BracelessNotation):
         return result
 
 
+class _ComposeNotation(_ResourceNotation):
+    def comparable(self, source: Segment, target: Segment) -> Pair:
+        return compose.with_harmless_percents(*super().comparable(source, target))
+
+
 _notation = cache(_ResourceNotation)
+_COMPOSE = _ComposeNotation(is_formatted=False)
 
 
 def _with_copies(segment: Segment) -> Segment:
@@ -111,7 +117,7 @@ def _with_copies(segment: Segment) -> Segment:
     return replace(segment, spans=tuple(merged(copies, segment.spans))) if copies else segment
 
 
-def read(source: Input, encoding: Encoding) -> Layout:
+def read(source: Input, encoding: Encoding, *, is_compose: bool = False) -> Layout:
     reader = reading.XmlReader(source, keep=True, root="resources")
     try:
         for _ in reader.units():
@@ -125,13 +131,14 @@ def read(source: Input, encoding: Encoding) -> Layout:
     if len(reader.root.children) > MOST_VALUES:
         raise too_many_values(file, len(reader.text(0, reader.root.children[MOST_VALUES].start)))
     namespaces = {prefix.removesuffix(":"): address for prefix, address in reader.root.namespaces.items() if prefix}
-    root = _ResourceReader(file, reader).root(reader.root)
-    return Layout(file, root, namespaces=namespaces, faults_beside=misreadings.faults)
+    root = _ResourceReader(file, reader, is_compose).root(reader.root)
+    faults = compose.shown_backslashes if is_compose else misreadings.faults
+    return Layout(file, root, namespaces=namespaces, faults_beside=faults)
 
 
 class _ResourceReader:
-    def __init__(self, file: TextFile, reader: reading.XmlReader) -> None:
-        self._file, self._data = file, reader.data
+    def __init__(self, file: TextFile, reader: reading.XmlReader, is_compose: bool) -> None:
+        self._file, self._data, self._is_compose = file, reader.data, is_compose
         self._bytes = self._characters = 0
 
     @cached_property
@@ -194,19 +201,20 @@ class _ResourceReader:
         start = self._at(element.content_start) + len(content) - len(content.lstrip(_XML_SPACE))
         node = Node(key, first, self._at(element.end))
         written = content.strip(_XML_SPACE)
-        misspellings = tuple(aapt.misspellings(written))
+        misspellings = () if self._is_compose else tuple(aapt.misspellings(written))
         is_text = bool(misspellings) or not _NO_TEXT.fullmatch(written)
         is_translatable = element.inherited("translatable") != "false" and is_text
         is_formatted = element.inherited("formatted") != "false"
         is_counted = is_formatted and is_translatable and element.name == "string"
         notation = _notation(is_formatted, is_counted, has_rare_braces="{" in written and self._are_braces_rare)
-        text = escapes.unescaped(cdata.as_escaped(written)[0].strip(_XML_SPACE))
-        spell = partial(_spelled, written, self._file.encoding)
+        unescaped = compose.unescaped if self._is_compose else escapes.unescaped
+        text = unescaped(cdata.as_escaped(written)[0].strip(_XML_SPACE))
+        spell = partial(_spelled_for_compose if self._is_compose else _spelled, written, self._file.encoding)
         node.slot = Slot(
             start,
             start + len(written),
             text,
-            notation,
+            _COMPOSE if self._is_compose else notation,
             spell,
             "",
             is_translatable,
@@ -261,9 +269,16 @@ def _spelled(original: str, encoding: str, text: str) -> str:
     as_text = cdata.as_escaped(original)[0].strip(_XML_SPACE)
     if text == escapes.unescaped(as_text):
         return aapt.with_backslashes(original)
-    written = escapes.escaped(text, as_text)
+    return aapt.with_backslashes(_like_original(original, encoding, escapes.escaped(text, as_text)))
+
+
+def _spelled_for_compose(original: str, encoding: str, text: str) -> str:
+    is_same = text == compose.unescaped(cdata.as_escaped(original)[0].strip(_XML_SPACE))
+    return original if is_same else _like_original(original, encoding, compose.escaped(text))
+
+
+def _like_original(original: str, encoding: str, written: str) -> str:
     if _CDATA_START not in original:
-        return aapt.with_backslashes(written)
+        return written
     segment = xml.read(written, bare_native_code=True)
-    in_sections = cdata.with_sections(Target.of(segment), [(0, len(segment.text))], encoding)
-    return aapt.with_backslashes(in_sections.render())
+    return cdata.with_sections(Target.of(segment), [(0, len(segment.text))], encoding).render()

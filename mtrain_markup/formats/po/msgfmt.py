@@ -22,6 +22,8 @@ _OFTEN = 5  # numbers; a form for fewer may leave out arguments
 _ESCAPE = re.compile(r"""\\(?:[ntrabfv"\\0-7]|x[0-9a-fA-F]|(.))""")
 _SYMBOL = re.compile(r":\w+")  # Ruby's, which a message talks about and nothing fills in
 _VARIABLE = re.compile(r"\$[^\W\d]\w*")
+_WORD_BETWEEN_BRACES = re.compile(r"(?<![{%$#])\{ [^\W\d_]+ \}")
+_IN_BRACES = re.compile(r"\{[^{}]*\}")
 _COMPILED_FILE = re.compile(r"\.(?:c|h|cc|cpp|cxx|vala|ui|glade|blp)(?:\.h|\.in)*(?:[:\s]|$)")
 _ONLY_IN_HTML = frozenset({"a", "br", "strong", "div", "li", "abbr", "kbd"})
 _SIGN_OF_THE_WEB = re.compile(
@@ -55,9 +57,17 @@ class Msgfmt(Consumer):
             yield from (f"po4a knows no escape {each}" for each in po4a.unknown_escapes(target.render()))
 
     def doubts(self, source: Segment, target: Segment) -> Iterator[Problem]:
-        if "$" in source.text and self._has_no_variables():
-            lost = (each for each in _VARIABLE.findall(source.text) if each not in target.text)
+        patterns = [_VARIABLE] if "$" in source.text and self._has_no_variables() else []
+        for pattern in patterns + [_IN_BRACES] * self._talks_of_braces(source):
+            lost = (each for each in pattern.findall(source.text) if each not in target.text)
             yield from (problem("changed-code", f"{short(each)} is not in the target") for each in dict.fromkeys(lost))
+
+    def _talks_of_braces(self, source: Segment) -> bool:
+        """No format string could hold "a stray { or }". Beside a `{name}`, it may be a placeholder with spaces."""
+        if "{ " not in source.text or not _WORD_BETWEEN_BRACES.search(source.text) or source.choices:
+            return False
+        is_flagged = any(each.has_braces for each in format_flags(frozenset(self.message.flags)))
+        return not is_flagged and not re.search(r"\{\w", source.render())
 
     def _has_no_variables(self) -> bool:
         """Compiled programs fill in no `$name`. Their messages talk about the shell's."""
@@ -132,7 +142,8 @@ class Msgfmt(Consumer):
                     signs += "".join(use.written[0] for use in ours.values())
         if not names and {"no-c-format", "no-python-format"} & set(self.message.flags):
             signs = "%"
-        for pattern in (_SYMBOL, _VARIABLE) if self._has_no_variables() else (_SYMBOL,):
+        patterns = [_SYMBOL] + [_VARIABLE] * self._has_no_variables() + [_IN_BRACES] * self._talks_of_braces(source)
+        for pattern in patterns:
             source, target = _as_prose(source, pattern), _as_prose(target, pattern)
         source, target = _as_pango_reads(source), _as_pango_reads(target)
         if "c" not in names:  # Pango's markup is XML

@@ -63,6 +63,8 @@ def _ends_a_word(match: re.Match[str], letter: str) -> bool:
 def _has_lost_its_space(match: re.Match[str]) -> bool:
     """An engine takes the % for a percentage, and moves it to the word before, or drops it with its space."""
     before = match.string[: match.start()][-1:]
+    if before == "}":
+        return match[0][0] == "{"
     return is_spaced_letter(before) and not may_cling(before) and before.islower() and match[0][:2] not in ("%(", "%{")
 
 

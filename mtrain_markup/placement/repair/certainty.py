@@ -22,6 +22,7 @@ _MOST_IF_SHORT = 5  # for texts of half that many letters
 _ODD = ("nesting", "emptied", "added-style")  # the last, as where a link of the translator's own is wrapped in another
 _WIDE_LETTER = 2.6  # Latin letters
 _SENTENCE_END = re.compile(r"(?:[^\W\d]{2}|\W)[.!?।؟]\W*\s+(?=[^\W\da-z])|[。！？](?=\s*\w)")
+_HOST = re.compile(r"(?<![\w./@-])[a-z][a-z\d-]{1,62}\.[a-z][a-z\d-]{1,62}\.[a-z]{2,6}(?![\w/-])", re.ASCII)
 _AMOUNT = re.compile(r"\d\s?[%$]|[%$]\d")
 _TRACE = re.compile(r"[@#*_{}\[\]\\^]|[0-9](?=[A-Za-zÀ-ɏЀ-ӿ]{3})|(?<=[a-zà-ɏа-ӿ]{3})[0-9]")
 _PART_OF_TAG = re.compile(r"""=\s?["']|</|<\w""")
@@ -55,6 +56,9 @@ def outdated_words(source: Segment, target: Segment) -> str | None:
         return "the translation is far shorter or longer than its source, so its words may be out of date"
     if next(prose.numbers(source, target), None):
         return "the translation has other numbers than its source, so its words may be out of date"
+    ours, theirs = (set(_HOST.findall(each.text)) for each in (source, target))
+    if ours - theirs and theirs - ours:
+        return "the translation names another host than its source, so its words may be out of date"
     return None
 
 
