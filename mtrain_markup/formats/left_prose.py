@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mtrain_markup.markup.checking.kinds import short
 from mtrain_markup.markup.readable import is_readable
+from mtrain_markup.markup.syntaxes.formulas import FORMULA, is_formula
 
 _WORD = r"[^\W\d_](?:[^\W\d_]|['’-](?=\w)){0,40}"
 _WORDS = re.compile(rf"{_WORD}(?:[,;:.!?]? {_WORD}|[,;:.!?]? \d+)*[.!?:…]?")
@@ -47,8 +48,8 @@ def looks_like_prose(text: str) -> bool:
 
 
 def is_sentence(text: str) -> bool:
-    """Whether the text is nothing but sentences."""
-    text = " ".join(text.split())
+    """Whether the text is nothing but sentences, in which a formula counts as a word."""
+    text = FORMULA.sub(lambda match: "x" if is_formula(match) else match[0], " ".join(text.split()))
     return text.endswith((".", "!", "?")) and bool(_SENTENCE.match(text)) and not re.search(r"[{}=$;]|\w\(", text)
 
 

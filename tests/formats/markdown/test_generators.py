@@ -235,6 +235,7 @@ def test_a_formula_that_starts_in_a_sentence_has_no_list(tmp_path, opening, clos
 @pytest.mark.parametrize(
     "page",
     [
+        "    Shut the door if $t \\le t_{0}$ holds.\n",
         "% Shut the door.\n",
         "{% picture door.jpg --alt A wooden door %}\n",
         "<Figure caption={<b>door</b>} wide={a > b && c < d} />\n",
