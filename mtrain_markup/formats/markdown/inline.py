@@ -2,15 +2,15 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from mtrain_markup.errors import InputError
 from mtrain_markup.formats.html.attributes import Attribute, WithAttributes, readable_attributes
 from mtrain_markup.formats.html.inline import as_in_a_page, with_boundaries
-from mtrain_markup.formats.markdown import accidents
+from mtrain_markup.formats.markdown import accidents, emphasis
 from mtrain_markup.formats.markdown.block_parser import parse_blocks
 from mtrain_markup.formats.markdown.constructs import InlineMarkup, OwnText
 from mtrain_markup.formats.markdown.dialect_markup import masked
@@ -34,10 +34,6 @@ _SPECIAL = re.compile(r"[*_`\[\]<~\\]")
 _BAR = re.compile(r"(?<!\\)\|")
 _TAGS, _CODE = ("_open", "_close", "html_inline"), ("code_inline", "autolink", "text_special", "hardbreak")
 _BANG = re.compile("!")
-_EMPHASIS = re.compile(r"[*_~]+")
-_SPELLED_EMPHASIS = re.compile(
-    r"(\*\*|~~)[^*~]{1,500}\1|\*(?=\S)[^*]{1,500}(?<=\S)\*|(?<![A-Za-z0-9_])(__?)[^\s_][^_]{0,500}\2"
-)
 _WITH_STOP = re.compile(r"(?P<marks>[*_~]{1,2})(?P<words>.+?)(?P<stop>[ .,:;!?。、，：；！？]{0,4})(?P=marks)")
 _EMPHASIS_REMEDY = "use asterisks inside a word, and put punctuation and spaces outside them"
 _BLOCK_MARKER = re.compile(r"\d*([!-/:-@\[-`{-~])")
@@ -108,7 +104,7 @@ class MarkdownNotation(WithAttributes):
         """Special characters are escaped only where they would be markup, since a backslash is ugly."""
         has_html = any(tag.syntax == XML for tag in source.tags)  # Beside that, & stays escaped.
         result, original = (
-            _with_tight_emphasis(result if has_html else super().escaped(result, source)),
+            emphasis.tightened(result if has_html else super().escaped(result, source)),
             source.render(),
         )
         has_new_code = Counter(self._markup(result.render(), _CODE)) - Counter(self._markup(original, _CODE))
@@ -121,7 +117,7 @@ class MarkdownNotation(WithAttributes):
 
     def finished(self, result: Target, source: Segment) -> Target:
         if not self._is_read_as_meant(result, source):
-            result = _with_flanked_emphasis(_with_tight_emphasis(result))
+            result = emphasis.flanked(emphasis.tightened(result))
             if not self._is_read_as_meant(result, source):
                 raise InputError("Markdown would read the translation's markup otherwise than it is meant")
         return self.within_block(result, source)
@@ -138,64 +134,56 @@ class MarkdownNotation(WithAttributes):
 
     def refusals(self, source: Segment, target: Segment) -> Iterator[str]:
         yield from reference_differences(source, target)
-        if len(theirs := self._unread_emphases(target)) > len(self._unread_emphases(source)):
-            shown = quoted(target.render()[slice(*theirs[0])])
+        if not emphasis.has_marks(target):
+            return
+        pieces = self.markup_in(content := target.render())
+        if (theirs := emphasis.unread(content, pieces)) and len(theirs) > len(self._unread_emphases(source)):
+            shown = quoted(content[slice(*theirs[0])])
             yield f"Markdown reads no emphasis in {shown}, and shows its marks; {_EMPHASIS_REMEDY}"
-        elif theirs := self._unclosed_emphases(source, target):
-            shown = quoted(target.render()[slice(*theirs[0])])
+        elif theirs := self._unclosed_emphases(source, content, pieces):
+            shown = quoted(content[slice(*theirs[0])])
             yield f"Markdown takes the end of {shown} for the start of another emphasis; {_EMPHASIS_REMEDY}"
 
     def remedies(self, source: Segment, target: Segment) -> Iterator[tuple[int, int, str]]:
         """Emphasis that is not read gets asterisks, and a stop or a space at its end is put after it."""
-        content = target.render()
-        unread = [] if self._unread_emphases(source) else self._unread_emphases(target)
-        for start, end in unread or self._unclosed_emphases(source, target):
+        if not emphasis.has_marks(target):
+            return
+        pieces = self.markup_in(content := target.render())
+        unread = [] if self._unread_emphases(source) else emphasis.unread(content, pieces)
+        for start, end in unread or self._unclosed_emphases(source, content, pieces):
             parts = _WITH_STOP.fullmatch(content, start, end)
-            if parts and any(_EMPHASIS.fullmatch(tag.markup) for tag in source.tags):
+            if parts and any(emphasis.MARKS.fullmatch(tag.markup) for tag in source.tags):
                 marks = parts["marks"].replace("_", "*")
                 yield start, end, marks + parts["words"] + marks + parts["stop"]
 
     def _unread_emphases(self, segment: Segment) -> list[Range]:
-        """What is spelled as emphasis, but is text to CommonMark, as _Datei_en and **注意：**門 are."""
         content = segment.render()
-        if not _EMPHASIS.search(segment.text) and not any(_EMPHASIS.fullmatch(tag.markup) for tag in segment.tags):
-            return []
-        prose = masked(content, self.markup_in(content))
-        return [match.span() for match in _SPELLED_EMPHASIS.finditer(prose)]
+        return emphasis.unread(content, self.markup_in(content)) if emphasis.has_marks(segment) else []
 
-    def _unclosed_emphases(self, source: Segment, target: Segment) -> list[Range]:
+    def _unclosed_emphases(self, source: Segment, content: str, pieces: Sequence[InlineMarkup]) -> list[Range]:
         """Where an end is read as a start, as in **「a」**と**b**. A source may nest its emphases on purpose."""
-        theirs = list(self._up_to_inner_emphases(target.render()))
-        return theirs if theirs and len(theirs) > len(list(self._up_to_inner_emphases(source.render()))) else []
-
-    def _up_to_inner_emphases(self, content: str) -> Iterator[Range]:
-        """From the start of an emphasis to that of another inside it which has the same marks."""
-        starts = defaultdict[str, list[int]](list)
-        for kind, start, end in self.markup_in(content) if len(_EMPHASIS.findall(content)) > 1 else ():
-            if _EMPHASIS.fullmatch(content, start, end):
-                opened = starts[content[start:end]]
-                if kind.endswith("_open"):
-                    yield from ((outer, end) for outer in opened[-1:])
-                    opened.append(start)
-                else:
-                    del opened[-1:]
+        if not (theirs := list(emphasis.up_to_inner(content, pieces))):
+            return []
+        original = source.render()
+        return theirs if len(theirs) > len(list(emphasis.up_to_inner(original, self.markup_in(original)))) else []
 
     def _markup(self, content: str, types: tuple[str, ...]) -> Iterator[str]:
-        return (content[start:end] for kind, start, end in self.markup_in(content) if kind.endswith(types))
+        return _written(content, self.markup_in(content), types)
 
     def _is_read_as_meant(self, result: Target, source: Segment) -> bool:
         """Whether the tags that were placed are markup to the parser, and the words have formed none.
 
         Some are text to it in the source too, such as a link whose label is defined in another file.
         """
-        if self._unclosed_emphases(source, result.segment):
+        pieces = self.markup_in(content := result.render())
+        if self._unclosed_emphases(source, content, pieces):
             return False
-        placed = _counted(tag.markup for tag in result.segment.tags)
-        found = _counted(self._markup(result.render(), _TAGS))
+        placed = emphasis.counted(tag.markup for tag in result.segment.tags)
+        found = emphasis.counted(_written(content, pieces, _TAGS))
         if found - placed or not (lost := placed - found):
             return not found - placed
-        read = _counted(self._markup(source.render(), _TAGS))
-        unread = _counted(tag.markup for tag in source.tags) - read
+        read = emphasis.counted(self._markup(source.render(), _TAGS))
+        unread = emphasis.counted(tag.markup for tag in source.tags) - read
         return (lost - unread).keys().isdisjoint(read)
 
     def within_block(self, result: Target, source: Segment) -> Target:
@@ -305,44 +293,5 @@ def _with_backslashes(result: Target, source: Segment) -> Target:
     return with_prose_replaced(result, source, _BANG, lambda match: "\\!" if match.end() in links else "!")
 
 
-def _counted(markup: Iterable[str]) -> Counter[str]:
-    """A source's _ may have become *, so the two count as one."""
-    return Counter(each.replace("_", "*") if _EMPHASIS.fullmatch(each) else each for each in markup)
-
-
-def _emphases(result: Target) -> Iterator[tuple[int, int]]:
-    """The indices of each pair's halves among the result's tags."""
-    for index, tag in enumerate(result.segment.tags):
-        if tag.kind == "close" and tag.partner is not None and _EMPHASIS.fullmatch(tag.markup):
-            yield tag.partner, index
-
-
-def _with_tight_emphasis(result: Target) -> Target:
-    """Emphasis neither starts nor ends with a space, and inside a word only * marks it."""
-    text, tags = result.segment.text, list(result.tags)
-    for first, last in _emphases(result):
-        start, end, delimiter = tags[first].offset or 0, tags[last].offset or 0, tags[first].tag
-        inner = text[start:end]
-        if inner.strip():
-            start = min(end - len(inner.lstrip()), tags[first + 1].offset or 0)
-            end = max(end - len(inner) + len(inner.rstrip()), tags[last - 1].offset or 0)
-        if text[start - 1 : start].isalnum() or text[end : end + 1].isalnum():
-            delimiter = delimiter.replace("_", "*")
-        tags[first], tags[last] = (
-            replace(tags[first], offset=start, tag=delimiter),
-            replace(tags[last], offset=end, tag=delimiter),
-        )
-    return result.respelled(tags).rewritten(text, tags)
-
-
-def _with_flanked_emphasis(result: Target) -> Target:
-    """In **「a」**b, the pair does not close before a letter. It does before that letter's reference."""
-    text, tags, letters = result.segment.text, result.tags, set()
-    for first, last in _emphases(result):
-        start, end = tags[first].offset or 0, tags[last].offset or 0
-        if not text[start : start + 1].isalnum() or tags[first + 1].offset == start:
-            letters.add(start - 1)
-        if not text[end - 1 : end].isalnum() or tags[last - 1].offset == end:
-            letters.add(end)
-    offsets = sorted(at for at in letters if 0 <= at < len(text) and text[at].isalnum())
-    return edited(result, [(at, at + 1, Target.plain(f"&#{ord(text[at])};")) for at in offsets])
+def _written(content: str, pieces: Sequence[InlineMarkup], types: tuple[str, ...]) -> Iterator[str]:
+    return (content[start:end] for kind, start, end in pieces if kind.endswith(types))

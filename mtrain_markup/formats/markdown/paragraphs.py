@@ -96,7 +96,7 @@ def slot_of(content: str, start: int, end: int, notation: MarkdownNotation, kind
 def _with_labels(content: str, notation: MarkdownNotation) -> tuple[str, dict[str, str]]:
     """A [link] is its own label, so it becomes [link][link] before its words change. Also gives the way back."""
     starts, labels, short = [], [], dict[str, str]()
-    if notation.dialect.has_loose_links and notation.references and "[" in content:
+    if notation.dialect.has_loose_links and notation.references and ("][" in content or "] [" in content):
         content = _with_strict_links(content, notation, short)
     may_have_one = "][]" in content or (notation.references and "[" in content)
     for kind, start, end in notation.markup_in(content) if may_have_one else ():

@@ -81,10 +81,10 @@ def markup_in(content: str, references: References, syntaxes: Sequence[InlineSyn
         return []
     own = find_dialect_markup(content, references, syntaxes)
     written, content = content, masked(content, own)
-    if own and references:
-        references = with_masked_labels(references, written, content)
     if not _SPECIAL.search(content):
         return merged([], own)
+    if own and references:
+        references = with_masked_labels(references, written, content)
     tokens = _INLINE_PARSER.inline.parse(content, _INLINE_PARSER, {"references": references}, [])
     pieces = merged(list(_markup(tokens, content, 0)), own)
     return _with_paths(pieces, content) if "\\" in content else pieces
