@@ -10,13 +10,13 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from mtrain_markup import system
-from mtrain_markup.formats.includes import base_of, includes_in
 from mtrain_markup.formats.links import absolute, is_there, links_in
 from mtrain_markup.formats.markdown.dialects import dialect_at
 from mtrain_markup.formats.source_folder import SourceFolder
 from mtrain_markup.project import site_settings
 from mtrain_markup.project.files import Snapshot
 from mtrain_markup.project.notices import Notice
+from mtrain_markup.project.site_includes import found_includes
 from mtrain_markup.project.update import FileUpdate
 
 logger = logging.getLogger(__name__)
@@ -103,9 +103,7 @@ def _hidden_files_shown(page: Snapshot, root: Path) -> Iterator[Path]:
     assert page.path
     text, top = page.content.decode(errors="replace"), absolute(root)
     paths = [page.path.parent / link.path for link in links_in(text) if _PICTURE.search(link.path)]
-    for include in includes_in(text):
-        if base := base_of(include, page.path, site_settings.snippet_folders(absolute(page.path))):
-            paths.append(base / include.path)
+    paths += (base / include.path for include, base in found_includes(text, absolute(page.path)))
     for path in map(absolute, paths):
         parts = path.relative_to(top).parts if path.is_relative_to(top) else ()
         if any(part.startswith(".") for part in parts) and is_there(path) and path.is_file():

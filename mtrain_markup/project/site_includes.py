@@ -42,9 +42,7 @@ def inclusions(update: FileUpdate, page: MarkdownPage, run: Mapping[Path, FileUp
     assert plan.source and plan.source.path
     source, language = absolute(plan.source.path), plan.options.languages[1]
     target = absolute(plan.pair.target or source)
-    for include in includes_in(page.file.text):
-        if not (base := base_of(include, source, snippet_folders(source))):
-            continue
+    for include, base in found_includes(page.file.text, source):
         original, here = absolute(base / include.path), _base_for(target, source, base, update)
         seen, is_shown = absolute(here / include.path), not _is_in_code(page, include.start)
         found = _translation_of(original, seen, run, language) if is_shown else None
@@ -97,6 +95,13 @@ def lost_headings(
             "Give the heading the source's id, or correct the link.",
             1,
         )
+
+
+def found_includes(text: str, page: Path) -> Iterator[tuple[Include, Path]]:
+    """Each include that finds a file, with the folder from which it does. The page's path is absolute."""
+    includes = list(includes_in(text))
+    folders = snippet_folders(page) if includes else []
+    return ((each, base) for each in includes if (base := base_of(each, page, folders)))
 
 
 def _base_for(target: Path, source: Path, base: Path, update: FileUpdate) -> Path:
