@@ -1,5 +1,6 @@
 """Which scripts are written without spaces between words."""
 
+import unicodedata
 from functools import lru_cache
 
 import regex
@@ -46,3 +47,8 @@ def may_cling(character: str) -> bool:
     That holds for the scripts without spaces, and for Korean: `3개`, `%s에서`.
     """
     return is_unspaced(character) or _HANGUL.match(character) is not None
+
+
+def ascii_digits(number: str) -> str:
+    """Its digits alone, of whichever script, as 0 to 9."""
+    return "".join(str(unicodedata.digit(each)) for each in number if each.isdigit())

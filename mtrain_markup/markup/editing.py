@@ -1,7 +1,7 @@
 """Taking stretches out of a segment, and replacing them."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
@@ -143,6 +143,11 @@ def only_tags(segment: Segment, is_kept: Callable[[int], bool]) -> Excerpt:
     """The segment without the tags whose index is not kept."""
     offsets = {index: tag.offset for index, tag in enumerate(segment.tags) if is_kept(index)}
     return Excerpt(replace(segment, tags=_renumbered(segment, offsets)), list(offsets))
+
+
+def without_spans(segment: Segment, spans: Container[Span | None]) -> Segment:
+    """The segment in which these are plain text."""
+    return replace(segment, spans=tuple(span for span in segment.spans if span not in spans))
 
 
 def as_text(segment: Segment, indices: Iterable[int]) -> Excerpt:

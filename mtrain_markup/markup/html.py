@@ -83,3 +83,14 @@ def html_name(markup: str) -> str:
     # A code's <Style> or x-style is formatting, not a style sheet.
     is_styling = "style" in guesses and not (native.startswith(("<style", "</style")) or "html-" in markup.lower())
     return name if is_styling else next((guess for guess in guesses if guess in HTML_NAMES), name)
+
+
+# For the start tag of an item, a cell or a row, the open elements whose end tags may be left out before it.
+IMPLIED_ENDS = {
+    "li": {"li"},
+    "dt": {"dt", "dd"},
+    "dd": {"dt", "dd"},
+    "td": {"td", "th"},
+    "th": {"td", "th"},
+    "tr": {"td", "th", "tr"},
+}

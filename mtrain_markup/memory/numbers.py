@@ -12,7 +12,7 @@ from mtrain_markup.markup.entities import REFERENCE
 from mtrain_markup.markup.protection import COPIED_ELEMENT
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.memory import agreement
-from mtrain_markup.scripts import may_cling
+from mtrain_markup.scripts import ascii_digits, may_cling
 from mtrain_markup.text.characters import character_before
 from mtrain_markup.text.plurals import locale_of
 
@@ -77,7 +77,7 @@ def renumbered(old: Segment, target: Segment, new: Segment, languages: tuple[str
     edits, amounts, code = [], _offsets_in(target, "amount"), _offsets_in(target, "code")
     for start, end in found:
         written = target.text[start:end]
-        ours, theirs = successors[_digits(written)]
+        ours, theirs = successors[ascii_digits(written)]
         if ours == theirs:
             continue
         if written == ours and start in code:
@@ -108,12 +108,12 @@ def rules_out(old: Segment, target: Segment, new: Segment, languages: tuple[str,
 
 def _successors(changes: Sequence[tuple[str, str]], translated: Sequence[str]) -> dict[str, tuple[str, str]]:
     """Each old number with its new one, by its digits. `translated` are the numbers of the translation."""
-    ours, theirs = Counter(_digits(old) for old, _ in changes), Counter(map(_digits, translated))
+    ours, theirs = Counter(ascii_digits(old) for old, _ in changes), Counter(map(ascii_digits, translated))
     if theirs - ours:
         raise UnfitError("the translation has numbers of its own, such as converted ones")
     successors: dict[str, tuple[str, str]] = {}
     for old, new in changes:
-        digits = _digits(old)
+        digits = ascii_digits(old)
         if old != new and theirs[digits] != ours[digits]:
             raise UnfitError("the translation spells a number in another way")
         twin = successors.setdefault(digits, (old, new))
@@ -124,10 +124,6 @@ def _successors(changes: Sequence[tuple[str, str]], translated: Sequence[str]) -
 
 def _offsets_in(segment: Segment, name: str) -> set[int]:
     return {offset for span in segment.spans if span.name == name for offset in range(span.start, span.end)}
-
-
-def _digits(number: str) -> str:
-    return "".join(str(unicodedata.digit(each)) for each in number if each.isdigit())
 
 
 def _in_script_of(model: str, number: str) -> str:
@@ -186,4 +182,4 @@ def _plural_category(number: str, languages: tuple[str, str]) -> str:
     if not locale:
         return number  # nothing is known, so no two are alike
     whole, _, fraction = number.partition(_marks(languages[0])[0])
-    return locale.plural_form(Decimal(f"{_digits(whole)}.{_digits(fraction)}".rstrip(".")))
+    return locale.plural_form(Decimal(f"{ascii_digits(whole)}.{ascii_digits(fraction)}".rstrip(".")))

@@ -13,6 +13,7 @@ from mtrain_markup.markup.memo import WordCache
 from mtrain_markup.markup.parsing import find_values
 from mtrain_markup.markup.segment import Segment
 from mtrain_markup.markup.syntaxes import addresses
+from mtrain_markup.scripts import ascii_digits
 from mtrain_markup.text.characters import CHUNK, is_inside_reference, join_characters, read_characters
 from mtrain_markup.text.tokens import Token, new_token
 
@@ -206,7 +207,7 @@ class Subwords:
 
 def _stems_by_script(form: str) -> Sequence[str]:
     if form.isdecimal():
-        return ["".join(str(int(digit)) for digit in form)]
+        return [ascii_digits(form)]
     if form >= "\u0e00":
         return _THAI_CLUSTER.findall(form)
     if _INDIC.fullmatch(form):  # A vowel is a code point of its own, so a stem needs one more.

@@ -56,8 +56,8 @@ def _of_entry(
     check = partial(checking.check, protection=protection, is_plural_form=entry.is_plural_form, consumer=entry.consumer)
     found = check(*pair)
     if translation.forms and errors_in(found):
-        attempts = [check(*each) for each in _other_readings(entry, translation.forms, language)]
-        found = min(found, *attempts, key=_gravity) if attempts else found
+        attempts = (check(*each) for each in _other_readings(entry, translation.forms, language))
+        found = min([found, *attempts], key=_gravity)
         are_lost = all(each.kind == "missing" for each in errors_in(found))
         if entry.consumer.never_shows() or (are_lost and _may_name_nothing(entry, language)):
             found = list(dict.fromkeys(_as_warnings(found) + refused(entry.consumer.refusals(*pair))))

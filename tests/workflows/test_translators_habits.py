@@ -31,15 +31,17 @@ def catalog(source, target, above=""):
     return {"de.po": po(message(source, target, above))}
 
 
-def plural(singular, general, *forms):
+def plural_message(singular, general, *forms):
     translations = "".join(f"\nmsgstr[{number}] {json.dumps(form)}" for number, form in enumerate(forms))
-    return {"de.po": po(f"msgid {json.dumps(singular)}\nmsgid_plural {json.dumps(general)}{translations}")}
+    return f"msgid {json.dumps(singular)}\nmsgid_plural {json.dumps(general)}{translations}"
 
 
-def russian(singular, general, *forms, above="", rule=WITH_FRACTIONS):
-    translations = "".join(f"\nmsgstr[{number}] {json.dumps(form)}" for number, form in enumerate(forms))
-    entry = f"{above}\nmsgid {json.dumps(singular)}\nmsgid_plural {json.dumps(general)}{translations}"
-    return {"ru.po": po(entry, language="ru", forms=rule)}
+def plural(*texts):
+    return {"de.po": po(plural_message(*texts))}
+
+
+def russian(*texts, above="", rule=WITH_FRACTIONS):
+    return {"ru.po": po(f"{above}\n{plural_message(*texts)}", language="ru", forms=rule)}
 
 
 def compose(source, target):

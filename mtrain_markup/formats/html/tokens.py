@@ -19,12 +19,9 @@ BLOCKS = (html.BLOCKS | _KEPT | {"option", "address", "menu", "dir", "hgroup", "
 BLOCKS |= {"meta", "link", "base", "col", "colgroup", "frameset", "frame", "video", "audio", "object", "canvas", "map"}
 BLOCKS |= {"source", "track", "param", "area", "datalist", "rt", "rp"}
 BLOCKS |= {"svg", "text", "desc", "foreignobject"}
-_CELLS = {"td", "th"}
-_ROWS = {*_CELLS, "tr"}
-_SECTIONS = {*_ROWS, "thead", "tbody", "tfoot", "caption", "colgroup"}
+_SECTIONS = {*html.IMPLIED_ENDS["tr"], "thead", "tbody", "tfoot", "caption", "colgroup"}
 # For a start tag, the open elements whose end tags may be left out before it.
-_ENDS = {"li": {"li"}, "dt": {"dt", "dd"}, "dd": {"dt", "dd"}, "td": _CELLS, "th": _CELLS, "tr": _ROWS}
-_ENDS |= {"thead": _SECTIONS, "tbody": _SECTIONS, "tfoot": _SECTIONS, "body": {"head"}}
+_ENDS = html.IMPLIED_ENDS | {"thead": _SECTIONS, "tbody": _SECTIONS, "tfoot": _SECTIONS, "body": {"head"}}
 _ENDS |= {"option": {"option"}, "optgroup": {"option", "optgroup"}, "rt": {"rt", "rp"}, "rp": {"rt", "rp"}}
 _IN_PARAGRAPH = {*_RAW, "svg", "select", "option", "optgroup", "video", "audio", "object", "noscript", "rt", "rp"}
 _DEEPEST_SEARCH = 50

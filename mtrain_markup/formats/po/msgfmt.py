@@ -12,6 +12,7 @@ from mtrain_markup.formats.po.header import PluralForms
 from mtrain_markup.markup.checking.consumer import Consumer
 from mtrain_markup.markup.checking.kinds import problem, short
 from mtrain_markup.markup.checking.spellings import as_html, with_signs_as_prose
+from mtrain_markup.markup.editing import without_spans
 from mtrain_markup.markup.html import HTML_NAMES, INLINE
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import XML, Pair, Segment, Tag
@@ -57,10 +58,16 @@ class Msgfmt(Consumer):
             yield from (f"po4a knows no escape {each}" for each in po4a.unknown_escapes(target.render()))
 
     def doubts(self, source: Segment, target: Segment) -> Iterator[Problem]:
-        patterns = [_VARIABLE] if "$" in source.text and self._has_no_variables() else []
-        for pattern in patterns + [_IN_BRACES] * self._talks_of_braces(source):
+        for pattern in self._only_mentioned(source) if "$" in source.text or "{" in source.text else ():
             lost = (each for each in pattern.findall(source.text) if each not in target.text)
             yield from (problem("changed-code", f"{short(each)} is not in the target") for each in dict.fromkeys(lost))
+
+    def _only_mentioned(self, source: Segment) -> Iterator[re.Pattern[str]]:
+        """What looks like a placeholder, but is code that this message talks about."""
+        if self._has_no_variables():
+            yield _VARIABLE
+        if self._talks_of_braces(source):
+            yield _IN_BRACES
 
     def _talks_of_braces(self, source: Segment) -> bool:
         """No format string could hold "a stray { or }". Beside a `{name}`, it may be a placeholder with spaces."""
@@ -142,8 +149,7 @@ class Msgfmt(Consumer):
                     signs += "".join(use.written[0] for use in ours.values())
         if not names and {"no-c-format", "no-python-format"} & set(self.message.flags):
             signs = "%"
-        patterns = [_SYMBOL] + [_VARIABLE] * self._has_no_variables() + [_IN_BRACES] * self._talks_of_braces(source)
-        for pattern in patterns:
+        for pattern in (_SYMBOL, *self._only_mentioned(source)):
             source, target = _as_prose(source, pattern), _as_prose(target, pattern)
         source, target = _as_pango_reads(source), _as_pango_reads(target)
         if "c" not in names:  # Pango's markup is XML
@@ -168,7 +174,7 @@ def _as_pango_reads(segment: Segment) -> Segment:
 
 
 def _as_prose(segment: Segment, pattern: re.Pattern[str]) -> Segment:
-    return replace(segment, spans=tuple(span for span in segment.spans if not pattern.fullmatch(segment.written(span))))
+    return without_spans(segment, {span for span in segment.spans if pattern.fullmatch(segment.written(span))})
 
 
 def holding_flags(message: Message) -> frozenset[str]:

@@ -120,10 +120,8 @@ def _forgive_readings(source: Segment, target: Segment, comparison: Corresponden
 
 def _forgive_glued_words(source: Segment, target: Segment, comparison: Correspondence) -> None:
     """Among directives such as `%s`, `%mmode` is `%m` before a word, and no placeholder with a name."""
-    if (
-        sum(isinstance(mark.key, Argument) and mark.written[0] == "%" for mark in comparison.source)
-        < _FEWEST_DIRECTIVES
-    ):
+    directives = sum(isinstance(mark.key, Argument) and mark.written[0] == "%" for mark in comparison.source)
+    if directives < _FEWEST_DIRECTIVES:
         return
 
     def is_glued(mark: Mark) -> bool:

@@ -10,6 +10,7 @@ from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.result import Problem
 from mtrain_markup.markup.segment import Pair, Segment, Span
 from mtrain_markup.markup.syntaxes import argument_of
+from mtrain_markup.scripts import ascii_digits
 
 _PERCENT_FIRST = re.compile(r"%(\d+)")
 _PERCENT_LAST = re.compile(r"(\d[\d.,–-]{0,20})\s?(?:[%％]|per ?cent|Prozent)")
@@ -62,19 +63,17 @@ def _with_percent_of_argument(segment: Segment, other: Segment) -> Segment:
     return replace(segment, spans=tuple(map(read_anew, segment.spans)))
 
 
-def _in_ascii(digits: str) -> str:
-    return "".join(str(int(each)) for each in digits)
-
-
 def with_percentages(segment: Segment, other: Segment, arguments: Collection[str] = ()) -> Segment:
     """Turkish writes %5, which is no placeholder where the other side has 5%."""
     if "%" not in segment.text or not segment.spans:
         return segment
-    numbers = {_in_ascii(digits) for number in _PERCENT_LAST.findall(other.text) for digits in _DIGITS.findall(number)}
+    numbers = {
+        ascii_digits(digits) for number in _PERCENT_LAST.findall(other.text) for digits in _DIGITS.findall(number)
+    }
     if not numbers:
         return segment
     numbers -= {*_PERCENT_FIRST.findall(other.text), *arguments}
-    starts = {match.start() for match in _PERCENT_FIRST.finditer(segment.text) if _in_ascii(match[1]) in numbers}
+    starts = {match.start() for match in _PERCENT_FIRST.finditer(segment.text) if ascii_digits(match[1]) in numbers}
     kept = (span for span in segment.spans if span.start not in starts or "$" in segment.written(span))
     return replace(segment, spans=tuple(kept))
 

@@ -3,12 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import replace
 
 from mtrain_markup.markup.checking import prose
 from mtrain_markup.markup.checking.kinds import problem, short
 from mtrain_markup.markup.checking.marks import Mark, marks_of
-from mtrain_markup.markup.editing import only_tags
+from mtrain_markup.markup.editing import only_tags, without_spans
 from mtrain_markup.markup.entities import decode
 from mtrain_markup.markup.html import LOOKS, VOID
 from mtrain_markup.markup.limits import UNCLOSED_BRACE
@@ -115,5 +114,4 @@ def _without_bare(segment: Segment, names: Collection[str]) -> Segment:
 
 def _without(segment: Segment, marks: Collection[Mark]) -> Segment:
     spans, indices = {mark.span for mark in marks}, {mark.index for mark in marks}
-    segment = replace(segment, spans=tuple(span for span in segment.spans if span not in spans))
-    return only_tags(segment, lambda index: index not in indices).segment
+    return only_tags(without_spans(segment, spans), lambda index: index not in indices).segment

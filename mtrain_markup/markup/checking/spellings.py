@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 from mtrain_markup.markup.editing import as_text, only_tags
 from mtrain_markup.markup.entities import decode
-from mtrain_markup.markup.html import BLOCKS, HTML_NAMES, INLINE, VOID
+from mtrain_markup.markup.html import BLOCKS, HTML_NAMES, IMPLIED_ENDS, INLINE, VOID
 from mtrain_markup.markup.segment import XML, Pair, Segment, Span, Tag, attributes
 from mtrain_markup.markup.syntaxes import argument_of
 
@@ -20,13 +20,8 @@ _START_TAG_OF_HTML = re.compile(
 )
 _ANGLE = re.compile("[<>＜＞]")
 _OF_A_SCRIPT = frozenset({"bdi", "bdo", "wbr", "nobr", "ruby", "rb", "rt", "rp", "sub", "sup"})
-# The start tags that end an element in HTML. The end tag of its parent does too.
-_ENDED_BY = {
-    "p": ("p", "ul", "ol", "dl", "div", "pre", "table", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"),
-    "li": ("li",),
-    **dict.fromkeys(("dt", "dd"), ("dt", "dd")),
-    **dict.fromkeys(("td", "th"), ("td", "th", "tr")),
-}
+_MAY_STAY_OPEN = ("p", "li", "dt", "dd", "td", "th")
+_ENDING_A_PARAGRAPH = ("p", "ul", "ol", "dl", "div", "pre", "table", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6")
 _WRAPPERS = INLINE - {"a"} | {"div", "p"}
 
 
@@ -141,9 +136,13 @@ def without_implied_ends(source: Segment, target: Segment) -> Pair:
 
 
 def _is_ended_by(tag: Tag, following: Tag | None) -> bool:
-    if tag.kind != "open" or tag.name not in _ENDED_BY or not following:
+    if tag.kind != "open" or tag.name not in _MAY_STAY_OPEN or not following:
         return False
-    return following.name in _ENDED_BY[tag.name] if following.kind == "open" else following.partner is not None
+    if following.kind != "open":  # The end tag of its parent ends it too.
+        return following.partner is not None
+    if tag.name == "p":
+        return following.name in _ENDING_A_PARAGRAPH
+    return tag.name in IMPLIED_ENDS.get(following.name, ())
 
 
 def _plain_value(attribute: str, value: str) -> str:

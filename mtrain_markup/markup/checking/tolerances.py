@@ -11,10 +11,10 @@ from mtrain_markup.markup.checking.kinds import changed, problem, short
 from mtrain_markup.markup.checking.placeholders import EMBEDDED
 from mtrain_markup.markup.checking.source_faults import without_lone_halves, without_misspelled
 from mtrain_markup.markup.checking.spellings import added_tags
-from mtrain_markup.markup.editing import of_tag, with_values
+from mtrain_markup.markup.editing import of_tag, with_values, without_spans
 from mtrain_markup.markup.html import LOOKS
 from mtrain_markup.markup.result import Problem
-from mtrain_markup.markup.segment import LITERAL, XML, Pair, Segment, Span, Tag
+from mtrain_markup.markup.segment import LITERAL, XML, Pair, Segment, Tag
 
 _EMPHASIS = {"**": "strong", "__": "strong", "*": "em", "_": "em"}
 _OPENING_OF_LINK = re.compile(r"""\s(?:target|rel)=(?:"[\w ]*"|'[\w ]*')""")
@@ -31,7 +31,7 @@ def tolerated(source: Segment, target: Segment, consumer: Consumer) -> Iterator[
         for each in (source, target)
     )
     if len(ours) == len(theirs) and (lost := Counter(ours.values()) - Counter(theirs.values())):
-        source, target = _without_spans(source, ours), _without_spans(target, theirs)
+        source, target = without_spans(source, ours), without_spans(target, theirs)
         reason = f"{short(min(lost))} has another name in the target; see that it is only an example"
         yield (source, target), problem("changed-code", reason)
     if consumer.reads_html(source) and (exchanged := _exchanged_styles(source, target)):
@@ -60,10 +60,6 @@ def _may_be_shown(source: Segment, target: Segment, consumer: Consumer, added: T
         if any(span[:2] == inside and (span.role == "value" or span.name == LITERAL) for span in target.spans):
             return True
     return consumer.renders(source, added)
-
-
-def _without_spans(segment: Segment, spans: Collection[Span]) -> Segment:
-    return replace(segment, spans=tuple(span for span in segment.spans if span not in spans))
 
 
 def _without_styles(segment: Segment, indices: Collection[int]) -> Segment:
